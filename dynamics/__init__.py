@@ -1,0 +1,40 @@
+"""Rigid-body dynamics, written to be read.
+
+The names in `__all__` are the public API: array-likes in, NumPy out, SI units and radians. Every other module is there
+to be read, and may change. A good order:
+
+1. `rotations`, `spatial`, `inertia`, `joints`, `model`: the vocabulary.
+2. `kinematics`, `energy`, `lagrange`: the equation of motion from the energies.
+3. `rnea`, `crba`, `aba`: the same equation by recursion.
+4. `forces`, `equations`, `integrators`, `simulation`: from the equation to a motion.
+5. `systems/`: the mechanisms on the pages.
+
+`tracing` makes all of that fast, and holds no physics.
+
+Conventions:
+
+- M q̈ + C q̇ + G = τ + Jᵀ F + Φ_qᵀ λ, where F acts on the mechanism.
+- Pendulums: angles from the downward vertical, counter-clockwise, with y up.
+- The arm: q1 from +x, q2 relative to link 1, gravity along −y.
+- The quadrotor: NED world, FRD body, Z-Y-X angles for display, quaternions (w first) for integration.
+- Spatial vectors put the angular part first. Inertia entries are tensor entries: Ixy = −∫ x y dm.
+"""
+
+from dynamics._api import coriolis_matrix, forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix, simulate
+from dynamics.errors import InputError
+from dynamics.systems.arm import two_link_arm
+from dynamics.systems.double_pendulum import double_pendulum
+from dynamics.systems.pendulum import pendulum
+
+__all__ = [
+    "InputError",
+    "coriolis_matrix",
+    "double_pendulum",
+    "forward_dynamics",
+    "gravity_torque",
+    "inverse_dynamics",
+    "mass_matrix",
+    "pendulum",
+    "simulate",
+    "two_link_arm",
+]

@@ -1,0 +1,106 @@
+"""The public functions: they check their arguments, then hand over to the traced algorithms."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics import equations, lagrange, simulation
+from dynamics.crba import crba
+from dynamics.errors import InputError, finite_array, positive
+from dynamics.model import Model
+from dynamics.tracing import Array, Expr, numeric
+
+MAX_DURATION = 3600.0  # s
+_SAMPLE_RATE = 100.0
+_WORK_LIMIT = 2e10
+
+
+def _states(model: Model, **states: ArrayLike) -> list[Array]:
+    """Each as one state or rows of them. The first is a position. With one coordinate, a bare number will do."""
+    if not isinstance(model, Model):
+        raise InputError(f"model must be a mechanism, not {type(model).__name__}", code="not_a_model")
+    arrays = []
+    for i, (name, value) in enumerate(states.items()):
+        size, array = model.nv if i else model.nq, np.atleast_1d(finite_array(name, value))
+        if array.ndim > 2 or array.shape[-1] != size:
+            message = f"{name} must have shape ({size},) or (rows, {size}), not {array.shape}"
+            raise InputError(message, code="bad_shape", name=name, size=size)
+        arrays.append(array)
+    if len({len(array) for array in arrays if array.ndim == 2}) > 1:
+        raise InputError(f"{', '.join(states)} must have the same number of rows", code="unequal_rows")
+    return arrays
+
+
+def _evaluate(function: Callable[..., Expr], model: Model, **states: ArrayLike) -> Array:
+    arrays = _states(model, **states)
+    result = numeric(function, model)(*arrays)
+    if not np.isfinite(result).all():
+        message = "the result is not finite: a joint moves no mass, a quaternion is zero, or the numbers are too large"
+        raise InputError(message, code="singular")
+    return result
+
+
+def _square(model: Model, entries: Array) -> Array:
+    return entries[..., None] if model.nv == 1 else entries
+
+
+def mass_matrix(model: Model, q: ArrayLike) -> Array:
+    """M(q).
+
+    >>> import dynamics as dyn
+    >>> dyn.mass_matrix(dyn.double_pendulum(), [0, 0])
+    array([[2., 1.],
+           [1., 1.]])
+    """
+    entries = _evaluate(crba, model, q=q)
+    return _square(model, entries)
+
+
+def _christoffel(model: Model, q: Expr, qd: Expr) -> Expr:
+    if model.nq != model.nv:
+        raise InputError("the Christoffel matrix does not cover spherical or free joints", code="no_christoffel")
+    return lagrange.christoffel(crba(model, q), q, qd)
+
+
+def coriolis_matrix(model: Model, q: ArrayLike, qd: ArrayLike) -> Array:
+    """C(q, q̇) in Christoffel form, for which Ṁ − 2C is skew-symmetric."""
+    entries = _evaluate(_christoffel, model, q=q, qd=qd)
+    return _square(model, entries)
+
+
+def gravity_torque(model: Model, q: ArrayLike) -> Array:
+    """G(q): the torques that hold the mechanism still against gravity.
+
+    >>> import dynamics as dyn
+    >>> dyn.gravity_torque(dyn.pendulum(m=2), [np.pi / 2])
+    array([19.62])
+    """
+    return _evaluate(equations.gravity_torque, model, q=q)
+
+
+def inverse_dynamics(model: Model, q: ArrayLike, qd: ArrayLike, qdd: ArrayLike) -> Array:
+    """The torques that produce this motion, against the model's dampers, friction and springs too."""
+    return _evaluate(equations.inverse_dynamics, model, q=q, qd=qd, qdd=qdd)
+
+
+def forward_dynamics(model: Model, q: ArrayLike, qd: ArrayLike, tau: ArrayLike) -> Array:
+    """The accelerations that these torques produce, with the model's dampers, friction and springs."""
+    return _evaluate(equations.forward_dynamics, model, q=q, qd=qd, tau=tau)
+
+
+def simulate(model: Model, q0: ArrayLike, qd0: ArrayLike, duration: float) -> simulation.Motion:
+    """Release the mechanism. The result has `t`, `q`, `qd` and `energy`, with a row about every 10 ms.
+
+    >>> import dynamics as dyn
+    >>> run = dyn.simulate(dyn.pendulum(), [np.radians(30)], [0], 1.0)
+    >>> round(float(np.degrees(run.q[-1, 0])), 4)
+    -29.941
+    """
+    q, qd = _states(model, q0=q0, qd0=qd0)
+    if q.ndim > 1 or qd.ndim > 1:
+        raise InputError("q0 and qd0 must each be one state, not rows of states", code="one_state")
+    if not 1e-9 <= (duration := positive("duration", duration)) <= MAX_DURATION:
+        raise InputError(f"duration must be from 1e-9 to {MAX_DURATION:g} s", code="bad_duration", limit=MAX_DURATION)
+    forward_dynamics(model, q, qd, np.zeros(model.nv))  # refuses a massless joint, by name of the cause
+    return simulation.simulate(model, q, qd, duration, rate=_SAMPLE_RATE, work_limit=_WORK_LIMIT)

@@ -1,0 +1,53 @@
+"""The whole equation of motion, solved either way, or taken apart term by term.
+
+M(q) a + C(q, v) v + G(q) = τ + (forces of dampers, friction, springs and the surroundings)
+"""
+
+import casadi as ca
+
+from dynamics.aba import aba, solve_symmetric
+from dynamics.crba import crba
+from dynamics.forces import element_force
+from dynamics.model import Model
+from dynamics.rnea import rnea
+from dynamics.tracing import Expr, matrix
+
+
+def inverse_dynamics(model: Model, q: Expr, v: Expr, a: Expr) -> Expr:
+    return rnea(model, q, v, a) - element_force(model, q, v)
+
+
+def forward_dynamics(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
+    applied = tau + element_force(model, q, v)
+    if model.coupling:  # the joints are not independent, so solve with M itself
+        return solve_symmetric(crba(model, q), applied - rnea(model, q, v, ca.SX(model.nv, 1)))
+    return aba(model, q, v, applied)
+
+
+def gravity_torque(model: Model, q: Expr) -> Expr:
+    """G: what it takes to hold still."""
+    rest = ca.SX(model.nv, 1)
+    return rnea(model, q, rest, rest)
+
+
+def velocity_torque(model: Model, q: Expr, v: Expr) -> Expr:
+    """C v: what it takes to keep these joint speeds without gravity."""
+    return rnea(model, q, v, ca.SX(model.nv, 1), gravity=False)
+
+
+def centrifugal_torque(model: Model, q: Expr, v: Expr) -> Expr:
+    """The squares in C v: what each speed would need on its own. The products that remain are the Coriolis part."""
+    return sum(velocity_torque(model, q, ca.SX.eye(model.nv)[:, i] * v[i]) for i in range(model.nv))
+
+
+def torque_terms(model: Model, q: Expr, v: Expr, a: Expr) -> dict[str, Expr]:
+    """M, and every term as a torque that the motors must supply. The terms add up to `total`."""
+    M, centrifugal = crba(model, q), centrifugal_torque(model, q, v)
+    terms = {
+        "inertial": M @ a,
+        "coriolis": velocity_torque(model, q, v) - centrifugal,
+        "centrifugal": centrifugal,
+        "gravity": gravity_torque(model, q),
+        **{kind: -element_force(model, q, v, kind) for kind in ("friction", "spring", "external")},
+    }
+    return {**terms, "total": sum(terms.values()), "M": matrix(M)}

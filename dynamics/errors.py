@@ -1,0 +1,49 @@
+"""The one exception that the library raises on purpose, and the checks that most callers need."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+class InputError(ValueError):
+    """Bad input, or a run that cannot be computed. The message names the cause.
+
+    `code` and `details` carry the same facts without the English, so that a page can say them in another language.
+    """
+
+    def __init__(self, message: str, code: str = "", **details: Any) -> None:
+        super().__init__(message)
+        self.code = code
+        self.details = details
+
+
+def finite_array(name: str, value: ArrayLike) -> NDArray[np.float64]:
+    """`value` as an array of finite real numbers."""
+    try:
+        array = np.asarray(value)
+        if array.dtype.kind in "iufO" and np.isfinite(array := array.astype(float, copy=False)).all():
+            return array
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"{name} must hold finite real numbers only", code="not_finite", name=name)
+
+
+def finite(name: str, value: float) -> float:
+    """`value` as one finite number."""
+    array = finite_array(name, value)
+    if array.ndim:
+        raise InputError(f"{name} must be a single number", code="not_scalar", name=name)
+    return float(array)
+
+
+def positive(name: str, value: float) -> float:
+    if (number := finite(name, value)) <= 0:
+        raise InputError(f"{name} must be positive, not {number:g}", code="not_positive", name=name, value=number)
+    return number
+
+
+def non_negative(name: str, value: float) -> float:
+    if (number := finite(name, value)) < 0:
+        raise InputError(f"{name} must not be negative, not {number:g}", code="negative", name=name, value=number)
+    return number

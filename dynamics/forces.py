@@ -1,0 +1,92 @@
+"""What else acts on a mechanism, besides gravity and its motors? Force elements.
+
+Each gives the generalised force that it applies. Its `kind` says where its work is booked: "friction" is lost,
+"spring" is stored as `potential`, and "external" counts as work put in. Joint elements name their joint by the index
+of the body that it carries.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import casadi as ca
+
+from dynamics.kinematics import point_jacobian
+from dynamics.model import Model
+from dynamics.tracing import Expr
+
+FRICTION_WIDTH = 0.01  # rad/s or m/s
+
+
+class Element:
+    kind: ClassVar[str]
+
+    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
+        raise NotImplementedError
+
+    def potential(self, model: Model, q: Expr) -> Expr:
+        return 0
+
+
+def at_joint(model: Model, body: int, torque: Expr) -> Expr:
+    """The generalised force of a torque that acts across one joint."""
+    return model.gather([torque if i == body else ca.SX(b.joint.nv, 1) for i, b in enumerate(model.bodies)])
+
+
+@dataclass(frozen=True)
+class Damper(Element):
+    """Viscous friction: −b q̇."""
+
+    kind = "friction"
+    body: int
+    b: float
+
+    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
+        return at_joint(model, self.body, -self.b * model.split_rates(v)[self.body])
+
+
+@dataclass(frozen=True)
+class Friction(Element):
+    """Dry friction, smoothed as −level · tanh(q̇ / width), so a joint creeps where a real one would stick."""
+
+    kind = "friction"
+    body: int
+    level: float
+    width: float = FRICTION_WIDTH
+
+    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
+        return at_joint(model, self.body, -self.level * ca.tanh(model.split_rates(v)[self.body] / self.width))
+
+
+@dataclass(frozen=True)
+class Spring(Element):
+    """A linear spring across a joint: −k (q − rest)."""
+
+    kind = "spring"
+    body: int
+    k: float
+    rest: float = 0.0
+
+    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
+        return at_joint(model, self.body, -self.k * (model.split(q)[self.body] - self.rest))
+
+    def potential(self, model: Model, q: Expr) -> Expr:
+        return self.k * ca.sumsqr(model.split(q)[self.body] - self.rest) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class PointForce(Element):
+    """A constant force F, in world axes, acting on a point of a body: Jᵀ F. Both are arrays of three."""
+
+    kind = "external"
+    body: int
+    point: Expr
+    F: Expr
+
+    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
+        return point_jacobian(model, self.body, self.point, q).T @ self.F
+
+
+def element_force(model: Model, q: Expr, v: Expr, kind: str | None = None) -> Expr:
+    """The sum over all the model's elements, or over those of one kind."""
+    chosen = [element for element in model.elements if kind in (None, element.kind)]
+    return sum((element.force(model, q, v) for element in chosen), ca.SX(model.nv, 1))

@@ -1,0 +1,68 @@
+"""Where is each body, and how fast does a point on it move? Cost: one pass over the tree."""
+
+import casadi as ca
+
+from dynamics.model import WORLD, Model
+from dynamics.spatial import Pose
+from dynamics.tracing import Array, Expr, matrix, numeric
+
+
+def poses(model: Model, q: Expr) -> list[Pose]:
+    """Each body's frame in the world."""
+    X_WB: list[Pose] = []
+    for body, q_i in zip(model.bodies, model.split(q), strict=True):
+        X_PB = body.pose(q_i)
+        X_WB.append(X_PB if body.parent == WORLD else X_WB[body.parent].then(X_PB))
+    return X_WB
+
+
+def velocities(model: Model, q: Expr, v: Expr) -> list[Expr]:
+    """Each body's spatial velocity in its own frame: its parent's, plus its joint's."""
+    V = {WORLD: ca.SX(6, 1)}
+    for i, (body, q_i, v_i) in enumerate(zip(model.bodies, model.split(q), model.split_rates(v), strict=True)):
+        V[i] = body.pose(q_i).motion_to_child(V[body.parent]) + body.joint.subspace(q_i) @ v_i
+    return [V[i] for i in range(len(model.bodies))]
+
+
+def position_rate(model: Model, q: Expr, v: Expr) -> Expr:
+    """q̇ = N(q) v. It is just v unless a joint holds a quaternion."""
+    if model.nq == model.nv:
+        return v
+    states = zip(model.bodies, model.split(q), model.split_rates(v), strict=True)
+    rates = ca.vertcat(*[body.joint.position_rate(q_i, v_i) for body, q_i, v_i in states])
+    if model.coupling:
+        A = model.coupling.positions
+        return ca.solve(A.T @ A, A.T @ rates)
+    return rates
+
+
+def point_position(model: Model, body: int, point: Expr, q: Expr) -> Expr:
+    """World position of a point given in a body's frame."""
+    return poses(model, q)[body].point(point)
+
+
+def point_velocity(model: Model, body: int, point: Expr, q: Expr, v: Expr) -> Expr:
+    V = velocities(model, q, v)[body]
+    return poses(model, q)[body].R @ (V[3:] + ca.cross(V[:3], point))
+
+
+def point_jacobian(model: Model, body: int, point: Expr, q: Expr) -> Expr:
+    """The 3×n matrix J for which the point's world velocity is J v."""
+    v = ca.SX.sym("v", model.nv)
+    return ca.jacobian(point_velocity(model, body, point, q, v), v)
+
+
+def _frames(model: Model, q: Expr) -> dict[str, Expr]:
+    X_WB = poses(model, q)
+    centres = [X.point(body.inertia.com) for X, body in zip(X_WB, model.bodies, strict=True)]
+    return {
+        "R": matrix(ca.vertcat(*[X.R for X in X_WB])),
+        "origin": matrix(ca.horzcat(*[X.p for X in X_WB]).T),
+        "com": matrix(ca.horzcat(*centres).T),
+    }
+
+
+def frames(model: Model, q: Array) -> dict[str, Array]:
+    """In numbers, for one state or rows of them: every body's axes `R`, `origin` and `com` in the world."""
+    found = numeric(_frames, model)(q)
+    return found | {"R": found["R"].reshape(*found["origin"].shape, 3)}

@@ -1,0 +1,115 @@
+"""What is a mechanism? A tree of bodies, each hanging from its parent by one joint, with gravity and force elements."""
+
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING
+
+import casadi as ca
+import numpy as np
+
+from dynamics.errors import InputError, finite_array, non_negative
+from dynamics.inertia import Inertia
+from dynamics.joints import Joint
+from dynamics.spatial import Pose
+from dynamics.tracing import CONSTANT, Array, Expr
+
+if TYPE_CHECKING:
+    from dynamics.forces import Element
+
+WORLD = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """A body and the joint that carries it. The joint's frame has `origin` and `rotation` in the parent's frame."""
+
+    name: str
+    parent: int
+    joint: Joint = field(metadata=CONSTANT)
+    inertia: Inertia = field(default_factory=Inertia)
+    origin: Expr = (0.0, 0.0, 0.0)
+    rotation: Expr = field(default_factory=lambda: np.eye(3), metadata=CONSTANT)
+    rotor: Expr = 0.0  # a geared motor's inertia as the joint feels it: gear ratio² × rotor inertia
+    joint_name: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "origin", finite_array("origin", self.origin))
+        object.__setattr__(self, "rotation", finite_array("rotation", self.rotation))
+        object.__setattr__(self, "rotor", non_negative("rotor inertia", self.rotor))
+
+    def pose(self, q: Expr) -> Pose:
+        """The body's frame as its parent sees it."""
+        return Pose(self.rotation, self.origin).then(self.joint.pose(q))
+
+
+@dataclass(frozen=True, eq=False)
+class Coupling:
+    """Joint positions = A q + b, for coordinates q that are not the joints' own: absolute angles, or mimic joints.
+
+    Then M = Aᵀ M_joints A and τ = Aᵀ τ_joints. If some joint holds a quaternion, positions outnumber velocities, and
+    `A_positions` is the A that acts on positions. Only joints with one freedom may be mixed.
+    """
+
+    A: Expr
+    b: Expr
+    names: tuple[str, ...]
+    A_positions: Expr = None
+
+    @property
+    def positions(self) -> Expr:
+        return self.A if self.A_positions is None else self.A_positions
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Bodies come after their parents. Algorithms take and return the model's coordinates, coupled or not."""
+
+    bodies: tuple[Body, ...]
+    gravity: Expr = (0.0, 0.0, -9.81)
+    elements: tuple["Element", ...] = ()
+    coupling: Coupling | None = field(default=None, metadata=CONSTANT)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "gravity", finite_array("gravity", self.gravity))
+        for i, body in enumerate(self.bodies):
+            if not WORLD <= body.parent < i:
+                raise InputError(f"body {body.name} must come after its parent", code="bad_parent", name=body.name)
+
+    @property
+    def nv(self) -> int:
+        """Degrees of freedom."""
+        return self.coupling.A.shape[1] if self.coupling else sum(body.joint.nv for body in self.bodies)
+
+    @property
+    def nq(self) -> int:
+        return self.nv + sum(body.joint.nq - body.joint.nv for body in self.bodies)
+
+    @property
+    def joint_names(self) -> list[str]:
+        """The moving joints, in the order of q."""
+        if self.coupling:
+            return list(self.coupling.names)
+        return [body.joint_name or body.name for body in self.bodies if body.joint.nv]
+
+    def neutral(self) -> Array:
+        """The configuration with zero angles, zero travel and unit quaternions."""
+        q = np.array([x for body in self.bodies for x in body.joint.neutral()])
+        return self.coupling.positions.T @ q if self.coupling else q
+
+    def split(self, q: Expr) -> list[Expr]:
+        """The positions of each body's joint."""
+        joints = self.coupling.positions @ q + self.coupling.b if self.coupling else q
+        return _cut(joints, [body.joint.nq for body in self.bodies])
+
+    def split_rates(self, v: Expr) -> list[Expr]:
+        """The velocities, or the accelerations, of each body's joint."""
+        return _cut(self.coupling.A @ v if self.coupling else v, [body.joint.nv for body in self.bodies])
+
+    def gather(self, torques: list[Expr]) -> Expr:
+        """The generalised force that does the same work as these joint torques."""
+        joints = ca.vertcat(ca.SX(0, 1), *torques)
+        return self.coupling.A.T @ joints if self.coupling else joints
+
+
+def _cut(vector: Expr, sizes: list[int]) -> list[Expr]:
+    return [vector[start:stop, :] for start, stop in pairwise(accumulate(sizes, initial=0))]

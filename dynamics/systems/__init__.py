@@ -1,0 +1,1 @@
+"""The mechanisms on the pages, each as a model for the one engine."""

@@ -1,0 +1,36 @@
+"""A planar arm with two revolute joints.
+
+          ● tip
+         / l2           q1 from +x and q2 from link 1, counter-clockwise; gravity along −y
+  o─────o q2            lc: from a link's joint to its centre of mass
+q1   l1                 I: moment of inertia about that centre
+"""
+
+from dynamics.errors import finite, non_negative, positive
+from dynamics.inertia import Inertia
+from dynamics.joints import Revolute
+from dynamics.model import WORLD, Body, Model
+
+
+def two_link_arm(
+    m1: float = 2.0,
+    m2: float = 1.5,
+    l1: float = 0.5,
+    l2: float = 0.4,
+    lc1: float | None = None,
+    lc2: float | None = None,
+    I1: float | None = None,
+    I2: float | None = None,
+    g: float = 9.81,
+) -> Model:
+    """A link whose `lc` or `I` is left out takes that of a uniform slender rod. Use g = 0 for a horizontal plane."""
+
+    def link(n: int, m: float, l: float, lc: float | None, I: float | None) -> Inertia:
+        m, l = positive(f"m{n}", m), positive(f"l{n}", l)
+        lc = l / 2 if lc is None else finite(f"lc{n}", lc)
+        I = m * l * l / 12 if I is None else non_negative(f"I{n}", I)
+        return Inertia(m, (lc, 0, 0), (0, I, I))
+
+    upper = Body("q1", WORLD, Revolute(), link(1, m1, l1, lc1, I1))
+    fore = Body("q2", 0, Revolute(), link(2, m2, l2, lc2, I2), origin=(l1, 0, 0))
+    return Model((upper, fore), (0, -non_negative("g", g), 0))
