@@ -1,0 +1,68 @@
+"""What a tab knows about the stage above it, and what it can ask of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.kit.controls import Values
+from pages.kit.drawing import Plot
+from pages.kit.palette import HUES
+from pages.kit.text import Text
+from pages.kit.wire import colour_of, label_of
+
+
+class Formula(NamedTuple):
+    """One line of a derivation, in LaTeX: in symbols, and with the current values."""
+
+    symbols: str
+    numbers: str = ""
+
+
+@dataclass(frozen=True)
+class Context:
+    text: Text
+    values: Values  # as of the last release of a slider
+    t: float  # the cursor, as of the last pause, seek or release
+
+    def command(self, **command: Any) -> None:
+        """For a widget's callback. Commands are numbered, so that a rerun never repeats one."""
+        key = f"command:{self.text.page}"
+        st.session_state[key] = command | {"number": st.session_state.get(key, {}).get("number", 0) + 1}
+
+    def button(self, label: str, values: Mapping[str, Any], show: Sequence[str] = (), keep: bool = False) -> None:
+        """A button that sets the stage to `values`, from the defaults or (`keep`) from where it is now."""
+        command = {"values": dict(values), "show": list(show), "keep": keep}
+        st.button(label, icon=":material/play_arrow:", on_click=self.command, kwargs=command)
+
+    def chart(self, plot: Plot, height: int = 340) -> None:
+        """A still plot in the stage's style. Every curve needs its `x`."""
+        figure = go.Figure()
+        for i, curve in enumerate(plot.curves):
+            colour = colour_of(curve, i)
+            figure.add_scatter(
+                x=curve.x,
+                y=curve.y,
+                name=plain(label_of(curve, self.text)),
+                mode="markers" if curve.markers else "lines",
+                line={"color": colour if colour.startswith("#") else HUES["grey"], "dash": curve.dash},
+            )
+        title = plain(label_of(plot, self.text) + (f" ({plot.unit})" if plot.unit else ""))
+        x_title = plain(plot.x_label or self.text("labels.time_axis"))
+        figure.update_xaxes(title=x_title, type="log" if plot.log_x else "linear", exponentformat="power")
+        figure.update_yaxes(title=title, type="log" if plot.log_y else "linear", exponentformat="power")
+        self.figure(figure, plot.name, height)
+
+    def figure(self, figure: go.Figure, key: str, height: int = 340) -> None:
+        """Any Plotly figure, such as a heat map. Pass other people's names through `plain`."""
+        legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0}
+        figure.update_layout(height=height, margin={"l": 10, "r": 10, "t": 30, "b": 10}, legend=legend)
+        config = {"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
+        st.plotly_chart(figure, key=f"chart-{key}", config=config)
+
+
+def plain(text: str) -> str:
+    """Plotly reads a little HTML in its labels; this keeps text as text."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -1,0 +1,184 @@
+"""The stage's vocabulary: all that a scene can ask it to show.
+
+N is the number of samples in the run, and d is 2 or 3. Space is right-handed, in metres, with y up in 2-D and z up in
+3-D. An array with fewer than N samples ends early: a curve stops, and a shape holds its last pose. All numbers must be
+finite. Colours are names from `palette.py`. A `name` is a stable key; its wording is `labels.<name>` in the text file
+(`plots.<name>` for a panel), unless a `label` is given.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics.energy import Balance
+from dynamics.tracing import Array
+
+Dash = Literal["solid", "dash", "dot"]
+
+
+@dataclass(kw_only=True)
+class Shape:
+    colour: str = "ink"
+    opacity: float = 1.0
+    name: str = ""  # lists the shape in the view's legend, where a click hides all shapes of that name
+    label: str | None = None
+
+
+@dataclass
+class Line(Shape):
+    """Points (k, d) that stay, or (N, k, d) that move. A rigid outline is sent once, with its `R` and `origin`."""
+
+    points: ArrayLike
+    width: float = 4  # pixels
+    dash: Dash = "solid"
+    fill: bool = False
+    markers: float = 0  # a dot this many pixels wide at each point
+    run: int = 0  # lift the pen after every `run` points: 2 draws separate segments
+    R: ArrayLike | None = None  # (N, d, d)
+    origin: ArrayLike | None = None  # (N, d)
+
+
+@dataclass
+class Dot(Shape):
+    """A marker at (d,) or (N, d). With size 0 it is only its text. A 2-D `handle` can be dragged: see `Scene.pose`."""
+
+    at: ArrayLike
+    size: float = 12
+    symbol: str = "circle"  # any Plotly marker symbol
+    text: str = ""
+    handle: str = ""
+
+
+@dataclass
+class Arrow(Shape):
+    """From `at` along `vector`, each (d,) or (N, d), already scaled to metres."""
+
+    at: ArrayLike
+    vector: ArrayLike
+    width: float = 2.5
+    text: str = ""
+
+
+@dataclass
+class Trail(Shape):
+    """Where a point (N, d) has been in the last `seconds`."""
+
+    points: ArrayLike
+    seconds: float = 2.0
+    width: float = 1.5
+
+
+@dataclass
+class View:
+    """Shapes to scale, later ones on top. A `camera` (azimuth from +x, elevation; degrees) makes it 3-D."""
+
+    shapes: list[Shape]
+    reach: float | tuple[float, float]  # half of the width and height that must be in sight
+    centre: ArrayLike = (0.0, 0.0, 0.0)  # (d,), or (N, d) to follow something
+    camera: tuple[float, float] | None = None
+    title: str = ""
+
+
+@dataclass
+class Curve:
+    """y (N,) against time; or against its own `x`, in a plot that has an `x_label`."""
+
+    name: str
+    y: ArrayLike
+    colour: str = ""
+    dash: Dash = "solid"
+    x: ArrayLike | None = None
+    label: str | None = None
+    wrap: float = 0  # the period of a wrapped angle in x or y: no line is drawn across the jump
+    markers: bool = False  # dots, not a line
+    cursor: bool = True  # False if the points are not the run's samples
+
+
+@dataclass
+class Plot:
+    """Curves under the shared time cursor. With an `x_label` (unit included), a dot on each curve marks the moment."""
+
+    name: str
+    unit: str
+    curves: list[Curve]
+    x_label: str = ""
+    log_y: bool = False
+    log_x: bool = False
+    label: str | None = None
+
+
+@dataclass
+class Table:
+    """Numbers (N, rows, columns) at the cursor, or fixed (rows, columns). It takes a plot's place."""
+
+    name: str
+    unit: str
+    values: ArrayLike
+    rows: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    heat: bool = False
+    label: str | None = None
+
+
+@dataclass
+class Term:
+    """A symbol over its value at the cursor: a number (N,), a column (N, rows) or a matrix (N, rows, columns)."""
+
+    symbol: str
+    value: ArrayLike
+    colour: str = "ink"
+
+
+@dataclass
+class Equation:
+    """Terms and operators, left to right. Plain Unicode; up to four rows of numbers fit."""
+
+    name: str
+    parts: list[Term | str]
+    unit: str = ""
+
+
+@dataclass
+class Readout:
+    """A number, or one for each sample, in the corner of the motion."""
+
+    name: str
+    value: ArrayLike
+    unit: str = ""
+    digits: int = 4
+    label: str | None = None
+
+
+@dataclass
+class Run:
+    """Everything on the stage for one set of values."""
+
+    t: Array  # increasing, from 0
+    views: list[View]  # one, or two side by side
+    panels: list[list[Plot | Table]]  # three or four slots; a slot shows one of its panels, the first by default
+    equations: list[Equation]  # one is shown at a time
+    readouts: list[Readout] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # a line on what is going on, such as saturation
+    balance: Balance | None = None
+    facts: dict[str, Any] = field(default_factory=dict)  # numbers for walkthrough steps and tests; never sent
+    columns: dict[str, ArrayLike] = field(default_factory=dict)  # CSV columns beyond the curves: {"theta (deg)": ...}
+
+
+def through(*points: ArrayLike) -> Array:
+    """The (N, k, d) of a line through these points, each moving (N, d) or fixed (d,)."""
+    return np.stack(np.broadcast_arrays(*[np.asarray(point, dtype=float) for point in points]), axis=-2)
+
+
+def circle(radius: float, centre: ArrayLike = (0.0, 0.0), points: int = 49) -> Array:
+    """A closed outline in the x-y plane, with as many coordinates as its centre."""
+    angle, middle = np.linspace(0, 2 * np.pi, points), np.asarray(centre, dtype=float)
+    return middle + radius * np.c_[np.cos(angle), np.sin(angle), 0 * angle][:, : len(middle)]
+
+
+def floor_grid(half: float, spacing: float, z: float = 0.0) -> Line:
+    """A square grid that gives a 3-D view its depth."""
+    ticks = np.arange(-half, half + spacing / 2, spacing)
+    ends = [point for s in ticks for point in ((s, -half, z), (s, half, z), (-half, s, z), (half, s, z))]
+    return Line(np.array(ends), width=1, run=2, colour="faint", opacity=0.5)

@@ -1,0 +1,68 @@
+"""Things to take away: a run as CSV, and a scene as one HTML file that plays offline."""
+
+import base64
+import csv
+import html
+import io
+import json
+import re
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+
+from pages.kit import answers
+from pages.kit.drawing import Plot, Run
+from pages.kit.setup import stage_setup
+from pages.kit.text import ASSETS
+
+PLOTLY = Path(str(files("plotly") / "package_data/plotly.min.js"))
+STAGE = ASSETS / "stage"
+
+
+def _heading(name: str) -> str:
+    """A spreadsheet would evaluate a cell that starts like a formula."""
+    return f"'{name}" if name.lstrip()[:1] in ("=", "+", "-", "@") else name
+
+
+def run_csv(run: Run) -> bytes:
+    """Time, the scene's own columns, then every curve against time as `plot.curve (unit)`, the same in any language."""
+    columns = {"t (s)": run.t, **run.columns}
+    for plot in (panel for slot in run.panels for panel in slot if isinstance(panel, Plot) and not panel.x_label):
+        columns |= {f"{plot.name}.{c.name} ({plot.unit or '1'})": c.y for c in plot.curves if c.x is None}
+    if run.balance:
+        columns["energy.residual (J)"] = run.balance.residual
+    cells = [[f"{x:.12g}" for x in np.asarray(column).tolist()] for column in columns.values()]
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(map(_heading, columns))
+    writer.writerows([column[i] if i < len(column) else "" for column in cells] for i in range(len(run.t)))
+    return out.getvalue().encode("utf-8-sig")  # the mark makes Excel read the units as UTF-8
+
+
+def table(ask: answers.Ask) -> bytes:
+    return run_csv(answers.compute(ask)[1])
+
+
+def _data_url(source: str) -> str:
+    return "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
+
+
+def offline_page(ask: answers.Ask) -> bytes:
+    """The stage's own modules, Plotly and one run, with nothing left to fetch."""
+    modules = {
+        f"stage/{path.name}": _data_url(re.sub(r'from "\./', 'from "stage/', path.read_text("utf-8")))
+        for path in STAGE.glob("*.js")
+    }
+    setup = stage_setup(ask.text) | {"presets": [], "steps": [], "classroom": ""}
+    saved = {"setup": setup, "view": ask.view, "run": base64.b64encode(answers.run(ask)).decode()}
+    parts = {
+        "lang": ask.lang,
+        "title": html.escape(ask.text("page.title")),
+        "style": (STAGE / "stage.css").read_text("utf-8"),
+        "plotly": PLOTLY.read_text("utf-8").replace("</script", r"<\/script"),
+        "modules": json.dumps({"imports": modules}),
+        "saved": json.dumps(saved).replace("<", r"\u003c"),
+    }
+    template = (STAGE / "offline.html").read_text("utf-8")
+    return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], template).encode()

@@ -1,0 +1,54 @@
+"""The plots and the equation that most pages show, built the same way on each."""
+
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from dynamics.energy import Balance
+from dynamics.tracing import Array
+from pages.kit.drawing import Curve, Equation, Plot, Term
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+TORQUE_TERMS = ("inertial", "coriolis", "centrifugal", "gravity", "friction", "spring", "external")
+
+
+def energy_plot(balance: Balance) -> Plot:
+    curves = [Curve("kinetic", balance.kinetic), Curve("potential", balance.potential)]
+    curves += [Curve("energy", balance.total, "ink"), Curve("work", balance.work, dash="dash")]
+    return Plot("energy", "J", [*curves, Curve("losses", balance.losses, dash="dash")])
+
+
+def mass_plot(M: Array, unit: str = "kg·m²") -> Plot:
+    """The distinct entries of a small M, given as (N, n, n)."""
+    entries = {f"M{i + 1}{j + 1}": M[:, i, j] for i, j in combinations_with_replacement(range(M.shape[1]), 2)}
+    return Plot("mass", unit, [Curve(name, y, label=name.translate(SUBSCRIPTS)) for name, y in entries.items()])
+
+
+def torque_plot(
+    name: str, terms: dict[str, Array], joint: int, shown: tuple[str, ...], unit: str = "N·m", label: str | None = None
+) -> Plot:
+    """One joint's part of `dynamics.equations.torque_terms`, and the sum."""
+    curves = [Curve(term, terms[term][:, joint]) for term in shown]
+    return Plot(name, unit, [*curves, Curve("total", terms["total"][:, joint], dash="dot")], label=label)
+
+
+def motion_equation(terms: dict[str, Array], qdd: Array, extra: tuple[str, ...] = (), unit: str = "N·m") -> Equation:
+    """M q̈ + C q̇ + G + the `extra` terms = τ, from `torque_terms`."""
+    symbols = {"friction": "τ_f", "spring": "τ_k", "external": "−JᵀF"}
+    parts: list[Term | str] = [Term("M(q)", terms["M"], "inertial"), "·", Term("q̈", qdd, "inertial")]
+    parts += ["+", Term("C(q,q̇) q̇", terms["coriolis"] + terms["centrifugal"], "velocity")]
+    parts += ["+", Term("G(q)", terms["gravity"], "gravity")]
+    for term in extra:
+        parts += ["+", Term(symbols[term], terms[term], term)]
+    return Equation("motion", [*parts, "=", Term("τ", terms["total"])], unit)
+
+
+def arrow_scale(length: float, *vectors: Array) -> float:
+    """Metres per unit at which the longest of these (N, d) vectors, over the whole run, is `length` long."""
+    longest = max(float(np.linalg.norm(vector, axis=-1).max()) for vector in vectors)
+    return length / longest if longest > 1e-9 else 0.0
+
+
+def wrapped(degrees: Array) -> Array:
+    """Angles brought into −180° to 180°. Plot them with `wrap=360`."""
+    return degrees - 360 * np.round(degrees / 360)

@@ -1,0 +1,131 @@
+"""The stage's private routes. A route answers in a few milliseconds, where a Streamlit rerun would take a hundred."""
+
+import asyncio
+import gc
+import gzip
+import io
+import json
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from functools import cache
+from typing import Any
+
+import segno
+from anyio import to_thread
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from dynamics import InputError
+from pages.kit import answers, export, uploads
+from pages.kit.lanes import Busy, Lanes
+from pages.kit.scene import load_scene, scene_names
+from pages.kit.setup import api_path
+from pages.kit.text import ASSETS, Text
+
+MAX_REQUEST = 32_000  # bytes
+MAX_LINK = 2000  # characters in a QR code
+_lanes = Lanes()
+
+
+async def _read(request: Request) -> answers.Ask:
+    body = b""
+    try:
+        async for chunk in request.stream():
+            if len(body := body + chunk) > MAX_REQUEST:
+                raise ValueError
+        return answers.Ask.read(json.loads(body))
+    except (ValueError, RecursionError, ClientDisconnect):
+        raise InputError("the request is malformed or too large", code="bad_request") from None
+
+
+def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        text = Text("common", "en")
+        try:
+            ask = await _read(request)
+            text = ask.text
+            return Response(await _lanes.run((ask.visitor, ask.scene), lambda: answer(ask)), media_type=media_type)
+        except InputError as error:
+            # A refusal is an ordinary answer. An error status would be logged as a fault in the browser's console.
+            return JSONResponse({"error": text.error(error)}, 400 if error.code == "bad_request" else 200)
+        except Busy:
+            return Response(status_code=503, headers={"Retry-After": "1"})
+        except Exception:
+            logging.getLogger(__name__).exception("a run failed")
+            return JSONResponse({"error": text("errors.internal")}, 500)
+
+    return endpoint
+
+
+def _qr_code(request: Request) -> Response:
+    link = request.query_params.get("link", "")
+    if not 0 < len(link.encode()) <= MAX_LINK:
+        return Response(status_code=400)
+    picture = io.BytesIO()
+    segno.make_qr(link).save(picture, kind="svg", light="white", omitsize=True)
+    return Response(picture.getvalue(), media_type="image/svg+xml")
+
+
+@cache
+def _packed_plotly() -> bytes:
+    return gzip.compress(export.PLOTLY.read_bytes(), 6)
+
+
+def _plotly(request: Request) -> Response:
+    headers = {"Cache-Control": "max-age=86400", "Vary": "Accept-Encoding"}
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        return Response(_packed_plotly(), media_type="text/javascript", headers=headers | {"Content-Encoding": "gzip"})
+    return Response(export.PLOTLY.read_bytes(), media_type="text/javascript", headers=headers)
+
+
+class _Files(StaticFiles):
+    """Always revalidated, so that an upgrade never mixes old and new modules."""
+
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        response.headers["Cache-Control"] = "no-cache"
+        if str(args[0]).endswith(".js"):  # the Windows registry often calls these text/plain
+            response.headers["Content-Type"] = "text/javascript"
+        return response
+
+
+def routes() -> list[BaseRoute]:
+    posts = {
+        "run": _endpoint(answers.run, "application/octet-stream"),
+        "explanation": _endpoint(answers.explanation, "text/plain"),
+        "csv": _endpoint(export.table, "text/csv"),
+        "offline": _endpoint(export.offline_page, "text/html"),
+    }
+    api = api_path()
+    return [
+        *(Route(f"{api}/{name}", endpoint, methods=["POST"]) for name, endpoint in posts.items()),
+        Route(f"{api}/qr", _qr_code),
+        Route(f"{api}/plotly.js", _plotly),
+        *(Mount(f"{api}/{folder}", _Files(directory=ASSETS / folder)) for folder in ("stage", "pictures")),
+    ]
+
+
+def _warm_up() -> None:
+    """Trace the core pages before the first visitor needs them."""
+    _packed_plotly()
+    for name in scene_names():
+        if Text(name, "en").get("page.core"):
+            load_scene(name).play()
+    gc.freeze()  # what is loaded by now stays, so collections need not walk it during a drag
+
+
+async def _housekeeping() -> None:
+    await to_thread.run_sync(_warm_up)
+    while True:
+        await asyncio.sleep(60)
+        uploads.sweep()
+
+
+@asynccontextmanager
+async def lifespan(app: Any) -> AsyncIterator[None]:
+    task = asyncio.create_task(_housekeeping())
+    yield
+    task.cancel()

@@ -1,0 +1,90 @@
+"""A scene is a page's controls, and a pure function from their values to a run."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+from dynamics import InputError
+from pages.kit.controls import Control, Values
+from pages.kit.drawing import Run
+from pages.kit.text import Text, fill, page_names
+
+Point = tuple[float, float]
+
+
+class Settings(NamedTuple):
+    values: Values
+    controls: list[Control]
+    problems: list[InputError]  # each names a value that was refused, and left at its default
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The values that differ from the defaults: what a link holds."""
+        return {c.name: self.values[c.name] for c in self.controls if self.values[c.name] != c.initial()}
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    controls: Sequence[Control]
+    run: Callable[[Values, Text], Run]
+    # (values, handle, where it was dragged to) -> new values of some controls. They are clipped to their ranges.
+    pose: Callable[[Values, str, Point], dict[str, float]] | None = None
+    # Controls that depend on the others or on the upload, such as a slider for each joint.
+    more_controls: Callable[[Values], Sequence[Control]] | None = None
+    retired: tuple[str, ...] = ()  # keys of removed controls, which old links may still carry
+
+    def settings(self, raw: Mapping[str, Any], upload: Any = None) -> Settings:
+        """Validate values from a link, a request or a text file."""
+        values, problems = Values(), []
+        values.upload = upload
+
+        def read(controls: Sequence[Control]) -> list[Control]:
+            for control in controls:
+                values[control.name] = control.initial()
+                try:
+                    if control.name in raw:
+                        values[control.name] = control.parse(raw[control.name])
+                except InputError as problem:
+                    problems.append(problem)
+            return list(controls)
+
+        controls = read(self.controls)
+        controls += read(self.more_controls(values)) if self.more_controls else []
+        for key in raw:
+            if key not in values and key not in self.retired:
+                problems.append(InputError(f"unknown key {key}", code="unknown_key", name=key[:40]))
+        return Settings(values, controls, problems)
+
+    def play(self, lang: str = "en", upload: Any = None, /, **raw: Any) -> Run:
+        """The run for values that must all be valid."""
+        values, _, problems = self.settings(raw, upload)
+        if problems:
+            raise problems[0]
+        return self.run(values, Text(self.name, lang))
+
+    def step_facts(self, step: Mapping[str, Any], lang: str = "en") -> dict[str, Any]:
+        """A walkthrough step's values and facts. Those of the run it is compared with begin with `before_`."""
+        facts: dict[str, Any] = {}
+        for prefix, raw in (("", step.get("values", {})), ("before_", step.get("compare"))):
+            if raw is not None:
+                found = self.settings(raw).values | self.play(lang, **raw).facts
+                facts |= {prefix + name: value for name, value in found.items()}
+        return facts
+
+    def explain(self, step: Mapping[str, Any], lang: str) -> str:
+        return fill(step["explain"], self.step_facts(step, lang))
+
+
+@cache
+def scene_names() -> tuple[str, ...]:
+    return tuple(name for name in page_names() if find_spec(f"pages.scenes.{name}"))
+
+
+def load_scene(name: str) -> Scene:
+    if name not in scene_names():
+        raise InputError(f"there is no scene {name!r}", code="bad_request")
+    return import_module(f"pages.scenes.{name}").SCENE

@@ -1,0 +1,94 @@
+"""All wording, from `assets/text/`. A text is a table with `en` and `zh`; `{{name}}` or `{{name:.2f}}` is filled in."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+from dynamics import InputError
+
+ASSETS = Path(__file__).parents[2] / "assets"
+LANGUAGES = {"en": "EN", "zh": "中文"}
+PLACEHOLDER = re.compile(r"\{\{(\w+)(?::([^{}]+))?\}\}")
+_LONGEST_QUOTE = 200
+
+
+def _in_language(node: Any, lang: str) -> Any:
+    if isinstance(node, list):
+        return [_in_language(item, lang) for item in node]
+    if isinstance(node, dict):
+        return node[lang] if lang in node else {key: _in_language(item, lang) for key, item in node.items()}
+    return node
+
+
+@cache
+def text_file(name: str, lang: str) -> dict[str, Any]:
+    with (ASSETS / "text" / f"{name}.toml").open("rb") as file:
+        return _in_language(tomllib.load(file), lang)
+
+
+@cache
+def file_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in (ASSETS / "text").glob("*.toml")))
+
+
+@cache
+def page_names() -> tuple[str, ...]:
+    """The pages in learning order: every text file with a `[page]` table."""
+    order = {name: page["order"] for name in file_names() if (page := text_file(name, "en").get("page"))}
+    return tuple(sorted(order, key=order.__getitem__))
+
+
+@cache
+def _error_texts(lang: str) -> dict[str, str]:
+    return {code: text for name in file_names() for code, text in text_file(name, lang).get("errors", {}).items()}
+
+
+def fill(template: str, values: dict[str, Any]) -> str:
+    def show(match: re.Match[str]) -> str:
+        value = values[match[1]]
+        if not isinstance(value, Real):
+            return quote if len(quote := str(value)) <= _LONGEST_QUOTE else quote[:_LONGEST_QUOTE] + "…"
+        shown = format(value, match[2] or ("d" if isinstance(value, Integral) else ".4g"))
+        return shown.lstrip("-") if not shown.strip("-0.%") else shown  # never "-0.00"
+
+    return PLACEHOLDER.sub(show, template)
+
+
+def literal(text: str) -> str:
+    """Someone else's text, made safe for the Streamlit calls that read Markdown."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
+    # A word joiner keeps addresses and :shortcodes: from being recognised once the escapes are read.
+    return re.sub(r"(\\[:@]|(?<=www))", "\\1\u2060", escaped)
+
+
+@dataclass(frozen=True)
+class Text:
+    """One page's wording in one language. What the page's file lacks comes from `common.toml`."""
+
+    page: str
+    lang: str
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """The text, table or list at a dotted key."""
+        for name in (self.page, "common"):
+            node: Any = text_file(name, self.lang)
+            for part in key.split("."):
+                node = node.get(part) if isinstance(node, dict) else None
+            if node is not None:
+                return node
+        return default
+
+    def __call__(self, key: str, /, **values: Any) -> str:
+        template = self.get(key)
+        if not isinstance(template, str):
+            raise KeyError(f"no text {key!r} in {self.page}.toml or common.toml")
+        return fill(template, values)
+
+    def error(self, error: InputError) -> str:
+        """The cause in this language, as plain text. `[errors]` tables of all files are searched by the code."""
+        template = _error_texts(self.lang).get(error.code)
+        return fill(template, error.details) if template else str(error)

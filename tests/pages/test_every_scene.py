@@ -1,0 +1,110 @@
+"""What holds for every scene: finite, balanced runs over all its ranges, and lessons that the engine bears out."""
+
+import csv
+import io
+from importlib import import_module
+
+import numpy as np
+import pytest
+
+from dynamics import InputError
+from pages.kit import wire
+from pages.kit.controls import Choice, Slider
+from pages.kit.export import run_csv
+from pages.kit.scene import load_scene, scene_names
+from pages.kit.text import LANGUAGES, Text
+
+RESERVED = {"lang", "t", "step", "preset", "show", "embed"}
+every_scene = pytest.mark.parametrize("name", scene_names())
+
+
+def entries(table):
+    found = [(name, entry) for name in scene_names() for entry in Text(name, "en").get(table, [])]
+    return pytest.mark.parametrize(("name", "entry"), found, ids=[f"{name}-{entry['id']}" for name, entry in found])
+
+
+def own_tests(name):
+    return import_module(f"tests.pages.test_{name}")
+
+
+def draw(control, rng, corner):
+    if isinstance(control, Slider):
+        return rng.choice([control.low, control.high]) if corner else rng.uniform(control.low, control.high)
+    return str(rng.choice(control.options)) if isinstance(control, Choice) else bool(rng.integers(2))
+
+
+def check(name, raw, lang):
+    """Play a scene as the server would, and return its run."""
+    scene, text = load_scene(name), Text(name, lang)
+    values, controls, problems = scene.settings(raw)
+    assert not problems, [text.error(problem) for problem in problems]
+    shown = [control.describe(text) for control in controls if control.shown(values)]
+    assert sum(control["main"] and control["kind"] == "slider" for control in shown) <= 6
+    run = scene.run(values, text)
+    wire.encode(run, text)  # refuses numbers that are not finite, and names without wording
+    assert run.t[0] == 0 and (np.diff(run.t) > 0).all()
+    assert run.balance is None or run.balance.error < 1e-6, raw
+    return run
+
+
+@every_scene
+@pytest.mark.parametrize("corner", [True, False], ids=["corners", "inside"])
+def test_a_sweep_of_the_controls_is_finite_and_balances(name, corner):
+    scene, rng, played = load_scene(name), np.random.default_rng(corner), 0
+    for i in range(16):
+        raw = {control.name: draw(control, rng, corner) for control in scene.controls}
+        raw |= {c.name: draw(c, rng, corner) for c in scene.settings(raw).controls if c.name not in raw}
+        try:
+            check(name, raw, list(LANGUAGES)[i % 2])
+            played += 1
+        except InputError as error:
+            assert error.code in getattr(own_tests(name), "REFUSALS", ()), (str(error), raw)
+    assert played >= 6
+
+
+@every_scene
+def test_controls_have_names_of_their_own_and_valid_defaults(name):
+    controls = load_scene(name).settings({}).controls
+    assert len({control.name for control in controls} - RESERVED) == len(controls)
+    assert all(control.parse(control.initial()) == control.initial() for control in controls)
+
+
+@every_scene
+def test_csv_has_units_and_the_same_columns_in_both_languages(name):
+    runs = [check(name, {}, lang) for lang in LANGUAGES]
+    english, chinese = (list(csv.reader(io.StringIO(run_csv(run).decode("utf-8-sig")))) for run in runs)
+    assert english == chinese
+    assert all(heading.endswith(")") for heading in english[0])
+    np.testing.assert_allclose([float(row[0]) for row in english[1:]], runs[0].t)
+
+
+def assert_shows(run, entry):
+    names = {panel.name for slot in run.panels for panel in slot} | {equation.name for equation in run.equations}
+    assert set(entry.get("show", ())) <= names
+
+
+@entries("presets")
+def test_presets_play(name, entry):
+    assert_shows(check(name, entry["values"], "zh"), entry)
+
+
+@entries("steps")
+def test_each_walkthrough_step_tells_the_truth(name, entry):
+    scene = load_scene(name)
+    assert_shows(check(name, entry["values"], "en"), entry)
+    assert own_tests(name).CLAIMS[entry["id"]](scene.step_facts(entry))
+    for lang in LANGUAGES:
+        step = next(step for step in Text(name, lang).get("steps") if step["id"] == entry["id"])
+        assert 0 <= step["correct"] < len(step["choices"])
+        assert "{{" not in scene.explain(step, lang)
+
+
+@every_scene
+def test_questions_and_topics_link_to_real_scenes(name):
+    text = Text(name, "en")
+    for entry in text.get("questions", []) + text.get("topics", []):
+        link = dict(entry["link"])
+        for key in ("step", "preset"):
+            if key in link:
+                assert link.pop(key) in [item["id"] for item in text.get(f"{key}s")]
+        assert not load_scene(name).settings({k: v for k, v in link.items() if k not in RESERVED}).problems
