@@ -1,0 +1,137 @@
+"""Which torques should the motors give, to follow a path that the mechanism is not quite on?
+
+With the error e = q_d − q, and hats for what the controller believes:
+
+    independent PID         τ = Kp e + Kd ė + Ki ∫e
+    gravity compensation    τ = PID + Ĝ(q)
+    feedforward             τ = PID + M̂(q_d) q̈_d + Ĉ(q_d, q̇_d) q̇_d + Ĝ(q_d)
+    computed torque         τ = M̂(q) (q̈_d + PID) + Ĉ(q, q̇) q̇ + Ĝ(q)
+    impedance               τ = Jᵀ (K (x_d − x) + D (ẋ_d − ẋ)) + M̂(q) q̈_d + Ĉ(q, q̇) q̇ + Ĝ(q)
+
+Each is a `Drive` for `simulation.simulate`, on any model whose joints have one freedom each. They act continuously
+and measure exactly. A gain is one float for all joints, or a tuple with one for each.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import casadi as ca
+
+from dynamics.equations import gravity_torque, velocity_torque
+from dynamics.forces import element_force
+from dynamics.kinematics import point_jacobian, point_position, point_velocity
+from dynamics.model import Model
+from dynamics.rnea import rnea
+from dynamics.simulation import Drive, Path
+from dynamics.tracing import Expr
+
+Gain: TypeAlias = float | tuple[float, ...]
+
+
+def _per_joint(gain: Gain) -> Expr:
+    return ca.vertcat(*gain) if isinstance(gain, tuple) else gain
+
+
+@dataclass(frozen=True)
+class Belief:
+    """The controller's own model, which may differ from the mechanism. A term with weight 0.0 is switched off."""
+
+    model: Model
+    inertial: float = 1.0
+    velocity: float = 1.0
+    gravity: float = 1.0
+    friction: float = 1.0
+
+    def holding(self, q: Expr) -> Expr:
+        return self.gravity * gravity_torque(self.model, q)
+
+    def torque(self, q: Expr, v: Expr, a: Expr) -> Expr:
+        model = self.model
+        tau = self.inertial * rnea(model, q, ca.SX(model.nv, 1), a, gravity=False)
+        tau += self.velocity * velocity_torque(model, q, v) + self.holding(q)
+        return tau - self.friction * element_force(model, q, v, "friction")
+
+
+@dataclass(frozen=True)
+class PID(Drive):
+    """Each joint on its own. With a `ki` the state is ∫e, so start the run with a zero in `z0` for each joint."""
+
+    path: Path
+    kp: Gain
+    kd: Gain
+    ki: Gain | None = None
+
+    def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
+        q_d, v_d, _ = self.path.state(t)
+        pd = _per_joint(self.kp) * (q_d - q) + _per_joint(self.kd) * (v_d - v)
+        return (pd, z) if self.ki is None else (pd + _per_joint(self.ki) * z, q_d - q)
+
+
+@dataclass(frozen=True)
+class GravityCompensation(Drive):
+    feedback: PID
+    belief: Belief
+
+    def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
+        correction, z_rate = self.feedback.command(t, q, v, z)
+        return correction + self.belief.holding(q), z_rate
+
+
+@dataclass(frozen=True)
+class Feedforward(Drive):
+    """The model is evaluated on the path, so its torques could be computed in advance."""
+
+    feedback: PID
+    belief: Belief
+
+    def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
+        correction, z_rate = self.feedback.command(t, q, v, z)
+        return correction + self.belief.torque(*self.feedback.path.state(t)), z_rate
+
+
+@dataclass(frozen=True)
+class ComputedTorque(Drive):
+    """The feedback asks for an acceleration. With an exact model ë + Kd ė + Kp e = 0, in every pose."""
+
+    feedback: PID
+    belief: Belief
+
+    def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
+        correction, z_rate = self.feedback.command(t, q, v, z)
+        return self.belief.torque(q, v, self.feedback.path.state(t)[2] + correction), z_rate
+
+
+@dataclass(frozen=True, eq=False)
+class Impedance(Drive):
+    """A spring and a damper between a `point` of a body and where the path would put it.
+
+    The mechanism keeps its own inertia, so no force sensor and no inverse of J is needed. A steady push F moves the
+    point by F / stiffness.
+    """
+
+    path: Path
+    belief: Belief
+    body: int
+    point: Expr
+    stiffness: float
+    damping: float
+
+    def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
+        q_d, v_d, a_d = self.path.state(t)
+        point = (self.belief.model, self.body, self.point)
+        force = self.stiffness * (point_position(*point, q_d) - point_position(*point, q))
+        force += self.damping * (point_velocity(*point, q_d, v_d) - point_velocity(*point, q, v))
+        return point_jacobian(*point, q).T @ force + self.belief.torque(q, v, a_d), z
+
+
+@dataclass(frozen=True)
+class Limited(Drive):
+    """Motors that give at most `limit`. An integral goes on growing meanwhile: nothing here stops wind-up."""
+
+    drive: Drive
+    limit: Gain
+
+    def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
+        tau, z_rate = self.drive.command(t, q, v, z)
+        limit = _per_joint(self.limit)
+        return ca.fmin(ca.fmax(tau, -limit), limit), z_rate

@@ -1,0 +1,136 @@
+"""Where should the joints be at time t? Paths to follow, for `simulation.follow` or for a controller.
+
+The quintic s(u) = 10u³ − 15u⁴ + 6u⁵ goes from 0 to 1 with no speed or acceleration at either end, so the torque that
+it takes has no jumps. Over a distance D in a time T, its speed peaks at 15 D / 8 T.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import casadi as ca
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics.errors import InputError, finite_array, positive
+from dynamics.simulation import Path
+from dynamics.tracing import Array, Expr, numeric
+
+QUINTIC_PEAK_SPEED = 15 / 8
+
+
+def quintic(u: Expr) -> Expr:
+    """0 before u = 0, and 1 after u = 1."""
+    u = ca.fmin(ca.fmax(u, 0), 1)
+    return u**3 * (10 - 15 * u + 6 * u**2)
+
+
+def _floats(name: str, values: ArrayLike) -> tuple[float, ...]:
+    """A tuple, not an array: an entry that passes through zero then needs no new graph."""
+    return tuple(finite_array(name, values).ravel().tolist())
+
+
+@dataclass(frozen=True)
+class Move:
+    """A change of the joint positions, from rest to rest."""
+
+    change: tuple[float, ...]
+    begins: float
+    lasts: float
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "change", _floats("change", self.change))
+        object.__setattr__(self, "begins", float(self.begins))
+        object.__setattr__(self, "lasts", positive("duration", self.lasts))
+
+
+@dataclass(frozen=True)
+class Moves(Path):
+    """Quintic moves added to a starting position. Where they overlap in time, the corner is rounded."""
+
+    start: tuple[float, ...]
+    moves: tuple[Move, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "start", _floats("start", self.start))
+        if any(len(move.change) != len(self.start) for move in self.moves):
+            size = len(self.start)
+            raise InputError(f"every move must have {size} numbers", code="bad_shape", name="move", size=size)
+
+    def position(self, t: Expr) -> Expr:
+        changes = (ca.vertcat(*move.change) * quintic((t - move.begins) / move.lasts) for move in self.moves)
+        return sum(changes, ca.vertcat(*self.start))
+
+    @property
+    def breaks(self) -> list[float]:
+        """The times at which the jerk jumps."""
+        return [t for move in self.moves for t in (move.begins, move.begins + move.lasts)]
+
+
+def waypoints(points: ArrayLike, times: Sequence[float]) -> Moves:
+    """Be at rest at each row of `points` at its time. Repeat a row to wait there."""
+    rows = finite_array("points", points)
+    legs = zip(np.diff(rows, axis=0), pairwise(times), strict=True)
+    return Moves(rows[0], tuple(Move(change, t0, t1 - t0) for change, (t0, t1) in legs))
+
+
+def point_to_point(start: ArrayLike, goal: ArrayLike, duration: float) -> Moves:
+    """One move that begins at t = 0.
+
+    >>> q, qd, qdd = sample(point_to_point([0], [8], 1.0), [0.5])
+    >>> q.item(), qd.item(), qdd.item()
+    (4.0, 15.0, 0.0)
+    """
+    return waypoints([start, goal], [0.0, duration])
+
+
+@dataclass(frozen=True)
+class SteadyRates(Path):
+    """Every joint turns at its own constant speed."""
+
+    start: tuple[float, ...]
+    rates: tuple[float, ...]
+
+    def position(self, t: Expr) -> Expr:
+        return ca.vertcat(*self.start) + ca.vertcat(*self.rates) * t
+
+
+def two_link_angles(l1: Expr, l2: Expr, x: Expr, y: Expr, elbow: Expr = 1.0) -> tuple[Expr, Expr]:
+    """Inverse kinematics by the law of cosines, with q2 of the sign of `elbow`. Out of reach, the arm points there."""
+    q2 = elbow * ca.acos(ca.fmin(ca.fmax((x**2 + y**2 - l1**2 - l2**2) / (2 * l1 * l2), -1), 1))
+    return ca.atan2(y, x) - ca.atan2(l2 * ca.sin(q2), l1 + l2 * ca.cos(q2)), q2
+
+
+@dataclass(frozen=True)
+class TipCircle(Path):
+    """The tip of a planar two-link arm goes round a circle at `rate` rad/s, starting farthest from the shoulder.
+
+    The centre lies at `distance` from the shoulder, in the direction `bearing`. The circle must be within reach.
+    """
+
+    l1: float
+    l2: float
+    distance: float
+    bearing: float
+    radius: float
+    rate: float
+    elbow: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not abs(self.l1 - self.l2) + self.radius < self.distance < self.l1 + self.l2 - self.radius:
+            raise InputError("the circle leaves the arm's workspace", code="circle_out_of_reach")
+
+    def position(self, t: Expr) -> Expr:
+        x, y = self.distance + self.radius * ca.cos(self.rate * t), self.radius * ca.sin(self.rate * t)
+        q1, q2 = two_link_angles(self.l1, self.l2, x, y, self.elbow)
+        return ca.vertcat(q1 + self.bearing, q2)
+
+
+def _state(path: Path, t: Expr) -> dict[str, Expr]:
+    return dict(zip(("q", "qd", "qdd"), path.state(t), strict=True))
+
+
+def sample(path: Path, times: ArrayLike) -> tuple[Array, Array, Array]:
+    """q, q̇ and q̈ in numbers, a row for each time."""
+    rows = numeric(_state, path)(np.asarray(times, dtype=float)[:, None])
+    return rows["q"], rows["qd"], rows["qdd"]
