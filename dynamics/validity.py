@@ -1,0 +1,44 @@
+"""Could a real body have this inertia?
+
+About the centre of mass, the principal moments are sums of squares: I₁ = ∫ (y² + z²) dm, and so on. So none is
+negative, and I₁ + I₂ − I₃ = 2 ∫ z² dm says that no moment exceeds the other two together. Any tensor that passes both
+tests belongs to some body. A flat plate and a thin rod lie exactly on the boundary.
+
+>>> print(why_impossible(1, [1, 2, 2.5]), why_impossible(1, [1, 2, 4]))
+None triangle_inequality
+"""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Reason = Literal[
+    "not_finite", "negative_mass", "massless", "not_symmetric", "not_positive_definite", "triangle_inequality"
+]
+
+TOLERANCE = 1e-3  # of the largest moment: a flat plate still passes when its entries are rounded to four digits
+
+
+def why_impossible(mass: float, tensor: ArrayLike, tolerance: float = TOLERANCE) -> Reason | None:
+    """The first rule broken by a mass and its tensor about the centre of mass (3×3, or the diagonal), or None.
+
+    The limits of real bodies pass: a thin rod, a point mass, and nothing at all.
+    """
+    I = np.asarray(tensor, dtype=float)
+    I = np.diag(I) if I.ndim == 1 else I
+    if not (np.isfinite(mass) and np.isfinite(I).all()):
+        return "not_finite"
+    if mass < 0:
+        return "negative_mass"
+    if not I.any():
+        return None
+    if mass == 0:
+        return "massless"
+    I = I / np.abs(I).max()
+    if np.abs(I - I.T).max() > tolerance:
+        return "not_symmetric"
+    smallest, middle, largest = np.linalg.eigvalsh((I + I.T) / 2)
+    if smallest < -tolerance * abs(largest):
+        return "not_positive_definite"
+    return "triangle_inequality" if smallest + middle < (1 - tolerance) * largest else None
