@@ -1,0 +1,72 @@
+"""What happens if every step has the same length h? Three methods that are written by hand, with their faults.
+
+Each reduces M q̈ + C q̇ + G = τ to first order, ẋ = f(x) with x = (q, v), and takes one step.
+
+    method                evaluations of f    error at a given time    an undamped swing's energy
+    explicit Euler        1                   ∝ h                      grows
+    semi-implicit Euler   1                   ∝ h                      wobbles; with constant M it does not drift
+    RK4                   4                   ∝ h⁴                     leaks very slowly
+"""
+
+from collections.abc import Callable
+
+import casadi as ca
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics.integrators import iterate
+from dynamics.model import Model
+from dynamics.simulation import Drive, Driven, Motion, _motion
+from dynamics.tracing import Expr
+
+BLOWN_UP = 1e9
+Rate = Callable[[Expr, Expr], Expr]  # ẋ = f(t, x)
+
+
+def euler(f: Rate, t: Expr, x: Expr, h: Expr, nq: int) -> Expr:
+    """Follow the slope at the start of the step."""
+    return x + h * f(t, x)
+
+
+def semi_implicit(f: Rate, t: Expr, x: Expr, h: Expr, nq: int) -> Expr:
+    """Update the speeds first, then move the `nq` positions with the new speeds."""
+    q, speeds = x[:nq], (x + h * f(t, x))[nq:]
+    return ca.vertcat(q + h * f(t, ca.vertcat(q, speeds))[:nq], speeds)
+
+
+def rk4(f: Rate, t: Expr, x: Expr, h: Expr, nq: int) -> Expr:
+    """Average four slopes: at the start, twice in the middle, and at the end."""
+    k1 = f(t, x)
+    k2 = f(t + h / 2, x + h / 2 * k1)
+    k3 = f(t + h / 2, x + h / 2 * k2)
+    k4 = f(t + h, x + h * k3)
+    return x + h / 6 * (k1 + 2 * k2 + 2 * k3 + k4)
+
+
+METHODS = {"euler": euler, "semi_implicit": semi_implicit, "rk4": rk4}
+
+
+def _advance(system: Driven, method: str, h: Expr, k: Expr, x: Expr) -> Expr:
+    return METHODS[method](system.rate, k * h, x, h, system.model.nq)
+
+
+def march(
+    model: Model,
+    q0: ArrayLike,
+    qd0: ArrayLike,
+    duration: float,
+    drive: Drive | None = None,
+    *,
+    method: str,
+    h: float,
+    every: int = 1,
+) -> Motion:
+    """Like `simulate`, in the whole number of steps nearest to `duration`, of which one in `every` is kept.
+
+    Nothing corrects the result. A run that blows up ends there.
+    """
+    system, steps = Driven(model, drive), max(round(duration / h), 1)
+    x = iterate(_advance, (system, method, float(h)), np.hstack([q0, qd0, 0.0, 0.0]), steps)
+    last = np.logical_and.accumulate((np.abs(x) < BLOWN_UP).all(axis=1)).sum() - 1
+    kept = np.r_[0:last:every, last]
+    return _motion(system, kept * h, x[kept])

@@ -1,0 +1,176 @@
+"""The double pendulum, with a twin released a hair away, in absolute or relative angles."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from dynamics import chaos, oscillation
+from dynamics.equations import torque_terms
+from dynamics.model import Model
+from dynamics.simulation import Motion, simulate
+from dynamics.systems.double_pendulum import ABSOLUTE, two_links
+from dynamics.tracing import Array, numeric
+from pages.kit import panels
+from pages.kit.controls import Choice, Slider, Toggle, Values
+from pages.kit.drawing import Arrow, Curve, Dot, Line, Plot, Readout, Run, Shape, Table, Trail, View, through
+from pages.kit.scene import Point, Scene
+from pages.kit.text import Text
+from pages.scenes._hanging import angle_of, bob_size, hanging, protractor
+
+CONTROLS = (
+    Slider("theta1", -180, 180, 120, 1, "°", main=True),
+    Slider("theta2", -180, 180, -10, 1, "°", main=True),
+    Slider("m1", 0.1, 5, 1, 0.05, "kg", main=True),
+    Slider("m2", 0.1, 5, 1, 0.05, "kg", main=True),
+    Slider("L1", 0.2, 2, 1, 0.01, "m", main=True),
+    Slider("L2", 0.2, 2, 1, 0.01, "m", main=True),
+    Choice("angles", ("absolute", "relative"), main=True),
+    Choice("body", ("point", "rod")),
+    Slider("omega1", -10, 10, 0, 0.05, "rad/s"),
+    Slider("omega2", -10, 10, 0, 0.05, "rad/s"),
+    Slider("b", 0, 1, 0, 0.01, "N·m·s"),
+    Slider("g", 0.5, 25, 9.81, 0.01, "m/s²"),
+    Slider("duration", 2, 30, 12, 1, "s"),
+    Toggle("twin", True),
+    Slider("offset_power", -6, 0, -1, 1, whole=True, when={"twin": (True,)}),
+    Toggle("forces"),
+)
+SAMPLE_RATE = 50.0
+PARTED = 30.0  # degrees: a gap that anyone can see
+ROUNDING = 1e-14
+
+
+def model_of(v: Values, angles: str = "absolute") -> Model:
+    return two_links(v.m1, v.m2, v.L1, v.L2, v.g, angles, v.b, v.body == "rod")
+
+
+def start_of(v: Values, offset: float = 0.0) -> tuple[Array, Array]:
+    """Absolute angles and speeds, with θ₁ greater by `offset` degrees."""
+    return np.radians([v.theta1 + offset, v.theta2]), np.array([v.omega1, v.omega2])
+
+
+def release(v: Values, duration: float, offset: float = 0.0) -> Motion:
+    """Always in absolute angles: chaos would blow the rounding errors of other coordinates up into another motion."""
+    return simulate(model_of(v), *start_of(v, offset), duration, rate=SAMPLE_RATE)
+
+
+def in_relative_angles(motion: Motion) -> Motion:
+    return replace(motion, **{name: getattr(motion, name) @ ABSOLUTE.A.T for name in ("q", "qd", "qdd")})
+
+
+def gap_between(v: Values, one: Motion, other: Motion) -> Array:
+    """In degrees, and never below rounding, for a log axis."""
+    return np.maximum(np.degrees(chaos.separation(one, other, np.sqrt(v.L1 / v.g))), ROUNDING)
+
+
+def _joints(v: Values, q: Array) -> tuple[Array, Array]:
+    knee = hanging(q[..., 0], v.L1)
+    return knee, knee + hanging(q[..., 1], v.L2)
+
+
+def _view(v: Values, motion: Motion, twin: Motion | None) -> View:
+    (knee, tip), rods, span = _joints(v, motion.q), v.body == "rod", v.L1 + v.L2
+    sizes = [12 if rods else bob_size(m, 24) for m in (v.m1, v.m2)]
+    shapes: list[Shape] = [*protractor(span), Trail(tip, 2.5, width=2, colour="sky", opacity=0.8)]
+    if twin:
+        other_knee, other_tip = _joints(v, twin.q)
+        style: dict[str, Any] = {"colour": "orange", "opacity": 0.7, "name": "twin"}
+        shapes += [
+            Trail(other_tip, 2.5, **style),
+            Line(through((0, 0), other_knee, other_tip), width=7 if rods else 2, markers=9, **style),
+            Dot(other_tip, sizes[1], **style),
+        ]
+    shapes.append(Line(through((0, 0), knee, tip), width=9 if rods else 3, colour="blue" if rods else "ink"))
+    if v.forces:
+        centres = (knee / 2, (knee + tip) / 2) if rods else (knee, tip)
+        for at, m in zip(centres, (v.m1, v.m2), strict=True):
+            shapes.append(Arrow(at, (0, -0.18 * span * m / max(v.m1, v.m2)), colour="gravity", name="weight"))
+    shapes += [
+        Dot((0, 0), 10),
+        Dot(knee, sizes[0], colour="purple", handle="upper"),
+        Dot(tip, sizes[1], colour="blue", handle="lower"),
+    ]
+    return View(shapes, reach=(1.14 if v.forces else 1.0) * span + 0.2, centre=(0, 0))
+
+
+def _facts(v: Values, motion: Motion, terms: dict[str, Array]) -> dict[str, Any]:
+    modes, theta = oscillation.normal_modes(model_of(v)), np.degrees(motion.q)
+    slow, fast = 2 * np.pi / modes.omega
+    beat = 2 * np.pi / (modes.omega[1] - modes.omega[0])
+    quiet = np.abs(motion.t - min(beat / 2, motion.t[-1])) < fast / 2  # one swing, half a beat in
+    facts = {
+        "freedoms": len(modes.omega),
+        "slow_period": slow,
+        "fast_period": fast,
+        "beat_period": beat,
+        "upper_at_half_beat": np.abs(theta[quiet, 0]).max(initial=0),
+        "upper_late": np.abs(theta[len(theta) // 3 :, 0]).max(),
+        "lower_peak": np.abs(theta[:, 1]).max(),
+        "lower_kick": motion.qdd[0, 1],
+        "upper_kick": motion.qdd[0, 0],
+        "coupling": terms["M"][0, 0, 1],
+        "coriolis": np.abs(terms["coriolis"]).max(),
+        "coriolis_lower": np.abs(terms["coriolis"][:, 1]).max(),
+        "final_angles": theta[-1],
+        "residual": motion.balance.error,
+    }
+    return facts | ({"period": period} if (period := oscillation.measured_period(motion)) else {})
+
+
+def run(v: Values, text: Text) -> Run:
+    motion, offset = release(v, v.duration), 10.0**v.offset_power
+    twin = release(v, v.duration, offset) if v.twin else None
+    shown = in_relative_angles(motion) if v.angles == "relative" else motion
+    terms = numeric(torque_terms, model_of(v, v.angles))(shown.q, shown.qd, shown.qdd)
+    facts = _facts(v, motion, terms)
+
+    q = panels.wrapped(np.degrees(shown.q)).T
+    second = "θ₂" if v.angles == "absolute" else "θ₂ − θ₁"
+    angles = [Curve("q1", q[0], "purple", label="q₁ = θ₁", wrap=360)]
+    angles.append(Curve("q2", q[1], "blue", label=f"q₂ = {second}", wrap=360))
+    first: list[Plot | Table] = [Plot("angle", "°", angles)]
+    notes, readouts = [], [Readout(name, facts[name], "s") for name in ("slow_period", "fast_period")]
+    if twin:
+        gap = gap_between(v, motion, twin)
+        facts |= {"offset": offset, "widest_gap": gap.max()}
+        if gap.max() > PARTED:
+            facts["parted"] = motion.t[np.argmax(gap > PARTED)]
+        first.insert(0, Plot("separation", "°", [Curve("gap", gap, "orange")], log_y=True))
+        readouts = [Readout("gap", gap, "°", digits=3)]
+        notes = [text("notes.parted" if "parted" in facts else "notes.together", **facts)]
+
+    damped = ("friction",) if v.b else ()
+    kinds = ("inertial", "coriolis", "centrifugal", "gravity", *damped)
+    return Run(
+        motion.t,
+        [_view(v, motion, twin)],
+        [
+            first,
+            [panels.energy_plot(motion.balance)],
+            [panels.mass_plot(terms["M"])],
+            [panels.torque_plot(name, terms, i, kinds) for i, name in enumerate(("torque", "torque2"))],
+        ],
+        [panels.motion_equation(terms, shown.qdd, damped)],
+        readouts,
+        notes,
+        balance=motion.balance,
+        facts=facts,
+        columns={f"theta{i + 1} (deg)": np.degrees(motion.q[:, i]) for i in range(2)}
+        | {f"omega{i + 1} (rad/s)": motion.qd[:, i] for i in range(2)},
+    )
+
+
+def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
+    """The upper bob turns its own link. The lower one pulls both links after it, and the knee keeps its side."""
+    at_rest = {"omega1": 0.0, "omega2": 0.0}
+    if handle == "upper":
+        return at_rest | {"theta1": angle_of(*point)}
+    distance = max(float(np.hypot(*point)), 1e-9)
+    opening = np.arccos(np.clip((v.L1**2 + distance**2 - v.L2**2) / (2 * v.L1 * distance), -1, 1))
+    side = 1 if np.sin(np.radians(v.theta1 - v.theta2)) >= 0 else -1
+    knee = hanging(np.radians(angle_of(*point)) + side * opening, v.L1)
+    return at_rest | {"theta1": angle_of(*knee), "theta2": angle_of(*(point - knee))}
+
+
+SCENE = Scene("double_pendulum", CONTROLS, run, pose)
