@@ -1,0 +1,136 @@
+"""A table's time column as seconds from the start, whatever its unit, its origin and its rounding."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dynamics.errors import InputError
+from dynamics.io.tables import Array, Column, Table
+from dynamics.io.units import UNITS, in_si, known_unit, quantity_of
+
+_TIME = r"t|.*(time|timestamp|时间|时刻)|time.*|stamp|epoch|elapsed|zeit|temps|tiempo|sec(ond)?s?|ms|millis|micros"
+_COUNTER = r"|\d*|n|i|k|no|id|idx|index|row|frames?|samples?|step|count|unnamed0|序号|帧|帧数"
+_YEARS_1990_TO_2100 = (6.3e8, 4.1e9)
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    t: Array  # seconds from 0, strictly increasing
+    rows: NDArray[np.intp]  # the table's row for each
+    column: str
+    unit: str
+    # What was done, as keys of `[timeline]` in assets/text/tables.toml:
+    # assumed, epoch, reversed, duplicates, spread, blanks.
+    notes: tuple[str, ...]
+
+
+def find_time(table: Table) -> str | None:
+    """The column that is named as time or has its unit; failing that, the first that only rises and is no counter."""
+    timed = [name for name, unit in zip(table.names, table.units, strict=True) if quantity_of(unit) == "time"]
+    named = table.find(_TIME)
+    candidates = sorted(dict.fromkeys(named + timed), key=lambda name: (name not in named, name not in timed))
+    rising = []
+    for name in candidates or table.names:
+        stamps = table.values[:, table.index(name)]
+        steps = np.diff(stamps[~np.isnan(stamps)])
+        counter = not candidates and name in table.find(_COUNTER) and (steps == 1).all()
+        if steps.any() and (steps >= 0).all() and not counter:
+            rising.append(name)
+    if not candidates:  # a position may rise too: only the first two columns are taken on trust
+        rising = [name for name in rising if table.index(name) < 2 and not table.unit(name)]
+    return next(iter(rising + candidates), None)
+
+
+def guess_time_unit(table: Table, column: Column) -> str | None:
+    """The heading's unit, or the only one that gives a usable sample rate. None if the file does not settle it."""
+    name = table.names[table.index(column)]
+    if (unit := table.unit(column) or known_unit(name)) in UNITS["time"]:
+        return unit
+    stamps = table.values[:, table.index(column)]
+    stamps = stamps[~np.isnan(stamps)]
+    steps = np.abs(np.diff(stamps))
+    if table.unit(column) or not steps.any():
+        return None
+    step = np.median(steps[steps > 0]) * np.mean(steps > 0)
+    for unit in ("s", "ms", "us", "ns"):
+        if _is_epoch(stamps[0] * UNITS["time"][unit]) and step * UNITS["time"][unit] < 2:
+            return unit
+    if step == 1 and name not in table.find(_TIME):  # it may count frames
+        return None
+    ranges = {"s": (0, 0.5), "ms": (0.9, 250), "us": (900, 250e3), "ns": (1.1e6, 250e6)}
+    return next((unit for unit, (low, high) in ranges.items() if low < step <= high), None)
+
+
+def _is_epoch(seconds: float) -> bool:
+    return _YEARS_1990_TO_2100[0] < seconds < _YEARS_1990_TO_2100[1]
+
+
+def timeline(
+    table: Table, column: Column | None = None, unit: str | None = None, needed: Sequence[Column] = ()
+) -> Timeline:
+    """The time of each row in which the `needed` columns are all filled.
+
+    >>> from dynamics.io.tables import read_table
+    >>> timeline(read_table(b"time,x\\n1000,1\\n1020,\\n1040,3\\n"), needed=["x"]).t.tolist()
+    [0.0, 0.04]
+    """
+    if column is None and (column := find_time(table)) is None:
+        raise InputError("no column looks like time: say which one is", code="time_missing")
+    name, stamps, notes = table.names[table.index(column)], table.column(column), []
+    rows = np.flatnonzero(~np.isnan(stamps))
+    steps = np.diff(stamps[rows])
+    if not steps.any():
+        raise InputError(f"time does not advance in column {name}", code="time_still", name=name)
+    if (steps <= 0).all():
+        rows, steps = rows[::-1], -steps[::-1]
+        notes.append("reversed")
+    if (steps < 0).any():
+        line = int(table.lines[rows[np.argmax(steps < 0) + 1]])
+        message = f"time runs backwards at line {line}, in column {name}: sort the rows, or keep one recording"
+        raise InputError(message, code="time_backwards", name=name, line=line)
+    if unit is None:
+        if (unit := guess_time_unit(table, column)) is None:
+            step = float(np.median(steps[steps > 0]))
+            message = f"column {name} advances by {step:g} a row, in no clear unit: give the unit of time"
+            raise InputError(message, code="time_unit", name=name, step=step)
+        if not table.unit(column):
+            notes.append("assumed")
+    scale = in_si(unit, "time")
+    if _is_epoch(stamps[rows[0]] * scale):
+        notes.append("epoch")
+    repeats = np.flatnonzero(steps == 0)
+    if len(repeats) and np.array_equal(table.values[rows[repeats]], table.values[rows[repeats + 1]], equal_nan=True):
+        rows, repeats = np.delete(rows, repeats + 1), repeats[:0]
+        notes.append("duplicates")
+    t = (stamps[rows] - stamps[rows[0]]) * scale
+    if len(repeats):
+        t = _spread(t)
+        notes.append("spread")
+    filled = np.ones(len(rows), bool)
+    for other in needed:
+        filled &= ~np.isnan(table.column(other)[rows])
+    if not filled.all() or np.isnan(stamps).any():
+        notes.append("blanks")
+    t, rows = t[filled], rows[filled]
+    if len(t) < 2:
+        raise InputError("fewer than two rows have all the chosen columns filled", code="table_too_short")
+    if not (np.diff(t := t - t[0]) > 0).all():
+        raise InputError(f"time does not advance in column {name}", code="time_still", name=name)
+    return Timeline(t, rows, name, known_unit(unit), tuple(notes))
+
+
+def _spread(t: Array) -> Array:
+    """Undo rounding: a steady rate if one fits every stamp, else the rows of each stamp share its interval evenly."""
+    stamps, first, counts = np.unique(t, return_index=True, return_counts=True)
+    tick, row = np.diff(stamps).min(), np.arange(len(t))
+    if len(stamps) > 3:  # where the stamp changes, the true time is known to within a row
+        steady = np.polyval(np.polyfit(first[1:], stamps[1:], 1), row)
+        if np.ptp(steady - t) < 1.25 * tick:
+            return steady.astype(float)
+    place = (row - np.repeat(first, counts)) / np.repeat(counts, counts)
+    if len(stamps) > 2:  # the first and last stamps may cover only part of their interval
+        place[: counts[0]] = 1 - np.arange(counts[0], 0, -1) / max(counts[:2])
+        place[first[-1] :] = np.arange(counts[-1]) / max(counts[-2:])
+    return t + tick * place
