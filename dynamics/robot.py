@@ -1,0 +1,70 @@
+"""What does a robot have besides its equation of motion? Named links, limits on its joints, and a place for a tool."""
+
+from dataclasses import dataclass, replace
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from dynamics.errors import InputError
+from dynamics.inertia import Inertia
+from dynamics.model import WORLD, Model
+from dynamics.tracing import Array
+
+
+class Limits(NamedTuple):
+    """A joint's travel, and its motor's torque or force. A limit that nobody gave is infinite."""
+
+    lower: float = -inf
+    upper: float = inf
+    effort: float = inf
+
+
+class Link(NamedTuple):
+    """A named part. Links that are welded together share one body of the model, in whose frame the points are."""
+
+    name: str
+    parent: int  # among the links, or WORLD
+    joint: str  # the name of the joint that carries it
+    kind: str  # that joint's type, in URDF's words
+    body: int  # among the model's bodies, or WORLD
+    origin: Array
+    com: Array
+    mass: float
+
+
+@dataclass(frozen=True, eq=False)
+class Robot:
+    """Links come after their parents. `limits` goes by joint name. `warnings` say what is doubtful, as errors would."""
+
+    name: str
+    model: Model
+    links: tuple[Link, ...]
+    limits: dict[str, Limits]
+    warnings: tuple[InputError, ...] = ()
+
+    @property
+    def tool(self) -> Link:
+        """The end effector: the link behind the most moving joints, and among those the furthest from its joint."""
+        depth = {WORLD: 0}
+        for i, body in enumerate(self.model.bodies):
+            depth[i] = depth[body.parent] + 1
+        return max(self.links, key=lambda link: (depth[link.body], link.origin @ link.origin))
+
+
+def carrying(model: Model, body: int, load: Inertia) -> Model:
+    """The model with a load, given in that body's frame, welded to one body."""
+    bodies = list(model.bodies)
+    bodies[body] = replace(bodies[body], inertia=bodies[body].inertia + load)
+    return replace(model, bodies=tuple(bodies))
+
+
+def serial_robot(name: str, model: Model, limits: list[Limits], tip: tuple[float, ...]) -> Robot:
+    """A chain with a link for each body, a base, and a tool at `tip` in the last body's frame."""
+    zero, last = np.zeros(3), len(model.bodies) - 1
+    links = [Link("base", WORLD, "", "fixed", WORLD, zero, zero, 0.0)]
+    for i, body in enumerate(model.bodies):
+        kind = type(body.joint).__name__.lower()
+        links.append(Link(body.name, i, body.joint_name, kind, i, zero, body.inertia.com, body.inertia.mass))
+    links.append(Link("tool", last + 1, "", "fixed", last, np.array(tip), np.array(tip), 0.0))
+    return Robot(name, model, tuple(links), dict(zip(model.joint_names, limits, strict=True)))
