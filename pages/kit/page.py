@@ -14,9 +14,9 @@ from pages.kit.site import language_was_chosen, page_text
 
 _LOADER = """
 export default function (component) {
-  const loading = import(component.data.api + "/stage/mount.js");
+  const loading = import(location.origin + component.data.api + "/stage/mount.js");
   loading.then((stage) => stage.update(component));
-  return () => loading.then((stage) => stage.release(component.parentElement));
+  return () => loading.then((stage) => stage.release());
 }
 """
 

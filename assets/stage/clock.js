@@ -1,0 +1,71 @@
+// The playhead, and the bar that moves it.
+/** @import {Words} from "./types.js" */
+import { el, iconButton, setIcon, setText } from "./dom.js";
+import { momentAt, nearest } from "./samples.js";
+
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2];
+const LONGEST_TICK = 0.25; // s: a tab that comes back from the background does not leap ahead
+
+export class Clock {
+  t = 0;
+  playing = false;
+  /** @type {import("./types.js").Numbers} */
+  times = { data: new Float32Array([0, 1]), shape: [2] };
+
+  /** @param {Words} words @param {() => void} touched Called when the visitor plays, pauses or seeks. */
+  constructor(words, touched) {
+    this.words = words;
+    this.touched = touched;
+    this.toggle = iconButton("play", words.play, () => this.play(!this.playing), "play");
+    this.scrub = el("input", { type: "range", class: "scrub", min: 0, max: 1, step: "any", "aria-label": words.time });
+    this.scrub.oninput = () => this.seek(this.scrub.valueAsNumber);
+    const speeds = SPEEDS.map((value) => el("option", { value, selected: value === 1 }, `${value}×`));
+    this.speed = el("select", { class: "speed", "aria-label": words.speed }, ...speeds);
+    this.display = el("span", { class: "time" });
+    const back = iconButton("back", words.step_back, () => this.step(-1));
+    const forward = iconButton("forward", words.step_forward, () => this.step(1));
+    this.element = el("div", { class: "transport" }, this.toggle, back, forward, this.speed, this.scrub, this.display);
+  }
+
+  get duration() {
+    return this.times.data[this.times.data.length - 1];
+  }
+
+  /** @param {import("./types.js").Numbers} times */
+  load(times) {
+    this.times = times;
+    this.t = Math.min(this.t, this.duration);
+    if (Number(this.scrub.max) !== this.duration) this.scrub.max = String(this.duration);
+  }
+
+  /** @param {boolean} playing */
+  play(playing) {
+    this.playing = playing;
+    setIcon(this.toggle, playing ? "pause" : "play", playing ? this.words.pause : this.words.play);
+    this.touched();
+  }
+
+  /** @param {number} t */
+  seek(t) {
+    this.t = Math.min(Math.max(t, 0), this.duration);
+    this.touched();
+  }
+
+  /** @param {number} samples */
+  step(samples) {
+    const index = nearest(momentAt(this.times, this.t)).index + samples;
+    this.t = this.times.data[index] ?? this.t;
+    this.play(false);
+  }
+
+  /** @param {number} seconds Of real time. */
+  tick(seconds) {
+    if (!this.playing || this.scrub.matches(":active")) return;
+    this.t = (this.t + Math.min(seconds, LONGEST_TICK) * Number(this.speed.value)) % this.duration;
+  }
+
+  show() {
+    this.scrub.valueAsNumber = this.t;
+    setText(this.display, `${this.t.toFixed(this.duration < 2 ? 3 : 2)} s`);
+  }
+}

@@ -1,0 +1,104 @@
+// The sliders, choices and switches, built from the server's declarations.
+/** @import {Control, Values, Words} from "./types.js" */
+import { changeDetector, el, rich } from "./dom.js";
+
+/** @typedef {{element: HTMLElement, show: (value: string | number | boolean) => void, control: Control}} Widget */
+
+export class Controls {
+  /** @type {Map<string, Widget>} */
+  #widgets = new Map();
+  #changed = changeDetector();
+
+  /**
+   * @param {Words} words
+   * @param {(name: string, value: string | number | boolean, held: boolean) => void} edit
+   * @param {(message: string) => void} complain
+   */
+  constructor(words, edit, complain) {
+    this.words = words;
+    this.edit = edit;
+    this.complain = complain;
+    this.main = el("div", { class: "control-list" });
+    this.rest = el("div", { class: "control-list" });
+    this.more = el("details", { hidden: true }, el("summary", {}, words.more), this.rest);
+    this.element = el("div", { class: "controls" }, this.main, this.more);
+  }
+
+  /** Widgets that stay are left in place, so that a drag or the focus is never interrupted. @param {Control[]} controls */
+  declare(controls) {
+    if (!this.#changed(controls)) return;
+    const old = this.#widgets;
+    this.#widgets = new Map();
+    for (const control of controls) {
+      const key = JSON.stringify(control);
+      this.#widgets.set(key, old.get(key) ?? this[control.kind](control));
+    }
+    for (const [key, widget] of old) if (!this.#widgets.has(key)) widget.element.remove();
+    for (const list of [this.main, this.rest]) {
+      const mine = [...this.#widgets.values()].filter(({ control }) => control.main === (list === this.main));
+      mine.forEach(({ element }, i) => list.children[i] === element || list.insertBefore(element, list.children[i]));
+    }
+    this.more.hidden = !this.rest.children.length;
+  }
+
+  /** @param {Values} values */
+  show(values) {
+    for (const { control, show } of this.#widgets.values()) show(values[control.name] ?? control.default);
+  }
+
+  /** @param {Control} control @returns {Widget} */
+  slider(control) {
+    const { name, label, low, high, step, unit } = control;
+    const spoken = unit ? `${label} (${unit})` : label;
+    const range = el("input", { type: "range", name, min: low, max: high, step, "aria-label": spoken });
+    const typed = el("input", { type: "text", class: "typed", "aria-label": `${spoken}, ${this.words.typed}` });
+    typed.dataset.typed = name;
+    let [current, typing] = [Number(control.default), false];
+    const show = (/** @type {unknown} */ value) => {
+      current = Number(value);
+      if (range.valueAsNumber !== current) range.valueAsNumber = current;
+      const text = String(Number(current.toPrecision(6)));
+      if (!typing && typed.value !== text) typed.value = text;
+    };
+    const move = (/** @type {number} */ value, /** @type {boolean} */ held) => {
+      typing = false;
+      show(value);
+      this.edit(name, value, held);
+    };
+    range.oninput = () => move(range.valueAsNumber, true);
+    range.onchange = () => move(range.valueAsNumber, false);
+    // A drag that ends where it began fires no change.
+    range.onpointerup = range.onpointercancel = () => move(current, false);
+    typed.oninput = () => (typing = true);
+    typed.onchange = () => {
+      const text = typed.value.normalize("NFKC").trim().replace(/[,。]/, ".").replace("−", "-");
+      const value = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text) : NaN;
+      if (value >= low && value <= high) return move(value, false);
+      /** @type {Record<string, unknown>} */
+      const blanks = { name, low, high, value: typed.value.slice(0, 40) };
+      this.complain(this.words.out_of_range.replace(/\{\{(\w+)\}\}/g, (_, key) => String(blanks[key])));
+      typing = false;
+      show(current);
+    };
+    const caption = el("span", { class: "caption" }, rich(label));
+    const element = el("div", { class: "slider" }, caption, typed, el("span", { class: "unit" }, unit), range);
+    return { element, show, control };
+  }
+
+  /** @param {Control} control @returns {Widget} */
+  choice(control) {
+    const options = control.options.map(([value, label]) => el("option", { value }, label));
+    const select = el("select", { name: control.name }, ...options);
+    select.onchange = () => this.edit(control.name, select.value, false);
+    const element = el("label", { class: "choice" }, rich(control.label), select);
+    return { element, control, show: (value) => select.value === value || (select.value = String(value)) };
+  }
+
+  /** @param {Control} control @returns {Widget} */
+  toggle(control) {
+    const box = el("input", { type: "checkbox", name: control.name });
+    box.onchange = () => this.edit(control.name, box.checked, false);
+    const element = el("label", { class: "toggle" }, box, rich(control.label));
+    return { element, control, show: (value) => (box.checked = value === true) };
+  }
+}

@@ -1,0 +1,51 @@
+// The two dialogs: the key to the page's symbols, and sharing.
+/** @import {Setup} from "./types.js" */
+import { button, el, iconButton, rich } from "./dom.js";
+
+/** @param {HTMLElement} root @param {Setup} setup @param {string} title @param {...Node} content */
+function open(root, setup, title, ...content) {
+  const close = iconButton("close", setup.words.close, () => dialog.close());
+  const inside = el("div", {}, el("div", { class: "dialog-head" }, el("h2", {}, title), close), ...content);
+  const dialog = el("dialog", { "aria-label": title, onclose: () => dialog.remove() }, inside);
+  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  root.append(dialog);
+  dialog.showModal();
+}
+
+/** @param {HTMLElement} root @param {Setup} setup */
+export function showKey(root, setup) {
+  const { page, words } = setup;
+  const symbols = page.symbols.flatMap(({ symbol, meaning }) => [
+    el("dt", {}, rich(symbol)),
+    el("dd", {}, rich(meaning)),
+  ]);
+  const assumptions = el("ul", {}, ...page.assumptions.map((line) => el("li", {}, rich(line))));
+  const help = el("p", { class: "hint" }, words.keyboard);
+  open(root, setup, words.symbols, el("dl", {}, ...symbols), el("h2", {}, words.assumptions), assumptions, help);
+}
+
+/**
+ * @param {HTMLElement} root @param {Setup} setup @param {URL} link
+ * @param {(route: string, extension: string) => void} save
+ */
+export function showShare(root, setup, link, save) {
+  const { words, classroom, api, upload } = setup;
+  const local = ["localhost", "127.0.0.1", "[::1]"].includes(link.hostname);
+  if (local && classroom) link.host = new URL(classroom).host;
+  const field = el("input", { type: "text", readOnly: true, value: link.href, "aria-label": words.link });
+  const copy = button(words.copy, async () => {
+    field.select();
+    // The clipboard API needs HTTPS or localhost, and a classroom has neither.
+    const copied = await navigator.clipboard?.writeText(link.href).then(
+      () => true,
+      () => false,
+    );
+    if (copied || document.execCommand("copy")) copy.textContent = words.copied;
+  });
+  const code = el("img", { class: "qr", alt: words.qr, src: `${api}/qr?${new URLSearchParams({ link: link.href })}` });
+  code.onerror = () => code.remove();
+  const hints = [classroom ? words.open_link : local && words.local_link, upload && words.no_upload_link];
+  const files = [button(words.csv, () => save("csv", "csv")), button(words.offline, () => save("offline", "html"))];
+  const rows = [el("div", { class: "row" }, field, copy), el("p", { class: "hint" }, hints.filter(Boolean).join(" "))];
+  open(root, setup, words.link, code, ...rows, el("div", { class: "row" }, ...files));
+}

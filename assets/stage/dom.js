@@ -1,0 +1,100 @@
+// Building elements. Text only ever enters the page as text nodes.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Record<string, any>} [properties] `class`, `role`, `aria-*` and `data-*` become attributes.
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[K]}
+ */
+export function el(tag, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [key, value] of Object.entries(properties)) {
+    if (/^(class|role|aria-|data-)/.test(key)) element.setAttribute(key, value);
+    else Object.assign(element, { [key]: value });
+  }
+  element.append(...children);
+  return element;
+}
+
+// A lone letter before an underscore takes a subscript. A name from a file, such as base_link, stays as it is.
+export const SUBSCRIPT = /(?<=(?:^|[^A-Za-z0-9_])[A-Za-zΑ-ω]\p{M}*)_(?:\{([^{}]*)\}|([A-Za-z0-9Α-ω]+))/gu;
+
+/** @param {string} text */
+export function rich(text) {
+  const span = el("span");
+  let end = 0;
+  for (const match of text.matchAll(SUBSCRIPT)) {
+    span.append(text.slice(end, match.index), el("sub", {}, match[1] ?? match[2]));
+    end = match.index + match[0].length;
+  }
+  span.append(text.slice(end));
+  return span;
+}
+
+const ICONS = {
+  play: "M7 4l13 8-13 8z",
+  pause: "M6 4h4v16H6zM14 4h4v16h-4z",
+  back: "M5 5h2.5v14H5zM19 5v14L9 12z",
+  forward: "M16.500 5H19v14h-2.500zM5 5v14l10-7z",
+  previous: "M15 4l2 2-6 6 6 6-2 2-8-8z",
+  next: "M9 4L7 6l6 6-6 6 2 2 8-8z",
+  close: "M6 4L4 6l6 6-6 6 2 2 6-6 6 6 2-2-6-6 6-6-2-2-6 6z",
+  save: "M11 3h2v9l3.500-3.500L18 10l-6 6-6-6 1.500-1.500L11 12zM4 18h16v2H4z",
+};
+
+/** @param {HTMLButtonElement} target @param {keyof typeof ICONS} name @param {string} label */
+export function setIcon(target, name, label) {
+  target.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
+  target.title = target.ariaLabel = label;
+}
+
+/** @param {string} label @param {() => void} onclick @param {Record<string, any>} [properties] */
+export function button(label, onclick, properties = {}) {
+  return el("button", { type: "button", onclick, ...properties }, rich(label));
+}
+
+/** @param {keyof typeof ICONS} name @param {string} label @param {() => void} onclick */
+export function iconButton(name, label, onclick, kind = "") {
+  const made = button("", onclick, { class: `icon ${kind}` });
+  setIcon(made, name, label);
+  return made;
+}
+
+/** @param {Node} node @param {string} text */
+export function setText(node, text) {
+  if (node.firstChild instanceof Text) {
+    if (node.firstChild.data !== text) node.firstChild.data = text;
+  } else node.textContent = text;
+}
+
+/** A palette entry as a CSS colour. @param {string} colour */
+export function cssColour(colour) {
+  return colour.startsWith("#") ? colour : `var(--${colour})`;
+}
+
+/**
+ * A number to `digits` significant figures of `scale`, so that its decimals hold still while it changes.
+ * @param {number} value @param {number} [scale] @param {number} [digits]
+ */
+export function figure(value, scale = Math.abs(value), digits = 3) {
+  if (!Number.isFinite(value)) return "–";
+  if (scale < 1e-12) return "0";
+  const plain = scale >= 1e-3 && scale < 1e6;
+  const decimals = Math.max(digits - 1 - Math.floor(Math.log10(scale) + 1e-6), 0);
+  const text = plain ? value.toFixed(decimals) : value.toExponential(1);
+  return Number(text) === 0 ? (plain ? text.replace("-", "") : "0") : text.replaceAll("-", "−");
+}
+
+/** @param {Blob | string} content A file's contents, or its data URL. @param {string} name */
+export function download(content, name) {
+  const href = typeof content === "string" ? content : URL.createObjectURL(content);
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
+
+/** Tells whether something differs from the last thing that it was shown. */
+export function changeDetector() {
+  let last = "";
+  return (/** @type {unknown} */ now) => last !== (last = JSON.stringify(now));
+}

@@ -1,0 +1,53 @@
+// The bridge to Streamlit, which calls `update` on every rerun. Only a numbered command changes the scene.
+/** @import {Setup} from "./types.js" */
+import { el } from "./dom.js";
+import { loadPlotly } from "./figure.js";
+import { Stage } from "./stage.js";
+
+/** @typedef {{data: Setup, parentElement: HTMLElement, setStateValue: (name: string, value: unknown) => void}} Component */
+
+/** A page has one stage. @type {{stage: Stage, component: Component, command: number} | null} */
+let live = null;
+/** @type {Promise<unknown> | undefined} */
+let loading;
+
+/** @param {string} api */
+function load(api) {
+  const link = el("link", { rel: "stylesheet", href: `${api}/stage/stage.css` });
+  const styled = new Promise((onload) => document.head.append(Object.assign(link, { onload })));
+  return Promise.all([styled, loadPlotly(`${api}/plotly.js`)]);
+}
+
+/** @param {Component} component */
+export async function update(component) {
+  const { data, parentElement } = component;
+  await (loading ??= load(data.api));
+  const host = /** @type {HTMLElement | null} */ (parentElement.querySelector(".stage-host"));
+  if (!host?.isConnected) return;
+  const command = data.command?.number ?? 0;
+  const samePage = live?.stage.setup.scene === data.scene && host.contains(live.stage.root);
+
+  if (!live || !samePage || live.stage.setup.lang !== data.lang) {
+    const old = live?.stage;
+    old?.destroy();
+    const stage = new Stage(host, { ...data }, (state) => live?.component.setStateValue("scene", state));
+    if (old && samePage) stage.succeed(old);
+    live = { stage, component, command };
+    return;
+  }
+  const { stage } = live;
+  const uploaded = data.upload !== stage.setup.upload;
+  Object.assign(stage.setup, { upload: data.upload, keepLang: data.keepLang });
+  if (uploaded) stage.reload();
+  if (data.command && command !== live.command) stage.obey(data.command);
+  live = { stage, component, command };
+}
+
+/** Streamlit has taken a component off the page. */
+export function release() {
+  setTimeout(() => {
+    if (!live || live.stage.root.isConnected) return;
+    live.stage.destroy();
+    live = null;
+  });
+}

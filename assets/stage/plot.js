@@ -1,0 +1,224 @@
+// A plot under the time cursor: click to seek, drag to zoom.
+/** @import {Curve, Moment, Numbers, Plot, Range, Theme} from "./types.js" */
+import { steadyRange, thin } from "./curves.js";
+import { cssColour, download, el, figure, setText } from "./dom.js";
+import { Figure, Plotly, label, paint } from "./figure.js";
+import { Legend } from "./legend.js";
+import { largest } from "./samples.js";
+
+/**
+ * @typedef {{plot: Plot, times: Numbers}} Layer
+ * @typedef {{seek: (t: number) => void, zoom: (range: Range | null) => void, zoomed: () => Range | null}} TimeAxis
+ */
+
+export class PlotPanel {
+  /** @type {{now: Layer, pinned?: Layer, theme: Theme} | undefined} */
+  #content;
+  /** @type {Range | null} */
+  #x = null;
+  /** @type {Range | null} */
+  #y = null;
+  #margin = { l: 0, r: 0, t: 0, b: 0 };
+  /** @type {HTMLElement[]} */
+  #dots = [];
+  /** @type {number[]} */
+  #scales = [];
+
+  /** @param {TimeAxis} time @param {() => void} redrawn */
+  constructor(time, redrawn) {
+    this.time = time;
+    const redraw = () => {
+      this.refit();
+      this.#draw();
+      redrawn();
+    };
+    this.figure = new Figure(redraw);
+    this.legend = new Legend(redraw);
+    this.cursor = el("div", { class: "cursor" });
+    this.brush = el("div", { class: "brush", hidden: true });
+    this.xLabel = el("div", { class: "x-label" });
+    this.figure.element.append(this.cursor, this.brush);
+    this.element = el("div", { class: "plot" }, this.figure.element, this.legend.element, this.xLabel);
+    this.figure.element.onpointerdown = (event) => this.#press(event);
+    this.figure.element.ondblclick = () => time.zoom(null);
+  }
+
+  /** Choose the axes afresh. */
+  refit() {
+    this.#x = this.#y = null;
+  }
+
+  /** @param {Layer} now @param {Layer | undefined} pinned @param {Theme} theme */
+  load(now, pinned, theme) {
+    if (now.plot.name !== this.#content?.now.plot.name) this.refit();
+    this.#content = { now, pinned, theme };
+    const { name, label, curves, x_label } = now.plot;
+    this.figure.identify(name, label);
+    this.legend.list(curves);
+    this.#scales = curves.map(({ y }) => largest(y));
+    setText(this.xLabel, x_label || "t (s)");
+    this.#draw();
+  }
+
+  #draw() {
+    if (!this.#content || !this.figure.visible) return;
+    const { now, pinned, theme } = this.#content;
+    const { plot, times } = now;
+    const span = plot.x_label ? null : (this.time.zoomed() ?? [0, times.data[times.data.length - 1]]);
+    const buckets = this.figure.width / 3;
+    const drawn = [...(pinned ? [pinned] : []), now].flatMap((layer) =>
+      layer.plot.curves
+        .filter(({ name }) => !this.legend.hidden.has(name))
+        .map((curve) => ({
+          style: this.#style(curve, theme, layer !== now),
+          points: thin((curve.x ?? layer.times).data, curve.y.data, span, buckets, curve.wrap),
+        })),
+    );
+    const [styles, points] = [drawn.map(({ style }) => style), drawn.map(({ points }) => points)];
+    this.#x =
+      span ??
+      steadyRange(
+        points.map(({ x }) => x),
+        plot.log_x,
+        this.#x,
+      );
+    this.#y = steadyRange(
+      points.map(({ y }) => y),
+      plot.log_y,
+      this.#y,
+    );
+    this.#margin = { l: 44 * theme.zoom, r: 10, t: 4, b: 20 * theme.zoom };
+    /** @param {Range} range @param {boolean} log @param {number} nticks */
+    const axis = (range, log, nticks) => ({
+      range,
+      nticks,
+      type: log ? "log" : "linear",
+      gridcolor: theme.grid,
+      zerolinecolor: theme.faint,
+      exponentformat: "power",
+      minexponent: 4,
+      ...(log && range[1] - range[0] > 1.5 ? { dtick: Math.ceil((range[1] - range[0]) / 4) } : {}),
+    });
+    this.figure.draw(styles, points, {
+      margin: this.#margin,
+      font: { family: theme.font, size: 12 * theme.zoom, color: theme.ink },
+      xaxis: { ...axis(this.#x, plot.log_x, 7), zeroline: !span },
+      yaxis: axis(this.#y, plot.log_y, this.figure.height < 130 * theme.zoom ? 4 : 6),
+    });
+
+    this.cursor.hidden = !span;
+    const wanted = span ? 0 : plot.curves.length;
+    while (this.#dots.length > wanted) this.#dots.pop()?.remove();
+    while (this.#dots.length < wanted) this.#dots.push(this.figure.element.appendChild(el("div", { class: "now" })));
+  }
+
+  /** @param {Curve} curve @param {Theme} theme @param {boolean} ghost */
+  #style(curve, theme, ghost) {
+    const color = paint(curve.colour, theme);
+    return {
+      name: label(curve.label),
+      showlegend: !ghost,
+      mode: curve.markers ? "markers" : "lines",
+      opacity: ghost ? 0.3 : 1,
+      line: { color, width: 2 * theme.zoom ** 1.5, dash: curve.dash, simplify: false },
+      marker: { color, size: 6 * theme.zoom },
+    };
+  }
+
+  /** Pixels from the top left. @param {number} x @param {number} y */
+  #place(x, y) {
+    const { l, r, t, b } = this.#margin;
+    const plot = this.#content?.now.plot;
+    /** @param {number} value @param {Range | null} range @param {boolean} [log] */
+    const part = (value, range, log) =>
+      range ? ((log ? Math.log10(value) : value) - range[0]) / (range[1] - range[0]) : 0;
+    const { width, height } = this.figure;
+    return [
+      l + part(x, this.#x, plot?.log_x) * (width - l - r),
+      height - b - part(y, this.#y, plot?.log_y) * (height - t - b),
+    ];
+  }
+
+  /** Move the cursor, which costs no layout. @param {number} t @param {Moment} moment */
+  show(t, { index }) {
+    const curves = this.#content?.now.plot.curves ?? [];
+    const [left] = this.#place(t, 1);
+    this.cursor.style.transform = `translateX(${left < this.#margin.l - 1 ? -99 : left}px)`;
+    this.#dots.forEach((dot, i) => {
+      const { x, y, cursor, name, colour } = curves[i];
+      dot.hidden = !x || !cursor || index >= y.data.length || this.legend.hidden.has(name);
+      if (dot.hidden || !x) return;
+      dot.style.color = cssColour(colour);
+      dot.style.transform = `translate(${this.#place(x.data[index], y.data[index]).join("px,")}px)`;
+    });
+  }
+
+  /** @param {Moment} moment */
+  print({ index }) {
+    const plot = this.#content?.now.plot;
+    const scale = Math.max(...this.#scales);
+    plot?.curves.forEach(({ x, y, cursor }, i) => {
+      const value = y.data[index];
+      const live = cursor && (!x || plot.x_label);
+      // A curve far below the others keeps its own digits, unless it is only rounding noise.
+      const own = this.#scales[i] < 0.02 * scale && this.#scales[i] > 1e-6 * scale ? this.#scales[i] : scale;
+      setText(this.legend.values[i], live ? figure(value, plot.log_y ? Math.abs(value) : own) : "");
+    });
+  }
+
+  /** @param {PointerEvent} down */
+  #press(down) {
+    const [surface, range, now] = [this.figure.element, this.#x, this.#content?.now];
+    if (down.button || !range || !now) return;
+    const box = surface.getBoundingClientRect();
+    const from = down.clientX - box.left;
+    if (now.plot.x_label) return this.#seekNearest(now, from, down.clientY - box.top);
+    const { l, r } = this.#margin;
+    const timeAt = (/** @type {number} */ pixels) =>
+      range[0] + Math.min(Math.max((pixels - l) / (box.width - l - r), 0), 1) * (range[1] - range[0]);
+    surface.setPointerCapture(down.pointerId);
+    surface.onpointermove = ({ clientX }) => {
+      const to = clientX - box.left;
+      this.brush.hidden = Math.abs(to - from) < 8;
+      Object.assign(this.brush.style, { left: `${Math.min(from, to)}px`, width: `${Math.abs(to - from)}px` });
+    };
+    surface.onpointerup = ({ clientX }) => {
+      const [a, b] = [timeAt(from), timeAt(clientX - box.left)].sort((p, q) => p - q);
+      if (this.brush.hidden) this.time.seek(timeAt(from));
+      else if (b - a > 1e-3) this.time.zoom([a, b]);
+    };
+    surface.onlostpointercapture = () => {
+      surface.onpointermove = surface.onpointerup = null;
+      this.brush.hidden = true;
+    };
+  }
+
+  /** @param {Layer} layer @param {number} left @param {number} top */
+  #seekNearest({ plot, times }, left, top) {
+    const curve = plot.curves.find(({ cursor }) => cursor);
+    const distances = curve?.x?.data.map((x, i) => {
+      const [px, py] = this.#place(x, curve.y.data[i]);
+      return Math.hypot(px - left, py - top);
+    });
+    if (distances) this.time.seek(times.data[distances.indexOf(Math.min(...distances))] ?? 0);
+  }
+
+  /** Download it with its title, axes and legend. @param {string} scene */
+  async save(scene) {
+    if (!this.#content) return;
+    const { now, theme } = this.#content;
+    const { data, layout } = /** @type {any} */ (this.figure.plot);
+    const full = {
+      ...layout,
+      showlegend: true,
+      paper_bgcolor: theme.paper,
+      font: { ...layout.font, size: 15 },
+      margin: { l: 80, r: 20, t: 50, b: 60 },
+      title: { text: label(now.plot.label) },
+      xaxis: { ...layout.xaxis, title: { text: label(now.plot.x_label || "t (s)") } },
+      yaxis: { ...layout.yaxis, title: { text: label(now.plot.unit) } },
+    };
+    const picture = await Plotly.toImage({ data, layout: full }, { format: "png", width: 900, height: 450, scale: 2 });
+    download(picture, `${scene}-${now.plot.name}.png`);
+  }
+}

@@ -1,0 +1,57 @@
+// Reading a run: from bytes to arrays, and from arrays to the numbers at one moment.
+/** @import {Answer, Moment, Numbers} from "./types.js" */
+
+/** The format is described in pages/kit/wire.py. @param {ArrayBuffer} buffer @returns {Answer} */
+export function decode(buffer) {
+  const length = new DataView(buffer).getUint32(0, true);
+  const numbers = new Float32Array(buffer, 4 + length);
+  const answer = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
+  const attach = (/** @type {any} */ node) => {
+    if (node.shape) node.data = numbers.subarray(node.at, node.at + product(node.shape));
+    else for (const child of Object.values(node)) if (child && typeof child === "object") attach(child);
+  };
+  attach(answer.run);
+  return answer;
+}
+
+/** @param {number[]} sizes */
+function product(sizes) {
+  return sizes.reduce((a, b) => a * b, 1);
+}
+
+/** @param {Numbers} times @param {number} t @returns {Moment} */
+export function momentAt({ data }, t) {
+  let [low, high] = [0, data.length - 1];
+  if (t >= data[high]) return { index: high, fraction: 0 };
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (data[middle] <= t) low = middle;
+    else high = middle;
+  }
+  const fraction = Math.max((t - data[low]) / (data[high] - data[low]), 0);
+  return fraction > 0.999 ? { index: high, fraction: 0 } : { index: low, fraction: fraction < 0.001 ? 0 : fraction };
+}
+
+/**
+ * The entries at a moment, between two samples. An array with only `rank` axes does not move.
+ * @param {Numbers} numbers @param {number} rank @param {Moment} moment @returns {Float32Array}
+ */
+export function sample({ data, shape }, rank, { index, fraction }) {
+  if (shape.length <= rank) return data;
+  const size = data.length / shape[0];
+  const start = Math.min(index, shape[0] - 1) * size;
+  const now = data.subarray(start, start + size);
+  return fraction && index < shape[0] - 1 ? now.map((x, i) => x + fraction * (data[start + size + i] - x)) : now;
+}
+
+/** The sample closest to a moment. Printed numbers use it, so that they are computed ones. @param {Moment} moment */
+export function nearest({ index, fraction }) {
+  return { index: index + Math.round(fraction), fraction: 0 };
+}
+
+/** @param {Numbers} numbers */
+export function largest({ data }) {
+  let found = 0;
+  for (let i = 0; i < data.length; i++) found = Math.max(found, Math.abs(data[i]));
+  return found;
+}

@@ -1,0 +1,96 @@
+// Talking to the server: one request in flight, and the latest question wins.
+/** @import {Answer, Question, Setup} from "./types.js" */
+import { decode } from "./samples.js";
+
+const PATIENCE = 20_000; // ms without an answer before the connection counts as lost
+const RETRY = 1000;
+const SHORTEST_GAP = 25; // ms between requests: asking faster than this only slows the class down
+
+/** The server understood, and said no. The message is in the visitor's language. */
+export class Refusal extends Error {}
+
+export class Server {
+  /** @type {Question | null} */
+  #waiting = null;
+  #asking = false;
+  #closed = false;
+  #visitor = Math.random().toString(36).slice(2);
+
+  /**
+   * @param {Setup} setup
+   * @param {(result: Answer | Refusal, question: Question) => void} answered
+   * @param {(trouble: string) => void} troubled
+   */
+  constructor(setup, answered, troubled) {
+    this.setup = setup;
+    this.answered = answered;
+    this.troubled = troubled;
+  }
+
+  /** Whether a newer question is still to be sent. */
+  get behind() {
+    return this.#waiting !== null;
+  }
+
+  /** Whether every question has had its answer. */
+  get idle() {
+    return !this.#asking;
+  }
+
+  /** @param {string} route @param {object} body */
+  async post(route, body) {
+    const { api, scene, lang, upload, words } = this.setup;
+    const request = JSON.stringify({ scene, lang, upload: upload ?? "", visitor: this.#visitor, ...body });
+    const response = await fetch(`${api}/${route}`, {
+      method: "POST",
+      body: request,
+      signal: AbortSignal.timeout(PATIENCE),
+    }).catch(() => null);
+    if (response?.headers.get("content-type") === "application/json") throw new Refusal((await response.json()).error);
+    if (!response?.ok) throw new Error(response?.status === 503 ? words.busy : words.lost);
+    return response;
+  }
+
+  /** @param {Question} question */
+  async fetchRun(question) {
+    return decode(await (await this.post("run", question)).arrayBuffer());
+  }
+
+  /** @param {Question} question */
+  ask(question) {
+    this.#waiting = question;
+    if (!this.#asking) this.#work();
+  }
+
+  async #work() {
+    this.#asking = true;
+    while (this.#waiting && !this.#closed) {
+      const [question, sent] = [this.#waiting, performance.now()];
+      this.#waiting = null;
+      const result = await this.fetchRun(question).catch((error) => error);
+      if (this.#closed) return;
+      if (result instanceof Error && !(result instanceof Refusal)) {
+        const { busy, lost } = this.setup.words;
+        this.troubled(result.message === busy ? busy : lost);
+        this.#waiting ??= question;
+        await pause(RETRY * (0.5 + Math.random()));
+        continue;
+      }
+      this.troubled("");
+      this.#asking = this.behind;
+      if (!this.#asking) return this.answered(result, question);
+      // Draw in a task of its own, so that the server is already working on the next question.
+      setTimeout(() => this.#closed || this.answered(result, question));
+      if (performance.now() - sent < SHORTEST_GAP) await pause(sent + SHORTEST_GAP - performance.now());
+    }
+  }
+
+  close() {
+    this.#closed = true;
+  }
+}
+
+/** @param {number} ms */
+function pause(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

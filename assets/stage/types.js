@@ -1,0 +1,79 @@
+// What the server sends. These mirror pages/kit/drawing.py, controls.py and setup.py.
+
+/**
+ * @typedef {{data: Float32Array, shape: number[]}} Numbers
+ * @typedef {{index: number, fraction: number}} Moment A time between two samples.
+ * @typedef {Record<string, string | number | boolean>} Values
+ * @typedef {[number, number]} Range
+ * @typedef {Record<string, any>} Trace A Plotly trace.
+ * @typedef {{ink: string, faint: string, grid: string, paper: string, font: string, zoom: number}} Theme
+ */
+
+/**
+ * @typedef {object} Shape
+ * @property {"line" | "dot" | "arrow" | "trail"} kind
+ * @property {string} colour
+ * @property {number} opacity
+ * @property {string} name
+ * @property {string} label
+ * @property {Numbers} points
+ * @property {Numbers} at
+ * @property {Numbers} vector
+ * @property {Numbers} [R]
+ * @property {Numbers} [origin]
+ * @property {number} width
+ * @property {string} dash
+ * @property {boolean} fill
+ * @property {number} markers
+ * @property {number} run
+ * @property {number} size
+ * @property {string} symbol
+ * @property {string} text
+ * @property {string} handle
+ * @property {number} seconds
+ */
+
+/**
+ * @typedef {{shapes: Shape[], reach: number | Range, centre: Numbers, camera?: Range, title: string}} View
+ * @typedef {{name: string, label: string, x?: Numbers, y: Numbers, colour: string, dash: string, wrap: number,
+ *   markers: boolean, cursor: boolean}} Curve
+ * @typedef {{kind: "plot", name: string, label: string, unit: string, curves: Curve[], x_label: string,
+ *   log_x: boolean, log_y: boolean}} Plot
+ * @typedef {{kind: "table", name: string, label: string, unit: string, values: Numbers, rows: string[],
+ *   columns: string[], heat: boolean}} Table
+ * @typedef {{symbol: string, value: Numbers, colour: string}} Term
+ * @typedef {{name: string, label: string, unit: string, parts: (Term | string)[]}} Equation
+ * @typedef {{label: string, value: Numbers, unit: string, digits: number}} Readout
+ * @typedef {{t: Numbers, views: View[], panels: (Plot | Table)[][], equations: Equation[], readouts: Readout[],
+ *   notes: string[], residual: number | null}} Run
+ */
+
+/**
+ * @typedef {{kind: "slider" | "choice" | "toggle", name: string, label: string, main: boolean,
+ *   default: string | number | boolean, low: number, high: number, step: number, unit: string,
+ *   options: [string, string][]}} Control
+ * @typedef {{run: Run, values: Values, controls: Control[], notices: string[]}} Answer
+ * @typedef {{values: Values, from_link?: boolean, drag?: [string, number, number]}} Question
+ * @typedef {{id: string, label: string, values: Values, show?: string[]}} Preset
+ * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
+ *   compare?: Values, show?: string[]}} Step
+ * @typedef {{number: number, values?: Values, show?: string[], keep?: boolean, step?: string}} Command
+ * @typedef {Record<string, string>} Words
+ */
+
+/**
+ * @typedef {object} Setup
+ * @property {string} scene
+ * @property {string} lang
+ * @property {{title: string, assumptions: string[], symbols: {symbol: string, meaning: string}[]}} page
+ * @property {Words} words
+ * @property {Preset[]} presets
+ * @property {Step[]} steps
+ * @property {string} classroom
+ * @property {string} api
+ * @property {string | null} upload
+ * @property {boolean} keepLang
+ * @property {Command | null} command
+ */
+
+export {};
