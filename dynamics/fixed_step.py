@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from dynamics.integrators import iterate
 from dynamics.model import Model
-from dynamics.simulation import Drive, Driven, Motion, _motion
+from dynamics.simulation import Drive, Driven, Motion, motion_of
 from dynamics.tracing import Expr
 
 BLOWN_UP = 1e9
@@ -69,4 +69,4 @@ def march(
     x = iterate(_advance, (system, method, float(h)), np.hstack([q0, qd0, 0.0, 0.0]), steps)
     last = np.logical_and.accumulate((np.abs(x) < BLOWN_UP).all(axis=1)).sum() - 1
     kept = np.r_[0:last:every, last]
-    return _motion(system, kept * h, x[kept])
+    return motion_of(system, kept * h, x[kept])

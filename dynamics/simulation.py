@@ -116,7 +116,7 @@ class Following(System):
         return _sample(self.model, q, v, a, inverse_dynamics(self.model, q, v, a))
 
 
-def _motion(system: Driven | Following, t: Array, x: Array) -> Motion:
+def motion_of(system: Driven | Following, t: Array, x: Array) -> Motion:
     rows = numeric(type(system).sample, system)(t[:, None], x)
     balance = Balance(rows["T"], rows["V"], x[:, -2], x[:, -1])
     return Motion(t, rows["q"], rows["qd"], rows["qdd"], rows["tau"], balance)
@@ -138,7 +138,7 @@ def simulate(
     system, t = Driven(model, drive), sample_times(duration, rate)
     stiff = any(element.kind == "friction" for element in model.elements)
     x0 = np.hstack([q0, qd0, z0, 0.0, 0.0])
-    return _motion(system, t, integrate(system, x0, t, breaks=breaks, stiff=stiff, work_limit=work_limit))
+    return motion_of(system, t, integrate(system, x0, t, breaks=breaks, stiff=stiff, work_limit=work_limit))
 
 
 def follow(
@@ -146,4 +146,4 @@ def follow(
 ) -> Motion:
     """Move the mechanism along a path, with whatever torques that takes."""
     system, t = Following(model, path), sample_times(duration, rate)
-    return _motion(system, t, integrate(system, [0.0, 0.0], t, breaks=breaks))
+    return motion_of(system, t, integrate(system, [0.0, 0.0], t, breaks=breaks))

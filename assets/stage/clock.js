@@ -17,7 +17,15 @@ export class Clock {
     this.words = words;
     this.touched = touched;
     this.toggle = iconButton("play", words.play, () => this.play(!this.playing), "play");
-    this.scrub = el("input", { type: "range", class: "scrub", min: 0, max: 1, step: "any", "aria-label": words.time });
+    this.scrub = el("input", {
+      type: "range",
+      class: "scrub",
+      min: 0,
+      max: 1,
+      value: 0,
+      step: "any",
+      "aria-label": words.time,
+    });
     this.scrub.oninput = () => this.seek(this.scrub.valueAsNumber);
     const speeds = SPEEDS.map((value) => el("option", { value, selected: value === 1 }, `${value}×`));
     this.speed = el("select", { class: "speed", "aria-label": words.speed }, ...speeds);

@@ -14,7 +14,7 @@ export class Header {
     this.menu = el(
       "select",
       { "aria-label": words.presets },
-      el("option", { value: "", hidden: true }, words.more_presets),
+      el("option", { value: "", hidden: true }, words.presets),
       ...options,
     );
     this.menu.onchange = () => choose(presets[this.menu.selectedIndex - 1]);

@@ -67,7 +67,7 @@ export class EquationBar {
 
   /** @param {Words} words @param {() => void} switched */
   constructor(words, switched) {
-    this.select = el("select", { "aria-label": words.equation });
+    this.select = el("select", { hidden: true, "aria-label": words.equation });
     this.select.onchange = () => {
       this.chosen = this.select.value;
       this.load(this.#equations);

@@ -45,7 +45,14 @@ export function styleOf(shape, theme, ghost) {
     const rim = { color: theme.ink, width: shape.handle && !ghost ? 2 : 0 };
     const marker = { color, size: shape.size * theme.zoom, symbol: shape.symbol, line: rim };
     const textposition = shape.size ? "top right" : "middle center";
-    return { mode: text ? "markers+text" : "markers", opacity, marker, text, textposition, textfont };
+    return {
+      mode: !shape.size ? "text" : text ? "markers+text" : "markers",
+      opacity,
+      marker,
+      text,
+      textposition,
+      textfont,
+    };
   }
   if (shape.kind === "arrow") return { mode: text ? "lines+text" : "lines", opacity, line, textfont };
   const marker = { color, size: (shape.markers ?? 0) * theme.zoom, line: { width: 0 } };

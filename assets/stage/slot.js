@@ -64,8 +64,10 @@ export class Slot {
         button(label, () => choose(name), { "aria-pressed": name === current.name }),
       );
     }
-    this.tabs.replaceChildren(...tabs, el("span", { class: "unit" }, current.unit));
-    if (focused) (tabs.find((tab) => tab.ariaPressed === "true") ?? tabs[0]).focus();
+    const active = tabs.find((tab) => tab.ariaPressed === "true") ?? tabs[0];
+    this.tabs.replaceChildren(...tabs);
+    active.after(el("span", { class: "unit" }, current.unit));
+    if (focused) active.focus();
     this.table.element.hidden = current.kind !== "table";
     this.plot.element.hidden = this.save.hidden = current.kind === "table";
     if (current.kind === "table") this.plot.figure.identify("", "");

@@ -1,0 +1,74 @@
+"""Starting the real app and a real Chromium, for tests and benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+LAPTOP = {"width": 1366, "height": 768}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, url, cwd=ROOT, env=None, **options):
+    """A server of our own, from when it answers at `url` until the block ends."""
+    options.setdefault("stdout", subprocess.DEVNULL)
+    process = subprocess.Popen(command, cwd=cwd, env=os.environ | (env or {}), **options)
+    try:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        for _ in range(900):
+            assert process.poll() is None, f"{command} stopped"
+            try:
+                opener.open(f"{url}/_stcore/health", timeout=5).close()
+                break
+            except OSError:
+                time.sleep(0.1)
+        yield process
+    finally:
+        process.terminate()
+        try:
+            process.wait(10)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
+
+
+@contextmanager
+def serving(script="app.py", base="", port=None):
+    """`streamlit run`, on loopback. Gives the address and the process."""
+    port = port or free_port()
+    url = f"http://127.0.0.1:{port}" + (f"/{base}" if base else "")
+    flags = [
+        f"--server.port={port}",
+        "--server.address=127.0.0.1",
+        "--server.headless=true",
+        f"--server.baseUrlPath={base}",
+    ]
+    with running([sys.executable, "-m", "streamlit", "run", script, *flags], url) as process:
+        yield url, process
+
+
+def launch(playwright):
+    """The system's Chromium, or else Playwright's own. With neither this raises: browser tests are never skipped."""
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+
+
+def stage_ready(page):
+    """Wait until the stage shows the answer to its last question."""
+    page.wait_for_selector('.stage[data-state="ready"] [data-plot="motion"] .trace', state="attached")
+
+
+def script_idle(page):
+    page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]', state="attached")

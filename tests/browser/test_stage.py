@@ -1,0 +1,228 @@
+"""The stage, used as a visitor uses it."""
+
+import csv
+import io
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from pages.kit.text import Text
+from tests.browser.support import free_port, script_idle, serving, stage_ready
+
+TEXT = Text("pendulum", "en")
+
+
+def plotted(page, name, what="data.map(trace => trace.y)"):
+    return page.evaluate(f"document.querySelector('[data-plot={name}]').{what}")
+
+
+def wait_for_mass(page, value):
+    """The pendulum's M is m L²."""
+    check = "value => Math.abs(document.querySelector('[data-plot=mass]').data.at(-1).y[0] - value) < 1e-4"
+    page.wait_for_function(check, arg=value)
+
+
+def type_value(page, name, value):
+    page.locator(f"[data-typed={name}]").fill(value)
+    page.keyboard.press("Enter")
+
+
+def press(page, label):
+    page.locator(".stage").get_by_role("button", name=label, exact=True).click()
+
+
+def at_fraction(page, selector, x, y=0.5):
+    box = page.locator(selector).bounding_box()
+    return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+
+def playhead(page):
+    return float(page.locator(".scrub").input_value())
+
+
+def test_it_opens_moving_and_a_held_slider_reshapes_the_plots(visit):
+    page = visit("pendulum", reduced_motion="no-preference")
+    page.wait_for_function("document.querySelector('.scrub').valueAsNumber > 0.2")
+    page.mouse.move(*at_fraction(page, "input[name=L]", 0.32))
+    page.mouse.down()
+    for x in (0.5, 0.9):
+        page.mouse.move(*at_fraction(page, "input[name=L]", x), steps=3)
+        wait_for_mass(page, float(page.locator("input[name=L]").input_value()) ** 2)
+    assert "L=" not in page.url
+    page.mouse.up()
+    page.wait_for_url(re.compile(r"L=2\.\d"))
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+def test_a_link_restores_the_scene_and_values_survive_another_page_a_language_and_a_reload(visit):
+    page = visit("pendulum?L=2&m=3&t=1.5")
+    wait_for_mass(page, 12)
+    expect(page.locator(".time")).to_have_text("1.50 s")
+    type_value(page, "m", "0,5")
+    wait_for_mass(page, 2)
+    page.get_by_text("中文").click()
+    expect(page.locator(".stage h1")).to_have_text(Text("pendulum", "zh")("page.title"))
+    expect(page.locator(".time")).to_have_text("1.50 s")
+    page.wait_for_url(re.compile("lang=zh"))
+    page.get_by_role("link", name="双摆").click()
+    expect(page.locator("input[name=L1]")).to_be_visible()
+    expect(page.locator(".stage .notice:visible")).to_have_count(0)
+    for go in (page.get_by_role("link", name="单摆").click, page.reload):
+        go()
+        expect(page.locator("[data-typed=m]")).to_have_value("0.5")
+        expect(page.locator(".stage h1")).to_have_text(Text("pendulum", "zh")("page.title"))
+        page.wait_for_url(re.compile(r"pendulum\?L=2&m=0.5&lang=zh"))
+    page.go_back()
+    expect(page.locator("input[name=L1]")).to_be_visible()
+
+
+def test_the_browsers_language_and_theme_are_followed_and_a_phone_sees_the_motion_first(visit):
+    page = visit("pendulum", locale="zh-CN", color_scheme="dark", viewport={"width": 390, "height": 844})
+    expect(page.locator(".stage h1")).to_have_text(Text("pendulum", "zh")("page.title"))
+    assert min(map(int, re.findall(r"\d+", plotted(page, "energy", "layout.font.color")))) > 200
+    tops = [page.locator(f".stage .{part}").bounding_box()["y"] for part in ("motion", "side", "plots")]
+    assert tops == sorted(tops)
+    assert page.evaluate("[...document.querySelectorAll('[data-testid=stMain]')].every(e => e.scrollWidth <= 391)")
+
+
+def test_bad_values_are_named_and_the_page_still_works(visit):
+    page = visit("pendulum?L=0&m=abc&g=nan&c=1e99&%3Cimg%20src=x%3E=1&theta0=10")
+    for named in ("L = “0”", "m = “abc”", "g = “nan”", "c = “1e99”", "<img src"):
+        expect(page.locator(".stage .notice:visible")).to_contain_text(named)
+    expect(page.locator(".stage img")).to_have_count(0)
+    expect(page.locator("[data-typed=theta0]")).to_have_value("10")
+    type_value(page, "L", "2")
+    wait_for_mass(page, 4)
+    for bad in ("0", "abc", "nan", "1e99"):
+        type_value(page, "L", bad)
+        expect(page.locator(".stage .notice:visible")).to_contain_text(f"L = “{bad}”")
+        expect(page.locator("[data-typed=L]")).to_have_value("2")
+    wait_for_mass(page, 4)
+
+
+def test_seek_zoom_and_hidden_curves_survive_a_change_and_the_keyboard_plays(visit):
+    page = visit("pendulum")
+    page.mouse.click(*at_fraction(page, "[data-plot=energy]", 0.55))
+    page.wait_for_function("Math.abs(document.querySelector('.scrub').valueAsNumber - 5) < 1")
+    moment, curves = playhead(page), len(plotted(page, "energy"))
+    page.mouse.move(*at_fraction(page, "[data-plot=energy]", 0.4))
+    page.mouse.down()
+    page.mouse.move(*at_fraction(page, "[data-plot=energy]", 0.7))
+    page.mouse.up()
+    zoom = plotted(page, "torque", "layout.xaxis.range")
+    assert 2 < zoom[0] < zoom[1] < 8
+    press(page, re.compile(r"^T \d"))
+    type_value(page, "m", "2")
+    wait_for_mass(page, 2)
+    assert (playhead(page), plotted(page, "torque", "layout.xaxis.range")) == (moment, zoom)
+    assert len(plotted(page, "energy")) == curves - 1
+
+    page.locator(".stage h1").click()
+    page.keyboard.press("Home")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".time")).to_have_text("0.02 s")
+    page.keyboard.press(" ")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+def test_dragging_the_bob_poses_it(visit):
+    page = visit("pendulum?theta0=90")
+    bob = page.locator('[data-plot=motion] .point[style*="stroke-width: 2px"]').bounding_box()
+    page.mouse.move(bob["x"] + bob["width"] / 2, bob["y"] + bob["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(*at_fraction(page, "[data-plot=motion]", 0.2), steps=4)
+    page.wait_for_function("Math.abs(document.querySelector('input[name=theta0]').valueAsNumber + 90) < 12")
+    page.mouse.up()
+    page.wait_for_url(re.compile("theta0=-"))
+
+
+def test_a_pinned_run_stays_as_a_ghost(visit):
+    page = visit("pendulum")
+    shapes = len(plotted(page, "motion"))
+    press(page, "Pin")
+    type_value(page, "L", "2")
+    wait_for_mass(page, 4)
+    assert [curve[0] for curve in plotted(page, "mass")] == [1, 4]
+    page.wait_for_function("n => document.querySelector('[data-plot=motion]').data.length > n", arg=shapes)
+    press(page, "Reset")
+    wait_for_mass(page, 1)
+    assert len(plotted(page, "mass")) == 1
+
+
+def test_a_step_asks_then_explains_and_the_tabs_follow_the_stage(visit):
+    page, steps = visit("pendulum"), TEXT.get("steps")
+    page.get_by_role("button", name=f"2 · {steps[1]['title']}").click()
+    strip = page.locator(".walkthrough")
+    expect(strip).to_have_attribute("data-phase", "predict")
+    page.wait_for_url(re.compile(f"step={steps[1]['id']}"))
+    page.reload()
+    expect(strip).to_contain_text(steps[1]["title"])
+    stage_ready(page)
+    expect(strip).to_have_attribute("data-phase", "predict")
+    strip.locator(".answers button").nth(steps[1]["correct"]).click()
+    expect(strip).to_contain_text("Yes.")
+    press(page, "Pause")
+
+    type_value(page, "L", "2.37")
+    page.get_by_role("tab", name="Code").click()
+    expect(page.locator('[data-testid="stCode"]').first).to_contain_text("2.37")
+    script_idle(page)
+    expect(page.locator("[data-typed=L]")).to_have_value("2.37")  # the rerun did not repeat the command
+
+
+def test_presenting_fills_a_projector_and_a_clicker_reveals_each_answer(visit):
+    page = visit("pendulum", viewport={"width": 1280, "height": 720})
+    press(page, "Present")
+    assert page.locator(".stage").bounding_box() == {"x": 0, "y": 0, "width": 1280, "height": 720}
+    page.wait_for_function("document.querySelector('[data-plot=energy]').data[0].line.width > 3")
+    for phase, count in (("predict", "1/"), ("run", "1/"), ("reveal", "1/"), ("predict", "2/")):
+        page.keyboard.press("PageDown")
+        expect(page.locator(".walkthrough")).to_have_attribute("data-phase", phase)
+        expect(page.locator(".walkthrough .where")).to_contain_text(count)
+        stage_ready(page)
+    assert page.locator(".slot:visible").count() < page.locator(".slot").count()
+    press(page, "Exit")
+    expect(page.locator(".stage.presenting")).to_have_count(0)
+
+
+def downloaded(page, label):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=label).first.click()
+    return download.value.path().read_bytes()
+
+
+def test_sharing_gives_a_link_a_code_a_table_a_picture_and_an_offline_page(visit, browser, tmp_path):
+    page = visit("pendulum?L=2&t=3&show=phase")
+    assert downloaded(page, "Save as a picture").startswith(b"\x89PNG")
+    press(page, "Share")
+    expect(page.locator("dialog input")).to_have_value(re.compile(r"/school/lab/pendulum\?L=2&t=3&show=phase$"))
+    page.wait_for_function("document.querySelector('dialog .qr').naturalWidth > 0")
+    rows = list(csv.DictReader(io.StringIO(downloaded(page, "CSV").decode("utf-8-sig"))))
+    assert float(rows[5]["mass.M11 (kg·m²)"]) == pytest.approx(4)
+
+    (saved := tmp_path / "scene.html").write_bytes(downloaded(page, "offline"))
+    with browser.new_context(offline=True) as context:
+        offline, requests = context.new_page(), []
+        offline.on("request", lambda request: requests.append(request.url[:5]))
+        offline.goto(saved.as_uri())
+        wait_for_mass(offline, 4)
+        offline.wait_for_function("document.querySelector('.scrub').valueAsNumber > 3.1")
+        expect(offline.locator("[data-plot=phase]")).to_be_visible()
+        expect(offline.locator(".equation")).to_contain_text("4.000")
+        assert set(requests) <= {"file:", "data:"}
+
+
+def test_a_lost_server_is_shown_and_the_stage_recovers(visit):
+    port = free_port()
+    with serving(port=port) as (url, _):
+        page = visit("pendulum", site=url)
+    page.evaluate("""() => {
+        const slider = document.querySelector("input[name=L]");
+        slider.value = 2;
+        for (const kind of ["input", "change"]) slider.dispatchEvent(new Event(kind));
+    }""")
+    expect(page.locator(".trouble")).to_have_text(TEXT("stage.lost"))
+    with serving(port=port):
+        wait_for_mass(page, 4)
+        expect(page.locator(".trouble")).to_be_hidden()
