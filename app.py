@@ -1,8 +1,12 @@
 """Dynamics Lab. Start it with `dynamics-lab`, or with `streamlit run app.py`."""
 
 import streamlit as st
+from streamlit import net_util
 
 from pages.kit import routes, site
+
+# To judge a foreign Origin header, Streamlit would look up this machine's addresses on the internet.
+net_util.get_external_ip = net_util.get_internal_ip = lambda: None
 
 
 def main() -> None:

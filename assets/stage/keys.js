@@ -10,8 +10,7 @@ export function onKey(event, root, clock, clicked) {
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || target.closest("dialog")) return;
   // Outside the stage, keys are ours only while nothing has the focus, and the stage is in sight.
-  const idle =
-    target.matches("body, section, div") && !target.closest("[role]") && root.getBoundingClientRect().bottom > 200;
+  const idle = target.contains(root) && root.getBoundingClientRect().bottom > 200;
   if (!root.contains(target) && !idle) return;
 
   const typing = target.matches("input[type=text], select");

@@ -28,7 +28,7 @@ export class Stage {
   constructor(host, setup, report) {
     const { words } = (this.setup = setup);
     this.report = report;
-    const root = (this.root = el("div", { class: "stage", lang: setup.lang, "data-state": "loading" }));
+    const root = (this.root = el("div", { class: "stage", tabIndex: -1, lang: setup.lang, "data-state": "loading" }));
     this.notice = el("div", { class: "notice", role: "alert", hidden: true });
     this.trouble = el("div", { class: "notice trouble", role: "alert", hidden: true });
     this.server = new Server(

@@ -1,0 +1,91 @@
+"""The server's side of the stage: requests, queues, uploads and text."""
+
+import asyncio
+import json
+import struct
+import threading
+import time
+
+import pytest
+
+from dynamics import InputError
+from pages.kit import answers, lanes, uploads
+from pages.kit.controls import Slider
+from pages.kit.export import run_csv
+from pages.kit.scene import Scene, load_scene
+from pages.kit.text import fill, literal
+
+
+def header(**request):
+    data = answers.run(answers.Ask.read({"scene": "pendulum", **request}))
+    return json.loads(data[4 : 4 + struct.unpack("<I", data[:4])[0]])
+
+
+@pytest.mark.parametrize("bad", [0, "abc", "nan", float("inf"), 1e99, 10**400, None, True, [1], {}])
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_server_refuses_a_bad_value_by_name_and_keeps_the_rest(bad, lang):
+    answer = header(values={"L": bad, "m": "2"}, lang=lang)
+    assert answer["values"] == {"m": 2}
+    assert len(answer["notices"]) == 1 and "L =" in answer["notices"][0]
+    assert ("未采用" in answer["notices"][0]) == (lang == "zh")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [[], {}, {"scene": "../kit/text"}, {"scene": "home"}]
+    + [
+        {"scene": "pendulum", **extra}
+        for extra in ({"lang": "xx"}, {"values": []}, {"drag": ["bob", "x", 1]}, {"a": 1})
+    ],
+)
+def test_a_malformed_request_is_refused(body):
+    with pytest.raises(InputError) as refusal:
+        answers.Ask.read(body)
+    assert refusal.value.code == "bad_request"
+
+
+def test_a_link_with_a_removed_controls_key_opens_without_complaint():
+    scene = Scene("pendulum", [Slider("L", 1, 2, 1, 0.1)], load_scene("pendulum").run, retired=("old",))
+    assert [problem.details["name"] for problem in scene.settings({"old": "1", "typo": "1"}).problems] == ["typo"]
+
+
+def test_a_heavy_visitor_queues_apart_and_a_full_queue_says_busy():
+    gate = threading.Event()
+
+    def burn():
+        start = time.thread_time()
+        while time.thread_time() - start <= lanes.HEAVY_SECONDS:
+            pass
+
+    async def lesson():
+        shared = lanes.Lanes()
+        await shared.run("heavy", burn)
+        crowd = [asyncio.create_task(shared.run("heavy", gate.wait)) for _ in range(30)]
+        await asyncio.sleep(0)
+        try:
+            assert await asyncio.wait_for(shared.run("light", lambda: "served"), 30) == "served"
+        finally:
+            gate.set()
+        outcomes = await asyncio.gather(*crowd, return_exceptions=True)
+        assert {type(outcome) for outcome in outcomes} == {bool, lanes.Busy}
+        assert await shared.run("heavy", lambda: "recovered") == "recovered"
+
+    asyncio.run(lesson())
+
+
+def test_uploads_are_capped_and_expire():
+    first, second = (uploads.put(name, uploads.CAPACITY * 2 // 3) for name in ("first", "second"))
+    assert uploads.get(second) == "second"
+    with pytest.raises(InputError, match="expired"):
+        uploads.get(first)
+    uploads._store.expire(time.monotonic() + uploads.LIFETIME + 1)
+    with pytest.raises(InputError, match="expired"):
+        uploads.get(second)
+
+
+def test_other_peoples_text_stays_text():
+    assert fill("{{a}} {{b:.1f}}", {"a": "{{b}}", "b": -0.01}) == "{{b}} 0.0"
+    assert literal("![x](y) $z$") == r"\!\[x\]\(y\) \$z\$"
+    run = load_scene("pendulum").play()
+    run.columns["=SUM(A1) (m)"] = run.t
+    assert ",'=SUM(A1) (m)," in run_csv(run).decode()
