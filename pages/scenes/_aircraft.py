@@ -8,6 +8,7 @@ from dynamics.tracing import Array
 from pages.kit.drawing import Arrow, Line, Shape, circle
 
 AXIS_COLOURS = ("red", "green", "blue")
+_MOST_GRID_LINES = 100
 _CORNERS = np.array([[1, 1, 0], [1, -1, 0], [-1, -1, 0], [-1, 1, 0]]) / np.sqrt(2)  # the front pair first
 
 
@@ -43,11 +44,10 @@ def axes_shapes(
     ]
 
 
-def moving_floor(position: Array, half: float, spacing: float, down: float) -> Line:
-    """A patch of a grid that is fixed in the world, `down` metres below its origin, kept under a moving aircraft."""
-    ticks = spacing * np.arange(-round(half / spacing), round(half / spacing) + 1)
-    edge = ticks[-1]
-    ends = [point for s in ticks for point in ((s, -edge, 0), (s, edge, 0), (-edge, s, 0), (edge, s, 0))]
-    origin = np.c_[spacing * np.round(position[:, :2] / spacing), np.full(len(position), down)]
-    level = np.broadcast_to(np.eye(3), (len(position), 3, 3))
-    return Line(np.array(ends), 1, run=2, R=level, origin=to_display(origin), colour="faint", opacity=0.5)
+def floor_under(position: Array, margin: float, spacing: float, down: float) -> Line:
+    """A level grid, `down` metres below the origin, that reaches `margin` beyond a path (N, 3) on every side."""
+    low, high = position[:, :2].min(axis=0) - margin, position[:, :2].max(axis=0) + margin
+    spacing *= np.ceil((high - low).max() / spacing / _MOST_GRID_LINES)
+    north, east = (spacing * np.arange(a // spacing, b // spacing + 2) for a, b in zip(low, high, strict=True))
+    ends = [(n, e, down) for n in north for e in east[[0, -1]]] + [(n, e, down) for e in east for n in north[[0, -1]]]
+    return Line(to_display(ends), 1, run=2, colour="faint", opacity=0.5)
