@@ -1,0 +1,3 @@
+"""The quadrotor page."""
+
+CLAIMS = {}
