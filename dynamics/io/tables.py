@@ -49,7 +49,7 @@ class Table:
         """The position of a column."""
         if isinstance(column, int | np.integer) and 0 <= column < len(self.names):
             return int(column)
-        for spell in (str, _key):
+        for spell in (str, plain_name):
             for labels in (self.names, self.headings):
                 if isinstance(column, str) and spell(column) in (spelt := [spell(label) for label in labels]):
                     return spelt.index(spell(column))
@@ -59,13 +59,13 @@ class Table:
 
     def find(self, pattern: str) -> list[str]:
         """The names that match a regular expression in full, once in lower case and without spaces or punctuation."""
-        return [name for name in self.names if re.fullmatch(pattern, _key(name))]
+        return [name for name in self.names if re.fullmatch(pattern, plain_name(name))]
 
     def unit(self, column: Column) -> str:
         return self.units[self.index(column)]
 
     def column(self, column: Column, quantity: str | None = None, unit: str | None = None) -> Array:
-        """A column's numbers. A `quantity` converts them to SI from `unit`, or else the heading's unit if it has one."""
+        """A column's numbers. A `quantity` converts them to SI from `unit`, or else from the heading's unit."""
         i = self.index(column)
         if i in self.faults:
             line, value = self.faults[i]
@@ -75,7 +75,7 @@ class Table:
         return self.values[:, i] * (in_si(unit, quantity) if quantity and unit else 1.0)
 
 
-def _key(name: str) -> str:
+def plain_name(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
