@@ -9,7 +9,7 @@ to be read, and may change. A good order:
 4. `forces`, `equations`, `integrators`, `simulation`: from the equation to a motion.
 5. `systems/`: the mechanisms on the pages.
 
-`tracing` makes all of that fast, and holds no physics.
+`tracing` and `replay` make all of that fast, and hold no physics.
 
 Conventions:
 
@@ -22,17 +22,21 @@ Conventions:
 
 from dynamics._api import coriolis_matrix, forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix, simulate
 from dynamics.errors import InputError
+from dynamics.identifiability import base_parameters
+from dynamics.io.urdf import load_urdf
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.double_pendulum import double_pendulum
 from dynamics.systems.pendulum import pendulum
 
 __all__ = [
     "InputError",
+    "base_parameters",
     "coriolis_matrix",
     "double_pendulum",
     "forward_dynamics",
     "gravity_torque",
     "inverse_dynamics",
+    "load_urdf",
     "mass_matrix",
     "pendulum",
     "simulate",

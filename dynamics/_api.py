@@ -12,7 +12,7 @@ from dynamics.model import Model
 from dynamics.tracing import Array, Expr, numeric
 
 MAX_DURATION = 3600.0  # s
-_SAMPLE_RATE = 100.0
+_SAMPLE_RATE = 50.0
 _WORK_LIMIT = 2e10
 
 
@@ -90,7 +90,7 @@ def forward_dynamics(model: Model, q: ArrayLike, qd: ArrayLike, tau: ArrayLike) 
 
 
 def simulate(model: Model, q0: ArrayLike, qd0: ArrayLike, duration: float) -> simulation.Motion:
-    """Release the mechanism. The result has `t`, `q`, `qd` and `energy`, with a row about every 10 ms.
+    """Release the mechanism. The result has `t`, `q`, `qd` and `energy`, with a row about every 20 ms.
 
     >>> import dynamics as dyn
     >>> run = dyn.simulate(dyn.pendulum(), [np.radians(30)], [0], 1.0)

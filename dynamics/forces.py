@@ -29,7 +29,8 @@ class Element:
 
 def at_joint(model: Model, body: int, torque: Expr) -> Expr:
     """The generalised force of a torque that acts across one joint."""
-    return model.gather([torque if i == body else ca.SX(b.joint.nv, 1) for i, b in enumerate(model.bodies)])
+    before, after = (sum(b.joint.nv for b in part) for part in (model.bodies[:body], model.bodies[body + 1 :]))
+    return model.gather([ca.SX(before, 1), torque, ca.SX(after, 1)])
 
 
 @dataclass(frozen=True)

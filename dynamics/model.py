@@ -1,7 +1,7 @@
 """What is a mechanism? A tree of bodies, each hanging from its parent by one joint, with gravity and force elements."""
 
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import casadi as ca
@@ -112,4 +112,4 @@ class Model:
 
 
 def _cut(vector: Expr, sizes: list[int]) -> list[Expr]:
-    return [vector[start:stop, :] for start, stop in pairwise(accumulate(sizes, initial=0))]
+    return ca.vertsplit(ca.SX(vector), list(accumulate(sizes, initial=0)))

@@ -17,15 +17,18 @@ array([[-20.],
        [-40.]])
 """
 
+import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import fields, is_dataclass
-from functools import cache, lru_cache, wraps
+from functools import cache, lru_cache
 from threading import RLock
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from dynamics.replay import FEWEST_ROWS, Replay
 
 Array: TypeAlias = NDArray[np.float64]
 Expr: TypeAlias = Any  # an SX expression; in a parameter, a number or array that becomes one while tracing
@@ -118,7 +121,6 @@ def traced_once(build: F) -> F:
     locked = lru_cache(CACHED_GRAPHS)(build)
 
     @lru_cache(CACHED_GRAPHS)
-    @wraps(build)
     def cached(*key: Hashable) -> Any:
         with SYMBOLS:
             return locked(*key)  # a thread that waited here finds what the one before it built
@@ -173,6 +175,17 @@ def _over_rows(function: ca.Function, rows: int) -> ca.Function:
     return function if rows == 1 else function.map("rows", "serial", rows, [0], [])
 
 
+_replay = traced_once(Replay)
+
+
+def _evaluate(function: ca.Function, rows: int, numbers: Array, states: list[Array]) -> list[Array]:
+    if not rows:
+        return [np.empty(0)] * function.n_out()
+    if rows >= FEWEST_ROWS and (replay := _replay(function)).possible:
+        return replay(numbers, *states)
+    return call(_over_rows(function, rows), numbers, *states)
+
+
 def numeric(function: Callable[..., Any], *parameters: Any) -> Callable[..., Any]:
     """`function(*parameters, *states)` as a function of NumPy states: vectors, or rows of them.
 
@@ -184,11 +197,9 @@ def numeric(function: Callable[..., Any], *parameters: Any) -> Callable[..., Any
         arrays = [np.atleast_1d(np.asarray(x, dtype=float)) for x in states]
         trace = _trace(function, structure, len(numbers), tuple(x.shape[-1] for x in arrays))
         batch = np.broadcast_shapes(*(x.shape[:-1] for x in arrays))
-        if rows := int(np.prod(batch)):
-            spread = [np.broadcast_to(x, (*batch, x.shape[-1])) for x in arrays]
-            flat = call(_over_rows(trace.function, rows), numbers, *spread)
-        else:
-            flat = [np.empty(0) for _ in trace.shapes]
+        rows = math.prod(batch)
+        spread = [np.broadcast_to(x, (*batch, x.shape[-1])).reshape(rows, x.shape[-1]) for x in arrays]
+        flat = _evaluate(trace.function, rows, numbers, spread)
         outputs = [out.reshape((*batch, *shape)) for out, shape in zip(flat, trace.shapes, strict=True)]
         return outputs[0] if trace.names is None else dict(zip(trace.names, outputs, strict=True))
 

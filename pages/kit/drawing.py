@@ -138,6 +138,7 @@ class Equation:
     name: str
     parts: list[Term | str]
     unit: str = ""
+    label: str | None = None
 
 
 @dataclass
