@@ -23,6 +23,7 @@ Conventions:
 from dynamics._api import coriolis_matrix, forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix, simulate
 from dynamics.errors import InputError
 from dynamics.identifiability import base_parameters
+from dynamics.io.flight_log import read_flight_log
 from dynamics.io.urdf import load_urdf
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.double_pendulum import double_pendulum
@@ -39,6 +40,7 @@ __all__ = [
     "load_urdf",
     "mass_matrix",
     "pendulum",
+    "read_flight_log",
     "simulate",
     "two_link_arm",
 ]
