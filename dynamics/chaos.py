@@ -6,6 +6,7 @@ can be followed for ever. Cost: two to three times that of the motion itself.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import casadi as ca
 import numpy as np
@@ -57,3 +58,23 @@ def lyapunov_windows(model: Model, q0: ArrayLike, qd0: ArrayLike, window: float 
         if settled:
             yield float(x[-1] / window)
         x, settled = np.r_[_short_way(x[:n]), x[n:-1], 0.0], True
+
+
+class Estimate(NamedTuple):
+    mean: float
+    margin: float  # two standard errors of the mean, from ten blocks, because neighbouring windows are alike
+    low: float  # 95% of single windows lie from `low` to `high`
+    high: float
+    chaotic: bool
+
+
+def estimate(exponents: Array, window: float) -> Estimate:
+    """What ten or more windows say together.
+
+    A regular motion's errors still grow in proportion to t, which reads as ln(t) / t. Chaos must stand well above that.
+    """
+    blocks = [block.mean() for block in np.array_split(exponents, 10)]
+    mean, margin = float(exponents.mean()), float(2 * np.std(blocks, ddof=1) / np.sqrt(len(blocks)))
+    low, high = np.percentile(exponents, [2.5, 97.5]).tolist()
+    total = window * len(exponents)
+    return Estimate(mean, margin, low, high, bool(mean > 3 * np.log(total) / total))

@@ -16,8 +16,8 @@ from numpy.typing import ArrayLike
 
 from dynamics.integrators import iterate
 from dynamics.model import Model
-from dynamics.simulation import Drive, Driven, Motion, motion_of
-from dynamics.tracing import Expr
+from dynamics.simulation import Drive, Driven, Motion, motion_of, simulate
+from dynamics.tracing import Array, Expr
 
 BLOWN_UP = 1e9
 Rate = Callable[[Expr, Expr], Expr]  # ẋ = f(t, x)
@@ -70,3 +70,14 @@ def march(
     last = np.logical_and.accumulate((np.abs(x) < BLOWN_UP).all(axis=1)).sum() - 1
     kept = np.r_[0:last:every, last]
     return motion_of(system, kept * h, x[kept])
+
+
+def convergence(
+    model: Model, q0: ArrayLike, qd0: ArrayLike, duration: float, method: str
+) -> tuple[Array, Array, float]:
+    """Step sizes, the error in the final state with each, and the order: their slope on log axes for small steps."""
+    counts = 2 ** np.arange(4, 12)
+    exact = simulate(model, q0, qd0, duration, rate=200 / duration)
+    runs = [march(model, q0, qd0, duration, method=method, h=duration / n, every=n) for n in counts]
+    errors = np.array([np.linalg.norm(np.r_[run.q[-1] - exact.q[-1], run.qd[-1] - exact.qd[-1]]) for run in runs])
+    return duration / counts, errors, float(np.log2(errors[-3] / errors[-2]))

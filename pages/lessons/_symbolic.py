@@ -65,7 +65,7 @@ def _grouped(expression: Symbolic) -> Symbolic:
 
 
 class Part(NamedTuple):
-    """A body: where its centre of mass is (2 or 3 entries), and its inertia about that centre as it turns by `angle`."""
+    """A body: its centre of mass (2 or 3 entries), and its inertia about that centre as it turns by `angle`."""
 
     mass: Symbolic
     position: Sequence[Symbolic]

@@ -20,6 +20,7 @@ from pages.kit.text import Text
 from pages.scenes._hanging import angle_of, bob_size, hanging, protractor
 
 FIXED_STEP = ("rk4", "semi_implicit", "euler")
+LONGEST_STEP = 100  # ms
 CONTROLS = (
     Slider("L", 0.1, 3, 1, 0.01, "m", main=True),
     Slider("m", 0.1, 5, 1, 0.05, "kg", main=True),
@@ -31,7 +32,7 @@ CONTROLS = (
     Slider("tau", -10, 10, 0, 0.05, "N·m"),
     Slider("duration", 1, 20, 10, 0.5, "s"),
     Choice("method", ("adaptive", *FIXED_STEP)),
-    Slider("h", 1, 100, 10, 1, "ms", when={"method": FIXED_STEP}),
+    Slider("h", 1, LONGEST_STEP, 10, 1, "ms", when={"method": FIXED_STEP}),
     Toggle("ghost", True),
 )
 TOO_FAST = 60.0  # rad/s: a radian from one frame to the next

@@ -1,0 +1,49 @@
+"""What the two pendulums' tabs share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from pages.kit.context import Context
+from pages.kit.controls import Values
+
+RK4_LOOP = """
+def rk4_step(x):
+    k1 = f(x)
+    k2 = f(x + h / 2 * k1)
+    k3 = f(x + h / 2 * k2)
+    k4 = f(x + h * k3)
+    return x + h / 6 * (k1 + 2 * k2 + 2 * k3 + k4)
+
+
+t = h * np.arange(round(duration / h) + 1)
+states = [x0]
+for _ in t[1:]:
+    states.append(rk4_step(states[-1]))
+""".strip()
+
+
+def varied(values: Values, **changes: Any) -> Values:
+    return Values(values | changes)
+
+
+def preset_buttons(context: Context, *ids: str) -> None:
+    presets = {preset["id"]: preset for preset in context.text.get("presets")}
+    with st.container(horizontal=True):
+        for preset in map(presets.__getitem__, ids):
+            context.button(preset["label"], preset["values"], preset.get("show", ()))
+
+
+def change_buttons(context: Context, changes: Mapping[str, Mapping[str, Any]], show: Sequence[str] = ()) -> None:
+    """For each label, a button that changes some values and keeps the rest."""
+    with st.container(horizontal=True):
+        for label, values in changes.items():
+            context.button(label, values, show, keep=True)
+
+
+def table(context: Context, name: str, rows: Sequence[Sequence[str]]) -> None:
+    """The headings are `tables.<name>` in the text file."""
+    headings = context.text.get(f"tables.{name}")
+    rule = [":--", *["--:"] * (len(headings) - 1)]
+    st.markdown("\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows)))

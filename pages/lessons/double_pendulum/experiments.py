@@ -1,0 +1,139 @@
+"""The double pendulum's deeper studies."""
+
+from itertools import islice
+
+import numpy as np
+import streamlit as st
+
+from dynamics.chaos import estimate, lyapunov_windows
+from dynamics.equations import torque_terms
+from dynamics.oscillation import normal_modes
+from dynamics.simulation import Motion, simulate
+from dynamics.systems.double_pendulum import ABSOLUTE
+from dynamics.tracing import Array, numeric
+from pages.kit.context import Context
+from pages.kit.controls import Values
+from pages.kit.drawing import Curve, Plot
+from pages.kit.palette import nth
+from pages.lessons._pendulums import change_buttons, preset_buttons, table, varied
+from pages.scenes.double_pendulum import SCENE, gap_between, model_of, release, start_of
+
+MODE_AMPLITUDE = 8.0  # degrees, of the link that swings further
+WINDOW, WINDOWS = 20.0, 100
+SAME_MOTION = 4.0  # s: short enough that chaos leaves rounding errors small
+
+
+def _angles(name: str, motion: Motion, label: str) -> Plot:
+    theta = np.degrees(motion.q).T
+    curves = [Curve("q1", theta[0], "purple", x=motion.t, label="θ₁")]
+    return Plot(name, "°", [*curves, Curve("q2", theta[1], "blue", x=motion.t, label="θ₂")], label=label)
+
+
+def modes(context: Context) -> None:
+    text, found = context.text, normal_modes(model_of(context.values))
+    periods = 2 * np.pi / found.omega
+    for column, name, period, shape in zip(
+        st.columns(2, gap="large"), ("slow", "fast"), periods, found.shapes, strict=True
+    ):
+        theta1, theta2 = np.round(MODE_AMPLITUDE * shape / np.abs(shape).max(), 3).tolist()
+        start = {"theta1": theta1, "theta2": theta2, "omega1": 0, "omega2": 0, "b": 0, "twin": False}
+        with column:
+            st.markdown(text(f"results.{name}", period=period, ratio=shape[1]))
+            motion = simulate(
+                model_of(varied(context.values, b=0)),
+                np.radians([theta1, theta2]),
+                [0, 0],
+                2 * periods[0],
+                rate=300 / periods[0],
+            )
+            context.chart(_angles(name, motion, text("plots.angle")), 280)
+            context.button(text(f"results.watch_{name}"), start, ["angle"], keep=True)
+
+
+def beats(context: Context) -> None:
+    text = context.text
+    m2 = st.slider(text("controls.m2") + " (kg)", 0.1, 2.0, 0.2, 0.05, key="double-pendulum-beats", width=420)
+    start = {"theta1": 3, "theta2": 0, "m1": 5, "m2": m2, "duration": 30, "twin": False}
+    v = SCENE.settings(start).values
+    slow, fast = normal_modes(model_of(v)).omega
+    context.chart(_angles("beats", release(v, v.duration), text("plots.angle")))
+    st.markdown(text("results.beats", slow=slow, fast=fast, beat=2 * np.pi / (fast - slow)))
+    context.button(text("results.watch"), start, ["angle"])
+
+
+def twins(context: Context) -> None:
+    v, span = context.values, 25.0
+    motion, curves = release(v, span), []
+    for i, power in enumerate((0, -2, -4, -6)):
+        gap = gap_between(v, motion, release(v, span, 10.0**power))
+        curves.append(Curve(f"gap{i}", gap, nth(i), x=motion.t, label=f"{10.0**power:.{-power}f}°"))
+    context.chart(Plot("separation", "°", curves, log_y=True), 380)
+    preset_buttons(context, "chaos", "gentle")
+
+
+def _measure(context: Context, v: Values) -> Array:
+    bar, found = st.progress(0.0, context.text("results.working")), []
+    try:
+        for exponent in islice(lyapunov_windows(model_of(v), *start_of(v), WINDOW), WINDOWS):
+            found.append(exponent)
+            bar.progress(len(found) / WINDOWS, context.text("results.working"))
+    finally:
+        bar.empty()
+    return np.array(found)
+
+
+def lyapunov(context: Context) -> None:
+    text, v = context.text, varied(context.values, b=0.0)
+    physics = [v[name] for name in ("m1", "m2", "L1", "L2", "g", "body", "theta1", "theta2", "omega1", "omega2")]
+    if st.button(text("results.measure", total=WINDOW * WINDOWS), type="primary"):
+        st.session_state["lyapunov"] = physics, _measure(context, v)
+    measured_for, windows = st.session_state.get("lyapunov", (None, None))
+    if measured_for != physics:
+        return
+    found, ends = estimate(windows, WINDOW), WINDOW * np.arange(1, len(windows) + 1)
+    curves = [
+        Curve("window", windows, "sky", x=ends, markers=True),
+        Curve("mean", np.cumsum(windows) / np.arange(1, len(windows) + 1), "red", x=ends),
+        Curve("spread", np.repeat([found.low, np.nan, found.high], 2), "grey", "dot", x=np.tile(ends[[0, -1]], 3)),
+    ]
+    verdict = "results.chaotic" if found.chaotic else "results.regular"
+    st.markdown(text(verdict, **found._asdict(), digit=np.log(10) / max(found.mean, 1e-9)))
+    context.chart(Plot("lyapunov", "1/s", curves))
+
+
+def coordinates(context: Context) -> None:
+    text, v = context.text, context.values
+    q0, qd0 = start_of(v)
+    runs = {}
+    for column, angles, A in zip(
+        st.columns(2, gap="large"), ("absolute", "relative"), (np.eye(2), ABSOLUTE.A), strict=True
+    ):
+        model = model_of(v, angles)
+        runs[angles] = run = simulate(model, A @ q0, A @ qd0, SAME_MOTION, rate=150)
+        terms = numeric(torque_terms, model)(run.q, run.qd, run.qdd)
+        curves = [Curve(name, terms[name][:, 0].round(9), x=run.t) for name in ("centrifugal", "coriolis", "gravity")]
+        with column:
+            st.markdown(text(f"results.{angles}", peak=np.abs(terms["coriolis"]).max()))
+            context.chart(Plot(angles, "N·m", curves, label=text("plots.torque")), 300)
+    gap = np.degrees(np.abs(runs["absolute"].q @ ABSOLUTE.A.T - runs["relative"].q).max())
+    st.markdown(text("results.same_motion", gap=gap, span=SAME_MOTION))
+    change_buttons(context, {text(f"options.angles.{name}"): {"angles": name} for name in runs}, ["mass", "torque"])
+
+
+def bodies(context: Context) -> None:
+    text, rows, curves = context.text, [], []
+    names = {body: text(f"options.body.{body}") for body in ("point", "rod")}
+    for i, (body, name) in enumerate(names.items()):
+        v = varied(context.values, body=body)
+        found, motion = normal_modes(model_of(v)), release(v, 6.0)
+        rows.append([name, *[f"{x:.3f}" for x in (*found.M[np.triu_indices(2)], *(2 * np.pi / found.omega))]])
+        curves.append(Curve(body, np.degrees(motion.q[:, 0]), nth(i), x=motion.t, label=name))
+    left, right = st.columns(2, gap="large")
+    with left:
+        context.chart(Plot("bodies", "°", curves, label="θ₁"))
+    with right:
+        table(context, "bodies", rows)
+        change_buttons(context, {name: {"body": body} for body, name in names.items()}, ["mass"])
+
+
+EXPERIMENTS = {study.__name__: study for study in (modes, beats, twins, lyapunov, coordinates, bodies)}

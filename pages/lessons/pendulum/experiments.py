@@ -1,0 +1,183 @@
+"""The pendulum's deeper studies."""
+
+import numpy as np
+import streamlit as st
+
+from dynamics import oscillation
+from dynamics.fixed_step import METHODS, convergence
+from dynamics.simulation import simulate
+from pages.kit.context import Context
+from pages.kit.drawing import Curve, Plot
+from pages.kit.palette import nth
+from pages.lessons._pendulums import change_buttons, preset_buttons, table, varied
+from pages.scenes.pendulum import LONGEST_STEP, ROUNDING, SCENE, Swing, drift, table_rows
+
+COLOURS = {"euler": "red", "semi_implicit": "orange", "rk4": "blue", "adaptive": "green"}
+STEPS_MS = (1, 2, 5, 10, 20, 50, 100, 200, 500)
+AMPLITUDES = (5, 30, 60, 90, 120, 150, 170, 179)
+GRAVITY = {"moon": 1.62, "mars": 3.71, "earth": 9.81, "jupiter": 24.79}
+
+
+def _free(context: Context, **changes: object) -> Swing:
+    """The stage's pendulum without damping or torque."""
+    return Swing.of(varied(context.values, **{"c": 0.0, "tau": 0.0, "duration": 10.0} | changes))
+
+
+def _moving(context: Context) -> Swing:
+    """The same, but lifted to 30° if it would hang or balance without moving."""
+    v = context.values
+    if abs(v.omega0) + abs(np.sin(np.radians(v.theta0))) > 1e-3:
+        return _free(context)
+    st.caption(context.text("results.lifted"))
+    return _free(context, theta0=30.0)
+
+
+def _angle_curve(name: str, swing: Swing, colour: str, label: str | None = None) -> Curve:
+    motion = swing.accurate()
+    return Curve(name, np.degrees(motion.q[:, 0]), colour, x=motion.t, label=label)
+
+
+def classic(context: Context) -> None:
+    preset = next(preset for preset in context.text.get("presets") if preset["id"] == "classic")
+    swing = Swing.of(SCENE.settings(preset["values"]).values)
+    motion = swing.stepped("rk4", swing.v.h / 1000, swing.v.duration)
+    t, theta, rows = motion.t, np.degrees(motion.q[:, 0]), table_rows(motion)
+    when, peaks = oscillation.turning_points(motion)
+    energy = motion.energy + swing.inertia * swing.omega**2
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        cells = [(f"{t[i]:.1f}", f"{theta[i]:.4f}", f"{motion.qd[i, 0]:.4f}", f"{energy[i]:.10f}") for i in rows]
+        table(context, "classic", cells)
+    with right:
+        curves = [Curve("theta", theta, "blue", x=t), Curve("samples", theta[rows], "red", x=t[rows], markers=True)]
+        context.chart(Plot("angle", "°", [*curves, Curve("peaks", np.degrees(peaks), "green", x=when, markers=True)]))
+        period = oscillation.measured_period(motion) or 0.0
+        st.markdown(context.text("results.classic", period=period, lag=period / 2 - 1, drift=motion.balance.error))
+        preset_buttons(context, "classic")
+
+
+def integrators(context: Context) -> None:
+    text, swing = context.text, _moving(context)
+    ms = st.select_slider(text("controls.h") + " (ms)", STEPS_MS, 20, key="pendulum-step", width=420)
+    names = {method: text(f"options.method.{method}") for method in COLOURS}
+    runs = {method: swing.stepped(method, ms / 1000, swing.v.duration) for method in METHODS}
+    runs["adaptive"] = swing.accurate()
+    for column, (method, run) in zip(st.columns(len(runs)), runs.items(), strict=True):
+        with column:
+            st.markdown(text("results.method", method=names[method], drift=run.balance.error))
+            curve = Curve("state", run.qd[:, 0], COLOURS[method], x=np.degrees(run.q[:, 0]))
+            context.chart(Plot(method, "rad/s", [curve], x_label="θ (°)", label="θ̇"), 230)
+
+    left, right = st.columns(2, gap="large")
+    with left:
+        curves = [Curve(k, drift(run)[1:], COLOURS[k], x=run.t[1:], label=names[k]) for k, run in runs.items()]
+        context.chart(Plot("drift", "", curves, log_y=True))
+    with right:
+        curves, span = [], 8 / (swing.omega + abs(swing.v.omega0) / 2)  # a little over one swing or turn
+        for method in METHODS:
+            h, error, order = convergence(swing.model, *swing.start, span, method)
+            label = text("results.slope", method=names[method], slope=order)
+            curves.append(Curve(method, np.maximum(error, ROUNDING), COLOURS[method], x=1000 * h, label=label))
+        title = text("plots.error", t=span)
+        context.chart(Plot("error", "", curves, text("controls.h") + " (ms)", log_x=True, log_y=True, label=title))
+    if ms <= LONGEST_STEP:
+        same = {"h": ms, "c": 0, "tau": 0, "theta0": swing.v.theta0}
+        change_buttons(context, {name: same | {"method": method} for method, name in names.items()}, ["phase"])
+
+
+def period(context: Context) -> None:
+    swing, dense = _free(context), np.r_[0:170, 170:179.01:0.25]
+    small = 2 * np.pi / swing.omega
+    exact = oscillation.exact_period(swing.omega, np.radians(AMPLITUDES))
+    runs = [simulate(swing.model, np.radians(amplitude), 0, 5 * small, rate=50 / small) for amplitude in AMPLITUDES]
+    measured = np.array([oscillation.measured_period(run) for run in runs])
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        curves = [
+            Curve("exact_period", oscillation.exact_period(swing.omega, np.radians(dense)), "blue", x=dense),
+            Curve("small_period", [small, small], "orange", "dash", x=[0, 179]),
+            Curve("period", measured, "red", x=AMPLITUDES, markers=True),
+        ]
+        context.chart(Plot("period", "s", curves, context.text("controls.theta0") + " (°)"), 380)
+    with right:
+        rows = zip(AMPLITUDES, measured, exact, strict=True)
+        table(context, "period", [(f"{a}°", f"{m:.5f}", f"{e:.5f}", f"+{e / small - 1:.2%}") for a, m, e in rows])
+    free = {"omega0": 0, "c": 0, "tau": 0}
+    change_buttons(context, {f"{angle}°": free | {"theta0": angle} for angle in (5, 90, 179)}, ["angle"])
+
+
+def damping(context: Context) -> None:
+    text, omega = context.text, _free(context).omega
+    zeta = st.slider(text("results.zeta"), 0.02, 3.0, 0.08, 0.02, key="pendulum-zeta", width=420)
+
+    def damped(ratio: float, radians: float) -> Swing:
+        return _free(context, c=2 * ratio * omega, theta0=30.0, omega0=0.0, duration=radians / omega)
+
+    left, right = st.columns(2, gap="large")
+    with left:
+        swing = damped(zeta, 30)
+        curves = [_angle_curve("theta", swing, "blue")]
+        t = np.asarray(curves[0].x)
+        curves.append(Curve("small_angle", np.degrees(swing.small_angle(t)), "orange", "dash", x=t))
+        if zeta < 0.9:  # nearer to critical damping, the envelope is far from the motion
+            top = np.degrees(swing.envelope(t))
+            curves.append(Curve("envelope", np.r_[top, np.nan, -top], "red", "dot", x=np.r_[t, np.nan, t]))
+        context.chart(Plot("angle", "°", curves))
+    with right:
+        ratios = {0.3: "sky", 1.0: "green", 3.0: "purple"}
+        curves = [_angle_curve(f"zeta{z}", damped(z, 15), colour, f"ζ = {z:g}") for z, colour in ratios.items()]
+        context.chart(Plot("regimes", "°", curves, label=text("plots.angle")))
+    st.markdown(text("results.damping", c=swing.v.c, critical=2 * omega))
+    preset_buttons(context, "damped", "critical", "overdamped")
+
+
+def separatrix(context: Context) -> None:
+    omega = _free(context).omega
+    curves = []
+    for name, ratios, colour in (
+        ("swinging", (0.05, 0.2, 0.45, 0.75), "blue"),
+        ("separatrix", (1.0,), "red"),
+        ("circling", (1.3, 1.8), "green"),
+    ):
+        halves = [half for ratio in ratios for half in np.split(np.c_[oscillation.orbit(omega, ratio)], 2)]
+        points = np.vstack([part for half in halves for part in (half, [np.nan, np.nan])])  # NaN lifts the pen
+        curves.append(Curve(name, points[:, 1], colour, x=np.degrees(points[:, 0])))
+    left, right = st.columns(2, gap="large")
+    with left:
+        context.chart(Plot("phase", "rad/s", curves, "θ (°)", label="θ̇"))
+    with right:
+        curves = []
+        for share, colour in ((0.99, "blue"), (1.0, "red"), (1.01, "green")):
+            swing = _free(context, theta0=0.0, omega0=2 * omega * share, duration=11 / omega)
+            curves.append(_angle_curve(f"share{share}", swing, colour, f"ω₀ = {swing.v.omega0:.3f} rad/s"))
+        context.chart(Plot("angle", "°", curves))
+    st.markdown(context.text("results.separatrix", speed=2 * omega))
+    preset_buttons(context, "separatrix", "over_the_top")
+
+
+def _compare(context: Context, name: str, changes: dict[str, dict[str, object]]) -> None:
+    """The stage's pendulum with each of these changes: its swing, and a row of numbers."""
+    v = _moving(context).v
+    swings = {label: Swing.of(varied(v, duration=6.0, **change)) for label, change in changes.items()}
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        curves = [_angle_curve(label, swing, nth(i), label) for i, (label, swing) in enumerate(swings.items())]
+        context.chart(Plot("angle", "°", curves))
+    with right:
+        rows = []
+        for label, swing in swings.items():
+            own = swing.inertia if name == "bodies" else swing.v.g
+            rows.append((label, f"{own:.4g}", f"{2 * np.pi / swing.omega:.3f}"))
+        table(context, name, rows)
+        change_buttons(context, changes, ["angle"])
+
+
+def bodies(context: Context) -> None:
+    _compare(context, "bodies", {context.text(f"options.body.{body}"): {"body": body} for body in ("point", "rod")})
+
+
+def planets(context: Context) -> None:
+    _compare(context, "planets", {context.text(f"planets.{name}"): {"g": g} for name, g in GRAVITY.items()})
+
+
+EXPERIMENTS = {study.__name__: study for study in (classic, integrators, period, damping, separatrix, bodies, planets)}

@@ -1,0 +1,104 @@
+"""The pendulum, derived."""
+
+from functools import cache
+
+import numpy as np
+import sympy as sp
+
+from dynamics.fixed_step import rk4
+from pages.kit.context import Context, Formula
+from pages.kit.controls import Values
+from pages.lessons._symbolic import Part, Symbolic, coordinates, derive, dot, formula, latex, parameters, rate, tidy
+
+m, L, g, c, tau, h = parameters(r"m L g c \tau h")
+theta, x, y = coordinates(r"\theta x y")
+theta0 = sp.Symbol(r"\theta_0", real=True)
+
+
+def numbers(v: Values) -> dict[Symbolic, float]:
+    return {m: v.m, L: v.L, g: v.g, c: v.c, tau: v.tau, theta0: np.radians(v.theta0)}
+
+
+@cache
+def results(rod: bool) -> dict[str, Symbolic]:
+    reach, spread = (L / 2, m * L**2 / 12) if rod else (L, 0)
+    along = sp.Matrix([sp.sin(theta), -sp.cos(theta)])
+    found = derive([theta], [Part(m, reach * along, spread, theta)], (0, -g))
+    M, G = found.M[0], found.G[0]
+    Q = tau - c * M * dot(theta)
+    omega = sp.sqrt(G.diff(theta).subs(theta, 0) / M)
+    pull = m * (sp.Matrix([0, -g]) - rate(found.velocities[0])).dot(along)  # Newton's law along the rod
+    return found._asdict() | {
+        "constraint": x**2 + y**2 - reach**2,
+        "Q": Q,
+        "acceleration": sp.expand((Q - G) / M),
+        "linear": sp.expand((Q - G.diff(theta).subs(theta, 0) * theta) / M),
+        "small_period": 2 * sp.pi / omega,
+        "exact_period": 4 / omega * sp.elliptic_k(sp.sin(theta0 / 2) ** 2),
+        "tension": tidy(pull),
+    }
+
+
+def _rk4_stages() -> list[Formula]:
+    """Written down by running the engine's own step on symbols."""
+    state, stages = sp.Symbol(r"\mathbf{x}"), []
+
+    def f(t: Symbolic, at: Symbolic) -> Symbolic:
+        slope = sp.Symbol(rf"\mathbf{{k}}_{len(stages) + 1}")
+        stages.append(
+            rf"{latex(slope)} = f\left({latex(state)}{' + ' + latex(at - state) if at != state else ''}\right)"
+        )
+        return slope
+
+    change = sp.expand((rk4(f, 0, state, h, 1) - state) * 6 / h)
+    slopes = " + ".join(latex(term) for term in sorted(change.args, key=lambda term: str(term.free_symbols)))
+    return [
+        Formula(r",\quad ".join(stages)),
+        Formula(rf"{latex(state)}(t + h) = {latex(state)} + \tfrac{{h}}{{6}}\left({slopes}\right)"),
+    ]
+
+
+def _period(left: str, period: Symbolic, known: dict[Symbolic, float]) -> Formula:
+    value = period.subs(known).evalf()
+    return Formula(f"{left} = {sp.latex(period)}", f"{left} = {latex(value)}")
+
+
+def derivation(context: Context) -> dict[str, list[Formula]]:
+    r, known = results(context.values.body == "rod"), numbers(context.values)
+    momentum = r"\frac{\partial T}{\partial \dot\theta}"
+    return {
+        "coordinates": [formula(r"0 = \Phi(x, y)", r["constraint"], known), formula("q", theta)],
+        "positions": [
+            formula(r"\begin{bmatrix} x \\ y \end{bmatrix}", r["positions"][0], known),
+            formula(r"\begin{bmatrix} \dot x \\ \dot y \end{bmatrix}", r["velocities"][0], known),
+        ],
+        "energies": [formula("T", r["T"], known), formula("V", r["V"], known)],
+        "lagrange": [
+            formula(momentum, r["momentum"][0], known),
+            formula(
+                rf"\frac{{d}}{{dt}}{momentum} - \frac{{\partial T}}{{\partial \theta}}"
+                r" + \frac{\partial V}{\partial \theta}",
+                r["lagrange"][0],
+                known,
+            ),
+            formula("Q", r["Q"], known),
+        ],
+        "terms": [*[formula(name, r[name][0], known) for name in "MCG"], formula("N", r["tension"], known)],
+        "first_order": [
+            formula(
+                r"\frac{d}{dt}\begin{bmatrix} \theta \\ \dot\theta \end{bmatrix} = f(\mathbf{x})",
+                sp.Matrix([dot(theta), r["acceleration"]]),
+                known,
+            ),
+            *_rk4_stages(),
+        ],
+        "period": [
+            formula(r"\ddot\theta_\text{small}", r["linear"], known),
+            _period(r"P_\text{small}", r["small_period"], known),
+            _period(
+                r"P_\text{exact}",
+                r["exact_period"],
+                known | {theta0: sp.pi * sp.nsimplify(context.values.theta0) / 180},
+            ),
+        ],
+    }
