@@ -44,6 +44,6 @@ def change_buttons(context: Context, changes: Mapping[str, Mapping[str, Any]], s
 
 def table(context: Context, name: str, rows: Sequence[Sequence[str]]) -> None:
     """The headings are `tables.<name>` in the text file."""
-    headings = context.text.get(f"tables.{name}")
+    headings = context.text(f"tables.{name}").split(" | ")
     rule = [":--", *["--:"] * (len(headings) - 1)]
     st.markdown("\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows)))

@@ -91,7 +91,7 @@ class Derivation(NamedTuple):
 
 
 def derive(q: Sequence[Symbolic], parts: Sequence[Part], gravity: Sequence[Symbolic]) -> Derivation:
-    """From positions to M, C and G. Keep the parameters symbolic, and cache the result: two links take a second."""
+    """From positions to M, C and G. Keep the parameters symbolic, and cache the result: two links take 0.15 s."""
     qd = sp.Matrix([dot(x) for x in q])
     positions = [sp.ImmutableMatrix(part.position) for part in parts]
     velocities = [rate(r) for r in positions]
@@ -104,6 +104,12 @@ def derive(q: Sequence[Symbolic], parts: Sequence[Part], gravity: Sequence[Symbo
     M, B = tidy(momentum.jacobian(qd)), momentum.jacobian(q)
     C = tidy((rate(M) + B - B.T) / 2)
     return Derivation(sp.Matrix(q), qd, qd.applyfunc(dot), positions, velocities, T, V, momentum, lagrange, M, C, G)
+
+
+def from_hanging(V: Symbolic) -> Symbolic:
+    """A potential energy that is a sum of cosines, counted from where they are all 1: m g L (1 − cos θ)."""
+    terms = [(term, *term.atoms(sp.cos)) for term in sp.Add.make_args(V)]
+    return sp.Add(*[-term / cosine * (1 - cosine) for term, cosine in terms])
 
 
 def _place(factor: Symbolic) -> tuple[int, str]:
@@ -121,7 +127,18 @@ class _Printer(LatexPrinter):
     def _print_Mul(self, product: Symbolic) -> str:
         number, rest = product.as_coeff_Mul()
         if sp.denom(rest) != 1:
-            return super()._print_Mul(product)
+            constant, varying = rest.as_independent(*rest.atoms(State)) if rest.has(State) else (rest, 1)
+            if sp.denom(varying) != 1:
+                return super()._print_Mul(product)
+            above, below = map(self._print, sp.fraction(abs(number) * constant))
+            after = (
+                ""
+                if varying == 1
+                else rf"\left({self._print(varying)}\right)"
+                if varying.is_Add
+                else self._print(varying)
+            )
+            return ("- " if number < 0 else "") + rf"\frac{{{above}}}{{{below}}} {after}".rstrip()
         size = self._print(abs(number)).replace(r"\frac", r"\tfrac")
         factors = sorted(sp.Mul.make_args(rest), key=_place)
         shown = [rf"\left({self._print(x)}\right)" if x.is_Add else self._print(x) for x in factors]
@@ -139,7 +156,9 @@ class _Printer(LatexPrinter):
             dots = max((name.count(r"\dot") + 2 * name.count(r"\ddot") for name in names), default=0)
             return -dots, term.has(sp.Function), names, term.could_extract_minus_sign(), str(term)
 
-        return sorted(expression.args, key=place)
+        terms = sorted(expression.args, key=place)
+        first = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
+        return [first, *[term for term in terms if term is not first]]  # x² − L², not −L² + x²
 
 
 def latex(expression: Symbolic, per_line: int = 0) -> str:

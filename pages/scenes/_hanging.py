@@ -1,10 +1,15 @@
-"""What the two pendulums' pictures share."""
+"""What the two pendulums' scenes share."""
+
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dynamics.tracing import Array
-from pages.kit.drawing import Dot, Line, Shape
+from dynamics.energy import Balance, potential_energy
+from dynamics.model import Model
+from dynamics.tracing import Array, numeric
+from pages.kit import panels
+from pages.kit.drawing import Dot, Line, Plot, Shape
 
 
 def hanging(angle: ArrayLike, length: ArrayLike = 1.0) -> Array:
@@ -20,6 +25,17 @@ def angle_of(x: float, y: float) -> float:
 def bob_size(mass: float, unit: float) -> float:
     """Pixels across, for bobs of one material, of which 1 kg is `unit` across."""
     return unit * mass ** (1 / 3)
+
+
+def above_rest(model: Model, balance: Balance) -> Balance:
+    """The same books with V counted from the hanging pose, so that a small swing's T and V share a scale."""
+    return replace(balance, potential=balance.potential - numeric(potential_energy, model)(model.neutral()))
+
+
+def energy_plot(model: Model, balance: Balance) -> Plot:
+    """The usual plot, with work and losses only if there are any."""
+    plot = panels.energy_plot(above_rest(model, balance))
+    return replace(plot, curves=[c for c in plot.curves if c.name not in ("work", "losses") or np.any(c.y)])
 
 
 def protractor(radius: float) -> list[Shape]:

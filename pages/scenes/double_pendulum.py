@@ -16,7 +16,7 @@ from pages.kit.controls import Choice, Slider, Toggle, Values
 from pages.kit.drawing import Arrow, Curve, Dot, Line, Plot, Readout, Run, Shape, Table, Trail, View, through
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
-from pages.scenes._hanging import angle_of, bob_size, hanging, protractor
+from pages.scenes._hanging import angle_of, bob_size, energy_plot, hanging, protractor
 
 CONTROLS = (
     Slider("theta1", -180, 180, 120, 1, "°", main=True),
@@ -72,7 +72,7 @@ def _joints(v: Values, q: Array) -> tuple[Array, Array]:
 def _view(v: Values, motion: Motion, twin: Motion | None) -> View:
     (knee, tip), rods, span = _joints(v, motion.q), v.body == "rod", v.L1 + v.L2
     sizes = [12 if rods else bob_size(m, 24) for m in (v.m1, v.m2)]
-    shapes: list[Shape] = [*protractor(span), Trail(tip, 2.5, width=2, colour="sky", opacity=0.8)]
+    shapes: list[Shape] = protractor(span)
     if twin:
         other_knee, other_tip = _joints(v, twin.q)
         style: dict[str, Any] = {"colour": "orange", "opacity": 0.7, "name": "twin"}
@@ -81,6 +81,7 @@ def _view(v: Values, motion: Motion, twin: Motion | None) -> View:
             Line(through((0, 0), other_knee, other_tip), width=7 if rods else 2, markers=9, **style),
             Dot(other_tip, sizes[1], **style),
         ]
+    shapes.append(Trail(tip, 2.5, width=2, colour="sky"))
     shapes.append(Line(through((0, 0), knee, tip), width=9 if rods else 3, colour="blue" if rods else "ink"))
     if v.forces:
         centres = (knee / 2, (knee + tip) / 2) if rods else (knee, tip)
@@ -91,11 +92,11 @@ def _view(v: Values, motion: Motion, twin: Motion | None) -> View:
         Dot(knee, sizes[0], colour="purple", handle="upper"),
         Dot(tip, sizes[1], colour="blue", handle="lower"),
     ]
-    return View(shapes, reach=(1.14 if v.forces else 1.0) * span + 0.2, centre=(0, 0))
+    return View(shapes, reach=(1.18 if v.forces else 1.06) * span, centre=(0, 0))
 
 
-def _facts(v: Values, motion: Motion, terms: dict[str, Array]) -> dict[str, Any]:
-    modes, theta = oscillation.normal_modes(model_of(v)), np.degrees(motion.q)
+def _facts(model: Model, motion: Motion, terms: dict[str, Array]) -> dict[str, Any]:
+    modes, theta = oscillation.normal_modes(model), np.degrees(motion.q)
     slow, fast = 2 * np.pi / modes.omega
     beat = 2 * np.pi / (modes.omega[1] - modes.omega[0])
     quiet = np.abs(motion.t - min(beat / 2, motion.t[-1])) < fast / 2  # one swing, half a beat in
@@ -122,23 +123,25 @@ def run(v: Values, text: Text) -> Run:
     motion, offset = release(v, v.duration), 10.0**v.offset_power
     twin = release(v, v.duration, offset) if v.twin else None
     shown = in_relative_angles(motion) if v.angles == "relative" else motion
-    terms = numeric(torque_terms, model_of(v, v.angles))(shown.q, shown.qd, shown.qdd)
-    facts = _facts(v, motion, terms)
+    model = model_of(v, v.angles)
+    terms = numeric(torque_terms, model)(shown.q, shown.qd, shown.qdd)
+    facts = _facts(model, motion, terms)
 
     q = panels.wrapped(np.degrees(shown.q)).T
     second = "θ₂" if v.angles == "absolute" else "θ₂ − θ₁"
     angles = [Curve("q1", q[0], "purple", label="q₁ = θ₁", wrap=360)]
     angles.append(Curve("q2", q[1], "blue", label=f"q₂ = {second}", wrap=360))
     first: list[Plot | Table] = [Plot("angle", "°", angles)]
-    notes, readouts = [], [Readout(name, facts[name], "s") for name in ("slow_period", "fast_period")]
+    notes, readouts = [], [Readout(curve.name, curve.y, "°", label=curve.label) for curve in angles]
     if twin:
         gap = gap_between(v, motion, twin)
         facts |= {"offset": offset, "widest_gap": gap.max()}
         if gap.max() > PARTED:
             facts["parted"] = motion.t[np.argmax(gap > PARTED)]
         first.insert(0, Plot("separation", "°", [Curve("gap", gap, "orange")], log_y=True))
-        readouts = [Readout("gap", gap, "°", digits=3)]
         notes = [text("notes.parted" if "parted" in facts else "notes.together", **facts)]
+    else:
+        readouts += [Readout(name, facts[name], "s") for name in ("slow_period", "fast_period")]
 
     damped = ("friction",) if v.b else ()
     kinds = ("inertial", "coriolis", "centrifugal", "gravity", *damped)
@@ -147,7 +150,7 @@ def run(v: Values, text: Text) -> Run:
         [_view(v, motion, twin)],
         [
             first,
-            [panels.energy_plot(motion.balance)],
+            [energy_plot(model, motion.balance)],
             [panels.mass_plot(terms["M"])],
             [panels.torque_plot(name, terms, i, kinds) for i, name in enumerate(("torque", "torque2"))],
         ],

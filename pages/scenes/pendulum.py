@@ -17,7 +17,7 @@ from pages.kit.controls import Choice, Slider, Toggle, Values
 from pages.kit.drawing import Arrow, Curve, Dot, Line, Plot, Readout, Run, Shape, Table, Trail, View, through
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
-from pages.scenes._hanging import angle_of, bob_size, hanging, protractor
+from pages.scenes._hanging import angle_of, bob_size, energy_plot, hanging, protractor
 
 FIXED_STEP = ("rk4", "semi_implicit", "euler")
 LONGEST_STEP = 100  # ms
@@ -90,9 +90,9 @@ class Swing:
         return self.rest + oscillation.envelope(self.omega, self.v.c, self.start[0] - self.rest, self.v.omega0, t)
 
 
-def drift(motion: Motion) -> Array:
-    """How far the energy's books are out, as a fraction of its scale. A log axis cannot show less than rounding."""
-    return np.maximum(np.abs(motion.balance.residual) / motion.balance.scale, ROUNDING)
+def drift(motion: Motion, accurate: Motion) -> Array:
+    """How far the energy's books are out, as a fraction of the true motion's scale, and no less than rounding."""
+    return np.maximum(np.abs(motion.balance.residual) / accurate.balance.scale, ROUNDING)
 
 
 def table_rows(motion: Motion) -> Array:
@@ -116,13 +116,11 @@ def _view(v: Values, theta: Array, pull: Array, ghost: Curve | None) -> View:
         Trail(tip, 0.35, width=3, colour="sky", opacity=0.6),
         Line(through((0, 0), tip), width=bob_size(v.m, 12) if rod else 3, colour="blue" if rod else "ink"),
         Arrow(tip / 2 if rod else tip, (0, -scale * weight), 3, "mg", colour="gravity", name="weight"),
-        Arrow((0, 0) if rod else tip, -scale * pull[:, None] * along, 4, "N", colour="red", name="tension"),
+        Arrow((0, 0) if rod else tip, -scale * pull[:, None] * along, 5, colour="red", name="tension"),
         Dot((0, 0), 10),
         Dot(tip, size, colour="blue", handle="bob"),
     ]
-    # The view widens more slowly than the rod grows, so that a longer pendulum looks longer.
-    reach = 1.12 * v.L + 0.16
-    return View(shapes, reach, centre=(0, -0.12 * v.L))
+    return View(shapes, reach=(1.12 * v.L, 1.28 * v.L), centre=(0, -0.13 * v.L))
 
 
 def _notes(swing: Swing, motion: Motion, facts: dict[str, Any], text: Text) -> list[str]:
@@ -155,7 +153,6 @@ def _facts(swing: Swing, motion: Motion, pull: Array) -> dict[str, Any]:
         "least_tension": pull.min(),
         "weight": v.m * v.g,
         "energy_gain": energy[-1] / max(above_bottom, ROUNDING),
-        "drift": motion.balance.error,
     }
     if len(peaks := np.abs(np.degrees(oscillation.turning_points(motion)[1]))) > 4:
         facts |= {"second_peak": peaks[2], "third_peak": peaks[4], "kept": peaks[4] / peaks[2], "last_peak": peaks[-1]}
@@ -173,7 +170,8 @@ def run(v: Values, text: Text) -> Run:
     t, theta, speed = motion.t, np.degrees(motion.q[:, 0]), motion.qd[:, 0]
     terms = numeric(torque_terms, swing.model)(motion.q, motion.qd, motion.qdd)
     pull = numeric(tension, swing.model)(motion.q, motion.qd, motion.qdd)[:, 0]
-    facts = _facts(swing, motion, pull) | {"cut_short": accurate.t[-1] < v.duration}
+    error = drift(motion, accurate)
+    facts = _facts(swing, motion, pull) | {"drift": error.max(), "cut_short": accurate.t[-1] < v.duration}
 
     other = np.interp(t, accurate.t, accurate.q[:, 0]) if fixed else swing.small_angle(t)
     ghost = Curve("accurate" if fixed else "small_angle", panels.wrapped(np.degrees(other)), "orange", "dash", wrap=360)
@@ -187,7 +185,9 @@ def run(v: Values, text: Text) -> Run:
         Curve("separatrix", edge_speed, "grey", "dot", x=np.degrees(edge), cursor=False),
     ]
     rows = table_rows(motion)
-    table = Table("table", "", np.c_[angle, speed][rows].T, ["θ (°)", "θ̇ (rad/s)"], [f"{x:.3g} s" for x in t[rows]])
+    table = Table(
+        "table", "°, rad/s", np.c_[angle, speed][rows].T.round(2), ["θ", "θ̇"], [f"{x:.3g} s" for x in t[rows]]
+    )
     damped = ("friction",) if v.c else ()
     periods = [name for name in ("period", "exact_period", "small_period") if name in facts]
     labels = {"exact_period": text("labels.undamped_period")} if v.c else {}
@@ -196,7 +196,7 @@ def run(v: Values, text: Text) -> Run:
         [_view(v, motion.q[:, 0], pull, ghost if v.ghost else None)],
         [
             [Plot("angle", "°", angles), Plot("phase", "rad/s", phase, x_label="θ (°)")],
-            [panels.energy_plot(motion.balance), Plot("drift", "", [Curve("drift", drift(motion), "red")], log_y=True)],
+            [energy_plot(swing.model, motion.balance), Plot("drift", "", [Curve("drift", error, "red")], log_y=True)],
             [panels.mass_plot(terms["M"]), Plot("tension", "N", [Curve("tension", pull, "red")]), table],
             [panels.torque_plot("torque", terms, 0, ("inertial", "gravity", *damped))],
         ],

@@ -7,7 +7,18 @@ import sympy as sp
 from dynamics.oscillation import normal_modes
 from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
-from pages.lessons._symbolic import Part, Symbolic, coordinates, derive, formula, latex, parameters, rate, tidy
+from pages.lessons._symbolic import (
+    Part,
+    Symbolic,
+    coordinates,
+    derive,
+    formula,
+    from_hanging,
+    latex,
+    parameters,
+    rate,
+    tidy,
+)
 from pages.scenes.double_pendulum import model_of
 
 m1, m2, L1, L2, g, b = parameters("m_1 m_2 L_1 L_2 g b")
@@ -31,6 +42,7 @@ def results(relative: bool, rods: bool) -> dict[str, Symbolic]:
     rayleigh = b * (rate(angles[0]) ** 2 + rate(angles[1] - angles[0]) ** 2) / 2
     hanging = dict.fromkeys(q, 0)
     return found._asdict() | {
+        "V": from_hanging(found.V),
         "Q": tidy(-sp.Matrix([rayleigh]).jacobian(found.qd).T),
         "M0": tidy(found.M.subs(hanging)),
         "K": tidy(found.G.jacobian(q).subs(hanging)),

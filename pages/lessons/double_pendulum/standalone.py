@@ -28,7 +28,7 @@ def G(q):
 
 
 def V(q):
-    return -W1 * np.cos(q[0]) - W2 * np.cos(q[1])
+    return W1 * (1 - np.cos(q[0])) + W2 * (1 - np.cos(q[1]))
 
 
 B = b * np.array([[2, -1], [-1, 1]])  # the knee's damper feels the difference of the two speeds
@@ -49,7 +49,7 @@ def G(q):
 
 
 def V(q):
-    return -W1 * np.cos(q[0]) - W2 * np.cos(q[0] + q[1])
+    return W1 * (1 - np.cos(q[0])) + W2 * (1 - np.cos(q[0] + q[1]))
 
 
 B = b * np.eye(2)  # a damper in each joint

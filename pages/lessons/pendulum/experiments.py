@@ -10,6 +10,7 @@ from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.palette import nth
 from pages.lessons._pendulums import change_buttons, preset_buttons, table, varied
+from pages.scenes._hanging import above_rest
 from pages.scenes.pendulum import LONGEST_STEP, ROUNDING, SCENE, Swing, drift, table_rows
 
 COLOURS = {"euler": "red", "semi_implicit": "orange", "rk4": "blue", "adaptive": "green"}
@@ -43,14 +44,19 @@ def classic(context: Context) -> None:
     motion = swing.stepped("rk4", swing.v.h / 1000, swing.v.duration)
     t, theta, rows = motion.t, np.degrees(motion.q[:, 0]), table_rows(motion)
     when, peaks = oscillation.turning_points(motion)
-    energy = motion.energy + swing.inertia * swing.omega**2
+    energy = above_rest(swing.model, motion.balance).total
     left, right = st.columns([2, 3], gap="large")
     with left:
         cells = [(f"{t[i]:.1f}", f"{theta[i]:.4f}", f"{motion.qd[i, 0]:.4f}", f"{energy[i]:.10f}") for i in rows]
         table(context, "classic", cells)
     with right:
         curves = [Curve("theta", theta, "blue", x=t), Curve("samples", theta[rows], "red", x=t[rows], markers=True)]
-        context.chart(Plot("angle", "°", [*curves, Curve("peaks", np.degrees(peaks), "green", x=when, markers=True)]))
+        context.chart(Plot("angle", "°", curves), 210)
+        curves = [
+            Curve("samples", np.abs(theta[rows[::2]]), "red", x=t[rows[::2]], markers=True),
+            Curve("peaks", np.abs(np.degrees(peaks)), "green", x=when, markers=True),
+        ]
+        context.chart(Plot("amplitude", "°", curves, label="|θ|"), 210)
         period = oscillation.measured_period(motion) or 0.0
         st.markdown(context.text("results.classic", period=period, lag=period / 2 - 1, drift=motion.balance.error))
         preset_buttons(context, "classic")
@@ -64,13 +70,16 @@ def integrators(context: Context) -> None:
     runs["adaptive"] = swing.accurate()
     for column, (method, run) in zip(st.columns(len(runs)), runs.items(), strict=True):
         with column:
-            st.markdown(text("results.method", method=names[method], drift=run.balance.error))
+            st.markdown(text("results.method", method=names[method], drift=drift(run, runs["adaptive"]).max()))
             curve = Curve("state", run.qd[:, 0], COLOURS[method], x=np.degrees(run.q[:, 0]))
             context.chart(Plot(method, "rad/s", [curve], x_label="θ (°)", label="θ̇"), 230)
 
     left, right = st.columns(2, gap="large")
     with left:
-        curves = [Curve(k, drift(run)[1:], COLOURS[k], x=run.t[1:], label=names[k]) for k, run in runs.items()]
+        curves = [
+            Curve(k, drift(run, runs["adaptive"])[1:], COLOURS[k], x=run.t[1:], label=names[k])
+            for k, run in runs.items()
+        ]
         context.chart(Plot("drift", "", curves, log_y=True))
     with right:
         curves, span = [], 8 / (swing.omega + abs(swing.v.omega0) / 2)  # a little over one swing or turn

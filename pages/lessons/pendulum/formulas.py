@@ -2,21 +2,32 @@
 
 from functools import cache
 
-import numpy as np
 import sympy as sp
 
 from dynamics.fixed_step import rk4
 from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
-from pages.lessons._symbolic import Part, Symbolic, coordinates, derive, dot, formula, latex, parameters, rate, tidy
+from pages.lessons._symbolic import (
+    Part,
+    Symbolic,
+    coordinates,
+    derive,
+    dot,
+    formula,
+    from_hanging,
+    latex,
+    parameters,
+    rate,
+    tidy,
+)
 
-m, L, g, c, tau, h = parameters(r"m L g c \tau h")
+m, L, g, c, tau, h, omega_n = parameters(r"m L g c \tau h \omega_n")
 theta, x, y = coordinates(r"\theta x y")
 theta0 = sp.Symbol(r"\theta_0", real=True)
 
 
 def numbers(v: Values) -> dict[Symbolic, float]:
-    return {m: v.m, L: v.L, g: v.g, c: v.c, tau: v.tau, theta0: np.radians(v.theta0)}
+    return {m: v.m, L: v.L, g: v.g, c: v.c, tau: v.tau}
 
 
 @cache
@@ -26,15 +37,17 @@ def results(rod: bool) -> dict[str, Symbolic]:
     found = derive([theta], [Part(m, reach * along, spread, theta)], (0, -g))
     M, G = found.M[0], found.G[0]
     Q = tau - c * M * dot(theta)
-    omega = sp.sqrt(G.diff(theta).subs(theta, 0) / M)
+    stiffness = G.diff(theta).subs(theta, 0)
     pull = m * (sp.Matrix([0, -g]) - rate(found.velocities[0])).dot(along)  # Newton's law along the rod
     return found._asdict() | {
         "constraint": x**2 + y**2 - reach**2,
+        "V": from_hanging(found.V),
         "Q": Q,
         "acceleration": sp.expand((Q - G) / M),
-        "linear": sp.expand((Q - G.diff(theta).subs(theta, 0) * theta) / M),
-        "small_period": 2 * sp.pi / omega,
-        "exact_period": 4 / omega * sp.elliptic_k(sp.sin(theta0 / 2) ** 2),
+        "linear": sp.expand((Q - stiffness * theta) / M),
+        "omega_squared": stiffness / M,
+        "small_period": 2 * sp.pi / omega_n,
+        "exact_period": 4 / omega_n * sp.elliptic_k(sp.sin(theta0 / 2) ** 2),
         "tension": tidy(pull),
     }
 
@@ -44,7 +57,7 @@ def _rk4_stages() -> list[Formula]:
     state, stages = sp.Symbol(r"\mathbf{x}"), []
 
     def f(t: Symbolic, at: Symbolic) -> Symbolic:
-        slope = sp.Symbol(rf"\mathbf{{k}}_{len(stages) + 1}")
+        (slope,) = coordinates(rf"\mathbf{{k}}_{len(stages) + 1}")
         stages.append(
             rf"{latex(slope)} = f\left({latex(state)}{' + ' + latex(at - state) if at != state else ''}\right)"
         )
@@ -60,11 +73,13 @@ def _rk4_stages() -> list[Formula]:
 
 def _period(left: str, period: Symbolic, known: dict[Symbolic, float]) -> Formula:
     value = period.subs(known).evalf()
-    return Formula(f"{left} = {sp.latex(period)}", f"{left} = {latex(value)}")
+    return Formula(f"{left} = {sp.latex(period)}", f"{left} = {latex(value if value.is_finite else sp.oo)}")
 
 
 def derivation(context: Context) -> dict[str, list[Formula]]:
     r, known = results(context.values.body == "rod"), numbers(context.values)
+    amplitude = sp.pi * sp.Rational(context.values.theta0) / 180  # exact, so that 180° gives ∞
+    swing = {omega_n: sp.sqrt(r["omega_squared"].subs(known)), theta0: amplitude}
     momentum = r"\frac{\partial T}{\partial \dot\theta}"
     return {
         "coordinates": [formula(r"0 = \Phi(x, y)", r["constraint"], known), formula("q", theta)],
@@ -94,11 +109,8 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         ],
         "period": [
             formula(r"\ddot\theta_\text{small}", r["linear"], known),
-            _period(r"P_\text{small}", r["small_period"], known),
-            _period(
-                r"P_\text{exact}",
-                r["exact_period"],
-                known | {theta0: sp.pi * sp.nsimplify(context.values.theta0) / 180},
-            ),
+            formula(r"\omega_n^2", r["omega_squared"], known),
+            _period(r"P_\text{small}", r["small_period"], swing),
+            _period(r"P_\text{exact}", r["exact_period"], swing),
         ],
     }

@@ -32,7 +32,7 @@ def G(q):
 
 
 def energy(q, qd):
-    return M(q) * qd**2 / 2 - m * g * lc * np.cos(q)
+    return M(q) * qd**2 / 2 + m * g * lc * (1 - np.cos(q))
 
 
 def f(x):

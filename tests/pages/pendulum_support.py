@@ -1,0 +1,45 @@
+"""What the tests of the two pendulums' tabs share."""
+
+import re
+
+import numpy as np
+from streamlit.testing.v1 import AppTest
+
+
+def evaluated(expression, known):
+    return np.array(expression.subs(known).evalf(), dtype=float).squeeze()
+
+
+def run_script(source):
+    """The variables that a standalone script leaves behind."""
+    assert re.findall(r"^\s*(?:import|from) (\w+)", source, re.MULTILINE) == ["numpy"]
+    variables = {}
+    exec(source, variables)
+    return variables
+
+
+def _all_experiments(name, values):
+    from importlib import import_module
+
+    from pages.kit.context import Context
+    from pages.kit.scene import load_scene
+    from pages.kit.text import Text
+
+    class Repeatable(Context):
+        """The tab shows one experiment at a time, so theirs may be the same charts and buttons."""
+
+        def figure(self, figure, key, height=340):
+            assert all(len(trace.x) == len(trace.y) > 0 for trace in figure.data)
+
+        def button(self, label, values, show=(), keep=False):
+            assert not load_scene(name).settings(values).problems
+
+    for experiment in import_module(f"pages.lessons.{name}").EXPERIMENTS.values():
+        experiment(Repeatable(Text(name, "en"), load_scene(name).settings(values).values, 0.0))
+
+
+def assert_experiments_run(name, values):
+    app = AppTest.from_function(_all_experiments, args=(name, values), default_timeout=120).run()
+    assert not app.exception
+    assert not any(re.search(r"\b(nan|inf)\b", markdown.value) for markdown in app.markdown)
+    return app
