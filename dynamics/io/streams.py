@@ -24,7 +24,7 @@ class Stream(NamedTuple):
         return self if factor == 1 else Stream(self.t, self.values * factor)
 
     def filled(self) -> "Stream":
-        return self.where((np.abs(self.values) < _LARGEST).all(axis=1))
+        return self.where(np.abs(self.values).max(axis=1) < _LARGEST)  # NaN fails too
 
 
 def assemble(

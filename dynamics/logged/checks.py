@@ -7,8 +7,8 @@ path still looks plausible. So the tilt tests the frames, and the attitude tests
 import numpy as np
 
 from dynamics.errors import InputError
-from dynamics.logged.comparison import SHORTEST, G, angle_between, fit_drag, needed_thrust
-from dynamics.logged.record import STEP, Flight, Mask, Track, body_rates, low_pass, track
+from dynamics.logged.comparison import G, fit_drag, tilt_error
+from dynamics.logged.record import Flight, Mask, Track, body_rates, low_pass, track
 from dynamics.tracing import Array
 
 SAMPLE = 90.0  # s of a long flight that are examined
@@ -17,13 +17,12 @@ _STEEPEST_PUSH = G * np.tan(np.radians(15))
 
 def tilt_misfit(track: Track) -> float:
     """The RMS tilt that no plausible drag or wind explains. Infinite if there is too little flight to tell."""
-    if track.used.sum() * STEP < SHORTEST:
+    if not track.comparable:
         return np.inf
     fit = fit_drag(track)
     drag = fit.drag if fit.drag < 3 else 0.0
     push = fit.push / max(float(np.linalg.norm(fit.push)) / _STEEPEST_PUSH, 1)
-    missed = angle_between(needed_thrust(track, drag, push), track.R[:, :, 2])
-    return float(np.sqrt(np.mean(missed[track.used] ** 2)))
+    return tilt_error(track, drag, push)
 
 
 def clearly_less(misfit: float, other: float) -> bool:

@@ -16,13 +16,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.errors import InputError
-from dynamics.logged.record import STEP, Mask, Track, body_rates
+from dynamics.logged.record import SHORTEST, STEP, Flight, Mask, Track, body_rates, track
 from dynamics.tracing import Array
 
 G = 9.81
 GRAVITY = np.array([0, 0, G])
 NO_PUSH = (0.0, 0.0, 0.0)
-SHORTEST = 2.0  # s in the air
 FAINTEST = np.radians(1)  # a tilt that an onboard estimator can get wrong by itself
 _BLOCK = 1.5  # s, over which errors are taken to be correlated
 
@@ -69,7 +68,7 @@ def follow_path(track: Track, drag: float, push: ArrayLike = NO_PUSH) -> Predict
 def follow_attitude(track: Track, drag: float, push: ArrayLike = NO_PUSH, horizon: float = 2.0) -> Prediction:
     """Where the model goes with the logged attitude and height, put back on the log every `horizon` seconds.
 
-    Its distance e from the log obeys ë + d ė = (what the law leaves unexplained along the log).
+    Its distance s from the log obeys s̈ + d ṡ = (what the law leaves unexplained along the log).
     """
     from scipy.signal import lfilter
 
@@ -91,6 +90,12 @@ def errors(track: Track, model: Prediction) -> Errors:
     )
 
 
+def tilt_error(track: Track, drag: float, push: ArrayLike = NO_PUSH) -> float:
+    """The RMS tilt error of `follow_path`, without the rest of its work."""
+    missed = angle_between(needed_thrust(track, drag, push), track.R[:, :, 2])
+    return float(np.sqrt(np.mean(missed[track.used] ** 2)))
+
+
 @dataclass(frozen=True)
 class DragFit:
     estimate: float  # 1/s
@@ -104,12 +109,17 @@ class DragFit:
         """The estimate if the log supports one, else none."""
         return self.estimate if self.revealed else 0.0
 
+    @property
+    def lean(self) -> float:
+        """The tilt that balances the push."""
+        return float(np.arctan(np.linalg.norm(self.push) / G))
+
 
 def fit_drag(track: Track) -> DragFit:
     """Least squares for d and c. Crossing the law with b₃ removes the thrust: b₃ × (g e₃ − a) = b₃ × (d v − c)."""
     from scipy.special import stdtrit
 
-    if track.used.sum() * STEP < SHORTEST:
+    if not track.comparable:
         message = f"the log has less than {SHORTEST:g} s of flight with a valid position, too little to compare"
         raise InputError(message, code="flight_too_short", least=SHORTEST)
     down, velocity = track.R[track.used, :, 2], track.velocity[track.used]
@@ -128,3 +138,17 @@ def fit_drag(track: Track) -> DragFit:
     effect = abs(estimate) * float(np.sqrt(information / len(down))) / G
     revealed = bool(effect > FAINTEST and margin < estimate / 3)
     return DragFit(estimate, margin, effect, np.r_[for_y - revealed * estimate * for_x, 0], revealed)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A flight with all that is worked out once for it. A flight too short to compare has no fit."""
+
+    flight: Flight
+    track: Track
+    fit: DragFit | None
+
+    @staticmethod
+    def of(flight: Flight) -> "Study":
+        smooth = track(flight)
+        return Study(flight, smooth, fit_drag(smooth) if smooth.comparable else None)

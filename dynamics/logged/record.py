@@ -19,6 +19,7 @@ Mask = NDArray[np.bool_]
 
 STEP = 0.02  # s, of the even grid
 CUTOFF = 3.0  # Hz
+SHORTEST = 2.0  # s in the air that a comparison needs
 _EDGE = 0.3  # s left out beside a take-off, a landing or a gap, into which the filter smears them
 
 
@@ -65,6 +66,10 @@ class Track:
     heading: Array
     rates: Array
     used: Mask  # the samples that count in a fit or an error
+
+    @property
+    def comparable(self) -> bool:
+        return bool(self.used.sum() * STEP >= SHORTEST)
 
     def part(self, rows: slice) -> "Track":
         return Track(**{name: array[rows] for name, array in vars(self).items()})

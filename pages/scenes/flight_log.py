@@ -1,0 +1,192 @@
+"""A logged flight, replayed beside the model that should explain it."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from dynamics.frames import to_display
+from dynamics.io.flight_log import checked
+from dynamics.logged import comparison
+from dynamics.logged.comparison import GRAVITY, NO_PUSH, DragFit, Errors, Prediction, Study
+from dynamics.logged.example import example_flight
+from dynamics.logged.record import STEP, Track, resample, to_angles
+from dynamics.tracing import Array
+from pages.kit import palette, panels
+from pages.kit.controls import Choice, Control, Slider, Values
+from pages.kit.drawing import Arrow, Curve, Equation, Line, Plot, Readout, Run, Shape, Table, Term, Trail, View
+from pages.kit.scene import Scene
+from pages.kit.text import Text
+from pages.scenes._aircraft import floor_under, quadrotor_shapes
+
+SAMPLES = 610
+LONGEST_WINDOW = 120  # s
+CONTROLS = (
+    Choice("given", ("path", "attitude"), main=True),
+    Choice("model", ("manual", "fitted"), main=True),
+    Slider("drag", 0, 1.5, 0, 0.01, "1/s", main=True, when={"model": ("manual",)}),
+    Slider("horizon", 0.5, 8, 2, 0.5, "s", main=True, when={"given": ("attitude",)}),
+    Choice("view", ("follow", "whole")),
+)
+
+
+def more_controls(v: Values) -> list[Control]:
+    """The example's controls, and a window on the visitor's own log if there is one."""
+    simulated = {"source": ("example",)} if v.upload else {}
+    controls: list[Control] = [
+        Slider("speed", 0.5, 6, 3, 0.1, "m/s", main=True, when=simulated),
+        Slider("wind", 0, 5, 0, 0.1, "m/s", main=True, when=simulated),
+        Choice("mistake", ("none", "frame", "order"), when=simulated),
+    ]
+    if not v.upload:
+        return controls
+    flight, own = v.upload.flight, {"source": ("log",)}
+    last = max(int(flight.t[-1]) - 1, 1)
+    take_off = min(max(int(flight.t[np.argmax(flight.airborne)]) - 1, 0), last)
+    return [
+        Choice("source", ("log", "example")),
+        Slider("start", 0, last, take_off, 1, "s", main=True, when=own),
+        Slider("span", 5, LONGEST_WINDOW, 30, 1, "s", main=True, when=own),
+        *controls,
+    ]
+
+
+@lru_cache(32)
+def example(speed: float, wind: float, mistake: str) -> Study:
+    flight = example_flight(speed, wind)
+    if mistake == "frame":  # logged in ENU/FLU, and taken for NED/FRD
+        flight = flight.in_other_frames()
+    if mistake == "order":  # logged with w last, and taken for w first
+        flight = replace(flight, quaternion=np.roll(flight.quaternion, -1, axis=1))
+    return Study.of(flight if mistake == "none" else checked(flight))
+
+
+def is_own(v: Values) -> bool:
+    return v.get("source") == "log"
+
+
+def study_of(v: Values) -> Study:
+    return v.upload if is_own(v) else example(v.speed, v.wind, v.mistake)
+
+
+def model_of(v: Values) -> tuple[float, Array]:
+    """The drag and the steady push."""
+    if v.model == "fitted" and (fit := study_of(v).fit):
+        return fit.drag, fit.push
+    return (v.drag if v.model == "manual" else 0.0), np.array(NO_PUSH)
+
+
+def fit_note(fit: DragFit, text: Text) -> str:
+    kind = "revealed" if fit.revealed else "faint" if fit.effect < comparison.FAINTEST else "unsteady"
+    return text(f"notes.{kind}", drag=fit.estimate, margin=fit.margin, effect=np.degrees(fit.effect))
+
+
+def run(v: Values, text: Text) -> Run:
+    study = study_of(v)
+    track, fit = study.track, study.fit
+    if is_own(v):
+        first = max(min(round(v.start / STEP), len(track.t) - 2), 0)
+        track = track.part(slice(first, first + round(v.span / STEP) + 1))
+    drag, push = model_of(v)
+    if v.given == "path":
+        model = comparison.follow_path(track, drag, push)
+    else:
+        model = comparison.follow_attitude(track, drag, push, v.horizon)
+    missed = comparison.errors(track, model)
+    missed = Errors(missed.position, np.degrees(missed.tilt), np.degrees(missed.rates))
+
+    readouts, facts = [], {"upright": float(track.R[:, 2, 2].min())}
+    notes = [text.error(warning) for warning in study.flight.warnings[:1]]
+    if track.used.any():
+        overall = zip(Errors._fields, missed.rms(track.used), ("m", "°", "°/s"), strict=True)
+        for name, value, unit in overall:
+            facts[f"{name}_error"] = float(value)
+            readouts.append(Readout(f"{name}_error", round(float(value), 3), unit, 2))
+    else:
+        notes.append(text("notes.grounded"))
+    if fit:
+        facts |= {"fit": fit.estimate, "margin": fit.margin, "revealed": fit.revealed}
+        facts |= {"effect": np.degrees(fit.effect), "warnings": len(study.flight.warnings)}
+        notes = notes or [fit_note(fit, text)]
+
+    rows = slice(None, None, -(-len(track.t) // SAMPLES))
+    track, model = track.part(rows), Prediction(*(part[rows] for part in model))
+    missed = Errors(*(part[rows] * track.used for part in missed))
+    motors = resample(track.t, study.flight.t, study.flight.motors)
+    return Run(
+        track.t - track.t[0],
+        [_view(v, study, track, model, text)],
+        _plots(track, model, missed, motors, "" if is_own(v) else "rad/s"),
+        [_equation(track, drag, push)],
+        readouts,
+        notes,
+        facts=facts,
+        columns={"log time (s)": track.t, "compared (1)": track.used.astype(float)},
+    )
+
+
+def _view(v: Values, study: Study, track: Track, model: Prediction, text: Text) -> View:
+    """The aircraft is drawn at a size that suits the view, since a log does not give its own."""
+    logged, extent = to_display(track.position), np.ptp(track.position, axis=0)
+    if v.view == "follow":
+        reach = max(0.8, 0.3 * float(np.linalg.norm(track.velocity, axis=1).max()))
+        centre, arm = logged, 0.36 * reach
+    else:
+        reach = max(0.8, 0.6 * float(np.linalg.norm(extent)))
+        centre, arm = (logged.max(axis=0) + logged.min(axis=0)) / 2, 0.16 * reach
+    ground = max(track.position[:, 2].max(), study.track.position[0, 2]) if is_own(v) else 0.0
+    shapes: list[Shape] = [
+        floor_under(track.position, reach, reach / 2, ground),
+        Line(logged[::2], 1, colour="faint"),
+        Trail(logged, 2.0, colour="sky"),
+    ]
+    for name, colour, pose in (("model", "orange", model), ("logged", "ink", track)):
+        shapes += quadrotor_shapes(pose.R, pose.position, arm, colour, name=name)
+        up = to_display(-2.2 * arm * pose.R[:, :, 2])
+        shapes.append(Arrow(to_display(pose.position), up, 2, colour=colour, name=name))
+    return View(shapes, reach, centre, (215, 16), "" if is_own(v) else text("labels.simulated"))
+
+
+def _pairs(names: tuple[str, ...], logged: Array, model: Array, wrap: float = 0) -> list[Curve]:
+    """Each logged curve, with the model's dashed in the same colour."""
+    curves = []
+    for i, name in enumerate(names):
+        curves += [Curve(name, logged[:, i], palette.nth(i), wrap=wrap)]
+        curves += [Curve(f"{name}_model", model[:, i], palette.nth(i), "dash", wrap=wrap)]
+    return curves
+
+
+def _plots(track: Track, model: Prediction, missed: Errors, motors: Array, unit: str) -> list[list[Plot | Table]]:
+    angles, rates = np.degrees(to_angles(track.R)), np.degrees(track.rates)
+    position = [*_pairs(("north", "east"), track.position, model.position), Curve("height", -track.position[:, 2], "green")]
+    attitude = _pairs(("roll", "pitch"), angles, np.degrees(to_angles(model.R)), 360)
+    turning = [*_pairs(("p", "q"), rates, np.degrees(model.rates)), Curve("r", rates[:, 2], "green")]
+    outputs = [Curve(f"motor{i + 1}", output, label=str(i + 1)) for i, output in enumerate(motors.T)]
+    return [
+        [Plot("position", "m", position), Plot("position_error", "m", [Curve("error", missed.position, "red")])],
+        [
+            Plot("attitude", "°", attitude),
+            Plot("tilt_error", "°", [Curve("error", missed.tilt, "red")]),
+            Plot("heading", "°", [Curve("yaw", panels.wrapped(angles[:, 2]), "green", wrap=360)]),
+        ],
+        [
+            Plot("rates", "°/s", turning),
+            Plot("rates_error", "°/s", [Curve("error", missed.rates, "red")]),
+            *([Plot("motors", unit, outputs)] if outputs else []),
+        ],
+    ]
+
+
+def _equation(track: Track, drag: float, push: Array) -> Equation:
+    """The logged acceleration, taken apart. Thrust gets all that lies along the logged axis, and the rest is missed."""
+    down, needed = track.R[:, :, 2], comparison.needed_thrust(track, drag, push)
+    thrust = -(needed * down).sum(axis=1, keepdims=True) * down
+    parts: list[Term | str] = [Term("a", track.acceleration, "inertial"), "="]
+    parts += [Term("g e_3", np.broadcast_to(GRAVITY, down.shape), "gravity"), "+", Term("−(T/m) b_3", thrust, "orange")]
+    parts += ["+", Term("−d v", -drag * track.velocity, "friction")]
+    parts += ["+", Term("c", np.broadcast_to(push, down.shape), "external")] if push.any() else []
+    return Equation("newton", [*parts, "+", Term("ε", -needed - thrust)], "m/s²")
+
+
+# A link that was made while a log was open carries that log's controls.
+SCENE = Scene("flight_log", CONTROLS, run, more_controls=more_controls, retired=("source", "start", "span"))
