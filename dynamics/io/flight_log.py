@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dynamics.errors import InputError
-from dynamics.logged.checks import contradictions
-from dynamics.logged.record import Flight
 from dynamics.io.flight_table import Choices, flight_from_table
 from dynamics.io.sources import Progress, Source, opened
 from dynamics.io.tables import Column, read_table
 from dynamics.io.ulog import MAGIC, read_ulog
+from dynamics.logged.checks import contradictions
+from dynamics.logged.record import Flight
 
 
 def read_flight_log(

@@ -9,13 +9,13 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from dynamics.errors import InputError
-from dynamics.logged import checks
-from dynamics.logged.record import Flight, low_pass, track
 from dynamics.io.flight_columns import Names, candidates, named_frame, quaternion_order
 from dynamics.io.streams import Stream, assemble
 from dynamics.io.tables import Column, Table, check_option
 from dynamics.io.timeline import timeline
 from dynamics.io.units import in_si, known_unit
+from dynamics.logged import checks
+from dynamics.logged.record import Flight, low_pass, track
 
 FRAMES = ("ned", "enu")
 ORDERS = ("wxyz", "xyzw")

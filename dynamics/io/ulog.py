@@ -8,10 +8,10 @@ from typing import IO, Any
 import numpy as np
 
 from dynamics.errors import InputError
-from dynamics.logged.checks import off_the_ground
-from dynamics.logged.record import Flight
 from dynamics.io.sources import Progress, Source, opened
 from dynamics.io.streams import LONGEST, Stream, assemble
+from dynamics.logged.checks import off_the_ground
+from dynamics.logged.record import Flight
 
 MAGIC = b"ULog\x01\x12\x35"
 

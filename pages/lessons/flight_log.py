@@ -5,7 +5,17 @@ import streamlit as st
 import sympy as sp
 
 from dynamics.logged import checks, comparison, record
-from dynamics.logged.comparison import NO_PUSH, DragFit, G, Study, errors, fit_drag, follow_attitude, follow_path, tilt_error
+from dynamics.logged.comparison import (
+    NO_PUSH,
+    DragFit,
+    G,
+    Study,
+    errors,
+    fit_drag,
+    follow_attitude,
+    follow_path,
+    tilt_error,
+)
 from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
@@ -32,7 +42,10 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         "law": [Formula(law.format("g", "d"), law.format(G, f"{drag:.3g}"))],
         "tilt": [
             Formula(r"b_3 = \frac{g\,e_3 - a - d\,v + c}{\lVert g\,e_3 - a - d\,v + c \rVert}"),
-            Formula(rf"\theta = {sp.latex(PITCH, inv_trig_style='full')}", rf"a = 0,\ v = 5:\quad \theta = {cruise:.1f}^\circ"),
+            Formula(
+                rf"\theta = {sp.latex(PITCH, inv_trig_style='full')}",
+                rf"a = 0,\ v = 5:\quad \theta = {cruise:.1f}^\circ",
+            ),
             Formula(rf"\dot\theta = {latex(PITCH_RATE)}"),
         ],
         "fit": [Formula(r"b_3 \times (g\,e_3 - a) = d\,(b_3 \times v) - b_3 \times c", fitted)],
@@ -59,7 +72,9 @@ def report(context: Context) -> None:
     study, fit = _fitted(context)
     track, used, still = study.track, study.track.used, np.array(NO_PUSH)
     models = {"no_drag": (0.0, still)}
-    models |= {"drag": (fit.drag, still), "push": (fit.drag, fit.push)} if fit.revealed else {"push_only": (0, fit.push)}
+    models |= (
+        {"drag": (fit.drag, still), "push": (fit.drag, fit.push)} if fit.revealed else {"push_only": (0, fit.push)}
+    )
     headings = [text(f"report.{key}", horizon=horizon) for key in ("model", "path", "tilt", "rates", "drift")]
     lines = [" | ".join(headings), "---|--:|--:|--:|--:"]
     for name, (drag, push) in models.items():

@@ -158,7 +158,10 @@ def _pairs(names: tuple[str, ...], logged: Array, model: Array, wrap: float = 0)
 
 def _plots(track: Track, model: Prediction, missed: Errors, motors: Array, unit: str) -> list[list[Plot | Table]]:
     angles, rates = np.degrees(to_angles(track.R)), np.degrees(track.rates)
-    position = [*_pairs(("north", "east"), track.position, model.position), Curve("height", -track.position[:, 2], "green")]
+    position = [
+        *_pairs(("north", "east"), track.position, model.position),
+        Curve("height", -track.position[:, 2], "green"),
+    ]
     attitude = _pairs(("roll", "pitch"), angles, np.degrees(to_angles(model.R)), 360)
     turning = [*_pairs(("p", "q"), rates, np.degrees(model.rates)), Curve("r", rates[:, 2], "green")]
     outputs = [Curve(f"motor{i + 1}", output, label=str(i + 1)) for i, output in enumerate(motors.T)]
