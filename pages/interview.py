@@ -1,0 +1,3 @@
+from pages.practice.views.page import interview_page
+
+interview_page()

@@ -1,0 +1,84 @@
+"""A candidate works through the interview page, and the browser keeps the progress."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.support import script_idle
+
+STORED = "localStorage.getItem('dynamics-lab.progress')"
+NEWER = '{"version":2,"items":"kept"}'
+
+
+def open_tab(page, name):
+    script_idle(page)
+    page.get_by_role("tab", name=name, exact=True).click()
+    return page.get_by_role("tabpanel", name=name)
+
+
+def answer(field, typed):
+    field.fill(typed)
+    field.press("Enter")
+
+
+def wait_until_stored(page, words):
+    page.wait_for_function(f"words => {STORED}?.includes(words)", arg=words)
+
+
+def test_a_candidate_practises_and_the_browser_remembers(visit):
+    page = visit("interview?lang=en&tab=derive&seed=42&colour=red", stage=False)
+    expect(page.get_by_text("This page has no setting called “colour”.")).to_be_visible()
+    answer(page.get_by_label("x2", exact=True), "l1 cos q1 + lc2 cos q2")
+    expect(page.get_by_text("was taken as an absolute angle")).to_be_visible()
+    answer(page.get_by_label("x2", exact=True), "l1c1+lc2cos（q1+q2）")
+    expect(page.get_by_test_id("stAlertContentSuccess")).to_be_visible()
+    wait_until_stored(page, '"right":1,"wrong":1')
+
+    panel = open_tab(page, "Drills")
+    answer(panel.get_by_role("textbox"), "1,5")
+    expect(panel.get_by_text("Write decimals with a point")).to_be_visible()
+    panel.get_by_role("button", name="Show the solution").click()
+    expect(panel.get_by_text("The engine gives")).to_be_visible()
+    wait_until_stored(page, "drill/")
+
+    with page.expect_download() as download:
+        open_tab(page, "Print").get_by_role("button", name="Answer key").click()
+    assert download.value.suggested_filename == "answer-key-42.html"
+
+    panel = open_tab(page, "Mock round")
+    panel.get_by_role("button", name="Start the clock").click()
+    expect(panel.get_by_role("timer")).to_contain_text("14:5")
+    panel.get_by_role("textbox").fill("**my** <b>notes</b>")
+    panel.get_by_role("button", name="Finish and review").click()
+    expect(panel.get_by_text("**my** <b>notes</b>")).to_be_visible()
+    for left in range(7, 0, -1):
+        expect(panel.get_by_role("button", name="I knew it")).to_have_count(left)
+        panel.get_by_role("button", name="I missed it" if left == 7 else "I knew it").first.click()
+    expect(panel.get_by_text("You got 6 of 10")).to_be_visible()
+    wait_until_stored(page, '"right":6,"total":10')
+    assert page.locator(".katex-error").count() == 0
+
+    open_tab(page, "Questions")
+    page.wait_for_url("**tab=questions**")
+    page.reload()
+    page.get_by_role("radio", name="Missed").click()
+    expect(page.get_by_text("Questions shown: 1.")).to_be_visible()
+    page.get_by_role("radio", name="中文").click()
+    expect(page.get_by_text("共 1 题")).to_be_visible()
+    panel = open_tab(page, "术语表")
+    panel.get_by_role("searchbox").fill("哥氏力")
+    expect(panel.locator("td b")).to_have_text(["Coriolis force", "科氏力"])
+
+
+def test_newer_progress_is_left_alone_until_the_visitor_replaces_it(visit, server):
+    origin = "/".join(server.split("/")[:3])
+    storage = {"origins": [{"origin": origin, "localStorage": [{"name": "dynamics-lab.progress", "value": NEWER}]}]}
+    page = visit("interview?lang=en&tab=drills", stage=False, storage_state=storage)
+    expect(page.get_by_text("comes from a newer Dynamics Lab")).to_be_visible()
+    page.get_by_role("button", name="Show the solution").click()
+    expect(page.get_by_text("The engine gives")).to_be_visible()
+    script_idle(page)
+    assert page.evaluate(STORED) == NEWER
+    page.get_by_role("button", name="Replace it and start afresh").click()
+    wait_until_stored(page, "drill/")
+    assert json.loads(page.evaluate(STORED))["version"] == 1

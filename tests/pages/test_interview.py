@@ -1,0 +1,147 @@
+"""The question bank, the glossary, the mock round and the stored progress."""
+
+import json
+import random
+import re
+from contextlib import suppress
+
+import pytest
+
+from dynamics import InputError
+from pages.kit.scene import load_scene
+from pages.kit.text import LANGUAGES, Text, page_names, text_file
+from pages.practice import bank, mock
+from pages.practice.catalogue import DRILLS
+from pages.practice.drills import Problem
+from pages.practice.keeper import Keeper
+from pages.practice.progress import KEPT_ROUNDS, MAX_SIZE, Progress, Record, Score, dumps, loads
+
+VERSION_1 = (
+    '{"version":1,"items":{"drill/gravity":{"at":1700000000000,"right":2,"wrong":1,"missed":true}},'
+    '"rounds":[{"at":1700000000000,"right":7,"total":10}]}'
+)
+
+
+def test_the_bank_has_every_pages_questions_and_each_can_be_said_in_a_minute():
+    written = sum(len(text_file(page, "en").get("questions", [])) for page in page_names())
+    english, chinese = (bank.questions(lang) for lang in LANGUAGES)
+    assert len(english) == written + len(text_file("interview_questions", "en")["general"]) >= 30
+    assert list(english) == list(chinese) and {q.level for q in english.values()} == set(bank.LEVELS)
+    for item, question in english.items():
+        assert len(re.sub(r"\$[^$]+\$", "formula", question.answer).split()) <= 150, item
+        assert re.search("[\u4e00-\u9fff]", chinese[item].answer), item
+
+
+def test_general_questions_link_to_real_scenes():
+    for question in text_file("interview_questions", "en")["general"]:
+        link, text = dict(question["link"]), Text(question["page"], "en")
+        for key in {"step", "preset"} & set(link):
+            assert link.pop(key) in [entry["id"] for entry in text.get(f"{key}s")]
+        assert not load_scene(question["page"]).settings(link).problems
+
+
+def test_drills_and_terms_belong_to_real_pages():
+    assert {drill.page for drill in DRILLS.values()} | {term.page for term in bank.look_up("")} <= set(page_names())
+
+
+@pytest.mark.parametrize(
+    ("chinese", "queries"),
+    [
+        ("惯性矩阵", ["inertia matrix", "Mass Matrix", "质量矩阵"]),
+        ("科氏力", ["哥氏力", "科里奥利", "coriolis"]),
+        ("惯性张量", ["惯量张量"]),
+        ("质心", ["center of mass", "ＣｏＭ"]),
+        ("广义坐标", ["generalized coordinates"]),
+        ("动能", ["K"]),
+        ("转动关节", ["转动铰", "revolute"]),
+        ("牛顿-欧拉", ["newton euler", "牛顿欧拉", "rnea"]),
+    ],
+)
+def test_a_term_is_found_first_by_any_of_its_names(chinese, queries):
+    assert {bank.look_up(query)[0].zh for query in queries} == {chinese}
+
+
+def test_the_glossary_names_each_thing_once():
+    terms = bank.look_up("")
+    assert len({term.en for term in terms}) == len({term.zh for term in terms}) == len(terms) > 100
+    assert bank.look_up("zzz(.*") == []
+
+
+def test_a_round_has_ten_tasks_and_what_was_missed_comes_back():
+    keeper, items = Keeper(), list(bank.questions("en"))
+    for item in [*items[:2], "drill/gear"]:
+        keeper.record(item, False)
+    keeper.record(items[2], True)
+    for seed in range(5):
+        tasks = mock.deal(keeper.progress, random.Random(seed), 0).tasks
+        asked = {task.kind if isinstance(task, Problem) else task for task in tasks}
+        assert len(asked) == 10 and {*items[:2], "gear"} <= asked and items[2] not in asked
+    keeper.record(items[0], True)
+    assert items[0] not in mock.deal(keeper.progress, random.Random(0), 0).tasks
+
+
+def test_a_first_round_spreads_over_topics_and_runs_out():
+    round_ = mock.deal(Progress(), random.Random(1), 100)
+    assert len({bank.questions("en")[task].page for task in round_.tasks if isinstance(task, str)}) == 7
+    assert [round_.seconds_left(now) for now in (100, 160, 5000)] == [900, 840, 0]
+
+
+def test_version_1_is_read_and_written_back_unchanged():
+    progress = loads(VERSION_1)
+    assert progress.status("drill/gravity") == "missed" and progress.rounds[0].right == 7
+    assert dumps(progress) == VERSION_1
+
+
+@pytest.mark.parametrize(
+    ("stored", "code"),
+    [
+        *[(text, "damaged") for text in ("", "null", "[]", "{}", VERSION_1[:-9], "[" * 100_000)],
+        *[(VERSION_1.replace(":2,", f":{count},"), "damaged") for count in ("-1", "2.5", "true", "NaN", "9" * 5000)],
+        (VERSION_1.replace('"items"', '"notes":"mine","items"'), "damaged"),
+        (VERSION_1.replace('"total":10', '"total":0'), "damaged"),
+        ('{"version":2,"anything":[]}', "newer"),
+        (" " * MAX_SIZE + VERSION_1, "large"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_unreadable_progress_is_replaced_only_on_request(stored, code):
+    keeper = Keeper()
+    keeper.hear(stored)
+    keeper.record("drill/rod", True)
+    assert keeper.fault.code == f"progress_{code}" and keeper.to_write() is None
+    keeper.discard_stored()
+    keeper.hear(stored)
+    assert list(loads(keeper.to_write()).items) == ["drill/rod"]
+
+
+def test_altered_progress_is_refused_or_kept_whole():
+    rng, kept = random.Random(3), 0
+    for _ in range(2000):
+        at = rng.randrange(len(VERSION_1))
+        altered = (
+            VERSION_1[:at] + rng.choice(["", "0", '"', "[]", "{}", "null", "é"]) + VERSION_1[at + rng.randrange(4) :]
+        )
+        with suppress(InputError):
+            assert json.loads(dumps(loads(altered))) == json.loads(altered)
+            kept += 1
+    assert 50 < kept < 1000
+
+
+def test_nothing_is_written_before_the_browser_is_heard_or_twice():
+    keeper = Keeper()
+    keeper.record("drill/rod", False)
+    assert keeper.to_write() is None
+    keeper.hear(VERSION_1)  # from an earlier visit, or another tab
+    written = keeper.to_write()
+    assert set(loads(written).items) == {"drill/rod", "drill/gravity"}
+    keeper.hear(written)
+    assert keeper.to_write() is None and keeper.progress.items["drill/rod"].wrong == 1
+    keeper.erase()
+    assert loads(keeper.to_write()) == Progress()
+
+
+def test_merging_keeps_the_later_result_and_the_last_rounds():
+    ahead = Progress({"a": Record(10**13, 1, 0, False)}, tuple(Score(at, 1, 10) for at in range(99)))
+    merged = ahead.merged(ahead.attempt("a", False, now=5))
+    assert merged.status("a") == merged.merged(ahead).status("a") == "missed"
+    assert len(merged.rounds) == KEPT_ROUNDS and merged.rounds[-1].at == 98
