@@ -91,14 +91,18 @@ class Feedforward(Drive):
 
 @dataclass(frozen=True)
 class ComputedTorque(Drive):
-    """The feedback asks for an acceleration. With an exact model ë + Kd ė + Kp e = 0, in every pose."""
+    """The feedback asks for an acceleration. With an exact model ë + Kd ė + Kp e = 0, in every pose.
+
+    The feedback acts through M̂, so to drop the inertial term and keep the loop closed, set `anticipation` to 0.0.
+    """
 
     feedback: PID
     belief: Belief
+    anticipation: float = 1.0  # the weight of q̈_d
 
     def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
         correction, z_rate = self.feedback.command(t, q, v, z)
-        return self.belief.torque(q, v, self.feedback.path.state(t)[2] + correction), z_rate
+        return self.belief.torque(q, v, self.anticipation * self.feedback.path.state(t)[2] + correction), z_rate
 
 
 @dataclass(frozen=True, eq=False)

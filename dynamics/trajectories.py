@@ -81,7 +81,7 @@ def point_to_point(start: ArrayLike, goal: ArrayLike, duration: float) -> Moves:
     >>> q.item(), qd.item(), qdd.item()
     (4.0, 15.0, 0.0)
     """
-    return waypoints([start, goal], [0.0, duration])
+    return waypoints(np.array([start, goal]), [0.0, duration])
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,10 @@
 q1   l1                 I: moment of inertia about that centre
 """
 
+from dataclasses import replace
+
 from dynamics.errors import finite, non_negative, positive
+from dynamics.forces import Damper, Friction
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
 from dynamics.model import WORLD, Body, Model
@@ -34,3 +37,20 @@ def two_link_arm(
     upper = Body("q1", WORLD, Revolute(), link(1, m1, l1, lc1, I1))
     fore = Body("q2", 0, Revolute(), link(2, m2, l2, lc2, I2), origin=(l1, 0, 0))
     return Model((upper, fore), (0, -non_negative("g", g), 0))
+
+
+def with_payload(arm: Model, mass: float, distance: float) -> Model:
+    """A point mass welded to the forearm, at this distance from the elbow."""
+    upper, fore = arm.bodies
+    return replace(arm, bodies=(upper, replace(fore, inertia=fore.inertia + Inertia(mass, (distance, 0, 0)))))
+
+
+def with_gearboxes(arm: Model, ratio: float, rotor: float) -> Model:
+    """A rotor that turns `ratio` times as fast as its joint adds ratio² times its inertia to M's diagonal."""
+    return replace(arm, bodies=tuple(replace(body, rotor=ratio**2 * rotor) for body in arm.bodies))
+
+
+def with_friction(arm: Model, viscous: float, dry: float) -> Model:
+    """The same friction in both joints."""
+    both = [element for i in (0, 1) for element in (Damper(i, float(viscous)), Friction(i, float(dry)))]
+    return replace(arm, elements=(*arm.elements, *both))

@@ -1,0 +1,85 @@
+"""Where do the velocity terms come from? From riding on something that turns.
+
+Seen from a frame that turns steadily at Ω, a free particle accelerates by
+
+    a = −2 Ω × v − Ω × (Ω × r)        Coriolis, then centrifugal
+
+The motion is not computed from that formula. The frame is a first joint whose motor holds its speed, and the general
+equation of motion does the rest. The mechanisms lie in a horizontal plane, and turn counter-clockwise about z.
+"""
+
+from dataclasses import dataclass
+
+import casadi as ca
+
+from dynamics.crba import crba
+from dynamics.equations import inverse_dynamics, velocity_torque
+from dynamics.inertia import Inertia
+from dynamics.joints import Prismatic, Revolute
+from dynamics.kinematics import point_velocity
+from dynamics.model import WORLD, Body, Model
+from dynamics.rotations import X, Y
+from dynamics.simulation import Drive
+from dynamics.tracing import Expr, scalar
+
+CARRIER_INERTIA = 0.02  # kg·m², of the table or the rod. At a steady speed it changes no force.
+
+
+def _carrier() -> Body:
+    return Body("angle", WORLD, Revolute(), Inertia(0.0, tensor=(0, 0, CARRIER_INERTIA)))
+
+
+def turntable(m: float) -> Model:
+    """q is the table's angle, then the x and y of a frictionless puck in the table's axes."""
+    return Model((_carrier(), Body("x", 0, Prismatic(X)), Body("y", 1, Prismatic(Y), Inertia(m))), (0, 0, 0))
+
+
+def bead_on_rod(m: float) -> Model:
+    """q is the rod's angle, then the distance of a frictionless bead along it."""
+    return Model((_carrier(), Body("r", 0, Prismatic(X), Inertia(m))), (0, 0, 0))
+
+
+@dataclass(frozen=True)
+class HeldSpeed(Drive):
+    """The first joint's motor gives whatever keeps its speed. The other joints are free."""
+
+    model: Model
+
+    def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
+        n = self.model.nv
+        M, bias = crba(self.model, q), inverse_dynamics(self.model, q, v, ca.SX(n, 1))
+        a_free = ca.solve(M[1:, 1:], -bias[1:])
+        return ca.vertcat(M[0, 1:] @ a_free + bias[0], ca.SX(n - 1, 1)), z
+
+
+def velocity_terms(model: Model, q: Expr, v: Expr) -> dict[str, Expr]:
+    """C v of a two-joint mechanism, split into its parts in v₁², v₂² and v₁v₂.
+
+    Each comes as the torques that the motors must supply, and as the inertial force −m a on the last body's centre of
+    mass that they resist.
+    """
+    inertia, speeds = model.bodies[-1].inertia, ca.SX.sym("speeds", 2)
+    velocity = point_velocity(model, len(model.bodies) - 1, inertia.com, q, speeds)[:2]
+    force = -inertia.mass * ca.jtimes(velocity, q, speeds)  # with no joint accelerating, a = J̇ v
+    both = ca.horzcat(velocity_torque(model, q, speeds), force)
+    first, second, whole = (ca.substitute(both, speeds, v * ca.DM(keep)) for keep in ([1, 0], [0, 1], [1, 1]))
+    parts = {"first_squared": first, "second_squared": second, "product": whole - first - second}
+    return {name + end: part[:, i] for name, part in parts.items() for i, end in enumerate(("", "_force"))}
+
+
+def rider_view(model: Model, q: Expr, v: Expr) -> dict[str, Expr]:
+    """What someone on the carrier makes of the puck or the bead: two forces, and the energies that go with them.
+
+    `relative` + `centrifugal_energy` is the Jacobi integral, which stays constant while Ω does.
+    """
+    m, Omega, zeros = model.bodies[-1].inertia.mass, v[0], ca.SX(3 - model.nv, 1)
+    r, r_dot = ca.vertcat(q[1:], zeros), ca.vertcat(v[1:], zeros)
+    across = ca.DM([[0, -1], [1, 0]])
+    return {
+        "position": r,
+        "coriolis": -2 * m * Omega * across @ r_dot,
+        "centrifugal": m * Omega**2 * r,
+        "kinetic": scalar(m * ca.sumsqr(r_dot + Omega * across @ r) / 2),
+        "relative": scalar(m * ca.sumsqr(r_dot) / 2),
+        "centrifugal_energy": scalar(-m * Omega**2 * ca.sumsqr(r) / 2),
+    }

@@ -1,0 +1,62 @@
+"""Will a control loop hold, and what does it look like when it does not?
+
+Near a pose at rest, a small error x obeys ẋ = A x. It grows if an eigenvalue of A has a positive real part.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import casadi as ca
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics.crba import crba
+from dynamics.equations import inverse_dynamics
+from dynamics.integrators import System, integrate
+from dynamics.model import Model
+from dynamics.simulation import Drive, Driven, Motion, motion_of
+from dynamics.tracing import Array, Expr, numeric
+
+
+def _linearised(model: Model, drive: Drive, x: Expr) -> Expr:
+    n = model.nv
+    q, v, z = ca.vertsplit(x, [0, n, 2 * n, x.shape[0]])
+    tau, z_rate = drive.command(0.0, q, v, z)
+    surplus = ca.jacobian(tau - inverse_dynamics(model, q, v, ca.SX(n, 1)), x)
+    return ca.vertcat(ca.jacobian(v, x), ca.solve(crba(model, q), surplus), ca.jacobian(z_rate, x))
+
+
+def growth_rate(model: Model, drive: Drive, q: ArrayLike, z: Sequence[float] = ()) -> float:
+    """The largest real part, in 1/s, for a drive that holds the pose q. Any steady sag from that pose is ignored."""
+    A = numeric(_linearised, model, drive)(np.hstack([q, np.zeros(model.nv), z]))
+    return float(np.linalg.eigvals(A).real.max())
+
+
+@dataclass(frozen=True)
+class _Guarded(System):
+    """One more state is a latch. It freezes the rest at the first sample at which a joint is too fast."""
+
+    system: Driven
+    top_speed: float
+    spacing: float
+
+    def rate(self, t: Expr, x: Expr) -> Expr:
+        return ca.vertcat((1 - x[-1]) * self.system.rate(t, x[:-1]), 0)
+
+    def project(self, t: Expr, x: Expr) -> Expr:
+        model = self.system.model
+        too_fast = ca.norm_inf(x[model.nq : model.nq + model.nv]) > self.top_speed
+        at_sample = ca.fabs(ca.remainder(t, self.spacing)) < 1e-9 * self.spacing
+        return ca.vertcat(x[:-1], ca.fmax(x[-1], too_fast * at_sample))
+
+
+def simulate_until_runaway(
+    model: Model, drive: Drive, start: ArrayLike, t: Array, top_speed: float, breaks: Sequence[float] = ()
+) -> Motion:
+    """Like `simulate` from `start` = (q, v, z), but the run ends early once a joint passes `top_speed`."""
+    system = Driven(model, drive)
+    guarded = _Guarded(system, top_speed, float(t[1]))
+    x = integrate(guarded, np.hstack([start, 0.0, 0.0, 0.0]), t, breaks=breaks, stiff=True)[:, :-1]
+    too_fast = np.abs(x[1:, model.nq : model.nq + model.nv]).max(axis=1) > top_speed
+    end = int(too_fast.argmax()) + 2 if too_fast.any() else len(t)
+    return motion_of(system, t[:end], x[:end])

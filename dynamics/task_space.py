@@ -1,0 +1,49 @@
+"""How does a planar arm feel to someone who holds its tip?
+
+The tip moves with ẋ = J q̇. By virtual work, a force F on it acts on the joints as Jᵀ F. From rest, F accelerates the
+tip by J M⁻¹ Jᵀ F, so the tip has a different apparent mass in each direction.
+"""
+
+from dataclasses import dataclass
+
+import casadi as ca
+import numpy as np
+
+from dynamics.kinematics import point_jacobian, point_position
+from dynamics.model import Model
+from dynamics.simulation import Drive
+from dynamics.tracing import Array, Expr, matrix
+
+
+def tip_state(model: Model, tip: Expr, q: Expr) -> dict[str, Expr]:
+    """The position and the Jacobian, in the x-y plane, of a point on the last body."""
+    last = len(model.bodies) - 1
+    return {"at": point_position(model, last, tip, q)[:2], "J": matrix(point_jacobian(model, last, tip, q)[:2, :])}
+
+
+def inertia_ellipse(M: Array, J: Array) -> Array:
+    """The matrix that maps the unit circle to the tip velocities with ½ J of kinetic energy.
+
+    A semi-axis of length s means an apparent mass of 1 / s². The ellipse is long where the tip feels light, and
+    collapses to a line at a singularity.
+    """
+    return J @ np.linalg.inv(np.linalg.cholesky(M)).swapaxes(-1, -2)
+
+
+@dataclass(frozen=True, eq=False)
+class Pushed(Drive):
+    """A drive, and a force on the tip from `begins` to `ends` of which the drive knows nothing."""
+
+    drive: Drive
+    model: Model
+    tip: Expr
+    force: tuple[float, float]
+    begins: float
+    ends: float
+
+    def push(self, t: Expr) -> Expr:
+        return ca.vertcat(*self.force) * ca.logic_and(t >= self.begins, t < self.ends)
+
+    def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
+        tau, z_rate = self.drive.command(t, q, v, z)
+        return tau + tip_state(self.model, self.tip, q)["J"].value.T @ self.push(t), z_rate

@@ -1,0 +1,209 @@
+"""The Coriolis page's tabs."""
+
+from functools import cache
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+import sympy as sp
+
+from dynamics import equations, rotating
+from dynamics.kinematics import point_position, point_velocity
+from dynamics.rotating import CARRIER_INERTIA, velocity_terms
+from dynamics.tracing import Array, numeric
+from pages.kit.context import Context, Formula
+from pages.kit.controls import Values
+from pages.kit.drawing import Curve, Plot
+from pages.kit.palette import COLOURS
+from pages.lessons._symbolic import Derivation, Part, Symbolic, coordinates, derive, dot, formula, parameters, tidy
+from pages.lessons.two_link_arm.formulas import along, arm_parts, derived, g, link_values
+from pages.scenes.coriolis import PARTS, arm_of, motion_of
+
+SOURCE = (rotating, equations)
+
+m, I, Omega = parameters(r"m I \Omega")
+theta, x, y, r = coordinates(r"\theta x y r")
+_ELBOW = np.linspace(-180, 180, 181)
+
+
+def steady(expression: Symbolic) -> Symbolic:
+    return tidy(expression.subs({dot(dot(theta)): 0}).subs({dot(theta): Omega}))
+
+
+@cache
+def derivations() -> dict[str, Derivation]:
+    angles = coordinates(r"\theta_1 \theta_2")
+    return {
+        "turntable": derive((theta, x, y), [Part(m, along(x, theta) + along(y, theta + sp.pi / 2))], (0, 0)),
+        "bead": derive((theta, r), [Part(m, along(r, theta)), Part(0, (0, 0), I, theta)], (0, 0)),
+        "absolute": derive(angles, arm_parts(*angles), (0, 0)),
+    }
+
+
+def derivation(context: Context) -> dict[str, list[Formula]]:
+    v, arm, (table, bead, absolute) = context.values, derived(), derivations().values()
+    riding, links = {m: v.m, Omega: v.Omega, I: CARRIER_INERTIA}, link_values(arm_of(v), v.l2) | {g: 0.0}
+
+    def free(found: Derivation, i: int) -> Formula:
+        """The equation of a coordinate on which no force acts, solved for its acceleration."""
+        return formula("m " + found.qdd[i].name, sp.expand(m * found.qdd[i] - steady(found.lagrange[i])), riding)
+
+    return {
+        "turntable": [
+            formula("p", table.positions[0]),
+            formula("T", steady(table.T), riding),
+            free(table, 1),
+            free(table, 2),
+        ],
+        "bead": [formula("T", bead.T, riding), free(bead, 1), formula(r"\tau", steady(bead.lagrange[0]), riding)],
+        "energy": [formula("p_{c2}", arm.positions[1], links), formula("T", arm.T, links, per_line=2)],
+        "matrices": [formula("M", arm.M, links), formula(r"C\dot q", tidy(arm.C * arm.qd), links)],
+        "absolute": [formula("M", absolute.M, links), formula(r"C\dot\theta", tidy(absolute.C * absolute.qd), links)],
+    }
+
+
+def _over_a_turn(v: Values, speeds: Array) -> dict[str, Array]:
+    return numeric(velocity_terms, arm_of(v))(np.radians(np.c_[0 * _ELBOW, _ELBOW]), speeds)
+
+
+def largest_term(v: Values, speeds: Array) -> Array:
+    """For each pair of speeds, the index in PARTS of the largest torque at either joint."""
+    found = numeric(velocity_terms, arm_of(v))([0, np.pi / 2], speeds)
+    return np.argmax([np.abs(found[name]).max(axis=-1) for name in PARTS], axis=0)
+
+
+def dominance(context: Context) -> None:
+    v, text, speeds = context.values, context.text, np.linspace(-5, 5, 160)
+    winner = largest_term(v, np.stack(np.meshgrid(speeds, speeds), axis=-1)).astype(np.int8)
+    scale = [((i + edge) / 3, COLOURS[colour]) for i, colour in enumerate(PARTS.values()) for edge in (0, 1)]
+    style = {"colorscale": scale, "zmin": -0.5, "zmax": 2.5, "showscale": False, "hoverinfo": "x+y", "opacity": 0.75}
+    figure = go.Figure(go.Heatmap(x=speeds, y=speeds, z=winner, **style))
+    for name, (a, b) in zip(PARTS, ((3.8, 0), (0, 3.8), (3.4, 3.4)), strict=True):
+        for at in {(a, b), (-a, b), (a, -b), (-a, -b)}:
+            font = {"size": 18, "color": "black"}
+            figure.add_annotation(x=at[0], y=at[1], text=text(f"labels.{name}"), showarrow=False, font=font)
+    marker = {"size": 13, "color": "white", "line": {"color": "black", "width": 2}}
+    figure.add_scatter(x=[v.qd1], y=[v.qd2], mode="markers", marker=marker, name=text("labels.current"))
+    figure.update_xaxes(title="q̇₁ (rad/s)", range=(-5, 5))
+    figure.update_yaxes(title="q̇₂ (rad/s)", range=(-5, 5))
+    left, right = st.columns([3, 2], vertical_alignment="center", gap="large")
+    with left:
+        context.figure(figure.update_layout(showlegend=True), "dominance", 440)
+    with right:
+        for name, (qd1, qd2) in zip(PARTS, ((3, 0.5), (0.5, 3), (2, 2)), strict=True):
+            context.button(text("lesson.try", term=text(f"labels.{name}")), {"qd1": qd1, "qd2": qd2})
+
+
+def squares(context: Context) -> None:
+    v, factors = context.values, np.linspace(0, 3, 31)
+    found = _over_a_turn(v, factors[:, None, None] * [v.qd1, v.qd2])
+    peaks = np.abs(sum(found[name] for name in PARTS)).max(axis=1).round(12)
+    curves = [Curve(joint, peaks[:, i], x=factors) for i, joint in enumerate(("shoulder", "elbow"))]
+    context.chart(Plot("peak_torque", "N·m", curves, context.text("labels.speed_factor")))
+    (shoulder, elbow), (shoulder2, elbow2) = peaks[[10, 20]]
+    st.markdown(
+        context.text("lesson.squares_result", shoulder=shoulder, elbow=elbow, shoulder2=shoulder2, elbow2=elbow2)
+    )
+
+
+def as_a_bead(v: Values) -> tuple[Array, Array]:
+    """Over a turn of the elbow: 2 m r ṙ Ω for the forearm's centre of mass, and the arm's product term."""
+    arm, q, speeds = arm_of(v), np.radians(np.c_[0 * _ELBOW, _ELBOW]), np.array([v.qd1, v.qd2])
+    centre = (arm, 1, arm.bodies[1].inertia.com)
+    r_times_rate = (numeric(point_position, *centre)(q) * numeric(point_velocity, *centre)(q, speeds)).sum(axis=1)
+    return 2 * v.m2 * r_times_rate * v.qd1, _over_a_turn(v, speeds)["product"][:, 0]
+
+
+def bridge(context: Context) -> None:
+    bead, arm = (torque.round(12) for torque in as_a_bead(context.values))
+    curves = [Curve("arm_torque", arm, "coriolis", x=_ELBOW)]
+    curves.append(Curve("bead_torque", bead[::5], "olive", x=_ELBOW[::5], markers=True))
+    context.chart(Plot("torque", "N·m", curves, "q₂ (°)"))
+    context.button(context.text("lesson.show_bead"), {"system": "bead", "Omega": 1})
+
+
+EXPERIMENTS = {"dominance": dominance, "squares": squares, "bridge": bridge}
+
+_MECHANISMS = {
+    "arm": '''"""A two-link arm of uniform rods in a horizontal plane:  M q'' + C q' = tau.  SI units."""
+
+import numpy as np
+
+m1, l1, m2, l2 = {m1:.12g}, {l1:.12g}, {m2:.12g}, {l2:.12g}
+q0, qd0 = np.radians([{q1:.12g}, {q2:.12g}]), [{qd1:.12g}, {qd2:.12g}]
+free = {free}  # the joints with no motor; the others keep their speeds
+
+
+def M(q):
+    fore, b = m2 * l2**2 / 3, m2 * l1 * l2 / 2 * np.cos(q[1])
+    return np.array([[(m1 / 3 + m2) * l1**2 + fore + 2 * b, fore + b], [fore + b, fore]])
+
+
+def C(q, qd):
+    h = m2 * l1 * l2 / 2 * np.sin(q[1])
+    return h * np.array([[-qd[1], -qd[0] - qd[1]], [qd[0], 0]])
+''',
+    "bead": '''"""A bead on a horizontal rod:  M q'' + C q' = tau,  with q = (the rod's angle, r).  SI units."""
+
+import numpy as np
+
+m, I = {m:.12g}, {I:g}  # the bead's mass, the rod's inertia
+q0, qd0 = [0, {r0:.12g}], [{Omega:.12g}, 0]
+free = [1]  # the bead slides freely, and a motor holds the rod's speed
+
+
+def M(q):
+    return np.diag([I + m * q[1] ** 2, m])
+
+
+def C(q, qd):
+    return m * q[1] * np.array([[qd[1], qd[0]], [-qd[0], 0]])
+''',
+    "turntable": '''"""A puck on a turntable:  M q'' + C q' = tau,  with q = (angle, x, y).  SI units."""
+
+import numpy as np
+
+m, I = {m:.12g}, {I:g}  # the puck's mass, the table's inertia
+throw, aim = {throw:.12g}, np.radians({aim:.12g})
+q0, qd0 = [0, {x0:.12g}, {y0:.12g}], [{Omega:.12g}, throw * np.cos(aim), throw * np.sin(aim)]
+free = [1, 2]  # the puck slides freely, and a motor holds the table's speed
+
+
+def M(q):
+    _, x, y = q
+    return m * np.array([[I / m + x**2 + y**2, -y, x], [-y, 1, 0], [x, 0, 1]])
+
+
+def C(q, qd):
+    (_, x, y), (w, vx, vy) = q, qd
+    return m * np.array([[x * vx + y * vy, x * w, y * w], [-x * w - vy, 0, -w], [vx - y * w, w, 0]])
+''',
+}
+
+_LOOP = """
+
+def rate(x):
+    q, qd = x
+    qdd = np.zeros(len(q))
+    qdd[free] = np.linalg.solve(M(q)[free][:, free], -(C(q, qd) @ qd)[free])
+    return np.array([qd, qdd])
+
+
+duration, steps = {duration:.12g}, 2000
+h, x = duration / steps, np.array([q0, qd0], dtype=float)
+print("t, then each q, then each tau")
+for k in range(steps + 1):
+    k1 = rate(x)
+    if k % 100 == 0:
+        tau = M(x[0]) @ k1[1] + C(*x) @ x[1]
+        print(*(f"{{value:10.5f}}" for value in [k * h, *x[0], *tau]))
+    k2 = rate(x + h / 2 * k1)
+    k3 = rate(x + h / 2 * k2)
+    k4 = rate(x + h * k3)
+    x = x + h / 6 * (k1 + 2 * k2 + 2 * k3 + k4)
+"""
+
+
+def script(v: Values) -> str:
+    numbers = {"free": [1] if v.elbow == "free" else [], "I": CARRIER_INERTIA, "duration": motion_of(v)[1].t[-1]}
+    return (_MECHANISMS[v.system] + _LOOP).format_map(v | numbers)

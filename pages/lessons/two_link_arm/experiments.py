@@ -1,0 +1,206 @@
+"""The arm's deeper studies. Each is for the arm that the sliders describe."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+import dynamics as dyn
+from dynamics.free_bodies import terms_by_energy, terms_by_recursion
+from dynamics.method_costs import METHODS, MOST_LINKS, costs
+from dynamics.passivity import skew_check
+from dynamics.systems.arm import with_gearboxes
+from dynamics.task_space import inertia_ellipse
+from dynamics.tracing import Array, numeric
+from pages.kit.context import Context
+from pages.kit.controls import Values
+from pages.kit.drawing import Curve, Plot
+from pages.kit.palette import HUES
+from pages.kit.panels import mass_plot, wrapped
+from pages.kit.text import Text
+from pages.lessons.two_link_arm.formulas import cursor_of, shown
+from pages.scenes.two_link_arm.controls import LAWS, MODEL_LAWS
+from pages.scenes.two_link_arm.drive import G_CM2, arm_of, pose_of, tip_of, trial_of
+
+_TURN = np.linspace(-180, 180, 121)
+_TERMS = {"use_inertia": "M q̈", "use_velocity": "C q̇", "use_gravity": "G", "use_friction": "τ_f"}
+
+
+def _bent(degrees: Array) -> Array:
+    return np.radians(np.c_[0 * degrees, degrees])
+
+
+def _table(rows: list[list[str]]) -> None:
+    heading, *body = rows
+    st.markdown("\n".join("| " + " | ".join(row) + " |" for row in (heading, ["---"] * len(heading), *body)))
+
+
+def recursion(context: Context) -> None:
+    v, text, trial = context.values, context.text, trial_of(context.values)
+    motion, k = trial.motion, cursor_of(context, trial)
+    q, qd, qdd = motion.q[k], motion.qd[k], motion.qdd[k]
+    ours = numeric(terms_by_recursion, trial.arm)(q, qd)
+    theirs = numeric(terms_by_energy, trial.arm, tip_of(v))(q, qd, qdd, [0, 0])
+    calls = [("0,0,g", "G", ours["G"], theirs["G"]), (r"\dot q,0,0", r"C\dot q", ours["Cv"], theirs["Cv"])]
+    calls += [(f"0,e_{j},0", f"(M_{{1{j}}},M_{{2{j}}})", ours["M"][:, j - 1], theirs["M"][:, j - 1]) for j in (1, 2)]
+    whole = trial.terms["total"][k] - trial.terms["friction"][k] - trial.terms["external"][k]
+    calls.append((r"\dot q,\ddot q,g", r"M\ddot q+C\dot q+G", whole, theirs["torque"]))
+    st.markdown(rf"$t={motion.t[k]:.2f},\quad q={shown(q)},\quad \dot q={shown(qd)},\quad \ddot q={shown(qdd)}$")
+    heading = [text("lesson.call"), text("lesson.gives"), text("labels.newton_euler"), text("labels.lagrange")]
+    rows = [
+        [rf"$\mathrm{{NE}}(q,{given})$", f"${name}$", f"${shown(a)}$", f"${shown(b)}$"] for given, name, a, b in calls
+    ]
+    _table([heading, *rows])
+    context.button(text("lesson.step_through"), {"ne_step": 1}, ["newton_euler"], keep=True)
+
+
+def cost(context: Context) -> None:
+    text, links = context.text, range(1, MOST_LINKS + 1)
+    if costs.cache_info().currsize < MOST_LINKS:
+        place = st.empty()
+        if not place.button(text("lesson.count"), type="primary"):
+            return
+        for n in links:
+            place.progress((n - 1) / MOST_LINKS, text("lesson.counting", links=n))
+            costs(n)
+        place.empty()
+    curves = [Curve(name, [costs(n)[name] for n in links], x=list(links)) for name in METHODS]
+    context.chart(Plot("cost", "", curves, text("labels.links")), 400)
+    most, two = costs(MOST_LINKS), costs(2)
+    found = {"per_link": most["rnea"] - costs(MOST_LINKS - 1)["rnea"], "rnea": most["rnea"], "rnea2": two["rnea"]}
+    found |= {"matrices": most["lagrange_matrices"], "matrices2": two["lagrange_matrices"]}
+    st.markdown(text("lesson.cost_result", links=MOST_LINKS, **found))
+
+
+def inertia(context: Context) -> None:
+    text, trial = context.text, trial_of(context.values)
+    M = dyn.mass_matrix(trial.arm, _bent(_TURN))
+    entries = [Curve(curve.name, curve.y, x=_TURN, label=curve.label) for curve in mass_plot(M).curves]
+    smaller, larger = np.linalg.eigvalsh(M).T
+    eigenvalues = [Curve("larger", larger, "purple", x=_TURN), Curve("smaller", smaller, "red", x=_TURN)]
+    left, right = st.columns(2)
+    with left:
+        context.chart(Plot("entries", "kg·m²", entries, "q₂ (°)"))
+    with right:
+        context.chart(Plot("eigenvalues", "kg·m²", eigenvalues, "q₂ (°)", log_y=True))
+    k = cursor_of(context, trial)
+    long, short = np.linalg.svd(inertia_ellipse(trial.terms["M"][k], trial.pose.J[k]), compute_uv=False)
+    found = {"q2": wrapped(np.degrees(trial.motion.q[k, 1])), "light": max(long, 1e-9) ** -2}
+    if short > 1e-6:
+        st.markdown(text("lesson.apparent_mass", heavy=short**-2, **found))
+    else:
+        st.markdown(text("lesson.immovable", **found))
+    context.button(text("lesson.show_ellipse"), {"ellipse": True, "ne_step": 0}, ["matrix"], keep=True)
+
+
+def gravity(context: Context) -> None:
+    v, text = context.values, context.text
+    if v.plane == "horizontal":
+        st.caption(text("lesson.no_gravity"))
+    grid = np.stack(np.meshgrid(_TURN[::2], _TURN[::2]), axis=-1)
+    G = dyn.gravity_torque(arm_of(Values(v, plane="vertical")), np.radians(grid.reshape(-1, 2))).reshape(grid.shape)
+    path = wrapped(np.degrees(trial_of(v).motion.q[::3]))
+    scale = [(0, HUES["blue"]), (0.5, "#F2F2F2"), (1, HUES["orange"])]
+    for i, column in enumerate(st.columns(2)):
+        axes = {"x": _TURN[::2], "y": _TURN[::2], "z": G[..., i].round(9)}
+        figure = go.Figure(go.Heatmap(**axes, zmid=0, zsmooth="best", colorscale=scale, name=f"G{'₁₂'[i]}"))
+        figure.update_traces(colorbar={"title": f"G{'₁₂'[i]} (N·m)"})
+        zero = {"start": 0, "end": 0, "coloring": "none"}
+        figure.add_contour(**axes, contours=zero, line={"color": "black"}, showlegend=False, hoverinfo="skip")
+        marker = {"color": HUES["green"], "size": 6}
+        figure.add_scatter(x=path[:, 0], y=path[:, 1], mode="markers", marker=marker, name=text("labels.this_run"))
+        figure.update_xaxes(title="q₁ (°)", dtick=90, range=(-180, 180))
+        figure.update_yaxes(title="q₂ (°)", dtick=90, range=(-180, 180))
+        with column:
+            context.figure(figure.update_layout(showlegend=True), f"gravity{i + 1}", 400)
+
+
+def skew(context: Context) -> None:
+    text, trial = context.text, trial_of(context.values)
+    motion, k = trial.motion, cursor_of(context, trial)
+    found, names = numeric(skew_check, trial.arm)(motion.q, motion.qd), ("christoffel", "other_c")
+    curves = []
+    for name, column in zip(names, st.columns(2), strict=True):
+        S = found[name]
+        entries = r"\\".join(" & ".join(shown(x) for x in row) for row in S[k])
+        column.caption(f"{text(f'labels.{name}')}, t = {motion.t[k]:.2f} s")
+        column.latex(rf"\dot M - 2C = \begin{{bmatrix}}{entries}\end{{bmatrix}}")
+        curves.append(Curve(name, np.abs(S + S.swapaxes(1, 2)).max(axis=(1, 2)), x=motion.t))
+    context.chart(Plot("skew", "kg·m²/s", curves), 300)
+    power = max(np.abs(np.einsum("ni,nij,nj->n", motion.qd, found[name], motion.qd)).max() for name in names)
+    st.markdown(text("lesson.skew_result", gap=np.abs(found["gap"]).max(), power=power))
+
+
+def singularity(context: Context) -> None:
+    v, text, angles = context.values, context.text, np.geomspace(0.5, 150, 120)
+    pose = pose_of(arm_of(v), tip_of(v), _bent(angles))
+    outward = pose.tip / np.linalg.norm(pose.tip, axis=1, keepdims=True)
+    torques = np.einsum("nij,ni->nj", pose.J, 10 * outward).round(12)
+    rates = np.linalg.solve(pose.J, 0.1 * outward[..., None])[..., 0]
+    plots = (("leverage", "N·m", torques), ("reach_rates", "rad/s", rates))
+    for (name, unit, y), column in zip(plots, st.columns(2), strict=True):
+        curves = [Curve(joint, np.abs(y[:, i]), x=angles) for i, joint in enumerate(("shoulder", "elbow"))]
+        with column:
+            context.chart(Plot(name, unit, curves, "q₂ (°)", log_y=name == "reach_rates"))
+    straightening = {"plane": "horizontal", "q1": -52, "q2": 128, "q1_goal": 0, "q2_goal": 0, "speed": 1, "force": 30}
+    context.button(text("lesson.straighten"), straightening, ["elbow_torque"])
+
+
+def gears(context: Context) -> None:
+    v, text, ratios = context.values, context.text, np.linspace(1, 160, 54)
+    arm, q = arm_of(v), _bent(_TURN[::10])
+    M = np.array([dyn.mass_matrix(with_gearboxes(arm, ratio, v.rotor * G_CM2), q) for ratio in ratios])
+    coupling = (np.abs(M[..., 0, 1]) / np.sqrt(M[..., 0, 0] * M[..., 1, 1])).max(axis=1)
+    variation = np.ptp(M[..., 0, 0], axis=1) / M[..., 0, 0].max(axis=1)
+    curves = [Curve("coupling", 100 * coupling, x=ratios), Curve("variation", 100 * variation, x=ratios)]
+    context.chart(Plot("gearing", "%", curves, f"{text('controls.gear')}  (Jₘ = {v.rotor:g} g·cm²)"))
+    context.button(text("lesson.add_gears"), {"geared": True}, ["mass"], keep=True)
+
+
+def _peak_error(v: Values, text: Text) -> str:
+    try:
+        trial = trial_of(v)
+    except dyn.InputError:
+        return text("lesson.too_fast")
+    return text("lesson.ran_away") if trial.ran_away else f"{trial.tip_error.max():.1f}"
+
+
+def comparison(v: Values, text: Text) -> Iterator[list[str]]:
+    """A heading, then a row for each controller."""
+    terms = [term for term in _TERMS if term != "use_friction" or v.viscous or v.dry]
+    without = [text("lesson.without", term=_TERMS[term]).replace("τ_f", r"$\tau_f$") for term in terms]
+    yield [text("controls.control"), text("lesson.whole"), *without, text("lesson.surprise")]
+    task = v | dict.fromkeys(_TERMS, True) | {"extra_payload": 0.0, "motion": v.motion.replace("manual", "move")}
+    for law in LAWS:
+        used = terms if law in MODEL_LAWS else ["use_gravity"] * (law == "pd_gravity")
+        changes = [{}, *({term: False} if term in used else None for term in terms), {"extra_payload": 0.5}]
+        cells = ["–" if one is None else _peak_error(Values(task | one, control=law), text) for one in changes]
+        yield [text(f"options.control.{law}"), *cells]
+
+
+def controllers(context: Context) -> None:
+    v, text = context.values, context.text
+    if v.motion == "manual":
+        st.caption(text("lesson.needs_path"))
+    asked = (text.lang, {name: value for name, value in v.items() if name != "control"})
+    if st.session_state.get("arm-comparison", (None,))[0] != asked:
+        place = st.empty()
+        if not place.button(text("lesson.compare"), type="primary"):
+            return
+        rows: list[list[str]] = []
+        for row in comparison(v, text):
+            place.progress(len(rows) / len(LAWS))
+            rows.append(row)
+        place.empty()
+        st.session_state["arm-comparison"] = asked, rows
+    _table(st.session_state["arm-comparison"][1])
+    with st.container(horizontal=True):
+        for law in LAWS:
+            task = {"control": law, "motion": v.motion.replace("manual", "move")}
+            context.button(text(f"options.control.{law}"), task, ["error"], keep=True)
+
+
+EXPERIMENTS = {
+    study.__name__: study for study in (recursion, cost, inertia, gravity, skew, singularity, gears, controllers)
+}

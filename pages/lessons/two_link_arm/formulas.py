@@ -1,0 +1,132 @@
+"""The arm's derivation: Lagrange's route by SymPy, and Newton-Euler's with the engine's numbers."""
+
+from functools import cache
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike
+
+from dynamics.forces import FRICTION_WIDTH
+from dynamics.free_bodies import link_balance
+from dynamics.model import Model
+from dynamics.tracing import numeric
+from pages.kit.context import Context, Formula
+from pages.kit.controls import Values
+from pages.lessons._symbolic import Derivation, Part, Symbolic, coordinates, derive, formula, latex, parameters
+from pages.scenes.two_link_arm.drive import Trial, arm_of, joint_inertias, tip_of, trial_of
+
+m1, m2, l1, l2, lc1, lc2, I1, I2, g = parameters("m_1 m_2 l_1 l_2 l_{c1} l_{c2} I_1 I_2 g")
+N, Jm = parameters("N J_m")
+q1, q2 = coordinates("q_1 q_2")
+
+
+def along(length: Symbolic, angle: Symbolic) -> Symbolic:
+    return sp.Matrix([length * sp.cos(angle), length * sp.sin(angle)])
+
+
+def arm_parts(upper: Symbolic, fore: Symbolic) -> list[Part]:
+    """The two links, when they point at these angles from +x."""
+    return [Part(m1, along(lc1, upper), I1, upper), Part(m2, along(l1, upper) + along(lc2, fore), I2, fore)]
+
+
+@cache
+def derived(geared: bool = False) -> Derivation:
+    rotors = [Part(0, (0, 0), Jm, N * q) for q in (q1, q2) if geared]
+    return derive((q1, q2), arm_parts(q1, q1 + q2) + rotors, (0, -g))
+
+
+JACOBIAN = (along(l1, q1) + along(l2, q1 + q2)).jacobian([q1, q2])
+
+
+def link_values(arm: Model, length2: float) -> dict[Symbolic, float]:
+    upper, fore = (body.inertia for body in arm.bodies)
+    values = {m1: upper.mass, lc1: upper.com[0], I1: upper.tensor[2, 2], l1: arm.bodies[1].origin[0]}
+    return values | {m2: fore.mass, lc2: fore.com[0], I2: fore.tensor[2, 2], l2: length2, g: -arm.gravity[1]}
+
+
+def values_of(v: Values) -> dict[Symbolic, float]:
+    arm = arm_of(v)
+    return link_values(arm, v.l2) | {N: v.gear, Jm: arm.bodies[0].rotor / v.gear**2}
+
+
+def cursor_of(context: Context, trial: Trial) -> int:
+    return int(np.abs(trial.motion.t - context.t).argmin())
+
+
+def shown(value: ArrayLike) -> str:
+    """A number, or a vector as a row."""
+    numbers = [latex(sp.Float(x)) if abs(x) > 1e-9 else "0" for x in np.atleast_1d(value)]
+    return numbers[0] if len(numbers) == 1 else "(" + r",\ ".join(numbers) + ")"
+
+
+def _recursion(context: Context) -> list[Formula]:
+    v, trial = context.values, trial_of(context.values)
+    motion, k = trial.motion, cursor_of(context, trial)
+    state = motion.q[k], motion.qd[k], motion.qdd[k], trial.force[k]
+    links = [numeric(link_balance, trial.arm, tip_of(v), i, True)(*state) for i in (0, 1)]
+
+    def line(order: tuple[int, int], **symbols: str) -> str:
+        found = (
+            f"{symbol.replace('#', str(i + 1))} = {shown(links[i][key])}"
+            for i in order
+            for key, symbol in symbols.items()
+        )
+        return r",\quad ".join(found)
+
+    return [
+        Formula(
+            r"\omega_i = \omega_{i-1} + \dot q_i,\qquad \alpha_i = \alpha_{i-1} + \ddot q_i",
+            rf"t = {motion.t[k]:.2f}:\quad " + line((0, 1), omega=r"\omega_#", alpha=r"\alpha_#"),
+        ),
+        Formula(
+            r"a_{ci} = a_i + \alpha_i \times r_i - \omega_i^2 r_i,\qquad"
+            r" a_{i+1} = a_i + \alpha_i \times l_i - \omega_i^2 l_i",
+            line((0, 1), centre="a_{c#}"),
+        ),
+        Formula(r"f_i = m_i a_{ci} + f_{i+1}", line((1, 0), force="f_#")),
+        Formula(
+            r"n_i = I_i \alpha_i + r_i \times m_i a_{ci} + n_{i+1} + l_i \times f_{i+1}", line((1, 0), moment="n_#")
+        ),
+        Formula(r"\tau_i = n_i + N^2 J_m \ddot q_i + \tau_{f,i}", rf"\tau = {shown(trial.terms['total'][k])}"),
+    ]
+
+
+def _laws(v: Values) -> list[Formula]:
+    pd, rest = r"K_p e + K_d \dot e", r"\hat C \dot q + \hat G + \hat\tau_f"
+    return [
+        Formula(
+            rf"\tau = \bar M \left({pd} + K_i \textstyle\int e\,dt\right)",
+            rf"\bar M = \operatorname{{diag}}{shown(joint_inertias(arm_of(v, v.payload)))}",
+        ),
+        Formula(rf"\tau = \bar M ({pd}) + \hat G", rf"K_p = {v.kp:g},\quad K_d = {v.kd:g},\quad K_i = {v.ki:g}"),
+        Formula(rf"\tau = \bar M ({pd}) + \left[\hat M \ddot q + {rest}\right]_{{q = q_d(t)}}"),
+        Formula(rf"\tau = \hat M (\ddot q_d + {pd}) + {rest}"),
+        Formula(
+            rf"\tau = J^T \left[K (x_d - x) + D (\dot x_d - \dot x)\right] + \hat M \ddot q_d + {rest}",
+            rf"K = {v.stiffness:g},\quad D = {v.damping:g}",
+        ),
+    ]
+
+
+def derivation(context: Context) -> dict[str, list[Formula]]:
+    v = context.values
+    found, values = derived(v.geared), values_of(v)
+    entries = [formula(f"M_{{{i + 1}{j + 1}}}", found.M[i, j], values) for i, j in ((0, 0), (0, 1), (1, 1))]
+    smooth = rf"\tanh(\dot q_i / {FRICTION_WIDTH:g})"
+    return {
+        "positions": [formula(f"p_{{c{i + 1}}}", found.positions[i], values) for i in (0, 1)],
+        "energy": [formula("T", found.T, values, per_line=2), formula("V", found.V, values)],
+        "lagrange": [formula(rf"\tau_{i + 1}", found.lagrange[i], values, per_line=3) for i in (0, 1)],
+        "matrices": [*entries, formula("C", found.C, values), formula("G", found.G, values)],
+        "forces": [
+            formula("J", JACOBIAN, values),
+            formula(r"\det J", sp.trigsimp(JACOBIAN.det()), values),
+            Formula(
+                rf"\tau_{{f,i}} = b\,\dot q_i + \tau_c {smooth}",
+                rf"\tau_{{f,i}} = {v.viscous:g}\,\dot q_i + {v.dry:g} {smooth}",
+            ),
+            Formula(r"M \ddot q + C \dot q + G + \tau_f = \tau + J^T F"),
+        ],
+        "recursion": _recursion(context),
+        "control": _laws(v),
+    }

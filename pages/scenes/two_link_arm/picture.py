@@ -1,0 +1,84 @@
+"""The arm as shapes."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics.task_space import inertia_ellipse
+from dynamics.tracing import Array
+from pages.kit.controls import Values
+from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, circle, through
+from pages.kit.panels import arrow_scale
+from pages.scenes.two_link_arm.controls import LAWS, law_of
+from pages.scenes.two_link_arm.drive import Pose, Trial, circle_of, gravity_of, payload_of, pose_of, tip_of
+
+SHOULDER = np.zeros(2)
+_WIDEST_TURN = 3.6  # rad
+
+
+def turning_arrow(centre: ArrayLike, amount: Array, largest: float, radius: float, start: float = 0.0) -> Array:
+    """A curved arrow as one line. It sweeps in proportion to `amount`, counter-clockwise if that is positive."""
+    sweep = _WIDEST_TURN * amount[:, None] / largest if largest > 1e-9 else 0 * amount[:, None]
+    arc = np.exp(1j * (start + sweep * np.linspace(0, 1, 9)))
+    end, back = arc[:, -1:], np.clip(sweep, -0.4, 0.4)
+    barbs = [end * np.exp(-1j * back) * (1 + side * 0.55 * np.abs(back)) for side in (1, -1)]
+    line = radius * np.hstack([arc, barbs[0], end, barbs[1]])
+    return np.asarray(centre)[..., None, :] + np.stack([line.real, line.imag], axis=-1)
+
+
+def links(pose: Pose, faded: tuple[int, ...] = ()) -> list[Shape]:
+    """Both links with their joints and centres of mass. `faded` links recede."""
+    ends = (SHOULDER, pose.elbow, pose.tip)
+    shapes: list[Shape] = [Dot(SHOULDER, 26, "square", colour="faint")]
+    for i in (0, 1):
+        opacity = 0.2 if i in faded else 0.85
+        shapes.append(Line(through(ends[i], ends[i + 1]), 12 - 3 * i, colour="grey", opacity=opacity))
+        shapes.append(Dot(pose.centres[:, i], 9, "circle-cross-open", opacity=opacity))
+    return [*shapes, Dot(SHOULDER, 13), Dot(pose.elbow, 12)]
+
+
+def tip_dot(v: Values, pose: Pose) -> Dot:
+    return Dot(pose.tip, 14 + 13 * payload_of(v) ** (1 / 3), colour="blue", handle="tip")
+
+
+def _target(v: Values, trial: Trial) -> list[Shape]:
+    """Where the arm is meant to go."""
+    shapes: list[Shape] = []
+    if v.motion == "circle":
+        path = circle_of(v)
+        centre = path.distance * np.array([np.cos(path.bearing), np.sin(path.bearing)])
+        shapes.append(Line(circle(path.radius, centre), 1.5, "dash", colour="faint"))
+    if v.motion == "move":
+        goal = pose_of(trial.arm, tip_of(v), np.radians([v.q1_goal, v.q2_goal]))
+        shapes.append(Line(through(SHOULDER, goal.elbow, goal.tip), 1.5, "dot", colour="faint"))
+        shapes.append(Dot(goal.tip, 16, "circle-open", colour="blue", handle="goal", name="goal"))
+    if law_of(v) in (*LAWS, "off"):
+        ghost = through(SHOULDER, trial.desired.elbow, trial.desired.tip)
+        shapes.append(Line(ghost, 7, markers=10, colour="orange", opacity=0.5, name="desired"))
+    return shapes
+
+
+def _loads(v: Values, trial: Trial) -> list[Shape]:
+    reach, pose, tau = v.l1 + v.l2, trial.pose, trial.terms["total"]
+    shapes: list[Shape] = []
+    if gravity_of(v):
+        weights = [(pose.centres[:, i], body.inertia.mass) for i, body in enumerate(trial.arm.bodies)]
+        scale = reach * min(0.11, 0.4 / max(mass for _, mass in weights))
+        shapes += [Arrow(at, (0, -scale * mass), colour="gravity", name="weight") for at, mass in weights]
+    if v.force:
+        push = trial.force * min(0.02 * reach, arrow_scale(0.35 * reach, trial.force))
+        shapes.append(Arrow(pose.tip, push, 3.5, colour="external", name="tip_force"))
+    for joint, amount in zip((SHOULDER, pose.elbow), tau.T, strict=True):
+        arc = turning_arrow(joint, amount, max(np.abs(tau).max(), 1e-3), 0.13 * reach)
+        shapes.append(Line(arc, 2.5, name="motor_torque"))
+    return shapes
+
+
+def arm_shapes(v: Values, trial: Trial) -> list[Shape]:
+    reach, pose = v.l1 + v.l2, trial.pose
+    shapes = [Line(circle(reach), 1, "dot", colour="faint", opacity=0.6), *_target(v, trial)]
+    shapes += [Trail(pose.tip, 1.2, colour="blue", opacity=0.6), *links(pose), *_loads(v, trial)]
+    if v.ellipse:
+        ellipse = inertia_ellipse(trial.terms["M"], pose.J)
+        ellipse *= 0.25 * reach / np.linalg.norm(ellipse, axis=(1, 2)).max()
+        shapes.append(Line(circle(1.0), 2, R=ellipse, origin=pose.tip, colour="inertial", name="inertia_ellipse"))
+    return [*shapes, tip_dot(v, pose)]
