@@ -10,7 +10,7 @@ from typing import ClassVar
 
 import casadi as ca
 
-from dynamics.kinematics import point_jacobian
+from dynamics.kinematics import point_jacobian, point_position
 from dynamics.model import Model
 from dynamics.tracing import Expr
 
@@ -85,6 +85,57 @@ class PointForce(Element):
 
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
         return point_jacobian(model, self.body, self.point, q).T @ self.F
+
+
+@dataclass(frozen=True, eq=False)
+class Tether(Element):
+    """A spring of no rest length, from a point of a body to an `anchor` in the world. Both are arrays of three."""
+
+    kind = "spring"
+    body: int
+    point: Expr
+    anchor: Expr
+    k: float
+
+    def pull(self, model: Model, q: Expr) -> Expr:
+        return self.k * (self.anchor - point_position(model, self.body, self.point, q))
+
+    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
+        return point_jacobian(model, self.body, self.point, q).T @ self.pull(model, q)
+
+    def potential(self, model: Model, q: Expr) -> Expr:
+        return ca.sumsqr(self.pull(model, q)) / (2 * self.k)
+
+
+@dataclass(frozen=True)
+class EndStop(Element):
+    """A one-sided contact. Pressed in by δ = q − limit, it pushes back with Hertz's k δ^1.5; otherwise not at all."""
+
+    kind = "spring"
+    body: int
+    limit: float
+    k: float
+
+    def depth(self, model: Model, q: Expr) -> Expr:
+        return ca.fmax(model.split(q)[self.body] - self.limit, 0)
+
+    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
+        return at_joint(model, self.body, -self.k * self.depth(model, q) ** 1.5)
+
+    def potential(self, model: Model, q: Expr) -> Expr:
+        return self.k * self.depth(model, q) ** 2.5 / 2.5
+
+
+@dataclass(frozen=True)
+class ImpactLoss(Element):
+    """Hunt and Crossley's damping of an end stop. Together they push with k δ^1.5 (1 + c δ̇), and never pull."""
+
+    kind = "friction"
+    stop: EndStop
+    c: float  # s/m or s/rad
+
+    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
+        return self.stop.force(model, q, v) * ca.fmax(self.c * model.split_rates(v)[self.stop.body], -1)
 
 
 def element_force(model: Model, q: Expr, v: Expr, kind: str | None = None) -> Expr:

@@ -1,0 +1,160 @@
+"""Assembly by Newton's method, freedoms by count and by rank, long drift, and Frobenius' test."""
+
+from dataclasses import replace
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from dynamics.assembly import CLOSED, Mobility, mobility, newton, twist
+from dynamics.constrained_motion import simulate_coarse, simulate_constrained
+from dynamics.constraints import Mechanism, Pin
+from dynamics.joints import Revolute
+from dynamics.model import WORLD, Body, Model
+from dynamics.systems import linkages
+from dynamics.systems.cartesian import cartesian_pendulum
+from dynamics.systems.delta import delta
+from dynamics.systems.skate import skate, wheel
+from dynamics.tracing import Array
+from pages.kit import panels
+from pages.kit.context import Context
+from pages.kit.drawing import Curve, Plot
+from pages.kit.palette import HUES
+from pages.kit.text import literal
+from pages.scenes.constraints import parts
+from pages.scenes.constraints.linkages import four_bar_start, lengths_of
+
+
+def _halves(q: Array, lengths: linkages.Lengths) -> tuple[list[float | None], ...]:
+    """x and y of A-B-C and D-C for rows of q, with the pen lifted between them."""
+    points: list[complex | None] = []
+    for crank, coupler, rocker in np.exp(1j * q) * lengths[:3]:
+        points += [0j, crank, crank + coupler, None, lengths[3], lengths[3] + rocker, None]
+    return tuple([None if z is None else getattr(z, part) for z in points] for part in ("real", "imag"))
+
+
+def assembly(context: Context) -> None:
+    text, v, lengths = context.text, context.values, lengths_of(context.values)
+    left, right = st.columns(2, gap="large")
+    coupler = left.slider(text("lab.coupler_guess"), -180, 180, 90, 5, key="constraints-coupler-guess")
+    rocker = right.slider(text("lab.rocker_guess"), -180, 180, 45, 5, key="constraints-rocker-guess")
+    iterates, gaps = newton(linkages.four_bar(*lengths), np.radians([v.angle, coupler, rocker]), hold=[0])
+
+    figure = go.Figure()
+    drawn = (
+        ("iterates", iterates[1:-1], "grey", 1),
+        ("guess", iterates[:1], "orange", 3),
+        ("result", iterates[-1:], "blue", 5),
+    )
+    for name, q, colour, width in drawn:
+        x, y = _halves(q, lengths)
+        figure.add_scatter(
+            x=x, y=y, name=text(f"lab.{name}"), mode="lines", line={"color": HUES[colour], "width": width}
+        )
+    figure.update_xaxes(title="x (m)").update_yaxes(title="y (m)", scaleanchor="x")
+    with left:
+        context.figure(figure, "iterates")
+    with right:
+        curve = Curve("gap", np.maximum(gaps, parts.ROUNDING), "blue", x=np.arange(len(gaps)), markers=True)
+        context.chart(Plot("convergence", "m", [curve], text("lab.iteration"), log_y=True))
+
+    if gaps[-1] > CLOSED:
+        st.warning(literal(text("lab.not_assembled", gap=gaps.min())))
+        return
+    _, coupler, rocker = panels.wrapped(np.degrees(iterates[-1]))
+    branch = "open" if np.sin(iterates[-1, 2] - iterates[-1, 1]) > 0 else "crossed"
+    found = {"count": len(gaps) - 1, "branch": text(f"options.branch.{branch}"), "coupler": coupler, "rocker": rocker}
+    st.markdown(text("lab.assembled", **found))
+    context.button(text("lab.show"), {"mechanism": "four_bar", "branch": branch}, keep=True)
+
+
+def _self_motions() -> tuple[Mobility, int]:
+    """A planar three-link arm, and the freedoms that it keeps while its tip is held."""
+    link = np.array([0.3, 0, 0])
+    model = Model(tuple(Body(f"q{i + 1}", i - 1, Revolute(), origin=link * bool(i)) for i in range(3)))
+    held = mobility(Mechanism(model, (Pin(2, link, WORLD, np.zeros(3)),)), [0.3, 0.8, -0.5])
+    return Mobility(model.nv, 0, 0), held.freedoms
+
+
+def classified() -> dict[str, tuple[Mobility, int, list[str]]]:
+    """Each case's mobility, its motors, and the names that apply to it."""
+    lengths = (0.1, 0.35, 0.3, 0.4)
+    planar, pose = linkages.four_bar(*lengths), linkages.four_bar_guess(lengths, 1.0)
+    arm, spare = _self_motions()
+    cases = {
+        "four_bar": (mobility(planar, pose), 1),
+        "spatial": (mobility(linkages.four_bar(*lengths, spatial=True), pose), 1),
+        "parallel": (mobility(*linkages.swing(middle="parallel")), 0),
+        "slanted": (mobility(*linkages.swing(middle="slanted")), 0),
+        "delta": (mobility(*delta()), 3),
+        "double_pendulum": (mobility(cartesian_pendulum([1, 1], [1, 1]), [0, -1, 1, -1]), 1),
+        "two_motors": (mobility(planar, pose), 2),
+        "three_links": (arm, 3),
+    }
+    found = {}
+    for name, (count, motors) in cases.items():
+        actuation = ("underactuated", "actuated", "overactuated")[1 + np.sign(motors - count.freedoms)]
+        kinds = ["overconstrained"] * (count.redundant > 0) + ["redundant"] * (count is arm and spare > 0)
+        found[name] = (count, motors, [*kinds, actuation if count.freedoms else "structure"])
+    return found
+
+
+def _table(columns: str, rows: list[list[object]]) -> None:
+    lines = [columns, "|".join("---" for _ in rows[0]), *("|".join(map(str, row)) for row in rows)]
+    st.markdown("\n".join(f"|{line}|" for line in lines))
+
+
+def freedoms(context: Context) -> None:
+    text = context.text
+    rows: list[list[object]] = []
+    for name, (count, motors, kinds) in classified().items():
+        numbers = (count.coordinates, count.equations, count.counted, count.freedoms, motors)
+        rows.append(
+            [text(f"lab.cases.{name}"), *numbers, text("lab.comma").join(text(f"lab.kinds.{x}") for x in kinds)]
+        )
+    _table(text("lab.freedom_columns"), rows)
+    with st.container(horizontal=True):
+        context.button(text("lab.cases.spatial"), {"spatial": True}, ["freedoms"])
+        for middle in ("parallel", "slanted"):
+            context.button(text(f"lab.cases.{middle}"), {"mechanism": "swing", "middle": middle}, ["freedoms"])
+
+
+def drift(context: Context) -> None:
+    text, v = context.text, context.values
+    start = four_bar_start(v)
+    accurate = simulate_constrained(*start, parts.whole_steps(20, v.h, 40))
+    t = accurate.t[: -1 if accurate.dead_point else None]
+    runs = parts.coarse_runs(*start, t, v)
+    plot = parts.drift_plot(runs)
+    curves = [replace(curve, x=run.t) for curve, run in zip(plot.curves, runs.values(), strict=True)]
+    curves.append(Curve("accurate", parts.violation(accurate), "blue", x=accurate.t, label=text("lab.accurate")))
+    gains = np.geomspace(0.005, 1.2, 16) * 1000 / v.h
+    worst = [parts.violation(simulate_coarse(*start, t[t <= 2], v.h / 1000, "baumgarte", gain)).max() for gain in gains]
+    left, right = st.columns(2, gap="large")
+    with left:
+        context.chart(replace(plot, curves=curves))
+    with right:
+        curve = Curve("baumgarte", worst, "orange", x=gains * v.h / 1000)
+        context.chart(Plot("worst_drift", "m", [curve], "α h", log_x=True, log_y=True))
+    if accurate.dead_point:
+        st.caption(text("lab.ends_early", t=accurate.t[-1]))
+
+
+def integrable(context: Context) -> None:
+    text, names = context.text, context.text.get("options.mechanism")
+    cases = (
+        (text("lab.rod"), r"x\dot x + y\dot y", twist(cartesian_pendulum([1], [1]), [0.6, -0.8])),
+        (names["wheel"], r"\dot x + r\dot\theta", twist(wheel(0.1), [1, 2])),
+        (names["skate"], r"-\dot x\sin\theta + \dot y\cos\theta", twist(skate(0.1), [1, 2, 0.7])),
+    )
+    rows: list[list[object]] = [
+        [name, f"${left} = 0$", f"{value:.3f}", text("lab.nonholonomic" if value > 1e-9 else "lab.holonomic")]
+        for name, left, value in cases
+    ]
+    _table(text("lab.integrable_columns"), rows)
+    with st.container(horizontal=True):
+        for name in ("wheel", "skate"):
+            context.button(names[name], {"mechanism": name})
+
+
+EXPERIMENTS = {"assembly": assembly, "freedoms": freedoms, "drift": drift, "integrable": integrable}

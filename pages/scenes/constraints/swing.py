@@ -1,0 +1,46 @@
+"""A bar on three rods: the count says that it cannot move."""
+
+import numpy as np
+
+from dynamics.assembly import mobility
+from dynamics.constrained_motion import simulate_constrained
+from dynamics.integrators import sample_times
+from dynamics.kinematics import frames
+from dynamics.systems.linkages import SWING_SPAN, swing
+from pages.kit import panels
+from pages.kit.controls import Values
+from pages.kit.drawing import Curve, Dot, Line, Plot, Run, Shape, through
+from pages.kit.text import Text
+from pages.scenes.constraints import parts
+
+
+def run(v: Values, text: Text) -> Run:
+    mechanism, q = swing(v.L, np.radians(v.release), v.middle, v.density, v.g)
+    motion, count = simulate_constrained(mechanism, q, 0 * q, sample_times(6, 60)), mobility(mechanism, q)
+    found = frames(mechanism.model, motion.q)
+    tops, ends = found["origin"][..., :2], (2 * found["com"] - found["origin"])[..., :2]
+    rods = dict(zip(("left", "right", "middle"), [0, *range(2, len(q))], strict=False))
+    forces = dict(zip(("right", "middle"), np.split(motion.lam, len(q) - 2, axis=1), strict=False))
+    shapes: list[Shape] = []
+    for name, i in rods.items():
+        colour = "orange" if name == "middle" else "green"
+        shapes += [parts.pivot(tops[0, i]), Line(through(tops[0, i], ends[:, i]), 5, markers=9, colour=colour)]
+    shapes.append(Line(through(tops[:, 1], ends[:, 1]), 8, colour="blue"))
+    shapes += parts.force_arrows(0.4 * v.L, [(ends[:, rods[name]], force) for name, force in forces.items()])
+    shapes.append(Dot(found["com"][:, 1, :2], 14, colour="blue", handle="bar"))
+    sizes = [Curve(name, np.linalg.norm(force, axis=1)) for name, force in forces.items()]
+    corners = np.array([(-SWING_SPAN / 2 - 0.8 * v.L, -v.L), (SWING_SPAN / 2 + 0.8 * v.L, 0)])
+    return Run(
+        parts.shown_times(motion),
+        [parts.fitted(shapes, [corners, tops[0]], 0.2 * v.L)],
+        [
+            [Plot("swing_angle", "°", [Curve("left", np.degrees(motion.q[:, 0]).round(9), "green")])],
+            [Plot("pin_forces", "N", sizes)],
+            [panels.energy_plot(motion.balance)],
+        ],
+        parts.equations(motion, count, "N·m"),
+        readouts=parts.freedoms(count),
+        notes=[text(f"notes.swing_{v.middle}", **parts.facts(motion, count))],
+        balance=motion.balance,
+        facts=parts.facts(motion, count) | {"turned": np.degrees(np.ptp(motion.q[:, 0]))},
+    )
