@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.equations import forward_dynamics
-from dynamics.integrators import System, integrate
+from dynamics.integrators import TOLERANCE, System, integrate
 from dynamics.model import Model
-from dynamics.simulation import Motion
+from dynamics.simulation import Driven, Motion
 from dynamics.tracing import Array, Expr
 
 _TOLERANCE = 1e-9
@@ -26,9 +26,16 @@ def _short_way(angle: Array) -> Array:
     return angle - 2 * np.pi * np.round(angle / (2 * np.pi))
 
 
-def separation(one: Motion, other: Motion, time_scale: float) -> Array:
-    """The distance between two states in radians, with speeds counted as the angle they cover in `time_scale`."""
-    return np.linalg.norm(np.c_[_short_way(one.q - other.q), (one.qd - other.qd) * time_scale], axis=1)
+def twin(model: Model, motion: Motion, offset: float, time_scale: float) -> tuple[Array, Array]:
+    """The positions of a twin released with its first angle greater by `offset`, and its distance from `motion`.
+
+    The distance is in radians, with speeds counted as the angle that they cover in `time_scale`. The twin's own errors
+    need only be small beside the offset, which saves a third of its steps.
+    """
+    n, start = model.nv, np.r_[motion.q[0, 0] + offset, motion.q[0, 1:], motion.qd[0], 0.0, 0.0]
+    x = integrate(Driven(model, None), start, motion.t, tolerance=max(TOLERANCE, 1e-5 * abs(offset)))
+    q, qd = x[:, :n], x[:, n : 2 * n]
+    return q, np.linalg.norm(np.c_[_short_way(q - motion.q), (qd - motion.qd) * time_scale], axis=1)
 
 
 @dataclass(frozen=True)

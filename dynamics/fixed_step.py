@@ -78,6 +78,6 @@ def convergence(
     """Step sizes, the error in the final state with each, and the order: their slope on log axes for small steps."""
     counts = 2 ** np.arange(4, 12)
     exact = simulate(model, q0, qd0, duration, rate=200 / duration)
-    runs = [march(model, q0, qd0, duration, method=method, h=duration / n, every=n) for n in counts]
+    runs = [march(model, q0, qd0, duration, method=method, h=duration / n, every=n) for n in counts.tolist()]
     errors = np.array([np.linalg.norm(np.r_[run.q[-1] - exact.q[-1], run.qd[-1] - exact.qd[-1]]) for run in runs])
     return duration / counts, errors, float(np.log2(errors[-3] / errors[-2]))

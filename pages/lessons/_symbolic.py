@@ -127,7 +127,7 @@ class _Printer(LatexPrinter):
     def _print_Mul(self, product: Symbolic) -> str:
         number, rest = product.as_coeff_Mul()
         if sp.denom(rest) != 1:
-            constant, varying = rest.as_independent(*rest.atoms(State)) if rest.has(State) else (rest, 1)
+            constant, varying = rest.as_independent(*rest.atoms(State)) if rest.has(State) else (rest, sp.S.One)
             if sp.denom(varying) != 1:
                 return super()._print_Mul(product)
             above, below = map(self._print, sp.fraction(abs(number) * constant))

@@ -36,7 +36,7 @@ CONTROLS = (
     Slider("offset_power", -6, 0, -1, 1, whole=True, when={"twin": (True,)}),
     Toggle("forces"),
 )
-SAMPLE_RATE = 50.0
+SAMPLE_RATE = 40.0
 PARTED = 30.0  # degrees: a gap that anyone can see
 ROUNDING = 1e-14
 
@@ -45,23 +45,25 @@ def model_of(v: Values, angles: str = "absolute") -> Model:
     return two_links(v.m1, v.m2, v.L1, v.L2, v.g, angles, v.b, v.body == "rod")
 
 
-def start_of(v: Values, offset: float = 0.0) -> tuple[Array, Array]:
-    """Absolute angles and speeds, with θ₁ greater by `offset` degrees."""
-    return np.radians([v.theta1 + offset, v.theta2]), np.array([v.omega1, v.omega2])
+def start_of(v: Values) -> tuple[Array, Array]:
+    """Absolute angles and speeds."""
+    return np.radians([v.theta1, v.theta2]), np.array([v.omega1, v.omega2])
 
 
-def release(v: Values, duration: float, offset: float = 0.0) -> Motion:
+def release(v: Values, duration: float) -> Motion:
     """Always in absolute angles: chaos would blow the rounding errors of other coordinates up into another motion."""
-    return simulate(model_of(v), *start_of(v, offset), duration, rate=SAMPLE_RATE)
+    rate = SAMPLE_RATE * np.clip(np.sqrt(v.g / (9.81 * min(v.L1, v.L2))), 1, 2)  # short links swing faster
+    return simulate(model_of(v), *start_of(v), duration, rate=10 * round(rate / 10))
 
 
 def in_relative_angles(motion: Motion) -> Motion:
     return replace(motion, **{name: getattr(motion, name) @ ABSOLUTE.A.T for name in ("q", "qd", "qdd")})
 
 
-def gap_between(v: Values, one: Motion, other: Motion) -> Array:
-    """In degrees, and never below rounding, for a log axis."""
-    return np.maximum(np.degrees(chaos.separation(one, other, np.sqrt(v.L1 / v.g))), ROUNDING)
+def twin_of(v: Values, motion: Motion, offset: float) -> tuple[Array, Array]:
+    """Its angles, and its gap. The offset and the gap are in degrees; a log axis needs a gap above zero."""
+    q, gap = chaos.twin(model_of(v), motion, np.radians(offset), np.sqrt(v.L1 / v.g))
+    return q, np.maximum(np.degrees(gap), ROUNDING)
 
 
 def _joints(v: Values, q: Array) -> tuple[Array, Array]:
@@ -69,12 +71,12 @@ def _joints(v: Values, q: Array) -> tuple[Array, Array]:
     return knee, knee + hanging(q[..., 1], v.L2)
 
 
-def _view(v: Values, motion: Motion, twin: Motion | None) -> View:
+def _view(v: Values, motion: Motion, twin: Array | None) -> View:
     (knee, tip), rods, span = _joints(v, motion.q), v.body == "rod", v.L1 + v.L2
     sizes = [12 if rods else bob_size(m, 24) for m in (v.m1, v.m2)]
     shapes: list[Shape] = protractor(span)
-    if twin:
-        other_knee, other_tip = _joints(v, twin.q)
+    if twin is not None:
+        other_knee, other_tip = _joints(v, twin)
         style: dict[str, Any] = {"colour": "orange", "opacity": 0.7, "name": "twin"}
         shapes += [
             Trail(other_tip, 2.5, **style),
@@ -100,7 +102,7 @@ def _facts(model: Model, motion: Motion, terms: dict[str, Array]) -> dict[str, A
     slow, fast = 2 * np.pi / modes.omega
     beat = 2 * np.pi / (modes.omega[1] - modes.omega[0])
     quiet = np.abs(motion.t - min(beat / 2, motion.t[-1])) < fast / 2  # one swing, half a beat in
-    facts = {
+    return {
         "freedoms": len(modes.omega),
         "slow_period": slow,
         "fast_period": fast,
@@ -116,12 +118,11 @@ def _facts(model: Model, motion: Motion, terms: dict[str, Array]) -> dict[str, A
         "final_angles": theta[-1],
         "residual": motion.balance.error,
     }
-    return facts | ({"period": period} if (period := oscillation.measured_period(motion)) else {})
 
 
 def run(v: Values, text: Text) -> Run:
     motion, offset = release(v, v.duration), 10.0**v.offset_power
-    twin = release(v, v.duration, offset) if v.twin else None
+    twin, gap = twin_of(v, motion, offset) if v.twin else (None, None)
     shown = in_relative_angles(motion) if v.angles == "relative" else motion
     model = model_of(v, v.angles)
     terms = numeric(torque_terms, model)(shown.q, shown.qd, shown.qdd)
@@ -133,14 +134,14 @@ def run(v: Values, text: Text) -> Run:
     angles.append(Curve("q2", q[1], "blue", label=f"q₂ = {second}", wrap=360))
     first: list[Plot | Table] = [Plot("angle", "°", angles)]
     notes, readouts = [], [Readout(curve.name, curve.y, "°", label=curve.label) for curve in angles]
-    if twin:
-        gap = gap_between(v, motion, twin)
+    if gap is not None:
         facts |= {"offset": offset, "widest_gap": gap.max()}
         if gap.max() > PARTED:
             facts["parted"] = motion.t[np.argmax(gap > PARTED)]
         first.insert(0, Plot("separation", "°", [Curve("gap", gap, "orange")], log_y=True))
         notes = [text("notes.parted" if "parted" in facts else "notes.together", **facts)]
     else:
+        facts["period"] = oscillation.measured_period(motion)
         readouts += [Readout(name, facts[name], "s") for name in ("slow_period", "fast_period")]
 
     damped = ("friction",) if v.b else ()

@@ -95,10 +95,10 @@ def drift(motion: Motion, accurate: Motion) -> Array:
     return np.maximum(np.abs(motion.balance.residual) / accurate.balance.scale, ROUNDING)
 
 
-def table_rows(motion: Motion) -> Array:
+def table_rows(motion: Motion) -> list[int]:
     """The samples nearest to every half second."""
     times = np.arange(0, motion.t[-1] + 1e-9, TABLE_EVERY)[:TABLE_ROWS]
-    return np.abs(motion.t - times[:, None]).argmin(axis=1)
+    return np.abs(motion.t - times[:, None]).argmin(axis=1).tolist()
 
 
 def _view(v: Values, theta: Array, pull: Array, ghost: Curve | None) -> View:

@@ -151,6 +151,11 @@ def test_a_gentle_swing_is_not_chaotic():
     assert not found.chaotic and abs(found.mean) < 0.01
 
 
-def test_a_whole_turn_is_no_separation():
-    one, other = (dyn.simulate(dyn.pendulum(), theta, 0, 1) for theta in (1, 1 + 2 * np.pi))
-    assert chaos.separation(one, other, 1.0).max() < 1e-8
+@pytest.mark.parametrize("offset", [1e-2, 1e-3, 1e-5, 1e-8])
+def test_a_twins_gap_is_not_the_integrators_error(offset):
+    model, start = dyn.double_pendulum(), np.radians([120, -10])
+    one, other = (
+        simulate(model, q0, [0, 0], 4.0, rate=rate) for q0, rate in ((start, 40), (start + np.array([offset, 0]), 400))
+    )
+    expected = np.linalg.norm(np.c_[one.q - other.q[::10], 0.3 * (one.qd - other.qd[::10])], axis=1)
+    np.testing.assert_allclose(chaos.twin(model, one, offset, 0.3)[1], expected, rtol=0.01)

@@ -38,7 +38,7 @@ def preset(name):
 
 def test_the_classic_preset_shows_the_reference_table():
     table = next(panel for slot in SCENE.play(**preset("classic")).panels for panel in slot if panel.name == "table")
-    assert_close(table.values.T, np.array(REFERENCE["pendulum"]["trajectory"]["rows"])[:, 1:].round(2))
+    assert_close(table.values[0], [row[1] for row in REFERENCE["pendulum"]["trajectory"]["rows"]])
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
 from pages.kit.palette import nth
 from pages.lessons._pendulums import change_buttons, preset_buttons, table, varied
-from pages.scenes.double_pendulum import SCENE, gap_between, model_of, release, start_of
+from pages.scenes.double_pendulum import SCENE, model_of, release, start_of, twin_of
 
 MODE_AMPLITUDE = 8.0  # degrees, of the link that swings further
 WINDOW, WINDOWS = 20.0, 100
@@ -65,7 +65,7 @@ def twins(context: Context) -> None:
     v, span = context.values, 25.0
     motion, curves = release(v, span), []
     for i, power in enumerate((0, -2, -4, -6)):
-        gap = gap_between(v, motion, release(v, span, 10.0**power))
+        gap = twin_of(v, motion, 10.0**power)[1]
         curves.append(Curve(f"gap{i}", gap, nth(i), x=motion.t, label=f"{10.0**power:.{-power}f}°"))
     context.chart(Plot("separation", "°", curves, log_y=True), 380)
     preset_buttons(context, "chaos", "gentle")

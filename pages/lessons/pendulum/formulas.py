@@ -54,7 +54,8 @@ def results(rod: bool) -> dict[str, Symbolic]:
 
 def _rk4_stages() -> list[Formula]:
     """Written down by running the engine's own step on symbols."""
-    state, stages = sp.Symbol(r"\mathbf{x}"), []
+    state = sp.Symbol(r"\mathbf{x}")
+    stages: list[str] = []
 
     def f(t: Symbolic, at: Symbolic) -> Symbolic:
         (slope,) = coordinates(rf"\mathbf{{k}}_{len(stages) + 1}")
