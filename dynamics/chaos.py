@@ -30,10 +30,10 @@ def twin(model: Model, motion: Motion, offset: float, time_scale: float) -> tupl
     """The positions of a twin released with its first angle greater by `offset`, and its distance from `motion`.
 
     The distance is in radians, with speeds counted as the angle that they cover in `time_scale`. The twin's own errors
-    need only be small beside the offset, which saves a third of its steps.
+    need only be small beside the offset, which saves steps.
     """
     n, start = model.nv, np.r_[motion.q[0, 0] + offset, motion.q[0, 1:], motion.qd[0], 0.0, 0.0]
-    x = integrate(Driven(model, None), start, motion.t, tolerance=max(TOLERANCE, 1e-5 * abs(offset)))
+    x = integrate(Driven(model, None), start, motion.t, tolerance=max(TOLERANCE, 1e-4 * abs(offset)))
     q, qd = x[:, :n], x[:, n : 2 * n]
     return q, np.linalg.norm(np.c_[_short_way(q - motion.q), (qd - motion.qd) * time_scale], axis=1)
 

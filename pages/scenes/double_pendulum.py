@@ -31,9 +31,9 @@ CONTROLS = (
     Slider("omega2", -10, 10, 0, 0.05, "rad/s"),
     Slider("b", 0, 1, 0, 0.01, "N·m·s"),
     Slider("g", 0.5, 25, 9.81, 0.01, "m/s²"),
-    Slider("duration", 2, 30, 10, 1, "s"),
+    Slider("duration", 2, 30, 8, 1, "s"),
     Toggle("twin", True),
-    Slider("offset_power", -6, 0, -1, 1, whole=True, when={"twin": (True,)}),
+    Slider("offset_power", -6, 0, 0, 1, whole=True, when={"twin": (True,)}),
     Toggle("forces"),
 )
 SAMPLE_RATE = 40.0

@@ -185,9 +185,7 @@ def run(v: Values, text: Text) -> Run:
         Curve("separatrix", edge_speed, "grey", "dot", x=np.degrees(edge), cursor=False),
     ]
     rows = table_rows(motion)
-    table = Table(
-        "table", "°, rad/s", np.c_[angle, speed][rows].T.round(2), ["θ", "θ̇"], [f"{x:.3g} s" for x in t[rows]]
-    )
+    table = Table("table", "°", angle[None, rows], ["θ"], [f"{x:.3g} s" for x in t[rows]])
     damped = ("friction",) if v.c else ()
     periods = [name for name in ("period", "exact_period", "small_period") if name in facts]
     labels = {"exact_period": text("labels.undamped_period")} if v.c else {}

@@ -24,7 +24,7 @@ def test_exact_and_measured_periods(amplitude, period, ratio):
     (omega,) = oscillation.normal_modes(dyn.pendulum()).omega
     assert_close(2 * np.pi / omega, [SINGLE["periods"]["T_small_angle"], period / ratio])
     assert_close(oscillation.exact_period(omega, np.radians(amplitude)), period)
-    assert_close(oscillation.measured_period(dyn.simulate(dyn.pendulum(), np.radians(amplitude), 0, 10)), period)
+    assert_close(oscillation.measured_period(simulate(dyn.pendulum(), np.radians(amplitude), 0, 10, rate=200)), period)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -58,7 +58,7 @@ def test_damped_peaks_and_linear_theory():
     case = SINGLE["damped"]
     c, theta0, theory = case["c"], case["theta0_deg"], case["linear_theory"]
     times, peaks, linear_peaks = np.transpose(case["positive_peaks"]["rows"])
-    when, found = oscillation.turning_points(dyn.simulate(dyn.pendulum(c=c), np.radians(theta0), 0, 10.5))
+    when, found = oscillation.turning_points(simulate(dyn.pendulum(c=c), np.radians(theta0), 0, 10.5, rate=200))
     assert_close(when[2::2], times)
     assert_close(np.degrees(found[2::2]), peaks)
     assert_close(oscillation.envelope(OMEGA, c, theta0, 0, times), theory["envelope_factor"] * linear_peaks)
