@@ -91,8 +91,8 @@ def summary(text: Text) -> str:
     for page in page_names():
         for topic in text_file(page, text.lang).get("topics", []):
             if "claim" in topic:
-                claim = f"<small>{escape(topic_name(page, text.lang))}</small> <s>{_inline(topic['claim'])}</s>"
-                traps.append(f"{claim}<br>{_inline(topic['name'])}")
+                claim = f"<small>{escape(topic_name(page, text.lang))}</small> <q>{escape(topic['claim'])}</q>"
+                traps.append(f"{claim}<br>{escape(topic['name'])}")
     sections = {
         "ideas": _list("ul", [_inline(idea) for idea in text.get("summary.ideas")]),
         "arm": f"<p>{_inline(text('derive.setting'))}</p>" + "".join(map(_equation, arm)),

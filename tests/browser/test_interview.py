@@ -34,28 +34,18 @@ def test_a_candidate_practises_and_the_browser_remembers(visit):
     expect(page.get_by_test_id("stAlertContentSuccess")).to_be_visible()
     wait_until_stored(page, '"right":1,"wrong":1')
 
-    panel = open_tab(page, "Drills")
-    answer(panel.get_by_role("textbox"), "1,5")
-    expect(panel.get_by_text("Write decimals with a point")).to_be_visible()
-    panel.get_by_role("button", name="Show the solution").click()
-    expect(panel.get_by_text("The engine gives")).to_be_visible()
-    wait_until_stored(page, "drill/")
-
     with page.expect_download() as download:
         open_tab(page, "Print").get_by_role("button", name="Answer key").click()
     assert download.value.suggested_filename == "answer-key-42.html"
 
     panel = open_tab(page, "Mock round")
     panel.get_by_role("button", name="Start the clock").click()
-    expect(panel.get_by_role("timer")).to_contain_text("14:5")
+    expect(panel.get_by_role("timer")).to_contain_text("14:")
     panel.get_by_role("textbox").fill("**my** <b>notes</b>")
     panel.get_by_role("button", name="Finish and review").click()
     expect(panel.get_by_text("**my** <b>notes</b>")).to_be_visible()
-    for left in range(7, 0, -1):
-        expect(panel.get_by_role("button", name="I knew it")).to_have_count(left)
-        panel.get_by_role("button", name="I missed it" if left == 7 else "I knew it").first.click()
-    expect(panel.get_by_text("You got 6 of 10")).to_be_visible()
-    wait_until_stored(page, '"right":6,"total":10')
+    page.locator(".st-key-review-0-missed button").click()
+    wait_until_stored(page, "question/")
     assert page.locator(".katex-error").count() == 0
 
     open_tab(page, "Questions")

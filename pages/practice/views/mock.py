@@ -70,7 +70,7 @@ def _ask(text: Text, round_: Round) -> None:
             if typed and isinstance(error := _verdict(task, typed), InputError):
                 st.caption(literal(text.error(error)))
         else:
-            st.markdown(f"##### {bank.questions(text.lang)[task].question}")
+            st.markdown(f"**{bank.questions(text.lang)[task].question}**")
             st.text_area(text("mock.notes"), key=key, max_chars=MAX_NOTES)
     with st.container(horizontal=True):
         st.button(text("mock.previous"), "previous", disabled=not place, on_click=_go, args=(round_, place - 1))
@@ -109,7 +109,7 @@ def _review_task(text: Text, round_: Round, place: int) -> None:
 def _review(text: Text, round_: Round, ended: float) -> None:
     size, left = len(round_.tasks), round_.seconds_left(ended)
     minutes, seconds = divmod(round(60 * mock.MINUTES - left), 60)
-    st.markdown(f"#### {text('mock.review')}")
+    st.subheader(text("mock.review"), anchor=False)
     st.caption(text("mock.took", minutes=minutes, seconds=seconds) if left else text("mock.expired"))
     for place in range(size):
         with st.container(border=True):
