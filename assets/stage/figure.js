@@ -1,6 +1,7 @@
 // One Plotly drawing, updated the cheap way whenever only its points have moved.
 /** @import {Theme, Trace} from "./types.js" */
 import { SUBSCRIPT, changeDetector, el } from "./dom.js";
+import { Mover, Ticks, scale } from "./mover.js";
 
 /** Our copy of Plotly. Streamlit's own charts bring another, which takes over `window.Plotly`. @type {any} */
 export let Plotly;
@@ -24,11 +25,28 @@ export function paint(colour, theme) {
   return colour === "ink" || colour === "faint" ? theme[colour] : colour;
 }
 
-const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
-const superseded = () => {}; // Plotly rejects a frame that a later one replaced
+const REFRESH_GAP = 250; // ms between redraws that only renew the ticks
+let nextRefresh = 0;
+const REDRAW_AT_MOST = 300; // ms between redraws for a line that Plotly left out, as it does while one is out of sight
+
+/**
+ * @typedef {{range: number[], type: string, visible?: boolean, zeroline?: boolean}} Axis
+ * @typedef {{margin: {l: number, r: number, t: number, b: number}, xaxis: Axis, yaxis: Axis, font?: object}} Layout
+ */
 
 export class Figure {
   #restyled = changeDetector();
+  #rescaled = changeDetector();
+  #redrawn = 0;
+  #refresh = 0;
+  /** @type {Ticks[]} */
+  #ticks = [];
+  /** @type {Trace[]} */
+  #styles = [];
+  /** @type {Layout | undefined} */
+  #layout;
+  /** @type {Mover[]} */
+  #movers = [];
   width = 0;
   height = 0;
 
@@ -54,30 +72,73 @@ export class Figure {
   }
 
   /**
-   * A full redraw costs about ten times as much as moving the points, so it waits for a change of style or axes.
-   * @param {Trace[]} styles @param {Trace[]} points @param {object} layout
+   * A redraw costs about fifty times as much as moving the points, so it waits for a change of style.
+   * @param {Trace[]} styles @param {Trace[]} points @param {Layout} layout
    */
   draw(styles, points, layout) {
-    const clear = "rgba(0,0,0,0)";
     const { width, height } = this;
-    const full = { width, height, showlegend: false, paper_bgcolor: clear, plot_bgcolor: clear, ...layout };
-    if (!this.#restyled([styles, full])) return this.move(points);
-    if ("data" in this.plot) Plotly.animate(this.plot, [], AT_ONCE).catch(superseded);
-    const traces = styles.map((style, i) => ({ type: "scatter", ...style, ...points[i] }));
-    Plotly.react(this.plot, traces, structuredClone(full), { staticPlot: true });
+    [this.#styles, this.#layout] = [styles, layout];
+    const fixed = styles.map((style) => ({
+      ...style,
+      line: { ...style.line, width: 0 },
+      marker: { ...style.marker, size: style.marker?.size > 0 },
+    }));
+    const [x, y] = [layout.xaxis, layout.yaxis].map((axis) => ({ ...axis, range: null, dtick: null }));
+    if (this.#restyled([fixed, width, height, layout.margin, layout.font, x, y])) return this.#redraw(points);
+    this.#movers.forEach(({ trace }, i) => Object.assign(trace, styles[i]));
+    if (!this.#shift(points)) return this.#redraw(points);
+    if (!this.#rescaled([layout.xaxis.range, layout.yaxis.range])) return;
+
+    const drawn = /** @type {any} */ (this.plot).layout;
+    [drawn.xaxis.range, drawn.yaxis.range] = [[...layout.xaxis.range], [...layout.yaxis.range]];
+    if (layout.xaxis.visible === false) return;
+    this.#ticks[0].slide(layout.xaxis.range);
+    this.#ticks[1].slide(layout.yaxis.range);
+    // Slid ticks are true but may be too few. Fresh ones follow shortly, for one figure at a time.
+    if (this.#refresh) return;
+    nextRefresh = Math.max(nextRefresh, performance.now()) + REFRESH_GAP;
+    const current = () => this.#movers.map(({ trace: { x, y } }) => ({ x, y }));
+    this.#refresh = setTimeout(() => this.#redraw(current()), nextRefresh - performance.now());
   }
 
   /** @param {Trace[]} points For every trace. */
   move(points) {
-    Plotly.animate(this.plot, { data: points }, AT_ONCE).catch(superseded);
+    if (!this.#shift(points) && performance.now() - this.#redrawn > REDRAW_AT_MOST) this.#redraw(points);
+  }
+
+  /** @param {Trace[]} points */
+  #shift(points) {
+    if (!this.#layout) return true;
+    const { margin, xaxis, yaxis } = this.#layout;
+    const across = scale(xaxis, 0, this.width - margin.l - margin.r);
+    const up = scale(yaxis, this.height - margin.t - margin.b, 0);
+    return this.#movers.map((mover, i) => mover.move(points[i], across, up)).every(Boolean);
+  }
+
+  /** @param {Trace[]} points */
+  #redraw(points) {
+    const clear = "rgba(0,0,0,0)";
+    const { width, height } = this;
+    const layout = { width, height, showlegend: false, paper_bgcolor: clear, plot_bgcolor: clear, ...this.#layout };
+    const traces = this.#styles.map((style, i) => ({ type: "scatter", uid: `s${i}`, ...style, ...points[i] }));
+    for (const ticks of this.#ticks) ticks.release();
+    Plotly.react(this.plot, traces, structuredClone(layout), { staticPlot: true });
+    const { margin, xaxis, yaxis } = /** @type {Layout} */ (this.#layout);
+    this.#ticks = [
+      new Ticks(this.plot, "x", xaxis.range, [margin.l, width - margin.r]),
+      new Ticks(this.plot, "y", yaxis.range, [height - margin.b, margin.t]),
+    ];
+    this.#rescaled([xaxis.range, yaxis.range]);
+    clearTimeout(this.#refresh);
+    this.#refresh = 0;
+    this.#movers = traces.map((trace) => new Mover(this.plot, trace));
+    this.#redrawn = performance.now();
   }
 
   destroy() {
     this.observer.disconnect();
-    if ("data" in this.plot) {
-      Plotly.animate(this.plot, [], AT_ONCE).catch(superseded);
-      setTimeout(() => Plotly.purge(this.plot), 200); // once Plotly's own frame loop has stopped
-    }
+    clearTimeout(this.#refresh);
+    Plotly.purge(this.plot);
     this.element.remove();
   }
 }

@@ -87,11 +87,13 @@ export class PlotPanel {
       plot.log_y,
       this.#y,
     );
-    this.#margin = { l: 44 * theme.zoom, r: 10, t: 4, b: 20 * theme.zoom };
+    this.#margin = { l: Math.round(44 * theme.zoom), r: 10, t: 4, b: Math.round(20 * theme.zoom) };
     /** @param {Range} range @param {boolean} log @param {number} nticks */
     const axis = (range, log, nticks) => ({
       range,
       nticks,
+      tickangle: 0,
+      ticklabeloverflow: "allow", // checking for overflow measures every label
       type: log ? "log" : "linear",
       gridcolor: theme.grid,
       zerolinecolor: theme.faint,

@@ -116,7 +116,9 @@ function trail(path, from, to, camera) {
 function arrow(tail, tip, pixel, text) {
   const [dx, dy] = [tip[0] - tail[0], tip[1] - tail[1]];
   const length = Math.hypot(dx, dy);
-  if (length < 2 * pixel) return { ...trace([tail, tail]), text: ["", ""] };
+  const away = /** @type {Range} */ ([tip[0], tip[1] + 1e4 * pixel]);
+  // An arrow too short to see waits out of sight with its text, as a stroke that Plotly still makes a node for.
+  if (length < 2 * pixel) return { ...trace([away, [away[0] + 9 * pixel, away[1]]]), text: ["", text] };
   /** @param {number} along @param {number} across @returns {Range} */
   const near = (along, across) => [
     tip[0] + (along * dx - across * dy) / length,

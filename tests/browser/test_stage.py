@@ -4,6 +4,7 @@ import csv
 import io
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -226,3 +227,36 @@ def test_a_lost_server_is_shown_and_the_stage_recovers(visit):
     with serving(port=port):
         wait_for_mass(page, 4)
         expect(page.locator(".trouble")).to_be_hidden()
+
+
+SAME_PICTURE = """async (name) => {
+    const plot = document.querySelector(`[data-plot=${name}]`);
+    const fresh = document.body.appendChild(document.createElement("div"));
+    await Plotly.newPlot(fresh, structuredClone(plot.data), structuredClone(plot.layout), {staticPlot: true});
+    const boxes = (root) => [...root.querySelectorAll(".trace")].map((trace) => {
+        const { x, y, width, height } = trace.getBoundingClientRect(), frame = root.getBoundingClientRect();
+        const inside = x >= frame.left && y >= frame.top && x + width <= frame.right && y + height <= frame.bottom;
+        return inside && width + height > 0 ? [x - frame.x, y - frame.y, width, height] : [0, 0, 0, 0];
+    });
+    return [boxes(plot), boxes(fresh)];
+}"""
+
+
+def test_moved_traces_are_where_plotly_would_draw_them_and_the_camera_survives(visit):
+    page = visit("quadrotor")
+    page.mouse.move(*at_fraction(page, "[data-plot=motion]", 0.3))
+    page.mouse.down()
+    page.mouse.move(*at_fraction(page, "[data-plot=motion]", 0.5, 0.6))
+    page.mouse.up()
+    page.wait_for_timeout(200)
+    turned = plotted(page, "motion", "data.at(-1).x")
+    page.locator(".controls input[type=range]").first.press("ArrowRight")
+    stage_ready(page)
+    page.wait_for_timeout(200)
+    assert plotted(page, "motion", "data.at(-1).x") == pytest.approx(turned, abs=1e-3)
+    page.mouse.click(*at_fraction(page, ".scrub", 0.4))
+    page.wait_for_timeout(200)
+    for name in ("motion", "torque"):
+        moved, redrawn = page.evaluate(SAME_PICTURE, name)
+        assert np.any(moved)
+        np.testing.assert_allclose(moved, redrawn, atol=1.5)
