@@ -97,8 +97,12 @@ def show(context: Context) -> None:
     if not names:
         return
     labels, key = [text(f"tabs.{name}") for name in names], f"tab:{text.page}"
-    default = labels[st.session_state.get(key, 0)]
-    for i, tab in enumerate(st.tabs(labels, default=default, key=f"tabs-{text.page}-{text.lang}", on_change="rerun")):
+    # The open tab outlives its widget, which a change of language or page replaces. `default` is part of the widget's
+    # identity, so it may change only then.
+    if (widget := f"tabs-{text.page}-{text.lang}") not in st.session_state:
+        st.session_state[f"first-{key}"] = st.session_state.get(key, 0)
+    default = labels[st.session_state[f"first-{key}"]]
+    for i, tab in enumerate(st.tabs(labels, default=default, key=widget, on_change="rerun")):
         if tab.open:
             st.session_state[key] = i
             with tab:
