@@ -21,10 +21,10 @@ from numpy.typing import NDArray
 from dynamics.errors import InputError, finite
 from dynamics.joints import Prismatic
 from dynamics.model import Model
-from dynamics.regressor import moving, parameter_names, regressor_rows, standard_parameters
-from dynamics.tracing import Array
+from dynamics.regressor import moving, parameter_names, regressor, regressor_rows, standard_parameters
+from dynamics.tracing import Array, Expr, matrix, numeric
 
-TOLERANCE = 1e-4  # a column this close to the others counts as dependent: files write π/2 as 1.5708
+TOLERANCE = 3e-3  # a column this close to the others counts as dependent: files write π/2 as 1.57
 MAX_JOINTS = 40
 UNITS = dict.fromkeys(("XX", "XY", "XZ", "YY", "YZ", "ZZ", "IA"), "kg·m²") | dict.fromkeys(("MX", "MY", "MZ"), "kg·m")
 UNITS |= {"M": "kg", "FV": "N·m·s", "FC": "N·m"}
@@ -68,6 +68,12 @@ def kind_and_number(name: str) -> tuple[str, int]:
     return kind, int(number)
 
 
+def sliding(model: Model) -> list[bool]:
+    """For each coordinate, whether it is a prismatic joint's."""
+    slides = np.array([isinstance(body.joint, Prismatic) for body in model.bodies for _ in range(body.joint.nv)])
+    return (slides[(model.coupling.A != 0).argmax(axis=0)] if model.coupling else slides).tolist()
+
+
 def independent_columns(W: Array, tolerance: float) -> NDArray[np.intp]:
     """Gram-Schmidt from the left, so that a link's parameters fold into those of the links nearer the base."""
     basis, kept = np.zeros((len(W), 0)), []
@@ -88,6 +94,8 @@ def _lively(model: Model, friction: bool, rotor: bool) -> tuple[Array, Array]:
     rate = np.sqrt((np.linalg.norm(model.gravity) or 9.81) / size)
     rng, rows = np.random.default_rng(0), 30 + 3 * len(names) // model.nv
     q, v, a = rng.uniform(-np.pi, np.pi, (rows, model.nq)), *rng.normal(size=(2, rows, model.nv))
+    if model.nq == model.nv:  # a slide moves by about the mechanism's size, where a hinge turns by a radian
+        q, v, a = np.where(sliding(model), size, 1) * [q, v, a]
     unit = {"M": size**2, "MX": size, "MY": size, "MZ": size, "FV": 1 / rate, "FC": rate**-2}
     units = np.array([unit.get(kind_and_number(name)[0], 1.0) for name in names]) * rate**2
     return regressor_rows(model, q, rate * v, rate**2 * a, friction, rotor).reshape(-1, len(names)), units
@@ -132,7 +140,8 @@ def base_parameters(
     W = np.linalg.qr(Y / units, mode="r") / np.sqrt(len(Y) / model.nv)  # the same columns, in fewer rows
     kept = independent_columns(W, tolerance)
     K = np.linalg.lstsq(W[:, kept], W, rcond=None)[0]
-    K[np.abs(K) * np.linalg.norm(W[:, kept], axis=0)[:, None] < tolerance / 10] = 0
+    slack = 1e-9 + 3 * np.linalg.norm(W - W[:, kept] @ K, axis=0).max()  # rounding, ours and the file's
+    K[np.abs(K) * np.linalg.norm(W[:, kept], axis=0)[:, None] < min(slack, tolerance)] = 0
     K *= units / units[kept, None]
     singular = np.linalg.svd(W, compute_uv=False)
     return BaseParameters(
@@ -145,3 +154,17 @@ def base_parameters(
         singular_values=singular / singular[0],
         scales=np.linalg.norm(W[:, kept], axis=0) * units[kept],
     )
+
+
+def base_regressor(model: Model, columns: tuple[int, ...], rotor: bool, q: Expr, v: Expr, a: Expr) -> Expr:
+    """Y_b. Friction's columns come last, so they cost nothing unless they are among `columns`."""
+    return regressor(model, True, rotor, q, v, a)[:, list(columns)]
+
+
+def _base_matrix(model: Model, columns: tuple[int, ...], rotor: bool, q: Expr, v: Expr, a: Expr) -> Expr:
+    return matrix(base_regressor(model, columns, rotor, q, v, a))
+
+
+def base_rows(model: Model, base: BaseParameters, q: Array, v: Array, a: Array) -> Array:
+    """Y_b in numbers: (…, joints, base parameters)."""
+    return numeric(_base_matrix, model, tuple(base.columns.tolist()), "IA1" in base.standard)(q, v, a)

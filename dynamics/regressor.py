@@ -85,13 +85,18 @@ def inertial_parameters(inertia: Inertia) -> Array:
     return np.r_[inertia.tensor_about(np.zeros(3))[_UPPER], inertia.mass * inertia.com, inertia.mass]
 
 
-def standard_parameters(model: Model, friction: bool = False, rotor: bool = False) -> Array:
-    """π, for the masses that the model has."""
+def lumped(model: Model) -> list[Inertia]:
+    """Each moving body's inertia, with all that is fixed to it."""
     inertias = [body.inertia for body in model.bodies]
     for i, body in reversed(list(enumerate(model.bodies))):
         if not body.joint.nv and body.parent != WORLD:
             inertias[body.parent] += inertias[i].moved(body.rotation, body.origin)
-    parts = [inertial_parameters(inertias[i]) for i in moving(model)]
+    return [inertias[i] for i in moving(model)]
+
+
+def standard_parameters(model: Model, friction: bool = False, rotor: bool = False) -> Array:
+    """π, for the masses that the model has."""
+    parts = [inertial_parameters(inertia) for inertia in lumped(model)]
     if rotor:
         parts.append(np.array([model.bodies[i].rotor for i in moving(model)]))
     if friction:

@@ -1,5 +1,6 @@
 """τ = Y π on any tree, and the base parameters lose nothing."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +10,11 @@ import pytest
 import dynamics as dyn
 from dynamics.forces import Damper, Friction
 from dynamics.identifiability import base_parameters
+from dynamics.io.urdf import read_urdf
 from dynamics.joints import Cylindrical, Fixed, Free, Revolute, Spherical, Universal
 from dynamics.model import Coupling
 from dynamics.regressor import moving, regressor_rows, standard_parameters
-from tests.support import assert_close, random_tree, to_pinocchio
+from tests.support import assert_close, random_tree, real_file, to_pinocchio
 
 PINOCCHIO_ORDER = [4, 5, 7, 6, 8, 9, 1, 2, 3, 0]  # theirs is m, m c, then XX XY YY XZ YZ ZZ
 
@@ -64,3 +66,32 @@ def test_planar_arm_has_six_with_gravity_and_four_without():
 @pytest.mark.parametrize("size", [1e-3, 1, 1e2])
 def test_the_count_does_not_depend_on_size(size):
     assert len(base_parameters(dyn.two_link_arm(l1=size, l2=size))) == 6
+
+
+RANKS = {
+    "ur5": 36,
+    "kinova_jaco2": 36,
+    "solo12": 68,
+    "double_pendulum_solidworks": 6,
+    "cartpole": 4,
+    "scara_icube": 7,
+    "crazyflie_cf2x": 0,
+}
+
+
+@pytest.mark.parametrize("name", RANKS)
+def test_ranks_of_real_robots(name):
+    assert len(base_parameters(read_urdf(real_file(f"urdf/{name}.urdf").read_bytes()).model)) == RANKS[name]
+
+
+def test_the_panda_with_its_fingers_locked():
+    locked = real_file("urdf/panda.urdf").read_text().replace('"prismatic"', '"fixed"')
+    assert len(base_parameters(read_urdf(re.sub("<mimic[^>]*>", "", locked).encode()).model)) == 43
+
+
+@pytest.mark.parametrize("digits", [2, 4])
+def test_rounded_right_angles_add_no_parameters(digits):
+    exact = real_file("urdf/kinova_jaco2.urdf").read_text()
+    rounded = re.sub(r"(1\.57|3\.14)\d+", lambda angle: f"{float(angle[0]):.{digits}f}", exact)
+    model = read_urdf(rounded.encode()).model
+    assert len(base_parameters(model)) == 36 < len(base_parameters(model, tolerance=1e-12))

@@ -1,0 +1,130 @@
+"""Which columns of a table describe a pendulum's swing, and what do they measure?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dynamics.errors import InputError
+from dynamics.io.tables import Array, Column, Table, check_option
+from dynamics.io.timeline import Timeline, find_time, timeline
+from dynamics.io.units import known_unit, quantity_of
+
+# What can be measured: its quantity, and the most columns that it takes. The last two are one accelerometer axis.
+SIGNALS = {
+    "angle": ("angle", 1),
+    "position": ("length", 2),
+    "rate": ("rate", 3),
+    "acceleration": ("acceleration", 3),
+    "radial": ("acceleration", 1),
+    "tangential": ("acceleration", 1),
+}
+_NAMES = {  # the first that a file has is used: a tracker's own angle may be about another point than the pivot
+    "position": r"(pos(ition)?|位置|坐标)?[xy](pos(ition)?|px|pixels?|坐标|位置|位移)?|[横纵]坐标",
+    "angle": r"(theta|θ|phi|φ|q|ang|angle|angularposition|pos|deg|degrees|rad|radians|winkel|.*角度|摆角|角位移)\d?",
+    "rate": r"(omega|ω|w|d(theta|θ|q)|(theta|θ|q)(dot|d)|(angular)?rate|angular(velocity|speed)|gyro?(scope)?"
+    r"|rotationrate|角速度|陀螺仪)[xyz\d]?",
+    "acceleration": r"(a|acc|accel|(linear)?accelerat(ion|or)|accelerometer|(线性?)?加速度计?)[xyz]?",
+}
+_TOTALS = r"(absolute|abs|total|magnitude|norm).*|.*(绝对|合加速度|合角速度|total|magnitude|norm).*"
+
+
+@dataclass(frozen=True, eq=False)
+class Swing:
+    clock: Timeline
+    values: Array  # (samples, columns): in SI if `unit` is known, and otherwise as written
+    signal: str
+    columns: tuple[str, ...]
+    unit: str
+
+
+def _filled(table: Table, names: Sequence[str]) -> Array:
+    """Some thousands of the rows in which these columns are all filled."""
+    rows = table.values[:: len(table.values) // 5000 + 1, [table.index(name) for name in names]]
+    return rows[~np.isnan(rows).any(axis=1)]
+
+
+def _on_an_arc(points: Array) -> bool:
+    """Whether the second column is mostly a parabola in the first, as a bob's height is."""
+    if len(points) < 8 or not np.ptp(points, axis=0).all():
+        return False
+    x, y = ((points - points.mean(axis=0)) / points.std(axis=0)).T
+    line, arc = (np.vander(x, size) for size in (2, 3))
+    misses = [np.var(y - basis @ np.linalg.lstsq(basis, y, rcond=None)[0]) for basis in (line, arc)]
+    return bool(misses[0] > 1e-6 and misses[1] < 0.5 * misses[0])
+
+
+def _feels_gravity(rows: Array) -> bool:
+    return len(rows) > 0 and 9 < np.linalg.norm(rows.mean(axis=0)) < 14
+
+
+def _named(table: Table, signal: str, names: Sequence[str]) -> list[str]:
+    """The columns whose unit says that they hold this signal, or whose name does if they have no known unit."""
+    quantity = SIGNALS[signal][0]
+    called = table.find(_NAMES.get(signal, _NAMES["acceleration"]))
+    found = [n for n in names if (quantity_of(table.unit(n)) or (quantity if n in called else "")) == quantity]
+    if signal == "position":
+        return [name for name in found if name in called]
+    return [name for name in found if name not in table.find(_TOTALS)] or found
+
+
+def guess_swing(table: Table, names: Sequence[str], signal: str | None = None) -> tuple[str | None, list[str]]:
+    """The signal and its columns among `names`, as far as the file settles them."""
+    if signal:
+        return signal, _named(table, signal, names) or list(names[: SIGNALS[signal][1]])
+    found = {signal: _named(table, signal, names) for signal in _NAMES}
+    if len(axes := [name for name in table.find("[xyz]") if name in names and not table.unit(name)]) == 3:
+        return "acceleration" if _feels_gravity(_filled(table, axes)) else None, axes
+    if len(found["position"]) == 1 and any(found[other] for other in ("angle", "rate")):
+        found["position"] = []
+    for kind, columns in found.items():
+        if columns:
+            return kind, columns
+    if not all(name.startswith("#") for name in names):
+        return None, list(names[:1])
+    if len(names) >= 3 and _feels_gravity(_filled(table, names[:3])):
+        return "acceleration", list(names[:3])
+    if len(names) >= 2 and _on_an_arc(_filled(table, names[:2])):
+        return "position", list(names[:2])
+    return None if _feels_gravity(_filled(table, names[:1])) else "angle", list(names[:1])
+
+
+def besides_time(table: Table, time: Column | None = None) -> list[str]:
+    """The columns that may hold a measurement: neither the time nor a count of the rows."""
+    clock = find_time(table) if time is None else table.names[table.index(time)]
+    counts = (np.diff(table.values[:200], axis=0) == 1).all(axis=0)
+    return [name for name, count in zip(table.names, counts, strict=True) if name != clock and not count]
+
+
+def listed(columns: Column | Sequence[Column]) -> list[Column]:
+    """One column or several, as a list."""
+    return list(columns) if isinstance(columns, list | tuple | range | np.ndarray) else [columns]  # type: ignore[list-item]
+
+
+def read_swing(
+    table: Table,
+    signal: str | None = None,
+    columns: Column | Sequence[Column] | None = None,
+    unit: str | None = None,
+    time: Column | None = None,
+    time_unit: str | None = None,
+) -> Swing:
+    check_option("signal", signal, tuple(SIGNALS))
+    if columns is None:
+        signal, names = guess_swing(table, besides_time(table, time), signal)
+    else:
+        names = [table.names[table.index(column)] for column in listed(columns)]
+        signal = signal or guess_swing(table, names)[0]
+    if signal is None or not names:
+        message = f"say which columns hold the swing, and what they measure: signal= one of {', '.join(SIGNALS)}"
+        raise InputError(message, code="swing_signal")
+    quantity, most = SIGNALS[signal]
+    if len(names) > most:
+        message = f"{', '.join(names)} could each be the swing: choose at most {most} with columns="
+        raise InputError(message, code="swing_columns", names=", ".join(names), most=most)
+
+    clock = timeline(table, time, time_unit, needed=names)
+    if signal == "position" and not unit and not all(known_unit(table.unit(name)) for name in names):
+        quantity = ""  # pixels will do: only the shape of the path matters
+    values = np.column_stack([table.column(name, quantity, unit)[clock.rows] for name in names])
+    return Swing(clock, values, signal, tuple(names), known_unit(str(unit or table.unit(names[0]))))
