@@ -10,6 +10,7 @@ from dynamics.flight import Flight, Flown, fly
 from dynamics.manoeuvres import START, Gust, Manoeuvre
 from dynamics.shortcuts import SHORTCUTS
 from dynamics.systems.quadrotor import VEHICLES, Quadrotor, with_payload
+from dynamics.tracing import Array
 from pages.kit.controls import Choice, Control, Slider, Toggle, Values
 
 # Seconds, and samples a second.
@@ -44,7 +45,7 @@ CONTROLS = (
     Slider("gust", 0, 15, 10, 0.25, "m/s", main=True, when=_during("gust")),
     Slider("gust_from", -180, 180, 45, 5, "°", main=True, when=_during("gust")),
     *(
-        Slider(f"rotor{i}", 90, 110, 100 if i % 2 else 100.5, 0.1, "%", main=True, when=_during("open_loop"))
+        Slider(f"rotor{i}", 90, 110, 100 if i % 2 else 100.4, 0.1, "%", main=True, when=_during("open_loop"))
         for i in (1, 2, 3, 4)
     ),
     Slider("payload", 0, 30, 0, 1, "%", main=True),
@@ -74,6 +75,10 @@ def vehicle_of(v: Values) -> Quadrotor:
     return with_payload(vehicle, v.payload / 100 * vehicle.inertia.mass, v.offset / 100) if v.payload else vehicle
 
 
+def rotor_fractions(v: Values) -> Array:
+    return np.array([v.rotor1, v.rotor2, v.rotor3, v.rotor4]) / 100
+
+
 def plan_of(v: Values) -> Manoeuvre:
     match v.manoeuvre:
         case "forward" | "stop":
@@ -91,7 +96,7 @@ def plan_of(v: Values) -> Manoeuvre:
 def flight_of(v: Values) -> Flight:
     vehicle = vehicle_of(v)
     if v.manoeuvre == "open_loop":
-        return Flight(vehicle, open_loop(vehicle, np.array([v.rotor1, v.rotor2, v.rotor3, v.rotor4]) / 100))
+        return Flight(vehicle, open_loop(vehicle, rotor_fractions(v)))
     bearing = np.radians(v.gust_from)
     gust = Gust((-v.gust * np.cos(bearing), -v.gust * np.sin(bearing), 0.0), START, 3.0)
     return Flight(vehicle, cascade(vehicle, plan_of(v)), gust if v.manoeuvre == "gust" else None)

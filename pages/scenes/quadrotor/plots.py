@@ -4,7 +4,6 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from dynamics import frames
 from dynamics.flight import Flight, Flown
@@ -39,7 +38,7 @@ class Display(NamedTuple):
         return np.degrees(frames.swap_euler(angles) if self.enu else angles)
 
 
-def _clean(values: ArrayLike) -> Array:
+def _clean(values: Array) -> Array:
     """Without rounding noise, which a plot would otherwise stretch to fill its height."""
     return np.round(values, 10) + 0.0
 
@@ -117,14 +116,16 @@ def equations(flight: Flight, flown: Flown) -> list[Equation]:
     inertia = flight.vehicle.inertia
 
     def balance(name: str, left: Term, unit: str, *right: tuple[str, str, str]) -> Equation:
-        parts = [part for symbol, row, hue in right for part in ("+", Term(symbol, flown[row], hue))]
+        parts: list[Term | str] = []
+        for symbol, row, hue in right:
+            parts += ["+", Term(symbol, flown[row], hue)]
         return Equation(name, [left, "=", *parts[1:]], unit)
 
     forces = ("F_T", "thrust", "blue"), ("Rᵀ m g", "weight", "gravity"), ("F_D", "drag", "orange")
     symbols = ("Σ r × F", "M_Q", "M_G", "−ω × I ω")
     moments = [(symbol, row, hue) for symbol, (row, hue) in zip(symbols, _MOMENTS.items(), strict=True)]
     w, v = Term("ω", flown["w"]), Term("v", flown["v"])
-    angle_rates = [Term("η̇", flown["angle_rates"]), "=", Term("W⁻¹(η)", flown["rate_matrix"]), "·", w]
+    angle_rates: list[Term | str] = [Term("η̇", flown["angle_rates"]), "=", Term("W⁻¹(η)", flown["rate_matrix"]), "·", w]
     return [
         balance("newton", Term("m v̇", inertia.mass * flown["dv"]), "N", *forces, ("−m ω × v", "transport", "olive")),
         balance("euler", Term("I ω̇", flown["dw"] @ inertia.tensor), "N·m", *moments),

@@ -1,0 +1,107 @@
+"""The quadrotor's experiments."""
+
+import numpy as np
+import streamlit as st
+
+from dynamics.flight import Flight
+from dynamics.shortcuts import SHORTCUTS, fly_shortcut, gap_between
+from dynamics.tracing import numeric
+from dynamics.trim import max_thrust, top_speed, trim
+from pages.kit.context import Context
+from pages.kit.drawing import Curve, Plot
+from pages.lessons._attitude import numbers
+from pages.lessons.quadrotor.formulas import instant, twelve_formulas
+from pages.scenes.quadrotor.controls import flown_with, vehicle_of
+
+_FASTEST = 30.0  # m/s: the end of the speed slider
+_NOISE = 1e-9
+
+
+def _one_step(context: Context) -> None:
+    text, now = context.text, instant(context)
+    now = now._replace(row=min(now.row, len(now.flown.t) - 2))
+    t, h, x = now.flown.t[now.row], now.flown.t[1], now.flown.x[now.row]
+    stepped, exact = x + h * numeric(Flight.rate, now.flight)([t], x), now.flown.x[now.row + 1]
+    drag_size, force = float(np.linalg.norm(now("drag"))), now("thrust") + now("weight") + now("drag")
+    thrust, weight, drag, dv, dw = (numbers(now(name), _NOISE) for name in ("thrust", "weight", "drag", "dv", "dw"))
+    moment = numbers(now.moment, _NOISE)
+
+    st.caption(text("words.at_time", t=t))
+    st.markdown(text("words.step_loads"))
+    st.latex(
+        rf"m g = {numbers([0, 0, now.flight.vehicle.weight])}_\mathrm{{NED}} \qquad"
+        rf" F_D = {numbers([-drag_size, 0, 0], _NOISE)}_{{x_w y_w z_w}} \qquad"
+        rf" F_T = {thrust}_\mathrm{{FRD}} \qquad M = {moment}_\mathrm{{FRD}}"
+    )
+    st.markdown(text("words.step_frame"))
+    st.latex(rf"F = R^T m g + F_D + F_T = {weight} + {drag} + {thrust} = {numbers(force, _NOISE)}")
+    st.markdown(text("words.step_accelerations"))
+    st.latex(
+        rf"\dot v = F / m - \omega \times v = {dv} \qquad \dot\omega = I^{{-1}} (M - \omega \times I \omega) = {dw}"
+    )
+    st.markdown(text("words.step_state", h=1000 * h))
+    parts = {
+        r"v + h \dot v": slice(10, 13),
+        r"\omega + h \dot\omega": slice(7, 10),
+        r"x + h R v": slice(0, 3),
+        r"\mathbf q + \tfrac h2\, \mathbf q \otimes (0, \omega)": slice(3, 7),
+    }
+    columns, engine = st.columns(2), text("words.engine")
+    for i, (name, rows) in enumerate(parts.items()):
+        ours, theirs = numbers(stepped[rows], _NOISE), numbers(exact[rows], _NOISE)
+        columns[i % 2].latex(rf"{name} = {ours} \quad \text{{{engine}}} {theirs}")
+    st.caption(text("words.step_note"))
+
+
+def _twelve(context: Context) -> None:
+    now = instant(context)
+    st.caption(context.text("words.at_time", t=now.flown.t[now.row]))
+    rows = [rf"{left} &= {right} &&= {value}" for left, right, value in twelve_formulas(now)]
+    groups = [r" \\ ".join(rows[i : i + 3]) for i in range(0, 12, 3)]
+    st.latex(r"\begin{aligned}" + r" \\[1em] ".join(groups) + r"\end{aligned}")
+
+
+def _trim(context: Context) -> None:
+    text, vehicle, speed = context.text, vehicle_of(context.values), context.values.speed
+    top, axis = top_speed(vehicle), text("words.speed_axis")
+    speeds = np.linspace(0, max(min(1.2 * top, 2 * _FASTEST), speed, 1), 101)
+    steady, here = trim(vehicle, speeds), trim(vehicle, [speed])
+
+    def plot(name: str, unit: str, full: np.ndarray, small: np.ndarray, now: np.ndarray) -> Plot:
+        curves = [Curve("full", full, "blue", x=speeds), Curve("small_angles", small, "purple", "dash", speeds)]
+        return Plot(name, unit, [*curves, Curve("now", now, "orange", x=[speed], markers=True)], axis)
+
+    pitch = plot("trim_pitch", "°", *map(np.degrees, (steady.pitch, -steady.drag / vehicle.weight, here.pitch)))
+    thrust = plot("trim_thrust", "N", steady.thrust, np.full(len(speeds), vehicle.weight), here.thrust)
+    thrust.curves.append(Curve("limit", np.full(len(speeds), max_thrust(vehicle)), "red", "dot", speeds))
+    for column, chart in zip(st.columns(2), (pitch, thrust), strict=True):
+        with column:
+            context.chart(chart)
+    if np.isinf(top):
+        st.markdown(text("words.no_top_speed"))
+        return
+    st.markdown(text("words.top_speed", top=top, pitch=-np.degrees(trim(vehicle, top).pitch)))
+    if top < _FASTEST:
+        context.button(text("words.too_fast"), {"manoeuvre": "forward", "speed": _FASTEST}, ["rotors"], keep=True)
+
+
+def _shortcuts(context: Context) -> None:
+    text, (flight, flown) = context.text, flown_with(context.values)
+    lines = [" | ".join(text(f"words.{name}") for name in ("shortcut", "gap_position", "gap_attitude")), "--|--:|--:"]
+    for shortcut in SHORTCUTS:
+        gap = gap_between(flown, fly_shortcut(flight, shortcut, flown.t))
+        miss = f"{np.linalg.norm(gap.position, axis=1).max():.3f}"
+        turn = "–" if gap.turn is None else f"{np.degrees(np.linalg.norm(gap.turn, axis=1).max()):.2f}"
+        if len(gap.position) < len(flown.t):
+            miss = turn = text("words.blows_up")
+        lines.append(f"{text(f'options.shortcut.{shortcut}')} | {miss} | {turn}")
+    left, right = st.columns([3, 2])
+    left.markdown("\n".join(lines))
+    with right:
+        st.markdown(text("words.where_it_shows"))
+        for preset in text.get("presets"):
+            if preset["id"] in SHORTCUTS:
+                context.button(text(f"options.shortcut.{preset['id']}"), preset["values"], preset["show"])
+
+
+EXPERIMENTS = {"step": _one_step, "twelve": _twelve, "trim": _trim, "shortcuts": _shortcuts}

@@ -1,0 +1,112 @@
+"""The rigid body's experiments."""
+
+import numpy as np
+import streamlit as st
+
+from dynamics import InputError
+from dynamics.attitude import rate_matrix
+from dynamics.inertia import Inertia
+from dynamics.io.tensor import LONGEST, PRODUCTS, UNITS, read_tensor
+from dynamics.solids import checked_tensor, equivalent_box, principal
+from dynamics.spinning import flip_interval, flip_times, spin
+from dynamics.tracing import Array, numeric
+from dynamics.validity import why_impossible
+from pages.kit.context import Context
+from pages.kit.drawing import Curve, Plot
+from pages.kit.text import Text, literal
+from pages.lessons._attitude import numbers
+from pages.scenes.rigid_body.body import Solid, typed_values
+from pages.scenes.rigid_body.controls import HEAVIEST, LIGHTEST
+
+_EXAMPLE = "Ixx = 5.9e6   Ixy = 1.2e6   Ixz = 3.0e6\nIyy = 19.6e6   Iyz = 0.4e6\nIzz = 22.0e6"
+_FARTHEST = 1e5  # of the centre of mass, in the chosen unit of length
+_SPIN, _LONGEST_SPIN = 5.0, 60.0  # rad/s, s
+
+
+def _conventions(text: Text) -> tuple[str, str, float, Array]:
+    """The unit, the convention for products, the mass, and where the centre of mass is from the tensor's origin."""
+    unit = st.radio(text("words.unit"), UNITS, index=2, horizontal=True, key="cad-unit")
+    labels = {name: text(f"words.products_{name}") for name in PRODUCTS}
+    products = st.radio(
+        text("words.products"), PRODUCTS, format_func=labels.__getitem__, horizontal=True, key="cad-sign"
+    )
+    mass = st.number_input(text("words.mass"), LIGHTEST, HEAVIEST, 1.8, 0.1, "%g", key="cad-mass")
+    centre, metres = np.zeros(3), UNITS[unit][1]
+    if st.checkbox(text("words.elsewhere"), key="cad-elsewhere"):
+        for i, column in enumerate(st.columns(3)):
+            label = text("words.centre", axis="xyz"[i], unit="m" if metres == 1 else "mm")
+            centre[i] = metres * column.number_input(
+                label, -_FARTHEST, _FARTHEST, 0.0, format="%g", key=f"cad-centre-{i}"
+            )
+    return unit, products, mass, centre
+
+
+def _cad(context: Context) -> None:
+    text, (left, right) = context.text, st.columns(2, gap="large")
+    with left:
+        pasted = st.text_area(text("words.paste"), _EXAMPLE, max_chars=LONGEST, key="cad-text")
+        unit, products, mass, centre = _conventions(text)
+    shift = Inertia(mass, centre).tensor_about(np.zeros(3))
+
+    with right:
+        tensors = {name: read_tensor(pasted, unit, name) - shift for name in PRODUCTS}
+        try:
+            tensor = checked_tensor(tensors.pop(products))
+        except InputError as error:
+            (other,) = tensors.values()
+            hint = f"\n\n{text('words.other_sign')}" if why_impossible(mass, other) is None else ""
+            st.warning(literal(text.error(error)) + hint)
+            return
+        moments, axes = principal(tensor)
+        st.markdown(text("words.possible"))
+        st.latex(f"I = {numbers(tensor, 0)}")
+        st.latex(
+            rf"\begin{{bmatrix}} I_1 \\ I_2 \\ I_3 \end{{bmatrix}} = {numbers(moments, 0)}, \quad A = {numbers(axes)}"
+        )
+        st.caption(text("words.same_box", **dict(zip("abc", equivalent_box(mass, moments), strict=True))))
+        values = typed_values(tensor) | {"body": "typed", "typed_mass": mass}
+        with st.container(horizontal=True):
+            context.button(text("words.to_stage"), values | {"mode": "shape"})
+            context.button(text("words.spin_it"), values)
+
+
+def _flips(context: Context) -> None:
+    text, solid = context.text, Solid(context.values)
+    if np.diff(solid.moments).min() < 1e-9 * solid.moments[2]:
+        st.info(text("words.no_middle"))
+        return
+    tensor = np.diag(solid.moments / solid.moments[2])
+    nudges, tried = np.logspace(-5, 0, 51), np.logspace(-4, 0, 5)
+    runs = {nudge: flip_times(spin(tensor, (nudge, _SPIN, 0), _LONGEST_SPIN, 15)) for nudge in tried}
+    measured = {nudge: times[1] - times[0] for nudge, times in runs.items() if len(times) > 1}
+    curves = [
+        Curve("exact", [flip_interval(tensor, (nudge, _SPIN, 0)) for nudge in nudges], x=nudges),
+        Curve("simulated", list(measured.values()), x=list(measured), markers=True),
+    ]
+    context.chart(Plot("flip_interval", "s", curves, text("words.nudge_axis"), log_x=True))
+    with st.container(horizontal=True):
+        for nudge in (1, 0.01):
+            w0 = dict(zip(("wx", "wy", "wz"), (solid.axes @ (nudge, _SPIN, 0)).round(8).tolist(), strict=True))
+            context.button(text("words.try_nudge", nudge=nudge), w0 | {"mode": "spin"}, ["rates"], keep=True)
+
+
+def peak_rate_ratio(misses: Array) -> Array:
+    """The fastest angle rate for each unit of body rate. At its highest, the nose is moving level, in a 90° bank."""
+    angles = np.c_[np.full(len(misses), np.pi / 2), np.pi / 2 - misses, 0 * misses]
+    return np.abs(numeric(rate_matrix)(angles)[:, :, 1]).max(axis=1)
+
+
+def _lock(context: Context) -> None:
+    text, misses = context.text, np.logspace(-2, np.log10(90), 60)
+    curves = [
+        Curve("euler_angles", peak_rate_ratio(np.radians(misses)), x=misses),
+        Curve("quaternion", np.full(len(misses), 0.5), x=misses),
+    ]
+    context.chart(Plot("lock_rate", "", curves, text("words.miss_axis"), log_x=True, log_y=True))
+    with st.container(horizontal=True):
+        for miss in (20, 5, 1):
+            values = {"mode": "attitude", "roll": miss, "pitch": 0, "yaw": 0, "q": 0.5}
+            context.button(text("words.try_miss", miss=miss), values, ["angle_rates"])
+
+
+EXPERIMENTS = {"cad": _cad, "flips": _flips, "lock": _lock}
