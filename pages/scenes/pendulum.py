@@ -87,7 +87,7 @@ class Swing:
         return self.rest + oscillation.linear_swing(self.omega, self.v.c, self.start[0] - self.rest, self.v.omega0, t)
 
     def envelope(self, t: Array) -> Array:
-        return self.rest + oscillation.envelope(self.omega, self.v.c, self.start[0] - self.rest, self.v.omega0, t)
+        return oscillation.envelope(self.omega, self.v.c, *self.start, t)
 
 
 def drift(motion: Motion, accurate: Motion) -> Array:
@@ -177,7 +177,7 @@ def run(v: Values, text: Text) -> Run:
     ghost = Curve("accurate" if fixed else "small_angle", panels.wrapped(np.degrees(other)), "orange", "dash", wrap=360)
     angle = panels.wrapped(theta)
     angles = [Curve("theta", angle, "blue", wrap=360), *[ghost] * v.ghost]
-    if 0 < facts["zeta"] < 0.7 and facts["highest"] < 180:
+    if 0 < facts["zeta"] < 0.7 and facts["highest"] < 180 and not v.tau:
         angles.append(Curve("envelope", np.degrees(swing.envelope(t)), "red", "dot"))
     edge, edge_speed = oscillation.orbit(swing.omega, 1.0)
     phase = [

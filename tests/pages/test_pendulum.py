@@ -65,7 +65,7 @@ def test_a_torque_that_only_lifts_the_bob_does_not_cut_the_run_short():
 
 
 def test_the_ghost_follows_a_small_swing_with_damping_and_a_torque():
-    true, ghost, _ = SCENE.play(**VARIED | {"theta0": 0.5, "omega0": 0.01, "tau": 0.02}).panels[0][0].curves
+    true, ghost = SCENE.play(**VARIED | {"theta0": 0.5, "omega0": 0.01, "tau": 0.02}).panels[0][0].curves
     assert_close(ghost.y, true.y, 1e-4)
 
 

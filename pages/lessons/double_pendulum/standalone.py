@@ -65,8 +65,8 @@ g, b = {g!r}, {b!r}  # m/s^2, N m s
 x0 = np.array([*np.radians([{theta1!r}, {q2:.15g}]), {omega1!r}, {qd2:.15g}])  # angles, then speeds
 h, duration = {step!r}, {duration!r}  # s
 
-J1, J2, J12 = I1 + m1 * lc1**2 + m2 * L1**2, I2 + m2 * lc2**2, m2 * L1 * lc2
-W1, W2 = (m1 * lc1 + m2 * L1) * g, m2 * lc2 * g
+J1, J2, J12 = I1 + m1 * lc1**2 + m2 * L1**2, I2 + m2 * lc2**2, m2 * L1 * lc2  # inertias and their coupling
+W1, W2 = (m1 * lc1 + m2 * L1) * g, m2 * lc2 * g  # gravity's torque on each link when it is level
 
 {terms}
 
