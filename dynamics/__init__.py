@@ -23,8 +23,10 @@ Conventions:
 from dynamics._api import coriolis_matrix, forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix, simulate
 from dynamics.errors import InputError
 from dynamics.identifiability import base_parameters
+from dynamics.identification import identify
 from dynamics.io.flight_log import read_flight_log
 from dynamics.io.urdf import load_urdf
+from dynamics.pendulum_fit import fit_pendulum
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.double_pendulum import double_pendulum
 from dynamics.systems.pendulum import pendulum
@@ -34,8 +36,10 @@ __all__ = [
     "base_parameters",
     "coriolis_matrix",
     "double_pendulum",
+    "fit_pendulum",
     "forward_dynamics",
     "gravity_torque",
+    "identify",
     "inverse_dynamics",
     "load_urdf",
     "mass_matrix",

@@ -58,7 +58,7 @@ class BaseParameters:
     @property
     def roles(self) -> list[str]:
         """For each entry of π, whether its column is "kept", "dependent" or "zero"."""
-        used = self.combinations.any(axis=0)
+        used = np.count_nonzero(self.combinations, axis=0)
         return ["kept" if k in self.columns else "dependent" if used[k] else "zero" for k in range(len(used))]
 
 
@@ -89,7 +89,7 @@ def independent_columns(W: Array, tolerance: float) -> NDArray[np.intp]:
 def _lively(model: Model, friction: bool, rotor: bool) -> tuple[Array, Array]:
     """Y at random states, and its columns' units in terms of the mechanism's own size and swing time."""
     names = parameter_names(model, friction, rotor)
-    offsets = [np.linalg.norm(body.origin) for body in model.bodies[moving(model)[0] + 1 :]]
+    offsets = [float(np.linalg.norm(body.origin)) for body in model.bodies[moving(model)[0] + 1 :]]
     size = float(np.mean([offset for offset in offsets if offset > 1e-6] or [1.0]))
     rate = np.sqrt((np.linalg.norm(model.gravity) or 9.81) / size)
     rng, rows = np.random.default_rng(0), 30 + 3 * len(names) // model.nv

@@ -67,7 +67,7 @@ class PendulumFit:
 def swing_at(x: Array, t: Array) -> State:
     """The motion at times t from 0, for x = (ω, c / ω, θ, θ̇ / ω)."""
     omega, drag = x[:2]
-    clock = np.arange(int(omega * t[-1] / 0.25) + 2) * 0.25
+    clock = np.arange(int(omega * t[-1] / 0.25) + 2, dtype=float) * 0.25
     model = replace(_UNIT, elements=(Damper(0, float(drag)),))
     theta, rate = integrate(Driven(model, None), [x[2], x[3], 0, 0], clock)[:, :2].T
     slopes = np.column_stack([rate, -np.sin(theta) - drag * rate])
@@ -219,13 +219,14 @@ def fit_swing(
 
     spread = np.sqrt(_covariance(fit, fitted - data).diagonal()).tolist()
     relative, damping, has_zero = spread[0] / omega, float(omega * fit.x[1]), isinstance(fit.sensor, Angle)
-    errors = {"period": period * relative, "damping": float(np.hypot(omega * spread[1], damping * relative))}
+    errors = {"period": period * relative}
     if length is None:
         length = g / omega**2
         errors["length"] = 2 * length * relative
     else:
         g = length * omega**2
         errors["g"] = 2 * g * relative
+    errors["damping"] = float(np.hypot(omega * spread[1], damping * relative))
     return PendulumFit(
         period=period,
         length=length,

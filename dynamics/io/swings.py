@@ -55,7 +55,7 @@ def _on_an_arc(points: Array) -> bool:
 
 
 def _feels_gravity(rows: Array) -> bool:
-    return len(rows) > 0 and 9 < np.linalg.norm(rows.mean(axis=0)) < 14
+    return len(rows) > 0 and 9 < float(np.linalg.norm(rows.mean(axis=0))) < 14
 
 
 def _named(table: Table, signal: str, names: Sequence[str]) -> list[str]:

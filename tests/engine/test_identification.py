@@ -11,7 +11,6 @@ from dynamics import examples, excitation
 from dynamics.experiment import as_built, torques, trial, typical_torques
 from dynamics.feasibility import distance_from_real, negative_losses
 from dynamics.forces import Spring
-from dynamics.identification import identify
 from dynamics.joints import Fixed, Prismatic, Revolute
 from dynamics.least_squares import Estimate
 from dynamics.systems.scara import scara
@@ -138,13 +137,13 @@ LOGS = {
 @pytest.mark.parametrize("name", LOGS)
 def test_logs_as_people_write_them(name):
     data, keywords = LOGS[name]
-    found, states = identify(ARM, data, **keywords), excitation.random_move(LIMITS, 9).sample(T[::50])
+    found, states = dyn.identify(ARM, data, **keywords), excitation.random_move(LIMITS, 9).sample(T[::50])
     assert found.estimates == pytest.approx(TRUTH, abs=0.012) and found.possible
     assert found.predict(*states) == pytest.approx(dyn.inverse_dynamics(examples.ARM, *states), abs=0.06)
 
 
 def test_the_template_holds_the_truth_within_its_intervals():
-    found = identify(ARM, examples.arm_csv())
+    found = dyn.identify(ARM, examples.arm_csv())
     assert (np.abs(found.estimates - TRUTH) < 1.5 * found.margins).all() and found.margins[:6].max() < 0.03
 
 
@@ -152,7 +151,7 @@ def test_the_template_holds_the_truth_within_its_intervals():
 def test_slides_coupled_coordinates_and_springs(model):
     move, t, n = excitation.random_move(limits([1.5, 2, 2, 0.1][: model.nv]), 1), np.arange(5000) / 500, model.nv
     header = ",".join(["t", *(f"{kind}{j}" for kind in ("q", "tau") for j in range(n))])
-    found = identify(model, log(header, t, move.sample(t)[0], torques(model, move, t)), friction=False)
+    found = dyn.identify(model, log(header, t, move.sample(t)[0], torques(model, move, t)), friction=False)
     assert found.estimates == pytest.approx(dyn.base_parameters(model).values, abs=0.01)
 
 
@@ -175,16 +174,16 @@ def test_slides_coupled_coordinates_and_springs(model):
 )
 def test_what_cannot_be_identified_is_explained(columns, keywords, code):
     with pytest.raises(dyn.InputError) as caught:
-        identify(ARM, log("", *columns), **keywords)
+        dyn.identify(ARM, log("", *columns), **keywords)
     assert caught.value.code == code
 
 
 @pytest.mark.parametrize("speeds", [None, []])
 def test_a_real_arm(speeds):
     path, model = real_file("measured/two_link_torques.csv"), dyn.two_link_arm(l1=0.3, l2=0.2)
-    found = identify(model, path, offsets=[-np.pi / 2, 0], speeds=speeds)
+    found = dyn.identify(model, path, offsets=[-np.pi / 2, 0], speeds=speeds)
     _, MX1, _, _, MX2, _ = found.estimates[:6]
     assert found.rms <= 0.15 and found.possible and 0.45 < found.held_out.mean() < 0.55
     assert [0.3 * MX2, MX1, MX2] == pytest.approx([0.033, 0.349, 0.111], rel=0.15)
     with pytest.warns(UserWarning, match="offsets="):
-        identify(model, path, speeds=speeds)
+        dyn.identify(model, path, speeds=speeds)

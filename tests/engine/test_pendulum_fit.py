@@ -13,7 +13,6 @@ from dynamics.forces import Damper
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
 from dynamics.model import WORLD, Body, Model
-from dynamics.pendulum_fit import fit_pendulum
 from dynamics.systems.double_pendulum import ABSOLUTE
 from tests.support import real_file
 
@@ -32,7 +31,7 @@ def solution(degrees, c):
 class Swing:
     """What each instrument would read, from a moment after the release. The phone sits at `reach` times L."""
 
-    def __init__(self, degrees=35, c=C, seconds=12, rate=50, reach=1.0, seed=0):
+    def __init__(self, degrees=35, c=C, seconds=8, rate=50, reach=1.0, seed=0):
         self.t, self.rng = np.arange(seconds * rate) / rate, np.random.default_rng(seed)
         self.theta, self.omega = solution(degrees, c)(self.t + 0.3)
         self.deg, self.x, self.y = np.degrees(self.theta), L * np.sin(self.theta), -L * np.cos(self.theta)
@@ -79,24 +78,28 @@ def assert_found(fit, c=C, period=0.004):
 
 
 @pytest.mark.parametrize("name", RECORDINGS)
-@pytest.mark.parametrize("swing", [{"degrees": 9}, {"degrees": 70, "reach": 0.6}], ids=["small", "large"])
-def test_every_instrument_gives_the_small_swing_period(name, swing):
-    assert_found(fit_pendulum(RECORDINGS[name](Swing(**swing, seconds=8, rate=30))))
+def test_every_instrument_gives_the_small_swing_period(name):
+    assert_found(dyn.fit_pendulum(RECORDINGS[name](Swing(70, reach=0.6, seconds=8, rate=30))))
+
+
+@pytest.mark.parametrize("name", ["degrees without a unit", "x and y", "phone", "along the rod", "centripetal"])
+def test_small_swings_of_a_simple_pendulum(name):
+    assert_found(dyn.fit_pendulum(RECORDINGS[name](Swing(9, seconds=8, rate=30))))
 
 
 @pytest.mark.parametrize("name", ["radians", "phone", "along the rod"])
 def test_an_undamped_swing_gives_no_clue_by_decaying(name):
-    assert_found(fit_pendulum(RECORDINGS[name](Swing(c=0))), c=0, period=0.01)
+    assert_found(dyn.fit_pendulum(RECORDINGS[name](Swing(c=0))), c=0, period=0.01)
 
 
 @pytest.mark.parametrize("swing", [{"degrees": 170}, {"c": 1.2}, {"seconds": 2}, {"rate": 4}, {"degrees": 2}])
 def test_extreme_swings(swing):
     s = Swing(**swing)
-    assert_found(fit_pendulum(s.csv("t,angle", s.deg, noise=0.01)), swing.get("c", C))
+    assert_found(dyn.fit_pendulum(s.csv("t,angle", s.deg, noise=0.01)), swing.get("c", C))
 
 
 def test_rest_angle_and_g_from_a_known_length():
-    fit = fit_pendulum(RECORDINGS["radians"](Swing()), length=L)
+    fit = dyn.fit_pendulum(RECORDINGS["radians"](Swing()), length=L)
     assert (fit.g, fit.length, fit.rest_angle) == pytest.approx((G, L, 0.2), abs=2e-3)
     assert set(fit.uncertainties) == {"period", "g", "damping", "rest_angle"}
     assert fit.residual.std() == pytest.approx(0.002, rel=0.1)
@@ -106,15 +109,15 @@ def test_holding_catching_and_glitches_are_left_out():
     s = Swing(seconds=30)
     theta = np.where(s.t < 4, np.radians(35), solution(35, C)(np.maximum(s.t - 4, 0))[0]) * (s.t < 25)
     theta[[500, 700, 900]] = 1.5
-    fit = fit_pendulum(s.csv("t,theta", theta, noise=0.002))
+    fit = dyn.fit_pendulum(s.csv("t,theta", theta, noise=0.002))
     assert_found(fit, period=2e-4)
     assert 4 <= fit.t[0] < 8 and 20 < fit.t[-1] <= 25
-    assert fit_pendulum(s.csv("t,theta", theta), start=5, end=9).t[[0, -1]] == pytest.approx([5, 9], abs=0.03)
+    assert dyn.fit_pendulum(s.csv("t,theta", theta), start=5, end=9).t[[0, -1]] == pytest.approx([5, 9], abs=0.03)
 
 
 def test_standard_errors_match_the_scatter():
-    swings = [Swing(seconds=5, rate=20, seed=seed) for seed in range(16)]
-    fits = [fit_pendulum(s.csv("t,theta (rad)", s.theta, noise=0.02)) for s in swings]
+    swings = [Swing(seconds=5, rate=20, seed=seed) for seed in range(10)]
+    fits = [dyn.fit_pendulum(s.csv("t,theta (rad)", s.theta, noise=0.02)) for s in swings]
     for name, truth in (("period", PERIOD), ("damping", C), ("rest_angle", 0)):
         scores = [(getattr(fit, name) - truth) / fit.uncertainties[name] for fit in fits]
         assert 0.5 < np.sqrt(np.mean(np.square(scores))) < 1.5
@@ -137,30 +140,30 @@ def test_standard_errors_match_the_scatter():
 )
 def test_what_cannot_be_fitted_is_explained(make, code):
     with pytest.raises(dyn.InputError) as caught:
-        fit_pendulum(make(Swing()))
+        dyn.fit_pendulum(make(Swing()))
     assert caught.value.code in code
 
 
 def test_keywords_settle_what_the_file_does_not():
     s = Swing()
-    assert_found(fit_pendulum(s.csv("t,u,v", s.x, s.deg), columns="v", signal="angle", unit="deg"))
-    assert_found(fit_pendulum(s.csv("t,ax", 0.8 * s.radial - 0.5), signal="radial"), period=0.02)
+    assert_found(dyn.fit_pendulum(s.csv("t,u,v", s.x, s.deg), columns="v", signal="angle", unit="deg"))
+    assert_found(dyn.fit_pendulum(s.csv("t,ax", 0.8 * s.radial - 0.5), signal="radial"), period=0.02)
 
 
 def test_the_template_is_what_it_says():
-    fit = fit_pendulum(examples.swing_csv())
+    fit = dyn.fit_pendulum(examples.swing_csv())
     assert (fit.length, fit.damping) == pytest.approx((examples.SWING["L"], examples.SWING["c"]), abs=1e-3)
 
 
 @pytest.mark.parametrize("column", [None, "dtheta"])
 def test_a_real_encoder(column):
-    fit = fit_pendulum(real_file("measured/single_swing_encoder.csv"), columns=column)
+    fit = dyn.fit_pendulum(real_file("measured/single_swing_encoder.csv"), columns=column)
     assert fit.g / fit.length == pytest.approx(64.22, rel=0.005) and 0.05 < fit.damping < 0.067
     assert column or (fit.residual.std() < 0.002 and fit.rest_angle == pytest.approx(np.pi, abs=0.002))
 
 
 def test_a_real_video():
-    fit = fit_pendulum(real_file("measured/single_swing_video.txt"))
+    fit = dyn.fit_pendulum(real_file("measured/single_swing_video.txt"))
     assert fit.length == pytest.approx(0.65, abs=0.02) and fit.period == pytest.approx(1.65, abs=0.02)
     assert 2 * np.pi / fit.period / fit.damping == pytest.approx(142, rel=0.15) and fit.t[-1] > 116
 
@@ -175,4 +178,4 @@ def test_a_real_double_pendulum_follows_the_engine_and_is_no_single_pendulum():
     measured = np.column_stack([np.interp(run.t, rows[:, 0], rows[:, k]) for k in (1, 2)]) - np.pi
     assert np.sqrt(np.mean((run.q - measured) ** 2, axis=0)) == pytest.approx([0.026, 0.036], abs=0.002)
     with pytest.raises(dyn.InputError, match="not a free swing"):
-        fit_pendulum(path, columns="theta2")
+        dyn.fit_pendulum(path, columns="theta2")

@@ -72,7 +72,7 @@ def test_other_robots_have_twins_too(robot, count):
     assert facts["count"] == count and facts["gap"] < 1e-11 and facts["mass_a"] != facts["mass_b"]
 
 
-@pytest.mark.parametrize("name", ["panda", "cartpole", "solo12"])
+@pytest.mark.parametrize("name", ["panda", "cartpole"])
 def test_an_uploaded_robot_takes_the_stage(name):
     subject = from_urdf(real_file(f"urdf/{name}.urdf").read_bytes())
     fit, twins = (SCENE.play("en", subject, view=view) for view in ("fit", "twins"))

@@ -1,11 +1,12 @@
 """Above the stage: the visitor's own recordings and robots. Until there is a file, a simulated example stands in."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 import streamlit as st
+from numpy.typing import NDArray
 
 from dynamics import InputError, examples
 from dynamics.identifiability import sliding
@@ -13,6 +14,7 @@ from dynamics.identification import CUTOFF, DOUBTFUL, Identification, identify_l
 from dynamics.io.arm_logs import QUANTITIES, ROLES, guess_arm, read_arm_log
 from dynamics.io.swings import SIGNALS, besides_time, guess_swing, read_swing
 from dynamics.io.tables import Table, read_table
+from dynamics.io.timeline import guess_time_unit
 from dynamics.io.units import UNITS
 from dynamics.model import Model
 from dynamics.pendulum_fit import PendulumFit, fit_swing
@@ -26,7 +28,7 @@ from pages.kit.scene import load_scene
 from pages.kit.site import link
 from pages.kit.text import Text, literal
 from pages.lessons.identification.experiments import table as show_table
-from pages.scenes.identification.subjects import ROBOTS, Subject, built_in, from_urdf
+from pages.scenes.identification.subjects import ROBOTS, built_in, from_urdf
 
 _EXAMPLES = {"swing": examples.swing_csv, "arm": examples.arm_csv}
 _DRAWN = 4000  # points of a curve
@@ -42,13 +44,26 @@ def _source(text: Text, kind: str, opened: bool) -> tuple[Table | None, str]:
     """The visitor's table or the example, and a key that changes with the file."""
     left, right = st.columns([4, 1], vertical_alignment="bottom")
     file = left.file_uploader(text(f"own.{kind}_file"), columns.FILE_TYPES, key=f"file-{kind}")
-    template = {"data": lambda: _example(kind)[0], "file_name": f"simulated_{kind}.csv", "mime": "text/csv"}
+    template: dict[str, Any] = {
+        "data": lambda: _example(kind)[0],
+        "file_name": f"simulated_{kind}.csv",
+        "mime": "text/csv",
+    }
     right.download_button(text("own.template"), **template, on_click="ignore", key=f"template-{kind}", width="stretch")
     table = columns.load(text, file, kind)
     if file is None and opened:
         st.info(text(f"own.{kind}_example", **examples.SWING))
         table = _example(kind)[1]
     return table, f"{kind}-{file.file_id if file else 'example'}"
+
+
+def _clock(text: Text, table: Table, key: str, places: Sequence[Any]) -> columns.Pick:
+    role = columns.time_role(text, table)
+    column = columns.select(places[0], role.label, table.names, role.column, "?", f"{key}-time")
+    guess = column and guess_time_unit(table, column)
+    return columns.Pick(
+        column, columns.select(places[1], text("own.time_unit"), list(UNITS["time"]), guess, "?", f"{key}-{column}-in")
+    )
 
 
 def _result(text: Text, kind: str, choices: Hashable, compute: Callable[[], tuple[Any, str]]) -> Any:
@@ -71,7 +86,7 @@ def _chart(text: Text, plot: Plot, height: int) -> None:
     Context(text, Values(), 0.0).chart(plot, height)
 
 
-def _thinned(y: Array) -> Array:
+def _thinned(y: Array) -> NDArray[np.intp]:
     """The rows to draw: each stretch's lowest and highest, so that no peak is lost."""
     size = -(-2 * len(y) // _DRAWN)
     stretches = np.pad(y, (0, -len(y) % size), "edge").reshape(-1, size)
@@ -118,42 +133,42 @@ def _swing(text: Text, opened: bool) -> None:
     if table is None:
         columns.release("identification-swing-fit")
         return
-    clock = columns.choose(text, table, [columns.time_role(text, table)], key)["time"]
-    others, (first, second, third, fourth) = besides_time(table, clock.column), st.columns(4)
-    guess, named = guess_swing(table, others), text.get("own.signals")
-    signal = columns.select(first, text("own.signal"), list(SIGNALS), guess[0], "?", f"{key}-signal", named.get)
+    results, (*first, what, where, how) = st.container(), st.columns([2, 2, 3, 3, 2])
+    clock = _clock(text, table, key, first)
+    others, named = besides_time(table, clock.column), text.get("own.signals")
+    guess = guess_swing(table, others)
+    signal = columns.select(what, text("own.signal"), list(SIGNALS), guess[0], "?", f"{key}-signal", named.get)
     guess = guess if signal == guess[0] else guess_swing(table, others, signal)
     st.session_state.setdefault(f"{key}-columns-{signal}", guess[1])
-    names = second.multiselect(text("own.columns"), table.names, placeholder="?", key=f"{key}-columns-{signal}")
-    units = list(UNITS[SIGNALS[signal][0]]) if signal else []
-    written = table.unit(names[0]) if names else None
-    unit = columns.select(third, text("own.unit"), units, None, written or text("own.detect"), f"{key}-unit-{signal}")
-    with fourth.container(horizontal=True, wrap=False):
-        start, end = (
-            st.number_input(text(f"own.{edge}"), 0.0, value=None, placeholder=text("own.auto"), key=f"{key}-{edge}")
-            for edge in ("start", "end")
-        )
-    first, second, *_ = st.columns(4)
-    g = first.number_input(text("own.known_g"), 0.1, 100.0, 9.81, key=f"{key}-g")
-    length = second.number_input(text("own.known_length"), 0.001, 200.0, None, format="%.4f", key=f"{key}-length")
+    names = where.multiselect(text("own.columns"), table.names, placeholder="?", key=f"{key}-columns-{signal}")
+    units, written = list(UNITS[SIGNALS[signal][0]]) if signal else [], table.unit(names[0]) if names else None
+    unit = columns.select(how, text("own.unit"), units, None, written or text("own.detect"), f"{key}-unit-{signal}")
+    *edges, left, right, _ = st.columns([2, 2, 3, 3, 2], vertical_alignment="bottom")
+    start, end = (
+        place.number_input(text(f"own.{edge}"), 0.0, value=None, placeholder=text("own.auto"), key=f"{key}-{edge}")
+        for place, edge in zip(edges, ("start", "end"), strict=True)
+    )
+    g = left.number_input(text("own.known_g"), 0.1, 100.0, 9.81, key=f"{key}-g")
+    length = right.number_input(text("own.known_length"), 0.001, 200.0, None, format="%.4f", key=f"{key}-length")
 
     def compute() -> tuple[PendulumFit, str]:
         with st.spinner(text("own.fitting")):
             swing = read_swing(table, signal, names, unit, *clock)
             return fit_swing(swing, g, length, start, end), columns.time_notes(text, swing.clock)
 
-    choices = (key, id(table), clock, signal, tuple(names), unit, start, end, g, length)
-    if fit := _result(text, "swing", choices, compute):
-        _show_swing(text, fit)
+    choices = (key, table.layout, clock, signal, tuple(names), unit, start, end, g, length)
+    with results:
+        if fit := _result(text, "swing", choices, compute):
+            _show_swing(text, fit)
 
 
-def _arm_model(text: Text, upload: Subject | None) -> tuple[Model, Hashable]:
-    first, second, third, _ = st.columns(4)
+def _arm_model(text: Text, token: str | None) -> tuple[Model, Hashable]:
+    (first, second, third, _), upload = st.columns(4), intake.parsed(token)
     robots, labels = (*ROBOTS, "file") if upload else ROBOTS, text.get("options.robot")
     robot = first.selectbox(text("controls.robot"), robots, format_func=labels.get, key="log-robot")
     if robot != "two_link":
         subject = upload if upload and robot == "file" else built_in(robot)
-        return subject.source, id(subject)
+        return subject.source, (robot, token)
     l1, planes = (
         second.number_input(text("own.l1"), 0.001, 100.0, 0.5, format="%.3f", key="log-l1"),
         text.get("options.plane"),
@@ -181,38 +196,39 @@ def _joint_rows(text: Text, table: Table, model: Model, key: str, time: str | No
 
 def _show_arm(text: Text, model: Model, found: Identification) -> None:
     held, units = found.held_out, ["N" if slides else "N·m" for slides in sliding(model)]
-    first, second, _ = st.columns(3)
+    left, right = st.columns([3, 2])
+    first, second, third = left.columns(3, vertical_alignment="bottom")
     first.metric(f"{text('own.rms')} ({', '.join(dict.fromkeys(units))})", f"{found.rms:.3g}")
     second.metric(text("labels.condition"), f"{found.condition:.3g}")
     if found.unexplained > DOUBTFUL:
-        st.warning(text("errors.log_poor", share=found.unexplained))
+        left.warning(text("errors.log_poor", share=found.unexplained))
     elif not found.possible:
-        st.warning(text("own.impossible"))
-    left, right = st.columns([3, 2])
+        left.warning(text("own.impossible"))
     with left:
-        joints = list(range(model.nv))
-        name = lambda j: literal(model.joint_names[j][:30])  # noqa: E731
-        j = st.pills(text("own.joint"), joints, default=0, required=True, format_func=name, key=f"joint-{model.nv}")
+        names = dict(enumerate(model.joint_names))
+        j = third.selectbox(text("own.joint"), list(names), format_func=names.__getitem__, key=f"joint-{model.nv}")
         t, measured, predicted = found.t, found.measured[:, j], found.predicted[:, j]
         curves = []
         for label, part, colour in (("used", ~held, "grey"), ("held_out", held, "orange")):
             rows = np.flatnonzero(part)[_thinned(measured[part])]
             curves.append(Curve(label, measured[rows], colour, x=t[rows], markers=True))
         rows = _thinned(predicted)
-        _chart(text, Plot("log", units[j], [*curves, Curve("predicted", predicted[rows], "blue", x=t[rows])]), 340)
+        _chart(text, Plot("log", units[j], [*curves, Curve("predicted", predicted[rows], "blue", x=t[rows])]), 300)
     with right:
         show_table(text, parameter=found.names, estimate=found.estimates, margin=found.margins, unit=found.units)
 
 
-def _arm(text: Text, opened: bool, upload: Subject | None) -> None:
+def _arm(text: Text, opened: bool, token: str | None) -> None:
     table, key = _source(text, "arm", opened)
     if table is None:
         columns.release("identification-arm-fit")
         return
-    model, which = _arm_model(text, upload)
-    clock = columns.choose(text, table, [columns.time_role(text, table)], key)["time"]
-    rows = _joint_rows(text, table, model, f"{key}-{hash(tuple(model.joint_names))}", clock.column)
-    first, second, third, fourth = st.columns(4, vertical_alignment="bottom")
+    model, which = _arm_model(text, token)
+    results, joints = st.container(), st.container()
+    *times, first, second, third, fourth = st.columns(6, vertical_alignment="bottom")
+    clock = _clock(text, table, key, times)
+    with joints:
+        rows = _joint_rows(text, table, model, f"{key}-{hash(tuple(model.joint_names))}", clock.column)
     unit = columns.select(first, text("own.angle_unit"), list(UNITS["angle"]), None, text("own.as_file"), f"{key}-unit")
     cutoff = second.number_input(text("own.cutoff"), 0.5, 100.0, CUTOFF, 0.5, key="log-cutoff")
     friction = third.checkbox(text("controls.fit_friction"), True, key="log-friction")
@@ -226,8 +242,10 @@ def _arm(text: Text, opened: bool, upload: Subject | None) -> None:
         with columns.progress_bar(text) as progress:
             return identify_log(model, log, cutoff, friction, rotor, progress), columns.time_notes(text, log.clock)
 
-    if found := _result(text, "arm", (key, id(table), which, clock, *rows, unit, cutoff, friction, rotor), compute):
-        _show_arm(text, model, found)
+    choices = (key, table.layout, which, clock, *rows, unit, cutoff, friction, rotor)
+    with results:
+        if found := _result(text, "arm", choices, compute):
+            _show_arm(text, model, found)
 
 
 def own_data(text: Text) -> str | None:
@@ -239,8 +257,11 @@ def own_data(text: Text) -> str | None:
         token = intake.receive(text, st.file_uploader(text("own.robot_file"), key="file-robot"), from_urdf)
         if upload := intake.parsed(token):
             st.success(text("own.robot_loaded", count=len(upload.base()), total=len(upload.base().standard)))
+        if token and token != st.session_state.get("staged-robot"):
+            st.session_state["staged-robot"] = token
+            Context(text, Values(), 0.0).command(values={})  # by default, the stage shows the visitor's robot
     with swing:
         _swing(text, bool(box.open))
     with arm:
-        _arm(text, bool(box.open), upload)
+        _arm(text, bool(box.open), token)
     return token

@@ -41,8 +41,8 @@ class Figure:
                 total, difference = np.sqrt(diagonal + 2 * area), np.sqrt(max(diagonal - 2 * area, 0))
                 half = np.array([total + difference, total - difference]) / 4
                 outline = inertia.com[:2] + half * [(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]
-                turned = {"R": R[:, :2, :2], "origin": origin[:, :2]}
-                shapes.append(Line(outline, 1.5, fill=True, colour=nth(n), opacity=0.6, **turned))
+                R, origin = R[:, :2, :2], origin[:, :2]
+                shapes.append(Line(outline, 1.5, fill=True, colour=nth(n), opacity=0.6, R=R, origin=origin))
                 shapes.append(Dot(centre, 9, "x", colour=nth(n)))
             elif inertia.mass > 0.002 * heaviest:
                 shapes.append(Dot(centre, 42 * np.sqrt(inertia.mass / heaviest), colour=nth(n), opacity=0.6))

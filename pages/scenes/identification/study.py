@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dynamics.excitation import PERIOD, Fourier
 from dynamics.experiment import Trial, as_built, torques, trial
@@ -36,7 +37,7 @@ class Study:
         return self.trial.estimate.values - self.truth
 
     @property
-    def covered(self) -> Array:
+    def covered(self) -> NDArray[np.bool_]:
         """Which of the 95% intervals hold the truth."""
         return np.abs(self.errors) <= self.trial.estimate.margins
 

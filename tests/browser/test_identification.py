@@ -1,0 +1,50 @@
+"""A visitor brings a swing, an arm's log and a robot to the identification page."""
+
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import real_file
+
+
+def upload(page, kind, source):
+    file = source if not isinstance(source, bytes) else {"name": "log.csv", "mimeType": "text/csv", "buffer": source}
+    page.locator(f".st-key-file-{kind} input[type=file]").set_input_files(file)
+
+
+def test_own_data(visit):
+    page = visit("identification?robot=scara")
+    section = page.locator(".st-key-intake")
+    section.get_by_text("Your own data").click()
+    expect(section.get_by_text("with L = 0.8 m")).to_contain_text("simulated")
+    with page.expect_download() as template:
+        page.locator(".st-key-template-swing button:visible").click()
+    lines = template.value.path().read_bytes().splitlines()
+    assert lines[:2] == [b"# Simulated pendulum", b"time (s),angle (deg)"]
+
+    upload(page, "swing", b"\n".join(lines[:30]))
+    expect(section.get_by_text("less than one whole swing")).to_be_visible()
+    upload(page, "swing", real_file("measured/single_swing_video.txt"))
+    expect(section.get_by_text("1.633")).to_be_visible()
+    opens = urlsplit(section.get_by_role("link", name="Open on the pendulum page").get_attribute("href"))
+    keys = {key: float(value) for key, (value,) in parse_qs(opens.query).items()}
+    assert opens.path == "/school/lab/pendulum"
+    assert keys == pytest.approx({"L": 0.663, "g": 9.81, "c": 0.024, "theta0": 37.4}, rel=0.02)
+
+    section.get_by_role("tab", name="An arm's log").click()
+    upload(page, "arm", real_file("measured/two_link_torques.csv"))
+    expect(section.get_by_text("a zero that is hanging is at −90°")).to_be_visible()
+    for label, value in (("Shoulder to elbow", "0.3"), ("Zero at", "-90")):
+        section.get_by_role("spinbutton", name=label).first.fill(value)
+        page.keyboard.press("Enter")
+    expect(section.get_by_test_id("stMetricValue").get_by_text("0.118")).to_be_visible()
+
+    section.get_by_role("tab", name="A robot").click()
+    upload(page, "robot", real_file("urdf/cartpole.urdf"))
+    expect(page.locator(".stage")).to_contain_text("/ 4")
+
+    page.get_by_text("中文").click()  # the files and the choices stay
+    section.get_by_role("tab", name="机械臂日志").click()
+    expect(section.get_by_test_id("stMetricValue").get_by_text("0.118")).to_be_visible()
+    expect(page.locator(".stage")).to_contain_text("/ 4")
