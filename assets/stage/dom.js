@@ -79,7 +79,8 @@ export function cssColour(colour) {
  */
 export function figure(value, scale = Math.abs(value), digits = 3) {
   if (!Number.isFinite(value)) return "–";
-  if (scale < 1e-12) return "0";
+  if (scale < 1e-12 && scale !== Math.abs(value)) return "0"; // rounding noise, unless it is the point
+  if (scale === 0) return "0";
   const plain = scale >= 1e-3 && scale < 1e6;
   const decimals = Math.max(digits - 1 - Math.floor(Math.log10(scale) + 1e-6), 0);
   const text = plain ? value.toFixed(decimals) : value.toExponential(1);

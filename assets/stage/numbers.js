@@ -59,7 +59,7 @@ export class EquationBar {
   #changed = changeDetector();
   /** @type {Equation[]} */
   #equations = [];
-  /** @type {{value: Numbers, scale: number}[]} */
+  /** @type {{value: Numbers, scale: number, whole: boolean}[]} */
   #terms = [];
   /** @type {HTMLElement[][]} */
   #cells = [];
@@ -85,7 +85,13 @@ export class EquationBar {
     const equation = equations.find(({ name }) => name === this.chosen) ?? equations[0];
     const parts = equation?.parts ?? [];
     this.#terms = parts.flatMap((part) =>
-      typeof part === "string" ? [] : { value: part.value, scale: largest(part.value) },
+      typeof part === "string"
+        ? []
+        : {
+            value: part.value,
+            scale: largest(part.value),
+            whole: !equation.unit && part.value.data.every(Number.isInteger),
+          },
     );
     const floor = 1e-7 * Math.max(...this.#terms.map(({ scale }) => scale));
     for (const term of this.#terms) if (term.scale < floor) term.scale = 0;
@@ -118,8 +124,8 @@ export class EquationBar {
 
   /** @param {Moment} moment */
   print(moment) {
-    this.#terms.forEach(({ value, scale }, i) =>
-      sample(value, 0, moment).forEach((x, k) => setText(this.#cells[i][k], figure(x, scale, 4))),
+    this.#terms.forEach(({ value, scale, whole }, i) =>
+      sample(value, 0, moment).forEach((x, k) => setText(this.#cells[i][k], figure(x, scale, whole ? 1 : 4))),
     );
   }
 }

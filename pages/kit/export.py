@@ -31,7 +31,10 @@ def run_csv(run: Run) -> bytes:
     for plot in (panel for slot in run.panels for panel in slot if isinstance(panel, Plot) and not panel.x_label):
         columns |= {f"{plot.name}.{c.name} ({plot.unit or '1'})": c.y for c in plot.curves if c.x is None}
     if run.balance:
-        columns["energy.residual (J)"] = run.balance.residual
+        books = vars(run.balance) | {
+            "residual": run.balance.residual
+        }  # whole, even if the plot leaves out a zero curve
+        columns |= {heading: y for name, y in books.items() if (heading := f"energy.{name} (J)") not in columns}
     cells = [[f"{x:.12g}" for x in np.asarray(column).tolist()] for column in columns.values()]
     out = io.StringIO()
     writer = csv.writer(out)
@@ -54,12 +57,13 @@ def offline_page(ask: answers.Ask) -> bytes:
         f"stage/{path.name}": _data_url(re.sub(r'from "\./', 'from "stage/', path.read_text("utf-8")))
         for path in STAGE.glob("*.js")
     }
+    sheets = re.findall(r'@import "(.+)";', (STAGE / "stage.css").read_text("utf-8"))
     setup = stage_setup(ask.text) | {"presets": [], "steps": [], "classroom": ""}
     saved = {"setup": setup, "view": ask.view, "run": base64.b64encode(answers.run(ask)).decode()}
     parts = {
         "lang": ask.lang,
         "title": html.escape(ask.text("page.title")),
-        "style": (STAGE / "stage.css").read_text("utf-8"),
+        "style": "".join((STAGE / name).read_text("utf-8") for name in sheets),
         "plotly": PLOTLY.read_text("utf-8").replace("</script", r"<\/script"),
         "modules": json.dumps({"imports": modules}),
         "saved": json.dumps(saved).replace("<", r"\u003c"),

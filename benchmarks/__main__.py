@@ -1,0 +1,8 @@
+"""`python -m benchmarks [name ...]`: with no name, all but the ten-minute `classroom` and `soak`."""
+
+import sys
+from importlib import import_module
+
+for name in sys.argv[1:] or ("engine", "stage", "files"):
+    print(f"\n== {name}", flush=True)
+    import_module(f"benchmarks.{name}").main()

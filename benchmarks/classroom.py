@@ -1,0 +1,134 @@
+"""Sixty students on one server, on loopback: ten minutes, then ten times the load, then recovery.
+
+Each holds a real Streamlit connection, and drags a slider for two seconds in every ten as the stage does: one request
+in flight, at most one every 25 ms, and a rerun on release. This script shares the processor with the server.
+"""
+
+import asyncio
+import json
+import os
+import random
+import struct
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+import numpy as np
+import psutil
+import websockets
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from pages.kit import answers
+from pages.kit.controls import Slider
+from pages.kit.scene import load_scene, scene_names
+from pages.kit.text import Text
+from tests.browser.support import serving
+
+CORE = [name for name in scene_names() if Text(name, "en").get("page.core")]
+HEAVY = {"scene": "double_pendulum", "values": {"m1": 0.1, "m2": 5, "L1": 0.2, "L2": 0.2, "theta1": 170}}
+
+
+@dataclass
+class Log:
+    seconds: list[float] = field(default_factory=list)
+    events: Counter[str] = field(default_factory=Counter)
+    kept: list[tuple[dict[str, Any], bytes]] = field(default_factory=list)  # to compute again afterwards
+
+
+async def post(stream: tuple[asyncio.StreamReader, asyncio.StreamWriter], ask: dict[str, Any]) -> tuple[int, bytes]:
+    reader, writer = stream
+    body = json.dumps(ask).encode()
+    writer.write(b"POST /_lab/run HTTP/1.1\r\nHost: lab\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
+    head = (await reader.readuntil(b"\r\n\r\n")).lower()
+    return int(head[9:12]), await reader.readexactly(int(head.split(b"content-length: ")[1].split(b"\r")[0]))
+
+
+async def rerun(socket: Any, scene: str, values: dict[str, float], log: Log) -> None:
+    message = BackMsg()
+    message.rerun_script.page_name, message.rerun_script.query_string = scene, urlencode(values)
+    await socket.send(message.SerializeToString())
+    while not (reply := ForwardMsg.FromString(await socket.recv())).HasField("script_finished"):
+        if reply.delta.new_element.WhichOneof("type") in ("exception", "alert") or reply.HasField("page_not_found"):
+            log.events["errors"] += 1
+
+
+async def drag(port: int, ask: dict[str, Any], slider: Slider, rng: random.Random, log: Log) -> None:
+    stream, stop = await asyncio.open_connection("127.0.0.1", port, limit=2**20), time.monotonic() + 2
+    while (start := time.monotonic()) < stop:
+        ask["values"][slider.name] = rng.uniform(slider.low, slider.high)
+        status, body = await post(stream, ask)
+        if status == 503:
+            log.events["busy"] += 1
+            await asyncio.sleep(0.5 + rng.random())
+        elif status != 200 or body.startswith(b'{"error"'):
+            log.events["errors"] += 1
+        else:
+            log.seconds.append(time.monotonic() - start)
+            echoed = json.loads(body[4 : 4 + struct.unpack("<I", body[:4])[0]])["values"]
+            log.events["another's result"] += echoed[slider.name] != ask["values"][slider.name]
+            if rng.random() < 0.01:
+                log.kept.append((json.loads(json.dumps(ask)), body))
+        await asyncio.sleep(start + 0.025 - time.monotonic())
+    stream[1].close()
+
+
+async def student(port: int, number: int, stop: float, log: Log, heavy: bool = False) -> None:
+    rng = random.Random(number)
+    ask: dict[str, Any] = {"scene": CORE[number % len(CORE)], "values": {}, "visitor": str(number)}
+    ask |= json.loads(json.dumps(HEAVY)) if heavy else {}
+    values, controls, _ = load_scene(ask["scene"]).settings(ask["values"])
+    sliders = [
+        c for c in controls if isinstance(c, Slider) and c.main and c.shown(values) and c.name not in ask["values"]
+    ]
+    fixed = dict(ask["values"])
+    await asyncio.sleep(rng.uniform(0, 10))
+    try:
+        address = f"ws://127.0.0.1:{port}/_stcore/stream"
+        async with websockets.connect(
+            address, proxy=None, max_size=None, open_timeout=60, ping_interval=None
+        ) as socket:
+            await rerun(socket, ask["scene"], {}, log)
+            while (start := time.monotonic()) < stop:
+                ask["values"] = dict(fixed)
+                await drag(port, ask, rng.choice(sliders), rng, log)
+                await rerun(socket, ask["scene"], ask["values"], log)
+                await asyncio.sleep(0 if heavy else start + 10 - time.monotonic())
+    except (OSError, EOFError, websockets.WebSocketException):
+        log.events["errors"] += 1
+
+
+async def lesson(title: str, port: int, server: psutil.Process, students: int, seconds: float, heavy: int = 0) -> None:
+    log, hogs, stop = Log(), Log(), time.monotonic() + seconds
+    crowd = asyncio.gather(
+        *(student(port, i, stop, log) for i in range(students)),
+        *(student(port, -1 - i, stop, hogs, heavy=True) for i in range(heavy)),
+    )
+    memory = []
+    while not crowd.done():
+        await asyncio.sleep(1)
+        memory.append(server.memory_info().rss / 1e6)
+    await crowd
+    wrong = sum(answers.run(answers.Ask.read(ask)) != body for ask, body in log.kept)
+    p50, p95 = np.percentile(log.seconds, [50, 95]) * 1e3
+    print(
+        f"{title}: {len(log.seconds)} updates, median {p50:.0f} ms, 95% within {p95:.0f} ms; "
+        f"{log.events['errors']} errors, {log.events['busy']} told busy, "
+        f"{log.events['''another's result'''] + wrong} wrong results ({len(log.kept)} recomputed); "
+        f"MB by quarter: {[round(part.max()) for part in np.array_split(np.array(memory), 4)]}"
+        + (f"; the heavy runs took {np.median(hogs.seconds) * 1e3:.0f} ms" if heavy else ""),
+        flush=True,
+    )
+
+
+def main() -> None:
+    seconds = float(os.environ.get("SECONDS_OF_CLASS", 600))
+    with serving() as (url, process):
+        port, server = urlsplit(url).port, psutil.Process(process.pid)
+        time.sleep(5)
+        asyncio.run(lesson(f"60 students, {seconds:.0f} s", port, server, 60, seconds))
+        asyncio.run(lesson("with 3 more on heavy runs", port, server, 60, 30, heavy=3))
+        asyncio.run(lesson("600 students", port, server, 600, 30))
+        asyncio.run(lesson("60 again", port, server, 60, 30))

@@ -1,0 +1,108 @@
+"""The stage in Chromium without a GPU, beside a plain Streamlit page with the same content."""
+
+import math
+import os
+import time
+from pathlib import Path
+from statistics import median
+
+import psutil
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from pages.kit.scene import scene_names
+from pages.kit.text import Text, page_names
+from tests.browser.support import LAPTOP, launch, script_idle, serving, stage_ready
+
+SECONDS = 4
+SLIDER = ".controls input[type=range]"  # the first one, which every page puts where it matters most
+
+
+def opened(browser: Browser, url: str) -> Page:
+    page = browser.new_page(viewport=LAPTOP)
+    page.add_init_script(path=Path(__file__).with_name("probe.js"))
+    page.goto(url)
+    return page
+
+
+def track(page: Page, selector: str) -> tuple[float, float, float]:
+    """The left end, width and height on screen of a slider."""
+    box = page.locator(selector).first.bounding_box()
+    assert box
+    return box["x"], box["width"], box["y"] + box["height"] / 2
+
+
+def pictures(page: Page) -> int:
+    return page.evaluate("probe.pictures.length")
+
+
+def frames_per_second(page: Page) -> float:
+    page.evaluate("probe.watch('[data-plot=motion]', 'input')")
+    time.sleep(SECONDS)
+    return page.evaluate("probe.pictures.length") / SECONDS
+
+
+def redraws_per_second(page: Page) -> float:
+    """A held slider swept back and forth over the middle 60% of its range, once every two seconds, during playback."""
+    left, width, y = track(page, SLIDER)
+    page.mouse.move(left + width / 2, y)
+    page.mouse.down()
+    page.evaluate("probe.watch('.plots', 'input')")
+    start = time.perf_counter()
+    while (now := time.perf_counter() - start) < SECONDS:
+        page.mouse.move(left + width * (0.2 + 0.6 * abs((now + 0.5) % 2 - 1)), y)
+    count = pictures(page)
+    page.mouse.up()
+    return count / now
+
+
+def latency(page: Page, slider: str, plots: str, held: bool) -> float:
+    """Median milliseconds from a move (or, for Streamlit's slider, its release) to the redrawn plots."""
+    left, width, y = track(page, slider)
+    page.mouse.move(left + width / 2, y)
+    times = []
+    for i in range(16 if held else 8):
+        if not held or i == 0:
+            page.mouse.down()
+        time.sleep(0.2 if held else 0.8)
+        page.evaluate("([plots, event]) => probe.watch(plots, event)", [plots, "pointermove" if held else "pointerup"])
+        page.mouse.move(left + width * (0.5 + 0.1 * math.sin(0.9 * i + 0.7)), y)
+        if not held:
+            page.mouse.up()
+        page.wait_for_function("probe.pictures.length > 0", polling=100)
+        time.sleep(0.1)
+        times.append(page.evaluate("probe.pictures.at(-1) - probe.inputs.at(-1)"))
+    page.mouse.up()
+    return median(times[1:])
+
+
+def main() -> None:
+    chosen = os.environ.get("PAGES", "").split() or scene_names()
+    with sync_playwright() as playwright, serving() as (url, server), serving("benchmarks/plain_page.py") as (peer, _):
+        browser = launch(playwright)
+        time.sleep(5)  # the server traces the core pages as it starts
+        print("page              first picture  playback   drag        input to picture   plain Streamlit")
+        for name in chosen:
+            page = opened(browser, f"{url}/{name}")
+            stage_ready(page)
+            first = page.evaluate("performance.now()") / 1000
+            time.sleep(1)
+            fps, redraws = frames_per_second(page), redraws_per_second(page)
+            ours, slider = latency(page, SLIDER, ".plots", held=True), page.locator(SLIDER).first.get_attribute("name")
+            page.close()
+            line = f"{name:17} {first:6.1f} s      {fps:3.0f} fps   {redraws:4.1f} /s     {ours:4.0f} ms"
+            if Text(name, "en").get("page.core"):
+                page = opened(browser, f"{peer}/?scene={name}&slider={slider}")
+                page.wait_for_selector("[class*=st-key-plot-] .js-line", state="attached")
+                script_idle(page)
+                plain = latency(
+                    page,
+                    "[data-testid=stSlider] [data-orientation=horizontal] >> nth=1",
+                    "[class*=st-key-plot-]",
+                    False,
+                )
+                page.close()
+                line += f"            {plain:5.0f} ms: 1/{plain / ours:.1f}"
+            print(line, flush=True)
+        for name in set(page_names()) - set(scene_names()):
+            script_idle(opened(browser, f"{url}/{'' if name == 'home' else name}"))
+        print(f"server memory after these pages: {psutil.Process(server.pid).memory_info().rss / 1e6:.0f} MB")
