@@ -5,9 +5,12 @@ import random
 import re
 from contextlib import suppress
 
+import numpy as np
 import pytest
 
-from dynamics import InputError
+from dynamics import InputError, inverse_dynamics
+from dynamics.joints import Revolute
+from dynamics.kinematics import frames
 from pages.kit.scene import load_scene
 from pages.kit.text import LANGUAGES, Text, page_names, text_file
 from pages.practice import bank, mock
@@ -15,6 +18,7 @@ from pages.practice.catalogue import DRILLS
 from pages.practice.drills import Problem
 from pages.practice.keeper import Keeper
 from pages.practice.progress import KEPT_ROUNDS, MAX_SIZE, Progress, Record, Score, dumps, loads
+from tests.support import assert_close, random_tree
 
 VERSION_1 = (
     '{"version":1,"items":{"drill/gravity":{"at":1700000000000,"right":2,"wrong":1,"missed":true}},'
@@ -38,6 +42,22 @@ def test_general_questions_link_to_real_scenes():
         for key in {"step", "preset"} & set(link):
             assert link.pop(key) in [entry["id"] for entry in text.get(f"{key}s")]
         assert not load_scene(question["page"]).settings(link).problems
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_pseudocode_gives_the_engines_torques(lang):
+    rng, n = np.random.default_rng(4), 5
+    model = random_tree(rng, n, kinds=(Revolute,), chain=True)
+    q, qd, qdd = rng.normal(size=(3, n))
+    at = frames(model, q)
+    links = list(zip(at["R"], model.bodies, strict=True))
+    scope = {"n": n, "qd": qd, "qdd": qdd, "gravity": model.gravity, "F": {}, "N": {}, "tau": np.zeros(n)}
+    scope |= {"zero": np.zeros(3), "cross": np.cross, "dot": np.dot, "m": [body.inertia.mass for _, body in links]}
+    scope |= {"z": [R @ body.joint.axis for R, body in links], "I": [R @ b.inertia.tensor @ R.T for R, b in links]}
+    scope |= {"c": at["com"] - at["origin"], "r": np.diff(at["origin"], axis=0, append=np.zeros((1, 3)))}
+    answer = bank.questions(lang)["question/two_link_arm/pseudocode"].answer
+    exec(answer.split("```")[1].removeprefix("python"), scope)
+    assert_close(scope["tau"], inverse_dynamics(model, q, qd, qdd))
 
 
 def test_drills_and_terms_belong_to_real_pages():
