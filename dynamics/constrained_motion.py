@@ -25,7 +25,7 @@ from dynamics.tracing import Array, Expr, matrix, numeric, scalar
 
 CORRECTIONS = ("none", "baumgarte", "projection")
 LEAST_MARGIN = 0.01  # a run ends when it comes this near to a dead point
-_BROKEN = 1.0  # the |Φ| at which a coarse run has come apart
+BROKEN = 1.0  # the |Φ| at which a coarse run has come apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +151,6 @@ def simulate_coarse(
     counts = np.round(times / step).astype(int)
     settings = (mechanism, float(step), alpha, correction == "projection")
     x = iterate(_euler, settings, np.hstack([q0, v0, 0.0, 0.0]), counts[-1])[counts]
-    sound = (numeric(_gap, mechanism)(times[:, None], x) < _BROKEN) & (np.abs(x) < 1e6).all(axis=1)
+    sound = (numeric(_gap, mechanism)(times[:, None], x) < BROKEN) & (np.abs(x) < 1e6).all(axis=1)
     kept = np.logical_and.accumulate(sound)
     return _motion(mechanism, times[kept], x[kept], alpha)

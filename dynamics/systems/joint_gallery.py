@@ -29,8 +29,8 @@ JOINTS = {
     "free": Free(),
 }
 SIZE = np.array([0.3, 0.2, 0.14])  # m, of a 1 kg brick
-CENTRE = np.array([0.0, 0.0, 0.25])  # from the joint
-_ANCHOR = np.array([0.03, 0.02, 0.3])
+CENTRE = np.array([0.04, 0.0, 0.25])  # from the joint
+ANCHOR = np.array([0.07, 0.02, 0.3])  # of the spring
 _KICKED, _KICK = CENTRE + np.array([0.05, 0.0, 0.01]), (0.6, 0.8, 0.15)
 
 
@@ -38,7 +38,7 @@ def gallery(names: Sequence[str], stiffness: float = 9.0) -> Model:
     """A brick for each of these joints, all mounted at the origin."""
     brick = Inertia(1.0, CENTRE, (SIZE @ SIZE - SIZE**2) / 12)
     bodies = tuple(Body(name, WORLD, JOINTS[name], brick) for name in names)
-    return Model(bodies, (0, 0, 0), tuple(Tether(i, CENTRE, _ANCHOR, stiffness) for i in range(len(names))))
+    return Model(bodies, (0, 0, 0), tuple(Tether(i, CENTRE, ANCHOR, stiffness) for i in range(len(names))))
 
 
 def kicked(model: Model, impulse: Expr, q: Expr) -> Expr:

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dynamics.assembly import CLOSED, Mobility, mobility, newton, twist
-from dynamics.constrained_motion import simulate_coarse, simulate_constrained
+from dynamics.constrained_motion import BROKEN, simulate_coarse, simulate_constrained
 from dynamics.constraints import Mechanism, Pin
 from dynamics.joints import Revolute
 from dynamics.model import WORLD, Body, Model
@@ -129,12 +129,13 @@ def drift(context: Context) -> None:
     curves = [replace(curve, x=run.t) for curve, run in zip(plot.curves, runs.values(), strict=True)]
     curves.append(Curve("accurate", parts.violation(accurate), "blue", x=accurate.t, label=text("lab.accurate")))
     gains = np.geomspace(0.005, 1.2, 16) * 1000 / v.h
-    worst = [parts.violation(simulate_coarse(*start, t[t <= 2], v.h / 1000, "baumgarte", gain)).max() for gain in gains]
+    trials = [simulate_coarse(*start, t[t <= 2], v.h / 1000, "baumgarte", gain) for gain in gains]
+    worst = [parts.violation(run).max() if run.t[-1] == t[t <= 2][-1] else BROKEN for run in trials]
     left, right = st.columns(2, gap="large")
     with left:
         context.chart(replace(plot, curves=curves))
     with right:
-        curve = Curve("baumgarte", worst, "orange", x=gains * v.h / 1000)
+        curve = Curve("baumgarte", worst, "orange", x=gains * v.h / 1000, markers=True)
         context.chart(Plot("worst_drift", "m", [curve], "α h", log_x=True, log_y=True))
     if accurate.dead_point:
         st.caption(text("lab.ends_early", t=accurate.t[-1]))

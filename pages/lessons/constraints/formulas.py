@@ -8,7 +8,19 @@ from dynamics.assembly import mobility
 from dynamics.systems import linkages
 from dynamics.systems.carriage import STOP_STIFFNESS
 from pages.kit.context import Context, Formula
-from pages.lessons._symbolic import Part, Symbolic, coordinates, derive, dot, formula, latex, parameters, rate, tidy
+from pages.lessons._symbolic import (
+    Part,
+    Symbolic,
+    coordinates,
+    derive,
+    dot,
+    formula,
+    latex,
+    parameters,
+    rate,
+    tidy,
+    with_numbers,
+)
 
 m, L, g, alpha, k, c = parameters(r"m L g \alpha k_c c_c")
 l0, l1, l2, l3, rho = parameters(r"l_0 l_1 l_2 l_3 \rho")
@@ -96,13 +108,22 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
             formula("F", rod["tension"], now),
         ],
         "loop": [
-            *shown(loop, phi=r"\Phi", phi_q=r"\Phi_q", M="M", G="G", D="D"),
+            *shown(loop, phi=r"\Phi", phi_q=r"\Phi_q", D=r"\det", M="M", G="G"),
             formula(r"C \dot q", loop["velocity"]),
+            formula(r"\gamma", loop["gamma"]),
         ],
-        "drift": [formula(r"\Phi(t)", loose), formula(r"\Phi(t)", held, now)],
+        "drift": [formula(r"\Phi(t)", loose), Formula(_decaying(held, {}), _decaying(held, now))],
         "skate": shown(skate(), A="A", twist=r"A \cdot (\nabla \times A)"),
         "contact": shown(contact(), V="V_c", F="F_c"),
     }
+
+
+def _decaying(solution: Symbolic, values: dict[Symbolic, float]) -> str:
+    exponent = -alpha * sp.Symbol("t")
+    factor = sp.expand(solution / sp.exp(exponent))
+    return (
+        rf"\Phi(t) = \left({latex(with_numbers(factor, values))}\right) e^{{{latex(with_numbers(exponent, values))}}}"
+    )
 
 
 def _entry(value: Symbolic) -> Symbolic:

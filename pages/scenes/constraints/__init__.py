@@ -42,7 +42,7 @@ CONTROLS = (
     Slider("load", 0, 20, 0, 0.5, "N", main=True, when=_on("slider_crank")),
     Slider("speed", 0.5, 12, 5, 0.1, "rad/s", main=True, when=_on(*CRANKS, drive="speed")),
     Slider("torque", -1, 1, 0.5, 0.02, "N·m", main=True, when=_on(*CRANKS, drive="torque")),
-    Slider("angle", -180, 180, 60, 1, "°", when=_on(*CRANKS)),
+    Slider("angle", -180, 180, 60, 1, "°", main=True, when=_on(*CRANKS)),
     Slider("damping", 0.05, 0.5, 0.1, 0.01, "N·m·s", when=_on(*CRANKS, drive="torque")),
     Choice("branch", ("open", "crossed"), when=_on("four_bar")),
     Toggle("spatial", when=_on("four_bar")),
@@ -60,7 +60,7 @@ CONTROLS = (
     Slider("L2", 0.5, 2, 1, 0.01, "m", when=_on("double_pendulum")),
     Slider("m2", 0.5, 3, 1, 0.05, "kg", when=_on("double_pendulum")),
     Choice("form", ("distance", "squared"), when=_on(*PENDULUMS)),
-    Slider("h", 2, 10, 4, 1, "ms", main=True, when=_on(*CRANKS, *PENDULUMS)),
+    Slider("h", 2, 10, 4, 1, "ms", when=_on(*CRANKS, *PENDULUMS)),
     Slider("alpha", 1, 40, 20, 1, "1/s", when=_on(*CRANKS, *PENDULUMS)),
     # The Delta robot
     Slider("lap_speed", 1, 15, 4, 0.1, "rad/s", main=True, when=_on("delta")),

@@ -13,8 +13,8 @@ from pages.kit.drawing import Curve, Dot, Line, Plot, Readout, Run, Shape, View,
 from pages.kit.text import Text
 from pages.scenes.constraints import parts
 
-_COLOURS = ("blue", "orange", "green")
-_PAIR = 0.03  # m: half the width of a parallelogram, as drawn
+_COLOURS = ("blue", "red", "green")
+_PAIR = 0.04  # m: half the width of a parallelogram, as drawn
 
 
 def run(v: Values, text: Text) -> Run:
@@ -49,7 +49,7 @@ def run(v: Values, text: Text) -> Run:
     peak = np.abs(motion.tau).max()
     return Run(
         parts.shown_times(motion),
-        [View(shapes, (BASE + v.arm, 0.45), (0, 0, -v.depth / 2), camera=(-70, 20))],
+        [View(shapes, (BASE + v.arm, 0.45), (0, 0, -v.depth / 2), camera=(-55, 14))],
         [
             [Plot("motor_torque", "N·m", each(motion.tau)), Plot("motor_angle", "°", each(np.degrees(motion.q)))],
             [Plot("tension", "N", each(tension))],

@@ -22,7 +22,7 @@ def _rectangle(left: float, right: float, top: float) -> Array:
 
 def run(v: Values, text: Text) -> Run:
     model = carriage(v.mass, v.k, v.b, v.friction, v.gap, v.impact_loss)
-    motion = simulate(model, [v.x0], [0], 6.0, Shaker(v.force, v.frequency), rate=100)
+    motion = simulate(model, [v.x0], [0], 6.0, Shaker(v.force, v.frequency), rate=90)
     found = {"drive": motion.tau} | numeric(carriage_forces, model)(motion.q, motion.qd)
     forces, x = {name: force[:, 0] for name, force in found.items()}, motion.q[:, 0]
 
@@ -31,13 +31,14 @@ def run(v: Values, text: Text) -> Run:
     low, high, level = np.array([0, 0.07]), np.array([0, 0.19]), parts.turned(0 * x)
     stretch = level * np.c_[x - _HALF - wall, 1 + 0 * x][:, None]
     coil = np.c_[np.r_[0, np.linspace(0.1, 0.9, 16), 1], np.r_[0, 0, 0.03 * (-1) ** np.arange(14), 0, 0]]
-    buffer = np.c_[np.maximum(x, v.gap) + _HALF, 0 * x + _HEIGHT / 2]
+    face = np.c_[np.maximum(x, v.gap) + _HALF, 0 * x + _HEIGHT / 2]
+    back, pad = np.array([end, _HEIGHT / 2]), np.array([0, 0.06])
     shapes: list[Shape] = [
         Line([(wall, 0.34), (wall, 0), (end, 0), (end, 0.34)], 4, colour="grey"),
         Line(coil, 2, R=stretch, origin=np.tile(high + np.array([wall, 0]), (len(x), 1)), colour="spring"),
         Line(through((wall, low[1]), at + low - (_HALF, 0)), 3, colour="sky"),
-        Line([(wall, low[1]), (wall + 0.18, low[1])], 14, colour="sky"),
-        Line(through(buffer, (end, _HEIGHT / 2)), 22, colour="purple"),
+        Line(_rectangle(wall, wall + 0.18, 0.06) + low - (0, 0.03), 2, fill=True, colour="sky", opacity=0.7),
+        Line(through(face - pad, face + pad, back + pad, back - pad), 0, fill=True, colour="purple", opacity=0.8),
         Line(_rectangle(-_HALF, _HALF, _HEIGHT), 2, fill=True, R=level, origin=at, colour="blue", opacity=0.5),
         Dot(at + np.array([0, _HEIGHT / 2]), 12, colour="blue", handle="carriage"),
     ]

@@ -7,11 +7,26 @@ import numpy as np
 from dynamics.joints import Free
 from dynamics.kinematics import frames
 from dynamics.simulation import simulate
-from dynamics.systems.joint_gallery import CENTRE, JOINTS, SIZE, gallery, kicked, reactions
+from dynamics.systems.joint_gallery import ANCHOR, CENTRE, JOINTS, SIZE, gallery, kicked, reactions
 from dynamics.tracing import Array, numeric
 from pages.kit import palette, panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Shape, Table, Term, View, circle
+from pages.kit.drawing import (
+    Arrow,
+    Curve,
+    Dot,
+    Equation,
+    Line,
+    Plot,
+    Readout,
+    Run,
+    Shape,
+    Table,
+    Term,
+    View,
+    circle,
+    through,
+)
 from pages.kit.text import Text
 
 _CAMERA = (-65.0, 20.0)
@@ -19,6 +34,8 @@ _RIGHT = np.array([-np.sin(np.radians(_CAMERA[0])), np.cos(np.radians(_CAMERA[0]
 _UP = np.array([0.0, 0.0, 1.0])
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 _EDGES = [end for i in range(8) for bit in (1, 2, 4) if not i & bit for end in (i, i | bit)]
+_SHADED = np.array([(1, 3, 7, 5, 1), (0, 1, 5, 4, 0), (4, 5, 7, 6, 4)])  # the top, the front and one end
+_GRID = ((-1, 1), (0, 1), (1, 1), (-0.6, 0), (0.6, 0), (-0.6, -1), (0.6, -1))  # rows of like freedoms
 _SPEEDS = {"fixed": "", "revolute": "ω_x", "prismatic": "v_x", "cylindrical": "ω_x v_x", "universal": "q̇₁ q̇₂"}
 _SPEEDS |= {"spherical": "ω_x ω_y ω_z", "free": "ω_x ω_y ω_z v_x v_y v_z"}
 
@@ -58,15 +75,15 @@ def _hardware(name: str, place: Array, R: Array, origin: Array, colour: str) -> 
         "spherical": [post, stem, Dot(place, 15, colour=colour)],
         "free": [],
     }
-    top = (_CORNERS * SIZE + CENTRE)[[1, 3, 7, 5, 1]]
-    lid = Line(top, 0, fill=True, R=R, origin=origin, colour=colour, opacity=0.4)
-    return [*parts[name], lid, moving(_box(SIZE, CENTRE))]
+    faces = (_CORNERS * SIZE + CENTRE)[_SHADED]
+    shading = [Line(face, 0, fill=True, R=R, origin=origin, colour=colour, opacity=0.3) for face in faces]
+    return [*parts[name], *shading, moving(_box(SIZE, CENTRE))]
 
 
 def _place(index: int) -> Array:
-    """Four above three, facing the camera."""
-    row, column = divmod(index, 4)
-    return 0.85 * (column - 1.5 + row / 2) * _RIGHT + 1.15 * (0.5 - row) * _UP
+    """On a wall that faces the camera."""
+    across, up = _GRID[index]
+    return 0.9 * across * _RIGHT + 0.8 * up * _UP
 
 
 def run(v: Values, text: Text) -> Run:
@@ -82,31 +99,35 @@ def run(v: Values, text: Text) -> Run:
         place, index = _place(i) if len(names) > 1 else np.zeros(3), list(JOINTS).index(name)
         shapes += _hardware(name, place, found["R"][:, i], found["origin"][:, i] + place, palette.nth(index))
         if len(names) > 1:
-            shapes.append(Dot(place - 0.33 * _UP, 0, text=f"{labels[index]} {JOINTS[name].nv}"))
+            shapes.append(Dot(place - 0.26 * _UP, 0, text=f"{labels[index]}  f = {JOINTS[name].nv}"))
 
     counts = [(joint.nv, Free.nv - joint.nv) for joint in JOINTS.values()]
     table = Table(
-        "joint_counts", "", np.transpose(counts), [text("labels.freedoms"), text("labels.constraints")], labels
+        "joint_counts", "", counts, labels, [text("labels.freedoms") + " f", text("labels.constraints") + " c"]
     )
     free = sum(JOINTS[name].nv for name in names)
     held, each = 6 * len(names) - free, np.ones(len(motion.t))
     sum_: list[Term | str] = [Term("6 n_b", 6 * len(names) * each), "−", Term("Σ c", held * each, "constraint")]
     slots: list[list[Plot | Table]] = [[table], [panels.energy_plot(motion.balance)]]
-    view = View(shapes, (1.7, 1.1), (0, 0, 0.05), _CAMERA)
+    view = View(shapes, (1.3, 1.15), (0, 0, 0.05), _CAMERA)
     if len(names) == 1:
         moment, force = loads[:, 0, :3], loads[:, 0, 3:]
-        shapes.append(Dot(found["com"][:, 0], 6))
+        shapes.append(Line(through(ANCHOR, found["com"][:, 0]), 2, "dot", markers=6, name="tether"))
+        axes = zip("xyz", 0.1 * np.eye(3), strict=True)
+        shapes += [Arrow(-0.36 * _RIGHT - 0.25 * _UP, axis, 1.5, letter, colour="grey") for letter, axis in axes]
         if v.joint != "free":
             vector = force * panels.arrow_scale(0.3, force)
             shapes.append(Arrow(found["origin"][:, 0], vector, colour="constraint", name="joint_force"))
         view = View(shapes, 0.45, (0, 0, 0.1), _CAMERA)
         speeds = [Curve(f"v{i + 1}", motion.qd[:, i], label=name) for i, name in enumerate(_SPEEDS[v.joint].split())]
         slots = [
-            [Plot("joint_speeds", "rad/s, m/s", speeds), table] if speeds else [table],
+            [Plot("joint_speeds", "rad/s, m/s", speeds)],
             [Plot("reaction_force", "N", [Curve(x, force[:, i], label=x) for i, x in enumerate("xyz")])],
             [Plot("reaction_moment", "N·m", [Curve(x, moment[:, i], label=x) for i, x in enumerate("xyz")])],
         ]
-        slots[2] += [panels.energy_plot(motion.balance)] if speeds else []
+        slots[2].append(panels.energy_plot(motion.balance))
+        if not speeds:
+            slots = [slots[1], slots[2][:1]]
     return Run(
         motion.t,
         [view],

@@ -1,5 +1,6 @@
 """The four-bar and the slider-crank."""
 
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from dynamics.systems import linkages
 from dynamics.tracing import Array, numeric
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Curve, Dot, Equation, Line, Plot, Readout, Run, Shape, Term, View, through
+from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Shape, Table, Term, View, through
 from pages.kit.text import Text
 from pages.scenes.constraints import parts
 from pages.scenes.constraints.parts import heading
@@ -62,12 +63,15 @@ def _run(solved: _Solved, view: View, own: Plot, note: str, v: Values, text: Tex
         notes.append(text("notes.moved_start", wanted=v.angle, angle=panels.wrapped(crank)[0]))
     speed = Plot("crank_speed", "rad/s", [Curve("crank", motion.qd[:, 0], "orange")])
     effort = Plot("crank_torque", "N·m", [Curve("crank", torque, "orange")])
+    loads = Plot("pin_forces", "N", sizes, log_y=motion.dead_point)
+    if motion.dead_point:  # only a log axis shows both the ordinary sizes and the last ones
+        effort = replace(effort, curves=[Curve("size", np.abs(torque), "orange", label="|τ|")], log_y=True)
     return Run(
         parts.shown_times(motion),
         [view],
         [
             [effort if v.drive == "speed" else speed, own],
-            [Plot("pin_forces", "N", sizes), parts.drift_plot(coarse)],
+            [loads, parts.drift_plot(coarse)],
             [panels.energy_plot(motion.balance)],
         ],
         parts.equations(motion, count, "N·m" if v.mechanism == "four_bar" else "N·m, N·m, N"),
@@ -97,13 +101,16 @@ def _open_loop(error: InputError, v: Values, text: Text) -> Run:
     gap = np.linalg.norm(C - end, axis=1)
     shapes: list[Shape] = [Line([_A, D], 2, "dash", colour="faint"), parts.pivot(_A), parts.pivot(D, "ground")]
     shapes += [Line(through(C, end), 2, "dot", colour="red", name="gap"), *_links(B, C)]
-    shapes.append(Line(through(D, end), 6, markers=10, colour="green"))
+    shapes.append(Line(through(D, end), 6, markers=10, colour="sky"))
     longest, rest = error.details["longest"], error.details["rest"]
     sides: list[Term | str] = [Term("l_max", longest + 0 * t, "red"), "≥", Term("Σ l − l_max", rest + 0 * t)]
     return Run(
         t,
         [parts.fitted(shapes, [_A, D, B, C, end], 0.1)],
-        [[Plot("gap", "m", [Curve("gap", gap, "red")])]],
+        [
+            [Plot("gap", "m", [Curve("gap", gap, "red")])],
+            [Table("lengths", "m", np.c_[list(lengths_of(v))], ["AB", "BC", "DC", "AD"])],
+        ],
         [Equation("closure", sides, "m")],
         readouts=[Readout("least_gap", round(gap.min(), 12), "m")],
         notes=[text.error(error)],
@@ -112,8 +119,8 @@ def _open_loop(error: InputError, v: Values, text: Text) -> Run:
 
 
 def _links(B: Array, C: Array) -> list[Shape]:
-    crank, coupler = Line(through(_A, B), 7, colour="orange"), Line(through(B, C), 6, markers=10, colour="blue")
-    return [crank, coupler, Dot(B, 14, colour="orange", handle="crank")]
+    crank, coupler = Line(through(_A, B), 7, colour="sky"), Line(through(B, C), 6, markers=10, colour="blue")
+    return [crank, coupler, Dot(B, 14, colour="sky", handle="crank")]
 
 
 def _letters(offset: float, **points: Array) -> list[Shape]:
@@ -135,9 +142,10 @@ def run_four_bar(v: Values, text: Text) -> Run:
         Line([_A, D], 2, "dash", colour="faint"),
         Line(circuit[2], 2, colour="purple", name="coupler_curve"),
         Line(through(B, pen, C), 0, fill=True, colour="blue", opacity=0.2),
-        *(parts.pivot(_A), parts.pivot(D, "ground"), Line(through(D, C), 6, colour="green"), *_links(B, C)),
+        Line(through(B, pen, C), 1.5, colour="blue"),
+        *(parts.pivot(_A), parts.pivot(D, "ground"), Line(through(D, C), 6, colour="sky"), *_links(B, C)),
         Dot(pen, 9, colour="purple", name="coupler_curve"),
-        *parts.force_arrows(0.15 * size, list(zip((_A, B, C, D), solved.forces.values(), strict=True))),
+        *parts.force_arrows(0.18 * size, list(zip((_A, B, C, D), solved.forces.values(), strict=True))),
         *_letters(0.035 * size, A=_A, B=B, C=C, D=D),
     ]
     transmission = np.abs(panels.wrapped(np.degrees(q[:, 2] - q[:, 1])))
@@ -158,11 +166,13 @@ def run_slider_crank(v: Values, text: Text) -> Run:
     walls = [(x, side * 1.15 * half) for side in (-1, 1) for x in (near, far)]
     shapes: list[Shape] = [
         Line(walls, 3, run=2, colour="grey"),
-        Line(C[:, None] + block, 2, fill=True, colour="green", opacity=0.6),
+        Line(C[:, None] + block, 2, fill=True, colour="sky", opacity=0.5),
         *(parts.pivot(_A), *_links(B, C)),
         *parts.force_arrows(0.3 * size, list(zip((_A, B, C), solved.forces.values(), strict=False))),
         *_letters(0.06 * size, A=_A, B=B, C=C - (0, half)),
     ]
+    if v.load:
+        shapes.append(Arrow(C + np.array([3.3 * half, 0]), (-2 * half, 0), 3, colour="external", name="load"))
     own = Plot("piston", "m/s²", [Curve("piston", motion.qdd[:, 2], "green")])
     note = "slider" if v.coupler > v.crank else "short_rod"
     if motion.dead_point:

@@ -64,7 +64,9 @@ def force_arrows(length: float, pairs: list[tuple[Array, Array]], name: str = "j
     largest = np.max(sizes, axis=0)
     full = max(min(largest.max(), 8 * np.median(largest)), 1e-9)
     vectors = [length * force / np.maximum(size, full) for (_, force), size in zip(pairs, sizes, strict=True)]
-    return [Arrow(at, vector, colour="constraint", name=name) for (at, _), vector in zip(pairs, vectors, strict=True)]
+    return [
+        Arrow(at, vector, 3, colour="constraint", name=name) for (at, _), vector in zip(pairs, vectors, strict=True)
+    ]
 
 
 def pivot(at: Array | tuple[float, ...], handle: str = "") -> Dot:

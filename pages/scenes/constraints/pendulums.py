@@ -63,13 +63,13 @@ def run(v: Values, text: Text) -> Run:
         for i in range(n)
     ]
     multipliers = [Curve(f"lambda{i + 1}", motion.lam[:, i], _COLOURS[i], label="λ" + marks[i]) for i in range(n)]
-    reach, worst = 1.15 * lengths.sum(), {name: parts.violation(run).max() for name, run in coarse.items()}
+    reach, worst = 1.1 * lengths.sum(), {name: parts.violation(run).max() for name, run in coarse.items()}
     note = "came_apart" if len(motion.t) < len(t) else "coarse" if v.correction in coarse else "same_motion"
     return Run(
         t,
         [
-            View(left, reach, (0, 0), title=text("labels.cartesian", n=2 * n, m=n)),
-            View(_chain(twin, v), reach, (0, 0), title=text("labels.joint_coordinates", n=n)),
+            View(left, reach, (0, 0), title=text("labels.cartesian")),
+            View(_chain(twin, v), reach, (0, 0), title=text("labels.joint_coordinates")),
         ],
         [
             [Plot("tension", "N", tensions), Plot("multiplier", "N/m" if squared else "N", multipliers)],

@@ -42,7 +42,6 @@ def run_skate(v: Values, text: Text) -> Run:
     blade, R = motion.q[:, :2], parts.turned(motion.q[:, 2])
     size = min(max(np.ptp(blade, axis=0).max() / 4, 1), _WIDEST / 4)
     shapes: list[Shape] = [
-        Line(blade[::2], 1, "dot", colour="grey"),
         Trail(blade, 8.0, 2, colour="sky", name="track"),
         Line(size * _SKATE, 2, fill=True, R=R, origin=blade, colour="blue", opacity=0.6),
         Dot(blade + v.offset * R[:, :, 0], 7),

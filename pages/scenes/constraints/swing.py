@@ -23,7 +23,7 @@ def run(v: Values, text: Text) -> Run:
     forces = dict(zip(("right", "middle"), np.split(motion.lam, len(q) - 2, axis=1), strict=False))
     shapes: list[Shape] = []
     for name, i in rods.items():
-        colour = "orange" if name == "middle" else "green"
+        colour = "purple" if name == "middle" else "sky"
         shapes += [parts.pivot(tops[0, i]), Line(through(tops[0, i], ends[:, i]), 5, markers=9, colour=colour)]
     shapes.append(Line(through(tops[:, 1], ends[:, 1]), 8, colour="blue"))
     shapes += parts.force_arrows(0.4 * v.L, [(ends[:, rods[name]], force) for name, force in forces.items()])
