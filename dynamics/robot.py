@@ -49,7 +49,7 @@ class Robot:
         depth = {WORLD: 0}
         for i, body in enumerate(self.model.bodies):
             depth[i] = depth[body.parent] + 1
-        return max(self.links, key=lambda link: (depth[link.body], link.origin @ link.origin))
+        return max(reversed(self.links), key=lambda link: (depth[link.body], link.origin @ link.origin))
 
 
 def carrying(model: Model, body: int, load: Inertia) -> Model:

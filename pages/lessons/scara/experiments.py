@@ -1,0 +1,215 @@
+"""Every simplification side by side, and the sweep of stiffness."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from dynamics import base_parameters
+from dynamics.flexibility import bandwidth, ringing
+from dynamics.inertia import Inertia
+from dynamics.model import Model
+from dynamics.rnea import rnea
+from dynamics.robot import carrying
+from dynamics.simplification import Switches, without_products
+from dynamics.systems.scara_cycle import pick_and_place
+from dynamics.systems.six_axis import six_axis_arm
+from dynamics.tracing import count_operations
+from dynamics.trajectories import sample
+from pages.kit.context import Context
+from pages.kit.controls import Values
+from pages.kit.drawing import Curve, Plot
+from pages.kit.palette import HUES
+from pages.scenes.scara.cycle import AXES, EXACT, cycle_of, ranked_terms, robot_of, term_symbol
+from pages.scenes.scara.elastic import swing_of
+
+MODELS = {
+    "full": Switches(),
+    "diagonal": Switches(diagonal=True),
+    "lift": Switches(lift=True),
+    "minimal": Switches(minimal=True),
+    "drop_slow": Switches(threshold=0.5),
+    **{terms: Switches(terms=terms) for terms in ("products", "squares", "q1q2", "none")},
+    "independent": Switches(independent=True),
+}
+CASES: dict[str, dict[str, float]] = {
+    "now": {},
+    "offset": {"offset": 60.0},
+    "fast": {"speed": 5.0},
+    "payload": {"payload_error": 10.0},
+}
+_CONDITIONS = ("payload", "offset", "payload_error", "speed", "processor", "servo", "threshold")
+
+
+class Outcome(NamedTuple):
+    operations: int
+    delay: float  # ms
+    torque_error: float
+    tip_error: float  # mm
+    ending: str
+
+
+@lru_cache(512)
+def _outcome(name: str, conditions: tuple[float, ...]) -> Outcome:
+    v = Values(zip(_CONDITIONS, conditions, strict=True))
+    cycle = cycle_of(v, replace(MODELS[name], threshold=v.threshold) if name == "drop_slow" else MODELS[name])
+    controller, worst = cycle.controller, float(np.abs(cycle.torque_error[:, :3]).max())
+    tip = float(cycle.tip_error.max() * 1000)
+    return Outcome(controller.law.operations(), controller.delay * 1000, worst * (worst > EXACT), tip, cycle.ending)
+
+
+def outcome(name: str, v: dict[str, Any]) -> Outcome:
+    return _outcome(name, tuple(v[key] for key in _CONDITIONS))
+
+
+def _outcomes(context: Context, cases: list[str], label: str) -> dict[tuple[str, str], Outcome]:
+    """Nothing until the button has been pressed for these conditions."""
+    key, conditions = f"scara-{len(cases)}-cases", [context.values[name] for name in _CONDITIONS]
+    if st.session_state.get(key) != conditions:
+        st.button(label, type="primary", on_click=st.session_state.update, args=({key: conditions},))
+        return {}
+    runs, bar, found = [(case, name) for case in cases for name in MODELS], st.empty(), {}
+    for done, (case, name) in enumerate(runs):
+        bar.progress(done / len(runs))
+        found[case, name] = outcome(name, context.values | CASES[case])
+    bar.empty()
+    return found
+
+
+def _tip(context: Context, result: Outcome) -> str:
+    if result.ending != "complete":
+        return context.text(f"compare.{result.ending}")
+    return f"{result.tip_error:.3g}" + " ✓" * (result.tip_error <= context.values.budget)
+
+
+def _cost(context: Context) -> None:
+    text = context.text
+    if not (found := _outcomes(context, ["now"], text("compare.run"))):
+        return
+    results = {text(f"compare.models.{name}"): result for (_, name), result in found.items()}
+    points: dict[tuple[int, str], list[str]] = {}  # models that land on one spot share its label
+    for label, result in results.items():
+        points.setdefault((result.operations, f"{result.tip_error:.2g}"), []).append(label)
+    figure = go.Figure()
+    for exact, colour in ((True, "green"), (False, "red")):
+        groups = [labels for labels in points.values() if exact == (results[labels[0]].torque_error == 0)]
+        shown = [results[labels[0]] for labels in groups]
+        figure.add_scatter(
+            x=[result.operations for result in shown],
+            y=[result.tip_error for result in shown],
+            text=[", ".join(labels) for labels in groups],
+            name=text("compare.exact" if exact else "compare.inexact"),
+            mode="markers+text",
+            textposition=["top center" if i % 2 == 0 else "bottom center" for i in range(len(shown))],
+            marker={"size": 11, "color": HUES[colour], "symbol": "circle" if exact else "diamond"},
+            cliponaxis=False,
+        )
+    span, line = [-15, 1.3 * found["now", "full"].operations], {"dash": "dash", "color": HUES["grey"]}
+    figure.add_scatter(x=span, y=[context.values.budget] * 2, mode="lines", line=line, name=text("labels.budget"))
+    figure.update_xaxes(title=text("labels.operations"), range=span)
+    figure.update_yaxes(title=text("compare.tip_error"), type="log", dtick=1)
+    left, right = st.columns(2, gap="large")
+    with left:
+        context.figure(figure, "cost", 420)
+    rows = [
+        {
+            text("compare.model"): label,
+            text("labels.operations"): str(result.operations),
+            text("compare.delay"): f"{result.delay:.3f}",
+            text("compare.torque_error"): f"{result.torque_error:.3g}"
+            if result.torque_error
+            else text("compare.exact"),
+            text("compare.tip_error"): _tip(context, result),
+        }
+        for label, result in results.items()
+    ]
+    right.table(rows, hide_index=True)
+
+
+def _cases(context: Context) -> None:
+    text = context.text
+    if found := _outcomes(context, list(CASES), text("compare.run_cases")):
+        table = {text("compare.model"): [text(f"compare.models.{name}") for name in MODELS]}
+        table |= {text(f"compare.cases.{case}"): [_tip(context, found[case, n]) for n in MODELS] for case in CASES}
+        st.table(table, hide_index=True)
+        st.caption(text("compare.tick", budget=context.values.budget))
+
+
+def _ranking(context: Context) -> None:
+    text, path = context.text, pick_and_place(context.values.speed)
+    ranking = ranked_terms(robot_of(context.values), sample(path, np.linspace(0, max(path.breaks), 600)))
+    figure = go.Figure()
+    for i, (axis, hue) in enumerate(zip(AXES, HUES.values(), strict=False)):
+        peaks = [peak[i] for peak in ranking.values()]
+        figure.add_bar(x=list(map(term_symbol, ranking)), y=peaks, name=text(f"labels.{axis}"), marker_color=hue)
+    figure.update_traces(texttemplate="%{y:.2~r}", textposition="outside", cliponaxis=False)
+    figure.update_xaxes(tickfont_size=17)
+    figure.update_yaxes(title=text("compare.peak"))
+    context.figure(figure, "ranking")
+    context.button(text("compare.cases.offset"), CASES["offset"], keep=True)
+
+
+def diagonal_counts(model: Model) -> tuple[int, int]:
+    """Newton-Euler's operations with the model's tensors, and with their diagonals."""
+    full, diagonal = (count_operations(rnea, (m,), (model.nv,) * 3) for m in (model, without_products(model)))
+    return full, diagonal
+
+
+def lopsided_six_axis() -> Model:
+    """A small mass in a corner of each link gives it every product of inertia."""
+    model = six_axis_arm(friction=False)
+    for body in range(6):
+        model = carrying(carrying(model, body, Inertia(0.1, (0.1, 0.2, 0.3))), body, Inertia(0.1))
+    return model
+
+
+def _parameters(context: Context) -> None:
+    text, robot = context.text, robot_of(context.values)
+    base = base_parameters(robot)
+    values = [
+        f"{value * (abs(value) > 1e-9) + 0:.4g} {unit}" for value, unit in zip(base.values, base.units, strict=True)
+    ]
+    left, right = st.columns(2, gap="large")
+    left.table({text("compare.parameter"): base.names, text("compare.value"): values}, hide_index=True)
+    counts = {"SCARA": diagonal_counts(robot), text("compare.six_axis"): diagonal_counts(lopsided_six_axis())}
+    rows = [
+        {
+            text("compare.robot"): name,
+            text("compare.full_tensor"): str(full),
+            text("compare.models.diagonal"): str(diagonal),
+            text("compare.saved"): f"{1 - diagonal / full:.0%}",
+        }
+        for name, (full, diagonal) in counts.items()
+    ]
+    right.table(rows, hide_index=True)
+
+
+def _rigid(context: Context) -> None:
+    text, v = context.text, context.values
+    swing = swing_of(v)
+    band, ratios = bandwidth(swing.duration), np.geomspace(0.3, 8, 24)
+    stiffness = v.stiffness * (ratios * band / swing.frequency) ** 2
+    simulated = [1000 * swing_of(Values(v | {"stiffness": k})).ringing for k in stiffness.tolist()]
+    fine = np.geomspace(0.3, 8, 600)
+    one_mode = (1000 * swing.distance * ringing(fine * band, swing.duration)).clip(min(simulated) / 5)
+    curves = [
+        Curve("simulated", simulated, "red", x=ratios, markers=True),
+        Curve("one_mode", one_mode, "blue", x=fine),
+        Curve("budget", [v.budget] * 2, "grey", "dash", x=ratios[[0, -1]]),
+    ]
+    context.chart(Plot("residual_ringing", "mm", curves, text("labels.ratio_axis"), log_x=True, log_y=True), 380)
+    inside = float(np.clip(round(np.interp(0.7, ratios, stiffness), 1), 0.5, 100))
+    context.button(text("compare.resonate"), {"study": "rigid", "stiffness": inside}, ["spectrum"], keep=True)
+
+
+EXPERIMENTS: dict[str, Callable[[Context], None]] = {
+    "cost": _cost,
+    "cases": _cases,
+    "ranking": _ranking,
+    "parameters": _parameters,
+    "rigid": _rigid,
+}

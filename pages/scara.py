@@ -1,0 +1,3 @@
+from pages.kit.page import lesson_page
+
+lesson_page("scara")
