@@ -1,5 +1,6 @@
 """What does a robot have besides its equation of motion? Named links, limits on its joints, and a place for a tool."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple
@@ -45,10 +46,11 @@ class Robot:
 
     @property
     def tool(self) -> Link:
-        """The end effector: the link behind the most moving joints, and among those the furthest from its joint."""
-        depth = {WORLD: 0}
+        """The end effector: behind the most joints, fingers aside, and the furthest link from the last of them."""
+        depth, children = {WORLD: 0.0}, Counter(body.parent for body in self.model.bodies)
         for i, body in enumerate(self.model.bodies):
-            depth[i] = depth[body.parent] + 1
+            finger = body.parent != WORLD and children[body.parent] > 1 and not children[i]
+            depth[i] = depth[body.parent] + (-0.5 if finger else 1)
         return max(reversed(self.links), key=lambda link: (depth[link.body], link.origin @ link.origin))
 
 

@@ -1,9 +1,7 @@
 """The built-in robots, with their limits. Those of the SCARA and the cart-pole are illustrative."""
 
 from functools import cache
-from math import inf
-
-from numpy import radians
+from math import radians
 
 from dynamics.robot import Limits, Robot, serial_robot
 from dynamics.systems import scara, six_axis
@@ -17,9 +15,11 @@ FLANGE = 0.1  # m from the PUMA's wrist centre to where a payload is held: our c
 def built_in(name: str, rotors: bool = True) -> Robot:
     """One of "puma", "scara" and "cart_pole", without a payload."""
     if name == "puma":
-        limits = [Limits(*travel, effort) for travel, effort in zip(six_axis.TRAVEL, six_axis.EFFORT, strict=True)]
+        limits = [
+            Limits(low, high, effort) for (low, high), effort in zip(six_axis.TRAVEL, six_axis.EFFORT, strict=True)
+        ]
         return serial_robot("PUMA 560", six_axis.six_axis_arm(rotors), limits, (0, 0, FLANGE))
     if name == "scara":
-        limits = [Limits(*radians([-130, 130]), 120), Limits(*radians([-145, 145]), 60), Limits(effort=5)]
+        limits = [Limits(radians(-130), radians(130), 120), Limits(radians(-145), radians(145), 60), Limits(effort=5)]
         return serial_robot("SCARA", scara.scara(0), [*limits, Limits(0, 0.2, 150)], (0, 0, 0))
-    return serial_robot("cart-pole", cart_pole(), [Limits(-1, 1, 20), Limits(-inf, inf)], (0, 0, 0.8))
+    return serial_robot("cart-pole", cart_pole(), [Limits(-1, 1, 20), Limits()], (0, 0, 0.8))

@@ -137,16 +137,21 @@ def run_cycle(
 
     holding = numeric(rnea, robot)(PICK, np.zeros(4), np.zeros(4))
     steps = int(np.ceil(max(path.breaks) / PERIOD))
-    t = PERIOD * np.arange(steps + 1)
+    t = PERIOD * np.arange(steps + 1.0)
     x = iterate(_tick, (robot, controller), np.r_[PICK, np.zeros(4), holding, 0], steps)
     seen = numeric(_observe, robot, controller)(t[:, None], x)
     astray = ~((np.linalg.norm(seen["miss"], axis=1) <= LOST) & (seen["shake"] <= SHAKING))
     n = int(astray.argmax()) if astray.any() else len(t)
     balance = Balance(seen["T"][:n], seen["V"][:n], x[:n, 12], np.zeros(n))
-    ending = "unstable" if controller.growth(mass_matrix(robot, x[:n:10, :4])) > 1 else "lost" if astray.any() else "complete"
-    rows = t, x[:, :4], x[:, 8:12], seen["miss"], seen["torque_error"]
-    t, q, tau, miss, torque_error = (column[:n] for column in rows)
-    return Cycle(controller, t, q, tau, miss, torque_error, balance, ending)
+    ending = (
+        "unstable"
+        if controller.growth(mass_matrix(robot, x[:n:10, :4])) > 1
+        else "lost"
+        if astray.any()
+        else "complete"
+    )
+    miss, torque_error = seen["miss"][:n], seen["torque_error"][:n]
+    return Cycle(controller, t[:n], x[:n, :4], x[:n, 8:12], miss, torque_error, balance, ending)
 
 
 @dataclass(frozen=True, eq=False)

@@ -89,8 +89,8 @@ def test_the_error_of_an_exact_model_grows_with_its_delay():
 
 
 def test_the_predicted_limit_of_stability_is_where_the_loop_starts_to_shake():
-    calm, shaking = (run_cycle(scara(), scara(), Switches(), 3.2, 0.2e6, servo) for servo in (60, 80))
-    assert calm.ending == "complete" and calm.tip_error.max() < 1e-5
+    calm, shaking = (run_cycle(scara(), scara(), Switches(), 3.2, 0.2e6, servo) for servo in (33, 45))
+    assert calm.ending == "complete" and calm.tip_error.max() < 2e-5
     assert shaking.ending == "unstable" and shaking.tip_error.max() > 1e-4
 
 

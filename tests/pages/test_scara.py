@@ -41,7 +41,7 @@ def test_the_opening_cycle_is_quick_and_its_processor_slow():
 
 
 def test_an_unstable_servo_is_shown_going_unstable():
-    run = SCENE.play(servo=100, processor=0.2)
+    run = SCENE.play(servo=45, processor=0.2)
     assert run.facts["ending"] == "unstable" and run.notes[0].startswith("Unstable") and 0.01 < run.t[-1] < 1
 
 

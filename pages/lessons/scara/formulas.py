@@ -62,8 +62,8 @@ def regrouping() -> dict[Symbolic, Symbolic]:
 
 def numbers(robot: Model) -> dict[Symbolic, float]:
     law = minimal(robot)
-    pairs = [(LENGTHS, law.lengths), (ZZ, law.ZZ), (MX[1:], law.MX), (MY[1:], law.MY), ((M4, g), (law.M4, law.g))]
-    return {symbol: float(value) for symbols, values in pairs for symbol, value in zip(symbols, values, strict=True)}
+    values = [*law.lengths, *law.ZZ, *law.MX, *law.MY, law.M4, law.g]
+    return dict(zip([*LENGTHS, *ZZ, *MX[1:], *MY[1:], M4, g], map(float, values), strict=True))
 
 
 def _elastic(context: Context) -> list[Formula]:

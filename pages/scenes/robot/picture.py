@@ -59,7 +59,8 @@ def _dh_axes(table: Sequence[Row], convention: str, q: Array, length: float) -> 
         shapes.append(Arrow(origins[:, i], length * T[:, i, :3, 2], 2, colour="blue", name="z_axis"))
         together = np.flatnonzero(np.linalg.norm(origins - origins[:, [i]], axis=2).max(axis=0) < length / 4)
         if together[0] == i:
-            shapes.append(Dot(origins[:, i], 0, text="{" + ",".join(map(str, together)) + "}"))
+            beside = origins[:, i] + length * np.array([-0.5, 0, 0.5 if i % 2 == 0 else -0.5])
+            shapes.append(Dot(beside, 0, text="{" + ",".join(map(str, together)) + "}"))
     return shapes
 
 
@@ -97,9 +98,10 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
     anchor = found["origin"][:, 0] if floats else np.zeros((len(q), 3))
     cloud = (np.concatenate([points, found["com"]], axis=1) - anchor[:, None]).reshape(-1, 3)
     middle = (cloud.min(axis=0) + cloud.max(axis=0)) / 2
-    reach = max(1.12 * np.linalg.norm(cloud - middle, axis=1).max(), 0.05)
-    spacing = 2.0 ** np.round(np.log2(reach / 4))
-    shapes: list[Shape] = [floor_grid(4 * spacing, spacing), Trail(tool, 1.0, colour="sky")]
+    across, up = np.linalg.norm((cloud - middle)[:, :2], axis=1).max(), np.ptp(cloud[:, 2]) / 2
+    reach = max(1.2 * across, 1.1 * up + 0.3 * across, 0.05)
+    spacing = 2.0 ** round(np.log2(reach / 4))
+    shapes: list[Shape] = [floor_grid(3 * spacing, spacing, min(cloud[:, 2].min(), 0)), Trail(tool, 1.0, colour="sky")]
     shapes.append(Line(points, width=6, run=0 if table else 2, colour="grey"))
 
     if table and convention != "none":
@@ -110,12 +112,14 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
         for kind, name, colour in ((Revolute, "revolute", "blue"), (Prismatic, "prismatic", "purple")):
             if ends := [end for i in axial if isinstance(bodies[i].joint, kind) for end in pins[i]]:
                 shapes.append(Line(through(*ends), width=4, run=2, colour=colour, name=name))
-        if len(axial) <= _NUMBERED and not floats:
-            shapes += _joint_numbers(robot, {i: ends[1] for i, ends in pins.items()}, reach)
+        if len(bodies) <= _NUMBERED:
+            ties = np.stack([found["origin"], found["com"]], axis=2).reshape(len(q), -1, 3)
+            shapes.append(Line(ties, width=1, dash="dot", run=2, colour="green", name="centres"))
+            shapes += _joint_numbers(robot, {i: found["origin"][:, i] for i in axial}, reach)
         shapes += _centres(robot, found["com"])
     if payload:
         shapes.append(Dot(tool, 9 + 6 * payload ** (1 / 3), "square", colour="orange", name="payload"))
-    return View(shapes, reach, anchor + middle if floats else middle, camera=(-60, 20))
+    return View(shapes, reach, anchor + middle if floats else middle, camera=(-100, 18))
 
 
 def _joint_numbers(robot: Robot, at: dict[int, Array], reach: float) -> list[Shape]:
@@ -125,7 +129,8 @@ def _joint_numbers(robot: Robot, at: dict[int, Array], reach: float) -> list[Sha
         if (name := robot.model.bodies[i].joint_name) in names:
             near = next((j for j in groups if np.linalg.norm(at[j][0] - point[0]) < reach / 6), i)
             groups.setdefault(near, []).append(str(names.index(name) + 1))
-    return [Dot(at[i], 0, text=",".join(numbers), colour="blue") for i, numbers in groups.items()]
+    above = np.array([0, 0, reach / 7])
+    return [Dot(at[i] + above, 0, text=",".join(numbers), colour="blue") for i, numbers in groups.items()]
 
 
 def _centres(robot: Robot, com: Array) -> list[Shape]:

@@ -53,7 +53,7 @@ class Report:
     @cached_property
     def order(self) -> list[int]:
         """The joints on show, the hardest worked first: by their limits, or failing those by their torques."""
-        size = sum(np.abs(self.terms[name]).max(axis=0) for name in TERMS)
+        size = np.abs([self.terms[name] for name in TERMS]).max(axis=(0, 1))
         return sorted(self.shown, key=lambda i: (-self.load[:, i].max().round(6), -size[i].round(9)))
 
     @cached_property
@@ -94,10 +94,10 @@ class Report:
         unit = "SI" if len(slides) > 1 else "kg" if True in slides else "kg·m²"
         heat = Table("mass", unit, self.M, numbers, numbers, heat=True)
         headings = [self.text(f"labels.{name}") for name in TERMS]
-        share = Table("shares", "%", self.shares[self.rows].round(), numbers, headings, heat=True)
+        share = Table("shares", "%", self.shares[self.rows], numbers, headings, heat=True)
         torques: list[Plot | Table] = [self._torque_plot(i) for i in (self.order[0], *sorted(self.order[1:]))]
         energy = panels.energy_plot(self.motion.balance)
-        return [[heat], torques, [energy, share] if self.falls else [share, *self._load_plot(), energy]]
+        return [[heat], torques, [energy, share] if self.falls else [*self._load_plot(), share, energy]]
 
     def equations(self) -> list[Equation]:
         found = []

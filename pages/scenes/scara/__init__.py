@@ -25,7 +25,7 @@ CONTROLS = (
     Slider("offset", 0, 100, 0, 1, "mm"),
     Slider("payload", 0.5, 5, 2, 0.1, "kg"),
     Slider("budget", 0.01, 2, 0.03, 0.01, "mm"),
-    Slider("servo", 3, 120, 10, 1, "Hz", when=_MODEL),
+    Slider("servo", 3, 80, 10, 1, "Hz", when=_MODEL),
     Slider("threshold", 0.1, 2, 0.5, 0.05, "rad/s", when=_COUPLED | {"drop_slow": (True,)}),
 )
 

@@ -38,4 +38,4 @@ def view(model: Model, q: Array, offset: float, miss: Array, budget: float) -> t
         Line(_cube(PAYLOAD_SIDE) + np.array([offset, 0, 0]), 2, R=found["R"][:, 3], origin=gripper, colour="orange"),
         Arrow(gripper, zoom * miss, colour="red", name="error"),
     ]
-    return View(shapes, (0.5, 0.4), (0.25, -0.03, 0.2), camera=(-35, 28)), zoom
+    return View(shapes, (0.48, 0.36), (0.25, -0.1, 0.2), camera=(22, 26)), zoom
