@@ -87,17 +87,17 @@ def summary(text: Text) -> str:
         names = ["g", *drill.givens, *drill.working]
         lines = [f"{symbol(name)} = {latex(parse(formula, names))}" for name, formula in drill.working.items()]
         results.append(_inline(label) + _equation(r",\quad ".join(lines)))
-    traps = []
+    traps = {}  # by claim, as two pages may correct the same one
     for page in page_names():
         for topic in text_file(page, text.lang).get("topics", []):
             if "claim" in topic:
                 claim = f"<small>{escape(topic_name(page, text.lang))}</small> <q>{escape(topic['claim'])}</q>"
-                traps.append(f"{claim}<br>{escape(topic['name'])}")
+                traps[topic["claim"].rstrip(".。")] = f"{claim}<br>{escape(topic['name'])}"
     sections = {
         "ideas": _list("ul", [_inline(idea) for idea in text.get("summary.ideas")]),
         "arm": f"<p>{_inline(text('derive.setting'))}</p>" + "".join(map(_equation, arm)),
         "results": _list("ul", results),
-        "traps": _list("ul", traps),
+        "traps": _list("ul", list(traps.values())),
     }
     body = "".join(
         f"<section class='{name}'><h2>{escape(text(f'summary.headings.{name}'))}</h2>{section}</section>"
