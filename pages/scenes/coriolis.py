@@ -40,27 +40,27 @@ _CARRIED = {"system": ("turntable", "bead")}
 CONTROLS = (
     Choice("system", ("arm", "turntable", "bead"), main=True),
     Choice("elbow", ("driven", "free"), main=True, when=_ARM),
-    Slider("qd1", -5, 5, 1.5, 0.05, "rad/s", main=True, when=_ARM),
-    Slider("qd2", -5, 5, 2, 0.05, "rad/s", main=True, when=_ARM),
+    Slider("qd1", -5, 5, 2, 0.05, "rad/s", main=True, when=_ARM),
+    Slider("qd2", -5, 5, 3, 0.05, "rad/s", main=True, when=_ARM),
     Slider("q2", -180, 180, 60, 1, "°", main=True, when=_ARM),
     Slider("m2", 0.5, 5, 1.5, 0.05, "kg", main=True, when=_ARM),
     Slider("l1", 0.2, 0.8, 0.5, 0.01, "m", main=True, when=_ARM),
     Slider("l2", 0.2, 0.8, 0.4, 0.01, "m", main=True, when=_ARM),
     Slider("m1", 0.5, 5, 2, 0.05, "kg", when=_ARM),
     Slider("q1", -180, 180, 0, 1, "°", when=_ARM),
-    Slider("Omega", -3, 3, 0.6, 0.05, "rad/s", main=True, when=_CARRIED),
-    Slider("throw", 0, 3, 0.9, 0.05, "m/s", main=True, when=_TABLE),
+    Slider("Omega", -3, 3, 0.35, 0.05, "rad/s", main=True, when=_CARRIED),
+    Slider("throw", 0, 3, 0.7, 0.05, "m/s", main=True, when=_TABLE),
     Slider("aim", -180, 180, 90, 1, "°", main=True, when=_TABLE),
-    Slider("x0", -1.2, 1.2, 0, 0.05, "m", main=True, when=_TABLE),
-    Slider("y0", -1.2, 1.2, -1, 0.05, "m", main=True, when=_TABLE),
+    Slider("x0", -1, 1, 0, 0.05, "m", main=True, when=_TABLE),
+    Slider("y0", -1, 1, -1, 0.05, "m", main=True, when=_TABLE),
     Slider("r0", 0.02, 0.8, 0.1, 0.01, "m", main=True, when=_BEAD),
     Slider("m", 0.05, 2, 0.5, 0.05, "kg", main=True, when=_CARRIED),
 )
 
-PARTS = {"first_squared": "centrifugal", "second_squared": "red", "product": "coriolis"}
+PARTS = {"first_squared": "centrifugal", "second_squared": "sky", "product": "coriolis"}
 INTERVALS = 300
-TABLE_RADIUS, ROD_LENGTH = 2.0, 1.2  # m
-AIM_TIME = 0.6  # s: the aiming arrow is as long as the throw would go in this time
+TABLE_RADIUS, ROD_LENGTH = 1.5, 1.2  # m
+AIM_TIME = 0.8  # s: the aiming arrow is as long as the throw would go in this time
 _ARM_RUN, _SHORTEST, _LONGEST = 2 * np.pi, 0.5, 10.0  # s
 
 
@@ -89,18 +89,23 @@ def motion_of(v: Values) -> tuple[Model, Motion]:
     return model, _held(model, [0, v.x0, v.y0], [v.Omega, thrown.real, thrown.imag], duration)
 
 
+def _energy_plot(motion: Motion) -> Plot:
+    """On a level plane without friction, all the work goes into T."""
+    return Plot("energy", "J", [Curve("kinetic", motion.balance.kinetic), Curve("work", motion.balance.work, dash="dash")])
+
+
 def _arm_view(v: Values, arm: Model, motion: Motion, split: dict[str, Array]) -> View:
     reach, pose = v.l1 + v.l2, pose_of(arm, np.array([v.l2, 0, 0]), motion.q)
     forces = {name: split[f"{name}_force"] for name in PARTS}
     # A fixed scale, so that faster means longer, until the arrows would leave the picture.
-    scale = min(0.16 * reach, panels.arrow_scale(0.65 * reach, *forces.values()))
-    centre, side = pose.centres[:, 1], (pose.tip - pose.elbow) @ [[0, 1], [-1, 0]] * 0.045 * reach / v.l2
-    shapes: list[Shape] = [Trail(pose.tip, 1.0, colour="faint")]
+    scale = min(0.12 * reach, panels.arrow_scale(0.65 * reach, *forces.values()))
+    centre, side = pose.centres[:, 1], (pose.tip - pose.elbow) @ [[0, 1], [-1, 0]] * 0.06 * reach / v.l2
+    shapes: list[Shape] = [Line(circle(reach), 1, "dot", colour="faint", opacity=0.6), Trail(pose.tip, 0.6, colour="faint")]
     shapes += [Line(np.stack([0 * centre, centre], axis=1), 1, "dot", colour="centrifugal"), *links(pose)]
     shapes.append(Dot(pose.tip, 13, colour="blue", handle="tip"))
     for (name, colour), shift in zip(PARTS.items(), (0, 1, -1), strict=True):  # two share a line, so sit side by side
         shapes.append(Arrow(centre + shift * side, scale * forces[name], 3.5, colour=colour, name=name))
-    return View(shapes, 1.4 * reach, SHOULDER)
+    return View(shapes, 1.28 * reach)
 
 
 def _arm_run(v: Values, text: Text, arm: Model, motion: Motion, terms: dict[str, Array]) -> Run:
@@ -123,7 +128,7 @@ def _arm_run(v: Values, text: Text, arm: Model, motion: Motion, terms: dict[str,
         motion.t,
         [_arm_view(v, arm, motion, split)],
         [
-            [panels.energy_plot(motion.balance)],
+            [_energy_plot(motion)],
             [panels.mass_plot(terms["M"])],
             [torques("torque", 0)],
             [torques("elbow_torque", 1)],
@@ -173,7 +178,7 @@ def _two_views(v: Values, text: Text, motion: Motion, seen: dict[str, Array]) ->
     fixed.append(Dot(there, 15, colour="blue"))
     riding.append(Dot(here, 15, colour="blue", handle="puck"))
     titles = text("labels.fixed_frame"), text("labels.rotating_frame")
-    return [View(shapes, 1.2 * size, title=title) for shapes, title in zip((fixed, riding), titles, strict=True)]
+    return [View(shapes, 1.1 * size, title=title) for shapes, title in zip((fixed, riding), titles, strict=True)]
 
 
 def _carried_run(v: Values, text: Text, model: Model, motion: Motion, terms: dict[str, Array]) -> Run:
@@ -194,7 +199,7 @@ def _carried_run(v: Values, text: Text, model: Model, motion: Motion, terms: dic
         side, tau = -seen["coriolis"][:, 1], motion.tau[:, 0]
         mass = [Curve("turning_inertia", terms["M"][:, 0, 0])]
         slots = [
-            [panels.energy_plot(motion.balance), Plot("frame_energy", "J", energies)],
+            [_energy_plot(motion), Plot("frame_energy", "J", energies)],
             [Plot("mass", "kg·m²", mass), forces],
             [panels.torque_plot("torque", terms, 0, ("coriolis",), label=text("plots.motor_torque"))],
         ]

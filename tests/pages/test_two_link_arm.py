@@ -131,7 +131,7 @@ def test_weak_motors_and_runaways_are_named():
     assert spun.t[-1] < 1 and "30 rad/s" in spun.notes[0]
 
 
-@pytest.mark.parametrize(("raw", "handle", "sample"), [({}, "tip", 0), ({"q2_goal": -20}, "goal", 140)])
+@pytest.mark.parametrize(("raw", "handle", "sample"), [({}, "tip", 0), ({"q2_goal": -20}, "goal", 150)])
 def test_a_dragged_handle_lands_under_the_pointer(raw, handle, sample):
     moved = values(**raw) | SCENE.pose(values(**raw), handle, (-0.3, 0.5))
     trial = trial_of(values(**moved))

@@ -10,6 +10,7 @@ import dynamics as dyn
 from dynamics.free_bodies import terms_by_energy, terms_by_recursion
 from dynamics.method_costs import METHODS, MOST_LINKS, costs
 from dynamics.passivity import skew_check
+from dynamics.rnea import rnea
 from dynamics.systems.arm import with_gearboxes
 from dynamics.task_space import inertia_ellipse
 from dynamics.tracing import Array, numeric
@@ -44,7 +45,7 @@ def recursion(context: Context) -> None:
     theirs = numeric(terms_by_energy, trial.arm, tip_of(v))(q, qd, qdd, [0, 0])
     calls = [("0,0,g", "G", ours["G"], theirs["G"]), (r"\dot q,0,0", r"C\dot q", ours["Cv"], theirs["Cv"])]
     calls += [(f"0,e_{j},0", f"(M_{{1{j}}},M_{{2{j}}})", ours["M"][:, j - 1], theirs["M"][:, j - 1]) for j in (1, 2)]
-    whole = trial.terms["total"][k] - trial.terms["friction"][k] - trial.terms["external"][k]
+    whole = numeric(rnea, trial.arm)(q, qd, qdd)
     calls.append((r"\dot q,\ddot q,g", r"M\ddot q+C\dot q+G", whole, theirs["torque"]))
     st.markdown(rf"$t={motion.t[k]:.2f},\quad q={shown(q)},\quad \dot q={shown(qd)},\quad \ddot q={shown(qdd)}$")
     heading = [text("lesson.call"), text("lesson.gives"), text("labels.newton_euler"), text("labels.lagrange")]
@@ -66,7 +67,11 @@ def cost(context: Context) -> None:
             costs(n)
         place.empty()
     curves = [Curve(name, [costs(n)[name] for n in links], x=list(links)) for name in METHODS]
-    context.chart(Plot("cost", "", curves, text("labels.links")), 400)
+    left, right = st.columns(2)
+    with left:
+        context.chart(Plot("cost", "", curves, text("labels.links")), 420)
+    with right:
+        context.chart(Plot("log_cost", "", curves, text("labels.links"), log_y=True), 420)
     most, two = costs(MOST_LINKS), costs(2)
     found = {"per_link": most["rnea"] - costs(MOST_LINKS - 1)["rnea"], "rnea": most["rnea"], "rnea2": two["rnea"]}
     found |= {"matrices": most["lagrange_matrices"], "matrices2": two["lagrange_matrices"]}
@@ -83,7 +88,7 @@ def inertia(context: Context) -> None:
     with left:
         context.chart(Plot("entries", "kg·m²", entries, "q₂ (°)"))
     with right:
-        context.chart(Plot("eigenvalues", "kg·m²", eigenvalues, "q₂ (°)", log_y=True))
+        context.chart(Plot("eigenvalues", "kg·m²", eigenvalues, "q₂ (°)"))
     k = cursor_of(context, trial)
     long, short = np.linalg.svd(inertia_ellipse(trial.terms["M"][k], trial.pose.J[k]), compute_uv=False)
     found = {"q2": wrapped(np.degrees(trial.motion.q[k, 1])), "light": max(long, 1e-9) ** -2}
@@ -133,7 +138,7 @@ def skew(context: Context) -> None:
 
 
 def singularity(context: Context) -> None:
-    v, text, angles = context.values, context.text, np.geomspace(0.5, 150, 120)
+    v, text, angles = context.values, context.text, np.geomspace(0.5, 90, 120)
     pose = pose_of(arm_of(v), tip_of(v), _bent(angles))
     outward = pose.tip / np.linalg.norm(pose.tip, axis=1, keepdims=True)
     torques = np.einsum("nij,ni->nj", pose.J, 10 * outward).round(12)
@@ -143,7 +148,7 @@ def singularity(context: Context) -> None:
         curves = [Curve(joint, np.abs(y[:, i]), x=angles) for i, joint in enumerate(("shoulder", "elbow"))]
         with column:
             context.chart(Plot(name, unit, curves, "q₂ (°)", log_y=name == "reach_rates"))
-    straightening = {"plane": "horizontal", "q1": -52, "q2": 128, "q1_goal": 0, "q2_goal": 0, "speed": 1, "force": 30}
+    straightening = {"plane": "horizontal", "q1": -39, "q2": 92, "q1_goal": 0, "q2_goal": 0, "speed": 1, "force": 30}
     context.button(text("lesson.straighten"), straightening, ["elbow_torque"])
 
 

@@ -27,11 +27,13 @@ def _panels(v: Values, trial: Trial) -> list[list[Plot | Table]]:
         angles += [Curve(f"q{i + 1}_desired", wanted[:, i], angles[i].colour, "dash") for i in (0, 1)]
         error = Plot("error", "mm", [Curve("tip_error", trial.tip_error.round(6), "red")])
         first.insert(0 if law_of(v) in LAWS else 1, error)
+    absent = {"friction": not (v.viscous or v.dry), "external": not v.force}
+    acting = tuple(term for term in TERMS if not absent.get(term))
     return [
         first,
         [panels.mass_plot(M), Table("matrix", "kg·m²", M, ["1", "2"], ["1", "2"], heat=True)],
-        [panels.torque_plot("torque", trial.terms, 0, TERMS)],
-        [panels.torque_plot("elbow_torque", trial.terms, 1, TERMS)],
+        [panels.torque_plot("torque", trial.terms, 0, acting)],
+        [panels.torque_plot("elbow_torque", trial.terms, 1, acting)],
     ]
 
 
@@ -72,7 +74,7 @@ def run(v: Values, text: Text) -> Run:
     rates = {"qd{} (rad/s)": motion.qd, "qdd{} (rad/s²)": motion.qdd}
     columns: dict[str, ArrayLike] = {name.format(i + 1): x[:, i] for name, x in rates.items() for i in (0, 1)}
     columns |= {"tip_x (m)": trial.pose.tip[:, 0], "tip_y (m)": trial.pose.tip[:, 1]}
-    view = View(shapes, 1.15 * (v.l1 + v.l2), title=text(f"options.plane.{v.plane}"))
+    view = View(shapes, 1.08 * (v.l1 + v.l2), title=text(f"options.plane.{v.plane}"))
     return Run(motion.t, [view], _panels(v, trial), equations, readouts, notes, motion.balance, facts, columns)
 
 

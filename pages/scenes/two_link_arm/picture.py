@@ -16,8 +16,9 @@ _WIDEST_TURN = 3.6  # rad
 
 
 def turning_arrow(centre: ArrayLike, amount: Array, largest: float, radius: float, start: float = 0.0) -> Array:
-    """A curved arrow as one line. It sweeps in proportion to `amount`, counter-clockwise if that is positive."""
-    sweep = _WIDEST_TURN * amount[:, None] / largest if largest > 1e-9 else 0 * amount[:, None]
+    """A curved arrow as one line. It sweeps farther for a larger `amount`, counter-clockwise if that is positive."""
+    share = (amount[:, None] / max(largest, 1e-3)).round(4)
+    sweep = _WIDEST_TURN * np.sign(share) * np.sqrt(np.abs(share))  # the root keeps small amounts in sight
     arc = np.exp(1j * (start + sweep * np.linspace(0, 1, 9)))
     end, back = arc[:, -1:], np.clip(sweep, -0.4, 0.4)
     barbs = [end * np.exp(-1j * back) * (1 + side * 0.55 * np.abs(back)) for side in (1, -1)]
@@ -68,7 +69,7 @@ def _loads(v: Values, trial: Trial) -> list[Shape]:
         push = trial.force * min(0.02 * reach, arrow_scale(0.35 * reach, trial.force))
         shapes.append(Arrow(pose.tip, push, 3.5, colour="external", name="tip_force"))
     for joint, amount in zip((SHOULDER, pose.elbow), tau.T, strict=True):
-        arc = turning_arrow(joint, amount, max(np.abs(tau).max(), 1e-3), 0.13 * reach)
+        arc = turning_arrow(joint, amount, np.abs(tau).max(), 0.11 * reach)
         shapes.append(Line(arc, 2.5, name="motor_torque"))
     return shapes
 

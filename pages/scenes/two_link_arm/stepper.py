@@ -131,7 +131,8 @@ def step_of(v: Values, trial: Trial, text: Text) -> Step:
     elif number <= 4:
         i = 4 - number
         shapes = links(trial.pose, faded=(1 - i,)) + _free_body(i, both, trial, force, reach, alone=True)
-        parts = [*_inward(i, both, trial), "=", Term(by_lagrange, (lagrange["torque"] - rotors)[:, i])]
+        source = text("labels.lagrange_links") if v.geared or v.viscous or v.dry else by_lagrange
+        parts = [*_inward(i, both, trial), "=", Term(source, (lagrange["torque"] - rotors)[:, i])]
     else:
         shown = both
         parts = [Term("n", moments, "orange"), "+", Term("N²J_m q̈", rotors, "inertial"), "+"]
