@@ -91,7 +91,9 @@ def motion_of(v: Values) -> tuple[Model, Motion]:
 
 def _energy_plot(motion: Motion) -> Plot:
     """On a level plane without friction, all the work goes into T."""
-    return Plot("energy", "J", [Curve("kinetic", motion.balance.kinetic), Curve("work", motion.balance.work, dash="dash")])
+    return Plot(
+        "energy", "J", [Curve("kinetic", motion.balance.kinetic), Curve("work", motion.balance.work, dash="dash")]
+    )
 
 
 def _arm_view(v: Values, arm: Model, motion: Motion, split: dict[str, Array]) -> View:
@@ -100,7 +102,10 @@ def _arm_view(v: Values, arm: Model, motion: Motion, split: dict[str, Array]) ->
     # A fixed scale, so that faster means longer, until the arrows would leave the picture.
     scale = min(0.12 * reach, panels.arrow_scale(0.65 * reach, *forces.values()))
     centre, side = pose.centres[:, 1], (pose.tip - pose.elbow) @ [[0, 1], [-1, 0]] * 0.06 * reach / v.l2
-    shapes: list[Shape] = [Line(circle(reach), 1, "dot", colour="faint", opacity=0.6), Trail(pose.tip, 0.6, colour="faint")]
+    shapes: list[Shape] = [
+        Line(circle(reach), 1, "dot", colour="faint", opacity=0.6),
+        Trail(pose.tip, 0.6, colour="faint"),
+    ]
     shapes += [Line(np.stack([0 * centre, centre], axis=1), 1, "dot", colour="centrifugal"), *links(pose)]
     shapes.append(Dot(pose.tip, 13, colour="blue", handle="tip"))
     for (name, colour), shift in zip(PARTS.items(), (0, 1, -1), strict=True):  # two share a line, so sit side by side

@@ -148,8 +148,8 @@ def singularity(context: Context) -> None:
         curves = [Curve(joint, np.abs(y[:, i]), x=angles) for i, joint in enumerate(("shoulder", "elbow"))]
         with column:
             context.chart(Plot(name, unit, curves, "q₂ (°)", log_y=name == "reach_rates"))
-    straightening = {"plane": "horizontal", "q1": -39, "q2": 92, "q1_goal": 0, "q2_goal": 0, "speed": 1, "force": 30}
-    context.button(text("lesson.straighten"), straightening, ["elbow_torque"])
+    straightening = {"plane": "horizontal", "q1": -39, "q2": 92, "q1_goal": 0, "q2_goal": 0, "speed": 1}
+    context.button(text("lesson.straighten"), straightening | {"force": 30, "force_angle": 180}, ["elbow_torque"])
 
 
 def gears(context: Context) -> None:

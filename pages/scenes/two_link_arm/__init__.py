@@ -27,13 +27,11 @@ def _panels(v: Values, trial: Trial) -> list[list[Plot | Table]]:
         angles += [Curve(f"q{i + 1}_desired", wanted[:, i], angles[i].colour, "dash") for i in (0, 1)]
         error = Plot("error", "mm", [Curve("tip_error", trial.tip_error.round(6), "red")])
         first.insert(0 if law_of(v) in LAWS else 1, error)
-    absent = {"friction": not (v.viscous or v.dry), "external": not v.force}
-    acting = tuple(term for term in TERMS if not absent.get(term))
     return [
         first,
         [panels.mass_plot(M), Table("matrix", "kg·m²", M, ["1", "2"], ["1", "2"], heat=True)],
-        [panels.torque_plot("torque", trial.terms, 0, acting)],
-        [panels.torque_plot("elbow_torque", trial.terms, 1, acting)],
+        [panels.torque_plot("torque", trial.terms, 0, TERMS)],
+        [panels.torque_plot("elbow_torque", trial.terms, 1, TERMS)],
     ]
 
 

@@ -51,7 +51,7 @@ _REST: tuple[Control, ...] = (
     Slider("I1", 0.01, 0.5, 0.05, 0.005, "kg·m²"),
     Slider("I2", 0.01, 0.5, 0.025, 0.005, "kg·m²"),
     Slider("force", 0, 50, 0, 0.5, "N"),
-    Slider("force_angle", -180, 180, 180, 1, "°"),
+    Slider("force_angle", -180, 180, 120, 1, "°"),
     Slider("viscous", 0, 2, 0, 0.02, "N·m·s"),
     Slider("dry", 0, 2, 0, 0.02, "N·m"),
     Slider("q1", -180, 180, -60, 1, "°", when=_POSED),

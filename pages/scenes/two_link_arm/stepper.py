@@ -142,7 +142,7 @@ def step_of(v: Values, trial: Trial, text: Text) -> Step:
         shapes = links(trial.pose)
         shapes += [shape for i in (0, 1) for shape in _free_body(i, shown, trial, force, reach, alone=False)]
 
-    readouts = [Readout(f"lagrange{i + 1}", theirs[:, i], "N·m") for i in (0, 1) if number <= 5]
+    readouts = [Readout(f"lagrange{i + 1}", theirs[:, i], "N·m") for i in (0, 1)]
     facts = {"method_gap": np.abs(ours - theirs).max(), "n1": moments[0, 0], "n2": moments[0, 1]}
     facts |= {"f1": np.linalg.norm(both[0]["force"][0]), "f2": np.linalg.norm(both[1]["force"][0])}
-    return Step([*shapes, tip_dot(v, trial.pose)], Equation("newton_euler", parts, "SI"), readouts, facts)
+    return Step([tip_dot(v, trial.pose), *shapes], Equation("newton_euler", parts, "SI"), readouts, facts)
