@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from pages.kit.text import Text
 
-HANDLES = '[data-plot=motion] .point[style*="stroke-width: 2px"]'
+HANDLES = '[data-plot^=motion] .point[style*="stroke-width: 2px"]'
 
 
 def test_arrow_keys_step_through_newton_euler_at_the_same_moment(visit):
