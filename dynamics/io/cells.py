@@ -2,8 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from math import nan
+from math import inf, nan
+
+import numpy as np
+from numpy.typing import NDArray
 
 LARGEST = 1e30  # beyond any measurement, and far enough from overflow to square
 _BLANKS = {"", "-", "--", "—", "–", "?", "na", "n/a", "#n/a", "nan", "-nan", "null", "none"}
@@ -47,3 +51,24 @@ def number(cell: str, decimal: str = ".") -> float | None:
         value = float(cell.translate(_PLAIN[decimal]))
         return value if abs(value) < LARGEST else None
     return clock_seconds(cell)
+
+
+def numbers(cells: Sequence[str], decimal: str) -> NDArray[np.float64]:
+    """`number` for a whole column, with infinity for text. Plain numbers take a quicker way."""
+    joined, plain = "\0".join(cells), cells
+    if "_" in joined or joined.count("\0") >= len(cells) or (decimal == "," and "." in joined):
+        plain = ["?"] * len(cells)  # `float` would misread these
+    elif decimal == ",":
+        plain = joined.replace(",", ".").split("\0")
+
+    def read(quick: str, cell: str) -> float:
+        try:
+            return float(quick or nan)
+        except ValueError:
+            return inf if (value := number(cell, decimal)) is None else value
+
+    try:
+        values = np.fromiter(map(float, plain), float, len(cells))
+    except ValueError:
+        values = np.fromiter(map(read, plain, cells), float, len(cells))
+    return np.where(np.abs(values) >= LARGEST, inf, values)

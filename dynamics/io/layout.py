@@ -15,7 +15,7 @@ from dynamics.io.units import known_unit
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "spaces": " "}
 ENCODINGS = ("utf-8", "utf-16", "gbk", "cp1252")
 MAX_COLUMNS = 1000
-_COMMENT = ("#", "%", "//")
+COMMENT = ("#", "%", "//")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -77,7 +77,7 @@ def split(lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator
 
 
 def is_comment(row: Row) -> bool:
-    return row.cells[0].startswith(_COMMENT) and not row.cells[0].upper().startswith("#N/A")
+    return row.cells[0].startswith(COMMENT) and not row.cells[0].upper().startswith("#N/A")
 
 
 def _is_number(cell: str) -> bool:
@@ -108,7 +108,7 @@ def _find_decimal(rows: list[Row]) -> str:
 def _heading_cells(row: Row, separator: str, lines: list[str], width: int) -> list[str]:
     """A row as headings. Between spaces, a bracketed unit stays with its name."""
     cells = [cell.strip() for cell in row.cells]
-    if cells[0].startswith(_COMMENT) and (len(cells[0]) > 1 or separator == "spaces"):
+    if cells[0].startswith(COMMENT) and (len(cells[0]) > 1 or separator == "spaces"):
         cells[0] = cells[0].lstrip("#%/ ")
     if separator != "spaces":
         return cells

@@ -47,8 +47,8 @@ def opened(source: Source) -> Iterator[tuple[IO[bytes], int]]:
 
 def sheets_as_text(
     stream: IO[bytes], wanted: str | None, progress: Progress
-) -> Iterator[tuple[str, tuple[str, ...], bytes]]:
-    """For each sheet, or the wanted one: its name, all the names, and its cells as tab-separated UTF-8."""
+) -> Iterator[tuple[str, tuple[str, ...], IO[str]]]:
+    """For each sheet, or the wanted one: its name, all the names, and its cells as tab-separated text."""
     import openpyxl
 
     try:
@@ -72,7 +72,7 @@ def sheets_as_text(
         raise InputError("the file is a damaged workbook, or another kind of archive", code="workbook_bad") from error
 
 
-def _as_text(sheet: Any, progress: Progress) -> bytes:
+def _as_text(sheet: Any, progress: Progress) -> IO[str]:
     expected, text = sheet.max_row or _SHEET_ROWS, io.StringIO()
     sheet.reset_dimensions()  # some programs state them wrongly
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
@@ -82,4 +82,5 @@ def _as_text(sheet: Any, progress: Progress) -> bytes:
         writer.writerow("" if cell is None else " ".join(str(cell).split()) for cell in row)
         if count % 2000 == 0:
             progress(min(count / expected, 1))
-    return text.getvalue().encode()
+    text.seek(0)
+    return text

@@ -1,22 +1,34 @@
 """Tables of numbers as people save them: CSV, TSV, spaces or xlsx, in the usual encodings and number styles.
 
 `layout` works out the form from the first lines. The rest is read in blocks: by NumPy where a block is regular, and
-cell by cell where it is not. `timeline` turns a column into seconds.
+column by column where it is not. `timeline` turns a column into seconds.
 """
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dynamics.errors import InputError
-from dynamics.io.cells import LARGEST, number
-from dynamics.io.layout import ENCODINGS, SEPARATORS, Head, Layout, find_encoding, is_comment, ragged, read_head, split
+from dynamics.io.cells import LARGEST, number, numbers
+from dynamics.io.layout import (
+    COMMENT,
+    ENCODINGS,
+    SEPARATORS,
+    Head,
+    Layout,
+    Row,
+    find_encoding,
+    is_comment,
+    ragged,
+    read_head,
+    split,
+)
 from dynamics.io.sources import Progress, Source, opened, sheets_as_text
 from dynamics.io.units import in_si, split_heading
 
@@ -25,7 +37,7 @@ Column = str | int  # a name or heading, or a position in `Table.names`
 
 MAX_ROWS = 2_000_000
 MAX_CELLS = 25_000_000
-_BLOCK = 2**19  # characters read at a time
+_BLOCK = 2**16  # characters read at a time
 _HEAD_LINES = 400
 _HEAD_SIZE = 2**18
 _FOOTER_ROWS = 5
@@ -112,7 +124,9 @@ def read_table(
             sample = start[:4096].decode(encoding, "replace")
             if len(re.findall(r"[\x00-\x08\x0e-\x19]", sample)) > len(sample) / 100:
                 raise InputError("the file is not text: use CSV, TSV or xlsx", code="table_binary")
-            table = _read_text(stream, size, encoding, separator, decimal, progress)
+            codec = {"utf-8": "utf-8-sig", "gbk": "gb18030"}.get(encoding, encoding)
+            with io.TextIOWrapper(stream, codec, "replace") as text:
+                table = _read_text(text, encoding, separator, decimal, lambda: progress(stream.tell() / size))
     progress(1.0)
     return table
 
@@ -129,19 +143,18 @@ def _read_workbook(stream: IO[bytes], sheet: str | None, decimal: str | None, pr
     """The first sheet that holds a table."""
     for name, names, text in sheets_as_text(stream, sheet, progress):
         try:
-            table = _read_text(io.BytesIO(text), len(text), "utf-8", None, decimal, lambda share: None)
+            table = _read_text(text, "xlsx", None, decimal, lambda: None)
         except InputError as error:
             if error.code == "table_no_numbers":
                 continue
             raise
-        return replace(table, layout=replace(table.layout, encoding="xlsx", sheet=name, sheets=names))
+        return replace(table, layout=replace(table.layout, sheet=name, sheets=names))
     raise InputError("the file holds no table with at least two columns of numbers", code="table_no_numbers")
 
 
 def _read_text(
-    stream: IO[bytes], size: int, encoding: str, separator: str | None, decimal: str | None, progress: Progress
+    text: IO[str], encoding: str, separator: str | None, decimal: str | None, report: Callable[[], object]
 ) -> Table:
-    text = io.TextIOWrapper(stream, {"utf-8": "utf-8-sig", "gbk": "gb18030"}.get(encoding, encoding), "replace")
     start = text.read(_HEAD_SIZE)
     lines = list(io.StringIO(start))[: _HEAD_LINES if len(start) < _HEAD_SIZE else -1][:_HEAD_LINES]
     head = read_head(lines, encoding, separator, decimal)
@@ -153,15 +166,16 @@ def _read_text(
     for _ in range(head.layout.first_line - 1):
         text.readline()
     body = _Body(head)
-    for block in _blocks(text):
+    for count, block in enumerate(_blocks(text)):
         body.add(block)
-        progress(stream.tell() / size)
+        if count % 16 == 0:
+            report()
     return body.table()
 
 
 def _blocks(text: IO[str]) -> Iterator[list[str]]:
     while block := text.readlines(_BLOCK):
-        if sum(line.count('"') for line in block) % 2:  # a quoted cell runs on into the next lines
+        if "".join(block).count('"') % 2:  # a quoted cell runs on into the next lines
             for line in islice(text, _HEAD_LINES):
                 block.append(line)
                 if line.count('"') % 2:
@@ -180,52 +194,71 @@ class _Body:
         self.skipped = 0
 
     def add(self, block: list[str]) -> None:
-        if (values := self._regular(block)) is not None:
-            self.values.append(values)
-            self.lines.append(np.arange(self.line, self.line + len(block)))
-        else:
-            self._cell_by_cell(block)
+        if not (self._regular(block, holes=False) or self._regular(block, holes=True)):
+            self._irregular(block)
         self.line += len(block)
 
-    def _regular(self, block: list[str]) -> Array | None:
-        layout, text = self.head.layout, "".join(block)
+    def _regular(self, block: list[str], holes: bool) -> bool:
+        """Take a block whose rows are all whole and plainly written, or else nothing."""
+        layout, numeric, mark = self.head.layout, self.head.numeric, SEPARATORS[self.head.layout.separator]
+        filled = [i for i, line in enumerate(block) if line.strip(" \t\n,;")]
+        text = "".join(block if len(filled) == len(block) else [block[i] for i in filled]).removesuffix("\n")
         if layout.decimal == ",":
-            if "." in text or layout.separator == "comma":
-                return None
-            block = text.replace(",", ".").removesuffix("\n").split("\n")
-        if len(self.head.numeric) < self.width or not text.strip(' \t\n"'):
-            return None
-        delimiter = None if layout.separator == "spaces" else SEPARATORS[layout.separator]
+            if "." in text or mark == ",":
+                return False
+            text = text.replace(",", ".")
+        if holes and mark != " " and '"' not in text:  # write "nan" in the empty cells
+            text = f"\n{text}\n"
+            for left, right in ((mark, mark), (mark, mark), (mark, "\n"), ("\n", mark)):
+                text = text.replace(left + right, f"{left}nan{right}")
+            text = text[1:-1]
+        rows, some = text.split("\n"), len(numeric) < self.width
+        if not text.strip('" ') or (some and {row.count(mark) for row in rows} != {self.width - 1}):
+            return False
+        form: dict[str, Any] = {"delimiter": None if mark == " " and not some else mark, "quotechar": '"'}
         try:
-            values = np.loadtxt(block, delimiter=delimiter, comments=None, quotechar='"', ndmin=2)
+            values = np.loadtxt(rows, comments=None, usecols=numeric if some else None, ndmin=2, **form)
         except ValueError:
-            return None
-        whole = values.shape == (len(block), self.width) and not np.isnan(values).all(axis=1).any()
-        return values if whole and not (np.abs(values) >= LARGEST).any() else None
+            return False
+        if values.shape != (len(filled), len(numeric)) or (np.abs(values) >= LARGEST).any():
+            return False
+        if np.isnan(values).all(axis=1).any() or (some and any(row.startswith(COMMENT) for row in rows)):
+            return False
+        self.values.append(values)
+        self.lines.append(self.line + np.array(filled))
+        return True
 
-    def _cell_by_cell(self, block: list[str]) -> None:
+    def _irregular(self, block: list[str]) -> None:
         layout, numeric, rows, lines = self.head.layout, self.head.numeric, [], []
-        read = _with_point if layout.decimal == "." else _with_comma
+        cut_off = 0 if block[-1].endswith("\n") else self.line + len(block) - 1
         for row in split(block, layout.separator, self.line):
-            cells = row.cells + [""] * (self.width - len(row.cells))
-            values = [read(cells[i]) for i in numeric]
-            if not any(value is not None and value == value for value in values) or is_comment(row):
+            if is_comment(row) or (len(row.cells) != self.width and not self._fits(row, cut_off)):
                 self.skipped += 1
-                continue
-            short = len(row.cells) < self.width
-            if short and not block[-1].endswith("\n") and row.line == self.line + len(block) - 1:
-                self.skipped += 1  # the file was cut off in this row, perhaps in the middle of a number
-                continue
-            if "".join(cells[self.width :]).strip() or (short and layout.separator == "spaces" and None not in values):
-                raise ragged(row, self.width, layout.header_line or layout.first_line)
-            if None in values:
-                for k, i in enumerate(numeric):
-                    if values[k] is None:
-                        self.faults.setdefault(k, (row.line, cells[i].strip()[:40]))
-            rows.append(values)
-            lines.append(row.line)
-        self.values.append(np.array(rows, dtype=float).reshape(len(rows), len(numeric)))
-        self.lines.append(lines)
+            else:
+                rows.append(row.cells)
+                lines.append(row.line)
+        columns = list(zip_longest(*rows, [""] * self.width, fillvalue=""))
+        values = np.column_stack([numbers(columns[i][:-1], layout.decimal) for i in numeric])
+        kept = np.isfinite(values).sum(axis=1) > 0
+        bad = np.isinf(values) & kept[:, None]
+        for k in np.flatnonzero(bad.any(axis=0)).tolist():
+            first = int(np.argmax(bad[:, k]))
+            self.faults.setdefault(k, (lines[first], columns[numeric[k]][first].strip()[:40]))
+        self.skipped += int((~kept).sum())
+        self.values.append(np.where(bad, np.nan, values)[kept])
+        self.lines.append(np.array(lines)[kept])
+
+    def _fits(self, row: Row, cut_off: int) -> bool:
+        """Whether to keep a row of the wrong length. If its numbers may be in the wrong columns, that is an error."""
+        layout, short = self.head.layout, len(row.cells) < self.width
+        if short and row.line == cut_off:  # the file ends in this row, perhaps in the middle of a number
+            return False
+        if "".join(row.cells[self.width :]).strip() or (short and layout.separator == "spaces"):
+            if number(row.cells[0], layout.decimal) is None:  # a remark
+                return False
+            raise ragged(row, self.width, layout.header_line or layout.first_line)
+        del row.cells[self.width :]
+        return True
 
     def table(self) -> Table:
         head, values, lines = self.head, np.concatenate(self.values), np.concatenate(self.lines).astype(np.int32)
@@ -257,16 +290,3 @@ class _Body:
             self.skipped,
             {kept.index(k): fault for k, fault in self.faults.items()},
         )
-
-
-def _with_point(cell: str) -> float | None:
-    try:
-        if abs(value := float(cell)) < LARGEST and "_" not in cell:
-            return value
-    except ValueError:
-        pass
-    return number(cell, ".")
-
-
-def _with_comma(cell: str) -> float | None:
-    return _with_point(cell.replace(",", ".")) if "." not in cell and cell.count(",") < 2 else number(cell, ",")

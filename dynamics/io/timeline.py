@@ -12,6 +12,7 @@ from dynamics.io.units import UNITS, in_si, known_unit, quantity_of
 
 _TIME = r"t|.*(time|timestamp|时间|时刻)|time.*|stamp|epoch|elapsed|zeit|temps|tiempo|sec(ond)?s?|ms|millis|micros"
 _COUNTER = r"|\d*|n|i|k|no|id|idx|index|row|frames?|samples?|step|count|unnamed0|序号|帧|帧数"
+_STRETCHES = 50  # the most that get a rate of their own
 _YEARS_1990_TO_2100 = (6.3e8, 4.1e9)
 
 
@@ -122,15 +123,19 @@ def timeline(
 
 
 def _spread(t: Array) -> Array:
-    """Undo rounding: a steady rate if one fits every stamp, else the rows of each stamp share its interval evenly."""
+    """Undo rounding. The rows of each stamp share its interval; better still, a steady rate fits between two gaps."""
     stamps, first, counts = np.unique(t, return_index=True, return_counts=True)
     tick, row = np.diff(stamps).min(), np.arange(len(t))
-    if len(stamps) > 3:  # where the stamp changes, the true time is known to within a row
-        steady = np.polyval(np.polyfit(first[1:], stamps[1:], 1), row)
-        if np.ptp(steady - t) < 1.25 * tick:
-            return steady.astype(float)
     place = (row - np.repeat(first, counts)) / np.repeat(counts, counts)
     if len(stamps) > 2:  # the first and last stamps may cover only part of their interval
         place[: counts[0]] = 1 - np.arange(counts[0], 0, -1) / max(counts[:2])
         place[first[-1] :] = np.arange(counts[-1]) / max(counts[-2:])
-    return t + tick * place
+    spread = t + tick * place
+    ends = np.r_[0, np.flatnonzero(np.diff(stamps) > 2.5 * tick) + 1, len(stamps)]
+    for i in np.argsort(-np.diff(ends))[:_STRETCHES]:
+        changes, rows = slice(ends[i] + 1, ends[i + 1]), slice(*np.r_[first, len(t)][ends[i : i + 2]])
+        if ends[i + 1] - ends[i] > 3:  # where the stamp changes, the true time is known to within a row
+            steady = np.polynomial.Polynomial.fit(first[changes], stamps[changes], 1)(row[rows])
+            if np.ptp(steady - t[rows]) < 1.4 * tick:
+                spread[rows] = steady
+    return spread

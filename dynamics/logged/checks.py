@@ -53,10 +53,14 @@ def off_the_ground(t: Array, position: Array) -> Mask:
     return airborne
 
 
+def _counted(track: Track) -> Mask:
+    return track.used if track.used.any() else ~track.used
+
+
 def rate_misfit(track: Track) -> Array:
     """For each axis, the RMS gap between the logged rates and the attitude's own, relative to their size."""
     turning = low_pass(body_rates(track.t, track.R))
-    gap, size = (np.sqrt(np.mean(x**2, axis=0)) for x in (track.rates - turning, turning))
+    gap, size = (np.sqrt(np.mean(x[_counted(track)] ** 2, axis=0)) for x in (track.rates - turning, turning))
     return gap / (size + 0.3 * size.max() + 0.02)
 
 
@@ -65,7 +69,7 @@ def contradictions(flight: Flight) -> list[InputError]:
     sample = flight.liveliest(SAMPLE)
     here, found = track(sample), []
     misfit, other = tilt_misfit(here), tilt_misfit(track(sample.in_other_frames()))
-    down = here.R[here.used if here.used.any() else slice(None), :, 2]
+    down = here.R[_counted(here), :, 2]
     if down[:, 2].mean() < 0:
         message = "the aircraft is upside down for most of the log: check the quaternion's order and the body's axes"
         found.append(InputError(message, code="flight_upside_down"))
@@ -79,7 +83,7 @@ def contradictions(flight: Flight) -> list[InputError]:
         error = np.degrees(misfit)
         message = f"the tilt misses the path by {error:.1f}°: check the units, the quaternion's order and the axes"
         found.append(InputError(message, code="flight_tilt", error=error))
-    if axes := ", ".join(axis for axis, gap in zip("pqr", rate_misfit(here), strict=True) if gap > 0.9):
+    if axes := ", ".join(axis for axis, gap in zip("pqr", rate_misfit(here), strict=True) if gap > 0.65):
         message = f"the logged rates ({axes}) disagree with the attitude: check their unit, order and signs"
         found.append(InputError(message, code="flight_rates", axes=axes))
     return found

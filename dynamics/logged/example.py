@@ -45,7 +45,7 @@ class Breeze(Gust):
 def example_flight(speed: float = 3.0, wind: float = 0.0) -> Flight:
     """With this top speed, in a wind from the west."""
     pilot = cascade(VEHICLE, FigureOfEight(hold=(0.0, 0.0, 1.0), speed=float(speed)))
-    t = _LOGGED_EVERY * np.arange(round(DURATION / _LOGGED_EVERY) + 1)
+    t = np.linspace(0, DURATION, round(DURATION / _LOGGED_EVERY) + 1)
     x = simulator.states(simulator.Flight(VEHICLE, pilot, Breeze((0.0, float(wind), 0.0), 0.0, START)), t)
     velocity = (to_matrices(x[:, 3:7]) @ x[:, 10:13, None])[..., 0]
     true = {"position": x[:, :3] - [0, 0, HEIGHT], "velocity": velocity, "quaternion": x[:, 3:7], "rates": x[:, 7:10]}

@@ -27,6 +27,7 @@ PITCH = -sp.atan((a + d * v) / g)
 PITCH_RATE = sp.factor(sp.simplify(PITCH.diff(a) * jerk + PITCH.diff(v) * a), jerk)
 DRIFT = u * (d * t - 1 + sp.exp(-d * t)) / d**2  # from rest, under a constant u
 _CUTOFFS = (0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 8, 12, 20)
+_OVERVIEW = 1500  # samples
 _DEGREE = G * np.tan(np.radians(1))
 
 
@@ -88,6 +89,10 @@ def report(context: Context) -> None:
     sizes = text("report.size", seconds=used.sum() * record.STEP, tilt=tilt, rates=rates, lean=np.degrees(fit.lean))
     st.markdown(f"{fit_note(fit, text)} {sizes}")
     context.button(text("report.use"), {"model": "fitted"}, keep=True)
+    if is_own(context.values):  # the stage shows a window, and this helps to place it
+        whole = track.part(slice(None, None, len(track.t) // _OVERVIEW + 1))
+        signals = {"height": -whole.position[:, 2], "speed": np.linalg.norm(whole.velocity, axis=1)}
+        context.chart(Plot("overview", "m, m/s", [Curve(name, y, x=whole.t) for name, y in signals.items()]), 240)
 
 
 def valley(context: Context) -> None:

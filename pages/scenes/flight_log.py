@@ -12,15 +12,15 @@ from dynamics.logged.comparison import GRAVITY, NO_PUSH, DragFit, Errors, Predic
 from dynamics.logged.example import example_flight
 from dynamics.logged.record import STEP, Track, resample, to_angles
 from dynamics.tracing import Array
-from pages.kit import palette, panels
+from pages.kit import panels
 from pages.kit.controls import Choice, Control, Slider, Values
 from pages.kit.drawing import Arrow, Curve, Equation, Line, Plot, Readout, Run, Shape, Table, Term, Trail, View
 from pages.kit.scene import Scene
 from pages.kit.text import Text
 from pages.scenes._aircraft import floor_under, quadrotor_shapes
 
-SAMPLES = 610
-LONGEST_WINDOW = 120  # s
+SAMPLES = 440
+LONGEST_WINDOW = 60  # s
 CONTROLS = (
     Choice("given", ("path", "attitude"), main=True),
     Choice("model", ("manual", "fitted"), main=True),
@@ -44,9 +44,9 @@ def more_controls(v: Values) -> list[Control]:
     last = max(int(flight.t[-1]) - 1, 1)
     take_off = min(max(int(flight.t[np.argmax(flight.airborne)]) - 1, 0), last)
     return [
-        Choice("source", ("log", "example")),
+        Choice("source", ("log", "example"), main=True),
         Slider("start", 0, last, take_off, 1, "s", main=True, when=own),
-        Slider("span", 5, LONGEST_WINDOW, 30, 1, "s", main=True, when=own),
+        Slider("span", 5, LONGEST_WINDOW, 25, 1, "s", main=True, when=own),
         *controls,
     ]
 
@@ -101,7 +101,7 @@ def run(v: Values, text: Text) -> Run:
         overall = zip(Errors._fields, missed.rms(track.used), ("m", "°", "°/s"), strict=True)
         for name, value, unit in overall:
             facts[f"{name}_error"] = float(value)
-            readouts.append(Readout(f"{name}_error", round(float(value), 3), unit, 2))
+            readouts.append(Readout(f"{name}_error", value, unit, 2))
     else:
         notes.append(text("notes.grounded"))
     if fit:
@@ -112,6 +112,7 @@ def run(v: Values, text: Text) -> Run:
     rows = slice(None, None, -(-len(track.t) // SAMPLES))
     track, model = track.part(rows), Prediction(*(part[rows] for part in model))
     missed = Errors(*(part[rows] * track.used for part in missed))
+    readouts += [Readout("log_time", track.t, "s")] if is_own(v) else []
     motors = resample(track.t, study.flight.t, study.flight.motors)
     return Run(
         track.t - track.t[0],
@@ -138,9 +139,9 @@ def _view(v: Values, study: Study, track: Track, model: Prediction, text: Text) 
     shapes: list[Shape] = [
         floor_under(track.position, reach, reach / 2, ground),
         Line(logged[::2], 1, colour="faint"),
-        Trail(logged, 2.0, colour="sky"),
+        Trail(logged, 2.0, colour="green"),
     ]
-    for name, colour, pose in (("model", "orange", model), ("logged", "ink", track)):
+    for name, colour, pose in (("model", "blue", model), ("logged", "ink", track)):
         shapes += quadrotor_shapes(pose.R, pose.position, arm, colour, name=name)
         up = to_display(-2.2 * arm * pose.R[:, :, 2])
         shapes.append(Arrow(to_display(pose.position), up, 2, colour=colour, name=name))
@@ -148,20 +149,18 @@ def _view(v: Values, study: Study, track: Track, model: Prediction, text: Text) 
 
 
 def _pairs(names: tuple[str, ...], logged: Array, model: Array, wrap: float = 0) -> list[Curve]:
-    """Each logged curve, with the model's dashed in the same colour."""
+    """Each logged curve, with the model's dashed in a neighbouring colour."""
     curves = []
-    for i, name in enumerate(names):
-        curves += [Curve(name, logged[:, i], palette.nth(i), wrap=wrap)]
-        curves += [Curve(f"{name}_model", model[:, i], palette.nth(i), "dash", wrap=wrap)]
+    for i, (name, colour, near) in enumerate(zip(names, ("blue", "red"), ("sky", "orange"), strict=True)):
+        curves += [Curve(name, logged[:, i], colour, wrap=wrap)]
+        curves += [Curve(f"{name}_model", model[:, i], near, "dash", wrap=wrap)]
     return curves
 
 
 def _plots(track: Track, model: Prediction, missed: Errors, motors: Array, unit: str) -> list[list[Plot | Table]]:
     angles, rates = np.degrees(to_angles(track.R)), np.degrees(track.rates)
-    position = [
-        *_pairs(("north", "east"), track.position, model.position),
-        Curve("height", -track.position[:, 2], "green"),
-    ]
+    position = _pairs(("north", "east"), track.position, model.position)
+    position.append(Curve("height", -track.position[:, 2], "green"))
     attitude = _pairs(("roll", "pitch"), angles, np.degrees(to_angles(model.R)), 360)
     turning = [*_pairs(("p", "q"), rates, np.degrees(model.rates)), Curve("r", rates[:, 2], "green")]
     outputs = [Curve(f"motor{i + 1}", output, label=str(i + 1)) for i, output in enumerate(motors.T)]
