@@ -15,7 +15,7 @@ from pages.kit.text import Text
 from pages.scenes._aircraft import AXIS_COLOURS, axes_shapes, quadrotor_shapes
 
 ANGLES = ("roll", "pitch", "yaw")
-_CAMERA = (-55.0, 18.0)
+_CAMERA = (-55.0, 24.0)
 _RING = circle(1.0, (0, 0, 0))
 _NEAR_LOCK, _AT_LOCK = 85.0, 90 - 1e-6  # degrees of pitch
 _FASTEST_PLOTTED = 1e4  # °/s
@@ -43,12 +43,14 @@ def _views(v: Values, R: Array, angles: Array, naive: Array) -> list[View]:
     centre = np.zeros((len(R), 3))
     aircraft = quadrotor_shapes(R, centre, 0.4)
     if v.naive:
-        aircraft = quadrotor_shapes(numeric(from_euler)(naive), centre, 0.4, "purple", 0.6, "naive") + aircraft
+        aircraft = quadrotor_shapes(numeric(from_euler)(naive), centre, 0.4, "sky", 0.7, "naive") + aircraft
 
     def view(world: str, body: str, R_world: Array, R_body: Array, rings: list[Shape]) -> View:
-        fixed = axes_shapes(R_world, (0, 0, 0), 1.3 if rings else 0.9, tuple(world), "grey")
-        own = axes_shapes(R_body, (0, 0, 0), 0.6, tuple(body), "orange")
-        return View([*fixed, *rings, *aircraft, *own], 1.4 if rings else 1.0, camera=_CAMERA, title=f"{world} / {body}")
+        fixed = axes_shapes(R_world, (-0.8, 0.55, -1.05) if rings else (0, 0, -0.95), 0.3, tuple(world), "grey")
+        own = axes_shapes(R_body, (0, 0, 0), 0.58, tuple(body), "purple")
+        return View(
+            [*fixed, *rings, *aircraft, *own], 1.35 if rings else (0.7, 1.4), camera=_CAMERA, title=f"{world} / {body}"
+        )
 
     if not v.enu:
         return [view("NED", "FRD", np.eye(3), R, _gimbals(angles))]
@@ -75,8 +77,15 @@ def run(v: Values, text: Text) -> Run:
         history.curves += [Curve(f"summed_{rate}", y, hue, "dash", wrap=360) for rate, y, hue in summed]
     headings = [text(f"labels.{angle}") for angle in ANGLES]
     both = Table("conventions", "°", np.stack([degrees, in_enu], axis=1), ["NED/FRD", "ENU/FLU"], headings)
+    matrix = Table("matrix", "", R, list("NED"), list("FRD"), heat=True)
+    four = Table("four_numbers", "", quaternion[:, None], columns=list("wxyz"), heat=True)
     parts = zip("wxyz", quaternion.round(9).T, ("ink", *AXIS_COLOURS), strict=True)
     plotted = np.degrees(rates).clip(-_FASTEST_PLOTTED, _FASTEST_PLOTTED)
+    slots: list[list[Plot | Table]] = [
+        [history, both],
+        [Plot("angle_rates", "°/s", _curves(plotted)), matrix],
+        [Plot("quaternion", "", [Curve(part, y, hue, label=part) for part, y, hue in parts]), four],
+    ]
 
     missed = Rotation.from_matrix(R[-1].T @ numeric(from_euler)(naive[-1])).magnitude()
     facts = {"steepest": steepest, "peak_angle_rate": np.degrees(np.abs(rates).max()), "naive_miss": np.degrees(missed)}
@@ -89,11 +98,7 @@ def run(v: Values, text: Text) -> Run:
     return Run(
         t,
         _views(v, R, angles, naive),
-        [
-            [both, history] if v.enu else [history, both],
-            [Plot("angle_rates", "°/s", _curves(plotted))],
-            [Plot("quaternion", "", [Curve(part, y, hue, label=part) for part, y, hue in parts])],
-        ],
+        slots if w.any() else [slot[::-1] for slot in slots],  # at rest, tables say more than level curves
         [
             Equation("attitude", [posed[0], "⇔", posed[1]]),
             Equation("kinematics", [Term("η̇", rates), "=", Term("W⁻¹(η)", inverse), "·", Term("ω", w)], "rad/s"),

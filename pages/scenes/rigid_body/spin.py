@@ -36,8 +36,9 @@ def run(v: Values, text: Text) -> Run:
         Arrow(_ORIGIN, L[0] / (sizes[0] or 1) * reach, 3, "L", colour="purple", name="momentum"),
     ]
     rates = Plot("rates", "rad/s", _components("w", motion.qd))
+    shares = motion.qd * L_B / 2
     last: list[Plot | Table] = [
-        panels.energy_plot(motion.balance),
+        Plot("energy", "J", [*_components("T", shares), Curve("kinetic", motion.energy.astype("f4"), "ink")]),
         tensor_table("tensor", solid.tensor),
         solid.principal_table(),
     ]
