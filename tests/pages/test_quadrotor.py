@@ -95,7 +95,9 @@ def test_the_displayed_formulas_are_the_engines(payload):
 
     left, right = zip(*formulas.twelve(bool(payload)), strict=True)
     given |= dict(zip(formulas.RATES.applyfunc(dot), now("dw"), strict=True))
-    assert_close(value(right), np.r_[now("dv"), value(left[3:6]), now("angle_rates"), now("velocity")])
+    assert_close(
+        value(right), np.r_[vehicle.inertia.mass * now("dv"), value(left[3:6]), now("angle_rates"), now("velocity")]
+    )
     assert payload or np.allclose(value(formulas.mass_matrix()), now("M"))
 
     squares, (x, y, _) = now("rotors") ** 2, vehicle.hubs.T

@@ -23,10 +23,10 @@ from pages.lessons._attitude import (
     rate_matrix,
     rotation,
 )
-from pages.lessons._symbolic import Symbolic, coordinates, dot, formula, latex, parameters, with_numbers
+from pages.lessons._symbolic import Symbolic, coordinates, dot, latex, parameters, with_numbers
 from pages.scenes.quadrotor.controls import flown_with
 
-m, g, rho, area = parameters(r"m g \rho C_DA")
+m, g, rho, area = parameters(r"m g \rho {C_D}A")
 THRUST, SPEED, DRAG_SIZE = coordinates("T V D")
 VELOCITY, DRAG = sp.Matrix(coordinates("u v w")), sp.Matrix(coordinates("D_x D_y D_z"))
 TRIM = {
@@ -67,9 +67,9 @@ def instant(context: Context) -> Instant:
 @cache
 def twelve(products: bool) -> list[tuple[Symbolic, Symbolic]]:
     """Each equation's left and right side."""
-    forces = (DRAG - sp.Matrix([0, 0, THRUST])) / m + rotation().T * sp.Matrix([0, 0, g]) - RATES.cross(VELOCITY)
+    forces = DRAG - sp.Matrix([0, 0, THRUST]) + m * (rotation().T * sp.Matrix([0, 0, g]) - RATES.cross(VELOCITY))
     return [
-        *zip(VELOCITY.applyfunc(dot), forces.expand(), strict=True),
+        *zip(m * VELOCITY.applyfunc(dot), forces.expand(), strict=True),
         *euler_rows(TENSOR if products else TENSOR.xreplace(NO_PRODUCTS)),
         *zip(ANGLES.applyfunc(dot), rate_matrix() * RATES, strict=True),
         *zip(map(dot, coordinates("x_N x_E x_D")), rotation() * VELOCITY, strict=True),
@@ -113,7 +113,10 @@ def _loads(now: Instant) -> list[Formula]:
 def _trim(now: Instant, speed: float) -> list[Formula]:
     values = {m: now.values[m], g: GRAVITY, rho: AIR_DENSITY, area: now.flight.vehicle.CdA, SPEED: speed}
     values[DRAG_SIZE] = float(with_numbers(TRIM["D"], values))
-    return [formula(name, expression, values) for name, expression in TRIM.items()]
+    return [
+        Formula(f"{name} = {sp.latex(side, inv_trig_style='full')}", f"{name} = {numbers(float(side.subs(values)))}")
+        for name, side in TRIM.items()
+    ]
 
 
 def derivation(context: Context) -> dict[str, list[Formula]]:
@@ -148,7 +151,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         "kinematics": together(rows[6:9]) + together(rows[9:]),
         "mass": [
             Formula(
-                r"T = \tfrac12 m\, \dot x^T \dot x + \tfrac12 \dot\eta^T M(\eta)\, \dot\eta, \qquad M = W^T I W,"
+                r"E_\mathrm{kin} = \tfrac12 m\, \dot x^T \dot x + \tfrac12 \dot\eta^T M(\eta)\, \dot\eta, \qquad M = W^T I W,"
                 rf" \qquad W = {latex(gimbal_axes())}",
                 rf"M(\eta) = {numbers(now('M'))}",
             ),

@@ -101,7 +101,7 @@ def _inertia(v: Values, text: Text) -> dict[str, list[Formula]]:
         ],
         "frame": [
             Formula(
-                r"I' = R I R^T + m \left(d^T d\; \mathbb{1} - d\, d^T\right)",
+                r"I' = R I R^T + m \left(d^T d\; \mathbf{1} - d\, d^T\right)",
                 rf"R = {numbers(R)}, \quad d = {numbers(R @ shift)}, \quad I' = {moved}",
             )
         ],
