@@ -9,17 +9,17 @@ import casadi as ca
 import numpy as np
 
 from dynamics.attitude import describe, gimbal_axes
-from dynamics.autopilot import Pilot
+from dynamics.autopilot import OpenLoop, Pilot
 from dynamics.crba import crba
 from dynamics.energy import Balance, kinetic_energy, potential_energy
-from dynamics.integrators import System, integrate, sample_times
+from dynamics.integrators import TOLERANCE, System, integrate, sample_times
 from dynamics.kinematics import position_rate
 from dynamics.manoeuvres import START, Gust
 from dynamics.systems.quadrotor import Loads, Quadrotor, State, accelerations, loads, rotor_acceleration
 from dynamics.tracing import Array, Expr, numeric, scalar
 from dynamics.trim import trim
 
-TOLERANCE = 1e-6  # feedback forgets old errors, and the energy books still close far below this
+FEEDBACK_TOLERANCE = 1e-6  # a controller wipes out old errors, so its flights can take longer steps
 STILL_AIR = 0.1  # m/s: below this airspeed the angles of the airflow are given as zero
 
 
@@ -113,7 +113,8 @@ class Flown:
 
 
 def states(flight: Flight, t: Array, x0: Array | None = None) -> Array:
-    return integrate(flight, flight.start() if x0 is None else x0, t, breaks=(START,), tolerance=TOLERANCE)
+    tolerance = TOLERANCE if isinstance(flight.pilot, OpenLoop) else FEEDBACK_TOLERANCE
+    return integrate(flight, flight.start() if x0 is None else x0, t, breaks=(START,), tolerance=tolerance)
 
 
 def fly(flight: Flight, duration: float, rate: float, x0: Array | None = None) -> Flown:

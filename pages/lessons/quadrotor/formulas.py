@@ -151,8 +151,8 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         "kinematics": together(rows[6:9]) + together(rows[9:]),
         "mass": [
             Formula(
-                r"E_\mathrm{kin} = \tfrac12 m\, \dot x^T \dot x + \tfrac12 \dot\eta^T M(\eta)\, \dot\eta, \qquad M = W^T I W,"
-                rf" \qquad W = {latex(gimbal_axes())}",
+                r"E_\mathrm{kin} = \tfrac12 m\, \dot x^T \dot x + \tfrac12 \dot\eta^T M(\eta)\, \dot\eta,"
+                rf" \qquad M = W^T I W, \qquad W = {latex(gimbal_axes())}",
                 rf"M(\eta) = {numbers(now('M'))}",
             ),
             Formula(r"\begin{aligned}" + r" \\ ".join(masses) + r"\end{aligned}"),

@@ -34,7 +34,7 @@ def _forces(flight: Flight, flown: Flown, at: Array, size: float) -> list[Shape]
 def _axes(v: Values, flown: Flown, size: float) -> list[Shape]:
     enu, position = v.frame == "enu", flown["position"]
     R_body = flown["R"] @ R_FLU_FRD if enu else flown["R"]
-    aside = position + size * np.array([-1.7, 0, -1.5])
+    aside = position + size * np.array([-1.8, 0, -1.1])
     R_air = flown["wind_axes"] * (flown["airspeed"] >= STILL_AIR)[:, None, None]
     return [
         *axes_shapes(R_ENU_NED if enu else np.eye(3), aside, 0.6 * size, tuple(v.frame.upper()), "grey", "inertial"),
