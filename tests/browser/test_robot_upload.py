@@ -20,7 +20,7 @@ def test_an_upload_is_live_literal_and_private(visit):
     page.get_by_role("button", name="Upload a URDF").click()
     upload(page, robot(link("base"), link(escape(LINK), 2, impossible), joint(escape(JOINT), "base", escape(LINK))))
     stage = page.locator(".stage")
-    expect(stage.locator("label", has_text=JOINT).first).to_be_visible()
+    expect(stage.locator(".caption", has_text=JOINT).first).to_be_visible()
     expect(stage.locator('input[type="range"][name="q2"]')).to_have_count(0)
     page.keyboard.press("Escape")
 
@@ -44,4 +44,4 @@ def test_an_upload_is_live_literal_and_private(visit):
     other.get_by_role("button", name="Upload a URDF").click()
     upload(other, robot(link("base"), joint("j", "base", "gone")))
     expect(other.get_by_role("alert").filter(has_text="Line 3")).to_contain_text("“gone”")
-    expect(stage.locator("label", has_text=JOINT).first).to_be_attached()
+    expect(stage.locator(".caption", has_text=JOINT).first).to_be_attached()

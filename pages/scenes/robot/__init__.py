@@ -88,7 +88,7 @@ def _fall_time(model: Model) -> float:
 def run(v: Values, text: Text) -> Run:
     (robot, q), notes = posed(v), []
     model, first = robot.model, v.get("first", 1) - 1
-    samples = 241 if model.nv <= 4 else 141 if model.nv <= 8 else 81
+    samples = 241 if model.nv <= 4 else 141 if model.nv <= 8 else 61
     if falls := v.motion == "fall" and can_fall(model, q):
         model = with_stops(robot, q)
         motion = let_go(model, q, _fall_time(model), samples)

@@ -1,5 +1,6 @@
 """A robot's run in numbers: the heat map, the plots, the equations and the verdict."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -21,8 +22,9 @@ _LOADS_SHOWN = 6
 
 
 def short(name: str, length: int) -> str:
-    """The end of a name is what tells joints apart."""
-    return name if len(name) <= length else "…" + name[1 - length :]
+    """The end of a name is what tells joints apart. A word joiner keeps the stage from reading l_arm as a subscript."""
+    name = name if len(name) <= length else "…" + name[1 - length :]
+    return re.sub(r"(?<![A-Za-z0-9_])([A-Za-zΑ-ω])_", "\\1\u2060_", name)
 
 
 @dataclass(frozen=True)
