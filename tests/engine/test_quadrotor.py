@@ -164,3 +164,11 @@ def test_away_from_gimbal_lock_euler_angles_and_the_quaternion_agree():
     flown = fly(flight, 3.0, 50)
     gap = gap_between(flown, fly_shortcut(flight, "euler_angles", flown.t))
     assert_close(np.r_[gap.position, gap.turn], 0, 1e-6)
+
+
+def test_a_ghost_that_blows_up_ends_early_and_stays_finite():
+    too_quick = replace(X500, lag=0.001)  # for the fixed step
+    flight = Flight(too_quick, open_loop(too_quick, np.array([1.01, 1, 1, 1])))
+    flown = fly(flight, 1.0, 40)
+    gap = gap_between(flown, fly_shortcut(flight, "euler_angles", flown.t))
+    assert 1 < len(gap.position) < len(flown.t) and np.isfinite(gap.turn).all()

@@ -10,7 +10,6 @@ from dynamics.io.tensor import LONGEST, PRODUCTS, UNITS, read_tensor
 from dynamics.solids import checked_tensor, equivalent_box, principal
 from dynamics.spinning import flip_interval, flip_times, spin
 from dynamics.tracing import Array, numeric
-from dynamics.validity import why_impossible
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.text import Text, literal
@@ -41,6 +40,14 @@ def _conventions(text: Text) -> tuple[str, str, float, Array]:
     return unit, products, mass, centre
 
 
+def _is_possible(tensor: Array) -> bool:
+    try:
+        checked_tensor(tensor)
+    except InputError:
+        return False
+    return True
+
+
 def _cad(context: Context) -> None:
     text, (left, right) = context.text, st.columns(2, gap="large")
     with left:
@@ -54,7 +61,7 @@ def _cad(context: Context) -> None:
             tensor = checked_tensor(tensors.pop(products))
         except InputError as error:
             (other,) = tensors.values()
-            hint = f"\n\n{text('words.other_sign')}" if why_impossible(mass, other) is None else ""
+            hint = f"\n\n{text('words.other_sign')}" if _is_possible(other) else ""
             st.warning(literal(text.error(error)) + hint)
             return
         moments, axes = principal(tensor)
