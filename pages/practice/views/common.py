@@ -7,7 +7,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from pages.kit.site import link
-from pages.kit.text import ASSETS, Text, page_names
+from pages.kit.text import ASSETS, Text
 from pages.practice.bank import Question, topic_name
 from pages.practice.drills import Problem
 from pages.practice.keeper import Keeper
@@ -57,9 +57,8 @@ def level_badge(text: Text, level: int) -> str:
 
 
 def _scene_link(text: Text, page: str, keys: Mapping[str, Any]) -> None:
-    if page in page_names():
-        label = text("bank.see", page=topic_name(page, text.lang))
-        st.link_button(label, link(page, **keys), icon=":material/open_in_new:", type="tertiary")
+    label = text("bank.see", page=topic_name(page, text.lang))
+    st.link_button(label, link(page, **keys), icon=":material/open_in_new:", type="tertiary")
 
 
 def model_answer(text: Text, question: Question) -> None:
