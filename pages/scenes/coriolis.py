@@ -179,7 +179,7 @@ def _two_views(v: Values, text: Text, motion: Motion, seen: dict[str, Array]) ->
     else:
         throw = AIM_TIME * motion.qd[0, 1:]
         riding += [Arrow(here[0], throw, 2, colour="green")]
-        riding += [Dot(here[0] + throw, 16, "circle-open", colour="green", handle="aim", name="aim")]
+        riding += [Dot(here[0] + throw, 16, "circle-open", colour="green", handle="aim")]
     fixed.append(Dot(there, 15, colour="blue"))
     riding.append(Dot(here, 15, colour="blue", handle="puck"))
     titles = text("labels.fixed_frame"), text("labels.rotating_frame")
