@@ -57,6 +57,7 @@ export class PlotPanel {
     this.legend.list(curves);
     this.#scales = curves.map(({ y }) => largest(y));
     setText(this.xLabel, x_label || "t (s)");
+    this.element.classList.toggle("timed", !x_label);
     this.#draw();
   }
 
@@ -87,7 +88,12 @@ export class PlotPanel {
       plot.log_y,
       this.#y,
     );
-    this.#margin = { l: Math.round(44 * theme.zoom), r: 10, t: 4, b: Math.round(20 * theme.zoom) };
+    this.#margin = {
+      l: Math.round(44 * theme.zoom),
+      r: span ? Math.round(38 * theme.zoom) : 10,
+      t: 4,
+      b: Math.round(20 * theme.zoom),
+    };
     /** @param {Range} range @param {boolean} log @param {number} nticks */
     const axis = (range, log, nticks) => ({
       range,
