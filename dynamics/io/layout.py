@@ -16,6 +16,7 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "spaces":
 ENCODINGS = ("utf-8", "utf-16", "gbk", "cp1252")
 MAX_COLUMNS = 1000
 COMMENT = ("#", "%", "//")
+_DECORATED = re.compile(r"[(+-]?\d+(?:[.,]\d+)?\s?([^\d\s.,]\S*)")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -81,7 +82,10 @@ def is_comment(row: Row) -> bool:
 
 
 def _is_number(cell: str) -> bool:
-    return any((value := number(cell, mark)) is not None and value == value for mark in ".,")
+    """Also true of `0.5 s` or `(0.5)`: they are not read, but their column is kept, so that the cell can be named."""
+    if any((value := number(cell, mark)) is not None and value == value for mark in ".,"):
+        return True
+    return bool((match := _DECORATED.fullmatch(cell.strip()[:40])) and (match[1] in ")-%" or known_unit(match[1])))
 
 
 def _find_separator(lines: list[str]) -> str:
@@ -172,6 +176,10 @@ def read_head(lines: list[str], encoding: str, separator: str | None, decimal: s
         headings = headings + [""] * (width - len(headings))
     if len(headings) > MAX_COLUMNS:
         raise InputError(f"a table has at most {MAX_COLUMNS} columns", code="table_too_wide", limit=MAX_COLUMNS)
+    if all(number(cell, mark) is None for cell in rows[start].cells if cell.strip()):
+        line, name, value = rows[start].line, headings[0] or "#1", rows[start].cells[0][:40]
+        message = f"line {line}, column {name}: {value!r} is not a number"
+        raise InputError(message, code="table_cell", line=line, name=name, value=value)
     for i, cell in enumerate(body[-1].cells[: len(headings)]):
         if clock_seconds(cell.strip()) is not None:
             headings[i] = f"{re.split(r'[(（]', headings[i])[0].strip() or 'time'} (s)"

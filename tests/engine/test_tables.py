@@ -134,6 +134,8 @@ def test_columns_convert_to_si_and_the_user_has_the_last_word():
         (written().replace("0.1,", "about 0.1,"), "table_cell", 7),
         (written().replace("0.1,", "inf,"), "table_cell", 7),
         (written(";", cell=comma).replace("0,1;", "0.1;"), "table_cell", 7),
+        (written(cell="{} s".format), "table_cell", 2),
+        (written(end="°\n"), "table_cell", 2),
         (written() + written(), "time_backwards", 15),
         ("t,x\n1,1\n1,2\n", "time_still", None),
         ("a,b\n3,1\n1,2\n2,0\n", "time_missing", None),
