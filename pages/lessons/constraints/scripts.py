@@ -14,7 +14,7 @@ import numpy as np
 
 m, L, g = np.array({masses}), np.array({lengths}), {g}
 angles = np.radians({angles})
-duration = 2.0
+duration, steps = 2.0, 500
 
 n = len(m)
 D = np.eye(n) - np.eye(n, k=-1)  # from positions to rod vectors
@@ -43,6 +43,7 @@ l, ground, density, g = np.array([{crank}, {coupler}, {rocker}]), {ground}, {den
 speed = {speed}  # the crank's, held by a third constraint whose lambda is the torque; or None
 torque, damping = {torque}, {damping}  # on the crank
 duration = {duration}
+steps = {steps}
 
 m = density * l
 start = np.array({start})
@@ -94,7 +95,6 @@ def rate(t, x):
     return np.array([x[1], accelerate(t, *x)[0]])
 
 
-steps = 500
 h, x = duration / steps, np.array(project(0, q, v))
 for step in range(steps):
     t = step * h
@@ -103,7 +103,7 @@ for step in range(steps):
     k3 = rate(t + h / 2, x + h / 2 * k2)
     k4 = rate(t + h, x + h * k3)
     x = np.array(project(t + h, *(x + h / 6 * (k1 + 2 * k2 + 2 * k3 + k4))))
-    if (step + 1) % 50 == 0:
+    if (step + 1) % (steps // 10) == 0:
         gap, lam = np.abs(constraints(t + h, *x)[0]).max(), accelerate(t + h, *x)[1]
         print(f"t = {t + h:.2f} s   q = {x[0].round(4)}   lambda = {lam.round(3)}   |Phi| = {gap:.0e}")
 '''
@@ -119,8 +119,9 @@ def script(v: Values) -> str:
         motion.t[-1] * (0.9 if motion.dead_point else 1), 3, fractional=False, trim="0"
     )
     drive = {"torque": 0.0, "damping": 0.0} if v.drive == "speed" else {"speed": None}
+    # RK4 needs h · damping / inertia below about 2, and the crank never feels less inertia than this.
+    inertia = v.density * v.crank**2 * (v.crank / 3 + v.coupler / 4)
+    steps = 500 * int(np.ceil(v.damping / inertia / 500)) if v.drive == "torque" else 500
     comment = "  # it ends before the dead point" * motion.dead_point
-    return (
-        _FOUR_BAR.format_map(v | drive | {"start": start[1].round(12).tolist(), "duration": duration + comment})
-        + _SOLVER
-    )
+    found = {"start": start[1].round(12).tolist(), "duration": duration + comment, "steps": steps}
+    return _FOUR_BAR.format_map(v | drive | found) + _SOLVER

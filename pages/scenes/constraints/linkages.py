@@ -124,7 +124,8 @@ def _links(B: Array, C: Array) -> list[Shape]:
 
 
 def _letters(offset: float, **points: Array) -> list[Shape]:
-    return [Dot(point + np.array([-offset, -offset]), 0, text=letter) for letter, point in points.items()]
+    sides = offset * np.array([(-1, -0.8), (-1, 0.6), (1, 0.6), (1, -0.8)])
+    return [Dot(point + side, 0, text=letter) for (letter, point), side in zip(points.items(), sides, strict=False)]
 
 
 def run_four_bar(v: Values, text: Text) -> Run:
@@ -169,7 +170,7 @@ def run_slider_crank(v: Values, text: Text) -> Run:
         Line(C[:, None] + block, 2, fill=True, colour="sky", opacity=0.5),
         *(parts.pivot(_A), *_links(B, C)),
         *parts.force_arrows(0.3 * size, list(zip((_A, B, C), solved.forces.values(), strict=False))),
-        *_letters(0.06 * size, A=_A, B=B, C=C - (0, half)),
+        *_letters(0.06 * size, A=_A, B=B, C=C + np.array([-half, 1.2 * half])),
     ]
     if v.load:
         shapes.append(Arrow(C + np.array([3.3 * half, 0]), (-2 * half, 0), 3, colour="external", name="load"))
