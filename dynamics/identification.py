@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.interpolate import CubicSpline
 
 from dynamics._api import _states
 from dynamics.errors import InputError, positive
@@ -80,6 +81,10 @@ def _pieces(t: Array, step: float, margin: int) -> Iterator[Array]:
             yield t[first] + step * np.arange(start, min(start + _PIECE, count))
 
 
+def _too_short(seconds: float = 6 * BLOCK) -> InputError:
+    return InputError(f"a log needs at least {seconds:g} s without gaps", code="log_short", limit=seconds)
+
+
 def _check_motion(model: Model, log: ArmLog) -> None:
     travel = np.ptp(np.percentile(log.q, [0.2, 99.8], axis=0), axis=0)
     for name, moved, slides in zip(model.joint_names, travel, sliding(model), strict=True):
@@ -95,6 +100,8 @@ def _filtered(
 ) -> tuple[Array, Array, Array]:
     """Times, Y and τ, filtered alike, and thinned to the few samples that the filter leaves distinct."""
     t, rows, n = log.clock.t, np.hstack([log.q, log.tau, *([] if log.qd is None else [log.qd])]), model.nv
+    if t[-1] < (needed := max(6 * BLOCK, 4 / cutoff)):
+        raise _too_short(needed)
     if np.median(np.diff(t)) < 0.5 / (40 * cutoff):
         t, rows = averaged(t, rows, 1 / (40 * cutoff))
     step = float(np.median(np.diff(t)))
@@ -106,17 +113,17 @@ def _filtered(
         near = slice(max(int(np.searchsorted(t, grid[0])) - 1, 0), int(np.searchsorted(t, grid[-1])) + 1)
         even = resampled(t[near], rows[near], grid)
         smooth, inner = low_pass(even, 4 * cutoff, step), slice(margin, -margin, every)
-        q, slope = smooth[:, :n], np.gradient(smooth[:, :n], step, axis=0)
+        q, slope = smooth[:, :n], CubicSpline(grid, smooth[:, :n])(grid, 1)
         qd = slope if log.qd is None else smooth[:, 2 * n :]
         tau = even[:, n : 2 * n] - numeric(_known_torque, model)(q, qd)
-        Y = base_rows(model, base, q, qd, np.gradient(qd, step, axis=0))
+        Y = base_rows(model, base, q, qd, CubicSpline(grid, qd)(grid, 1))
         parts.append((grid[inner], *(low_pass(x, cutoff, step)[inner].copy() for x in (Y, tau))))
         a, b = (low_pass(x, cutoff, step)[inner] for x in (slope, qd))
         agreement += [(a * a).sum(axis=0), (a * b).sum(axis=0), (b * b).sum(axis=0)]
         progress((done + 1) / len(pieces))
 
     if not parts:
-        raise InputError(f"a log needs at least {6 * BLOCK:g} s without gaps", code="log_short", limit=6 * BLOCK)
+        raise _too_short()
     for j in np.flatnonzero(agreement[0] - 2 * agreement[1] + agreement[2] > 0.3**2 * agreement[0]):
         name, angle = log.columns["speeds"][j], log.columns["angles"][j]
         message = f"{name} is not the rate of {angle}: check the columns and the units, or leave it out with speeds=[]"
@@ -156,7 +163,7 @@ def identify_log(
     blocks = np.floor(t / BLOCK)
     held_out = blocks % 2 == 1
     if len(np.unique(blocks[~held_out])) < 3 or not held_out.any():
-        raise InputError(f"a log needs at least {6 * BLOCK:g} s without gaps", code="log_short", limit=6 * BLOCK)
+        raise _too_short()
     estimate = _estimate(base, W[~held_out], tau[~held_out], blocks[~held_out])
     predicted = W @ estimate.values
     rms = float(np.sqrt(np.mean((tau - predicted)[held_out] ** 2)))

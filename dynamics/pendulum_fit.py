@@ -160,7 +160,7 @@ def _attempt(sensor: Sensor, t: Array, trim: tuple[bool, bool]) -> _Attempt:
     fit = _first_guess(sensor, wave, data[early])
     for _ in range(2):  # the first round finds the noise, which the second weighs against the sensor's doubts
         fit = _improved(fit, t[early] - t[0], data[early])
-    return _Attempt(fit, t, data, fit.noise / np.sqrt(data[early].var(axis=0).mean()))
+    return _Attempt(fit, t, data, fit.noise / data[early, 0].std())
 
 
 def _best(swing: Swing, trim: tuple[bool, bool]) -> _Attempt:
@@ -206,18 +206,18 @@ def fit_swing(
 
     fitted = fit.sensor.read(swing_at(fit.x, t - origin), fit.x[4:])
     omega, amplitude, period = float(fit.x[0]), _amplitude(fit.x), float(2 * np.pi / fit.x[0])
-    gap = (fitted - data) / np.sqrt(data.var(axis=0).mean())
+    gap = (fitted - data)[:, 0] / (data[:, 0].std() + 1e-100)
     share, lasting = np.sqrt(np.mean(gap**2)), np.sqrt(abs(np.mean(gap[1:] * gap[:-1])))
     if share > _POOR or lasting > _POOR / 2 or amplitude > 3.12:
-        message = f"this is not a free swing (a fit misses {share:.0%} of it): check the columns, or give start and end"
+        message = f"this is not a free swing, or noise drowns it (a fit misses {share:.0%}): check columns, start, end"
         raise InputError(message, code="swing_poor", share=share)
-    if t[-1] - origin < 0.97 * exact_period(omega, amplitude):
+    spread = np.sqrt(_covariance(fit, fitted - data).diagonal()).tolist()
+    if t[-1] - origin < 0.97 * exact_period(omega, amplitude) or fit.x[1] > 1 or spread[0] > 0.2 * omega:
         raise _too_short()
     if not PERIODS[0] < period < PERIODS[1]:
         message = f"a swing would take {period:.3g} s: check the unit of time"
         raise InputError(message, code="swing_period", period=period)
 
-    spread = np.sqrt(_covariance(fit, fitted - data).diagonal()).tolist()
     relative, damping, has_zero = spread[0] / omega, float(omega * fit.x[1]), isinstance(fit.sensor, Angle)
     errors = {"period": period * relative}
     if length is None:

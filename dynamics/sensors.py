@@ -169,7 +169,7 @@ def _accelerometers(swing: Swing) -> list[Sensor]:
 def sensors(swing: Swing) -> list[Sensor]:
     """The ways in which this recording can be read, the most usual first. The fit chooses among them."""
     values = swing.values
-    if not np.ptp(values, axis=0).any():
+    if np.ptp(values, axis=0).max() < 1e-12:
         raise InputError("the recording holds less than one whole swing", code="swing_short")
     if swing.signal == "position":
         angle = _about_pivot(values) if values.shape[1] == 2 else None

@@ -21,11 +21,12 @@ SIGNALS = {
 }
 _NAMES = {  # the first that a file has is used: a tracker's own angle may be about another point than the pivot
     "position": r"(pos(ition)?|位置|坐标)?[xy](pos(ition)?|px|pixels?|坐标|位置|位移)?|[横纵]坐标",
-    "angle": r"(theta|θ|phi|φ|q|ang|angle|angularposition|pos|deg|degrees|rad|radians|winkel|.*角度|摆角|角位移)\d?",
+    "angle": r".*(theta|θ|angle|winkel|角度|摆角|角位移).*|(phi|φ|q|ang|angularposition|pos|deg(rees)?|rad(ians)?)\d?",
     "rate": r"(omega|ω|w|d(theta|θ|q)|(theta|θ|q)(dot|d)|(angular)?rate|angular(velocity|speed)|gyro?(scope)?"
     r"|rotationrate|角速度|陀螺仪)[xyz\d]?",
     "acceleration": r"(a|acc|accel|(linear)?accelerat(ion|or)|accelerometer|(线性?)?加速度计?)[xyz]?",
 }
+_DERIVED = r"d+(theta|θ|angle).*|.*(theta|θ|angle)(d+|d*dot|rate|vel.*|speed|acc.*|err.*|std)\d?"
 _TOTALS = r"(absolute|abs|total|magnitude|norm).*|.*(绝对|合加速度|合角速度|total|magnitude|norm).*"
 
 
@@ -65,7 +66,10 @@ def _named(table: Table, signal: str, names: Sequence[str]) -> list[str]:
     found = [n for n in names if (quantity_of(table.unit(n)) or (quantity if n in called else "")) == quantity]
     if signal == "position":
         return [name for name in found if name in called]
-    return [name for name in found if name not in table.find(_TOTALS)] or found
+    if signal == "angle":  # "theta_dot" holds the word too
+        return [name for name in found if table.unit(name) or name not in table.find(_DERIVED)]
+    axes = [name for name in found if name not in table.find(_TOTALS)]
+    return axes or (found if quantity == "acceleration" else [])  # the size of a rate has lost its sign
 
 
 def guess_swing(table: Table, names: Sequence[str], signal: str | None = None) -> tuple[str | None, list[str]]:
@@ -75,8 +79,8 @@ def guess_swing(table: Table, names: Sequence[str], signal: str | None = None) -
     found = {signal: _named(table, signal, names) for signal in _NAMES}
     if len(axes := [name for name in table.find("[xyz]") if name in names and not table.unit(name)]) == 3:
         return "acceleration" if _feels_gravity(_filled(table, axes)) else None, axes
-    if len(found["position"]) == 1 and any(found[other] for other in ("angle", "rate")):
-        found["position"] = []
+    if len(found["position"]) == 1 and (found["angle"] or found["rate"] or not table.find("(pos.*)?x.*|.*x|横坐标")):
+        found["position"] = []  # a height alone peaks twice a swing
     for kind, columns in found.items():
         if columns:
             return kind, columns
@@ -84,9 +88,9 @@ def guess_swing(table: Table, names: Sequence[str], signal: str | None = None) -
         return None, list(names[:1])
     if len(names) >= 3 and _feels_gravity(_filled(table, names[:3])):
         return "acceleration", list(names[:3])
-    if len(names) >= 2 and _on_an_arc(_filled(table, names[:2])):
-        return "position", list(names[:2])
-    return None if _feels_gravity(_filled(table, names[:1])) else "angle", list(names[:1])
+    if len(names) >= 2 and (_on_an_arc(pair := _filled(table, names[:2])) or _on_an_arc(pair[:, ::-1])):
+        return "position", list(names[:2]) if _on_an_arc(pair) else list(names[1::-1])
+    return None if len(names) > 2 or _feels_gravity(_filled(table, names[:1])) else "angle", list(names[:1])
 
 
 def besides_time(table: Table, time: Column | None = None) -> list[str]:

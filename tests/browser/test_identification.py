@@ -27,7 +27,7 @@ def test_own_data(visit):
     expect(section.get_by_text("less than one whole swing")).to_be_visible()
     upload(page, "swing", real_file("measured/single_swing_video.txt"))
     expect(section.get_by_text("1.633")).to_be_visible()
-    opens = urlsplit(section.get_by_role("link", name="Open on the pendulum page").get_attribute("href"))
+    opens = urlsplit(section.locator('a[href*="L=0.66"]').get_attribute("href"))
     keys = {key: float(value) for key, (value,) in parse_qs(opens.query).items()}
     assert opens.path == "/school/lab/pendulum"
     assert keys == pytest.approx({"L": 0.663, "g": 9.81, "c": 0.024, "theta0": 37.4}, rel=0.02)

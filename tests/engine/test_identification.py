@@ -111,7 +111,7 @@ def log(header, *columns):
 T = np.cumsum(np.random.default_rng(0).uniform(0.006, 0.014, 1000))
 (Q, QD, QDD), TAU = MOVE.sample(T), torques(examples.ARM, MOVE, T)
 TRUTH = dyn.base_parameters(examples.ARM, friction=True).values
-KEPT = (T < 3.1) | (T > 4.4)
+KEPT, EVEN = (T < 3.1) | (T > 4.4), np.arange(250) / 25
 LOGS = {
     "with speeds": (log("t,q1,q2,qd1,qd2,tau1,tau2", T, Q, QD, TAU), {}),
     "no header": (log("", T, Q, TAU), {}),
@@ -130,6 +130,7 @@ LOGS = {
         log("t,a,b,c,d", T, (Q - [0.5, -1]) * [1, -1], TAU * [1, -1]),
         {"offsets": [0.5, -1], "directions": [1, -1], "angles": ["a", "b"], "torques": [3, 4]},
     ),
+    "25 Hz": (log("", EVEN, MOVE.sample(EVEN)[0], torques(examples.ARM, MOVE, EVEN)), {}),
     "a gap": (log("t,q1,q2,tau1,tau2", T[KEPT], Q[KEPT], TAU[KEPT]), {}),
 }
 

@@ -47,7 +47,7 @@ class Swing:
 
 PHYPHOX = ",".join(f'"{name}"' for name in ["Time (s)", *(f"Acceleration {axis} (m/s^2)" for axis in "xyz")])
 RECORDINGS = {
-    "radians": lambda s: s.csv("t,theta", s.theta + 0.2, noise=0.002),
+    "radians": lambda s: s.csv("t,theta_dot,swing_angle", s.omega, s.theta + 0.2, noise=0.002),
     "degrees without a unit": lambda s: s.csv("t,angle", s.deg + 90, noise=0.1),
     "degrees that wrap": lambda s: s.csv("t,angle", s.deg % 360),
     "radians that wrap": lambda s: s.csv("t,theta", s.theta % (2 * np.pi) - np.pi),
@@ -131,6 +131,8 @@ def test_standard_errors_match_the_scatter():
         (lambda s: s.csv("t,theta", 0 * s.t, noise=0.01), ("swing_poor", "swing_coarse")),
         (lambda s: s.csv("t,theta", s.t / 5), ("swing_poor", "swing_short")),
         (lambda s: s.csv("t,theta (rad)", 7 * s.t + np.sin(7 * s.t)), ("swing_poor", "swing_short")),
+        (lambda s: s.csv("t,theta", np.exp(-s.t)), "swing_short"),
+        (lambda s: s.csv("t,y", s.y), "swing_signal"),
         (lambda s: s.csv("t,voltage", s.theta), "swing_signal"),
         (lambda s: s.csv("t,theta1,theta2", s.theta, s.theta), "swing_columns"),
         (lambda s: s.csv("t,x,y", s.x, s.omega / 5, noise=0.2), ("swing_no_arc", "swing_poor")),

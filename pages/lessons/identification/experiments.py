@@ -18,7 +18,7 @@ from pages.scenes.identification.study import Study, study
 from pages.scenes.identification.subjects import chosen
 
 ROLES = {"zero": "rgba(138,143,152,0.2)", "dependent": HUES["orange"], "kept": HUES["sky"]}
-REPEATS = 200
+REPEATS = 500
 _WORK = 5e7  # entries of the regressor, over all repeats
 
 
@@ -70,7 +70,7 @@ def _intervals(context: Context) -> None:
             bar, hits = st.progress(0.0), []
             for seed in range(repeats):
                 hits.append(replace(found, seed=1000 + seed).covered.mean())
-                if seed % 10 == 0:
+                if seed % 25 == 0:
                     bar.progress(seed / repeats)
             bar.empty()
             count = np.arange(1, repeats + 1)
@@ -82,13 +82,14 @@ def _intervals(context: Context) -> None:
 
 def _excitation(context: Context) -> None:
     text, v = context.text, context.values
-    context.button(text("studies.play_optimised"), {"move": "optimised", "view": "fit"}, keep=True)
-    if not st.button(text("studies.optimise"), type="primary", icon=":material/tune:"):
+    with st.container(horizontal=True):
+        asked = st.button(text("studies.optimise"), type="primary", icon=":material/tune:")
+        context.button(text("studies.play_optimised"), {"move": "optimised", "view": "fit"}, keep=True)
+    if not asked:
         return
     before = study(v, move="sine" if v.move == "sine" else "random", excitation=100)
     subject, place = before.subject, st.empty()
-    start = subject.move("random") if v.move != "sine" else before.move
-    best = subject.optimise(start, 40, lambda done: place.progress(done, text("studies.optimising")))
+    best = subject.optimise(before.move, 40, lambda done: place.progress(done, text("studies.optimising")))
     place.empty()
     pair: dict[str, Study] = {"before": before, "after": replace(before, move=best)}
     st.markdown(text("studies.gain", gain=before.width / pair["after"].width))
@@ -123,7 +124,8 @@ def _bias(context: Context) -> None:
         "friction": {"friction": v.friction or 15},
         "wrong_axis": {"axis_error": v.axis_error or 3},
     }
-    clean = {"friction": 0, "axis_error": 0, "fit_friction": False, "rate": 50}
+    clean = {"friction": 0, "axis_error": 0, "fit_friction": False, "rate": 50, "noise": min(v.noise, 2)}
+    clean["robot"] = "scara" if v.robot == "two_link" else v.robot  # a planar arm barely notices a leaning axis
     durations, curves, rows = np.array([5, 10, 20, 40]), [], []
     for (name, fault), colour in zip(cases.items(), ("green", "red", "purple"), strict=True):
         runs = [study(v, **clean | fault, duration=float(duration)) for duration in durations]
@@ -136,7 +138,7 @@ def _bias(context: Context) -> None:
         edge = Curve("edge", [1, 1], "grey", "dash", x=50 * durations[[0, -1]])
         context.chart(Plot("bias", "", [*curves, edge], text("labels.samples_axis")))
     with right:
-        faults = cases["friction"] | cases["wrong_axis"]
+        faults = clean | cases["friction"] | cases["wrong_axis"] | {"robot": text(f"options.robot.{clean['robot']}")}
         st.caption(text("studies.faults", **faults))
         table(text, **dict(zip(("case", "inside", "miss"), zip(*rows, strict=True), strict=True)))
         for name in ("friction", "wrong_axis"):

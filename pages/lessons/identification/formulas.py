@@ -67,12 +67,13 @@ def formulas(v: Values) -> dict[str, list[Formula]]:
     dependence = rf"Y_{{{_tex('M2')}}} = {latex(mix[a])}\,Y_{{{_tex('ZZ1')}}} + {latex(mix[b])}\,Y_{{{_tex('MX1')}}}"
     beta = _column([_tex(name) + folded.get(name, "") for name in base.leading])
 
+    short = [Formula(r", \qquad ".join(column.symbols for column in part)) for part in (columns[:3], columns[3:5])]
     plain = {"robot": "two_link", "fit_friction": False, "rotors": False}
     ordinary, weighted = (study(v, method=method, **plain).trial.estimate for method in ("ordinary", "weighted"))
     information = r"\left(W^{\mathsf T} \Sigma^{-1} W\right)^{-1}"
     return {
         "linear": [_sum("T", T), _sum("V", V)],
-        "regressor": [Formula(r"\tau = Y(q, \dot q, \ddot q)\,\pi"), *(Formula(column.symbols) for column in columns)],
+        "regressor": [Formula(r"\tau = Y(q, \dot q, \ddot q)\,\pi"), *short, *columns[5:]],
         "base": [
             columns[3],
             Formula(dependence),

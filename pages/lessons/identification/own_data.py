@@ -44,12 +44,8 @@ def _source(text: Text, kind: str, opened: bool) -> tuple[Table | None, str]:
     """The visitor's table or the example, and a key that changes with the file."""
     left, right = st.columns([4, 1], vertical_alignment="bottom")
     file = left.file_uploader(text(f"own.{kind}_file"), columns.FILE_TYPES, key=f"file-{kind}")
-    template: dict[str, Any] = {
-        "data": lambda: _example(kind)[0],
-        "file_name": f"simulated_{kind}.csv",
-        "mime": "text/csv",
-    }
-    right.download_button(text("own.template"), **template, on_click="ignore", key=f"template-{kind}", width="stretch")
+    template = text("own.template"), lambda: _example(kind)[0], f"simulated_{kind}.csv", "text/csv"
+    right.download_button(*template, on_click="ignore", key=f"template-{kind}", width="stretch")
     table = columns.load(text, file, kind)
     if file is None and opened:
         st.info(text(f"own.{kind}_example", **examples.SWING))
