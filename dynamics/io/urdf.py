@@ -200,7 +200,7 @@ def _limits(joint: Node) -> Limits:
     limit = joint.one("limit")
     lower, upper, effort = (limit.number(key, 0.0, big=True) for key in ("lower", "upper", "effort"))
     travel = (lower, upper) if lower < upper and joint.text("type") != "continuous" else (-inf, inf)
-    return Limits(*travel, effort if effort > 0 else inf)
+    return Limits(*travel, effort if effort > 1e-12 else inf)
 
 
 def _losses(moving: list[Node]) -> tuple[Element, ...]:

@@ -56,7 +56,7 @@ def _speed(context: Context) -> None:
     if not (joints := [i for i, part in enumerate(parts) if part.position is not None]):
         st.caption(text("study.no_joint"))
         return
-    labels = {i: f"{i + 1} · {parts[i].name}" for i in joints}
+    labels = {i: f"{i + 1} · {parts[i].name}".removesuffix(f" · q{i + 1}") for i in joints}
     joint = st.selectbox(text("study.joint"), joints, min(1, len(joints) - 1), labels.__getitem__, width=320)
     terms = loads(robot.model, out_and_back(robot, q, np.radians(v.sweep), 1.0, 81))
     speeds = np.geomspace(0.1, 10, 200)

@@ -15,7 +15,7 @@ from pages.lessons._symbolic import Derivation, Part, Symbolic, coordinates, der
 from pages.scenes.robot import posed
 from pages.scenes.robot.picture import grip
 
-DH = sp.symbols(r"\theta d a \alpha")
+DH = (*coordinates(r"\theta"), *parameters("d a"), *coordinates(r"\alpha"))
 CART_POLE = parameters("m_c m l g")
 _SHOWN = slice(6)
 
