@@ -42,6 +42,7 @@ CASES: dict[str, dict[str, float]] = {
     "fast": {"speed": 5.0},
     "payload": {"payload_error": 10.0},
 }
+_LABEL_SIDES = {"lift": "middle left", "drop_slow": "bottom center", "squares": "bottom center", "none": "middle right"}
 _CONDITIONS = ("payload", "offset", "payload_error", "speed", "processor", "servo", "threshold")
 
 
@@ -94,6 +95,7 @@ def _cost(context: Context) -> None:
     points: dict[tuple[int, str], list[str]] = {}  # models that land on one spot share its label
     for label, result in results.items():
         points.setdefault((result.operations, f"{result.tip_error:.2g}"), []).append(label)
+    sides = {text(f"compare.models.{name}"): side for name, side in _LABEL_SIDES.items()}
     figure = go.Figure()
     for exact, colour in ((True, "green"), (False, "red")):
         groups = [labels for labels in points.values() if exact == (results[labels[0]].torque_error == 0)]
@@ -104,7 +106,7 @@ def _cost(context: Context) -> None:
             text=[", ".join(labels) for labels in groups],
             name=text("compare.exact" if exact else "compare.inexact"),
             mode="markers+text",
-            textposition=["top center" if i % 2 == 0 else "bottom center" for i in range(len(shown))],
+            textposition=[sides.get(labels[0], "top center") for labels in groups],
             marker={"size": 11, "color": HUES[colour], "symbol": "circle" if exact else "diamond"},
             cliponaxis=False,
         )

@@ -9,6 +9,7 @@ from dynamics.joints import Prismatic, Revolute
 from dynamics.kinematics import frames
 from dynamics.model import WORLD
 from dynamics.robot import Link, Robot
+from dynamics.robot_motion import freedoms
 from dynamics.tracing import Array
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Table, Trail, View, floor_grid, through
 from pages.kit.text import Text
@@ -35,7 +36,9 @@ def _bones(robot: Robot) -> list[tuple[tuple[int, Array], tuple[int, Array]]]:
             bones.append(((parent.body, parent.origin), (link.body, link.origin)))
     for i in set(range(len(robot.model.bodies))) - carriers:
         points = [point for link in links if link.body == i for point in (link.origin, link.com)]
-        bones.append(((i, np.zeros(3)), (i, max(points, key=lambda point: point @ point))))
+        far = np.linalg.norm(points, axis=1)
+        ends = np.unique(np.array(points)[far >= 0.999 * far.max()], axis=0)[:_NUMBERED]
+        bones += [((i, np.zeros(3)), (i, end)) for end in ends]
     return bones
 
 
@@ -102,6 +105,7 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
     reach = max(1.2 * across, 1.1 * up + 0.3 * across, 0.05)
     spacing = 2.0 ** round(np.log2(reach / 4))
     shapes: list[Shape] = [floor_grid(3 * spacing, spacing, min(cloud[:, 2].min(), 0)), Trail(tool, 1.0, colour="sky")]
+    shapes += _rails(robot, q[0], found, reach)
     shapes.append(Line(points, width=6, run=0 if table else 2, colour="grey"))
 
     if table and convention != "none":
@@ -120,6 +124,18 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
     if payload:
         shapes.append(Dot(tool, 9 + 6 * payload ** (1 / 3), "square", colour="orange", name="payload"))
     return View(shapes, reach, anchor + middle if floats else middle, camera=(-100, 18))
+
+
+def _rails(robot: Robot, q: Array, found: dict[str, Array], reach: float) -> list[Shape]:
+    """The travel, as far as it is in sight, of each joint that slides on the ground."""
+    rails: list[Shape] = []
+    parts = {part.name: part for part in freedoms(robot)}
+    for i, body in enumerate(robot.model.bodies):
+        if isinstance(body.joint, Prismatic) and body.parent == WORLD and (part := parts.get(body.joint_name)):
+            along = np.clip(np.array(part.travel) - q[part.position], -reach, reach)
+            ends = found["origin"][0, i] + np.outer(along, found["R"][0, i] @ body.joint.axis)
+            rails += [Line(ends, width=2, colour="purple"), Dot(found["origin"][:, i], 24, "square", colour="grey")]
+    return rails
 
 
 def _joint_numbers(robot: Robot, at: dict[int, Array], reach: float) -> list[Shape]:

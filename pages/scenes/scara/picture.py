@@ -5,6 +5,7 @@ import numpy as np
 from dynamics.kinematics import frames
 from dynamics.model import Model
 from dynamics.systems.scara import DROP, HEIGHT, PAYLOAD_SIDE
+from dynamics.systems.scara_cycle import PICK, SWING
 from dynamics.tracing import Array
 from pages.kit.drawing import Arrow, Line, Shape, Trail, View, circle, floor_grid, through
 
@@ -26,7 +27,7 @@ def view(model: Model, q: Array, offset: float, miss: Array, budget: float) -> t
     table = HEIGHT - DROP - PAYLOAD_SIDE / 2
     largest = max(np.linalg.norm(miss, axis=1).max(), budget)
     zoom = max(float(f"{_ERROR_ARROW / largest:.1g}"), 1.0)
-    ends = gripper[[0, np.linalg.norm(gripper - gripper[0], axis=1).argmax()]]
+    ends = frames(model, np.array([PICK, PICK + SWING])[:, : model.nq])["origin"][:, 3]
     shapes: list[Shape] = [floor_grid(0.6, 0.15, table), Line(circle(0.09, (0, 0, table)), 1, fill=True, colour="grey")]
     shapes += [Line(circle(0.08, (x, y, table)), 1, fill=True, colour="green", opacity=0.4) for x, y, _ in ends]
     shapes += [
