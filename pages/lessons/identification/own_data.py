@@ -26,7 +26,7 @@ from pages.kit.controls import Slider, Values
 from pages.kit.drawing import Curve, Plot
 from pages.kit.scene import load_scene
 from pages.kit.site import link
-from pages.kit.text import Text, literal
+from pages.kit.text import LANGUAGES, Text, literal
 from pages.lessons.identification.experiments import table as show_table
 from pages.scenes.identification.subjects import ROBOTS, built_in, from_urdf
 
@@ -246,15 +246,19 @@ def _arm(text: Text, opened: bool, token: str | None) -> None:
 
 def own_data(text: Text) -> str | None:
     """Draw the section, and return the token of an uploaded robot."""
+    state, key = st.session_state, f"own-data-{text.lang}"
+    if key not in state:  # a new language makes a new box, which opens if the last one was open
+        state["own-data-opens"] = any(state.get(f"own-data-{lang}") for lang in LANGUAGES)
     with st.container(key="intake"):
-        box = st.expander(text("own.title"), icon=":material/upload_file:", key="own-data", on_change="rerun")
+        title, opens = text("own.title"), state["own-data-opens"]
+        box = st.expander(title, opens, icon=":material/upload_file:", key=key, on_change="rerun")
     swing, arm, robot = box.tabs([text(f"own.{name}_tab") for name in ("swing", "arm", "robot")])
     with robot:
         token = intake.receive(text, st.file_uploader(text("own.robot_file"), key="file-robot"), from_urdf)
         if upload := intake.parsed(token):
             st.success(text("own.robot_loaded", count=len(upload.base()), total=len(upload.base().standard)))
-        if token and token != st.session_state.get("staged-robot"):
-            st.session_state["staged-robot"] = token
+        if token and token != state.get("staged-robot"):
+            state["staged-robot"] = token
             Context(text, Values(), 0.0).command(values={})  # by default, the stage shows the visitor's robot
     with swing:
         _swing(text, bool(box.open))
