@@ -47,6 +47,7 @@ def _per_unit(slides: bool) -> float:
 def more_controls(v: Values) -> list[Control]:
     """A slider for each joint, over its travel."""
     parts = freedoms(robot_of(v))
+    bend, sweep = (25.0, 45) if len(parts) <= SHOWN_JOINTS else (2.0, 5)  # or a long chain would coil up
     controls: list[Control] = []
     for i, part in enumerate(part for part in parts if part.position is not None):
         low, high = (round(end * _per_unit(part.slides), 3) for end in part.travel)
@@ -55,11 +56,11 @@ def more_controls(v: Values) -> list[Control]:
         if v.robot in POSES:
             default, label = float(POSES[v.robot][i]), None if v.robot != "cart_pole" else ("x", "θ")[i]
         else:  # a little bent, since the zero pose is often singular, or balanced on end
-            default, label = 0.0 if part.slides else 25.0, f"{i + 1} · {short(part.name, 22)}"
+            default, label = 0.0 if part.slides else bend, f"{i + 1} · {short(part.name, 22)}"
             default = default if low <= default <= high else round((low + high) / 2 / step) * step
         unit = "mm" if part.slides else "°"
         controls.append(Slider(f"q{i + 1}", low, high, default, step, unit, main=i < _MAIN_JOINTS, label=label))
-    controls.append(Slider("sweep", 5, 120, 45, 1, "°", when=_MOVING))
+    controls.append(Slider("sweep", 5, 120, sweep, 1, "°", when=_MOVING))
     if len(parts) > SHOWN_JOINTS:
         controls.append(Slider("first", 1, len(parts) - SHOWN_JOINTS + 1, 1, 1, whole=True))
     if v.robot in DH_TABLES:

@@ -112,7 +112,8 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
         shapes += _dh_axes(table, convention, q, reach / 5)
     else:
         axial = {i: b.joint.axis for i, b in enumerate(bodies) if isinstance(b.joint, Revolute | Prismatic)}
-        pins = {i: [place(i, side * reach / 14 * np.array(axis)) for side in (-1, 1)] for i, axis in axial.items()}
+        pin = reach / max(14, len(bodies) / 2)
+        pins = {i: [place(i, side * pin * np.array(axis)) for side in (-1, 1)] for i, axis in axial.items()}
         for kind, name, colour in ((Revolute, "revolute", "blue"), (Prismatic, "prismatic", "purple")):
             if ends := [end for i in axial if isinstance(bodies[i].joint, kind) for end in pins[i]]:
                 shapes.append(Line(through(*ends), width=4, run=2, colour=colour, name=name))
