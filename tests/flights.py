@@ -9,7 +9,7 @@ from dynamics.logged.record import Flight
 
 
 def known_flight(drag=0.4, push=(0, 0, 0), size=2.0, seconds=16.0, rate=50, yaw=0.6, climb=0.3):
-    """A Lissajous figure in NED/FRD, tilted exactly as a = g − (T/m) b₃ − d v + c demands."""
+    """A Lissajous figure in NED/FRD, tilted exactly as a = g − (T/m) b₃ − k v + c demands."""
     t = np.arange(round(seconds * rate) + 1) / rate
     reach, w = np.array([size, size / 2, climb]), np.array([0.9, 1.7, 0.5])
 

@@ -2,9 +2,9 @@
 
 Divide Newton's law by the mass, which then never has to be known:
 
-    a = g e₃ − (T/m) b₃ − d v + c
+    a = g e₃ − (T/m) b₃ − k v + c
 
-Thrust acts along −b₃, the body's up axis. d is linear drag per unit mass. c is a steady horizontal push, which stands
+Thrust acts along −b₃, the body's up axis. k is linear drag per unit mass. c is a steady horizontal push, which stands
 for wind and for a sensor mounted askew alike. The law can be read both ways: a path fixes the tilt, and a tilt fixes
 the horizontal path. The heading is free, and is taken from the log. Each costs O(samples).
 """
@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.errors import InputError
-from dynamics.logged.record import SHORTEST, STEP, Flight, Mask, Track, body_rates, track
+from dynamics.logged.record import SHORTEST, STEP, Flight, Mask, Track, body_rates, low_pass, track
 from dynamics.tracing import Array
 
 G = 9.81
@@ -68,7 +68,7 @@ def follow_path(track: Track, drag: float, push: ArrayLike = NO_PUSH) -> Predict
 def follow_attitude(track: Track, drag: float, push: ArrayLike = NO_PUSH, horizon: float = 2.0) -> Prediction:
     """Where the model goes with the logged attitude and height, put back on the log every `horizon` seconds.
 
-    Its distance s from the log obeys s̈ + d ṡ = (what the law leaves unexplained along the log).
+    Its distance s from the log obeys s̈ + k ṡ = (what the law leaves unexplained along the log).
     """
     from scipy.signal import lfilter
 
@@ -79,7 +79,7 @@ def follow_attitude(track: Track, drag: float, push: ArrayLike = NO_PUSH, horizo
     blocks = np.pad(unexplained, ((0, -count % steps), (0, 0))).reshape(-1, steps, 3)
     speed = lfilter([0, STEP], [1 + drag * STEP / 2, drag * STEP / 2 - 1], blocks, axis=1)
     drift = STEP * (np.cumsum(speed, axis=1) - speed / 2)
-    return Prediction(track.position + drift.reshape(-1, 3)[:count], track.R, body_rates(track.t, track.R))
+    return Prediction(track.position + drift.reshape(-1, 3)[:count], track.R, low_pass(body_rates(track.t, track.R)))
 
 
 def errors(track: Track, model: Prediction) -> Errors:
@@ -116,7 +116,7 @@ class DragFit:
 
 
 def fit_drag(track: Track) -> DragFit:
-    """Least squares for d and c. Crossing the law with b₃ removes the thrust: b₃ × (g e₃ − a) = b₃ × (d v − c)."""
+    """Least squares for k and c. Crossing the law with b₃ removes the thrust: b₃ × (g e₃ − a) = b₃ × (k v − c)."""
     from scipy.special import stdtrit
 
     if not track.comparable:

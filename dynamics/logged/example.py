@@ -17,7 +17,7 @@ from dynamics.tracing import Expr
 from dynamics.trajectories import quintic
 
 VEHICLE = VEHICLES["crazyflie"]
-LAP, DURATION, HEIGHT = 6.0, 12.0, 2.0
+LAP, DURATION, HEIGHT = 6.0, 12.0, 1.0
 _LOGGED_EVERY = 0.04  # s
 _RAMP = 1.5  # s in which the figure grows to its full size
 _NOISE = {"position": 0.002, "velocity": 0.005, "quaternion": 0.001, "rates": 0.01}
@@ -42,7 +42,7 @@ class Breeze(Gust):
         return ca.vertcat(*self.peak) * quintic((t - self.begins) / self.lasts)
 
 
-def example_flight(speed: float = 3.0, wind: float = 0.0) -> Flight:
+def example_flight(speed: float = 5.0, wind: float = 0.0) -> Flight:
     """With this top speed, in a wind from the west."""
     pilot = cascade(VEHICLE, FigureOfEight(hold=(0.0, 0.0, 1.0), speed=float(speed)))
     t = np.linspace(0, DURATION, round(DURATION / _LOGGED_EVERY) + 1)

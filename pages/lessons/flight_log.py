@@ -19,13 +19,12 @@ from dynamics.logged.comparison import (
 from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
-from pages.lessons._symbolic import latex
 from pages.scenes.flight_log import fit_note, is_own, model_of, study_of
 
-a, v, d, g, u, t, jerk = sp.symbols(r"a v d g u t \dot{a}")
-PITCH = -sp.atan((a + d * v) / g)
-PITCH_RATE = sp.factor(sp.simplify(PITCH.diff(a) * jerk + PITCH.diff(v) * a), jerk)
-DRIFT = u * (d * t - 1 + sp.exp(-d * t)) / d**2  # from rest, under a constant u
+a, v, k, g, u, t, jerk = sp.symbols(r"a v k g u t \dot{a}")
+PITCH = -sp.atan((a + k * v) / g)
+PITCH_RATE = -g * (jerk + k * a) / (g**2 + (a + k * v) ** 2)
+DRIFT = u * (k * t - 1 + sp.exp(-k * t)) / k**2  # from rest, under a constant u
 _CUTOFFS = (0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 8, 12, 20)
 _OVERVIEW = 1500  # samples
 _DEGREE = G * np.tan(np.radians(1))
@@ -34,26 +33,26 @@ _DEGREE = G * np.tan(np.radians(1))
 def derivation(context: Context) -> dict[str, list[Formula]]:
     values = context.values
     fit, (drag, _) = study_of(values).fit, model_of(values)
-    cruise = np.degrees(float(PITCH.subs({a: 0, v: 5, d: drag, g: G}))) + 0.0
-    without_drag = sp.limit(DRIFT, d, 0)
-    drift = float((DRIFT if drag > 1e-3 else without_drag).subs({u: _DEGREE, d: drag, t: values.horizon}))
-    fitted = rf"d = {fit.estimate:.3f} \pm {fit.margin:.3f}" if fit and fit.revealed else ""
+    cruise = np.degrees(float(PITCH.subs({a: 0, v: 5, k: drag, g: G}))) + 0.0
+    without_drag = sp.limit(DRIFT, k, 0)
+    drift = float((DRIFT if drag > 1e-3 else without_drag).subs({u: _DEGREE, k: drag, t: values.horizon}))
+    fitted = rf"k = {fit.estimate:.3f} \pm {fit.margin:.3f}" if fit and fit.revealed else ""
     law = r"a = {}\,e_3 - \frac{{T}}{{m}}\,b_3 - {}\,v + c"
     return {
-        "law": [Formula(law.format("g", "d"), law.format(G, f"{drag:.3g}"))],
+        "law": [Formula(law.format("g", "k"), law.format(G, f"{drag:.3g}"))],
         "tilt": [
-            Formula(r"b_3 = \frac{g\,e_3 - a - d\,v + c}{\lVert g\,e_3 - a - d\,v + c \rVert}"),
+            Formula(r"b_3 = \frac{g\,e_3 - a - k\,v + c}{\lVert g\,e_3 - a - k\,v + c \rVert}"),
             Formula(
                 rf"\theta = {sp.latex(PITCH, inv_trig_style='full')}",
                 rf"a = 0,\ v = 5:\quad \theta = {cruise:.1f}^\circ",
             ),
-            Formula(rf"\dot\theta = {latex(PITCH_RATE)}"),
+            Formula(rf"\dot\theta = {sp.latex(PITCH_RATE)}"),
         ],
-        "fit": [Formula(r"b_3 \times (g\,e_3 - a) = d\,(b_3 \times v) - b_3 \times c", fitted)],
+        "fit": [Formula(r"b_3 \times (g\,e_3 - a) = k\,(b_3 \times v) - b_3 \times c", fitted)],
         "drift": [
-            Formula(r"\ddot s + d\,\dot s = u"),
+            Formula(r"\ddot s + k\,\dot s = u"),
             Formula(
-                rf"s = {sp.latex(DRIFT)} \;\xrightarrow{{d \to 0}}\; {sp.latex(without_drag)}",
+                rf"s = {sp.latex(DRIFT)} \;\xrightarrow{{k \to 0}}\; {sp.latex(without_drag)}",
                 rf"u = g \tan 1^\circ,\ t = {values.horizon:g}:\quad s = {drift:.3g}",
             ),
         ],
@@ -102,7 +101,7 @@ def valley(context: Context) -> None:
         Curve(name, np.degrees([tilt_error(study.track, drag, push) for drag in drags]), x=drags)
         for name, push in (("no_push", NO_PUSH), ("with_push", fit.push))
     ]
-    context.chart(Plot("valley", "°", curves, x_label="d (1/s)"))
+    context.chart(Plot("valley", "°", curves, x_label="k (1/s)"))
     st.markdown(fit_note(fit, context.text))
 
 
@@ -124,7 +123,7 @@ from scipy.signal import butter, sosfiltfilt
 
 import dynamics as dyn
 
-g, d, step = {G}, {model_of(values)[0]:.3g}, {record.STEP}  # m/s^2; drag per unit mass, 1/s; s
+g, k, step = {G}, {model_of(values)[0]:.3g}, {record.STEP}  # m/s^2; drag per unit mass, 1/s; s
 log = dyn.read_flight_log(sys.argv[1] if len(sys.argv) > 1 else "simulated_flight.csv")  # in NED/FRD
 
 t = np.arange(0, log.t[-1], step)
@@ -136,7 +135,7 @@ def evenly(signal):
 
 v = sosfiltfilt(butter(4, {record.CUTOFF:g}, fs=1 / step, output="sos"), evenly(log.velocity), axis=0)
 a = np.gradient(v, step, axis=0)
-predicted = [0, 0, g] - a - d * v  # the body's z axis lies along this
+predicted = [0, 0, g] - a - k * v  # the body's z axis lies along this
 
 w, x, y, z = evenly(log.quaternion).T
 logged = np.c_[2 * (x * z + w * y), 2 * (y * z - w * x), w * w - x * x - y * y + z * z]

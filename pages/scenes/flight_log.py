@@ -34,7 +34,7 @@ def more_controls(v: Values) -> list[Control]:
     """The example's controls, and a window on the visitor's own log if there is one."""
     simulated = {"source": ("example",)} if v.upload else {}
     controls: list[Control] = [
-        Slider("speed", 0.5, 6, 3, 0.1, "m/s", main=True, when=simulated),
+        Slider("speed", 0.5, 6, 5, 0.1, "m/s", main=True, when=simulated),
         Slider("wind", 0, 5, 0, 0.1, "m/s", main=True, when=simulated),
         Choice("mistake", ("none", "frame", "order"), when=simulated),
     ]
@@ -98,10 +98,10 @@ def run(v: Values, text: Text) -> Run:
     readouts, facts = [], {"upright": float(track.R[:, 2, 2].min())}
     notes = [text.error(warning) for warning in study.flight.warnings[:1]]
     if track.used.any():
-        overall = zip(Errors._fields, missed.rms(track.used), ("m", "°", "°/s"), strict=True)
+        overall = zip(Errors._fields, missed.rms(track.used), ("cm", "°", "°/s"), strict=True)
         for name, value, unit in overall:
             facts[f"{name}_error"] = float(value)
-            readouts.append(Readout(f"{name}_error", value, unit, 2))
+            readouts.append(Readout(f"{name}_error", value * (100 if unit == "cm" else 1), unit, 2))
     else:
         notes.append(text("notes.grounded"))
     if fit:
@@ -185,7 +185,7 @@ def _equation(track: Track, drag: float, push: Array) -> Equation:
     thrust = -(needed * down).sum(axis=1, keepdims=True) * down
     parts: list[Term | str] = [Term("a", track.acceleration, "inertial"), "="]
     parts += [Term("g e_3", np.broadcast_to(GRAVITY, down.shape), "gravity"), "+", Term("−(T/m) b_3", thrust, "orange")]
-    parts += ["+", Term("−d v", -drag * track.velocity, "friction")]
+    parts += ["+", Term("−k v", -drag * track.velocity, "friction")]
     parts += ["+", Term("c", np.broadcast_to(push, down.shape), "external")] if push.any() else []
     return Equation("newton", [*parts, "+", Term("ε", -needed - thrust)], "m/s²")
 

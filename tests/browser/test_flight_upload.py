@@ -25,7 +25,7 @@ def test_a_log_is_read_corrected_and_replayed(visit):
     enu = known_flight(drag=0.31).in_other_frames()
     upload("**mine**.csv", as_table("t,x,y,z,qx,qy,qz,qw", enu.t, enu.position, np.roll(enu.quaternion, -1, axis=1)))
     expect(row).to_contain_text("**mine**.csv · 16 s · read as ENU/FLU")
-    expect(stage).to_contain_text("d = 0.31")
+    expect(stage).to_contain_text("k = 0.31")
     choose_frames("NED/FRD")
     expect(stage).to_contain_text("check the frames")
 
@@ -39,6 +39,6 @@ def test_a_log_is_read_corrected_and_replayed(visit):
     upload("wrong.ulg", b"<html>Not found</html>")
     expect(page.get_by_text("not a PX4 ULog").first).to_be_attached()
     upload("old.ulg", as_ulog(px4_topics(known_flight(drag=0.52), old=True)))
-    expect(stage).to_contain_text("d = 0.52")
+    expect(stage).to_contain_text("k = 0.52")
     stage_ready(page)
     expect(page.locator('[data-testid="stException"], [data-testid="stAlert"]')).to_have_count(0)

@@ -67,12 +67,12 @@ def test_the_derivation_agrees_with_the_model():
     model, a = follow_path(smooth, 0.3), smooth.acceleration[:, 0]
     at = (a, smooth.velocity[:, 0], np.gradient(a, smooth.t), 0.3, 9.81)
     pitch, rate = sp.lambdify(
-        (lesson.a, lesson.v, lesson.jerk, lesson.d, lesson.g), (lesson.PITCH, lesson.PITCH_RATE), dummify=True
+        (lesson.a, lesson.v, lesson.jerk, lesson.k, lesson.g), (lesson.PITCH, lesson.PITCH_RATE), dummify=True
     )(*at)
     assert_close(to_angles(model.R)[:, 1], pitch)
     assert_close(model.rates[20:-20, 1], rate[20:-20], 1e-4)
     drift, t = lesson.DRIFT, lesson.t
-    assert sp.simplify(drift.diff(t, 2) + lesson.d * drift.diff(t) - lesson.u) == 0
+    assert sp.simplify(drift.diff(t, 2) + lesson.k * drift.diff(t) - lesson.u) == 0
     assert drift.subs(t, 0) == drift.diff(t).subs(t, 0) == 0
 
 
