@@ -1,7 +1,7 @@
 // The scene in the URL, and its memory while the visitor is on another page.
 /** @import {Setup, Values} from "./types.js" */
 
-const NOT_VALUES = ["lang", "t", "step", "preset", "show", "embed", "embed_options"];
+const NOT_VALUES = ["lang", "t", "step", "preset", "show", "experiment", "embed", "embed_options"];
 const MOST_KEYS = 200;
 const LONGEST = 60; // characters of a key or a value
 
@@ -19,6 +19,7 @@ export function readLink(scene) {
     t: query.get("t"),
     step: query.get("step"),
     preset: query.get("preset"),
+    experiment: query.get("experiment"),
     show: query.get("show")?.split(",") ?? [],
   };
 }

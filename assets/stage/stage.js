@@ -87,7 +87,7 @@ export class Stage {
 
   #openLink() {
     const { words, presets, steps, scene } = this.setup;
-    const { values, t, show, ...ids } = readLink(scene);
+    const { values, t, show, experiment, ...ids } = readLink(scene);
     const [preset, step] = [presets.find(({ id }) => id === ids.preset), steps.findIndex(({ id }) => id === ids.step)];
     const time = t === null ? 0 : Number(t);
     const doubts = Object.entries({ preset: !preset && ids.preset, step: step < 0 && ids.step, t: !(time >= 0) && t });
@@ -101,6 +101,7 @@ export class Stage {
       this.board.clock.play(t === null && step < 0 && !this.#calm);
       this.header.mark(preset ?? null);
       if (complaints.length) this.#tell(complaints);
+      if (experiment) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
   }
 

@@ -91,11 +91,20 @@ def _code(context: Context) -> None:
 _TABS = {"steps": _walkthrough, "derivation": _derivation, "experiments": _experiments, "code": _code}
 
 
+def _follow_link(context: Context, names: list[str]) -> None:
+    """`?experiment=` chooses the tab and the experiment, once."""
+    page, ids = context.text.page, [entry["id"] for entry in context.text.get("experiments", [])]
+    if (wanted := st.query_params.get("experiment")) in ids and f"tab:{page}" not in st.session_state:
+        st.session_state[f"tab:{page}"] = names.index("experiments")
+        st.session_state[f"experiments:{page}"] = ids.index(wanted)
+
+
 def show(context: Context) -> None:
     text = context.text
     names = [name for name in _TABS if name in text_file(text.page, text.lang)]
     if not names:
         return
+    _follow_link(context, names)
     labels, key = [text(f"tabs.{name}") for name in names], f"tab:{text.page}"
     # The open tab outlives its widget, which a change of language or page replaces. `default` is part of the widget's
     # identity, so it may change only then.

@@ -28,7 +28,7 @@ def assert_sound(page):
 def open_tab(page, label):
     page.get_by_role("tab", name=label, exact=True).click()
     panel = page.get_by_role("tabpanel", name=label)
-    expect(panel.locator('[data-testid="stMarkdownContainer"]').first).to_be_visible()
+    expect(panel.locator('[data-testid="stMarkdown"]').first).to_be_visible()
     assert_sound(page)
     return panel
 

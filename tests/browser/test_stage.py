@@ -260,3 +260,11 @@ def test_moved_traces_are_where_plotly_would_draw_them_and_the_camera_survives(v
         moved, redrawn = page.evaluate(SAME_PICTURE, name)
         assert np.any(moved)
         np.testing.assert_allclose(moved, redrawn, atol=1.5)
+
+
+def test_a_link_opens_an_experiment(visit):
+    experiment = TEXT.get("experiments")[2]
+    page = visit(f"pendulum?experiment={experiment['id']}")
+    expect(page.get_by_role("radio", name=experiment["title"])).to_be_checked()
+    expect(page.get_by_role("tab", name="Experiments")).to_be_in_viewport()
+    expect(page.locator(".stage .notice:visible")).to_have_count(0)

@@ -14,7 +14,7 @@ from pages.kit.export import run_csv
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import LANGUAGES, Text
 
-RESERVED = {"lang", "t", "step", "preset", "show", "embed"}
+RESERVED = {"lang", "t", "step", "preset", "show", "experiment", "embed"}
 every_scene = pytest.mark.parametrize("name", scene_names())
 
 
@@ -104,7 +104,7 @@ def test_questions_and_topics_link_to_real_scenes(name):
     text = Text(name, "en")
     for entry in text.get("questions", []) + text.get("topics", []):
         link = dict(entry["link"])
-        for key in ("step", "preset"):
+        for key in ("step", "preset", "experiment"):
             if key in link:
                 assert link.pop(key) in [item["id"] for item in text.get(f"{key}s")]
         assert not load_scene(name).settings({k: v for k, v in link.items() if k not in RESERVED}).problems
