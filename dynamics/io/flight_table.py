@@ -20,6 +20,7 @@ from dynamics.logged.record import Flight, low_pass, track
 FRAMES = ("ned", "enu")
 ORDERS = ("wxyz", "xyzw")
 SIZES = {"position": (3,), "attitude": (3, 4), "rates": (0, 3), "velocity": (0, 3), "motors": tuple(range(9))}
+_ROUGH_ROWS = 100_000
 _LEAST_TRAVEL = 0.3  # m
 
 
@@ -78,7 +79,8 @@ def flight_from_table(table: Table, choices: Choices) -> Flight:
 
     # Each reading is tried on the liveliest stretch only, which keeps a long log quick.
     readings = [_Reading(*reading) for reading in product(*options)]
-    begins, ends = _flying(_build(readings[0], position, attitude)).liveliest(checks.SAMPLE).t[[0, -1]]
+    rough = _build(readings[0], position.thinned(_ROUGH_ROWS), attitude.thinned(_ROUGH_ROWS))
+    begins, ends = _flying(rough).liveliest(checks.SAMPLE).t[[0, -1]]
     sample = [whole.where((whole.t >= begins - 1) & (whole.t <= ends + 1)) for whole in (position, attitude)]
     reading = _settle({reading: _build(reading, *sample) for reading in readings}, position)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dynamics.errors import InputError
-from dynamics.logged.record import Flight, body_rates, continuous, in_gap, resample, to_matrices
+from dynamics.logged.record import Flight, continuous, in_gap, resample
 from dynamics.tracing import Array
 
 LONGEST = 3 * 3600  # s
@@ -19,6 +19,10 @@ class Stream(NamedTuple):
 
     def where(self, keep: np.ndarray) -> "Stream":
         return self if keep.all() else Stream(self.t[keep], self.values[keep])
+
+    def thinned(self, rows: int) -> "Stream":
+        step = len(self.t) // rows + 1
+        return Stream(self.t[::step], self.values[::step])
 
     def times(self, factor: float) -> "Stream":
         return self if factor == 1 else Stream(self.t, self.values * factor)
@@ -53,7 +57,9 @@ def assemble(
         return resample(t, *stream) if stream and len((stream := stream.filled()).t) > 1 else None
 
     if (turning := at_t(rates)) is None:
-        turning = body_rates(t, to_matrices(attitude))
+        change = np.gradient(attitude, t, axis=0)  # ω is the vector part of 2 q* ⊗ q̇
+        w, xyz, dw, dxyz = attitude[:, :1], attitude[:, 1:], change[:, :1], change[:, 1:]
+        turning = 2 * (w * dxyz - dw * xyz - np.cross(xyz, dxyz))
     if (speeds := at_t(velocity)) is None:
         speeds = resample(t, position.t, np.gradient(position.values, position.t, axis=0))
     outputs = at_t(motors)
