@@ -7,9 +7,21 @@ to be read, and may change. A good order:
 2. `kinematics`, `energy`, `lagrange`: the equation of motion from the energies.
 3. `rnea`, `crba`, `aba`: the same equation by recursion.
 4. `forces`, `equations`, `integrators`, `simulation`: from the equation to a motion.
-5. `systems/`: the mechanisms on the pages.
 
-`tracing` and `replay` make all of that fast, and hold no physics.
+Then any one topic, with its mechanisms in `systems/`:
+
+- Pendulums: `oscillation`, `fixed_step`, `chaos`.
+- The arm: `free_bodies`, `rotating`, `task_space`, `passivity`, `method_costs`.
+- Control: `trajectories`, `control`, `stability`.
+- Robots: `dh`, `robot`, `robot_motion`, `simplification`, `flexibility`.
+- One rigid body: `solids`, `validity`, `attitude`, `spinning`, `frames`.
+- The quadrotor: `trim`, `manoeuvres`, `autopilot`, `flight`, `shortcuts`; `logged/` compares it with a real flight.
+- Closed chains: `constraints`, `multipliers`, `assembly`, `constrained_motion`.
+- Identification: `regressor`, `identifiability`, `twins`, `least_squares`, `excitation`, `experiment`, `feasibility`.
+- Measured data: `signals`, `identification`, `sensors`, `pendulum_fit`; `examples` simulates files to try them on.
+- Interview practice: `exercises`.
+
+The rest holds no physics: `tracing` and `replay` make it fast, `io/` reads files, and `errors` words the refusals.
 
 Conventions:
 

@@ -8,45 +8,65 @@ from numpy.typing import ArrayLike
 from dynamics import equations, lagrange, simulation
 from dynamics.crba import crba
 from dynamics.errors import InputError, finite_array, positive
-from dynamics.model import Model
+from dynamics.model import Model, check_model
 from dynamics.tracing import Array, Expr, numeric
 
 MAX_DURATION = 3600.0  # s
 _SAMPLE_RATE = 50.0
 _WORK_LIMIT = 2e10
+_FLOATING = ": a floating joint has seven positions and six velocities, and model.neutral() is a valid q"
 
 
-def _states(model: Model, **states: ArrayLike) -> list[Array]:
+def checked_states(model: Model, **states: ArrayLike) -> list[Array]:
     """Each as one state or rows of them. The first is a position. With one coordinate, a bare number will do."""
-    if not isinstance(model, Model):
-        raise InputError(f"model must be a mechanism, not {type(model).__name__}", code="not_a_model")
+    check_model(model)
     arrays = []
     for i, (name, value) in enumerate(states.items()):
         size, array = model.nv if i else model.nq, np.atleast_1d(finite_array(name, value))
         if array.ndim > 2 or array.shape[-1] != size:
             message = f"{name} must have shape ({size},) or (rows, {size}), not {array.shape}"
-            raise InputError(message, code="bad_shape", name=name, size=size)
+            raise InputError(message + _FLOATING * (model.nq != model.nv), code="bad_shape", name=name, size=size)
+        if not i and model.nq != model.nv:
+            _check_quaternions(model, name, array)
         arrays.append(array)
     if len({len(array) for array in arrays if array.ndim == 2}) > 1:
         raise InputError(f"{', '.join(states)} must have the same number of rows", code="unequal_rows")
     return arrays
 
 
+def _check_quaternions(model: Model, name: str, q: Array) -> None:
+    for w in np.flatnonzero(model.neutral()):  # the neutral q is zero except at each quaternion's w
+        if not q[..., w : w + 4].any(axis=-1).all():
+            message = f"the quaternion in {name}[{w}:{w + 4}] is zero: with w first, no rotation is 1, 0, 0, 0"
+            raise InputError(message, code="singular")
+
+
 def _evaluate(function: Callable[..., Expr], model: Model, **states: ArrayLike) -> Array:
-    arrays = _states(model, **states)
+    arrays = checked_states(model, **states)
     result = numeric(function, model)(*arrays)
     if not np.isfinite(result).all():
-        message = "the result is not finite: a joint moves no mass, a quaternion is zero, or the numbers are too large"
-        raise InputError(message, code="singular")
+        if function is equations.forward_dynamics:
+            _check_masses(model, arrays[0])
+        raise InputError("the result is not finite: M is singular, or the numbers are too large", code="singular")
     return result
 
 
+def _check_masses(model: Model, q: Array) -> None:
+    """Name the first joint that has a zero on the diagonal of M."""
+    sizes = {body.joint_name or body.name: body.joint.nv for body in model.bodies}
+    names = [name for name in model.joint_names for _ in range(sizes.get(name, 1))]
+    for name, inertia in zip(names, mass_matrix(model, q).diagonal(axis1=-2, axis2=-1).T, strict=True):
+        if not np.all(inertia):
+            raise InputError(f"joint {name!r} moves no mass, so its acceleration is not defined", code="singular")
+
+
 def _square(model: Model, entries: Array) -> Array:
+    """`numeric` takes a 1×1 matrix for a vector."""
     return entries[..., None] if model.nv == 1 else entries
 
 
 def mass_matrix(model: Model, q: ArrayLike) -> Array:
-    """M(q).
+    """M(q), for one state or rows of them.
 
     >>> import dynamics as dyn
     >>> dyn.mass_matrix(dyn.double_pendulum(), [0, 0])
@@ -64,7 +84,7 @@ def _christoffel(model: Model, q: Expr, qd: Expr) -> Expr:
 
 
 def coriolis_matrix(model: Model, q: ArrayLike, qd: ArrayLike) -> Array:
-    """C(q, q̇) in Christoffel form, for which Ṁ − 2C is skew-symmetric."""
+    """C(q, q̇) in Christoffel form, for which Ṁ − 2C is skew-symmetric. Not for spherical or floating joints."""
     entries = _evaluate(_christoffel, model, q=q, qd=qd)
     return _square(model, entries)
 
@@ -97,10 +117,10 @@ def simulate(model: Model, q0: ArrayLike, qd0: ArrayLike, duration: float) -> si
     >>> round(float(np.degrees(run.q[-1, 0])), 4)
     -29.941
     """
-    q, qd = _states(model, q0=q0, qd0=qd0)
+    q, qd = checked_states(model, q0=q0, qd0=qd0)
     if q.ndim > 1 or qd.ndim > 1:
         raise InputError("q0 and qd0 must each be one state, not rows of states", code="one_state")
     if not 1e-9 <= (duration := positive("duration", duration)) <= MAX_DURATION:
         raise InputError(f"duration must be from 1e-9 to {MAX_DURATION:g} s", code="bad_duration", limit=MAX_DURATION)
-    forward_dynamics(model, q, qd, np.zeros(model.nv))  # refuses a massless joint, by name of the cause
+    forward_dynamics(model, q, qd, np.zeros(model.nv))  # refuses a joint that moves no mass, and names it
     return simulation.simulate(model, q, qd, duration, rate=_SAMPLE_RATE, work_limit=_WORK_LIMIT)

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from dynamics.errors import InputError, finite
 from dynamics.joints import Prismatic
-from dynamics.model import Model
+from dynamics.model import Model, check_model
 from dynamics.regressor import moving, parameter_names, regressor, regressor_rows, standard_parameters
 from dynamics.tracing import Array, Expr, matrix, numeric
 
@@ -125,8 +125,7 @@ def base_parameters(
     >>> list(base_parameters(dyn.two_link_arm(l1=0.5)))
     ['ZZ1 + 0.25 M2', 'MX1 + 0.5 M2', 'MY1', 'ZZ2', 'MX2', 'MY2']
     """
-    if not isinstance(model, Model):
-        raise InputError(f"model must be a mechanism, not {type(model).__name__}", code="not_a_model")
+    check_model(model)
     if not 0 < finite("tolerance", tolerance) < 1:
         raise InputError("tolerance must lie between 0 and 1", code="bad_tolerance")
     if (count := len(moving(model))) > MAX_JOINTS:

@@ -12,13 +12,12 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline
 
-from dynamics._api import _states
+from dynamics._api import checked_states
 from dynamics.errors import InputError, positive
 from dynamics.feasibility import distance_from_real, negative_losses
 from dynamics.forces import element_force
@@ -27,7 +26,7 @@ from dynamics.io.arm_logs import ArmLog, Columns, read_arm_log
 from dynamics.io.sources import Source
 from dynamics.io.tables import Column, read_table
 from dynamics.least_squares import Estimate, jackknife, least_squares
-from dynamics.model import Model
+from dynamics.model import Model, check_model
 from dynamics.signals import averaged, low_pass, resampled
 from dynamics.tracing import Array, Expr, numeric
 
@@ -62,7 +61,7 @@ class Identification:
 
     def predict(self, q: ArrayLike, qd: ArrayLike, qdd: ArrayLike) -> Array:
         """The torques for one state or rows of them, in the model's zeros and directions."""
-        states = _states(self._model, q=q, qd=qd, qdd=qdd)
+        states = checked_states(self._model, q=q, qd=qd, qdd=qdd)
         known = numeric(_known_torque, self._model)(*states[:2])
         return base_rows(self._model, self._base, *states) @ self.estimates + known
 
@@ -156,6 +155,7 @@ def identify_log(
     rotor: bool | None = None,
     progress: Callable[[float], object] = lambda done: None,
 ) -> Identification:
+    """`identify`, for a log that has been read already."""
     rotor = any(body.rotor for body in model.bodies) if rotor is None else rotor
     base, cutoff = base_parameters(model, friction=friction, rotor=rotor), positive("cutoff", cutoff)
     _check_motion(model, log)
@@ -203,7 +203,10 @@ def identify(
     angle_unit: str | None = None,
     time: Column | None = None,
     time_unit: str | None = None,
-    **form: Any,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Identification:
     """Estimate the base parameters from a log of angles and torques. Only the model's geometry and gravity are used.
 
@@ -212,9 +215,10 @@ def identify(
     Where the file does not say, `angles`, `speeds` and `torques` list the columns in the order of the joints.
     `separator`, `decimal`, `encoding` and `sheet` describe the file.
     """
-    _states(model)
+    check_model(model)
+    table = read_table(path, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet)
     chosen = {"angles": angles, "speeds": speeds, "torques": torques}
-    log = read_arm_log(read_table(path, **form), model, chosen, angle_unit, offsets, directions, time, time_unit)
+    log = read_arm_log(table, model, chosen, angle_unit, offsets, directions, time, time_unit)
     found = identify_log(model, log, cutoff, friction, rotor)
     if found.unexplained > DOUBTFUL:
         warnings.warn(_doubt(found.unexplained), stacklevel=2)

@@ -82,6 +82,7 @@ class Model:
 
     @property
     def nq(self) -> int:
+        """Entries of q: one more than `nv` for each quaternion."""
         return self.nv + sum(body.joint.nq - body.joint.nv for body in self.bodies)
 
     @property
@@ -109,6 +110,11 @@ class Model:
         """The generalised force that does the same work as these joint torques."""
         joints = ca.vertcat(ca.SX(0, 1), *torques)
         return self.coupling.A.T @ joints if self.coupling else joints
+
+
+def check_model(model: object) -> None:
+    if not isinstance(model, Model):
+        raise InputError(f"model must be a mechanism, not {type(model).__name__}", code="not_a_model")
 
 
 def _cut(vector: Expr, sizes: list[int]) -> list[Expr]:

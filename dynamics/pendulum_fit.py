@@ -12,7 +12,7 @@ Cost: some tens of simulations of at most 300 swings, however many rows the file
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
@@ -43,7 +43,7 @@ _UNIT = pendulum(L=1, g=1)  # with time counted in units of 1/ω, every pendulum
 
 @dataclass(frozen=True, eq=False)
 class PendulumFit:
-    """SI and radians. `uncertainties` holds standard errors, by the names of the first five fields."""
+    """SI and radians. `uncertainties` holds a standard error for each of the first five fields that was fitted."""
 
     period: float  # of small swings
     length: float
@@ -186,10 +186,10 @@ def _covariance(fit: _Fit, residual: Array) -> Array:
 def fit_swing(
     swing: Swing, g: float = 9.81, length: float | None = None, start: float | None = None, end: float | None = None
 ) -> PendulumFit:
+    """`fit_pendulum`, for a recording that has been read already."""
     g, length, t = positive("g", g), None if length is None else positive("length", length), swing.clock.t
-    kept = (t >= (0 if start is None else finite("start", start))) & (
-        t <= (t[-1] if end is None else finite("end", end))
-    )
+    first, last = 0 if start is None else finite("start", start), t[-1] if end is None else finite("end", end)
+    kept = (t >= first) & (t <= last)
     if kept.sum() < 10:
         raise _too_short()
     swing = replace(swing, clock=replace(swing.clock, t=t[kept]), values=swing.values[kept])
@@ -256,7 +256,10 @@ def fit_pendulum(
     end: float | None = None,
     time: Column | None = None,
     time_unit: str | None = None,
-    **form: Any,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> PendulumFit:
     """Fit a recorded swing for its small-swing `period`, effective `length` (or `g`, given the length) and `damping`.
 
@@ -264,6 +267,5 @@ def fit_pendulum(
     "acceleration", or one accelerometer axis, "radial" or "tangential") and `unit` its unit. `start` and `end`, in
     seconds from the first row, choose the stretch. `separator`, `decimal`, `encoding` and `sheet` describe the file.
     """
-    return fit_swing(
-        read_swing(read_table(path, **form), signal, columns, unit, time, time_unit), g, length, start, end
-    )
+    table = read_table(path, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet)
+    return fit_swing(read_swing(table, signal, columns, unit, time, time_unit), g, length, start, end)

@@ -1,5 +1,8 @@
 """The public API: reference values, shapes, and refusals."""
 
+import inspect
+import pkgutil
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,11 +11,14 @@ import numpy as np
 import pytest
 
 import dynamics as dyn
+from dynamics import examples
 from dynamics.equations import torque_terms
 from dynamics.forces import Friction, PointForce
+from dynamics.io.urdf import read_urdf
 from dynamics.kinematics import point_jacobian
 from dynamics.simulation import simulate
 from dynamics.tracing import numeric
+from tests.engine.urdf_samples import chain, joint, link, robot
 from tests.support import REFERENCE, ROOT, assert_close
 
 
@@ -119,6 +125,86 @@ def test_stiff_friction_on_a_light_forearm_finishes_and_balances():
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(dyn.InputError, match=cause):
         call()
+
+
+FLOATING = read_urdf(
+    robot(link("a"), link("b"), link("c"), joint("hinge", "a", "b"), joint("free", "b", "c", "floating"))
+).model
+OF_STATES = {dyn.mass_matrix: 0, dyn.gravity_torque: 0, dyn.inverse_dynamics: 2, dyn.forward_dynamics: 2}
+
+
+@pytest.mark.parametrize("function", OF_STATES)
+def test_a_floating_joint_needs_its_quaternion(function):
+    q, rest = FLOATING.neutral(), [np.zeros(7)] * OF_STATES[function]
+    assert_close(function(FLOATING, 3 * q, *rest), function(FLOATING, q, *rest))
+    for zero in (0 * q, [q, 0 * q]):
+        with pytest.raises(dyn.InputError, match=re.escape("quaternion in q[4:8] is zero")):
+            function(FLOATING, zero, *rest)
+    with pytest.raises(dyn.InputError, match="seven positions and six velocities"):
+        function(FLOATING, np.zeros(7), *rest)
+
+
+def test_a_floating_body_falls_and_has_no_christoffel_matrix():
+    q, rest = FLOATING.neutral(), np.zeros(7)
+    assert dyn.simulate(FLOATING, q, rest, 0.1).balance.error < 1e-8
+    with pytest.raises(dyn.InputError, match="Christoffel"):
+        dyn.coriolis_matrix(FLOATING, q, rest)
+
+
+def test_a_joint_that_moves_no_mass_is_named():
+    parts = link("a"), link("b"), link("c", None), joint("base", "a", "b", "floating"), joint("wrist", "b", "c")
+    model = read_urdf(robot(*parts)).model
+    q, rest = model.neutral(), np.zeros(7)
+    for call in (lambda: dyn.forward_dynamics(model, [q, q], rest, rest), lambda: dyn.simulate(model, q, rest, 1)):
+        with pytest.raises(dyn.InputError, match="joint 'wrist' moves no mass"):
+            call()
+
+
+def test_a_model_with_no_joints_has_empty_answers():
+    model = read_urdf(robot(link("brick"))).model
+    assert dyn.mass_matrix(model, []).shape == dyn.coriolis_matrix(model, [], []).shape == (0, 0)
+    assert dyn.forward_dynamics(model, [], [], []).shape == dyn.gravity_torque(model, []).shape == (0,)
+    assert dyn.simulate(model, [], [], 1).q.shape == (51, 0)
+    assert len(dyn.base_parameters(model)) == 0
+    with pytest.raises(dyn.InputError, match="at least one joint"):
+        dyn.identify(model, examples.arm_csv())
+
+
+READERS = {
+    "urdf": dyn.load_urdf,
+    "arm": lambda path: dyn.identify(examples.ARM, path),
+    "swing": dyn.fit_pendulum,
+    "flight": dyn.read_flight_log,
+}
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    contents = {"urdf": chain(2), "arm": examples.arm_csv(), "swing": examples.swing_csv(), "empty": b""}
+    contents |= {"picture": b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "header": b"t,x\n", "cut.ulg": b"ULog\x01\x125"}
+    for name, data in contents.items():
+        (folder / name).write_bytes(data)
+    return folder
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_a_reader_refuses_every_other_file(kind, files):
+    for path in {*files.iterdir(), files, files / "missing"} - {files / kind}:
+        for spelling in (path, str(path)):
+            with pytest.raises(dyn.InputError):
+                READERS[kind](spelling)
+
+
+@pytest.mark.parametrize("reader", [dyn.identify, dyn.fit_pendulum])
+def test_every_reader_of_tables_takes_the_same_keywords(reader):
+    keywords = {"time", "time_unit", "separator", "decimal", "encoding", "sheet"}
+    assert keywords <= set(inspect.signature(reader).parameters)
+
+
+def test_the_reading_order_names_modules_that_exist():
+    modules = {module.name for module in pkgutil.iter_modules(dyn.__path__) if not module.name.startswith("_")}
+    assert {"rnea"} < set(re.findall(r"`([a-z]\w+)/?`", dyn.__doc__)) <= modules
 
 
 def test_importing_the_library_loads_no_user_interface():
