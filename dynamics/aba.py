@@ -3,7 +3,7 @@
     a = M(q)⁻¹ (τ − C(q, v) v − G(q)), without ever forming M
 
 Push on a body whose children hang from free joints, and it answers f = Iᴬ a + pᴬ, with an inertia Iᴬ smaller than if
-they were welded on. Cost: three passes over the tree. The joints must be independent: see `forward_dynamics`.
+they were welded on. Cost: three passes over the tree. Coupled joints need M: see `equations`.
 """
 
 import casadi as ca

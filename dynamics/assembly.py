@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import null_space
 
-from dynamics.constraints import Mechanism, forms
+from dynamics.constraints import Mechanism, Pin, forms
 from dynamics.errors import InputError
 from dynamics.kinematics import position_rate
+from dynamics.model import WORLD, Model
 from dynamics.tracing import Array, Expr, matrix, numeric
 
 CLOSED = 1e-12  # the largest |Φ| of an assembled mechanism
@@ -91,6 +92,12 @@ def mobility(mechanism: Mechanism, q: ArrayLike) -> Mobility:
     c = numeric(_linearised, mechanism)(0.0, q)
     phi_q = c["phi_q"][c["driver"] == 0]
     return Mobility(mechanism.model.nv, len(phi_q), _rank(phi_q))
+
+
+def self_motions(arm: Model, tip: ArrayLike, q: ArrayLike) -> int:
+    """The freedoms that a planar arm keeps while its tip is held. An arm that keeps any is kinematically redundant."""
+    held = Pin(len(arm.bodies) - 1, np.array(tip, dtype=float), WORLD, np.zeros(3))  # Φ_q does not depend on where
+    return mobility(Mechanism(arm, (held,)), q).freedoms
 
 
 def without_redundancy(mechanism: Mechanism, q: ArrayLike) -> Mechanism:

@@ -10,9 +10,10 @@ At a pitch of ±90° the roll and yaw axes coincide and W has no inverse: gimbal
 """
 
 import casadi as ca
+import numpy as np
 
 from dynamics.rotations import X, Y, Z, about_axis, from_quaternion, to_euler
-from dynamics.tracing import Expr, constant
+from dynamics.tracing import Array, Expr, constant, numeric
 
 LOCKED = 1e-9  # the cosine of the pitch is kept this far from zero, so that the rates at lock are huge but finite
 
@@ -52,3 +53,12 @@ def describe(quaternion: Expr, w_B: Expr) -> dict[str, Expr]:
     R = from_quaternion(quaternion)
     angles = to_euler(R)
     return {"R": R, "angles": angles, "rate_matrix": rate_matrix(angles), "angle_rates": rate_matrix(angles) @ w_B}
+
+
+def peak_rate_ratio(misses: Array) -> Array:
+    """The fastest Euler angle rate for each unit of body rate, in a loop that misses the vertical by these angles.
+
+    It comes at the top of the loop, where the nose is moving level, in a 90° bank.
+    """
+    angles = np.c_[np.full(len(misses), np.pi / 2), np.pi / 2 - misses, 0 * misses]
+    return np.abs(numeric(rate_matrix)(angles)[:, :, 1]).max(axis=1)

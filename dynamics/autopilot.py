@@ -28,6 +28,8 @@ LEAST_PUSH = 0.15  # of the greatest thrust: kept for steering, however hard the
 
 
 class Pilot:
+    """Whatever commands the rotors, as a frozen dataclass."""
+
     heading: Expr  # at the start
 
     def velocity(self, t: Expr) -> Expr:
@@ -68,7 +70,7 @@ def attitude_for(force: Expr, heading: Expr) -> Expr:
 
 @dataclass(frozen=True, eq=False)
 class Cascade(Pilot):
-    """It knows the mass, the centre of mass, the drag in still air and the diagonal of the tensor, but not the wind."""
+    """A pilot who knows the mass and its centre, the tensor's diagonal and the drag in still air, but not the wind."""
 
     plan: Manoeuvre
     model: Quadrotor
@@ -91,6 +93,7 @@ class Cascade(Pilot):
         return ca.vertcat(F[:2] * spare / ca.fmax(ca.norm_2(F[:2]), spare), -lift)
 
     def moment(self, t: Expr, state: State, force: Expr) -> Expr:
+        """The two inner loops: the moment that turns the thrust toward `force`."""
         plan, down = self.plan, state.R[2, :].T
         yaw, yaw_rate, yaw_acceleration = plan.turn.state(t) if plan.turn else (0, 0, 0)
         R_wanted = attitude_for(force, self.heading + yaw)

@@ -1,4 +1,4 @@
-"""How fast is a small error forgotten, or blown up? The largest Lyapunov exponent λ: errors grow like exp(λ t).
+"""How fast does a small error grow? The largest Lyapunov exponent λ: errors grow like exp(λ t).
 
 A twin shows it only until the gap is as large as the motion. A gap that stays infinitely small obeys u̇ = (∂f/∂x) u, and
 can be followed for ever. Cost: two to three times that of the motion itself.

@@ -30,9 +30,9 @@ BROKEN = 1.0  # the |Φ| at which a coarse run has come apart
 
 @dataclass(frozen=True, eq=False)
 class ConstrainedMotion(Motion):
-    """`tau` is what the motors give, drivers included. Of the many λ that redundant constraints allow, `lam` is the
-    smallest.
+    """A run, with its constraints. `tau` is what the motors give, drivers included.
 
+    `lam` is λ; where redundant constraints allow many, it is the smallest.
     `terms` are those of inertial + velocity + gravity = applied + constraint, with the drivers under applied.
     """
 

@@ -3,6 +3,7 @@
     Φ(q, t) = 0        Φ̇ = Φ_q v + Φ_t = 0        Φ̈ = Φ_q a − γ = 0
 
 A constraint states the first form, or only the second if it is one on velocities. Differentiation gives the rest.
+A `Mechanism` joins constraints to their tree, and `multipliers` finds the forces λ that they exert.
 """
 
 from dataclasses import dataclass
@@ -97,17 +98,6 @@ class Prescribed(Constraint):
         return q[: wanted.shape[0]] - wanted
 
 
-@dataclass(frozen=True)
-class Steady(Path):
-    """One coordinate at a constant speed."""
-
-    start: float
-    speed: float
-
-    def position(self, t: Expr) -> Expr:
-        return self.start + self.speed * t
-
-
 class _OnVelocity(Constraint):
     def position(self, model: Model, t: Expr, q: Expr) -> Expr:
         return ca.SX(1, 1)  # no position is ruled out
@@ -144,7 +134,7 @@ class Forms(NamedTuple):
     phi_q: Expr
     gamma: Expr
     driver: Expr  # 1 in a driver's rows
-    size: Expr  # the norm of the block of Φ_q that the row belongs to
+    size: Expr  # the norm of all the rows of Φ_q that belong to this row's constraint
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,11 +17,10 @@ from typing import TypeAlias
 
 import casadi as ca
 
-from dynamics.equations import gravity_torque, velocity_torque
+from dynamics.equations import gravity_torque, inertial_torque, velocity_torque
 from dynamics.forces import element_force
 from dynamics.kinematics import point_jacobian, point_position, point_velocity
 from dynamics.model import Model
-from dynamics.rnea import rnea
 from dynamics.simulation import Drive, Path
 from dynamics.tracing import Expr
 
@@ -47,7 +46,7 @@ class Belief:
 
     def torque(self, q: Expr, v: Expr, a: Expr) -> Expr:
         model = self.model
-        tau = self.inertial * rnea(model, q, ca.SX(model.nv, 1), a, gravity=False)
+        tau = self.inertial * inertial_torque(model, q, a)
         tau += self.velocity * velocity_torque(model, q, v) + self.holding(q)
         return tau - self.friction * element_force(model, q, v, "friction")
 

@@ -14,10 +14,12 @@ from dynamics.tracing import Expr, matrix
 
 
 def inverse_dynamics(model: Model, q: Expr, v: Expr, a: Expr) -> Expr:
+    """τ: what the motors must supply."""
     return rnea(model, q, v, a) - element_force(model, q, v)
 
 
 def forward_dynamics(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
+    """a: what their torques bring about."""
     applied = tau + element_force(model, q, v)
     if model.coupling:  # the joints are not independent, so solve with M itself
         return solve_symmetric(crba(model, q), applied - rnea(model, q, v, ca.SX(model.nv, 1)))
@@ -28,6 +30,11 @@ def gravity_torque(model: Model, q: Expr) -> Expr:
     """G: what it takes to hold still."""
     rest = ca.SX(model.nv, 1)
     return rnea(model, q, rest, rest)
+
+
+def inertial_torque(model: Model, q: Expr, a: Expr) -> Expr:
+    """M a: what it takes to accelerate from rest without gravity. M itself is never formed."""
+    return rnea(model, q, ca.SX(model.nv, 1), a, gravity=False)
 
 
 def velocity_torque(model: Model, q: Expr, v: Expr) -> Expr:

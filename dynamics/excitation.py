@@ -56,6 +56,8 @@ _FINE = _waves(np.linspace(0, PERIOD, 1000, endpoint=False))
 
 @dataclass(frozen=True, eq=False)
 class Fourier:
+    """A move: each joint's series, about the middle of its range."""
+
     centre: Array
     coefficients: Array  # (1 + 2 HARMONICS, joints)
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from dynamics import equations, rotations
 from dynamics._api import forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix
+from dynamics.attitude import gimbal_axes
 from dynamics.crba import crba
 from dynamics.energy import gravity_energy, kinetic_energy
 from dynamics.forces import PointForce
@@ -19,10 +20,11 @@ from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute, Spherical
 from dynamics.kinematics import point_position
 from dynamics.model import WORLD, Body, Model
+from dynamics.oscillation import normal_modes
 from dynamics.rnea import newton_euler
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.double_pendulum import double_pendulum
-from dynamics.systems.pendulum import pendulum
+from dynamics.systems.pendulum import pendulum, single_link, tension
 from dynamics.tracing import Array, Expr, numeric, scalar
 
 
@@ -65,23 +67,13 @@ def speed_at_bottom(L: float, theta0: float) -> float:
     return np.sqrt((top - bottom) / numeric(kinetic_energy, model)(0, 1)[0])
 
 
-def _joint_force(model: Model, q: Expr, qd: Expr, qdd: Expr) -> Expr:
-    return newton_euler(model, q, qd, qdd).force[0][3:]
-
-
 def rod_tension(m: float, L: float, theta: float, thetad: float) -> float:
-    return numeric(_joint_force, pendulum(m, L))(theta, thetad, 0)[1]
-
-
-def _stiffness(model: Model, q: Expr) -> Expr:
-    return ca.jacobian(equations.gravity_torque(model, q), q)
+    return numeric(tension, pendulum(m, L))(theta, thetad, 0)[0]
 
 
 def rod_period(m: float, L: float) -> float:
     """Small swings of a uniform rod hung from one end."""
-    I = m * L * L / 12
-    rod = replace(pendulum(), bodies=(Body("rod", WORLD, Revolute(), Inertia(m, (0, -L / 2, 0), (I, 0, I))),))
-    return 2 * np.pi * np.sqrt(mass_matrix(rod, 0)[0, 0] / numeric(_stiffness, rod)(0)[0])
+    return 2 * np.pi / normal_modes(single_link(m, L, c=0, g=9.81, rod=True)).omega[0]
 
 
 def double_pendulum_energy(
@@ -139,15 +131,9 @@ def turned_product(Ia: float, Ib: float, alpha: float) -> float:
     return Inertia(1, tensor=(Ia, Ib, Ia + Ib)).moved(R, np.zeros(3)).tensor[0, 1]
 
 
-def _euler_rates(angles: Expr, w_B: Expr) -> Expr:
-    R = rotations.from_euler(angles)
-    spin = R.T @ ca.reshape(ca.jtimes(ca.vec(ca.densify(R)), angles, w_B), 3, 3)  # linear in the stand-in rates
-    return ca.solve(ca.jacobian(ca.vertcat(spin[2, 1], spin[0, 2], spin[1, 0]), w_B), w_B)
-
-
 def yaw_rate(phi: float, theta: float, q: float, r: float) -> float:
     """From the body rates, at this roll and pitch."""
-    return numeric(_euler_rates)([phi, theta, 0], [0, q, r])[2]
+    return np.linalg.solve(numeric(gimbal_axes)([phi, theta, 0]), [0, q, r])[2]
 
 
 def level_flight_thrust(m: float, phi: float, theta: float, g: float = 9.81) -> float:

@@ -113,6 +113,7 @@ class Flown:
 
 
 def states(flight: Flight, t: Array, x0: Array | None = None) -> Array:
+    """x at each of the times t, a row each."""
     tolerance = TOLERANCE if isinstance(flight.pilot, OpenLoop) else FEEDBACK_TOLERANCE
     return integrate(flight, flight.start() if x0 is None else x0, t, breaks=(START,), tolerance=tolerance)
 

@@ -132,6 +132,7 @@ def _filtered(
 
 
 def _estimate(base: BaseParameters, W: Array, tau: Array, blocks: Array) -> Estimate:
+    """Least squares, with the jackknife's covariance: the errors of a filtered log are not independent."""
     whole = least_squares(base, W, tau)
     weights = (whole.noise.max() + 1e-150) / (whole.noise + 1e-4 * whole.noise.max() + 1e-150)
     starts = np.flatnonzero(np.diff(blocks)) + 1

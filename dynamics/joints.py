@@ -20,6 +20,8 @@ _NONE = (0.0, 0.0, 0.0)
 
 
 class Joint:
+    """What every joint supplies. `subspace` is S, and `position_rate` is N(q) v."""
+
     nq: ClassVar[int]
     nv: ClassVar[int]
 

@@ -42,6 +42,7 @@ def point_position(model: Model, body: int, point: Expr, q: Expr) -> Expr:
 
 
 def point_velocity(model: Model, body: int, point: Expr, q: Expr, v: Expr) -> Expr:
+    """World velocity of that point: v + ω × r, turned from the body's axes."""
     V = velocities(model, q, v)[body]
     return poses(model, q)[body].R @ (V[3:] + ca.cross(V[:3], point))
 

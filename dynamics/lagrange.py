@@ -15,13 +15,17 @@ from dynamics.model import Model
 from dynamics.tracing import Expr
 
 
+def matrix_rate(A: Expr, q: Expr, qd: Expr) -> Expr:
+    """d/dt of a vector or matrix A(q), by the chain rule: Σ_k ∂A/∂q_k q̇_k."""
+    return ca.reshape(ca.jtimes(ca.vec(ca.densify(A)), q, qd), A.shape)
+
+
 def kinetic_energy(model: Model, q: Expr, qd: Expr) -> Expr:
     """König's theorem: each body's centre of mass moves, and the body turns about it."""
     T = 0
     for body, X_WB, qd_i in zip(model.bodies, poses(model, q), model.split_rates(qd), strict=True):
-        v_com = ca.jtimes(ca.densify(X_WB.point(body.inertia.com)), q, qd)
-        R_dot = ca.reshape(ca.jtimes(ca.vec(ca.densify(X_WB.R)), q, qd), 3, 3)
-        spin = X_WB.R.T @ R_dot  # Rᵀ Ṙ = [ω]×, in the body's axes
+        v_com = matrix_rate(X_WB.point(body.inertia.com), q, qd)
+        spin = X_WB.R.T @ matrix_rate(X_WB.R, q, qd)  # Rᵀ Ṙ = [ω]×, in the body's axes
         w = ca.vertcat(spin[2, 1], spin[0, 2], spin[1, 0])
         T += body.inertia.mass * ca.sumsqr(v_com) + w.T @ body.inertia.tensor @ w + body.rotor * ca.sumsqr(qd_i)
     return T / 2
@@ -35,9 +39,8 @@ def mass_matrix(model: Model, q: Expr) -> Expr:
 
 def christoffel(M: Expr, q: Expr, qd: Expr) -> Expr:
     """C_ij = Σ_k ½ (∂M_ij/∂q_k + ∂M_ik/∂q_j − ∂M_jk/∂q_i) q̇_k: the choice that makes Ṁ − 2C skew-symmetric."""
-    M_dot = ca.reshape(ca.jtimes(ca.vec(ca.densify(M)), q, qd), M.shape)
     B = ca.jacobian(M @ qd, q)
-    return (M_dot + B - B.T) / 2
+    return (matrix_rate(M, q, qd) + B - B.T) / 2
 
 
 def coriolis_matrix(model: Model, q: Expr, qd: Expr) -> Expr:

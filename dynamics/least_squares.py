@@ -26,6 +26,8 @@ CONFIDENCE = 0.95
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
+    """β̂, and how sure it is."""
+
     values: Array
     covariance: Array
     dof: float  # how many independent residuals the covariance rests on

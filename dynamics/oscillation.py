@@ -1,7 +1,7 @@
 """How long does a swing take? By linear theory, by the elliptic integral, and by timing a run.
 
 Near a stable rest, M q̈ + K q = 0 with K = ∂G/∂q. Its solutions are the normal modes, K a = ω² M a.
-A pendulum with one mode ω obeys θ̈ = −ω² sin θ at any amplitude.
+A single pendulum, whose one mode has the frequency ω, obeys θ̈ = −ω² sin θ at any amplitude.
 """
 
 from typing import NamedTuple

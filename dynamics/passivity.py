@@ -25,6 +25,6 @@ def first_column_form(model: Model, q: Expr, qd: Expr) -> Expr:
 def skew_check(model: Model, q: Expr, qd: Expr) -> dict[str, Expr]:
     """Ṁ − 2C for both choices of C, and the difference between the torques that they give."""
     M = lagrange.mass_matrix(model, q)
-    M_dot = ca.reshape(ca.jtimes(ca.vec(ca.densify(M)), q, qd), M.shape)
+    M_dot = lagrange.matrix_rate(M, q, qd)
     C, other = lagrange.christoffel(M, q, qd), first_column_form(model, q, qd)
     return {"christoffel": matrix(M_dot - 2 * C), "other_c": matrix(M_dot - 2 * other), "gap": (C - other) @ qd}

@@ -88,6 +88,7 @@ class _Fit(NamedTuple):
 
 
 def _improved(fit: _Fit, t: Array, data: Array) -> _Fit:
+    """Nonlinear least squares, from this fit as the first guess."""
     swing = lru_cache(8)(lambda *x: swing_at(np.array(x), t))  # varying the sensor's unknowns needs no new swing
 
     def misses(x: Array) -> Array:

@@ -38,6 +38,7 @@ def momentum(pi: Expr, motion: Expr) -> Expr:
 
 
 def regressor(model: Model, friction: bool, rotor: bool, q: Expr, v: Expr, a: Expr) -> Expr:
+    """Y, with its columns in the order of `parameter_names`."""
     passes, pi, columns = newton_euler(model, q, v, a), ca.SX.sym("pi", 10), []
     positions, speeds, accelerations = model.split(q), model.split_rates(v), model.split_rates(a)
     X = [body.pose(q_i) for body, q_i in zip(model.bodies, positions, strict=True)]

@@ -51,4 +51,5 @@ def newton_euler(model: Model, q: Expr, v: Expr, a: Expr, gravity: bool = True) 
 
 
 def rnea(model: Model, q: Expr, v: Expr, a: Expr, gravity: bool = True) -> Expr:
+    """The torques alone."""
     return newton_euler(model, q, v, a, gravity).torque

@@ -16,7 +16,7 @@ from dynamics.crba import crba
 from dynamics.equations import inverse_dynamics, velocity_torque
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute
-from dynamics.kinematics import point_velocity
+from dynamics.kinematics import point_position, point_velocity
 from dynamics.model import WORLD, Body, Model
 from dynamics.rotations import X, Y
 from dynamics.simulation import Drive
@@ -65,6 +65,13 @@ def velocity_terms(model: Model, q: Expr, v: Expr) -> dict[str, Expr]:
     first, second, whole = (ca.substitute(both, speeds, v * ca.DM(keep)) for keep in ([1, 0], [0, 1], [1, 1]))
     parts = {"first_squared": first, "second_squared": second, "product": whole - first - second}
     return {name + end: part[:, i] for name, part in parts.items() for i, end in enumerate(("", "_force"))}
+
+
+def bead_torque(model: Model, q: Expr, v: Expr) -> Expr:
+    """2 m r ṙ Ω, with the last body's centre of mass as a bead at a distance r from the first joint's axis."""
+    inertia = model.bodies[-1].inertia
+    centre = (model, len(model.bodies) - 1, inertia.com)
+    return scalar(2 * inertia.mass * ca.dot(point_position(*centre, q), point_velocity(*centre, q, v)) * v[0])
 
 
 def rider_view(model: Model, q: Expr, v: Expr) -> dict[str, Expr]:

@@ -23,6 +23,8 @@ _G = 9.81  # an accelerometer's gain is fitted, so the local value is not needed
 
 
 class State(NamedTuple):
+    """A swing at each sample, with time counted in units of 1/ω."""
+
     theta: Array
     omega: float  # of small swings
     rate: Array  # θ̇ / ω
@@ -42,6 +44,7 @@ class Sensor:
         raise NotImplementedError
 
     def read(self, state: State, own: Array) -> Array:
+        """The signal that this swing gives, a column for each channel."""
         raise NotImplementedError
 
     def doubts(self, amplitude: float, own: Array) -> Array:
@@ -60,6 +63,8 @@ class Angle(Sensor):
 
 
 class Gyroscope(Sensor):
+    """It reads θ̇, and its one unknown is a bias."""
+
     def guess(self, wave: Wave, mean: Array) -> tuple[float, float, Array]:
         return wave.amplitude / (2 * np.pi * wave.frequency), wave.phase - np.pi / 2, mean
 

@@ -19,9 +19,11 @@ class Pose(NamedTuple):
     p: Expr
 
     def then(self, other: "Pose") -> "Pose":
+        """X_AB.then(X_BC) is X_AC."""
         return Pose(self.R @ other.R, self.point(other.p))
 
     def point(self, p_child: Expr) -> Expr:
+        """A point of the child's frame, in the parent's."""
         return self.p + self.R @ p_child
 
     def motion_to_child(self, motion: Expr) -> Expr:

@@ -22,12 +22,24 @@ def tip_state(model: Model, tip: Expr, q: Expr) -> dict[str, Expr]:
 
 
 def inertia_ellipse(M: Array, J: Array) -> Array:
-    """The matrix that maps the unit circle to the tip velocities with ½ J of kinetic energy.
+    """The matrix that maps the unit circle to the tip velocities with half a joule of kinetic energy.
 
     A semi-axis of length s means an apparent mass of 1 / s². The ellipse is long where the tip feels light, and
     collapses to a line at a singularity.
     """
     return J @ np.linalg.inv(np.linalg.cholesky(M)).swapaxes(-1, -2)
+
+
+def apparent_masses(M: Array, J: Array) -> tuple[float, float]:
+    """The least and the greatest mass that the tip seems to have. At a singularity the greatest is infinite."""
+    long, short = np.linalg.svd(inertia_ellipse(M, J), compute_uv=False)
+    return max(long, 1e-9) ** -2, short**-2 if short > 1e-6 else np.inf
+
+
+def reaching(tip: Array, J: Array, force: float, speed: float) -> tuple[Array, Array]:
+    """For rows of poses: the torques Jᵀ F that push straight outward, and the rates J⁻¹ ẋ that move that way."""
+    outward = tip / np.linalg.norm(tip, axis=1, keepdims=True)
+    return np.einsum("nij,ni->nj", J, force * outward), np.linalg.solve(J, speed * outward[..., None])[..., 0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,8 @@
-"""What holds a quadrotor in steady, level flight? The thrust must carry the weight and cancel the drag, with no moment:
+"""What holds a quadrotor in steady, level flight?
 
-pitch = −atan(D / m g),    thrust = √((m g)² + D²) = m g / cos(pitch),    D = ½ ρ CdA V²
+The thrust must carry the weight and cancel the drag D = ½ ρ CdA V², with no moment:
+
+    pitch = −atan(D / (m g)),    thrust = √((m g)² + D²) = m g / cos(pitch)
 """
 
 from typing import NamedTuple

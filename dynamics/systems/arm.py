@@ -13,6 +13,7 @@ from dynamics.forces import Damper, Friction
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
 from dynamics.model import WORLD, Body, Model
+from dynamics.robot import carrying
 
 
 def two_link_arm(
@@ -41,8 +42,7 @@ def two_link_arm(
 
 def with_payload(arm: Model, mass: float, distance: float) -> Model:
     """A point mass welded to the forearm, at this distance from the elbow."""
-    upper, fore = arm.bodies
-    return replace(arm, bodies=(upper, replace(fore, inertia=fore.inertia + Inertia(mass, (distance, 0, 0)))))
+    return carrying(arm, 1, Inertia(mass, (distance, 0, 0)))
 
 
 def with_gearboxes(arm: Model, ratio: float, rotor: float) -> Model:

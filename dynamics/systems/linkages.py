@@ -15,7 +15,7 @@ import casadi as ca
 import numpy as np
 from scipy.optimize import brentq
 
-from dynamics.constraints import Constraint, Mechanism, ParallelAxes, Pin, Prescribed, Steady
+from dynamics.constraints import Constraint, Mechanism, ParallelAxes, Pin, Prescribed
 from dynamics.errors import InputError, non_negative, positive
 from dynamics.forces import Damper, PointForce
 from dynamics.inertia import Inertia
@@ -25,6 +25,7 @@ from dynamics.model import WORLD, Body, Coupling, Model
 from dynamics.rnea import newton_euler
 from dynamics.rotations import X
 from dynamics.tracing import Array, Expr
+from dynamics.trajectories import SteadyRates
 
 Lengths = tuple[float, float, float, float]  # crank, coupler, rocker, ground
 
@@ -143,7 +144,8 @@ def slider_crank_guess(crank: float, rod: float, angle: float) -> Array:
 
 def at_speed(linkage: Mechanism, angle: float, speed: float) -> Mechanism:
     """With a motor that holds the crank's speed, whatever that takes."""
-    return replace(linkage, constraints=(*linkage.constraints, Prescribed(Steady(float(angle), float(speed)))))
+    motor = Prescribed(SteadyRates((float(angle),), (float(speed),)))
+    return replace(linkage, constraints=(*linkage.constraints, motor))
 
 
 def with_torque(linkage: Mechanism, torque: float, damping: float = 0.0) -> Mechanism:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.kit.context import Context
 from pages.kit.controls import Values
+from pages.lessons._tables import show_table
 
 RK4_LOOP = """
 def rk4_step(x):
@@ -44,6 +45,4 @@ def change_buttons(context: Context, changes: Mapping[str, Mapping[str, Any]], s
 
 def table(context: Context, name: str, rows: Sequence[Sequence[str]]) -> None:
     """The headings are `tables.<name>` in the text file."""
-    headings = context.text(f"tables.{name}").split(" | ")
-    rule = [":--", *["--:"] * (len(headings) - 1)]
-    st.markdown("\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows)))
+    show_table(context.text(f"tables.{name}").split(" | "), rows, numeric=True)

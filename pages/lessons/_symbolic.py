@@ -10,7 +10,7 @@ G = 19.62 \sin \theta
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import sympy as sp
@@ -171,6 +171,11 @@ def latex(expression: Symbolic, per_line: int = 0) -> str:
     return r" \\ &\quad ".join(" ".join(signed[i : i + per_line]) for i in range(0, len(signed), per_line))
 
 
+def aligned(rows: Iterable[str]) -> str:
+    """Equations one below the other, lined up at their `&`."""
+    return r"\begin{aligned} " + r" \\ ".join(rows) + r" \end{aligned}"
+
+
 def with_numbers(expression: Symbolic, values: Mapping[Symbolic, float]) -> Symbolic:
     """These symbols replaced by numbers, with like terms added up."""
     if isinstance(expression, sp.MatrixBase):
@@ -186,7 +191,7 @@ def formula(
 
     def line(right: Symbolic) -> str:
         shown = latex(right, per_line)
-        return rf"\begin{{aligned}} {left} &= {shown} \end{{aligned}}" if "&\\quad" in shown else f"{left} = {shown}"
+        return aligned([f"{left} &= {shown}"]) if "&\\quad" in shown else f"{left} = {shown}"
 
     changed = values and sp.sympify(expression).has(*values)
     return Formula(line(expression), line(with_numbers(expression, values)) if values and changed else "")

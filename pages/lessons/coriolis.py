@@ -8,8 +8,7 @@ import streamlit as st
 import sympy as sp
 
 from dynamics import equations, rotating
-from dynamics.kinematics import point_position, point_velocity
-from dynamics.rotating import CARRIER_INERTIA, velocity_terms
+from dynamics.rotating import CARRIER_INERTIA, bead_torque, velocity_terms
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
@@ -24,6 +23,7 @@ SOURCE = (rotating, equations)
 m, I, Omega = parameters(r"m I \Omega")
 theta, x, y, r = coordinates(r"\theta x y r")
 _ELBOW = np.linspace(-180, 180, 181)
+_POSES = np.radians(np.c_[0 * _ELBOW, _ELBOW])
 
 
 def steady(expression: Symbolic) -> Symbolic:
@@ -63,7 +63,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
 
 
 def _over_a_turn(v: Values, speeds: Array) -> dict[str, Array]:
-    return numeric(velocity_terms, arm_of(v))(np.radians(np.c_[0 * _ELBOW, _ELBOW]), speeds)
+    return numeric(velocity_terms, arm_of(v))(_POSES, speeds)
 
 
 def largest_term(v: Values, speeds: Array) -> Array:
@@ -108,10 +108,8 @@ def squares(context: Context) -> None:
 
 def as_a_bead(v: Values) -> tuple[Array, Array]:
     """Over a turn of the elbow: 2 m r ṙ Ω for the forearm's centre of mass, and the arm's product term."""
-    arm, q, speeds = arm_of(v), np.radians(np.c_[0 * _ELBOW, _ELBOW]), np.array([v.qd1, v.qd2])
-    centre = (arm, 1, arm.bodies[1].inertia.com)
-    r_times_rate = (numeric(point_position, *centre)(q) * numeric(point_velocity, *centre)(q, speeds)).sum(axis=1)
-    return 2 * v.m2 * r_times_rate * v.qd1, _over_a_turn(v, speeds)["product"][:, 0]
+    speeds = np.array([v.qd1, v.qd2])
+    return numeric(bead_torque, arm_of(v))(_POSES, speeds), _over_a_turn(v, speeds)["product"][:, 0]
 
 
 def bridge(context: Context) -> None:

@@ -12,7 +12,7 @@ from dynamics.passivity import first_column_form, skew_check
 from dynamics.simulation import ConstantTorque
 from dynamics.stability import growth_rate, simulate_until_runaway
 from dynamics.systems.arm import with_gearboxes, with_payload
-from dynamics.task_space import inertia_ellipse, tip_state
+from dynamics.task_space import apparent_masses, inertia_ellipse, reaching, tip_state
 from dynamics.tracing import numeric
 from dynamics.trajectories import SteadyRates
 from tests.support import REFERENCE, assert_close, to_pinocchio
@@ -93,3 +93,13 @@ def test_newton_euler_costs_the_same_for_each_further_link_and_the_matrices_ever
     state = np.random.default_rng(0).normal(size=(3, 4))
     torques = [numeric(METHODS[name][0], chain(4))(*state) for name in ("lagrange_matrices", "lagrange_direct")]
     assert_close(torques, [dyn.inverse_dynamics(chain(4), *state)] * 2)
+
+
+def test_a_mass_at_the_tip_feels_like_itself_until_the_arm_is_straight():
+    arm = dyn.two_link_arm(m1=1, m2=3, l1=0.5, l2=0.4, lc1=0, I1=0, lc2=0.4, I2=0)
+    q = np.array([[0.3, 1.1], [0.3, 0]])
+    pose = numeric(tip_state, arm, np.array([0.4, 0, 0]))(q)
+    assert_close(apparent_masses(dyn.mass_matrix(arm, q[0]), pose["J"][0]), [3, 3])
+    assert apparent_masses(np.eye(2), pose["J"][1])[1] == np.inf
+    (torques,), (rates,) = reaching(pose["at"][:1], pose["J"][:1], force=10, speed=0.1)
+    assert_close([torques[0], torques @ rates], [0, 10 * 0.1])  # no lever about the shoulder; the same power

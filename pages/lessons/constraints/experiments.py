@@ -6,11 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from dynamics.assembly import CLOSED, Mobility, mobility, newton, twist
+from dynamics.assembly import CLOSED, Mobility, mobility, newton, self_motions, twist
 from dynamics.constrained_motion import BROKEN, simulate_coarse, simulate_constrained
-from dynamics.constraints import Mechanism, Pin
-from dynamics.joints import Revolute
-from dynamics.model import WORLD, Body, Model
+from dynamics.method_costs import chain
 from dynamics.systems import linkages
 from dynamics.systems.cartesian import cartesian_pendulum
 from dynamics.systems.delta import delta
@@ -21,6 +19,7 @@ from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.palette import HUES
 from pages.kit.text import literal
+from pages.lessons._tables import show_table
 from pages.scenes.constraints import parts
 from pages.scenes.constraints.linkages import four_bar_start, lengths_of
 
@@ -68,19 +67,11 @@ def assembly(context: Context) -> None:
     context.button(text("lab.show"), {"mechanism": "four_bar", "branch": branch}, keep=True)
 
 
-def _self_motions() -> tuple[Mobility, int]:
-    """A planar three-link arm, and the freedoms that it keeps while its tip is held."""
-    link = np.array([0.3, 0, 0])
-    model = Model(tuple(Body(f"q{i + 1}", i - 1, Revolute(), origin=link * bool(i)) for i in range(3)))
-    held = mobility(Mechanism(model, (Pin(2, link, WORLD, np.zeros(3)),)), [0.3, 0.8, -0.5])
-    return Mobility(model.nv, 0, 0), held.freedoms
-
-
 def classified() -> dict[str, tuple[Mobility, int, list[str]]]:
     """Each case's mobility, its motors, and the names that apply to it."""
     lengths = (0.1, 0.35, 0.3, 0.4)
     planar, pose = linkages.four_bar(*lengths), linkages.four_bar_guess(lengths, 1.0)
-    arm, spare = _self_motions()
+    arm, spare = Mobility(3, 0, 0), self_motions(chain(3), (0.3, 0, 0), (0.3, 0.8, -0.5))
     cases = {
         "four_bar": (mobility(planar, pose), 1),
         "spatial": (mobility(linkages.four_bar(*lengths, spatial=True), pose), 1),
@@ -99,11 +90,6 @@ def classified() -> dict[str, tuple[Mobility, int, list[str]]]:
     return found
 
 
-def _table(columns: str, rows: list[list[object]]) -> None:
-    lines = [columns, "|".join("---" for _ in rows[0]), *("|".join(map(str, row)) for row in rows)]
-    st.markdown("\n".join(f"|{line}|" for line in lines))
-
-
 def freedoms(context: Context) -> None:
     text = context.text
     rows: list[list[object]] = []
@@ -112,7 +98,7 @@ def freedoms(context: Context) -> None:
         rows.append(
             [text(f"lab.cases.{name}"), *numbers, text("lab.comma").join(text(f"lab.kinds.{x}") for x in kinds)]
         )
-    _table(text("lab.freedom_columns"), rows)
+    show_table(text("lab.freedom_columns").split("|"), rows)
     with st.container(horizontal=True):
         context.button(text("lab.cases.spatial"), {"spatial": True}, ["freedoms"])
         for middle in ("parallel", "slanted"):
@@ -152,7 +138,7 @@ def integrable(context: Context) -> None:
         [name, f"${left} = 0$", f"{value:.3f}", text("lab.nonholonomic" if value > 1e-9 else "lab.holonomic")]
         for name, left, value in cases
     ]
-    _table(text("lab.integrable_columns"), rows)
+    show_table(text("lab.integrable_columns").split("|"), rows)
     with st.container(horizontal=True):
         for name in ("wheel", "skate"):
             context.button(names[name], {"mechanism": name})

@@ -10,6 +10,7 @@ from dynamics.trim import max_thrust, top_speed, trim
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.lessons._attitude import numbers
+from pages.lessons._tables import show_table
 from pages.lessons.quadrotor.formulas import instant, twelve_formulas
 from pages.scenes.quadrotor.controls import flown_with, vehicle_of
 
@@ -87,16 +88,17 @@ def _trim(context: Context) -> None:
 
 def _shortcuts(context: Context) -> None:
     text, (flight, flown) = context.text, flown_with(context.values)
-    lines = [" | ".join(text(f"words.{name}") for name in ("shortcut", "gap_position", "gap_attitude")), "--|--:|--:"]
+    headings, rows = [text(f"words.{name}") for name in ("shortcut", "gap_position", "gap_attitude")], []
     for shortcut in SHORTCUTS:
         gap = gap_between(flown, fly_shortcut(flight, shortcut, flown.t))
         miss = f"{np.linalg.norm(gap.position, axis=1).max():.3f}"
         turn = "–" if gap.turn is None else f"{np.degrees(np.linalg.norm(gap.turn, axis=1).max()):.2f}"
         if len(gap.position) < len(flown.t):
             miss = turn = text("words.blows_up")
-        lines.append(f"{text(f'options.shortcut.{shortcut}')} | {miss} | {turn}")
+        rows.append((text(f"options.shortcut.{shortcut}"), miss, turn))
     left, right = st.columns([3, 2])
-    left.markdown("\n".join(lines))
+    with left:
+        show_table(headings, rows, numeric=True)
     with right:
         st.markdown(text("words.where_it_shows"))
         for preset in text.get("presets"):

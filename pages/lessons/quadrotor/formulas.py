@@ -23,7 +23,7 @@ from pages.lessons._attitude import (
     rate_matrix,
     rotation,
 )
-from pages.lessons._symbolic import Symbolic, coordinates, dot, latex, parameters, with_numbers
+from pages.lessons._symbolic import Symbolic, aligned, coordinates, dot, latex, parameters, with_numbers
 from pages.scenes.quadrotor.controls import flown_with
 
 m, g, rho, area = parameters(r"m g \rho {C_D}A")
@@ -127,8 +127,8 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
     masses = [rf"M_{{{names[i]}{names[j]}}} &= {latex(mass_matrix()[i, j])}" for i, j, names in entries]
 
     def together(group: list[Formula]) -> list[Formula]:
-        symbols = r" \\ ".join(row.symbols.replace("=", "&=") for row in group)
-        return [Formula(rf"\begin{{aligned}} {symbols} \end{{aligned}}", r", \qquad ".join(x.numbers for x in group))]
+        symbols = aligned(row.symbols.replace("=", "&=") for row in group)
+        return [Formula(symbols, r", \qquad ".join(x.numbers for x in group))]
 
     return {
         "frames": [
@@ -155,7 +155,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
                 rf" \qquad M = W^T I W, \qquad W = {latex(gimbal_axes())}",
                 rf"M(\eta) = {numbers(now('M'))}",
             ),
-            Formula(r"\begin{aligned}" + r" \\ ".join(masses) + r"\end{aligned}"),
+            Formula(aligned(masses)),
         ],
         "trim": _trim(now, context.values.speed),
     }

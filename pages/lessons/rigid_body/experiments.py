@@ -4,12 +4,12 @@ import numpy as np
 import streamlit as st
 
 from dynamics import InputError
-from dynamics.attitude import rate_matrix
+from dynamics.attitude import peak_rate_ratio
 from dynamics.inertia import Inertia
 from dynamics.io.tensor import LONGEST, PRODUCTS, UNITS, read_tensor
 from dynamics.solids import checked_tensor, equivalent_box, principal
 from dynamics.spinning import flip_interval, flip_times, spin
-from dynamics.tracing import Array, numeric
+from dynamics.tracing import Array
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.text import Text, literal
@@ -95,12 +95,6 @@ def _flips(context: Context) -> None:
         for nudge in (1, 0.01):
             w0 = dict(zip(("wx", "wy", "wz"), (solid.axes @ (nudge, _SPIN, 0)).round(8).tolist(), strict=True))
             context.button(text("words.try_nudge", nudge=nudge), w0 | {"mode": "spin"}, ["rates"], keep=True)
-
-
-def peak_rate_ratio(misses: Array) -> Array:
-    """The fastest angle rate for each unit of body rate. At its highest, the nose is moving level, in a 90° bank."""
-    angles = np.c_[np.full(len(misses), np.pi / 2), np.pi / 2 - misses, 0 * misses]
-    return np.abs(numeric(rate_matrix)(angles)[:, :, 1]).max(axis=1)
 
 
 def _lock(context: Context) -> None:

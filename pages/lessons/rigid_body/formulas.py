@@ -22,7 +22,7 @@ from pages.lessons._attitude import (
     rate_matrix,
     rotation,
 )
-from pages.lessons._symbolic import Symbolic, coordinates, latex, parameters, with_numbers
+from pages.lessons._symbolic import Symbolic, aligned, coordinates, latex, parameters, with_numbers
 from pages.scenes.rigid_body.body import Solid
 from pages.scenes.rigid_body.tensor import new_frame
 
@@ -68,10 +68,6 @@ def quaternion_forms() -> tuple[Symbolic, Symbolic]:
     return quaternion.to_rotation_matrix(homogeneous=False).expand(), doubled.jacobian(QUATERNION)
 
 
-def _aligned(rows: list[str]) -> str:
-    return r"\begin{aligned}" + r" \\ ".join(rows) + r"\end{aligned}"
-
-
 def _inertia(v: Values, text: Text) -> dict[str, list[Formula]]:
     solid, (R, shift), w = Solid(v), new_frame(v), np.array([v.wx, v.wy, v.wz])
     I, speed = solid.tensor, float(np.linalg.norm(w))
@@ -111,11 +107,11 @@ def _inertia(v: Values, text: Text) -> dict[str, list[Formula]]:
                 rf"\omega = {numbers(w)}, \quad \omega \times I \omega = {numbers(turning, 0)}, \quad M = 0, \quad"
                 rf" \dot\omega = {numbers(np.linalg.solve(I, -turning))}",
             ),
-            Formula(_aligned(scalar_rows)),
+            Formula(aligned(scalar_rows)),
         ],
         "stability": [
             Formula(
-                _aligned([rf"\lambda_{i}^2 &= {latex(square)}" for i, square in enumerate(growth_squared(), 1)]),
+                aligned([rf"\lambda_{i}^2 &= {latex(square)}" for i, square in enumerate(growth_squared(), 1)]),
                 rf"\Omega = {numbers(speed)}"
                 + "".join(rf", \quad \lambda_{i}^2 = {x}" for i, x in enumerate(squares, 1)),
             )

@@ -12,7 +12,7 @@ from dynamics.method_costs import METHODS, MOST_LINKS, costs
 from dynamics.passivity import skew_check
 from dynamics.rnea import rnea
 from dynamics.systems.arm import with_gearboxes
-from dynamics.task_space import inertia_ellipse
+from dynamics.task_space import apparent_masses, reaching
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context
 from pages.kit.controls import Values
@@ -20,6 +20,7 @@ from pages.kit.drawing import Curve, Plot
 from pages.kit.palette import HUES
 from pages.kit.panels import mass_plot, wrapped
 from pages.kit.text import Text
+from pages.lessons._tables import show_table
 from pages.lessons.two_link_arm.formulas import cursor_of, shown
 from pages.scenes.two_link_arm.controls import LAWS, MODEL_LAWS
 from pages.scenes.two_link_arm.drive import G_CM2, arm_of, pose_of, tip_of, trial_of
@@ -30,11 +31,6 @@ _TERMS = {"use_inertia": "M q̈", "use_velocity": "C q̇", "use_gravity": "G", "
 
 def _bent(degrees: Array) -> Array:
     return np.radians(np.c_[0 * degrees, degrees])
-
-
-def _table(rows: list[list[str]]) -> None:
-    heading, *body = rows
-    st.markdown("\n".join("| " + " | ".join(row) + " |" for row in (heading, ["---"] * len(heading), *body)))
 
 
 def recursion(context: Context) -> None:
@@ -52,7 +48,7 @@ def recursion(context: Context) -> None:
     rows = [
         [rf"$\mathrm{{NE}}(q,{given})$", f"${name}$", f"${shown(a)}$", f"${shown(b)}$"] for given, name, a, b in calls
     ]
-    _table([heading, *rows])
+    show_table(heading, rows)
     context.button(text("lesson.step_through"), {"ne_step": 1}, ["newton_euler"], keep=True)
 
 
@@ -90,10 +86,10 @@ def inertia(context: Context) -> None:
     with right:
         context.chart(Plot("eigenvalues", "kg·m²", eigenvalues, "q₂ (°)"))
     k = cursor_of(context, trial)
-    long, short = np.linalg.svd(inertia_ellipse(trial.terms["M"][k], trial.pose.J[k]), compute_uv=False)
-    found = {"q2": wrapped(np.degrees(trial.motion.q[k, 1])), "light": max(long, 1e-9) ** -2}
-    if short > 1e-6:
-        st.markdown(text("lesson.apparent_mass", heavy=short**-2, **found))
+    light, heavy = apparent_masses(trial.terms["M"][k], trial.pose.J[k])
+    found = {"q2": wrapped(np.degrees(trial.motion.q[k, 1])), "light": light}
+    if np.isfinite(heavy):
+        st.markdown(text("lesson.apparent_mass", heavy=heavy, **found))
     else:
         st.markdown(text("lesson.immovable", **found))
     context.button(text("lesson.show_ellipse"), {"ellipse": True, "ne_step": 0}, ["matrix"], keep=True)
@@ -140,10 +136,8 @@ def skew(context: Context) -> None:
 def singularity(context: Context) -> None:
     v, text, angles = context.values, context.text, np.geomspace(0.5, 90, 120)
     pose = pose_of(arm_of(v), tip_of(v), _bent(angles))
-    outward = pose.tip / np.linalg.norm(pose.tip, axis=1, keepdims=True)
-    torques = np.einsum("nij,ni->nj", pose.J, 10 * outward).round(12)
-    rates = np.linalg.solve(pose.J, 0.1 * outward[..., None])[..., 0]
-    plots = (("leverage", "N·m", torques), ("reach_rates", "rad/s", rates))
+    torques, rates = reaching(pose.tip, pose.J, force=10, speed=0.1)
+    plots = (("leverage", "N·m", torques.round(12)), ("reach_rates", "rad/s", rates))
     for (name, unit, y), column in zip(plots, st.columns(2), strict=True):
         curves = [Curve(joint, np.abs(y[:, i]), x=angles) for i, joint in enumerate(("shoulder", "elbow"))]
         with column:
@@ -199,7 +193,8 @@ def controllers(context: Context) -> None:
             rows.append(row)
         place.empty()
         st.session_state["arm-comparison"] = asked, rows
-    _table(st.session_state["arm-comparison"][1])
+    heading, *rows = st.session_state["arm-comparison"][1]
+    show_table(heading, rows)
     with st.container(horizontal=True):
         for law in LAWS:
             task = {"control": law, "motion": v.motion.replace("manual", "move")}
