@@ -61,6 +61,7 @@ PARTS = {"first_squared": "centrifugal", "second_squared": "sky", "product": "co
 INTERVALS = 300
 TABLE_RADIUS, ROD_LENGTH = 1.5, 1.2  # m
 AIM_TIME = 0.8  # s: the aiming arrow is as long as the throw would go in this time
+_HALF_ARROW = 0.6  # N: as a run's strongest force, this is drawn at half of the greatest length
 _ARM_RUN, _SHORTEST, _LONGEST = 2 * np.pi, 0.5, 10.0  # s
 
 
@@ -96,21 +97,24 @@ def _energy_plot(motion: Motion) -> Plot:
     )
 
 
-def _arm_view(v: Values, arm: Model, motion: Motion, split: dict[str, Array]) -> View:
+def _arm_view(v: Values, text: Text, arm: Model, motion: Motion, split: dict[str, Array]) -> View:
     reach, pose = v.l1 + v.l2, pose_of(arm, np.array([v.l2, 0, 0]), motion.q)
     forces = {name: split[f"{name}_force"] for name in PARTS}
-    # A fixed scale, so that faster means longer, until the arrows would leave the picture.
-    scale = min(0.12 * reach, panels.arrow_scale(0.65 * reach, *forces.values()))
-    centre, side = pose.centres[:, 1], (pose.tip - pose.elbow) @ [[0, 1], [-1, 0]] * 0.06 * reach / v.l2
+    # Faster means longer, but ever less so: a slow run's arrows can be read, and a fast run's stay in the picture.
+    strongest = max(np.linalg.norm(force, axis=1).max() for force in forces.values())
+    scale = 0.55 * reach / (strongest + _HALF_ARROW)
+    centre, side = pose.centres[:, 1], (pose.tip - pose.elbow) @ [[0, 1], [-1, 0]] * 0.075 * reach / v.l2
     shapes: list[Shape] = [
         Line(circle(reach), 1, "dot", colour="faint", opacity=0.6),
         Trail(pose.tip, 0.6, colour="faint"),
     ]
-    shapes += [Line(np.stack([0 * centre, centre], axis=1), 1, "dot", colour="centrifugal"), *links(pose)]
+    shapes += [Line(np.stack([0 * centre, centre], axis=1), 1, "dot", colour="centrifugal"), *links(pose, (0.6, 0.6))]
     shapes.append(Dot(pose.tip, 13, colour="blue", handle="tip"))
     for (name, colour), shift in zip(PARTS.items(), (0, 1, -1), strict=True):  # two share a line, so sit side by side
-        shapes.append(Arrow(centre + shift * side, scale * forces[name], 3.5, colour=colour, name=name))
-    return View(shapes, 1.28 * reach)
+        symbol = text(f"labels.{name}")
+        shapes.append(Arrow(centre + shift * side, scale * forces[name], 4.5, symbol, colour=colour, name=name))
+    farthest = max(np.linalg.norm(centre + scale * force, axis=1).max() for force in forces.values())
+    return View(shapes, float(np.clip(farthest + 0.08 * reach, 1.04 * reach, 1.2 * reach)))
 
 
 def _arm_run(v: Values, text: Text, arm: Model, motion: Motion, terms: dict[str, Array]) -> Run:
@@ -119,7 +123,7 @@ def _arm_run(v: Values, text: Text, arm: Model, motion: Motion, terms: dict[str,
 
     def torques(name: str, joint: int) -> Plot:
         curves = [Curve(part, split[part][:, joint], colour) for part, colour in PARTS.items()]
-        curves += [Curve("inertial", inertial[:, joint])] if v.elbow == "free" else []
+        curves += [Curve("inertial", inertial[:, joint], dash="dash")] if v.elbow == "free" else []
         return Plot(name, "N·m", [*curves, Curve("total", total[:, joint], dash="dot")])
 
     parts: list[Term | str] = [Term("M(q) q̈", inertial, "inertial")]
@@ -131,7 +135,7 @@ def _arm_run(v: Values, text: Text, arm: Model, motion: Motion, terms: dict[str,
     facts |= {"elbow_low": elbow.min(), "elbow_early": elbow[15], "t_early": motion.t[15]}
     return Run(
         motion.t,
-        [_arm_view(v, arm, motion, split)],
+        [_arm_view(v, text, arm, motion, split)],
         [
             [_energy_plot(motion)],
             [panels.mass_plot(terms["M"])],
@@ -152,7 +156,8 @@ def _carrier(v: Values, R: Array | None = None) -> list[Shape]:
     placed: dict[str, Any] = {} if R is None else {"R": R, "origin": np.zeros((len(R), 2))}
     if v.system == "bead":
         rod = Line([(0, 0), (ROD_LENGTH, 0)], 5, colour="grey", **placed)
-        return [Line(circle(ROD_LENGTH), 1, "dot", colour="faint"), rod, Dot(SHOULDER, 10)]
+        swept: list[Shape] = [Line(circle(ROD_LENGTH), 1, "dot", colour="faint")] if placed else []
+        return [*swept, rod, Dot(SHOULDER, 10)]
     spokes = TABLE_RADIUS * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
     return [
         Line(circle(TABLE_RADIUS), 1.5, fill=True, colour="faint", opacity=0.4),
@@ -167,23 +172,27 @@ def _two_views(v: Values, text: Text, motion: Motion, seen: dict[str, Array]) ->
     size, here = TABLE_RADIUS if v.system == "turntable" else ROD_LENGTH, seen["position"]
     there, scale = (
         np.einsum("nij,nj->ni", R, here),
-        panels.arrow_scale(0.5 * size, seen["coriolis"], seen["centrifugal"]),
+        panels.arrow_scale(0.65 * size, seen["coriolis"], seen["centrifugal"]),
     )
     fixed = [*_carrier(v, R), Trail(there, _LONGEST, 2, colour="blue")]
     riding = [*_carrier(v), Trail(here, _LONGEST, 2, colour="blue")]
-    riding += [Arrow(here, scale * seen[name], 3, colour=name, name=name) for name in ("coriolis", "centrifugal")]
+    riding += [Arrow(here, scale * seen[name], 4, colour=name, name=name) for name in ("coriolis", "centrifugal")]
     if v.system == "bead":
         push = -scale * seen["coriolis"]
-        fixed.append(Arrow(there, np.einsum("nij,nj->ni", R, push), 3, colour="constraint", name="rod_force"))
-        riding.append(Arrow(here, push, 3, colour="constraint"))
+        fixed.append(Arrow(there, np.einsum("nij,nj->ni", R, push), 4, colour="constraint", name="rod_force"))
+        riding.append(Arrow(here, push, 4, colour="constraint"))
     else:
         throw = AIM_TIME * motion.qd[0, 1:]
         riding += [Arrow(here[0], throw, 2, colour="green")]
         riding += [Dot(here[0] + throw, 16, "circle-open", colour="green", handle="aim")]
     fixed.append(Dot(there, 15, colour="blue"))
     riding.append(Dot(here, 15, colour="blue", handle="puck"))
-    titles = text("labels.fixed_frame"), text("labels.rotating_frame")
-    return [View(shapes, 1.1 * size, title=title) for shapes, title in zip((fixed, riding), titles, strict=True)]
+    # The rod stands still for its rider, so that view closes in on it.
+    reach, centre = (0.8 * size, (0.7 * size, 0.0)) if v.system == "bead" else (1.04 * size, (0.0, 0.0))
+    return [
+        View(fixed, 1.04 * size, title=text("labels.fixed_frame")),
+        View(riding, reach, centre, title=text("labels.rotating_frame")),
+    ]
 
 
 def _carried_run(v: Values, text: Text, model: Model, motion: Motion, terms: dict[str, Array]) -> Run:

@@ -104,7 +104,7 @@ def table_rows(motion: Motion) -> list[int]:
 def _view(v: Values, theta: Array, pull: Array, ghost: Curve | None) -> View:
     along, rod = hanging(theta), v.body == "rod"
     tip, weight = v.L * along, v.m * v.g
-    scale = v.L * min(0.3 / weight, 0.8 / max(np.abs(pull).max(), weight))
+    scale = v.L * min(0.3 / weight, 1.0 / max(np.abs(pull).max(), weight))
     sweep = np.radians(panels.wrapped(np.degrees(theta)))[:, None] * np.linspace(0, 1, 8)
     shapes: list[Shape] = [*protractor(v.L), Line(hanging(sweep, 0.22 * v.L), width=1.5, colour="grey")]
     size = 12 if rod else bob_size(v.m, 30)
@@ -116,7 +116,7 @@ def _view(v: Values, theta: Array, pull: Array, ghost: Curve | None) -> View:
         Trail(tip, 0.35, width=3, colour="sky", opacity=0.6),
         Line(through((0, 0), tip), width=bob_size(v.m, 12) if rod else 3, colour="blue" if rod else "ink"),
         Arrow(tip / 2 if rod else tip, (0, -scale * weight), 3, "mg", colour="gravity", name="weight"),
-        Arrow((0, 0) if rod else tip, -scale * pull[:, None] * along, 5, colour="red", name="tension"),
+        Arrow((0, 0) if rod else tip, -scale * pull[:, None] * along, 5, colour="constraint", name="tension"),
         Dot((0, 0), 10),
         Dot(tip, size, colour="blue", handle="bob"),
     ]
@@ -195,7 +195,7 @@ def run(v: Values, text: Text) -> Run:
         [
             [Plot("angle", "°", angles), Plot("phase", "rad/s", phase, x_label="θ (°)")],
             [energy_plot(swing.model, motion.balance), Plot("drift", "", [Curve("drift", error, "red")], log_y=True)],
-            [panels.mass_plot(terms["M"]), Plot("tension", "N", [Curve("tension", pull, "red")]), table],
+            [panels.mass_plot(terms["M"]), Plot("tension", "N", [Curve("tension", pull, "constraint")]), table],
             [panels.torque_plot("torque", terms, 0, ("inertial", "gravity", *damped))],
         ],
         [panels.motion_equation(terms, motion.qdd, damped)],

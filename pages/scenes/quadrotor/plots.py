@@ -15,7 +15,8 @@ from pages.kit.drawing import Curve, Dash, Equation, Plot, Table, Term
 from pages.scenes._aircraft import AXIS_COLOURS
 
 ANGLES = ("roll", "pitch", "yaw")
-_ROTOR_STYLES: tuple[tuple[str, Dash], ...] = (("red", "solid"), ("blue", "solid"), ("orange", "dash"), ("sky", "dash"))
+# Rotors run in equal pairs. Solid on the right and dashed on the left shows both of a pair, in pitch and in yaw.
+_ROTOR_STYLES: tuple[tuple[str, Dash], ...] = (("red", "solid"), ("sky", "dash"), ("orange", "dash"), ("blue", "solid"))
 _MOMENTS = {"differential": "blue", "reaction": "orange", "gyroscopic": "purple", "coupling": "olive"}
 
 
@@ -48,7 +49,7 @@ def _by_axis(names: tuple[str, ...], rows: Array, wrap: float = 0) -> list[Curve
 
 
 def _rotors(flight: Flight, flown: Flown) -> Plot:
-    curves = [Curve(f"rotor{i + 1}", _clean(flown["rotors"][:, i]), *_ROTOR_STYLES[i]) for i in (0, 2, 1, 3)]
+    curves = [Curve(f"rotor{i + 1}", _clean(flown["rotors"][:, i]), *_ROTOR_STYLES[i]) for i in (0, 3, 2, 1)]
     if flown["rotors"].max() > 0.9 * flight.vehicle.max_speed:
         curves.append(Curve("limit", np.full(len(flown.t), flight.vehicle.max_speed), "grey", "dot"))
     return Plot("rotors", "rad/s", curves)

@@ -23,11 +23,11 @@ def _in_world(flown: Flown, name: str) -> Array:
 
 def _forces(flight: Flight, flown: Flown, at: Array, size: float) -> list[Shape]:
     thrust, drag, weight = _in_world(flown, "thrust"), _in_world(flown, "drag"), flight.vehicle.weight
-    scale = size * min(1.4 / weight, 2.3 / np.linalg.norm(np.r_[thrust, drag], axis=1).max())
+    scale = size * min(1.5 / weight, 2.2 / np.linalg.norm(np.r_[thrust, drag], axis=1).max())
     return [
-        Arrow(at, (0, 0, -scale * weight), colour="gravity", name="weight"),
-        Arrow(at, scale * thrust, colour="blue", name="thrust"),
-        Arrow(at, scale * drag, colour="orange", name="drag"),
+        Arrow(at, (0, 0, -scale * weight), 4, colour="gravity", name="weight"),
+        Arrow(at, scale * thrust, 4, colour="blue", name="thrust"),
+        Arrow(at, scale * drag, 4, colour="orange", name="drag"),
     ]
 
 
@@ -68,6 +68,7 @@ def view(v: Values, text: Text, flight: Flight, flown: Flown, ghost: Ghost | Non
     if flight.gust:
         wind = to_display(flown["wind"]) * size / 10
         upwind = -np.array([np.cos(np.radians(v.gust_from)), np.sin(np.radians(v.gust_from)), 0])
-        shapes.append(Arrow(at - 1.2 * size * to_display(upwind) - wind, wind, 4, colour="sky", name="wind"))
+        head = at - 0.8 * size * to_display(upwind) + (0, 0, 1.2 * size)  # above the rotors, clear of them
+        shapes.append(Arrow(head - wind, wind, 4, colour="sky", name="wind"))
     title = text("words.enlarged", zoom=zoom) if zoom > 1 else ""
-    return View(shapes, 2.5 * size, at, _CAMERA, title)
+    return View(shapes, 2.3 * size, at, _CAMERA, title)

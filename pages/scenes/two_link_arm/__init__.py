@@ -61,18 +61,17 @@ def run(v: Values, text: Text) -> Run:
     if trial.ran_away:
         notes.append(text("notes.ran_away", speed=TOP_SPEED, t=motion.t[-1]))
     if v.ne_step:
-        shapes, equation, readouts, found = step_of(v, trial, text)
+        view, equation, readouts, found = step_of(v, trial, text)
         equations, facts = [equation, *equations], facts | found
         notes.insert(0, text(f"notes.ne_step{v.ne_step}"))
     else:
-        shapes = arm_shapes(v, trial)
+        view = View(arm_shapes(v, trial), 1.04 * (v.l1 + v.l2), title=text(f"options.plane.{v.plane}"))
         readouts = [Readout(f"tau{i + 1}", terms["total"][:, i].round(9), "N·m", 3) for i in (0, 1)]
     if law_of(v) in LAWS:
         readouts.append(Readout("peak_error", round(facts["peak_error"], 6), "mm", 3))
     rates = {"qd{} (rad/s)": motion.qd, "qdd{} (rad/s²)": motion.qdd}
     columns: dict[str, ArrayLike] = {name.format(i + 1): x[:, i] for name, x in rates.items() for i in (0, 1)}
     columns |= {"tip_x (m)": trial.pose.tip[:, 0], "tip_y (m)": trial.pose.tip[:, 1]}
-    view = View(shapes, 1.08 * (v.l1 + v.l2), title=text(f"options.plane.{v.plane}"))
     return Run(motion.t, [view], _panels(v, trial), equations, readouts, notes, motion.balance, facts, columns)
 
 

@@ -22,18 +22,17 @@ def turning_arrow(centre: ArrayLike, amount: Array, largest: float, radius: floa
     arc = np.exp(1j * (start + sweep * np.linspace(0, 1, 9)))
     end, back = arc[:, -1:], np.clip(sweep, -0.4, 0.4)
     barbs = [end * np.exp(-1j * back) * (1 + side * 0.55 * np.abs(back)) for side in (1, -1)]
-    line = radius * np.hstack([arc, barbs[0], end, barbs[1]])
+    line = radius * np.hstack([arc, barbs[0], end, barbs[1]]) * (share != 0)  # nothing leaves no speck beside the joint
     return np.asarray(centre)[..., None, :] + np.stack([line.real, line.imag], axis=-1)
 
 
-def links(pose: Pose, faded: tuple[int, ...] = ()) -> list[Shape]:
-    """Both links with their joints and centres of mass. `faded` links recede."""
+def links(pose: Pose, opacities: tuple[float, float] = (0.85, 0.85)) -> list[Shape]:
+    """Both links with their joints and centres of mass. Paler links let the arrows on them stand out."""
     ends = (SHOULDER, pose.elbow, pose.tip)
     shapes: list[Shape] = [Dot(SHOULDER, 26, "square", colour="faint")]
-    for i in (0, 1):
-        opacity = 0.2 if i in faded else 0.85
+    for i, opacity in enumerate(opacities):
         shapes.append(Line(through(ends[i], ends[i + 1]), 12 - 3 * i, colour="grey", opacity=opacity))
-        shapes.append(Dot(pose.centres[:, i], 9, "circle-cross-open", opacity=opacity))
+        shapes.append(Dot(pose.centres[:, i], 9, "circle-cross-open", opacity=min(2 * opacity, 1)))
     return [*shapes, Dot(SHOULDER, 13), Dot(pose.elbow, 12)]
 
 
@@ -64,7 +63,7 @@ def _loads(v: Values, trial: Trial) -> list[Shape]:
     if gravity_of(v):
         weights = [(pose.centres[:, i], body.inertia.mass) for i, body in enumerate(trial.arm.bodies)]
         scale = reach * min(0.11, 0.4 / max(mass for _, mass in weights))
-        shapes += [Arrow(at, (0, -scale * mass), colour="gravity", name="weight") for at, mass in weights]
+        shapes += [Arrow(at, (0, -scale * mass), 3, colour="gravity", name="weight") for at, mass in weights]
     if v.force:
         push = trial.force * min(0.02 * reach, arrow_scale(0.35 * reach, trial.force))
         shapes.append(Arrow(pose.tip, push, 3.5, colour="external", name="tip_force"))

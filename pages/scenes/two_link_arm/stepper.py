@@ -11,18 +11,20 @@ import numpy as np
 from dynamics.free_bodies import link_balance, terms_by_energy, terms_by_recursion
 from dynamics.tracing import Array, numeric
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Equation, Line, Readout, Shape, Term
-from pages.kit.panels import arrow_scale
+from pages.kit.drawing import Arrow, Equation, Line, Readout, Shape, Term, View
 from pages.kit.text import Text
+from pages.scenes._framing import Box, box_around
 from pages.scenes.two_link_arm.drive import Trial, tip_of
 from pages.scenes.two_link_arm.picture import SHOULDER, links, tip_dot, turning_arrow
 
 Link = dict[str, Array]
 Parts = list[Term | str]
+_IN_FOCUS, _ASIDE = 0.5, 0.14  # opacities of a link
+_LONGEST_ARROW = 0.7  # of the arm's reach
 
 
 class Step(NamedTuple):
-    shapes: list[Shape]
+    view: View
     equation: Equation
     readouts: list[Readout]
     facts: dict[str, float]
@@ -49,22 +51,31 @@ def _passes(v: Values, trial: Trial, qd: Array, qdd: Array, force: Array, gravit
     return [numeric(link_balance, trial.arm, tip_of(v), i, gravity)(trial.motion.q, qd, qdd, force) for i in (0, 1)]
 
 
-def _outward(i: int, both: list[Link], trial: Trial, reach: float) -> tuple[list[Shape], Parts]:
+def _only(i: int, trial: Trial) -> list[Shape]:
+    return links(trial.pose, (_ASIDE, _IN_FOCUS) if i else (_IN_FOCUS, _ASIDE))
+
+
+def _outward(i: int, both: list[Link], trial: Trial, reach: float, box: Box) -> tuple[list[Shape], Parts]:
+    """Three accelerations head to tail, over their sum."""
     link, n, pose = both[i], "₁₂"[i], trial.pose
-    keys = ("carried", "tangential", "centripetal", "centre")
-    scale = arrow_scale(0.6 * reach, *(each[key] for each in both for key in keys))
+    keys = ("carried", "tangential", "centripetal")
     joint, centre = (SHOULDER, pose.elbow)[i], pose.centres[:, i]
-    shapes, at = links(pose, faded=(1 - i,)), centre
+    corners = np.cumsum([link[key] for key in keys], axis=0)
+    scale = box.arrow_scale(_LONGEST_ARROW * reach, (centre, corners))
+    shapes, at = _only(i, trial), centre
+    shapes.append(Arrow(centre, scale * link["centre"], 6, f"a_c{i + 1}", opacity=0.8))
     sum_parts: Parts = []
     symbols, colours = (f"a{n}", f"α{n}×r", f"−ω{n}²r"), ("gravity", "inertial", "centrifugal")
-    for key, symbol, colour in zip(keys, symbols, colours, strict=False):
-        shapes.append(Arrow(at, scale * link[key], colour=colour, name=key, label=symbol))
+    for key, symbol, colour in zip(keys, symbols, colours, strict=True):
+        shapes.append(Arrow(at, scale * link[key], 3, colour=colour, name=key, label=symbol))
         sum_parts += [Term(symbol, link[key], colour), "+"]
         at = at + scale * link[key]
-    shapes.append(Arrow(joint, scale * link["carried"], colour="gravity", name="carried", label=symbols[0]))
-    shapes.append(Arrow(centre, scale * link["centre"], 4, text=f"a_c{i + 1}"))
+    inherited = Arrow(
+        joint, scale * link["carried"], 2, colour="gravity", opacity=0.6, name="carried", label=symbols[0]
+    )
+    shapes.insert(0, inherited)
     parts: Parts = []
-    for key, symbol, rate, colour, size in (("omega", "ω", "q̇", "velocity", 0.11), ("alpha", "α", "q̈", "sky", 0.17)):
+    for key, symbol, rate, colour, size in (("omega", "ω", "q̇", "velocity", 0.07), ("alpha", "α", "q̈", "sky", 0.115)):
         largest = max(np.abs(each[key]).max() for each in both)
         arc = turning_arrow(joint, link[key], largest, size * reach, np.pi)
         shapes.append(Line(arc, 2.5, colour=colour, name=key, label=symbol + n))
@@ -72,23 +83,33 @@ def _outward(i: int, both: list[Link], trial: Trial, reach: float) -> tuple[list
     return shapes, [*parts, *sum_parts[:-1], "=", Term(f"a_c{i + 1}", link["centre"])]
 
 
-def _free_body(i: int, both: list[Link], trial: Trial, tip_force: Array, reach: float, alone: bool) -> list[Shape]:
+def _force_scale(both: list[Link], trial: Trial, tip_force: Array, reach: float, box: Box) -> float:
+    """One scale for both links, so that f₂ and its reaction are equally long."""
+    pose = trial.pose
+    arrows = [(SHOULDER, both[0]["force"]), (pose.elbow, both[1]["force"]), (pose.elbow, -both[1]["force"])]
+    arrows += [(pose.centres[:, i], -both[i]["moving"]) for i in (0, 1)]
+    return box.arrow_scale(_LONGEST_ARROW * reach, (pose.tip, tip_force), *arrows)
+
+
+def _free_body(
+    i: int, both: list[Link], trial: Trial, tip_force: Array, reach: float, box: Box, alone: bool
+) -> list[Shape]:
     """With −m a counted as a force, the arrows on one link add up to nothing."""
     link, n, pose = both[i], "₁₂"[i], trial.pose
-    scale = arrow_scale(0.55 * reach, tip_force, *(each[key] for each in both for key in ("force", "moving")))
+    scale = _force_scale(both, trial, tip_force, reach, box)
     largest = max(np.abs(each["moment"]).max() for each in both)
     joint = (SHOULDER, pose.elbow)[i]
     shapes: list[Shape] = [
-        Arrow(pose.centres[:, i], -scale * link["moving"], colour="inertial", name="inertial_force"),
+        Arrow(pose.centres[:, i], -scale * link["moving"], 3.5, colour="inertial", name="inertial_force"),
         Arrow(joint, scale * link["force"], 3.5, text=f"f{n}", name="joint_force"),
-        Line(turning_arrow(joint, link["moment"], largest, 0.13 * reach), 3, colour="orange", name="joint_moment"),
+        Line(turning_arrow(joint, link["moment"], largest, 0.09 * reach), 3, colour="orange", name="joint_moment"),
     ]
     if i == 1 and tip_force.any():
-        shapes.append(Arrow(pose.tip, scale * tip_force, colour="external", name="tip_force"))
+        shapes.append(Arrow(pose.tip, scale * tip_force, 3.5, colour="external", name="tip_force"))
     if i == 0 and alone:
-        reaction = turning_arrow(pose.elbow, -both[1]["moment"], largest, 0.13 * reach)
-        shapes.append(Arrow(pose.elbow, -scale * both[1]["force"], text="−f₂", colour="external", name="reaction"))
-        shapes.append(Line(reaction, 2.5, colour="external", name="reaction"))
+        reaction = turning_arrow(pose.elbow, -both[1]["moment"], largest, 0.09 * reach)
+        shapes.append(Arrow(pose.elbow, -scale * both[1]["force"], 3.5, "−f₂", colour="external", name="reaction"))
+        shapes.append(Line(reaction, 3, colour="external", name="reaction"))
     return shapes
 
 
@@ -125,12 +146,16 @@ def step_of(v: Values, trial: Trial, text: Text) -> Step:
     moments = np.column_stack([link["moment"] for link in both])
     ours, theirs = moments + rotors + friction, lagrange["torque"] + friction
     force = trial.force if number <= 5 else 0 * trial.force
+    # The same box at every step, so that the arm stays put. It is never much smaller than the arm.
+    pose = trial.pose
+    middle = pose.elbow.mean(axis=0) / 2 + pose.tip.mean(axis=0) / 4
+    box = box_around(0.15 * reach, SHOULDER, pose.elbow, pose.tip, middle - 0.35 * reach, middle + 0.35 * reach)
 
     if number <= 2:
-        shapes, parts = _outward(number - 1, both, trial, reach)
+        shapes, parts = _outward(number - 1, both, trial, reach, box)
     elif number <= 4:
         i = 4 - number
-        shapes = links(trial.pose, faded=(1 - i,)) + _free_body(i, both, trial, force, reach, alone=True)
+        shapes = _only(i, trial) + _free_body(i, both, trial, force, reach, box, alone=True)
         source = text("labels.lagrange_links") if v.geared or v.viscous or v.dry else by_lagrange
         parts = [*_inward(i, both, trial), "=", Term(source, (lagrange["torque"] - rotors)[:, i])]
     else:
@@ -139,10 +164,11 @@ def step_of(v: Values, trial: Trial, text: Text) -> Step:
         parts += [Term("τ_f", friction, "friction"), "=", Term("τ", ours), "=", Term(by_lagrange, theirs)]
         if number > 5:
             shown, parts = _call(v, trial, lagrange, by_lagrange)
-        shapes = links(trial.pose)
-        shapes += [shape for i in (0, 1) for shape in _free_body(i, shown, trial, force, reach, alone=False)]
+        shapes = links(pose, (_IN_FOCUS, _IN_FOCUS))
+        shapes += [shape for i in (0, 1) for shape in _free_body(i, shown, trial, force, reach, box, alone=False)]
 
     readouts = [Readout(f"lagrange{i + 1}", theirs[:, i], "N·m") for i in (0, 1)]
     facts = {"method_gap": np.abs(ours - theirs).max(), "n1": moments[0, 0], "n2": moments[0, 1]}
     facts |= {"f1": np.linalg.norm(both[0]["force"][0]), "f2": np.linalg.norm(both[1]["force"][0])}
-    return Step([tip_dot(v, trial.pose), *shapes], Equation("newton_euler", parts, "SI"), readouts, facts)
+    view = box.view([tip_dot(v, pose), *shapes], 0.05 * reach, text(f"options.plane.{v.plane}"))
+    return Step(view, Equation("newton_euler", parts, "SI"), readouts, facts)
