@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from dynamics.energy import Balance, potential_energy
 from dynamics.model import Model
 from dynamics.tracing import Array, numeric
-from pages.kit import panels
 from pages.kit.drawing import Dot, Line, Plot, Shape
+from pages.scenes._plots import lean_energy_plot
 
 
 def hanging(angle: ArrayLike, length: ArrayLike = 1.0) -> Array:
@@ -33,9 +33,7 @@ def above_rest(model: Model, balance: Balance) -> Balance:
 
 
 def energy_plot(model: Model, balance: Balance) -> Plot:
-    """The usual plot, with work and losses only if there are any."""
-    plot = panels.energy_plot(above_rest(model, balance))
-    return replace(plot, curves=[c for c in plot.curves if c.name not in ("work", "losses") or np.any(c.y)])
+    return lean_energy_plot(above_rest(model, balance))
 
 
 def protractor(radius: float) -> list[Shape]:

@@ -102,7 +102,7 @@ def _arm_view(v: Values, text: Text, arm: Model, motion: Motion, split: dict[str
     forces = {name: split[f"{name}_force"] for name in PARTS}
     # Faster means longer, but ever less so: a slow run's arrows can be read, and a fast run's stay in the picture.
     strongest = max(np.linalg.norm(force, axis=1).max() for force in forces.values())
-    scale = 0.55 * reach / (strongest + _HALF_ARROW)
+    scale = 0.52 * reach / (strongest + _HALF_ARROW)
     centre, side = pose.centres[:, 1], (pose.tip - pose.elbow) @ [[0, 1], [-1, 0]] * 0.075 * reach / v.l2
     shapes: list[Shape] = [
         Line(circle(reach), 1, "dot", colour="faint", opacity=0.6),
@@ -113,8 +113,7 @@ def _arm_view(v: Values, text: Text, arm: Model, motion: Motion, split: dict[str
     for (name, colour), shift in zip(PARTS.items(), (0, 1, -1), strict=True):  # two share a line, so sit side by side
         symbol = text(f"labels.{name}")
         shapes.append(Arrow(centre + shift * side, scale * forces[name], 4.5, symbol, colour=colour, name=name))
-    farthest = max(np.linalg.norm(centre + scale * force, axis=1).max() for force in forces.values())
-    return View(shapes, float(np.clip(farthest + 0.08 * reach, 1.04 * reach, 1.2 * reach)))
+    return View(shapes, 1.2 * reach)
 
 
 def _arm_run(v: Values, text: Text, arm: Model, motion: Motion, terms: dict[str, Array]) -> Run:

@@ -9,9 +9,10 @@ from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Shape, Term, through
 from pages.kit.text import Text
+from pages.scenes._framing import box_around
 from pages.scenes.constraints import parts
 
-_COLOURS = {"drive": "orange", "spring": "spring", "damper": "sky", "friction": "friction", "contact": "purple"}
+_COLOURS = {"drive": "applied", "spring": "spring", "damper": "sky", "friction": "friction", "contact": "purple"}
 _SYMBOLS = {"drive": "F sin 2πft", "spring": "−k x", "damper": "−b ẋ", "friction": "F_f", "contact": "F_c"}
 _HALF, _HEIGHT = 0.14, 0.26  # m, of the carriage as drawn
 
@@ -45,7 +46,9 @@ def run(v: Values, text: Text) -> Run:
     steady = max(np.abs(forces[name]).max() for name in ("drive", "spring", "damper", "friction"))
     for i, (name, force) in enumerate(forces.items()):
         vector = np.c_[np.clip(0.35 * force / max(steady, 1e-9), -0.6, 0.6), 0 * x]
-        shapes.append(Arrow(at + np.array([0, 0.34 + 0.06 * i]), vector, colour=_COLOURS[name], name=name))
+        shapes.append(
+            Arrow(at + np.array([0, 0.34 + 0.08 * i]), vector, 3.5, _SYMBOLS[name], colour=_COLOURS[name], name=name)
+        )
 
     curves = [Curve(name, force, _COLOURS[name]) for name, force in forces.items()]
     place = Plot("place", "m", [Curve("x", x, label="x"), Curve("stop", v.gap + 0 * x, "purple", "dash")])
@@ -56,7 +59,7 @@ def run(v: Values, text: Text) -> Run:
     peak = np.abs(forces["contact"]).max()
     return Run(
         motion.t,
-        [parts.fitted(shapes, [np.array([(wall, 0), (end + 0.15, 0.6)])], 0.08)],
+        [box_around(0.05, (wall, 0), (end + 0.1, 0.7)).view(shapes)],
         [
             [place],
             [Plot("element_forces", "N", curves[:-1]), Plot("contact_force", "N", curves[-1:]), law],

@@ -28,6 +28,7 @@ from pages.kit.drawing import (
     through,
 )
 from pages.kit.text import Text
+from pages.scenes._plots import lean_energy_plot
 
 _CAMERA = (-65.0, 20.0)
 _RIGHT = np.array([-np.sin(np.radians(_CAMERA[0])), np.cos(np.radians(_CAMERA[0])), 0])
@@ -108,7 +109,7 @@ def run(v: Values, text: Text) -> Run:
     free = sum(JOINTS[name].nv for name in names)
     held, each = 6 * len(names) - free, np.ones(len(motion.t))
     sum_: list[Term | str] = [Term("6 n_b", 6 * len(names) * each), "−", Term("Σ c", held * each, "constraint")]
-    slots: list[list[Plot | Table]] = [[table], [panels.energy_plot(motion.balance)]]
+    slots: list[list[Plot | Table]] = [[table], [lean_energy_plot(motion.balance)]]
     view = View(shapes, (1.3, 1.15), (0, 0, 0.05), _CAMERA)
     if len(names) == 1:
         moment, force = loads[:, 0, :3], loads[:, 0, 3:]
@@ -125,7 +126,7 @@ def run(v: Values, text: Text) -> Run:
             [Plot("reaction_force", "N", [Curve(x, force[:, i], label=x) for i, x in enumerate("xyz")])],
             [Plot("reaction_moment", "N·m", [Curve(x, moment[:, i], label=x) for i, x in enumerate("xyz")])],
         ]
-        slots[2].append(panels.energy_plot(motion.balance))
+        slots[2].append(lean_energy_plot(motion.balance))
         if not speeds:
             slots = [slots[1], slots[2][:1]]
     return Run(

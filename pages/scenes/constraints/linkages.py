@@ -16,11 +16,13 @@ from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Shape, Table, Term, View, through
 from pages.kit.text import Text
+from pages.scenes._framing import box_around
 from pages.scenes.constraints import parts
 from pages.scenes.constraints.parts import heading
 
 DURATION = 4.0
 _A = np.zeros(2)
+_PALE = 0.55  # pin forces often run along a link, and must show on it
 
 
 class _Solved(NamedTuple):
@@ -101,12 +103,12 @@ def _open_loop(error: InputError, v: Values, text: Text) -> Run:
     gap = np.linalg.norm(C - end, axis=1)
     shapes: list[Shape] = [Line([_A, D], 2, "dash", colour="faint"), parts.pivot(_A), parts.pivot(D, "ground")]
     shapes += [Line(through(C, end), 2, "dot", colour="red", name="gap"), *_links(B, C)]
-    shapes.append(Line(through(D, end), 6, markers=10, colour="sky"))
+    shapes.append(Line(through(D, end), 9, markers=13, colour="sky", opacity=_PALE))
     longest, rest = error.details["longest"], error.details["rest"]
     sides: list[Term | str] = [Term("l_max", longest + 0 * t, "red"), "≥", Term("Σ l − l_max", rest + 0 * t)]
     return Run(
         t,
-        [parts.fitted(shapes, [_A, D, B, C, end], 0.1)],
+        [box_around(0.06, _A, D, B, C, end).view(shapes)],
         [
             [Plot("gap", "m", [Curve("gap", gap, "red")])],
             [Table("lengths", "m", np.c_[list(lengths_of(v))], ["AB", "BC", "DC", "AD"])],
@@ -119,7 +121,8 @@ def _open_loop(error: InputError, v: Values, text: Text) -> Run:
 
 
 def _links(B: Array, C: Array) -> list[Shape]:
-    crank, coupler = Line(through(_A, B), 7, colour="sky"), Line(through(B, C), 6, markers=10, colour="blue")
+    crank = Line(through(_A, B), 9, colour="sky", opacity=_PALE)
+    coupler = Line(through(B, C), 9, markers=13, colour="blue", opacity=_PALE)
     return [crank, coupler, Dot(B, 14, colour="sky", handle="crank")]
 
 
@@ -144,7 +147,12 @@ def run_four_bar(v: Values, text: Text) -> Run:
         Line(circuit[2], 2, colour="purple", name="coupler_curve"),
         Line(through(B, pen, C), 0, fill=True, colour="blue", opacity=0.2),
         Line(through(B, pen, C), 1.5, colour="blue"),
-        *(parts.pivot(_A), parts.pivot(D, "ground"), Line(through(D, C), 6, colour="sky"), *_links(B, C)),
+        *(
+            parts.pivot(_A),
+            parts.pivot(D, "ground"),
+            Line(through(D, C), 9, colour="sky", opacity=_PALE),
+            *_links(B, C),
+        ),
         Dot(pen, 9, colour="purple", name="coupler_curve"),
         *parts.force_arrows(0.18 * size, list(zip((_A, B, C, D), solved.forces.values(), strict=True))),
         *_letters(0.035 * size, A=_A, B=B, C=C, D=D),
@@ -154,7 +162,7 @@ def run_four_bar(v: Values, text: Text) -> Run:
     note = "spatial" if v.spatial else "grashof" if linkages.turns_fully(lengths_of(v)) else "rocks"
     if solved.motion.dead_point:
         note = "dead_point" if v.drive == "speed" else "change_point"
-    return _run(solved, parts.fitted(shapes, [_A, D, *circuit], 0.1 * size), own, note, v, text)
+    return _run(solved, box_around(0.08 * size, _A, D, *circuit).view(shapes), own, note, v, text)
 
 
 def run_slider_crank(v: Values, text: Text) -> Run:
@@ -181,4 +189,4 @@ def run_slider_crank(v: Values, text: Text) -> Run:
     elif np.ptp(motion.q[:, 0]) < 1e-9 and v.load and abs(np.sin(motion.q[0, 0])) < 1e-9:
         note = "dead_centre"
     corners = np.array([(-v.crank, -v.crank), (far, v.crank)])
-    return _run(solved, parts.fitted(shapes, [corners, C], 0.15 * size), own, note, v, text)
+    return _run(solved, box_around(0.12 * size, corners, C).view(shapes), own, note, v, text)

@@ -7,7 +7,7 @@ from dynamics.constrained_motion import CORRECTIONS, ConstrainedMotion, simulate
 from dynamics.constraints import Mechanism
 from dynamics.tracing import Array
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Curve, Dot, Equation, Plot, Readout, Shape, Term, View
+from pages.kit.drawing import Arrow, Curve, Dot, Equation, Plot, Readout, Shape, Term
 
 ROUNDING = 1e-16  # the foot of a log axis: a smaller Φ is zero to the computer
 DRIFT_COLOURS = dict(zip(CORRECTIONS, ("red", "orange", "green"), strict=True))
@@ -65,20 +65,12 @@ def force_arrows(length: float, pairs: list[tuple[Array, Array]], name: str = "j
     full = max(min(largest.max(), 8 * np.median(largest)), 1e-9)
     vectors = [length * force / np.maximum(size, full) for (_, force), size in zip(pairs, sizes, strict=True)]
     return [
-        Arrow(at, vector, 3, colour="constraint", name=name) for (at, _), vector in zip(pairs, vectors, strict=True)
+        Arrow(at, vector, 3.5, colour="constraint", name=name) for (at, _), vector in zip(pairs, vectors, strict=True)
     ]
 
 
 def pivot(at: Array | tuple[float, ...], handle: str = "") -> Dot:
     return Dot(at, 18, "triangle-up", colour="grey", handle=handle)
-
-
-def fitted(shapes: list[Shape], points: list[Array], room: float) -> View:
-    """A view that holds all these points, with room around them."""
-    everything = np.vstack(points)
-    low, high = everything.min(axis=0), everything.max(axis=0)
-    half = (high - low) / 2 + room
-    return View(shapes, (float(half[0]), float(half[1])), (low + high) / 2)
 
 
 def heading(angle: Array) -> Array:

@@ -10,10 +10,10 @@ from dynamics.kinematics import frames
 from dynamics.simulation import simulate
 from dynamics.systems.cartesian import cartesian_pendulum, joint_tensions
 from dynamics.tracing import Array, numeric
-from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Dot, Line, Plot, Readout, Run, Shape, Trail, View, circle, through
 from pages.kit.text import Text
+from pages.scenes._plots import lean_energy_plot
 from pages.scenes.constraints import parts
 
 DURATION = 10.0
@@ -74,7 +74,7 @@ def run(v: Values, text: Text) -> Run:
         [
             [Plot("tension", "N", tensions), Plot("multiplier", "N/m" if squared else "N", multipliers)],
             [parts.drift_plot(coarse, "m²" if squared else "m")],
-            [panels.energy_plot(motion.balance)],
+            [lean_energy_plot(motion.balance)],
         ],
         parts.equations(motion, count, "N"),
         readouts=[Readout("rod_length", stretched[:, 0], "m", 5), Readout("apart", apart, "m", 2)],

@@ -7,10 +7,11 @@ from dynamics.constrained_motion import ConstrainedMotion, simulate_constrained
 from dynamics.constraints import Mechanism
 from dynamics.integrators import sample_times
 from dynamics.systems.skate import skate, wheel
-from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Curve, Dot, Line, Plot, Readout, Run, Shape, Trail, View, circle
 from pages.kit.text import Text
+from pages.scenes._framing import box_around
+from pages.scenes._plots import lean_energy_plot
 from pages.scenes.constraints import parts
 
 RADIUS = 0.3  # m, of the wheel
@@ -26,7 +27,7 @@ def _run(mechanism: Mechanism, motion: ConstrainedMotion, view: View, plot: Plot
         [
             [plot],
             [Plot("grip", "N", [Curve("lambda", motion.lam[:, 0].round(12), "constraint", label="λ")])],
-            [panels.energy_plot(motion.balance)],
+            [lean_energy_plot(motion.balance)],
         ],
         parts.equations(motion, count, unit),
         readouts=[Readout("speeds", count.freedoms), Readout("reachable", count.freedoms + (twisted > 0))],
@@ -43,13 +44,13 @@ def run_skate(v: Values, text: Text) -> Run:
     size = min(max(np.ptp(blade, axis=0).max() / 4, 1), _WIDEST / 4)
     shapes: list[Shape] = [
         Trail(blade, 8.0, 2, colour="sky", name="track"),
-        Line(size * _SKATE, 2, fill=True, R=R, origin=blade, colour="blue", opacity=0.6),
+        Line(1.5 * size * _SKATE, 2, fill=True, R=R, origin=blade, colour="blue", opacity=0.6),
         Dot(blade + v.offset * R[:, :, 0], 7),
-        *parts.force_arrows(0.7 * size, [(blade, motion.lam * R[:, :, 1])], "ice_force"),
+        *parts.force_arrows(0.9 * size, [(blade, motion.lam * R[:, :, 1])], "ice_force"),
     ]
     if v.slope and v.g:
-        shapes.append(Arrow(blade, (0, -0.45 * size), colour="gravity", name="downhill"))
-    view = parts.fitted(shapes, [blade], 0.6 * size)
+        shapes.append(Arrow(blade, (0, -0.7 * size), 3, colour="gravity", name="downhill"))
+    view = box_around(0.5 * size, blade).view(shapes)
     if np.ptp(blade, axis=0).max() > _WIDEST:
         view = View(shapes, _WIDEST / 3, blade)
     place = Plot("place", "m", [Curve("across", blade[:, 0]), Curve("uphill", blade[:, 1], "green")])
@@ -75,7 +76,7 @@ def run_wheel(v: Values, text: Text) -> Run:
         *parts.force_arrows(0.5, [(x[:, None] * down, motion.lam * down)], "ground_force"),
     ]
     rolled = [Curve("x", x, label="x"), Curve("arc", -RADIUS * theta, "orange", "dash", label="−rθ")]
-    view = parts.fitted(shapes, [ground, hub + RADIUS * up], 0.2)
+    view = box_around(0.2, ground, hub + RADIUS * up).view(shapes)
     run = _run(mechanism, motion, view, Plot("rolled", "m", rolled), "N, N·m", text("notes.wheel"))
     run.facts |= {"rolled": x[-1], "arc": -RADIUS * theta[-1]}
     return run

@@ -7,11 +7,14 @@ from dynamics.constrained_motion import simulate_constrained
 from dynamics.integrators import sample_times
 from dynamics.kinematics import frames
 from dynamics.systems.linkages import SWING_SPAN, swing
-from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Dot, Line, Plot, Run, Shape, through
 from pages.kit.text import Text
+from pages.scenes._framing import box_around
+from pages.scenes._plots import lean_energy_plot
 from pages.scenes.constraints import parts
+
+_COLOURS = {"left": "grey", "right": "sky", "middle": "purple"}
 
 
 def run(v: Values, text: Text) -> Run:
@@ -23,20 +26,20 @@ def run(v: Values, text: Text) -> Run:
     forces = dict(zip(("right", "middle"), np.split(motion.lam, len(q) - 2, axis=1), strict=False))
     shapes: list[Shape] = []
     for name, i in rods.items():
-        colour = "purple" if name == "middle" else "sky"
-        shapes += [parts.pivot(tops[0, i]), Line(through(tops[0, i], ends[:, i]), 5, markers=9, colour=colour)]
-    shapes.append(Line(through(tops[:, 1], ends[:, 1]), 8, colour="blue"))
-    shapes += parts.force_arrows(0.4 * v.L, [(ends[:, rods[name]], force) for name, force in forces.items()])
+        rod = Line(through(tops[0, i], ends[:, i]), 7, markers=10, colour=_COLOURS[name], opacity=0.5)
+        shapes += [parts.pivot(tops[0, i]), rod]
+    shapes.append(Line(through(tops[:, 1], ends[:, 1]), 10, colour="blue"))
+    shapes += parts.force_arrows(0.65 * v.L, [(ends[:, rods[name]], force) for name, force in forces.items()])
     shapes.append(Dot(found["com"][:, 1, :2], 14, colour="blue", handle="bar"))
-    sizes = [Curve(name, np.linalg.norm(force, axis=1)) for name, force in forces.items()]
+    sizes = [Curve(name, np.linalg.norm(force, axis=1), _COLOURS[name]) for name, force in forces.items()]
     corners = np.array([(-SWING_SPAN / 2 - 0.8 * v.L, -v.L), (SWING_SPAN / 2 + 0.8 * v.L, 0)])
     return Run(
         parts.shown_times(motion),
-        [parts.fitted(shapes, [corners, tops[0]], 0.2 * v.L)],
+        [box_around(0.18 * v.L, corners, tops[0]).view(shapes)],
         [
             [Plot("swing_angle", "°", [Curve("left", np.degrees(motion.q[:, 0]).round(9), "green")])],
             [Plot("pin_forces", "N", sizes)],
-            [panels.energy_plot(motion.balance)],
+            [lean_energy_plot(motion.balance)],
         ],
         parts.equations(motion, count, "N·m"),
         readouts=parts.freedoms(count),

@@ -49,7 +49,7 @@ def _views(v: Values, R: Array, angles: Array, naive: Array) -> list[View]:
         fixed = axes_shapes(R_world, (-0.8, 0.55, -1.05) if rings else (0, 0, -0.95), 0.3, tuple(world), "grey")
         own = axes_shapes(R_body, (0, 0, 0), 0.58, tuple(body), "purple")
         return View(
-            [*fixed, *rings, *aircraft, *own], 1.35 if rings else (0.7, 1.4), camera=_CAMERA, title=f"{world} / {body}"
+            [*fixed, *rings, *aircraft, *own], 1.35 if rings else (0.66, 1.4), camera=_CAMERA, title=f"{world} / {body}"
         )
 
     if not v.enu:

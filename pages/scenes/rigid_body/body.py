@@ -84,7 +84,8 @@ class Solid:
         ]
 
     def principal_table(self) -> Table:
-        return Table("principal", "", np.c_[self.moments, self.axes.T], ["I₁", "I₂", "I₃"], ["kg·m²", *AXES])
+        axes = self.axes.T.round(12) + 0.0  # or a zero would read 2.8e−16
+        return Table("principal", "", np.c_[self.moments, axes], ["I₁", "I₂", "I₃"], ["kg·m²", *AXES])
 
     def facts(self) -> dict[str, float]:
         return tensor_facts(self.tensor) | dict(zip(("I1", "I2", "I3"), self.moments, strict=True))
@@ -101,7 +102,7 @@ def _cylinder(radius: float, length: float) -> tuple[Array, Array]:
 
 
 def triad(R: Array, at: ArrayLike, length: float, colour: str, name: str, mark: str = "") -> list[Shape]:
-    return [Arrow(at, length * R[..., i], 1.5, axis + mark, colour=colour, name=name) for i, axis in enumerate(AXES)]
+    return [Arrow(at, length * R[..., i], 2, axis + mark, colour=colour, name=name) for i, axis in enumerate(AXES)]
 
 
 def tensor_table(name: str, tensor: Array) -> Table:

@@ -26,19 +26,19 @@ def run(v: Values, text: Text) -> Run:
     solid, w0 = Solid(v), np.array([v.wx, v.wy, v.wz])
     free = spin(solid.tensor, w0, DURATION, RATE)
     motion, R, L_B = free.motion, free.attitude["R"], free.momentum
-    w, L, reach = free.in_space(motion.qd), free.in_space(L_B), 1.75 * solid.size
-    w_arrow, sizes = w * panels.arrow_scale(0.8 * reach, w), np.linalg.norm(L, axis=1)
+    w, L, reach = free.in_space(motion.qd), free.in_space(L_B), 1.6 * solid.size
+    w_arrow, sizes = w * panels.arrow_scale(0.85 * reach, w), np.linalg.norm(L, axis=1)
     shapes = [
         *solid.shapes(R),
         *triad(R, _ORIGIN, 1.1 * solid.size, "grey", "body_axes"),
         Trail(w_arrow, 1.5, colour="orange", name="spin", opacity=0.6),
-        Arrow(_ORIGIN, w_arrow, 3, "ω", colour="orange", name="spin"),
         Arrow(_ORIGIN, L[0] / (sizes[0] or 1) * reach, 3, "L", colour="purple", name="momentum"),
+        Arrow(_ORIGIN, w_arrow, 4, "ω", colour="orange", name="spin"),  # the shorter on top, for when they line up
     ]
     rates = Plot("rates", "rad/s", _components("w", motion.qd))
     shares = motion.qd * L_B / 2
     last: list[Plot | Table] = [
-        Plot("energy", "J", [*_components("T", shares), Curve("kinetic", motion.energy.astype("f4"), "ink")]),
+        Plot("energy", "J", [*_components("T", shares), Curve("kinetic", motion.energy.astype("f4"), "ink", "dot")]),
         tensor_table("tensor", solid.tensor),
         solid.principal_table(),
     ]
@@ -67,7 +67,7 @@ def run(v: Values, text: Text) -> Run:
     turning = Term("ω × I ω", np.cross(motion.qd, L_B), "velocity")
     return Run(
         motion.t,
-        [View(shapes, 0.95 * reach, camera=CAMERA)],
+        [View(shapes, 1.03 * reach, camera=CAMERA)],
         [[rates], [in_space, Plot("momentum_body", "kg·m²/s", _components("L", L_B))], last],
         [Equation("euler", [*inertial, "+", turning, "=", "0"], "N·m")],
         [Readout("size", sizes, "kg·m²/s"), Readout("kinetic", motion.energy, "J"), Readout("apart", apart, "°", 3)],

@@ -86,7 +86,7 @@ def reframed(v: Values, text: Text) -> Run:
     new, turn, old, moved = (Term(symbol, [value, value], hue) for symbol, value, hue in terms)
     return Run(
         np.array([0.0, 1.0]),
-        [View(shapes, 1.15 * length + np.linalg.norm(shift) / 2, shift / 2, CAMERA)],
+        [View(shapes, length + np.linalg.norm(shift) / 2, shift / 2, CAMERA)],
         [
             [tensor_table("new_tensor", tensor)],
             [tensor_table("tensor", solid.tensor), solid.principal_table()],

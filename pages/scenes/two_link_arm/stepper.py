@@ -51,6 +51,13 @@ def _passes(v: Values, trial: Trial, qd: Array, qdd: Array, force: Array, gravit
     return [numeric(link_balance, trial.arm, tip_of(v), i, gravity)(trial.motion.q, qd, qdd, force) for i in (0, 1)]
 
 
+def _box(trial: Trial, reach: float) -> Box:
+    """The same at every step, so that the arm stays put. Even a still, straight arm has room for its arrows."""
+    pose = trial.pose
+    middle, sides = pose.elbow.mean(axis=0) / 2 + pose.tip.mean(axis=0) / 4, np.array([[-reach], [reach]])
+    return box_around(0.15 * reach, pose.elbow, pose.tip, SHOULDER + 0.15 * sides, middle + 0.35 * sides)
+
+
 def _only(i: int, trial: Trial) -> list[Shape]:
     return links(trial.pose, (_ASIDE, _IN_FOCUS) if i else (_IN_FOCUS, _ASIDE))
 
@@ -100,7 +107,14 @@ def _free_body(
     largest = max(np.abs(each["moment"]).max() for each in both)
     joint = (SHOULDER, pose.elbow)[i]
     shapes: list[Shape] = [
-        Arrow(pose.centres[:, i], -scale * link["moving"], 3.5, colour="inertial", name="inertial_force"),
+        Arrow(
+            pose.centres[:, i],
+            -scale * link["moving"],
+            3.5,
+            f"−m{n}a_c{i + 1}",
+            colour="inertial",
+            name="inertial_force",
+        ),
         Arrow(joint, scale * link["force"], 3.5, text=f"f{n}", name="joint_force"),
         Line(turning_arrow(joint, link["moment"], largest, 0.09 * reach), 3, colour="orange", name="joint_moment"),
     ]
@@ -146,10 +160,7 @@ def step_of(v: Values, trial: Trial, text: Text) -> Step:
     moments = np.column_stack([link["moment"] for link in both])
     ours, theirs = moments + rotors + friction, lagrange["torque"] + friction
     force = trial.force if number <= 5 else 0 * trial.force
-    # The same box at every step, so that the arm stays put. It is never much smaller than the arm.
-    pose = trial.pose
-    middle = pose.elbow.mean(axis=0) / 2 + pose.tip.mean(axis=0) / 4
-    box = box_around(0.15 * reach, SHOULDER, pose.elbow, pose.tip, middle - 0.35 * reach, middle + 0.35 * reach)
+    pose, box = trial.pose, _box(trial, reach)
 
     if number <= 2:
         shapes, parts = _outward(number - 1, both, trial, reach, box)
