@@ -61,7 +61,6 @@ PARTS = {"first_squared": "centrifugal", "second_squared": "sky", "product": "co
 INTERVALS = 300
 TABLE_RADIUS, ROD_LENGTH = 1.5, 1.2  # m
 AIM_TIME = 0.8  # s: the aiming arrow is as long as the throw would go in this time
-_HALF_ARROW = 0.6  # N: as a run's strongest force, this is drawn at half of the greatest length
 _ARM_RUN, _SHORTEST, _LONGEST = 2 * np.pi, 0.5, 10.0  # s
 
 
@@ -100,9 +99,8 @@ def _energy_plot(motion: Motion) -> Plot:
 def _arm_view(v: Values, text: Text, arm: Model, motion: Motion, split: dict[str, Array]) -> View:
     reach, pose = v.l1 + v.l2, pose_of(arm, np.array([v.l2, 0, 0]), motion.q)
     forces = {name: split[f"{name}_force"] for name in PARTS}
-    # Faster means longer, but ever less so: a slow run's arrows can be read, and a fast run's stay in the picture.
-    strongest = max(np.linalg.norm(force, axis=1).max() for force in forces.values())
-    scale = 0.52 * reach / (strongest + _HALF_ARROW)
+    # A fixed scale, so that faster means longer, until the arrows would leave the picture.
+    scale = min(0.25 * reach, panels.arrow_scale(0.48 * reach, *forces.values()))
     centre, side = pose.centres[:, 1], (pose.tip - pose.elbow) @ [[0, 1], [-1, 0]] * 0.075 * reach / v.l2
     shapes: list[Shape] = [
         Line(circle(reach), 1, "dot", colour="faint", opacity=0.6),

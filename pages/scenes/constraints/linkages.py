@@ -126,9 +126,13 @@ def _links(B: Array, C: Array) -> list[Shape]:
     return [crank, coupler, Dot(B, 14, colour="sky", handle="crank")]
 
 
-def _letters(offset: float, **points: Array) -> list[Shape]:
-    sides = offset * np.array([(-1, -0.8), (-1, 0.6), (1, 0.6), (1, -0.8)])
-    return [Dot(point + side, 0, text=letter) for (letter, point), side in zip(points.items(), sides, strict=False)]
+def _letters(offset: float, B: Array, C: Array, D: Array | None = None) -> list[Shape]:
+    """B and C stand off the coupler's ends, so that they stay clear of it as it turns."""
+    along = offset * (C - B) / np.linalg.norm(C - B, axis=1, keepdims=True)
+    places = {"A": _A - 0.7 * offset, "B": B - along, "C": C + along}
+    if D is not None:
+        places["D"] = D + offset * np.array([0.7, -0.7])
+    return [Dot(place, 0, text=letter) for letter, place in places.items()]
 
 
 def run_four_bar(v: Values, text: Text) -> Run:
@@ -155,7 +159,7 @@ def run_four_bar(v: Values, text: Text) -> Run:
         ),
         Dot(pen, 9, colour="purple", name="coupler_curve"),
         *parts.force_arrows(0.18 * size, list(zip((_A, B, C, D), solved.forces.values(), strict=True))),
-        *_letters(0.035 * size, A=_A, B=B, C=C, D=D),
+        *_letters(0.045 * size, B, C, D),
     ]
     transmission = np.abs(panels.wrapped(np.degrees(q[:, 2] - q[:, 1])))
     own = Plot("transmission", "°", [Curve("mu", transmission, "green", label="∠BCD")])
@@ -178,7 +182,7 @@ def run_slider_crank(v: Values, text: Text) -> Run:
         Line(C[:, None] + block, 2, fill=True, colour="sky", opacity=0.5),
         *(parts.pivot(_A), *_links(B, C)),
         *parts.force_arrows(0.3 * size, list(zip((_A, B, C), solved.forces.values(), strict=False))),
-        *_letters(0.06 * size, A=_A, B=B, C=C + np.array([-half, 1.2 * half])),
+        *_letters(0.07 * size, B, C),
     ]
     if v.load:
         shapes.append(Arrow(C + np.array([3.3 * half, 0]), (-2 * half, 0), 3, colour="external", name="load"))

@@ -37,7 +37,7 @@ def run(v: Values, text: Text) -> Run:
         parts.shown_times(motion),
         [box_around(0.18 * v.L, corners, tops[0]).view(shapes)],
         [
-            [Plot("swing_angle", "°", [Curve("left", np.degrees(motion.q[:, 0]).round(9), "green")])],
+            [Plot("swing_angle", "°", [Curve("left", np.degrees(motion.q[:, 0]).round(9), _COLOURS["left"])])],
             [Plot("pin_forces", "N", sizes)],
             [lean_energy_plot(motion.balance)],
         ],

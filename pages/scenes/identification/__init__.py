@@ -167,9 +167,7 @@ def _twins(v: Values, text: Text) -> Run:
 
     figure, heaviest = Figure(subject, states[0]), masses.max() or 1.0
     views = [
-        figure.view(
-            [*figure.masses(model, heaviest), figure.sticks(width=2.5)], text("labels.twin", name=k, mass=m), close=True
-        )
+        figure.view([*figure.masses(model, heaviest), figure.sticks(width=2.5)], text("labels.twin", name=k, mass=m))
         for (k, model), m in zip(pair.items(), masses.sum(axis=1), strict=True)
     ]
     counts = {"standard": len(base.standard), "planar": PLANAR * masses.shape[1], "count": len(base)}

@@ -8,7 +8,6 @@ from dynamics.regressor import lumped, moving
 from dynamics.tracing import Array
 from pages.kit.drawing import Dot, Line, Shape, View, floor_grid
 from pages.kit.palette import nth
-from pages.scenes._framing import box_around
 from pages.scenes.identification.subjects import Subject
 
 _PLATE = 55.0  # kg/m²: a planar link is drawn as the plate that has its mass, centre and inertia
@@ -49,10 +48,8 @@ class Figure:
                 shapes.append(Dot(centre, 42 * np.sqrt(inertia.mass / heaviest), colour=nth(n), opacity=0.6))
         return shapes
 
-    def view(self, shapes: list[Shape], title: str, close: bool = False) -> View:
-        """Framed for the robot's whole workspace, so that a smaller move looks smaller; or `close` to this move."""
-        if self.subject.planar and close:
-            return box_around(0.1, self.points).view(shapes, title=title)
+    def view(self, shapes: list[Shape], title: str) -> View:
+        """Framed for the robot's whole workspace, so that a smaller move looks smaller."""
         if self.subject.planar:
             return View(shapes, (0.72, 0.98), centre=(0.26, 0), title=title)
         whole = Figure(self.subject, self.subject.move("random").sample(np.linspace(0, 5, 40))[0]).points
