@@ -101,6 +101,11 @@ export class Figure {
     this.#refresh = setTimeout(() => this.#redraw(current()), nextRefresh - performance.now());
   }
 
+  /** Make the next drawing a full one. */
+  forget() {
+    this.#restyled(null);
+  }
+
   /** @param {Trace[]} points For every trace. */
   move(points) {
     if (!this.#shift(points) && performance.now() - this.#redrawn > REDRAW_AT_MOST) this.#redraw(points);

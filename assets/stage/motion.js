@@ -21,7 +21,7 @@ export class Motion {
   #newCamera = changeDetector();
   #pixel = 0; // metres
   #t = 0;
-  /** @type {{handle?: string, from: Range} | null} */
+  /** @type {{handle?: string, from: Range, centre?: ArrayLike<number>} | null} */
   #drag = null;
   /** @type {() => void} */
   #restyle = () => {};
@@ -44,6 +44,7 @@ export class Motion {
     surface.onlostpointercapture = () => {
       if (this.#drag?.handle) pose(this.#drag.handle, null);
       this.#drag = null;
+      this.#stale = true;
     };
     // A finger scrolls the page, unless it lands on a handle.
     surface.addEventListener("touchstart", (event) => this.#drag?.handle && event.preventDefault(), { passive: false });
@@ -120,7 +121,7 @@ export class Motion {
 
   #camera() {
     const { view, times } = /** @type {Layer} */ (this.#layer);
-    return new Camera(this.#angles, sample(view.centre, 1, momentAt(times, this.#t)));
+    return new Camera(this.#angles, this.#drag?.centre ?? sample(view.centre, 1, momentAt(times, this.#t)));
   }
 
   #points() {
@@ -152,7 +153,8 @@ export class Motion {
   #press(event) {
     const handle = this.#handleAt(event);
     if (event.button || !(handle || this.#angles)) return;
-    this.#drag = { handle, from: [event.clientX, event.clientY] };
+    // The picture must not shift under a dragged handle, whatever the new runs ask for.
+    this.#drag = { handle, from: [event.clientX, event.clientY], centre: handle ? this.#camera().centre : undefined };
     this.figure.element.setPointerCapture(event.pointerId);
     this.#pull(event);
   }

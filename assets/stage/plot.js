@@ -46,6 +46,7 @@ export class PlotPanel {
   /** Choose the axes afresh. */
   refit() {
     this.#x = this.#y = null;
+    this.figure.forget();
   }
 
   /** @param {Layer} now @param {Layer | undefined} pinned @param {Theme} theme */

@@ -54,7 +54,7 @@ export function styleOf(shape, theme, ghost) {
       textfont,
     };
   }
-  if (shape.kind === "arrow") return { mode: text ? "lines+text" : "lines", opacity, line, textfont };
+  if (shape.kind === "arrow") return { mode: text ? "lines+text" : "lines", opacity, line, textfont, meta: text };
   const marker = { color, size: (shape.markers ?? 0) * theme.zoom, line: { width: 0 } };
   const fill = shape.fill ? "toself" : "none";
   return { mode: shape.markers ? "lines+markers" : "lines", opacity, line, marker, fill };

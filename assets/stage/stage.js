@@ -3,7 +3,7 @@
 import { Board } from "./board.js";
 import { Controls } from "./controls.js";
 import { showKey, showShare } from "./dialogs.js";
-import { button, download, el, iconButton } from "./dom.js";
+import { button, changeDetector, download, el, iconButton } from "./dom.js";
 import { Header } from "./header.js";
 import { onKey } from "./keys.js";
 import { linkTo, readLink, writeLink } from "./link.js";
@@ -19,6 +19,7 @@ export class Stage {
   #accepted = null;
   #held = false;
   #reportTimer = 0;
+  #isNews = changeDetector();
   #closing = new AbortController();
   /** What to do when the next run arrives. @type {(() => void) | null} */
   #onArrival = null;
@@ -78,6 +79,7 @@ export class Stage {
     const { signal } = this.#closing;
     document.addEventListener("keydown", (event) => this.#key(event), { signal });
     document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.#present(false), { signal });
+    if (!location.search) this.#isNews([{}, 0]); // Streamlit starts from the defaults too
     this.#openLink();
   }
 
@@ -229,7 +231,8 @@ export class Stage {
   #report() {
     clearTimeout(this.#reportTimer);
     this.#reportTimer = setTimeout(() => {
-      if (!this.#held) this.report({ values: this.#accepted ?? {}, t: this.board.clock.t });
+      const [values, { t, playing }] = [this.#accepted ?? {}, this.board.clock];
+      if (!this.#held && this.#isNews([values, playing ? 0 : t])) this.report({ values, t });
     }, REPORT_AFTER);
   }
 

@@ -19,7 +19,8 @@ _ARRAYS = {"t", "points", "R", "origin", "at", "vector", "centre", "x", "y", "va
 
 def label_of(item: Any, text: Text) -> str:
     table = "plots" if isinstance(item, Plot | Table) else "labels"
-    return getattr(item, "label", None) or text(f"{table}.{item.name}")
+    own = text.get(f"readouts.{item.name}") if isinstance(item, Readout) else None
+    return getattr(item, "label", None) or own or text(f"{table}.{item.name}")
 
 
 def colour_of(curve: Curve, index: int) -> str:

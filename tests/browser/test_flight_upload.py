@@ -19,8 +19,8 @@ def test_a_log_is_read_corrected_and_replayed(visit):
 
     def choose_frames(option):
         script_idle(page)
-        page.get_by_role("combobox", name="Frames").click()
-        page.get_by_role("option", name=option).click()
+        page.get_by_role("combobox", name="Frames").fill(option)
+        page.keyboard.press("Enter")
 
     enu = known_flight(drag=0.31).in_other_frames()
     upload("**mine**.csv", as_table("t,x,y,z,qx,qy,qz,qw", enu.t, enu.position, np.roll(enu.quaternion, -1, axis=1)))
