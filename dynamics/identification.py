@@ -27,7 +27,7 @@ from dynamics.io.sources import Source
 from dynamics.io.tables import Column, read_table
 from dynamics.least_squares import Estimate, jackknife, least_squares
 from dynamics.model import Model, check_model
-from dynamics.signals import averaged, low_pass, resampled
+from dynamics.signals import averaged, low_pass, resample
 from dynamics.tracing import Array, Expr, numeric
 
 CUTOFF = 5.0  # Hz
@@ -110,7 +110,7 @@ def _filtered(
 
     for done, grid in enumerate(pieces):
         near = slice(max(int(np.searchsorted(t, grid[0])) - 1, 0), int(np.searchsorted(t, grid[-1])) + 1)
-        even = resampled(t[near], rows[near], grid)
+        even = resample(grid, t[near], rows[near])
         smooth, inner = low_pass(even, 4 * cutoff, step), slice(margin, -margin, every)
         q, slope = smooth[:, :n], CubicSpline(grid, smooth[:, :n])(grid, 1)
         qd = slope if log.qd is None else smooth[:, 2 * n :]

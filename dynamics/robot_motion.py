@@ -11,12 +11,11 @@ from typing import NamedTuple
 import casadi as ca
 import numpy as np
 
-from dynamics.equations import gravity_torque, velocity_torque
+from dynamics.equations import gravity_torque, inertial_torque, velocity_torque
 from dynamics.forces import Damper, Element, Friction
 from dynamics.integrators import integrate, sample_times
 from dynamics.joints import Free, Prismatic
 from dynamics.model import Model
-from dynamics.rnea import rnea
 from dynamics.robot import Limits, Robot
 from dynamics.simulation import Driven, Motion, Path, follow, motion_of
 from dynamics.tracing import Array, Expr, numeric
@@ -126,12 +125,8 @@ class StopLosses(Element):
         return -ca.fabs(self.stops.force(model, q, v)) * v / ca.vertcat(*self.speeds)
 
 
-def _accelerating(model: Model, q: Expr, a: Expr) -> Expr:
-    return rnea(model, q, ca.SX(model.nv, 1), a, gravity=False)
-
-
 def _inertial(model: Model, q: Array, a: Array) -> Array:
-    return numeric(_accelerating, replace(model, elements=()))(q, a)
+    return numeric(inertial_torque, replace(model, elements=()))(q, a)
 
 
 def mass_block(model: Model, q: Array, rows: slice = slice(None)) -> Array:

@@ -8,8 +8,9 @@ from scipy.fft import next_fast_len, rfft, rfftfreq
 from dynamics.tracing import Array
 
 
-def resampled(t: Array, rows: Array, grid: Array) -> Array:
-    return np.column_stack([np.interp(grid, t, column) for column in rows.T])
+def resample(t: Array, times: Array, values: Array) -> Array:
+    """Columns of `values`, known at `times`, at the times `t`."""
+    return np.array([np.interp(t, times, column) for column in values.T]).reshape(-1, len(t)).T
 
 
 def averaged(t: Array, rows: Array, width: float) -> tuple[Array, Array]:
@@ -26,7 +27,7 @@ def low_pass(rows: Array, cutoff: float, step: float) -> Array:
     if cutoff * step >= 0.45:
         return rows
     sections = butter(4, cutoff, fs=1 / step, output="sos")
-    return sosfiltfilt(sections, rows, axis=0, padlen=min(len(rows) - 1, int(3 / (cutoff * step))))
+    return sosfiltfilt(sections, rows, axis=0, padlen=min(len(rows) - 1, round(3 / (cutoff * step))))
 
 
 class Peak(NamedTuple):

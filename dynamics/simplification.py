@@ -16,7 +16,7 @@ import casadi as ca
 import numpy as np
 
 from dynamics._api import gravity_torque, mass_matrix
-from dynamics.equations import velocity_torque
+from dynamics.equations import inertial_torque, velocity_torque
 from dynamics.inertia import Inertia
 from dynamics.model import Model
 from dynamics.rnea import rnea
@@ -110,6 +110,12 @@ def without_products(model: Model) -> Model:
     return replace(model, bodies=tuple(replace(b, inertia=I) for b, I in zip(model.bodies, inertias, strict=True)))
 
 
+def diagonal_counts(model: Model) -> tuple[int, int]:
+    """Newton-Euler's operations with the model's tensors, and with their diagonals."""
+    full, diagonal = (count_operations(rnea, (m,), (model.nv,) * 3) for m in (model, without_products(model)))
+    return full, diagonal
+
+
 def _turning_axes(model: Model) -> Model:
     """The quill slides along the wrist's axis, so for the turning joints it may as well be welded there."""
     quill = model.bodies[3]
@@ -153,7 +159,7 @@ class Switches:
 def single_terms(model: Model, q: Expr, v: Expr, a: Expr) -> dict[str, Expr]:
     """The torques of each acceleration ("a1") and each pair of speeds ("v12") of the turning joints, on its own."""
     unit = [ca.SX.eye(4)[:, i] for i in range(3)]
-    terms = {f"a{i + 1}": rnea(model, q, ca.SX(4, 1), unit[i] * a[i], gravity=False) for i in range(3)}
+    terms = {f"a{i + 1}": inertial_torque(model, q, unit[i] * a[i]) for i in range(3)}
     alone = [velocity_torque(model, q, unit[i] * v[i]) for i in range(3)]
     for i, j in _PAIRS:
         both = velocity_torque(model, q, unit[i] * v[i] + unit[j] * v[j])

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from dynamics.errors import InputError, finite_array
 from dynamics.identifiability import sliding
-from dynamics.io.swings import besides_time, listed
-from dynamics.io.tables import Array, Column, Table
-from dynamics.io.timeline import Timeline, timeline
+from dynamics.io.tables import Column, Table, listed, plain_name
+from dynamics.io.timeline import Timeline, besides_time, timeline
 from dynamics.io.units import in_si, quantity_of
 from dynamics.model import Model
+from dynamics.tracing import Array
 
 ROLES = ("angles", "speeds", "torques")
 QUANTITIES = {"angles": ("angle", "length"), "speeds": ("rate", "speed"), "torques": ("torque", "force")}
@@ -43,13 +43,9 @@ def check_joints(model: Model) -> None:
         raise InputError(message, code="log_joints")
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
-
-
 def _role(table: Table, name: str, joints: Sequence[str]) -> str | None:
     """By the heading's words; or by its unit, if the words only say which joint it is."""
-    spellings = [name.lower(), *(_plain(name).replace(_plain(joint), "", 1) for joint in joints)]
+    spellings = [name.lower(), *(plain_name(name).replace(plain_name(joint), "", 1) for joint in joints)]
     words = [re.sub(r"^j|j$", "", re.sub(_FILLER, "", spelling)) for spelling in spellings]
     by_unit = next((role for role in ROLES if quantity_of(table.unit(name)) in QUANTITIES[role]), None)
     by_word = next((role for word in words for role in ROLES if re.fullmatch(_WORDS[role], word)), None)
@@ -58,7 +54,7 @@ def _role(table: Table, name: str, joints: Sequence[str]) -> str | None:
 
 def _in_joint_order(names: list[str], joints: Sequence[str]) -> list[str]:
     """By the joints' names if the headings have them, or else by their numbers, or else as they come."""
-    named = [[name for name in names if _plain(joint) in _plain(name)] for joint in joints]
+    named = [[name for name in names if plain_name(joint) in plain_name(name)] for joint in joints]
     if all(len(found) == 1 for found in named) and len(names) == len(joints):
         return [found[0] for found in named]
     return sorted(names, key=lambda name: [int(digits) for digits in re.findall(r"\d+", name)])

@@ -28,7 +28,9 @@ def read_flight_log(
     length_unit: str | None = None,
     angle_unit: str | None = None,
     rate_unit: str | None = None,
+    separator: str | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
     sheet: str | None = None,
     progress: Progress | None = None,
 ) -> Flight:
@@ -40,14 +42,16 @@ def read_flight_log(
     The keywords are for tables, and overrule what would be detected. Columns are given by name or position.
     `attitude` is four columns of a quaternion in the `order` "wxyz" or "xyzw", or three of roll, pitch and yaw.
     `frame` is "ned" (z down, FRD body) or "enu" (z up, FLU body). Where the file leaves a choice open, an `InputError`
-    names the keyword.
+    names the keyword. `separator`, `decimal`, `encoding` and `sheet` describe the file, and `progress` is called with
+    the share that has been read.
     """
     signals = (position, attitude, rates, velocity, motors)
     choices = Choices(time, time_unit, *signals, frame, order, length_unit, angle_unit, rate_unit)
     with opened(path) as (stream, _):
         is_ulog = stream.read(len(MAGIC)) == MAGIC or (not isinstance(path, bytes) and str(path)[-4:].lower() == ".ulg")
     if not is_ulog:
-        flight = flight_from_table(read_table(path, decimal=decimal, sheet=sheet, progress=progress), choices)
+        form = {"separator": separator, "decimal": decimal, "encoding": encoding, "sheet": sheet}
+        flight = flight_from_table(read_table(path, **form, progress=progress), choices)
     elif any(value is not None and (name, str(value)) != ("frame", "ned") for name, value in vars(choices).items()):
         raise InputError("a ULog file states its own columns, units and frames", code="ulog_choices")
     else:

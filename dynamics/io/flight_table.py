@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 from dynamics.errors import InputError
 from dynamics.io.flight_columns import Names, candidates, named_frame, quaternion_order
 from dynamics.io.streams import Stream, assemble
-from dynamics.io.tables import Column, Table, check_option
+from dynamics.io.tables import Column, Table, check_option, listed
 from dynamics.io.timeline import timeline
 from dynamics.io.units import in_si, known_unit
 from dynamics.logged import checks
@@ -96,7 +96,8 @@ def flight_from_table(table: Table, choices: Choices) -> Flight:
     if names["velocity"]:
         scale = 1 if table.unit(names["velocity"][0]) else in_si(reading.length_unit, "length")
         velocity = stream(names["velocity"], "speed").times(scale)
-        if not choices.velocity and not _same_velocity(*(_build(reading, *sample, None, v) for v in (None, velocity))):
+        guessed = choices.velocity is None
+        if guessed and not _same_velocity(*(_build(reading, *sample, None, v) for v in (None, velocity))):
             velocity, names["velocity"] = None, ()  # in body axes, perhaps, or in another unit
     motors = stream(names["motors"]) if names["motors"] else None
     assumed = {"time": clock.column, "time_unit": clock.unit, **names, **reading._asdict(), "rate_unit": rate_unit}
@@ -109,9 +110,9 @@ def _columns(table: Table, time: str, choices: Choices) -> dict[str, list[Names]
     for signal, sizes in SIZES.items():
         if (given := getattr(choices, signal)) is None:
             continue
-        listed = isinstance(given, list | tuple)
-        names = tuple(table.names[table.index(column)] for column in given) if listed else ()
-        if not listed or len(names) not in sizes or len(set(names)) < len(names):
+        columns = listed(given)
+        names = tuple(table.names[table.index(column)] for column in columns) if len(columns) in sizes else None
+        if names is None or len(set(names)) < len(names):
             count = f"0–{sizes[-1]}" if signal == "motors" else " / ".join(str(size) for size in sizes if size)
             message = f"{signal} takes a list of {count} different columns"
             raise InputError(message, code="flight_column_count", name=signal, count=count)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dynamics.errors import InputError
-from dynamics.logged.record import Flight, continuous, in_gap, resample
+from dynamics.logged.record import Flight, continuous, in_gap
+from dynamics.signals import resample
 from dynamics.tracing import Array
 
 LONGEST = 3 * 3600  # s

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from dynamics.errors import InputError
-from dynamics.io.tables import Array, Column, Table, check_option
-from dynamics.io.timeline import Timeline, find_time, timeline
+from dynamics.io.tables import Column, Table, check_option, listed
+from dynamics.io.timeline import Timeline, besides_time, timeline
 from dynamics.io.units import known_unit, quantity_of
+from dynamics.tracing import Array
 
 # What can be measured: its quantity, and the most columns that it takes. The last two are one accelerometer axis.
 SIGNALS = {
@@ -91,18 +92,6 @@ def guess_swing(table: Table, names: Sequence[str], signal: str | None = None) -
     if len(names) >= 2 and (_on_an_arc(pair := _filled(table, names[:2])) or _on_an_arc(pair[:, ::-1])):
         return "position", list(names[:2]) if _on_an_arc(pair) else list(names[1::-1])
     return None if len(names) > 2 or _feels_gravity(_filled(table, names[:1])) else "angle", list(names[:1])
-
-
-def besides_time(table: Table, time: Column | None = None) -> list[str]:
-    """The columns that may hold a measurement: neither the time nor a count of the rows."""
-    clock = find_time(table) if time is None else table.names[table.index(time)]
-    counts = (np.diff(table.values[:200], axis=0) == 1).all(axis=0)
-    return [name for name, count in zip(table.names, counts, strict=True) if name != clock and not count]
-
-
-def listed(columns: Column | Sequence[Column]) -> list[Column]:
-    """One column or several, as a list."""
-    return list(columns) if isinstance(columns, list | tuple | range | np.ndarray) else [columns]  # type: ignore[list-item]
 
 
 def read_swing(

@@ -31,8 +31,8 @@ from dynamics.io.layout import (
 )
 from dynamics.io.sources import Progress, Source, opened, sheets_as_text
 from dynamics.io.units import in_si, split_heading
+from dynamics.tracing import Array
 
-Array = NDArray[np.float64]
 Column = str | int  # a name or heading, or a position in `Table.names`
 
 MAX_ROWS = 2_000_000
@@ -87,7 +87,14 @@ class Table:
         return self.values[:, i] * (in_si(unit, quantity) if quantity and unit else 1.0)
 
 
+def listed(columns: Any) -> list[Column]:
+    """One column, or any sequence of them, as a list."""
+    several = np.iterable(columns) and hasattr(columns, "__getitem__") and not isinstance(columns, str)
+    return list(columns) if several else [columns]
+
+
 def plain_name(name: str) -> str:
+    """In lower case, without spaces or punctuation."""
     return re.sub(r"[\W_]", "", name.lower())
 
 
@@ -134,9 +141,9 @@ def read_table(
 def check_option(name: str, value: Any, options: tuple[str, ...]) -> None:
     """A keyword is None, or one of its options."""
     if value is not None and not (isinstance(value, str) and value in options):
-        listed = ", ".join(map(repr, options))
-        message = f"{name} must be one of {listed}, not {value!r}"
-        raise InputError(message, code="not_an_option", name=name, value=str(value), options=listed)
+        known = ", ".join(map(repr, options))
+        message = f"{name} must be one of {known}, not {value!r}"
+        raise InputError(message, code="not_an_option", name=name, value=str(value), options=known)
 
 
 def _read_workbook(stream: IO[bytes], sheet: str | None, decimal: str | None, progress: Progress) -> Table:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dynamics.errors import InputError
-from dynamics.io.tables import Array, Column, Table
+from dynamics.io.tables import Column, Table
 from dynamics.io.units import UNITS, in_si, known_unit, quantity_of
+from dynamics.tracing import Array
 
 _TIME = r"t|.*(time|timestamp|时间|时刻)|time.*|stamp|epoch|elapsed|zeit|temps|tiempo|sec(ond)?s?|ms|millis|micros"
 _COUNTER = r"|\d*|n|i|k|no|id|idx|index|row|frames?|samples?|step|count|unnamed0|序号|帧|帧数"
@@ -42,6 +43,13 @@ def find_time(table: Table) -> str | None:
     if not candidates:  # a position may rise too: only the first two columns are taken on trust
         rising = [name for name in rising if table.index(name) < 2 and not table.unit(name)]
     return next(iter(rising + candidates), None)
+
+
+def besides_time(table: Table, time: Column | None = None) -> list[str]:
+    """The columns that may hold a measurement: neither the time nor a count of the rows."""
+    clock = find_time(table) if time is None else table.names[table.index(time)]
+    counts = (np.diff(table.values[:200], axis=0) == 1).all(axis=0)
+    return [name for name, count in zip(table.names, counts, strict=True) if name != clock and not count]
 
 
 def guess_time_unit(table: Table, column: Column) -> str | None:

@@ -7,6 +7,7 @@ docs/urdf.md lists what is read and what is refused.
 import warnings
 from collections import defaultdict
 from dataclasses import replace
+from io import BytesIO
 from math import inf
 from os import PathLike, fspath
 
@@ -29,16 +30,18 @@ JOINT_TYPES = ("revolute", "continuous", "prismatic", "fixed", "floating")
 _ZERO = (0.0, 0.0, 0.0)
 
 
-def load_urdf(path: str | PathLike[str]) -> Model:
-    """The mechanism in a URDF file, with its root link fixed and gravity along −z.
+def load_urdf(path: str | PathLike[str] | bytes) -> Model:
+    """The mechanism in a URDF file, from a path or bytes, with its root link fixed and gravity along −z.
 
     `model.joint_names` gives the order of q. A physically impossible inertia is used as written, with a warning.
     """
     try:
-        with open(fspath(path), "rb") as file:
+        with BytesIO(path) if isinstance(path, bytes) else open(fspath(path), "rb") as file:
             data = file.read(MAX_BYTES + 1)
     except (OSError, TypeError, ValueError) as error:
         raise InputError(f"cannot open the URDF file: {error}", code="urdf_unreadable") from None
+    if not data:
+        raise InputError("the file is empty", code="file_empty")
     robot = read_urdf(data)
     for doubt in robot.warnings:
         warnings.warn(str(doubt), stacklevel=2)
@@ -46,7 +49,7 @@ def load_urdf(path: str | PathLike[str]) -> Model:
 
 
 def read_urdf(data: bytes) -> Robot:
-    """The same from a file's contents, with the links, the limits and the warnings."""
+    """A file's mechanism together with its links, its limits and the warnings."""
     root = parse(data)
     if root.tag != "robot" or not root.all("link"):
         message = f"line {root.line}: a URDF is a <robot> with at least one <link>, and this <{root.tag[:40]}> is not"

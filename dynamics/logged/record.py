@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
+from dynamics import signals
 from dynamics.errors import InputError
 from dynamics.frames import swap_body, swap_quaternion, swap_world
+from dynamics.signals import resample
 from dynamics.tracing import Array
 
 Mask = NDArray[np.bool_]
@@ -75,11 +77,6 @@ class Track:
         return Track(**{name: array[rows] for name, array in vars(self).items()})
 
 
-def resample(t: Array, times: Array, values: Array) -> Array:
-    """Columns of `values`, known at `times`, at the times `t`."""
-    return np.array([np.interp(t, times, column) for column in values.T]).reshape(-1, len(t)).T
-
-
 def continuous(quaternion: Array) -> Array:
     """Unit quaternions without jumps between q and −q, which are the same attitude."""
     flips = np.r_[0, np.cumsum((quaternion[1:] * quaternion[:-1]).sum(axis=1) < 0)]
@@ -103,11 +100,8 @@ def body_rates(t: Array, R: Array) -> Array:
 
 
 def low_pass(values: Array, cutoff: float = CUTOFF) -> Array:
-    """A fourth-order Butterworth filter, run both ways, for samples on the even grid."""
-    from scipy.signal import butter, sosfiltfilt
-
-    sections = butter(4, cutoff, fs=1 / STEP, output="sos")
-    return sosfiltfilt(sections, values, axis=0, padlen=min(len(values) - 1, round(3 / (cutoff * STEP))))
+    """For samples on the even grid."""
+    return signals.low_pass(values, cutoff, STEP)
 
 
 def _averaged(t: Array, times: Array, values: Array) -> Array:

@@ -143,13 +143,8 @@ def run_cycle(
     astray = ~((np.linalg.norm(seen["miss"], axis=1) <= LOST) & (seen["shake"] <= SHAKING))
     n = int(astray.argmax()) if astray.any() else len(t)
     balance = Balance(seen["T"][:n], seen["V"][:n], x[:n, 12], np.zeros(n))
-    ending = (
-        "unstable"
-        if controller.growth(mass_matrix(robot, x[:n:10, :4])) > 1
-        else "lost"
-        if astray.any()
-        else "complete"
-    )
+    unstable = controller.growth(mass_matrix(robot, x[:n:10, :4])) > 1
+    ending = "unstable" if unstable else "lost" if astray.any() else "complete"
     miss, torque_error = seen["miss"][:n], seen["torque_error"][:n]
     return Cycle(controller, t[:n], x[:n, :4], x[:n, 8:12], miss, torque_error, balance, ending)
 

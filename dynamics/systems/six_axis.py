@@ -18,6 +18,7 @@ from dynamics.dh import Row, chain
 from dynamics.forces import Damper, Element, Friction
 from dynamics.inertia import Inertia
 from dynamics.model import Model
+from dynamics.robot import carrying
 
 _RIGHT = np.pi / 2
 TABLE = (
@@ -51,3 +52,11 @@ def six_axis_arm(rotors: bool = True, friction: bool = True) -> Model:
     elements += [Friction(i, level) for i, level in enumerate((GEAR * MOTOR_FRICTION).tolist())]
     bodies = chain(TABLE, INERTIAS, (rotors * GEAR**2 * MOTOR_INERTIA).tolist())
     return Model(bodies, elements=tuple(elements) if friction else ())
+
+
+def lopsided_six_axis() -> Model:
+    """A small mass in a corner of each link gives it every product of inertia."""
+    model = six_axis_arm(friction=False)
+    for body in range(6):
+        model = carrying(carrying(model, body, Inertia(0.1, (0.1, 0.2, 0.3))), body, Inertia(0.1))
+    return model

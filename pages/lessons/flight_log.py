@@ -19,6 +19,7 @@ from dynamics.logged.comparison import (
 from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
+from pages.lessons._tables import show_table
 from pages.scenes.flight_log import fit_note, is_own, model_of, study_of
 
 a, v, k, g, u, t, jerk = sp.symbols(r"a v k g u t \dot{a}")
@@ -76,13 +77,13 @@ def report(context: Context) -> None:
         {"drag": (fit.drag, still), "push": (fit.drag, fit.push)} if fit.revealed else {"push_only": (0, fit.push)}
     )
     headings = [text(f"report.{key}", horizon=horizon) for key in ("model", "path", "tilt", "rates", "drift")]
-    lines = [" | ".join(headings), "---|--:|--:|--:|--:"]
+    rows = []
     for name, (drag, push) in models.items():
         position, tilt, rates = errors(track, follow_path(track, drag, push)).rms(used)
         drift = errors(track, follow_attitude(track, drag, push, horizon)).rms(used).position
-        figures = f"{position:.4f} | {np.degrees(tilt):.2f} | {np.degrees(rates):.1f} | {drift:.3f}"
-        lines.append(f"{text(f'report.{name}')} | {figures}")
-    st.markdown("\n".join(lines))
+        figures = f"{position:.4f}", f"{np.degrees(tilt):.2f}", f"{np.degrees(rates):.1f}", f"{drift:.3f}"
+        rows.append((text(f"report.{name}"), *figures))
+    show_table(headings, rows, numeric=True)
     logged = (comparison.angle_between(track.R[used, :, 2], (0, 0, 1)), np.linalg.norm(track.rates[used, :2], axis=1))
     tilt, rates = (np.degrees(np.sqrt(np.mean(size**2))) for size in logged)
     sizes = text("report.size", seconds=used.sum() * record.STEP, tilt=tilt, rates=rates, lean=np.degrees(fit.lean))

@@ -196,7 +196,18 @@ def test_a_reader_refuses_every_other_file(kind, files):
                 READERS[kind](spelling)
 
 
-@pytest.mark.parametrize("reader", [dyn.identify, dyn.fit_pendulum])
+@pytest.mark.parametrize("kind", READERS)
+def test_an_empty_file_is_called_empty(kind, files):
+    with pytest.raises(dyn.InputError, match="the file is empty"):
+        READERS[kind](files / "empty")
+
+
+def test_a_urdf_comes_from_a_path_a_string_or_bytes(files):
+    for source in (files / "urdf", str(files / "urdf"), chain(2)):
+        assert dyn.load_urdf(source).joint_names == ["j1", "j2"]
+
+
+@pytest.mark.parametrize("reader", [dyn.identify, dyn.fit_pendulum, dyn.read_flight_log])
 def test_every_reader_of_tables_takes_the_same_keywords(reader):
     keywords = {"time", "time_unit", "separator", "decimal", "encoding", "sheet"}
     assert keywords <= set(inspect.signature(reader).parameters)

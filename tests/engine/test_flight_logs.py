@@ -97,6 +97,14 @@ def test_every_convention_gives_the_same_flight(form):
     assert_is_ned(read_flight_log(as_table(*FILES[form])))
 
 
+def test_columns_may_be_any_sequence_and_the_form_may_be_told():
+    data = as_table("t;x;y;z;a;b;c;d;u;v;w", NED.t, NED.position, NED.quaternion, NED.velocity, separator=";")
+    columns = {"position": range(1, 4), "attitude": np.array(list("abcd")), "velocity": np.arange(8, 11)}
+    assert_is_ned(read_flight_log(data, separator=";", encoding="utf-8", **columns))
+    with pytest.raises(InputError):
+        read_flight_log(data, separator="\t", **columns)
+
+
 def test_what_was_assumed_can_be_passed_back():
     data = as_table(*FILES["degrees, mm, ms"])
     assumed = read_flight_log(data).assumed

@@ -12,9 +12,9 @@ from dynamics import InputError, examples
 from dynamics.identifiability import sliding
 from dynamics.identification import CUTOFF, DOUBTFUL, Identification, identify_log
 from dynamics.io.arm_logs import QUANTITIES, ROLES, guess_arm, read_arm_log
-from dynamics.io.swings import SIGNALS, besides_time, guess_swing, read_swing
+from dynamics.io.swings import SIGNALS, guess_swing, read_swing
 from dynamics.io.tables import Table, read_table
-from dynamics.io.timeline import guess_time_unit
+from dynamics.io.timeline import besides_time, guess_time_unit
 from dynamics.io.units import UNITS
 from dynamics.model import Model
 from dynamics.pendulum_fit import PendulumFit, fit_swing
@@ -27,7 +27,7 @@ from pages.kit.drawing import Curve, Plot
 from pages.kit.scene import load_scene
 from pages.kit.site import link
 from pages.kit.text import LANGUAGES, Text, literal
-from pages.lessons.identification.experiments import table as show_table
+from pages.lessons.identification.experiments import table as parameter_table
 from pages.scenes.identification.subjects import ROBOTS, built_in, from_urdf
 
 _EXAMPLES = {"swing": examples.swing_csv, "arm": examples.arm_csv}
@@ -211,7 +211,7 @@ def _show_arm(text: Text, model: Model, found: Identification) -> None:
         rows = _thinned(predicted)
         _chart(text, Plot("log", units[j], [*curves, Curve("predicted", predicted[rows], "blue", x=t[rows])]), 300)
     with right:
-        show_table(text, parameter=found.names, estimate=found.estimates, margin=found.margins, unit=found.units)
+        parameter_table(text, parameter=found.names, estimate=found.estimates, margin=found.margins, unit=found.units)
 
 
 def _arm(text: Text, opened: bool, token: str | None) -> None:

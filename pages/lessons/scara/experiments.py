@@ -11,14 +11,9 @@ import streamlit as st
 
 from dynamics import base_parameters
 from dynamics.flexibility import bandwidth, ringing
-from dynamics.inertia import Inertia
-from dynamics.model import Model
-from dynamics.rnea import rnea
-from dynamics.robot import carrying
-from dynamics.simplification import Switches, without_products
+from dynamics.simplification import Switches, diagonal_counts
 from dynamics.systems.scara_cycle import pick_and_place
-from dynamics.systems.six_axis import six_axis_arm
-from dynamics.tracing import count_operations
+from dynamics.systems.six_axis import lopsided_six_axis
 from dynamics.trajectories import sample
 from pages.kit.context import Context
 from pages.kit.controls import Values
@@ -153,20 +148,6 @@ def _ranking(context: Context) -> None:
     figure.update_yaxes(title=text("compare.peak"))
     context.figure(figure, "ranking")
     context.button(text("compare.cases.offset"), CASES["offset"], keep=True)
-
-
-def diagonal_counts(model: Model) -> tuple[int, int]:
-    """Newton-Euler's operations with the model's tensors, and with their diagonals."""
-    full, diagonal = (count_operations(rnea, (m,), (model.nv,) * 3) for m in (model, without_products(model)))
-    return full, diagonal
-
-
-def lopsided_six_axis() -> Model:
-    """A small mass in a corner of each link gives it every product of inertia."""
-    model = six_axis_arm(friction=False)
-    for body in range(6):
-        model = carrying(carrying(model, body, Inertia(0.1, (0.1, 0.2, 0.3))), body, Inertia(0.1))
-    return model
 
 
 def _parameters(context: Context) -> None:

@@ -10,7 +10,7 @@ from dynamics.model import Model
 from dynamics.simplification import minimal
 from dynamics.systems.scara_cycle import USUAL_POSE, swing_time
 from pages.kit.context import Context, Formula
-from pages.lessons._symbolic import Symbolic, coordinates, dot, formula, latex, parameters, with_numbers
+from pages.lessons._symbolic import Symbolic, aligned, coordinates, dot, formula, latex, parameters, with_numbers
 from pages.scenes.scara.cycle import robot_of
 from pages.scenes.scara.elastic import swing_of
 
@@ -94,7 +94,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         ],
         "mass": [
             Formula(
-                r"\begin{aligned}" + r" \\ ".join(entries) + r"\end{aligned}",
+                aligned(entries),
                 f"{at_pose} = {latex(filled(found['M']).subs(pose))}",
             ),
             formula(r"G^\mathsf{T}", found["G"].T, values),
