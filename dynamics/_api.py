@@ -14,6 +14,7 @@ from dynamics.tracing import Array, Expr, numeric
 MAX_DURATION = 3600.0  # s
 _SAMPLE_RATE = 50.0
 _WORK_LIMIT = 2e10
+_SUSPICIOUS = 1e9  # an acceleration this large is worth a look at M
 _FLOATING = ": a floating joint has seven positions and six velocities, and model.neutral() is a valid q"
 
 
@@ -44,20 +45,27 @@ def _check_quaternions(model: Model, name: str, q: Array) -> None:
 def _evaluate(function: Callable[..., Expr], model: Model, **states: ArrayLike) -> Array:
     arrays = checked_states(model, **states)
     result = numeric(function, model)(*arrays)
-    if not np.isfinite(result).all():
+    if not np.abs(result).max(initial=0) < _SUSPICIOUS:
         if function is equations.forward_dynamics:
             _check_masses(model, arrays[0])
-        raise InputError("the result is not finite: M is singular, or the numbers are too large", code="singular")
+        if not np.isfinite(result).all():
+            raise InputError("the result is not finite: the numbers are too large or too small", code="singular")
     return result
 
 
 def _check_masses(model: Model, q: Array) -> None:
-    """Name the first joint that has a zero on the diagonal of M."""
+    """Refuse a singular M. Rounding often hides its zero, and the accelerations then come out huge but finite."""
+    M = mass_matrix(model, np.atleast_2d(q))
+    alone = np.abs(M.diagonal(axis1=1, axis2=2))
     sizes = {body.joint_name or body.name: body.joint.nv for body in model.bodies}
     names = [name for name in model.joint_names for _ in range(sizes.get(name, 1))]
-    for name, inertia in zip(names, mass_matrix(model, q).diagonal(axis1=-2, axis2=-1).T, strict=True):
-        if not np.all(inertia):
-            raise InputError(f"joint {name!r} moves no mass, so its acceleration is not defined", code="singular")
+    if (idle := (alone <= 1e-15 * alone.max(axis=1, keepdims=True)).any(axis=0)).any():
+        message = f"joint {names[idle.argmax()]!r} moves no mass, so its acceleration is not defined"
+        raise InputError(message, code="singular")
+    size = np.sqrt(alone)
+    if np.abs(np.linalg.eigvalsh(M / size[:, :, None] / size[:, None, :])).min() < 1e-13:
+        message = "M is singular: some motion of several joints together moves no mass. Give every link an inertia"
+        raise InputError(message, code="singular")
 
 
 def _square(model: Model, entries: Array) -> Array:
@@ -122,5 +130,5 @@ def simulate(model: Model, q0: ArrayLike, qd0: ArrayLike, duration: float) -> si
         raise InputError("q0 and qd0 must each be one state, not rows of states", code="one_state")
     if not 1e-9 <= (duration := positive("duration", duration)) <= MAX_DURATION:
         raise InputError(f"duration must be from 1e-9 to {MAX_DURATION:g} s", code="bad_duration", limit=MAX_DURATION)
-    forward_dynamics(model, q, qd, np.zeros(model.nv))  # refuses a joint that moves no mass, and names it
+    forward_dynamics(model, q, qd, np.sqrt(2 + np.arange(model.nv)))  # an uneven push, to show up a singular M
     return simulation.simulate(model, q, qd, duration, rate=_SAMPLE_RATE, work_limit=_WORK_LIMIT)

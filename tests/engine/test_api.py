@@ -160,6 +160,22 @@ def test_a_joint_that_moves_no_mass_is_named():
             call()
 
 
+def test_a_singular_mass_matrix_is_refused_even_where_rounding_hides_it():
+    parts = link("a"), link("b", None), link("c"), joint("base", "a", "b", "floating")
+    massless_base = read_urdf(robot(*parts, joint("hinge", "b", "c", axis="1 2 3"))).model
+    straight_arm = dyn.two_link_arm(lc1=0, I1=0, I2=0)
+    for model, q in ((massless_base, np.r_[massless_base.neutral()[:7], 0.7]), (straight_arm, [0.3, 0])):
+        rest = np.zeros(model.nv)
+        with pytest.raises(dyn.InputError, match="M is singular"):
+            dyn.forward_dynamics(model, q, rest, rest + 1)
+        with pytest.raises(dyn.InputError, match="M is singular"):
+            dyn.simulate(model, q, rest, 1)
+
+
+def test_a_huge_acceleration_that_is_true_is_returned():
+    assert dyn.forward_dynamics(dyn.pendulum(m=1e-6, L=1e-3), 0, 0, 1) == pytest.approx([1e12])
+
+
 def test_a_model_with_no_joints_has_empty_answers():
     model = read_urdf(robot(link("brick"))).model
     assert dyn.mass_matrix(model, []).shape == dyn.coriolis_matrix(model, [], []).shape == (0, 0)
