@@ -1,12 +1,15 @@
 """Dynamics Lab. Start it with `dynamics-lab`, or with `streamlit run app.py`."""
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 
 from pages.kit import routes, site
 
 # To judge a foreign Origin header, Streamlit would look up this machine's addresses on the internet.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+# An upload over this size would pass through a temporary file. Streamlit refuses anything so large first.
+MultiPartParser.spool_max_size = 2**30
 
 
 def main() -> None:

@@ -1,8 +1,10 @@
-"""The built-in robots, with their limits. Those of the SCARA and the cart-pole are illustrative."""
+"""The built-in robots, with their limits. All but the PUMA are illustrative."""
 
 from functools import cache
 from math import radians
+from pathlib import Path
 
+from dynamics.io.urdf import read_urdf
 from dynamics.robot import Limits, Robot, serial_robot
 from dynamics.systems import scara, six_axis
 from dynamics.systems.cart_pole import cart_pole
@@ -13,7 +15,9 @@ FLANGE = 0.1  # m from the PUMA's wrist centre to where a payload is held: our c
 
 @cache
 def built_in(name: str, rotors: bool = True) -> Robot:
-    """One of "puma", "scara" and "cart_pole", without a payload."""
+    """One of "puma", "scara", "cart_pole" and "two_arms", without a payload."""
+    if name == "two_arms":
+        return read_urdf(Path(__file__).with_name("two_arms.urdf").read_bytes())
     if name == "puma":
         limits = [
             Limits(low, high, effort) for (low, high), effort in zip(six_axis.TRAVEL, six_axis.EFFORT, strict=True)

@@ -39,7 +39,7 @@ def test_the_bank_has_every_pages_questions_and_each_can_be_said_in_a_minute():
 def test_general_questions_link_to_real_scenes():
     for question in text_file("interview_questions", "en")["general"]:
         link, text = dict(question["link"]), Text(question["page"], "en")
-        for key in {"step", "preset"} & set(link):
+        for key in {"step", "preset", "experiment"} & set(link):
             assert link.pop(key) in [entry["id"] for entry in text.get(f"{key}s")]
         assert not load_scene(question["page"]).settings(link).problems
 

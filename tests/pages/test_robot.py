@@ -150,3 +150,10 @@ def test_the_script_runs_on_the_sliders_pose(tmp_path, monkeypatch, capsys):
     exec(script(SCENE.settings({"robot": "cart_pole", "q2": 30}).values), names)
     assert_close(names["terms"]["gravity"], dyn.gravity_torque(cart_pole(), [0, np.pi / 6]), 1e-5)
     assert "['x', 'theta']" in capsys.readouterr().out
+
+
+def test_the_built_in_tree_has_uncoupled_arms_and_counts_its_battery():
+    run = SCENE.play(robot="two_arms")
+    M = next(panel.values for slot in run.panels for panel in slot if panel.name == "mass")
+    assert not M[:, 1:3, 3:5].any() and M[:, 0, 1:].any()
+    assert run.facts["mass"] == pytest.approx(8 + 3 + 2 * (2 + 1))

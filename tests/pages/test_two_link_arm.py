@@ -175,3 +175,9 @@ def test_the_standalone_script_reproduces_the_stage(raw, capsys):
     rows, trial = printed(script(v), capsys), trial_of(v)
     assert_close(rows[:, :3], np.c_[trial.motion.t, np.degrees(trial.motion.q)][::15], 1e-3)
     assert_close(rows[:, 3:], trial.terms["total"][::15], 1e-2)
+
+
+def test_a_move_goes_the_short_way_round():
+    run = SCENE.play(q1=179, q1_goal=-179)
+    angle = next(panel for slot in run.panels for panel in slot if panel.name.startswith("angle")).curves[0].y
+    assert np.ptp(np.unwrap(angle, period=360)) == pytest.approx(2)

@@ -20,7 +20,12 @@ from pages.scenes.robot import picture
 from pages.scenes.robot.report import Report, short
 
 # The built-in robots' opening poses, in the units of their sliders.
-POSES = {"puma": (-30, 20, -120, 0, 30, 0), "scara": (-55, 45, 0, 100), "cart_pole": (0, 10)}
+POSES = {
+    "puma": (-30, 20, -120, 0, 30, 0),
+    "scara": (-55, 45, 0, 100),
+    "cart_pole": (0, 10),
+    "two_arms": (0, -60, 50, -10, 40),
+}
 SHOWN_JOINTS = 20  # in the heat map and the plots at one time
 _MAIN_JOINTS = 4
 _MOVING = {"motion": ("move",)}

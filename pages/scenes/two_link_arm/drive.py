@@ -68,16 +68,21 @@ def circle_of(v: Values) -> TipCircle:
     return TipCircle(v.l1, v.l2, inner + width * share, np.radians(v.circle_angle), radius, v.lap_speed)
 
 
+def _travel(v: Values) -> Array:
+    """From the start to the goal, the short way round: 179° to −179° is 2°."""
+    return np.radians(wrapped(np.array([v.q1_goal - v.q1, v.q2_goal - v.q2])))
+
+
 def move_time(v: Values) -> float:
-    farthest = np.radians(max(abs(v.q1_goal - v.q1), abs(v.q2_goal - v.q2)))
-    return max(QUINTIC_PEAK_SPEED * farthest / v.speed, SHORTEST_MOVE)
+    return max(QUINTIC_PEAK_SPEED * float(np.abs(_travel(v)).max()) / v.speed, SHORTEST_MOVE)
 
 
 def plan_of(v: Values) -> tuple[Path, float, list[float]]:
     """The path, the length of the run, and the times at which the path's formula changes."""
     if v.motion == "circle":
         return circle_of(v), 4 * np.pi / v.lap_speed, []
-    start, goal = np.radians([[v.q1, v.q2], [v.q1_goal, v.q2_goal]])
+    start = np.radians([v.q1, v.q2])
+    goal = start + _travel(v)
     if v.motion != "move":
         return SteadyRates(tuple(start), (0.0, 0.0)), STILL_RUN, []
     T = move_time(v)
