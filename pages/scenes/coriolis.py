@@ -32,6 +32,7 @@ from pages.kit.drawing import (
 )
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
+from pages.scenes._plane import turned
 from pages.scenes.two_link_arm.drive import pose_of, reach_for
 from pages.scenes.two_link_arm.picture import SHOULDER, links
 
@@ -80,8 +81,8 @@ def motion_of(v: Values) -> tuple[Model, Motion]:
             return arm, _held(arm, q0, [v.qd1, v.qd2], _ARM_RUN)
         return arm, follow(arm, SteadyRates(tuple(q0), (v.qd1, v.qd2)), _ARM_RUN, rate=INTERVALS / _ARM_RUN)
     if v.system == "bead":
-        model, turned = bead_on_rod(v.m), np.arccosh(ROD_LENGTH / v.r0)
-        return model, _held(model, [0, v.r0], [v.Omega, 0], turned / max(abs(v.Omega), turned / _LONGEST))
+        model, angle = bead_on_rod(v.m), np.arccosh(ROD_LENGTH / v.r0)
+        return model, _held(model, [0, v.r0], [v.Omega, 0], angle / max(abs(v.Omega), angle / _LONGEST))
     start, thrown = complex(v.x0, v.y0), v.throw * np.exp(1j * np.radians(v.aim))
     times = np.arange(_SHORTEST, _LONGEST, 0.01)
     outside = np.abs(start + (thrown + 1j * v.Omega * start) * times) >= TABLE_RADIUS
@@ -159,13 +160,13 @@ def _carrier(v: Values, R: Array | None = None) -> list[Shape]:
     return [
         Line(circle(TABLE_RADIUS), 1.5, fill=True, colour="faint", opacity=0.4),
         Line(spokes, 1, run=2, colour="faint", **placed),
-        Line([(v.x0, v.y0)], markers=11, colour="green", name="thrower", **placed),
+        # Named in one view only: the other's legend is full, and a second line would push its table out of level.
+        Line([(v.x0, v.y0)], markers=11, colour="green", name="thrower" if placed else "", **placed),
     ]
 
 
 def _two_views(v: Values, text: Text, motion: Motion, seen: dict[str, Array]) -> list[View]:
-    cos, sin = np.cos(motion.q[:, 0]), np.sin(motion.q[:, 0])
-    R = np.moveaxis(np.array([[cos, -sin], [sin, cos]]), -1, 0)
+    R = turned(motion.q[:, 0])
     size, here = TABLE_RADIUS if v.system == "turntable" else ROD_LENGTH, seen["position"]
     there, scale = (
         np.einsum("nij,nj->ni", R, here),

@@ -17,7 +17,7 @@ from pages.kit.controls import Choice, Control, Slider, Values
 from pages.kit.drawing import Arrow, Curve, Equation, Line, Plot, Readout, Run, Shape, Table, Term, Trail, View
 from pages.kit.scene import Scene
 from pages.kit.text import Text
-from pages.scenes._aircraft import floor_under, quadrotor_shapes
+from pages.scenes._aircraft import AXIS_COLOURS, floor_under, quadrotor_shapes
 
 SAMPLES = 440
 LONGEST_WINDOW = 60  # s
@@ -139,19 +139,19 @@ def _view(v: Values, study: Study, track: Track, model: Prediction, text: Text) 
     shapes: list[Shape] = [
         floor_under(track.position, reach, reach / 2, ground),
         Line(logged[::2], 1, colour="faint"),
-        Trail(logged, 2.0, colour="green"),
+        Trail(logged, 2.0, colour="sky"),
     ]
-    for name, colour, pose in (("model", "blue", model), ("logged", "ink", track)):
+    for name, colour, pose in (("model", "purple", model), ("logged", "ink", track)):
         shapes += quadrotor_shapes(pose.R, pose.position, arm, colour, name=name)
         up = to_display(-2.2 * arm * pose.R[:, :, 2])
-        shapes.append(Arrow(to_display(pose.position), up, 2, colour=colour, name=name))
+        shapes.append(Arrow(to_display(pose.position), up, 3, colour=colour, name=name))
     return View(shapes, reach, centre, (215, 16), "" if is_own(v) else text("labels.simulated"))
 
 
 def _pairs(names: tuple[str, ...], logged: Array, model: Array, wrap: float = 0) -> list[Curve]:
     """Each logged curve, with the model's dashed in a neighbouring colour."""
     curves = []
-    for i, (name, colour, near) in enumerate(zip(names, ("blue", "red"), ("sky", "orange"), strict=True)):
+    for i, (name, colour, near) in enumerate(zip(names, AXIS_COLOURS[:2], ("orange", "olive"), strict=True)):
         curves += [Curve(name, logged[:, i], colour, wrap=wrap)]
         curves += [Curve(f"{name}_model", model[:, i], near, "dash", wrap=wrap)]
     return curves
@@ -160,16 +160,16 @@ def _pairs(names: tuple[str, ...], logged: Array, model: Array, wrap: float = 0)
 def _plots(track: Track, model: Prediction, missed: Errors, motors: Array, unit: str) -> list[list[Plot | Table]]:
     angles, rates = np.degrees(to_angles(track.R)), np.degrees(track.rates)
     position = _pairs(("north", "east"), track.position, model.position)
-    position.append(Curve("height", -track.position[:, 2], "green"))
+    position.append(Curve("height", -track.position[:, 2], AXIS_COLOURS[2]))
     attitude = _pairs(("roll", "pitch"), angles, np.degrees(to_angles(model.R)), 360)
-    turning = [*_pairs(("p", "q"), rates, np.degrees(model.rates)), Curve("r", rates[:, 2], "green")]
+    turning = [*_pairs(("p", "q"), rates, np.degrees(model.rates)), Curve("r", rates[:, 2], AXIS_COLOURS[2])]
     outputs = [Curve(f"motor{i + 1}", output, label=str(i + 1)) for i, output in enumerate(motors.T)]
     return [
         [Plot("position", "m", position), Plot("position_error", "m", [Curve("error", missed.position, "red")])],
         [
             Plot("attitude", "°", attitude),
             Plot("tilt_error", "°", [Curve("error", missed.tilt, "red")]),
-            Plot("heading", "°", [Curve("yaw", panels.wrapped(angles[:, 2]), "green", wrap=360)]),
+            Plot("heading", "°", [Curve("yaw", panels.wrapped(angles[:, 2]), AXIS_COLOURS[2], wrap=360)]),
         ],
         [
             Plot("rates", "°/s", turning),

@@ -10,7 +10,7 @@ from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Shape, Term, through
 from pages.kit.text import Text
 from pages.scenes._framing import box_around
-from pages.scenes.constraints import parts
+from pages.scenes._plane import turned
 
 _COLOURS = {"drive": "applied", "spring": "spring", "damper": "sky", "friction": "friction", "contact": "purple"}
 _SYMBOLS = {"drive": "F sin 2πft", "spring": "−k x", "damper": "−b ẋ", "friction": "F_f", "contact": "F_c"}
@@ -29,7 +29,7 @@ def run(v: Values, text: Text) -> Run:
 
     at = np.c_[x, 0 * x]
     wall, end = min(x.min(), -0.3) - _HALF - 0.25, max(x.max(), v.gap) + _HALF + 0.06
-    low, high, level = np.array([0, 0.07]), np.array([0, 0.19]), parts.turned(0 * x)
+    low, high, level = np.array([0, 0.07]), np.array([0, 0.19]), turned(0 * x)
     stretch = level * np.c_[x - _HALF - wall, 1 + 0 * x][:, None]
     coil = np.c_[np.r_[0, np.linspace(0.1, 0.9, 16), 1], np.r_[0, 0, 0.03 * (-1) ** np.arange(14), 0, 0]]
     face = np.c_[np.maximum(x, v.gap) + _HALF, 0 * x + _HEIGHT / 2]

@@ -17,8 +17,8 @@ from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Shape, Table, Term, View, through
 from pages.kit.text import Text
 from pages.scenes._framing import box_around
+from pages.scenes._plane import heading
 from pages.scenes.constraints import parts
-from pages.scenes.constraints.parts import heading
 
 DURATION = 4.0
 _A = np.zeros(2)

@@ -71,12 +71,3 @@ def force_arrows(length: float, pairs: list[tuple[Array, Array]], name: str = "j
 
 def pivot(at: Array | tuple[float, ...], handle: str = "") -> Dot:
     return Dot(at, 18, "triangle-up", colour="grey", handle=handle)
-
-
-def heading(angle: Array) -> Array:
-    return np.stack([np.cos(angle), np.sin(angle)], axis=-1)
-
-
-def turned(angle: Array) -> Array:
-    """The planar rotations (N, 2, 2) by these angles."""
-    return np.stack([heading(angle), heading(angle + np.pi / 2)], axis=-1)

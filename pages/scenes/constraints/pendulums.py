@@ -13,6 +13,7 @@ from dynamics.tracing import Array, numeric
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Dot, Line, Plot, Readout, Run, Shape, Trail, View, circle, through
 from pages.kit.text import Text
+from pages.scenes._plane import heading
 from pages.scenes._plots import lean_energy_plot
 from pages.scenes.constraints import parts
 
@@ -23,7 +24,7 @@ _COLOURS = ("blue", "orange")
 def cartesian_start(v: Values) -> tuple[Mechanism, Array, Array]:
     n = 1 + (v.mechanism == "double_pendulum")
     lengths, angles = np.array([v.L, v.L2][:n]), np.radians([v.theta0, v.theta2][:n])
-    q = np.cumsum(lengths[:, None] * parts.heading(angles - np.pi / 2), axis=0).ravel()
+    q = np.cumsum(lengths[:, None] * heading(angles - np.pi / 2), axis=0).ravel()
     return cartesian_pendulum([v.m, v.m2][:n], lengths.tolist(), v.g, v.form == "squared"), q, 0 * q
 
 

@@ -11,6 +11,7 @@ from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Curve, Dot, Line, Plot, Readout, Run, Shape, Trail, View, circle
 from pages.kit.text import Text
 from pages.scenes._framing import box_around
+from pages.scenes._plane import turned
 from pages.scenes._plots import lean_energy_plot
 from pages.scenes.constraints import parts
 
@@ -40,7 +41,7 @@ def _run(mechanism: Mechanism, motion: ConstrainedMotion, view: View, plot: Plot
 def run_skate(v: Values, text: Text) -> Run:
     mechanism = skate(np.radians(v.slope), v.offset, g=v.g)
     motion = simulate_constrained(mechanism, [0, 0, -np.pi / 2], [0, -v.push, v.spin], sample_times(8, 60))
-    blade, R = motion.q[:, :2], parts.turned(motion.q[:, 2])
+    blade, R = motion.q[:, :2], turned(motion.q[:, 2])
     size = min(max(np.ptp(blade, axis=0).max() / 4, 1), _WIDEST / 4)
     shapes: list[Shape] = [
         Trail(blade, 8.0, 2, colour="sky", name="track"),
@@ -65,8 +66,8 @@ def run_wheel(v: Values, text: Text) -> Run:
     mechanism = wheel(slope, RADIUS, g=v.g)
     motion = simulate_constrained(mechanism, [0, 0], [0, 0], sample_times(2.5, 80))
     x, theta = motion.q.T
-    down, up = parts.turned(np.array(-slope)).T
-    hub, R = x[:, None] * down + RADIUS * up, parts.turned(theta - slope)
+    down, up = turned(np.array(-slope)).T
+    hub, R = x[:, None] * down + RADIUS * up, turned(theta - slope)
     ground = np.outer([-0.5, max(x[-1], 1.5) + 0.5], down)
     shapes: list[Shape] = [
         Line(ground, 3, colour="grey"),

@@ -58,11 +58,11 @@ def _dh_axes(table: Sequence[Row], convention: str, q: Array, length: float) -> 
     T = np.concatenate([np.broadcast_to(np.eye(4), (len(q), 1, 4, 4)), T], axis=1)
     origins, shapes = T[..., :3, 3], list[Shape]()
     for i in range(T.shape[1]):
-        shapes.append(Arrow(origins[:, i], length * T[:, i, :3, 0], 2, colour="red", name="x_axis"))
-        shapes.append(Arrow(origins[:, i], length * T[:, i, :3, 2], 2, colour="blue", name="z_axis"))
+        shapes.append(Arrow(origins[:, i], length * T[:, i, :3, 0], 3, colour="red", name="x_axis"))
+        shapes.append(Arrow(origins[:, i], length * T[:, i, :3, 2], 3, colour="blue", name="z_axis"))
         together = np.flatnonzero(np.linalg.norm(origins - origins[:, [i]], axis=2).max(axis=0) < length / 4)
         if together[0] == i:
-            beside = origins[:, i] + length * np.array([-0.5, 0, 0.5 if i % 2 == 0 else -0.5])
+            beside = origins[:, i] + length * np.array([-0.6, 0, 0.55 if i % 2 == 0 else -0.55])
             shapes.append(Dot(beside, 0, text="{" + ",".join(map(str, together)) + "}"))
     return shapes
 
@@ -106,25 +106,26 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
     spacing = 2.0 ** round(np.log2(reach / 4))
     shapes: list[Shape] = [floor_grid(3 * spacing, spacing, min(cloud[:, 2].min(), 0)), Trail(tool, 1.0, colour="sky")]
     shapes += _rails(robot, q[0], found, reach)
-    shapes.append(Line(points, width=6, run=0 if table else 2, colour="grey"))
+    girth = float(np.clip(110 / len(bodies), 5, 16))  # pixels: the more links, the finer
+    shapes.append(Line(points, girth, markers=girth, run=0 if table else 2, colour="grey", opacity=0.55))
 
     if table and convention != "none":
-        shapes += _dh_axes(table, convention, q, reach / 5)
+        shapes += _dh_axes(table, convention, q, reach / 4.5)
     else:
         axial = {i: b.joint.axis for i, b in enumerate(bodies) if isinstance(b.joint, Revolute | Prismatic)}
-        pin = reach / max(14, len(bodies) / 2)
+        pin = reach / max(10, len(bodies) / 2)
         pins = {i: [place(i, side * pin * np.array(axis)) for side in (-1, 1)] for i, axis in axial.items()}
         for kind, name, colour in ((Revolute, "revolute", "blue"), (Prismatic, "prismatic", "purple")):
             if ends := [end for i in axial if isinstance(bodies[i].joint, kind) for end in pins[i]]:
-                shapes.append(Line(through(*ends), width=4, run=2, colour=colour, name=name))
+                shapes.append(Line(through(*ends), width=5, run=2, colour=colour, name=name))
         if len(bodies) <= _NUMBERED:
             ties = np.stack([found["origin"], found["com"]], axis=2).reshape(len(q), -1, 3)
             shapes.append(Line(ties, width=1, dash="dot", run=2, colour="green", name="centres"))
             shapes += _joint_numbers(robot, {i: found["origin"][:, i] for i in axial}, reach)
         shapes += _centres(robot, found["com"])
     if payload:
-        shapes.append(Dot(tool, 9 + 6 * payload ** (1 / 3), "square", colour="orange", name="payload"))
-    return View(shapes, reach, anchor + middle if floats else middle, camera=(-100, 18))
+        shapes.append(Dot(tool, 9 + 6 * payload ** (1 / 3), "square", colour="olive", name="payload"))
+    return View(shapes, reach, anchor + middle if floats else middle, camera=(-100, 22))
 
 
 def _rails(robot: Robot, q: Array, found: dict[str, Array], reach: float) -> list[Shape]:
@@ -146,8 +147,8 @@ def _joint_numbers(robot: Robot, at: dict[int, Array], reach: float) -> list[Sha
         if (name := robot.model.bodies[i].joint_name) in names:
             near = next((j for j in groups if np.linalg.norm(at[j][0] - point[0]) < reach / 6), i)
             groups.setdefault(near, []).append(str(names.index(name) + 1))
-    above = np.array([0, 0, reach / 7])
-    return [Dot(at[i] + above, 0, text=",".join(numbers), colour="blue") for i, numbers in groups.items()]
+    above = np.array([-reach / 8, 0, reach / 8])
+    return [Dot(at[i] + above, 0, text=",".join(numbers)) for i, numbers in groups.items()]
 
 
 def _centres(robot: Robot, com: Array) -> list[Shape]:

@@ -36,7 +36,7 @@ def view(model: Model, q: Array, offset: float, miss: Array, budget: float) -> t
         Line(through(shoulder, elbow), width=16, markers=20, colour="blue"),
         Line(through(elbow + 0.04 * _UP, wrist + 0.04 * _UP), width=14, markers=18, colour="sky"),
         Line(through(gripper, gripper + (DROP + 0.1) * _UP), width=5),
-        Line(_cube(PAYLOAD_SIDE) + np.array([offset, 0, 0]), 2, R=found["R"][:, 3], origin=gripper, colour="orange"),
-        Arrow(gripper, zoom * miss, colour="red", name="error"),
+        Line(_cube(PAYLOAD_SIDE) + np.array([offset, 0, 0]), 2, R=found["R"][:, 3], origin=gripper, colour="olive"),
+        Arrow(gripper, zoom * miss, 4, colour="red", name="error"),
     ]
     return View(shapes, (0.48, 0.36), (0.25, -0.1, 0.2), camera=(22, 26)), zoom

@@ -55,7 +55,8 @@ def _box(trial: Trial, reach: float) -> Box:
     """The same at every step, so that the arm stays put. Even a still, straight arm has room for its arrows."""
     pose = trial.pose
     middle, sides = pose.elbow.mean(axis=0) / 2 + pose.tip.mean(axis=0) / 4, np.array([[-reach], [reach]])
-    return box_around(0.15 * reach, pose.elbow, pose.tip, SHOULDER + 0.15 * sides, middle + 0.35 * sides)
+    beside_tip = pose.tip[:, None] + sides * (0.1, 0)
+    return box_around(0.15 * reach, pose.elbow, beside_tip, SHOULDER + 0.18 * sides, middle + 0.35 * sides)
 
 
 def _only(i: int, trial: Trial) -> list[Shape]:
@@ -121,7 +122,7 @@ def _free_body(
     if i == 1 and tip_force.any():
         shapes.append(Arrow(pose.tip, scale * tip_force, 3.5, colour="external", name="tip_force"))
     if i == 0 and alone:
-        reaction = turning_arrow(pose.elbow, -both[1]["moment"], largest, 0.09 * reach)
+        reaction = turning_arrow(pose.elbow, -both[1]["moment"], largest, 0.09 * reach, 0.8 * np.pi)
         shapes.append(Arrow(pose.elbow, -scale * both[1]["force"], 3.5, "−f₂", colour="external", name="reaction"))
         shapes.append(Line(reaction, 3, colour="external", name="reaction"))
     return shapes
