@@ -18,7 +18,7 @@ class Box(NamedTuple):
         across, up = (self.high - self.low) / 2 + border
         return View(shapes, (float(across), float(up)), (self.low + self.high) / 2, title=title)
 
-    def arrow_scale(self, longest: float, *arrows: tuple[ArrayLike, Array]) -> float:
+    def arrow_scale(self, longest: float, *arrows: tuple[Array, Array]) -> float:
         """The most metres per unit at which no (tail, vector) leaves the box or is longer than `longest`."""
         demand = 0.0
         for tail, vector in arrows:

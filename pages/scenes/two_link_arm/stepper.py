@@ -55,8 +55,8 @@ def _box(trial: Trial, reach: float) -> Box:
     """The same at every step, so that the arm stays put. Even a still, straight arm has room for its arrows."""
     pose = trial.pose
     middle, sides = pose.elbow.mean(axis=0) / 2 + pose.tip.mean(axis=0) / 4, np.array([[-reach], [reach]])
-    beside_tip = pose.tip[:, None] + sides * (0.1, 0)
-    return box_around(0.15 * reach, pose.elbow, beside_tip, SHOULDER + 0.18 * sides, middle + 0.35 * sides)
+    by_elbow = pose.elbow[:, None] + sides * (0, 0.18)
+    return box_around(0.15 * reach, by_elbow, pose.tip, SHOULDER + 0.18 * sides, middle + 0.35 * sides)
 
 
 def _only(i: int, trial: Trial) -> list[Shape]:
