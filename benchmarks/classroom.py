@@ -5,6 +5,7 @@ in flight, at most one every 25 ms, and a rerun on release. This script shares t
 """
 
 import asyncio
+import gzip
 import json
 import os
 import random
@@ -41,9 +42,11 @@ class Log:
 async def post(stream: tuple[asyncio.StreamReader, asyncio.StreamWriter], ask: dict[str, Any]) -> tuple[int, bytes]:
     reader, writer = stream
     body = json.dumps(ask).encode()
-    writer.write(b"POST /_lab/run HTTP/1.1\r\nHost: lab\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
+    writer.write(b"POST /_lab/run HTTP/1.1\r\nHost: lab\r\nAccept-Encoding: gzip\r\n")
+    writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
     head = (await reader.readuntil(b"\r\n\r\n")).lower()
-    return int(head[9:12]), await reader.readexactly(int(head.split(b"content-length: ")[1].split(b"\r")[0]))
+    body = await reader.readexactly(int(head.split(b"content-length: ")[1].split(b"\r")[0]))
+    return int(head[9:12]), gzip.decompress(body) if b"content-encoding: gzip" in head else body
 
 
 async def rerun(socket: Any, scene: str, values: dict[str, float], log: Log) -> None:
@@ -68,7 +71,7 @@ async def drag(port: int, ask: dict[str, Any], slider: Slider, rng: random.Rando
         else:
             log.seconds.append(time.monotonic() - start)
             echoed = json.loads(body[4 : 4 + struct.unpack("<I", body[:4])[0]])["values"]
-            log.events["another's result"] += echoed[slider.name] != ask["values"][slider.name]
+            log.events["wrong"] += echoed[slider.name] != ask["values"][slider.name]
             if rng.random() < 0.01:
                 log.kept.append((json.loads(json.dumps(ask)), body))
         await asyncio.sleep(start + 0.025 - time.monotonic())
@@ -116,7 +119,7 @@ async def lesson(title: str, port: int, server: psutil.Process, students: int, s
     print(
         f"{title}: {len(log.seconds)} updates, median {p50:.0f} ms, 95% within {p95:.0f} ms; "
         f"{log.events['errors']} errors, {log.events['busy']} told busy, "
-        f"{log.events['''another's result'''] + wrong} wrong results ({len(log.kept)} recomputed); "
+        f"{log.events['wrong'] + wrong} wrong results ({len(log.kept)} recomputed); "
         f"MB by quarter: {[round(part.max()) for part in np.array_split(np.array(memory), 4)]}"
         + (f"; the heavy runs took {np.median(hogs.seconds) * 1e3:.0f} ms" if heavy else ""),
         flush=True,

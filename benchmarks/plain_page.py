@@ -51,7 +51,9 @@ def animation(view: View, t: np.ndarray) -> go.Figure:
 @st.fragment
 def page() -> None:
     scene = load_scene(st.query_params["scene"])
-    control = next(c for c in scene.controls if isinstance(c, Slider) and c.name == st.query_params["slider"])
+    control = next(
+        c for c in scene.settings({}).controls if isinstance(c, Slider) and c.name == st.query_params["slider"]
+    )
     left, middle, right = st.columns([1, 2, 2])
     value = left.slider(control.name, float(control.low), float(control.high), control.initial(), float(control.step))
     run = scene.play(**{control.name: value})

@@ -25,8 +25,9 @@ export function paint(colour, theme) {
   return colour === "ink" || colour === "faint" ? theme[colour] : colour;
 }
 
-const REFRESH_GAP = 250; // ms between redraws that only renew the ticks
-let nextRefresh = 0;
+const PAUSE = 400; // ms without a change, after which ticks are renewed
+const REFRESH_GAP = 400; // ms between urgent renewals, over all figures
+let lastRefresh = 0;
 const REDRAW_AT_MOST = 300; // ms between redraws for a line that Plotly left out, as it does while one is out of sight
 
 /**
@@ -39,6 +40,7 @@ export class Figure {
   #rescaled = changeDetector();
   #redrawn = 0;
   #refresh = 0;
+  #slid = false;
   /** @type {Ticks[]} */
   #ticks = [];
   /** @type {Trace[]} */
@@ -87,18 +89,25 @@ export class Figure {
     if (this.#restyled([fixed, width, height, layout.margin, layout.font, x, y])) return this.#redraw(points);
     this.#movers.forEach(({ trace }, i) => Object.assign(trace, styles[i]));
     if (!this.#shift(points)) return this.#redraw(points);
-    if (!this.#rescaled([layout.xaxis.range, layout.yaxis.range])) return;
+    if (this.#rescaled([layout.xaxis.range, layout.yaxis.range])) this.#rescale(layout);
+    if (!this.#slid) return;
+    // Slid ticks stay true. Fresh ones can wait for a pause, unless these have become too few or too crowded.
+    clearTimeout(this.#refresh);
+    const urgent = !this.#ticks.every((ticks) => ticks.readable) && performance.now() - lastRefresh > REFRESH_GAP;
+    if (urgent) lastRefresh = performance.now();
+    const current = () => this.#movers.map(({ trace: { x, y } }) => ({ x, y }));
+    if (urgent) this.#redraw(points);
+    else this.#refresh = setTimeout(() => this.#redraw(current()), PAUSE);
+  }
 
+  /** @param {Layout} layout */
+  #rescale(layout) {
     const drawn = /** @type {any} */ (this.plot).layout;
     [drawn.xaxis.range, drawn.yaxis.range] = [[...layout.xaxis.range], [...layout.yaxis.range]];
     if (layout.xaxis.visible === false) return;
     this.#ticks[0].slide(layout.xaxis.range);
     this.#ticks[1].slide(layout.yaxis.range);
-    // Slid ticks are true but may be too few. Fresh ones follow shortly, for one figure at a time.
-    if (this.#refresh) return;
-    nextRefresh = Math.max(nextRefresh, performance.now()) + REFRESH_GAP;
-    const current = () => this.#movers.map(({ trace: { x, y } }) => ({ x, y }));
-    this.#refresh = setTimeout(() => this.#redraw(current()), nextRefresh - performance.now());
+    this.#slid = true;
   }
 
   /** Make the next drawing a full one. */
@@ -135,7 +144,7 @@ export class Figure {
     ];
     this.#rescaled([xaxis.range, yaxis.range]);
     clearTimeout(this.#refresh);
-    this.#refresh = 0;
+    this.#slid = false;
     this.#movers = traces.map((trace) => new Mover(this.plot, trace));
     this.#redrawn = performance.now();
   }

@@ -1,27 +1,27 @@
 // The bridge to Streamlit, which calls `update` on every rerun. Only a numbered command changes the scene.
 /** @import {Setup} from "./types.js" */
+/** @import * as Module from "./stage.js" */
 import { el } from "./dom.js";
 import { loadPlotly } from "./figure.js";
-import { Stage } from "./stage.js";
 
 /** @typedef {{data: Setup, parentElement: HTMLElement, setStateValue: (name: string, value: unknown) => void}} Component */
 
-/** A page has one stage. @type {{stage: Stage, component: Component, command: number} | null} */
+/** A page has one stage. @type {{stage: Module.Stage, component: Component, command: number} | null} */
 let live = null;
-/** @type {Promise<unknown> | undefined} */
+/** @type {Promise<[typeof Module, unknown, unknown]> | undefined} */
 let loading;
 
 /** @param {string} api */
 function load(api) {
   const link = el("link", { rel: "stylesheet", href: `${api}/stage/stage.css` });
   const styled = new Promise((onload) => document.head.append(Object.assign(link, { onload })));
-  return Promise.all([styled, loadPlotly(`${api}/plotly.js`)]);
+  return Promise.all([import("./stage.js"), styled, loadPlotly(`${api}/plotly.js`)]);
 }
 
 /** @param {Component} component */
 export async function update(component) {
   const { data, parentElement } = component;
-  await (loading ??= load(data.api));
+  const [{ Stage }] = await (loading ??= load(data.api));
   const host = /** @type {HTMLElement | null} */ (parentElement.querySelector(".stage-host"));
   if (!host?.isConnected) return;
   const command = data.command?.number ?? 0;

@@ -74,12 +74,15 @@ export class Mover {
 
 /** The labels and grid lines of one axis. They keep their values, and slide to where a new range puts those. */
 export class Ticks {
+  readable = true;
+
   /** @param {Element} plot @param {"x" | "y"} name @param {number[]} range As drawn. @param {number[]} ends Its ends, in pixels. */
   constructor(plot, name, [low, high], [from, to]) {
     const nodes = /** @type {SVGElement[]} */ ([
       ...plot.querySelectorAll(`.${name}tick text, .${name}grid, .${name}zl`),
     ]);
     this.name = name;
+    this.span = high - low;
     this.from = from;
     this.to = to;
     this.ticks = nodes.map((node) => {
@@ -90,6 +93,8 @@ export class Ticks {
 
   /** @param {number[]} range */
   slide([low, high]) {
+    const inside = this.ticks.filter(({ node, value }) => node.tagName === "text" && low <= value && value <= high);
+    this.readable = inside.length >= 2 && high - low < 2.2 * this.span;
     for (const { node, value } of this.ticks) {
       const part = (value - low) / (high - low);
       const pixels = this.from + part * (this.to - this.from);

@@ -37,23 +37,28 @@ export class Server {
     return !this.#asking;
   }
 
-  /** @param {string} route @param {object} body */
-  async post(route, body) {
+  /**
+   * Not `fetch`: that answers in several tasks, and during a drag each of them waits for a frame.
+   * @param {string} route @param {object} body @returns {Promise<ArrayBuffer>}
+   */
+  post(route, body) {
     const { api, scene, lang, upload, words } = this.setup;
-    const request = JSON.stringify({ scene, lang, upload: upload ?? "", visitor: this.#visitor, ...body });
-    const response = await fetch(`${api}/${route}`, {
-      method: "POST",
-      body: request,
-      signal: AbortSignal.timeout(PATIENCE),
-    }).catch(() => null);
-    if (response?.headers.get("content-type") === "application/json") throw new Refusal((await response.json()).error);
-    if (!response?.ok) throw new Error(response?.status === 503 ? words.busy : words.lost);
-    return response;
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer", timeout: PATIENCE });
+    request.open("POST", `${api}/${route}`);
+    request.send(JSON.stringify({ scene, lang, upload: upload ?? "", visitor: this.#visitor, ...body }));
+    return new Promise((resolve, reject) => {
+      request.onloadend = () => {
+        if (request.getResponseHeader("content-type") === "application/json") {
+          reject(new Refusal(JSON.parse(new TextDecoder().decode(request.response)).error));
+        } else if (request.status === 200) resolve(request.response);
+        else reject(new Error(request.status === 503 ? words.busy : words.lost));
+      };
+    });
   }
 
   /** @param {Question} question */
   async fetchRun(question) {
-    return decode(await (await this.post("run", question)).arrayBuffer());
+    return decode(await this.post("run", question));
   }
 
   /** @param {Question} question */
@@ -79,8 +84,8 @@ export class Server {
       this.troubled("");
       this.#asking = this.behind;
       if (!this.#asking) return this.answered(result, question);
-      // Draw in a task of its own, so that the server is already working on the next question.
-      setTimeout(() => this.#closed || this.answered(result, question));
+      // Draw once the next question is on its way, so that the server and the browser work side by side.
+      queueMicrotask(() => this.answered(result, question));
       if (performance.now() - sent < SHORTEST_GAP) await pause(sent + SHORTEST_GAP - performance.now());
     }
   }

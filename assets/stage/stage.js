@@ -52,7 +52,7 @@ export class Stage {
     this.walkthrough = new Walkthrough(setup, {
       set: (step) => this.#setStep(step),
       run: () => this.#play(),
-      explain: (step) => this.#fetch("explanation", { step: step.id }).then((response) => response?.text() ?? ""),
+      explain: (step) => this.#fetch("explanation", { step: step.id }).then((bytes) => new TextDecoder().decode(bytes)),
       presenting: () => this.#presenting,
     });
     this.pin = button(words.pin, () => this.#pin(this.board.pinned ? null : this.board.run), { title: words.pin_hint });
@@ -253,8 +253,8 @@ export class Stage {
     const [values, t, show] = [this.#accepted ?? {}, this.board.clock.t, this.board.shown];
     const moment = { t: Number(t.toFixed(3)), show: show.join(","), step: this.walkthrough.step?.id ?? "" };
     showShare(this.root, this.setup, linkTo(this.setup, { ...values, ...moment }), async (route, extension) => {
-      const response = await this.#fetch(route, { values, view: { t, show } });
-      if (response) download(await response.blob(), `${this.setup.scene}.${extension}`);
+      const bytes = await this.#fetch(route, { values, view: { t, show } });
+      if (bytes) download(new Blob([bytes]), `${this.setup.scene}.${extension}`);
     });
   }
 

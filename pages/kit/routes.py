@@ -41,13 +41,20 @@ async def _read(request: Request) -> answers.Ask:
         raise InputError("the request is malformed or too large", code="bad_request") from None
 
 
+def _packing(request: Request) -> dict[str, str]:
+    return {"Content-Encoding": "gzip"} if "gzip" in request.headers.get("accept-encoding", "") else {}
+
+
 def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         text = Text("common", "en")
         try:
             ask = await _read(request)
             text = ask.text
-            return Response(await _lanes.run((ask.visitor, ask.scene), lambda: answer(ask)), media_type=media_type)
+            # Packed by the worker, lightly: Streamlit would do it harder, in the one thread that serves everybody.
+            packing = _packing(request)
+            work = (lambda: gzip.compress(answer(ask), 1)) if packing else (lambda: answer(ask))
+            return Response(await _lanes.run((ask.visitor, ask.scene), work), media_type=media_type, headers=packing)
         except InputError as error:
             # A refusal is an ordinary answer. An error status would be logged as a fault in the browser's console.
             return JSONResponse({"error": text.error(error)}, 400 if error.code == "bad_request" else 200)
@@ -76,9 +83,8 @@ def _packed_plotly() -> bytes:
 
 def _plotly(request: Request) -> Response:
     headers = {"Cache-Control": "max-age=86400", "Vary": "Accept-Encoding"}
-    if "gzip" in request.headers.get("accept-encoding", ""):
-        return Response(_packed_plotly(), media_type="text/javascript", headers=headers | {"Content-Encoding": "gzip"})
-    return Response(export.PLOTLY.read_bytes(), media_type="text/javascript", headers=headers)
+    script = _packed_plotly() if _packing(request) else export.PLOTLY.read_bytes()
+    return Response(script, media_type="text/javascript", headers=headers | _packing(request))
 
 
 class _Files(StaticFiles):
