@@ -61,7 +61,7 @@ async def rerun(socket: Any, scene: str, values: dict[str, float], log: Log) -> 
 async def drag(port: int, ask: dict[str, Any], slider: Slider, rng: random.Random, log: Log) -> None:
     stream, stop = await asyncio.open_connection("127.0.0.1", port, limit=2**20), time.monotonic() + 2
     while (start := time.monotonic()) < stop:
-        ask["values"][slider.name] = rng.uniform(slider.low, slider.high)
+        ask["values"][slider.name] = slider.parse(rng.uniform(slider.low, slider.high))
         status, body = await post(stream, ask)
         if status == 503:
             log.events["busy"] += 1
@@ -71,7 +71,7 @@ async def drag(port: int, ask: dict[str, Any], slider: Slider, rng: random.Rando
         else:
             log.seconds.append(time.monotonic() - start)
             echoed = json.loads(body[4 : 4 + struct.unpack("<I", body[:4])[0]])["values"]
-            log.events["wrong"] += echoed[slider.name] != ask["values"][slider.name]
+            log.events["wrong"] += echoed.get(slider.name, slider.default) != ask["values"][slider.name]
             if rng.random() < 0.01:
                 log.kept.append((json.loads(json.dumps(ask)), body))
         await asyncio.sleep(start + 0.025 - time.monotonic())

@@ -1,6 +1,5 @@
 """The stage in Chromium without a GPU, beside a plain Streamlit page with the same content."""
 
-import math
 import os
 import time
 from pathlib import Path
@@ -65,7 +64,7 @@ def latency(page: Page, slider: str, plots: str, held: bool) -> float:
             page.mouse.down()
         time.sleep(0.2 if held else 0.8)
         page.evaluate("([plots, event]) => probe.watch(plots, event)", [plots, "pointermove" if held else "pointerup"])
-        page.mouse.move(left + width * (0.5 + 0.1 * math.sin(0.9 * i + 0.7)), y)
+        page.mouse.move(left + width * (0.5 + (-1) ** i * (0.04 + 0.004 * i)), y)
         if not held:
             page.mouse.up()
         page.wait_for_function("probe.pictures.length > 0", polling=100)
