@@ -1,7 +1,8 @@
 """Sixty students on one server, on loopback: ten minutes, then ten times the load, then recovery.
 
 Each holds a real Streamlit connection, and drags a slider for two seconds in every ten as the stage does: one request
-in flight, at most one every 25 ms, and a rerun on release. This script shares the processor with the server.
+in flight, at most one every 25 ms, a rest as long as it queued, and a rerun on release.
+This script shares the processor with the server.
 """
 
 import asyncio
@@ -39,14 +40,18 @@ class Log:
     kept: list[tuple[dict[str, Any], bytes]] = field(default_factory=list)  # to compute again afterwards
 
 
-async def post(stream: tuple[asyncio.StreamReader, asyncio.StreamWriter], ask: dict[str, Any]) -> tuple[int, bytes]:
+async def post(
+    stream: tuple[asyncio.StreamReader, asyncio.StreamWriter], ask: dict[str, Any]
+) -> tuple[int, bytes, float]:
+    """The status, the body, and the seconds that the request queued."""
     reader, writer = stream
     body = json.dumps(ask).encode()
     writer.write(b"POST /_lab/run HTTP/1.1\r\nHost: lab\r\nAccept-Encoding: gzip\r\n")
     writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
     head = (await reader.readuntil(b"\r\n\r\n")).lower()
     body = await reader.readexactly(int(head.split(b"content-length: ")[1].split(b"\r")[0]))
-    return int(head[9:12]), gzip.decompress(body) if b"content-encoding: gzip" in head else body
+    queued = float(head.partition(b"x-queued-ms: ")[2].split(b"\r")[0] or 0) / 1000
+    return int(head[9:12]), gzip.decompress(body) if b"content-encoding: gzip" in head else body, queued
 
 
 async def rerun(socket: Any, scene: str, values: dict[str, float], log: Log) -> None:
@@ -62,7 +67,7 @@ async def drag(port: int, ask: dict[str, Any], slider: Slider, rng: random.Rando
     stream, stop = await asyncio.open_connection("127.0.0.1", port, limit=2**20), time.monotonic() + 2
     while (start := time.monotonic()) < stop:
         ask["values"][slider.name] = slider.parse(rng.uniform(slider.low, slider.high))
-        status, body = await post(stream, ask)
+        status, body, queued = await post(stream, ask)
         if status == 503:
             log.events["busy"] += 1
             await asyncio.sleep(0.5 + rng.random())
@@ -74,7 +79,7 @@ async def drag(port: int, ask: dict[str, Any], slider: Slider, rng: random.Rando
             log.events["wrong"] += echoed.get(slider.name, slider.default) != ask["values"][slider.name]
             if rng.random() < 0.01:
                 log.kept.append((json.loads(json.dumps(ask)), body))
-        await asyncio.sleep(start + 0.025 - time.monotonic())
+        await asyncio.sleep(max(start + 0.025 - time.monotonic(), min(queued, 1) - 0.005))
     stream[1].close()
 
 

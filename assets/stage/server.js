@@ -14,6 +14,7 @@ export class Server {
   #waiting = null;
   #asking = false;
   #closed = false;
+  #queued = 0; // ms that the last request waited behind other visitors
   #visitor = Math.random().toString(36).slice(2);
 
   /**
@@ -48,6 +49,7 @@ export class Server {
     request.send(JSON.stringify({ scene, lang, upload: upload ?? "", visitor: this.#visitor, ...body }));
     return new Promise((resolve, reject) => {
       request.onloadend = () => {
+        this.#queued = Math.min(Number(request.getResponseHeader("x-queued-ms")), RETRY);
         if (request.getResponseHeader("content-type") === "application/json") {
           reject(new Refusal(JSON.parse(new TextDecoder().decode(request.response)).error));
         } else if (request.status === 200) resolve(request.response);
@@ -86,7 +88,8 @@ export class Server {
       if (!this.#asking) return this.answered(result, question);
       // Draw once the next question is on its way, so that the server and the browser work side by side.
       queueMicrotask(() => this.answered(result, question));
-      if (performance.now() - sent < SHORTEST_GAP) await pause(sent + SHORTEST_GAP - performance.now());
+      const rest = Math.max(sent + SHORTEST_GAP - performance.now(), this.#queued - SHORTEST_GAP / 5);
+      if (rest > 0) await pause(rest);
     }
   }
 

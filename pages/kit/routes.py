@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import cache
@@ -51,10 +52,16 @@ def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callab
         try:
             ask = await _read(request)
             text = ask.text
-            # Packed by the worker, lightly: Streamlit would do it harder, in the one thread that serves everybody.
-            packing = _packing(request)
-            work = (lambda: gzip.compress(answer(ask), 1)) if packing else (lambda: answer(ask))
-            return Response(await _lanes.run((ask.visitor, ask.scene), work), media_type=media_type, headers=packing)
+            packing, queued = _packing(request), time.monotonic()
+
+            def work() -> Response:
+                # The stage rests for as long as it queued, which keeps the queue short and its pictures fresh.
+                headers = packing | {"X-Queued-Ms": f"{(time.monotonic() - queued) * 1000:.0f}"}
+                # Packed here, lightly: Streamlit would do it harder, in the one thread that serves everybody.
+                body = gzip.compress(answer(ask), 1) if packing else answer(ask)
+                return Response(body, media_type=media_type, headers=headers)
+
+            return await _lanes.run((ask.visitor, ask.scene), work)
         except InputError as error:
             # A refusal is an ordinary answer. An error status would be logged as a fault in the browser's console.
             return JSONResponse({"error": text.error(error)}, 400 if error.code == "bad_request" else 200)
