@@ -7,7 +7,7 @@ from streamlit import net_util
 from pages.kit import routes, site
 
 # To judge a foreign Origin header, Streamlit would look up this machine's addresses on the internet.
-net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
 # An upload over this size would pass through a temporary file. Streamlit refuses anything so large first.
 MultiPartParser.spool_max_size = 2**30
 

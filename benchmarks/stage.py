@@ -13,6 +13,7 @@ from pages.kit.text import Text, page_names
 from tests.browser.support import LAPTOP, launch, script_idle, serving, stage_ready
 
 SECONDS = 4
+HEAVY = ("two_link_arm?preset=unknown_payload", "constraints?preset=delta", "robot?preset=fall")
 SLIDER = ".controls input[type=range]"  # the first one, which every page puts where it matters most
 
 
@@ -75,11 +76,13 @@ def latency(page: Page, slider: str, plots: str, held: bool) -> float:
 
 
 def main() -> None:
-    chosen = os.environ.get("PAGES", "").split() or scene_names()
+    chosen = os.environ.get("PAGES", "").split() or [*scene_names(), *HEAVY]
     with sync_playwright() as playwright, serving() as (url, server), serving("benchmarks/plain_page.py") as (peer, _):
         browser = launch(playwright)
         time.sleep(5)  # the server traces the core pages as it starts
-        print("page              first picture  playback   drag        input to picture   plain Streamlit")
+        print(
+            "page                                 first picture  playback   drag        input to picture   plain Streamlit"
+        )
         for name in chosen:
             page = opened(browser, f"{url}/{name}")
             stage_ready(page)
@@ -88,8 +91,8 @@ def main() -> None:
             fps, redraws = frames_per_second(page), redraws_per_second(page)
             ours, slider = latency(page, SLIDER, ".plots", held=True), page.locator(SLIDER).first.get_attribute("name")
             page.close()
-            line = f"{name:17} {first:6.1f} s      {fps:3.0f} fps   {redraws:4.1f} /s     {ours:4.0f} ms"
-            if Text(name, "en").get("page.core"):
+            line = f"{name:36} {first:6.1f} s      {fps:3.0f} fps   {redraws:4.1f} /s     {ours:4.0f} ms"
+            if name in scene_names() and Text(name, "en").get("page.core"):
                 page = opened(browser, f"{peer}/?scene={name}&slider={slider}")
                 page.wait_for_selector("[class*=st-key-plot-] .js-line", state="attached")
                 script_idle(page)

@@ -10,9 +10,13 @@ from pages.kit.scene import scene_names
 from pages.kit.text import ASSETS
 from tests.browser.support import LAPTOP, ROOT, launch, serving, stage_ready
 
-# The motion view alone, cropped to what it shows, with the text colour turned to a grey that suits both themes.
+# The motion view without its grids and dials, cropped, with the text colour turned to a grey that suits both themes.
 CARD = """() => {
     const plot = document.querySelector("[data-plot=motion]"), layer = plot.querySelector(".scatterlayer");
+    const faint = getComputedStyle(plot).getPropertyValue("--faint").trim();
+    for (const { uid, line, marker } of plot.data) {
+        if ((line ?? marker).color === faint) layer.querySelector(`.trace${uid}`)?.remove();
+    }
     const { x, y, width, height } = layer.getBBox();
     const [left, top] = [Math.max(x, 0) - 6, Math.max(y, 0) - 6];
     const [right, bottom] = [Math.min(x + width, plot.layout.width) + 6, Math.min(y + height, plot.layout.height) + 6];
