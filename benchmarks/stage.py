@@ -80,9 +80,7 @@ def main() -> None:
     with sync_playwright() as playwright, serving() as (url, server), serving("benchmarks/plain_page.py") as (peer, _):
         browser = launch(playwright)
         time.sleep(5)  # the server traces the core pages as it starts
-        print(
-            "page                                 first picture  playback   drag        input to picture   plain Streamlit"
-        )
+        print(f"{'page':36} first picture  playback   drag        input to picture   plain Streamlit")
         for name in chosen:
             page = opened(browser, f"{url}/{name}")
             stage_ready(page)
