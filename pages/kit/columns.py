@@ -52,10 +52,12 @@ def hold(key: str, source: Hashable, make: Callable[[], tuple[Any, int]]) -> str
     """The token of what `make` returns (with its size in bytes), or its error. It runs again if `source` changes."""
     held = st.session_state.setdefault(f"held:{key}", {})
     result = held.get("result")
+    place = st.container()  # on every run: a bar that came and went would shift the fields below, losing what is typed
     if held.get("source") != source or (isinstance(result, str) and intake.parsed(result) is None):
         release(key)
         try:
-            result = uploads.put(*make())
+            with place:
+                result = uploads.put(*make())
         except InputError as error:
             result = InputError(str(error), error.code, **error.details)  # without the frames that it holds
         st.session_state[f"held:{key}"] = {"source": source, "result": result}
