@@ -2,9 +2,10 @@
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 from streamlit import net_util
 
-from pages.kit import routes, site
+from pages.kit import routes, site, static
 
 # To judge a foreign Origin header, Streamlit would look up this machine's addresses on the internet.
 vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
@@ -16,4 +17,10 @@ def main() -> None:
     site.main()
 
 
-app = st.App(main, routes=routes.routes(), lifespan=routes.lifespan, on_script_error=site.on_error)
+app = st.App(
+    main,
+    routes=routes.routes(),
+    middleware=[Middleware(static.preload)],
+    lifespan=routes.lifespan,
+    on_script_error=site.on_error,
+)

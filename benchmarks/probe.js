@@ -34,3 +34,12 @@ requestAnimationFrame(function mark() {
   window.probe.inFrame = true;
   channel.port2.postMessage(0);
 });
+
+// From the start of navigation to the frame in which the mechanism, once drawn, has first moved.
+let still = "";
+requestAnimationFrame(function look() {
+  const drawn = [...document.querySelectorAll("[data-plot=motion] .js-line")].map((p) => p.getAttribute("d")).join();
+  if (still && drawn !== still) window.probe.firstMove = performance.now();
+  else requestAnimationFrame(look);
+  still = drawn;
+});

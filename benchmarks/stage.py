@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from pages.kit.scene import scene_names
 from pages.kit.text import Text, page_names
-from tests.browser.support import LAPTOP, launch, script_idle, serving, stage_ready
+from tests.browser.support import LAPTOP, launch, script_idle, serving
 
 SECONDS = 4
 HEAVY = ("two_link_arm?preset=unknown_payload", "constraints?preset=delta", "robot?preset=fall")
@@ -33,6 +33,10 @@ def track(page: Page, selector: str) -> tuple[float, float, float]:
 
 def pictures(page: Page) -> int:
     return page.evaluate("probe.pictures.length")
+
+
+def first_move(page: Page) -> float:
+    return page.wait_for_function("probe.firstMove", polling=200).json_value() / 1000
 
 
 def frames_per_second(page: Page) -> float:
@@ -80,16 +84,17 @@ def main() -> None:
     with sync_playwright() as playwright, serving() as (url, server), serving("benchmarks/plain_page.py") as (peer, _):
         browser = launch(playwright)
         time.sleep(5)  # the server traces the core pages as it starts
-        print(f"{'page':36} first picture  playback   drag        input to picture   plain Streamlit")
+        print(f"{'page':36} opens, again   playback   drag        input to picture   plain Streamlit")
         for name in chosen:
             page = opened(browser, f"{url}/{name}")
-            stage_ready(page)
-            first = page.evaluate("performance.now()") / 1000
+            first = first_move(page)
+            page.reload()
+            again = first_move(page)
             time.sleep(1)
             fps, redraws = frames_per_second(page), redraws_per_second(page)
             ours, slider = latency(page, SLIDER, ".plots", held=True), page.locator(SLIDER).first.get_attribute("name")
             page.close()
-            line = f"{name:36} {first:6.1f} s      {fps:3.0f} fps   {redraws:4.1f} /s     {ours:4.0f} ms"
+            line = f"{name:36} {first:3.1f} s, {again:3.1f} s   {fps:3.0f} fps   {redraws:4.1f} /s     {ours:4.0f} ms"
             if name in scene_names() and Text(name, "en").get("page.core"):
                 page = opened(browser, f"{peer}/?scene={name}&slider={slider}")
                 page.wait_for_selector("[class*=st-key-plot-] .js-line", state="attached")

@@ -9,22 +9,20 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from functools import cache
 from typing import Any
 
 import segno
 from anyio import to_thread
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import BaseRoute, Route
 
 from dynamics import InputError
-from pages.kit import answers, export, uploads
+from pages.kit import answers, export, static, uploads
 from pages.kit.lanes import Busy, Lanes
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.setup import api_path
-from pages.kit.text import ASSETS, Text
+from pages.kit.text import Text
 
 MAX_REQUEST = 32_000  # bytes
 MAX_LINK = 2000  # characters in a QR code
@@ -42,17 +40,13 @@ async def _read(request: Request) -> answers.Ask:
         raise InputError("the request is malformed or too large", code="bad_request") from None
 
 
-def _packing(request: Request) -> dict[str, str]:
-    return {"Content-Encoding": "gzip"} if "gzip" in request.headers.get("accept-encoding", "") else {}
-
-
 def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         text = Text("common", "en")
         try:
             ask = await _read(request)
             text = ask.text
-            packing, queued = _packing(request), time.monotonic()
+            packing, queued = static.packing(request), time.monotonic()
 
             def work() -> Response:
                 # The stage rests for as long as it queued, which keeps the queue short and its pictures fresh.
@@ -83,28 +77,6 @@ def _qr_code(request: Request) -> Response:
     return Response(picture.getvalue(), media_type="image/svg+xml")
 
 
-@cache
-def _packed_plotly() -> bytes:
-    return gzip.compress(export.PLOTLY.read_bytes(), 6)
-
-
-def _plotly(request: Request) -> Response:
-    headers = {"Cache-Control": "max-age=86400", "Vary": "Accept-Encoding"}
-    script = _packed_plotly() if _packing(request) else export.PLOTLY.read_bytes()
-    return Response(script, media_type="text/javascript", headers=headers | _packing(request))
-
-
-class _Files(StaticFiles):
-    """Always revalidated, so that an upgrade never mixes old and new modules."""
-
-    def file_response(self, *args: Any, **kwargs: Any) -> Response:
-        response = super().file_response(*args, **kwargs)
-        response.headers["Cache-Control"] = "no-cache"
-        if str(args[0]).endswith(".js"):  # the Windows registry often calls these text/plain
-            response.headers["Content-Type"] = "text/javascript"
-        return response
-
-
 def routes() -> list[BaseRoute]:
     posts = {
         "run": _endpoint(answers.run, "application/octet-stream"),
@@ -116,14 +88,13 @@ def routes() -> list[BaseRoute]:
     return [
         *(Route(f"{api}/{name}", endpoint, methods=["POST"]) for name, endpoint in posts.items()),
         Route(f"{api}/qr", _qr_code),
-        Route(f"{api}/plotly.js", _plotly),
-        *(Mount(f"{api}/{folder}", _Files(directory=ASSETS / folder)) for folder in ("stage", "pictures")),
+        *static.routes(),
     ]
 
 
 def _warm_up() -> None:
     """Trace the core pages before the first visitor needs them."""
-    _packed_plotly()
+    static.packed_plotly()
     for name in scene_names():
         if Text(name, "en").get("page.core"):
             load_scene(name).play()

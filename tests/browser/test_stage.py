@@ -268,3 +268,10 @@ def test_a_link_opens_an_experiment(visit):
     expect(page.get_by_role("radio", name=experiment["title"])).to_be_checked()
     expect(page.get_by_role("tab", name="Experiments")).to_be_in_viewport()
     expect(page.locator(".stage .notice:visible")).to_have_count(0)
+
+
+def test_plotly_is_fetched_once_and_ahead_of_the_stage(visit):
+    page = visit("pendulum")
+    fetched = page.evaluate("performance.getEntriesByType('resource').map(e => e.name.split('/').pop())")
+    assert fetched.count("plotly.js") == 1
+    assert fetched.index("plotly.js") < fetched.index("mount.js")
