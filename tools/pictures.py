@@ -14,8 +14,8 @@ from tests.browser.support import LAPTOP, ROOT, launch, serving, stage_ready
 CARD = """() => {
     const plot = document.querySelector("[data-plot=motion]"), layer = plot.querySelector(".scatterlayer");
     const faint = getComputedStyle(plot).getPropertyValue("--faint").trim();
-    for (const { uid, line, marker } of plot.data) {
-        if ((line ?? marker).color === faint) layer.querySelector(`.trace${uid}`)?.remove();
+    for (const { uid, line, marker, text } of plot.data) {
+        if ((line ?? marker).color === faint || /°$/.test(text)) layer.querySelector(`.trace${uid}`)?.remove();
     }
     const { x, y, width, height } = layer.getBBox();
     const [left, top] = [Math.max(x, 0) - 6, Math.max(y, 0) - 6];

@@ -63,7 +63,7 @@ def _derivation(context: Context) -> None:
                 st.latex(line)
     with right:
         if (sketch := ASSETS / "sketches" / f"{text.page}.svg").exists():
-            st.image(sketch.read_text("utf-8"), caption=text("tabs.conventions"))
+            st.image(sketch.read_text("utf-8"), caption=text("tabs.conventions"), alt=text("tabs.sketch"))
         st.markdown(
             f"**{text('stage.assumptions')}**\n" + "".join(f"\n- {line}" for line in text.get("page.assumptions"))
         )

@@ -11,7 +11,8 @@ from tests.browser.support import script_idle
 from tests.support import ROOT
 
 BROKEN = '[data-testid="stException"], [data-testid="stAlertContentError"], .katex-error'
-AXE = """async () => (await axe.run(".stage", {resultTypes: ["violations"]})).violations
+# Code listings are left out: Streamlit chooses their colours.
+AXE = """async () => (await axe.run({include: ".stMain", exclude: ".stCode"}, {resultTypes: ["violations"]})).violations
     .filter(v => ["serious", "critical"].includes(v.impact)).map(v => [v.id, v.nodes[0].html])"""
 
 
@@ -23,6 +24,11 @@ def assert_sound(page):
             .map(e => e.innerText).join(" ")"""
     )
     assert not re.search(r"\b(NaN|nan|undefined)\b|\{\{\w+[}:]", prose)
+
+
+def assert_accessible(page):
+    page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
+    assert page.evaluate(AXE) == []
 
 
 def open_tab(page, label):
@@ -42,8 +48,7 @@ def test_page_fits_is_accessible_and_fills_its_tabs(visit, name):
     assert box["y"] + box["height"] <= 768
     expect(page.locator(".stage .notice:visible")).to_have_count(0)
     assert_sound(page)
-    page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
-    assert page.evaluate(AXE) == []
+    assert_accessible(page)
 
     for table in ("derivation", "experiments", "code"):
         if table not in text_file(name, lang):
@@ -54,3 +59,12 @@ def test_page_fits_is_accessible_and_fills_its_tabs(visit, name):
             panel.get_by_text(re.compile(rf"^(\d+ · )?{re.escape(entry['title'])}$")).first.click()
             expect(panel.locator('[data-testid="stMarkdown"]').first).not_to_have_text(before, use_inner_text=True)
             assert_sound(page)
+
+
+@pytest.mark.parametrize(("path", "theme"), [("", "dark"), ("interview", "dark"), ("pendulum", "light")])
+def test_streamlit_parts_are_accessible(visit, path, theme):
+    page = visit(path, stage=path == "pendulum", color_scheme=theme)
+    assert_accessible(page)
+    for tab in page.get_by_role("tab").all()[1:]:
+        open_tab(page, tab.inner_text())
+        assert_accessible(page)

@@ -93,7 +93,7 @@ def show(text: Text) -> None:
     with left:
         _step(text, route, step)
     with right.container(key="legend"):
-        st.image((ASSETS / "interview/arm.svg").read_text("utf-8"), width=280)
+        st.image((ASSETS / "interview/arm.svg").read_text("utf-8"), width=280, alt=text("tabs.sketch"))
         st.markdown(text("derive.setting"))
         st.markdown(text("derive.typing"))
         if names := derivation.earlier(route, step):
