@@ -21,7 +21,7 @@ export class Stage {
   #reportTimer = 0;
   #isNews = changeDetector();
   #closing = new AbortController();
-  /** What to do when the next run arrives. @type {(() => void) | null} */
+  /** What to do when the next run arrives. @type {((notices: string[]) => void) | null} */
   #onArrival = null;
   #calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
 
@@ -98,21 +98,21 @@ export class Stage {
     );
     if (step >= 0) this.walkthrough.open(step);
     const from = step >= 0 && !Object.keys(values).length ? steps[step] : preset;
-    this.#jump({ ...from?.values, ...values }, show.length ? show : (from?.show ?? []), true, () => {
+    this.#jump({ ...from?.values, ...values }, show.length ? show : (from?.show ?? []), true, (notices) => {
       this.board.clock.seek(time || 0);
       this.board.clock.play(t === null && step < 0 && !this.#calm);
       this.header.mark(preset ?? null);
-      if (complaints.length) this.#tell(complaints);
+      this.#tell([...complaints, ...notices]);
       if (experiment) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
   }
 
-  /** A different scene, not a nudge to this one. @param {Values} values @param {string[]} show @param {boolean} from_link @param {() => void} then */
+  /** A different scene, not a nudge to this one. @param {Values} values @param {string[]} show @param {boolean} from_link @param {(notices: string[]) => void} then */
   #jump(values, show, from_link, then) {
-    this.#onArrival = () => {
+    this.#onArrival = (notices) => {
       this.board.bringForward(show);
       this.board.load();
-      then();
+      then(notices);
     };
     this.#values = { ...values };
     this.#ask({ from_link });
@@ -149,7 +149,7 @@ export class Stage {
       this.#onArrival = null;
       if (arrived) {
         this.board.run = result.run;
-        arrived();
+        arrived(result.notices);
       } else this.board.load(result.run);
     }
     if (latest || question.drag) this.controls.show(this.#values);
@@ -293,8 +293,8 @@ export class Stage {
   /** Take over from the stage that showed this page in another language. @param {Stage} old */
   succeed({ board }) {
     const [opened, { t, playing }, shown] = [this.#onArrival, board.clock, board.shown];
-    this.#onArrival = () => {
-      opened?.();
+    this.#onArrival = (notices) => {
+      opened?.(notices);
       this.board.bringForward(shown);
       this.#pin(board.pinned);
       this.board.clock.seek(t);

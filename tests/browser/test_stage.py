@@ -88,8 +88,8 @@ def test_the_browsers_language_and_theme_are_followed_and_a_phone_sees_the_motio
 
 
 def test_bad_values_are_named_and_the_page_still_works(visit):
-    page = visit("pendulum?L=0&m=abc&g=nan&c=1e99&%3Cimg%20src=x%3E=1&theta0=10")
-    for named in ("L = “0”", "m = “abc”", "g = “nan”", "c = “1e99”", "<img src"):
+    page = visit("pendulum?L=0&m=abc&g=nan&c=1e99&%3Cimg%20src=x%3E=1&theta0=10&preset=none&t=soon")
+    for named in ("L = “0”", "m = “abc”", "g = “nan”", "c = “1e99”", "<img src", "preset = “none”", "t = “soon”"):
         expect(page.locator(".stage .notice:visible")).to_contain_text(named)
     expect(page.locator(".stage img")).to_have_count(0)
     expect(page.locator("[data-typed=theta0]")).to_have_value("10")
