@@ -156,7 +156,8 @@ def select(
     show: Callable[[str], str] = str,
 ) -> str | None:
     """A box that starts at the guess, and can be cleared."""
-    st.session_state.setdefault(key, guess if guess in options else None)
+    # A default would take the clear button away, so the value is sent on every run.
+    st.session_state[key] = st.session_state.get(key, guess if guess in options else None)
     return place.selectbox(label, options, index=None, format_func=show, placeholder=placeholder, key=key)
 
 

@@ -21,6 +21,11 @@ def _language() -> str:
     return st.session_state.lang
 
 
+def _switch_language() -> None:
+    if chosen := st.session_state["language-switch"]:
+        st.session_state.update(lang=chosen, lang_chosen=True)
+
+
 def language_was_chosen() -> bool:
     """Only then do links carry it; otherwise each visitor gets the browser's language."""
     return st.session_state.lang_chosen
@@ -62,10 +67,11 @@ def main() -> None:
             "Language / 语言",
             list(LANGUAGES),
             format_func=LANGUAGES.__getitem__,
-            key="lang",
+            default=lang,
+            key="language-switch",
             required=True,
             label_visibility="collapsed",
-            on_change=lambda: st.session_state.update(lang_chosen=True),
+            on_change=_switch_language,
         )
     current.run()
 

@@ -72,3 +72,17 @@ def test_newer_progress_is_left_alone_until_the_visitor_replaces_it(visit, serve
     page.get_by_role("button", name="Replace it and start afresh").click()
     wait_until_stored(page, "drill/")
     assert json.loads(page.evaluate(STORED))["version"] == 1
+
+
+def test_the_language_holds_when_its_switch_loads_after_a_rerun(visit):
+    page, late = visit("pendulum"), []
+    page.route("**/ButtonGroup*.js", lambda route: late.append(route))
+    page.goto(page.url.replace("pendulum", "interview?lang=zh"), wait_until="commit")
+    page.get_by_role("tab").nth(1).click()
+    script_idle(page)
+    assert late
+    page.unroute("**/ButtonGroup*.js")  # lets the held request go on
+    expect(page.get_by_role("radio", name="中文")).to_be_checked()
+    page.get_by_role("tab").first.click()
+    script_idle(page)
+    expect(page.get_by_test_id("stException")).to_have_count(0)

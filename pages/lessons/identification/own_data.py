@@ -135,8 +135,9 @@ def _swing(text: Text, opened: bool) -> None:
     guess = guess_swing(table, others)
     signal = columns.select(what, text("own.signal"), list(SIGNALS), guess[0], "?", f"{key}-signal", named.get)
     guess = guess if signal == guess[0] else guess_swing(table, others, signal)
-    st.session_state.setdefault(f"{key}-columns-{signal}", guess[1])
-    names = where.multiselect(text("own.columns"), table.names, placeholder="?", key=f"{key}-columns-{signal}")
+    names = where.multiselect(
+        text("own.columns"), table.names, guess[1], placeholder="?", key=f"{key}-columns-{signal}"
+    )
     units, written = list(UNITS[SIGNALS[signal][0]]) if signal else [], table.unit(names[0]) if names else None
     unit = columns.select(how, text("own.unit"), units, None, written or text("own.detect"), f"{key}-unit-{signal}")
     *edges, left, right, _ = st.columns([2, 2, 3, 3, 2], vertical_alignment="bottom")

@@ -51,10 +51,9 @@ def _step(text: Text, route: str, step: str) -> None:
         all_blank = not any(_typed().get(item) for item in items(route, step).values())
         for name, item in items(route, step).items():
             typed = _typed().get(item)
-            st.session_state.setdefault(f"typed-{item}", typed or "")
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.markdown(f"${symbol(name)} =$", width=60)
-                st.text_input(name, key=f"typed-{item}", autocomplete="off", label_visibility="collapsed")
+                st.text_input(name, typed or "", key=f"typed-{item}", autocomplete="off", label_visibility="collapsed")
             unanswered = typed is None or not (typed or all_blank)
             solved.append(not unanswered and _feedback(text, route, step, name, typed or ""))
         with st.container(horizontal=True):

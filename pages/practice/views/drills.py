@@ -67,8 +67,8 @@ def show(text: Text) -> None:
         st.markdown(f"**{kinds[problem.kind]}**")
         common.statement(text, problem)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.session_state.setdefault(key, attempt.typed or "")
-            st.text_input(common.answer_label(text, problem), key=key, autocomplete="off", width=300)
+            label = common.answer_label(text, problem)
+            st.text_input(label, attempt.typed or "", key=key, autocomplete="off", width=300)
             st.form_submit_button(text("drills.check"), type="primary", on_click=_check, args=(attempt, key))
             st.form_submit_button(text("drills.reveal"), on_click=_reveal, args=(attempt,))
         st.caption(text("drills.hint"))

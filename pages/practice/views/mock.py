@@ -62,16 +62,18 @@ def _ask(text: Text, round_: Round) -> None:
         st.progress((place + 1) / size, text("mock.place", number=place + 1, total=size))
         data = {"seconds": round_.seconds_left(time.time())}
         common.component("clock", _FACE)(key="clock", data=data, width=80, on_expired_change=lambda: None)
-    round_.typed[place] = st.session_state.setdefault(key, round_.typed.get(place, ""))
+    draft = round_.typed[place] = st.session_state.get(key, round_.typed.get(place, ""))
     with st.container(border=True):
         if isinstance(task, Problem):
             common.statement(text, task)
-            typed = st.text_input(common.answer_label(text, task), key=key, autocomplete="off", width=300, live="1s")
+            typed = st.text_input(
+                common.answer_label(text, task), draft, key=key, autocomplete="off", width=300, live="1s"
+            )
             if typed and isinstance(error := _verdict(task, typed), InputError):
                 st.caption(literal(text.error(error)))
         else:
             st.markdown(f"**{bank.questions(text.lang)[task].question}**")
-            st.text_area(text("mock.notes"), key=key, max_chars=MAX_NOTES)
+            st.text_area(text("mock.notes"), draft, key=key, max_chars=MAX_NOTES)
     with st.container(horizontal=True):
         st.button(text("mock.previous"), "previous", disabled=not place, on_click=_go, args=(round_, place - 1))
         if place < size - 1:

@@ -23,9 +23,9 @@ def show(text: Text) -> None:
     left, right = st.columns([2, 1], border=True)
     with left:
         st.markdown(f"**{text('sheets.worksheet')}**\n\n{text('print.worksheet')}")
-        st.session_state.setdefault(SEED, 1)
+        linked = st.session_state.get(SEED, 1)
         with st.container(horizontal=True):
-            seed = st.number_input(text("print.seed"), 1, MAX_SEED, key=SEED, persist_state="session")
+            seed = st.number_input(text("print.seed"), 1, MAX_SEED, linked, key="seed", persist_state="session")
             size = st.number_input(text("print.size"), 1, MAX_PROBLEMS, 10, key="size", persist_state="session")
         titles = {kind: text(f"drill.{kind}.title") for kind in DRILLS}
         kinds = st.session_state["interview:kinds"] = st.multiselect(
