@@ -5,6 +5,7 @@ cannot do this: a light link whipping round needs steps a hundred times shorter 
 """
 
 from collections.abc import Hashable, Sequence
+from threading import Lock
 from typing import Any
 
 import casadi as ca
@@ -84,21 +85,25 @@ def _adaptive_steps(structure: Hashable, count: int, size: int, breaks: int) -> 
 
 
 @traced_once
-def _implicit_solver(structure: Hashable, count: int, size: int, samples: int, limit: int) -> ca.Function:
-    """CVODES' backward differentiation, on a clock that ticks once a sample."""
+def _implicit_solver(structure: Hashable, count: int, size: int, samples: int, limit: int) -> tuple[ca.Function, Lock]:
+    """CVODES' backward differentiation, on a clock that ticks once a sample, and the lock to hold while it runs.
+
+    Unlike a plain graph it has one workspace for all callers. Two threads in it at once corrupt the process's memory.
+    """
     (system,), p = symbolic(structure, count)
     tick, spacing, x = ca.SX.sym("tick"), ca.SX.sym("spacing"), ca.SX.sym("x", size)
     ode = ca.cse(ca.densify(spacing * system.rate(tick * spacing, x)))
     options = {"reltol": TOLERANCE / 10, "abstol": TOLERANCE / 10, "max_step_size": 1.0, "max_num_steps": limit}
     quiet = {"disable_internal_warnings": True, "show_eval_warnings": False}
     problem = {"t": tick, "x": x, "p": ca.vertcat(spacing, p), "ode": ode}
-    return ca.integrator("bdf", "cvodes", problem, 0.0, list(range(1, samples)), options | quiet)
+    return ca.integrator("bdf", "cvodes", problem, 0.0, list(range(1, samples)), options | quiet), Lock()
 
 
 def _integrate_stiff(structure: Hashable, numbers: Array, x0: Array, times: Array) -> Array | None:
-    solver = _implicit_solver(structure, len(numbers), len(x0), len(times), 3000)
+    solver, in_use = _implicit_solver(structure, len(numbers), len(x0), len(times), 3000)
     try:
-        x = solver(x0=x0, p=np.r_[times[1], numbers])["xf"].full().T
+        with in_use:
+            x = solver(x0=x0, p=np.r_[times[1], numbers])["xf"].full().T
     except RuntimeError:
         return None
     return np.vstack([x0, x]) if np.abs(x).max() < _DIVERGED else None
