@@ -18,6 +18,7 @@ from dynamics.tracing import Array, Expr, call, flatten, graph, symbolic, traced
 
 TOLERANCE = 1e-10  # on each step's error, relative to 1 + |x|
 WORK_LIMIT = 5e8  # operations in one run: about a second
+MOST_SAMPLES = 200_000
 _BATCH = 64  # steps per call into CasADi
 _INLINE_BELOW = 1500  # larger right-hand sides are called from the step, not copied into it twelve times
 _HAIR = 1e-13
@@ -37,7 +38,11 @@ class System:
 
 def sample_times(duration: float, rate: float) -> Array:
     """Evenly spaced times from 0 to exactly `duration`, at least `rate` a second."""
-    return np.linspace(0.0, duration, max(int(np.ceil(duration * rate - 1e-9)), 1) + 1)
+    if not duration * rate <= MOST_SAMPLES:
+        message = f"a run may have {MOST_SAMPLES} samples at most"
+        raise InputError(message, code="run_too_long", limit=MOST_SAMPLES)
+    intervals = max(int(np.ceil(duration * rate - 1e-9)), 1)
+    return np.linspace(0.0, duration, intervals + 1)
 
 
 def dormand_prince(f: Any, t: Expr, x: Expr, h: Expr, tolerance: Expr) -> tuple[Expr, Expr]:

@@ -48,7 +48,7 @@ export class Controls {
 
   /** @param {Control} control @returns {Widget} */
   slider(control) {
-    const { name, label, low, high, step, unit } = control;
+    const { name, label, low, high, step, unit, limits } = control;
     const spoken = unit ? `${label} (${unit})` : label;
     const range = el("input", { type: "range", name, min: low, max: high, step, "aria-label": spoken });
     const typed = el("input", { type: "text", class: "typed", "aria-label": `${spoken}, ${this.words.typed}` });
@@ -73,9 +73,9 @@ export class Controls {
     typed.onchange = () => {
       const text = typed.value.normalize("NFKC").trim().replace(/[,。]/, ".").replace("−", "-");
       const value = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text) : NaN;
-      if (value >= low && value <= high) return move(value, false);
+      if (value >= limits[0] && value <= limits[1]) return move(value, false);
       /** @type {Record<string, unknown>} */
-      const blanks = { name, low, high, value: typed.value.slice(0, 40) };
+      const blanks = { name: label, range: control.range, value: typed.value.slice(0, 40) };
       this.complain(this.words.out_of_range.replace(/\{\{(\w+)\}\}/g, (_, key) => String(blanks[key])));
       typing = false;
       show(current);

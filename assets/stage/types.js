@@ -51,7 +51,7 @@
 /**
  * @typedef {{kind: "slider" | "choice" | "toggle", name: string, label: string, main: boolean,
  *   default: string | number | boolean, low: number, high: number, step: number, unit: string,
- *   options: [string, string][]}} Control
+ *   limits: Range, range: string, options: [string, string][]}} Control
  * @typedef {{run: Run, values: Values, controls: Control[], notices: string[]}} Answer
  * @typedef {{values: Values, from_link?: boolean, drag?: [string, number, number]}} Question
  * @typedef {{id: string, label: string, values: Values, show?: string[]}} Preset

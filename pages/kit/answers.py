@@ -73,7 +73,7 @@ def run(ask: Ask) -> bytes:
         ask.text,
         values=settings.changes,
         controls=[control.describe(ask.text) for control in settings.controls if control.shown(settings.values)],
-        notices=[ask.text.error(problem) for problem in problems[:5]],
+        notices=[settings.complaint(problem, ask.text) for problem in problems[:5]],
     )
 
 

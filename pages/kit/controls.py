@@ -11,6 +11,8 @@ from typing import Any
 from dynamics import InputError
 from pages.kit.text import Text
 
+BEYOND = 1000
+
 
 class Values(dict[str, Any]):
     """Every control's value, as `v.L` or `v["L"]`. `v.upload` is the visitor's parsed file, or None."""
@@ -40,16 +42,23 @@ class Control:
     def parse(self, raw: Any) -> Any:
         raise NotImplementedError
 
+    def caption(self, text: Text) -> str:
+        return self.label or text(f"controls.{self.name}")
+
     def describe(self, text: Text) -> dict[str, Any]:
         """What the stage needs to build the widget."""
-        label = self.label or text(f"controls.{self.name}")
+        label = self.caption(text)
         kind = type(self).__name__.lower()
         return {"kind": kind, "name": self.name, "main": self.main, "label": label, "default": self.initial()}
 
 
 @dataclass(frozen=True)
 class Slider(Control):
-    """The step is the slider's; a typed value may lie between steps, unless the slider is `whole`."""
+    """The range and the step are the handle's. A typed value or a link may lie between steps, and beyond the range.
+
+    It must lie within `limits`. By default they reach a thousand times past either end, without changing its sign. A
+    `whole` slider counts something, and by default stays within its range.
+    """
 
     low: float
     high: float
@@ -57,6 +66,16 @@ class Slider(Control):
     step: float
     unit: str = ""
     whole: bool = False
+    limits: tuple[float, float] | None = field(default=None, kw_only=True)
+
+    @property
+    def allowed(self) -> tuple[float, float]:
+        """The least and the greatest value that can be typed."""
+        if self.limits:
+            return self.limits
+        if self.whole:
+            return self.low, self.high
+        return min(self.low * BEYOND, self.low / BEYOND), max(self.high * BEYOND, self.high / BEYOND)
 
     def initial(self) -> float:
         return int(self.default) if self.whole else float(self.default)
@@ -66,13 +85,19 @@ class Slider(Control):
             value = float(raw)
         except (TypeError, ValueError, OverflowError):
             value = float("nan")
-        if isinstance(raw, bool) or not self.low <= value <= self.high:
-            details: dict[str, Any] = {"name": self.name, "value": str(raw)[:40], "low": self.low, "high": self.high}
+        least, most = self.allowed
+        if isinstance(raw, bool) or not least <= value <= most:
+            details: dict[str, Any] = {"name": self.name, "value": str(raw)[:40], "range": self.range_in_words()}
             raise InputError(f"{self.name} is out of range", code="out_of_range", **details)
         return round(value) if self.whole else value
 
+    def range_in_words(self) -> str:
+        least, most = (f"{limit:.7g}".replace("-", "−") for limit in self.allowed)
+        return f"{least} … {most} {self.unit}".strip().replace(" °", "°")
+
     def describe(self, text: Text) -> dict[str, Any]:
-        return super().describe(text) | {"low": self.low, "high": self.high, "step": self.step, "unit": self.unit}
+        handle = {"low": self.low, "high": self.high, "step": self.step, "unit": self.unit}
+        return super().describe(text) | handle | {"limits": self.allowed, "range": self.range_in_words()}
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,13 @@ class Settings(NamedTuple):
         """The values that differ from the defaults: what a link holds."""
         return {c.name: self.values[c.name] for c in self.controls if self.values[c.name] != c.initial()}
 
+    def complaint(self, problem: InputError, text: Text) -> str:
+        """One of the problems in words, with its control called what the screen calls it."""
+        captions = {control.name: control.caption(text) for control in self.controls}
+        key = problem.details["name"]
+        details = problem.details | {"name": captions.get(key, key)}
+        return text.error(InputError(str(problem), problem.code, **details))
+
 
 @dataclass(frozen=True)
 class Scene:

@@ -2,17 +2,16 @@
 
 import csv
 import io
-from importlib import import_module
 
 import numpy as np
 import pytest
 
 from dynamics import InputError
 from pages.kit import wire
-from pages.kit.controls import Choice, Slider
 from pages.kit.export import run_csv
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import LANGUAGES, Text
+from tests.pages.sweep import own_tests, sweep
 
 RESERVED = {"lang", "t", "step", "preset", "show", "experiment", "embed"}
 every_scene = pytest.mark.parametrize("name", scene_names())
@@ -21,16 +20,6 @@ every_scene = pytest.mark.parametrize("name", scene_names())
 def entries(table):
     found = [(name, entry) for name in scene_names() for entry in Text(name, "en").get(table, [])]
     return pytest.mark.parametrize(("name", "entry"), found, ids=[f"{name}-{entry['id']}" for name, entry in found])
-
-
-def own_tests(name):
-    return import_module(f"tests.pages.test_{name}")
-
-
-def draw(control, rng, corner):
-    if isinstance(control, Slider):
-        return rng.choice([control.low, control.high]) if corner else rng.uniform(control.low, control.high)
-    return str(rng.choice(control.options)) if isinstance(control, Choice) else bool(rng.integers(2))
 
 
 def check(name, raw, lang):
@@ -50,10 +39,8 @@ def check(name, raw, lang):
 @every_scene
 @pytest.mark.parametrize("corner", [True, False], ids=["corners", "inside"])
 def test_a_sweep_of_the_controls_is_finite_and_balances(name, corner):
-    scene, rng, played = load_scene(name), np.random.default_rng(corner), 0
-    for i in range(16):
-        raw = {control.name: draw(control, rng, corner) for control in scene.controls}
-        raw |= {c.name: draw(c, rng, corner) for c in scene.settings(raw).controls if c.name not in raw}
+    played = 0
+    for i, raw in enumerate(sweep(name, 16, corner)):
         try:
             check(name, raw, list(LANGUAGES)[i % 2])
             played += 1
