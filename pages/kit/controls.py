@@ -32,6 +32,7 @@ class Control:
     main: bool = field(default=False, kw_only=True)  # otherwise it is under "More"
     when: Mapping[str, tuple[Any, ...]] = field(default_factory=dict, kw_only=True)  # shown for these values of others
     label: str | None = field(default=None, kw_only=True)  # for names that come from a file
+    resets_with: tuple[str, ...] = field(default=(), kw_only=True)  # choosing anew in these restores the default
 
     def shown(self, values: Values) -> bool:
         return all(values[name] in allowed for name, allowed in self.when.items())
@@ -49,7 +50,8 @@ class Control:
         """What the stage needs to build the widget."""
         label = self.caption(text)
         kind = type(self).__name__.lower()
-        return {"kind": kind, "name": self.name, "main": self.main, "label": label, "default": self.initial()}
+        about = {"kind": kind, "name": self.name, "main": self.main, "label": label}
+        return about | {"default": self.initial(), "resetsWith": self.resets_with}
 
 
 @dataclass(frozen=True)
