@@ -108,7 +108,7 @@ def without_redundancy(mechanism: Mechanism, q: ArrayLike) -> Mechanism:
 
 
 def _curls(mechanism: Mechanism, q: Expr) -> Expr:
-    phi_q = forms(mechanism, 0, q, ca.SX(mechanism.model.nv, 1), every_row=True).phi_q
+    phi_q = forms(mechanism, ca.SX(0), q, ca.SX(mechanism.model.nv, 1), every_row=True).phi_q
     gradients = [ca.jacobian(phi_q[i, :].T, q) for i in range(phi_q.shape[0])]
     return ca.vertcat(*[gradient - gradient.T for gradient in gradients])
 

@@ -14,6 +14,7 @@ import numpy as np
 from dynamics.attitude import turn_about
 from dynamics.manoeuvres import START, Manoeuvre
 from dynamics.rotations import Z, from_quaternion
+from dynamics.symbols import Parameter
 from dynamics.systems.quadrotor import Quadrotor, State, drag_force
 from dynamics.tracing import Array, Expr, constant
 from dynamics.trim import max_thrust, mixer, trim
@@ -30,7 +31,7 @@ LEAST_PUSH = 0.15  # of the greatest thrust: kept for steering, however hard the
 class Pilot:
     """Whatever commands the rotors, as a frozen dataclass."""
 
-    heading: Expr  # at the start
+    heading: Parameter  # at the start
 
     def velocity(self, t: Expr) -> Expr:
         """What is asked for, in NED."""
@@ -60,7 +61,7 @@ class OpenLoop(Pilot):
         return -self.kT * ca.sumsqr(self.rotor_speeds(t)) * constant(Z)
 
 
-def attitude_for(force: Expr, heading: Expr) -> Expr:
+def attitude_for(force: Expr, heading: Parameter) -> Expr:
     """The rotation with this yaw whose thrust points along `force`."""
     z = -force / ca.norm_2(force)
     x = ca.cross(ca.vertcat(-ca.sin(heading), ca.cos(heading), 0), z)
@@ -74,7 +75,7 @@ class Cascade(Pilot):
 
     plan: Manoeuvre
     model: Quadrotor
-    mixer: Expr
+    mixer: Parameter
     max_thrust: float
     heading: float
 

@@ -21,6 +21,7 @@ from dynamics.integrators import System, integrate, iterate
 from dynamics.kinematics import position_rate
 from dynamics.multipliers import accelerate, margin, motor_torque, project
 from dynamics.simulation import Motion, powers
+from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr, matrix, numeric, scalar
 
 CORRECTIONS = ("none", "baumgarte", "projection")
@@ -49,7 +50,7 @@ def _solved(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Expr) -> tup
     return a, lam, motor_torque(mechanism) + c.phi_q.T @ (c.driver * lam), c.phi_q.T @ ((1 - c.driver) * lam)
 
 
-def _rate(mechanism: Mechanism, t: Expr, x: Expr, alpha: Expr = 0) -> Expr:
+def _rate(mechanism: Mechanism, t: Expr, x: Expr, alpha: Parameter = 0) -> Expr:
     """Of x = (q, v, work, losses). The joints' forces are not booked, so the balance checks that they do no work."""
     model = mechanism.model
     q, v = _split(mechanism, x)

@@ -16,6 +16,7 @@ from dynamics.kinematics import point_velocity, poses, position_rate
 from dynamics.model import WORLD, Model
 from dynamics.simulation import Path
 from dynamics.spatial import Pose
+from dynamics.symbols import Parameter
 from dynamics.tracing import Expr
 
 
@@ -45,9 +46,9 @@ def _frame(model: Model, body: int, q: Expr) -> Pose:
 @dataclass(frozen=True, eq=False)
 class _Between(Constraint):
     body: int
-    point: Expr
+    point: Parameter
     other: int
-    other_point: Expr
+    other_point: Parameter
 
     def gap(self, model: Model, q: Expr) -> Expr:
         return _frame(model, self.body, q).point(self.point) - _frame(model, self.other, q).point(self.other_point)

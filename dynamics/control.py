@@ -22,12 +22,13 @@ from dynamics.forces import element_force
 from dynamics.kinematics import point_jacobian, point_position, point_velocity
 from dynamics.model import Model
 from dynamics.simulation import Drive, Path
+from dynamics.symbols import Parameter
 from dynamics.tracing import Expr
 
 Gain: TypeAlias = float | tuple[float, ...]
 
 
-def _per_joint(gain: Gain) -> Expr:
+def _per_joint(gain: Gain) -> Parameter:
     return ca.vertcat(*gain) if isinstance(gain, tuple) else gain
 
 
@@ -115,7 +116,7 @@ class Impedance(Drive):
     path: Path
     belief: Belief
     body: int
-    point: Expr
+    point: Parameter
     stiffness: float
     damping: float
 

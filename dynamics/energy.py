@@ -14,14 +14,20 @@ ENERGY_FLOOR = 1e-3  # J: the smallest scale that a residual is measured against
 
 def kinetic_energy(model: Model, q: Expr, v: Expr) -> Expr:
     """T = Σ ½ Vᵀ I V, with the motors' rotors."""
-    parts = zip(model.bodies, velocities(model, q, v), model.split_rates(v), strict=True)
-    return sum(ca.dot(V, body.inertia.times(V)) + body.rotor * ca.sumsqr(v_i) for body, V, v_i in parts) / 2
+    twice_T = ca.SX(0)
+    for body, V, v_joint in zip(model.bodies, velocities(model, q, v), model.split_rates(v), strict=True):
+        momentum = body.inertia.times(V)
+        twice_T += ca.dot(V, momentum) + body.rotor * ca.sumsqr(v_joint)
+    return twice_T / 2
 
 
 def gravity_energy(model: Model, q: Expr) -> Expr:
     """V = −Σ m g·r, which is zero at the height of the world's origin."""
-    parts = zip(model.bodies, poses(model, q), strict=True)
-    return -sum(body.inertia.mass * ca.dot(model.gravity, X.point(body.inertia.com)) for body, X in parts)
+    V = ca.SX(0)
+    for body, X_WB in zip(model.bodies, poses(model, q), strict=True):
+        centre = X_WB.point(body.inertia.com)
+        V -= body.inertia.mass * ca.dot(model.gravity, centre)
+    return V
 
 
 def potential_energy(model: Model, q: Expr) -> Expr:

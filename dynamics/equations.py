@@ -44,17 +44,26 @@ def velocity_torque(model: Model, q: Expr, v: Expr) -> Expr:
 
 def centrifugal_torque(model: Model, q: Expr, v: Expr) -> Expr:
     """The squares in C v: what each speed would need on its own. The products that remain are the Coriolis part."""
-    return sum(velocity_torque(model, q, ca.SX.eye(model.nv)[:, i] * v[i]) for i in range(model.nv))
+    squares = ca.SX(model.nv, 1)
+    for i in range(model.nv):
+        alone = ca.SX(model.nv, 1)
+        alone[i] = v[i]
+        squares += velocity_torque(model, q, alone)
+    return squares
 
 
 def torque_terms(model: Model, q: Expr, v: Expr, a: Expr) -> dict[str, Expr]:
     """M, and every term as a torque that the motors must supply. The terms add up to `total`."""
-    M, centrifugal = crba(model, q), centrifugal_torque(model, q, v)
+    M = crba(model, q)
+    centrifugal = centrifugal_torque(model, q, v)
     terms = {
         "inertial": M @ a,
         "coriolis": velocity_torque(model, q, v) - centrifugal,
         "centrifugal": centrifugal,
         "gravity": gravity_torque(model, q),
-        **{kind: -element_force(model, q, v, kind) for kind in ("friction", "spring", "external")},
+        "friction": -element_force(model, q, v, "friction"),
+        "spring": -element_force(model, q, v, "spring"),
+        "external": -element_force(model, q, v, "external"),
     }
-    return {**terms, "total": sum(terms.values()), "M": matrix(M)}
+    total = sum(terms.values(), ca.SX(model.nv, 1))
+    return {**terms, "total": total, "M": matrix(M)}

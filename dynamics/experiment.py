@@ -20,6 +20,7 @@ from dynamics.model import Body, Model
 from dynamics.regressor import moving
 from dynamics.rotations import about_axis
 from dynamics.spatial import Pose
+from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr, numeric
 
 MAX_ENTRIES = 4e6  # in the stacked regressor
@@ -29,8 +30,8 @@ MAX_ENTRIES = 4e6  # in the stacked regressor
 class Misaligned(Body):
     """A body whose joint was mounted `tilt` radians askew, about the direction `across`."""
 
-    tilt: Expr = 0.0
-    across: Expr = (1, 0, 0)
+    tilt: Parameter = 0.0
+    across: Parameter = (1, 0, 0)
 
     def pose(self, q: Expr) -> Pose:
         askew = Pose(about_axis(self.across, self.tilt), ca.SX(3, 1))

@@ -1,35 +1,25 @@
 """What else acts on a mechanism, besides gravity and its motors? Force elements.
 
-Each gives the generalised force that it applies. Its `kind` says where its work is booked: "friction" is lost,
-"spring" is stored as `potential`, and "external" counts as work put in. Joint elements name their joint by the index
+Each is a `model.Element`, and gives the generalised force that it applies. Joint elements name their joint by the index
 of the body that it carries.
 """
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import casadi as ca
 
 from dynamics.kinematics import point_jacobian, point_position
-from dynamics.model import Model
+from dynamics.model import Element, Model
+from dynamics.symbols import Parameter
 from dynamics.tracing import Expr
 
 FRICTION_WIDTH = 0.01  # rad/s or m/s
 
 
-class Element:
-    kind: ClassVar[str]
-
-    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        raise NotImplementedError
-
-    def potential(self, model: Model, q: Expr) -> Expr:
-        return 0
-
-
 def at_joint(model: Model, body: int, torque: Expr) -> Expr:
     """The generalised force of a torque that acts across one joint."""
-    before, after = (sum(b.joint.nv for b in part) for part in (model.bodies[:body], model.bodies[body + 1 :]))
+    before = sum(other.joint.nv for other in model.bodies[:body])
+    after = sum(other.joint.nv for other in model.bodies[body + 1 :])
     return model.gather([ca.SX(before, 1), torque, ca.SX(after, 1)])
 
 
@@ -80,8 +70,8 @@ class PointForce(Element):
 
     kind = "external"
     body: int
-    point: Expr
-    F: Expr
+    point: Parameter
+    F: Parameter
 
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
         return point_jacobian(model, self.body, self.point, q).T @ self.F
@@ -93,8 +83,8 @@ class Tether(Element):
 
     kind = "spring"
     body: int
-    point: Expr
-    anchor: Expr
+    point: Parameter
+    anchor: Parameter
     k: float
 
     def pull(self, model: Model, q: Expr) -> Expr:

@@ -11,25 +11,35 @@ import numpy as np
 
 from dynamics.errors import finite_array, non_negative
 from dynamics.rotations import skew
-from dynamics.tracing import Array, Expr
+from dynamics.symbols import Parameter, is_symbolic
+from dynamics.tracing import Expr
 
 
 @dataclass(frozen=True, eq=False)
 class Inertia:
     """Mass, centre of mass in the body's frame, and the tensor about that centre in the body's axes.
 
-    Three numbers for the tensor are its diagonal.
+    Three numbers for the tensor are its diagonal. Numbers and symbols will both do.
     """
 
-    mass: Expr = 0.0
-    com: Expr = (0.0, 0.0, 0.0)
-    tensor: Expr = (0.0, 0.0, 0.0)
+    mass: Parameter = 0.0
+    com: Parameter = (0.0, 0.0, 0.0)
+    tensor: Parameter = (0.0, 0.0, 0.0)
 
     def __post_init__(self) -> None:
-        tensor = finite_array("inertia tensor", self.tensor)
-        object.__setattr__(self, "mass", non_negative("mass", self.mass))
-        object.__setattr__(self, "com", finite_array("centre of mass", self.com))
-        object.__setattr__(self, "tensor", np.diag(tensor) if tensor.ndim == 1 else tensor)
+        if is_symbolic(self.mass, self.com, self.tensor):  # only numbers can be checked
+            mass = ca.SX(self.mass)
+            com = ca.SX(self.com)
+            tensor = ca.SX(self.tensor)
+            tensor = ca.diag(tensor) if tensor.is_vector() else tensor
+        else:
+            tensor = finite_array("inertia tensor", self.tensor)
+            tensor = np.diag(tensor) if tensor.ndim == 1 else tensor
+            mass = non_negative("mass", self.mass)
+            com = finite_array("centre of mass", self.com)
+        object.__setattr__(self, "mass", mass)
+        object.__setattr__(self, "com", com)
+        object.__setattr__(self, "tensor", tensor)
 
     def times(self, motion: Expr) -> Expr:
         """I v: the angular momentum about the frame's origin, then the linear momentum."""
@@ -43,12 +53,12 @@ class Inertia:
         h = self.mass * c
         return ca.blockcat([[self.tensor - h @ c, h], [h.T, self.mass * ca.SX.eye(3)]])
 
-    def tensor_about(self, point: Array) -> Array:
-        """The parallel-axis theorem."""
-        d = self.com - point
-        return self.tensor + self.mass * (d @ d * np.eye(3) - np.outer(d, d))
+    def tensor_about(self, point: Parameter) -> Parameter:
+        """The parallel-axis theorem: I + m (dᵀd 1 − d dᵀ), where d leads from the point to the centre of mass."""
+        d = (self.com - point).reshape((3, 1))
+        return self.tensor + self.mass * ((d.T @ d) * np.eye(3) - d @ d.T)
 
-    def moved(self, R: Array, p: Array) -> "Inertia":
+    def moved(self, R: Parameter, p: Parameter) -> "Inertia":
         """This inertia as seen from a frame in which the body's frame has axes R and origin p: I′ = R I Rᵀ."""
         return Inertia(self.mass, p + R @ self.com, R @ self.tensor @ R.T)
 
@@ -59,5 +69,9 @@ class Inertia:
         array([0., 2., 2.])
         """
         mass = self.mass + other.mass
-        com = (self.mass * self.com + other.mass * other.com) / mass if mass else self.com
+        first_moment = self.mass * self.com + other.mass * other.com
+        if is_symbolic(mass):
+            com = ca.if_else(mass > 0, first_moment / mass, self.com)
+        else:
+            com = first_moment / mass if mass > 0 else self.com
         return Inertia(mass, com, self.tensor_about(com) + other.tensor_about(com))

@@ -22,7 +22,7 @@ def matrix_rate(A: Expr, q: Expr, qd: Expr) -> Expr:
 
 def kinetic_energy(model: Model, q: Expr, qd: Expr) -> Expr:
     """König's theorem: each body's centre of mass moves, and the body turns about it."""
-    T = 0
+    T = ca.SX(0)
     for body, X_WB, qd_i in zip(model.bodies, poses(model, q), model.split_rates(qd), strict=True):
         v_com = matrix_rate(X_WB.point(body.inertia.com), q, qd)
         spin = X_WB.R.T @ matrix_rate(X_WB.R, q, qd)  # Rᵀ Ṙ = [ω]×, in the body's axes

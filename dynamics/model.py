@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import ClassVar
 
 import casadi as ca
 import numpy as np
@@ -11,10 +11,8 @@ from dynamics.errors import InputError, finite_array, non_negative
 from dynamics.inertia import Inertia
 from dynamics.joints import Joint
 from dynamics.spatial import Pose
+from dynamics.symbols import Parameter
 from dynamics.tracing import CONSTANT, Array, Expr
-
-if TYPE_CHECKING:
-    from dynamics.forces import Element
 
 WORLD = -1
 
@@ -27,9 +25,9 @@ class Body:
     parent: int
     joint: Joint = field(metadata=CONSTANT)
     inertia: Inertia = field(default_factory=Inertia)
-    origin: Expr = (0.0, 0.0, 0.0)
-    rotation: Expr = field(default_factory=lambda: np.eye(3), metadata=CONSTANT)
-    rotor: Expr = 0.0  # a geared motor's inertia as the joint feels it: gear ratio² × rotor inertia
+    origin: Parameter = (0.0, 0.0, 0.0)
+    rotation: Parameter = field(default_factory=lambda: np.eye(3), metadata=CONSTANT)
+    rotor: Parameter = 0.0  # a geared motor's inertia as the joint feels it: gear ratio² × rotor inertia
     joint_name: str = ""
 
     def __post_init__(self) -> None:
@@ -50,14 +48,31 @@ class Coupling:
     `A_positions` is the A that acts on positions. Only joints with one freedom may be mixed.
     """
 
-    A: Expr
-    b: Expr
+    A: Parameter
+    b: Parameter
     names: tuple[str, ...]
-    A_positions: Expr = None
+    A_positions: Parameter = None
 
     @property
-    def positions(self) -> Expr:
+    def positions(self) -> Parameter:
         return self.A if self.A_positions is None else self.A_positions
+
+
+class Element:
+    """Something that acts on a mechanism besides gravity and its motors. `forces` has the usual ones.
+
+    Its `kind` says where its work is booked: "friction" is lost, "spring" is stored as `potential`, and "external"
+    counts as work put in.
+    """
+
+    kind: ClassVar[str]
+
+    def force(self, model: "Model", q: Expr, v: Expr) -> Expr:
+        """The generalised force that it applies."""
+        raise NotImplementedError
+
+    def potential(self, model: "Model", q: Expr) -> Expr:
+        return ca.SX(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +80,8 @@ class Model:
     """Bodies come after their parents. Algorithms take and return the model's coordinates, coupled or not."""
 
     bodies: tuple[Body, ...]
-    gravity: Expr = (0.0, 0.0, -9.81)
-    elements: tuple["Element", ...] = ()
+    gravity: Parameter = (0.0, 0.0, -9.81)
+    elements: tuple[Element, ...] = ()
     coupling: Coupling | None = field(default=None, metadata=CONSTANT)
 
     def __post_init__(self) -> None:

@@ -14,6 +14,7 @@ from dynamics.crba import crba
 from dynamics.forces import element_force
 from dynamics.kinematics import position_rate
 from dynamics.rnea import rnea
+from dynamics.symbols import Parameter
 from dynamics.tracing import Expr
 
 
@@ -28,7 +29,7 @@ def motor_torque(mechanism: Mechanism) -> Expr:
     return ca.vertcat(*mechanism.tau, ca.SX(mechanism.model.nv - len(mechanism.tau), 1))
 
 
-def accelerate(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Expr = 0) -> tuple[Expr, Expr]:
+def accelerate(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter = 0) -> tuple[Expr, Expr]:
     """a and λ.
 
     Only Φ̈ = 0 is asked for, so an integrator's errors in Φ stay and grow. Baumgarte's remedy, with `alpha` above zero,

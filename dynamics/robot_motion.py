@@ -12,10 +12,10 @@ import casadi as ca
 import numpy as np
 
 from dynamics.equations import gravity_torque, inertial_torque, velocity_torque
-from dynamics.forces import Damper, Element, Friction
+from dynamics.forces import Damper, Friction
 from dynamics.integrators import integrate, sample_times
 from dynamics.joints import Free, Prismatic
-from dynamics.model import Model
+from dynamics.model import Element, Model
 from dynamics.robot import Limits, Robot
 from dynamics.simulation import Driven, Motion, Path, follow, motion_of
 from dynamics.tracing import Array, Expr, numeric

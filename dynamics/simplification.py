@@ -90,7 +90,7 @@ class Minimal(Law):
 
     def _kept_part(self, v: Expr, k: int) -> Expr:
         """Of w_k² = (q̇₀ + … + q̇_k)²."""
-        return sum((1 + (i != j)) * v[i] * v[j] for i, j in KEPT[self.kept] if j <= k)
+        return sum(((1 + (i != j)) * v[i] * v[j] for i, j in KEPT[self.kept] if j <= k), ca.SX(0))
 
 
 @dataclass(frozen=True, eq=False)

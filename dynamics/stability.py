@@ -21,7 +21,7 @@ from dynamics.tracing import Array, Expr, numeric
 def _linearised(model: Model, drive: Drive, x: Expr) -> Expr:
     n = model.nv
     q, v, z = ca.vertsplit(x, [0, n, 2 * n, x.shape[0]])
-    tau, z_rate = drive.command(0.0, q, v, z)
+    tau, z_rate = drive.command(ca.SX(0), q, v, z)
     surplus = ca.jacobian(tau - inverse_dynamics(model, q, v, ca.SX(n, 1)), x)
     return ca.vertcat(ca.jacobian(v, x), ca.solve(crba(model, q), surplus), ca.jacobian(z_rate, x))
 

@@ -12,6 +12,7 @@ import numpy as np
 from dynamics.kinematics import point_jacobian, point_position
 from dynamics.model import Model
 from dynamics.simulation import Drive
+from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr, matrix
 
 
@@ -48,7 +49,7 @@ class Pushed(Drive):
 
     drive: Drive
     model: Model
-    tip: Expr
+    tip: Parameter
     force: tuple[float, float]
     begins: float
     ends: float
@@ -58,4 +59,5 @@ class Pushed(Drive):
 
     def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
         tau, z_rate = self.drive.command(t, q, v, z)
-        return tau + tip_state(self.model, self.tip, q)["J"].value.T @ self.push(t), z_rate
+        J = point_jacobian(self.model, len(self.model.bodies) - 1, self.tip, q)[:2, :]
+        return tau + J.T @ self.push(t), z_rate

@@ -26,12 +26,11 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import casadi as ca
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from dynamics.replay import FEWEST_ROWS, Replay
+from dynamics.symbols import Array, Expr
 
-Array: TypeAlias = NDArray[np.float64]
-Expr: TypeAlias = Any  # an SX expression; in a parameter, a number or array that becomes one while tracing
 F = TypeVar("F", bound=Callable[..., Any])
 
 CONSTANT = {"constant": True}  # field metadata: write this value into the graph
@@ -46,11 +45,14 @@ class Shaped(NamedTuple):
     shape: tuple[int, ...]
 
 
-def scalar(value: Expr) -> Shaped:
+Output: TypeAlias = Any  # a `Shaped`: a traced function may return one wherever it would return an `Expr`
+
+
+def scalar(value: Expr) -> Output:
     return Shaped(value, ())
 
 
-def matrix(value: Expr) -> Shaped:
+def matrix(value: Expr) -> Output:
     return Shaped(value, value.shape)
 
 

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from dynamics.errors import InputError, finite_array, positive
 from dynamics.simulation import Path
+from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr, numeric
 
 QUINTIC_PEAK_SPEED = 15 / 8
@@ -95,7 +96,9 @@ class SteadyRates(Path):
         return ca.vertcat(*self.start) + ca.vertcat(*self.rates) * t
 
 
-def two_link_angles(l1: Expr, l2: Expr, x: Expr, y: Expr, elbow: Expr = 1.0) -> tuple[Expr, Expr]:
+def two_link_angles(
+    l1: Parameter, l2: Parameter, x: Parameter, y: Parameter, elbow: Parameter = 1.0
+) -> tuple[Parameter, Parameter]:
     """Inverse kinematics by the law of cosines, with q2 of the sign of `elbow`. Out of reach, the arm points there."""
     q2 = elbow * ca.acos(ca.fmin(ca.fmax((x**2 + y**2 - l1**2 - l2**2) / (2 * l1 * l2), -1), 1))
     return ca.atan2(y, x) - ca.atan2(l2 * ca.sin(q2), l1 + l2 * ca.cos(q2)), q2

@@ -15,11 +15,11 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from dynamics.errors import InputError
-from dynamics.forces import Damper, Element, Friction
+from dynamics.forces import Damper, Friction
 from dynamics.inertia import Inertia
 from dynamics.io.urdf_xml import MAX_BYTES, Node, parse
 from dynamics.joints import Fixed, Free, Joint, Prismatic, Revolute
-from dynamics.model import WORLD, Body, Coupling, Model
+from dynamics.model import WORLD, Body, Coupling, Element, Model
 from dynamics.robot import Limits, Link, Robot
 from dynamics.tracing import Array
 from dynamics.validity import why_impossible

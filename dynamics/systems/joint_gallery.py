@@ -43,9 +43,9 @@ def gallery(names: Sequence[str], stiffness: float = 9.0) -> Model:
 
 def kicked(model: Model, impulse: Expr, q: Expr) -> Expr:
     """The speeds just after the kick: M v = Jᵀ p."""
-    p = impulse * constant(_KICK) / np.linalg.norm(_KICK)
+    p = impulse * constant(_KICK) / float(np.linalg.norm(_KICK))
     jacobians = [point_jacobian(model, i, constant(_KICKED), q) for i in range(len(model.bodies))]
-    return solve_symmetric(crba(model, q), sum(J.T @ p for J in jacobians))
+    return solve_symmetric(crba(model, q), sum((J.T @ p for J in jacobians), ca.SX(model.nv, 1)))
 
 
 def reactions(model: Model, q: Expr, v: Expr, a: Expr) -> Expr:

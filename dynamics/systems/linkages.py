@@ -24,6 +24,7 @@ from dynamics.kinematics import poses
 from dynamics.model import WORLD, Body, Coupling, Model
 from dynamics.rnea import newton_euler
 from dynamics.rotations import X
+from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr
 from dynamics.trajectories import SteadyRates
 
@@ -34,7 +35,9 @@ _TURN = np.radians(np.arange(-180, 180))
 _CLEAR = 0.95  # a start is clear of the dead points if the cosine of the transmission angle is below this
 
 
-def _rod(name: str, parent: int, length: float, density: float, origin: Expr = (0, 0, 0), down: bool = False) -> Body:
+def _rod(
+    name: str, parent: int, length: float, density: float, origin: Parameter = (0, 0, 0), down: bool = False
+) -> Body:
     length = positive(name, length)
     m = positive("density", density) * length
     I = m * length**2 / 12

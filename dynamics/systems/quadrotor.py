@@ -18,6 +18,7 @@ from dynamics.inertia import Inertia
 from dynamics.joints import Free
 from dynamics.model import WORLD, Body, Model
 from dynamics.rotations import Z, from_quaternion
+from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr, constant
 
 GRAVITY = 9.81
@@ -30,7 +31,7 @@ PAYLOAD_DROP = 0.5  # how far a payload hangs below the rotors, in arm lengths
 @dataclass(frozen=True, eq=False)
 class Quadrotor:
     airframe: Model
-    hubs: Expr  # m: a row for each rotor, from the centre of mass
+    hubs: Parameter  # m: a row for each rotor, from the centre of mass
     kT: float  # N/(rad/s)²
     kQ: float  # N·m/(rad/s)²
     lag: float  # s: the motors' time constant
@@ -43,14 +44,14 @@ class Quadrotor:
         return self.airframe.bodies[0].inertia
 
     @property
-    def weight(self) -> Expr:
+    def weight(self) -> Parameter:
         return self.inertia.mass * GRAVITY
 
     def with_tensor(self, tensor: Array) -> "Quadrotor":
         return replace(self, airframe=free_body(self.inertia.mass, tensor))
 
 
-def free_body(mass: float, tensor: Expr) -> Model:
+def free_body(mass: float, tensor: Parameter) -> Model:
     return Model((Body("airframe", WORLD, Free(), Inertia(mass, tensor=tensor)),), (0, 0, GRAVITY))
 
 

@@ -90,7 +90,7 @@ def _tick(robot: Model, controller: Controller, k: Expr, x: Expr) -> Expr:
         return ca.vertcat(y[4:], forward_dynamics(robot, y[:4], y[4:], tau))
 
     for tau, span in ((old, delay), (new, PERIOD - delay)):
-        after = rk4(partial(rate, tau), 0, state, span, 4)
+        after = rk4(partial(rate, tau), ca.SX(0), state, span, 4)
         state, work = after, work + ca.dot(tau, after[:4] - state[:4])
     return ca.vertcat(state, new, work)
 

@@ -15,9 +15,9 @@ ones commonly quoted from Armstrong, Khatib and Burdick (ICRA 1986), and were no
 import numpy as np
 
 from dynamics.dh import Row, chain
-from dynamics.forces import Damper, Element, Friction
+from dynamics.forces import Damper, Friction
 from dynamics.inertia import Inertia
-from dynamics.model import Model
+from dynamics.model import Element, Model
 from dynamics.robot import carrying
 
 _RIGHT = np.pi / 2

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from dynamics import replay
+from dynamics.inertia import Inertia
 from dynamics.tracing import numeric
 from tests.support import assert_close
 
@@ -46,3 +47,19 @@ def test_many_rows_give_what_a_few_rows_give(function, rows):
 def test_the_operations_above_are_replayed_by_numpy():
     k, x = ca.SX.sym("k"), ca.SX.sym("x", 2)
     assert replay.Replay(ca.Function("f", [k, x], [every_operation(k, x)])).possible
+
+
+def welded(first, second, x):
+    """The sum of two traced inertias, and of one that is made from the symbols x."""
+    total = first + second.moved(np.eye(3), x[1:]) + Inertia(x[0], tensor=(1, 2, 3))
+    return {"mass": total.mass, "com": total.com, "tensor": total.tensor}
+
+
+@pytest.mark.parametrize("scale", [1.0, 0.0], ids=["heavy", "massless"])
+def test_inertias_add_up_in_symbols_as_they_do_in_numbers(scale):
+    first = Inertia(2 * scale, (0.1, -0.2, 0.3), (0.4, 0.5, 0.6))
+    second = Inertia(3 * scale, (-0.5, 0, 0.2), (0.1, 0.1, 0.2))
+    x = np.array([0.7 * scale, 0.3, 0.1, -0.4])
+    traced = numeric(welded, first, second)(x)
+    for name, expected in welded(first, second, x).items():
+        assert_close(traced[name], expected, 1e-14)

@@ -64,7 +64,7 @@ def _rk4_stages() -> list[Formula]:
         )
         return slope
 
-    change = sp.expand((rk4(f, 0, state, h, 1) - state) * 6 / h)
+    change = sp.expand((rk4(f, sp.S.Zero, state, h, 1) - state) * 6 / h)
     slopes = " + ".join(latex(term) for term in sorted(change.args, key=lambda term: str(term.free_symbols)))
     return [
         Formula(r",\quad ".join(stages)),
