@@ -18,7 +18,8 @@ Then any one topic, with its mechanisms in `systems/`:
 - The quadrotor: `trim`, `manoeuvres`, `autopilot`, `flight`, `shortcuts`; `logged/` compares it with a real flight.
 - Closed chains: `constraints`, `multipliers`, `assembly`, `constrained_motion`.
 - Identification: `regressor`, `identifiability`, `twins`, `least_squares`, `excitation`, `experiment`, `feasibility`.
-- Measured data: `signals`, `identification`, `sensors`, `pendulum_fit`; `examples` simulates files to try them on.
+- Measured data: `signals`, `identification`, `examples`, which simulates files to try the fits on.
+- A recorded swing: `swing`, `sensors`, `sensor_choice`, `free_swing`, `swing_fit`, `pendulum_fit`.
 - Interview practice: `exercises`.
 
 The rest holds no physics: `tracing` and `replay` make it fast, `io/` reads files, and `errors` words the refusals.
