@@ -15,9 +15,10 @@ from scipy.integrate import DOP853
 
 from dynamics.errors import InputError
 from dynamics.tracing import Array, Expr, call, flatten, graph, symbolic, traced_once
+from dynamics.work import checkpoint
 
 TOLERANCE = 1e-10  # on each step's error, relative to 1 + |x|
-WORK_LIMIT = 5e8  # operations in one run: about a second
+WORK_LIMIT = 1e9  # operations in one run: a few seconds
 MOST_SAMPLES = 200_000
 _BATCH = 64  # steps per call into CasADi
 _INLINE_BELOW = 1500  # larger right-hand sides are called from the step, not copied into it twelve times
@@ -89,29 +90,63 @@ def _adaptive_steps(structure: Hashable, count: int, size: int, breaks: int) -> 
     return attempt.mapaccum(_BATCH), cost * _BATCH
 
 
-@traced_once
-def _implicit_solver(structure: Hashable, count: int, size: int, samples: int, limit: int) -> tuple[ca.Function, Lock]:
-    """CVODES' backward differentiation, on a clock that ticks once a sample, and the lock to hold while it runs.
+class _ImplicitSolver:
+    """CVODES' backward differentiation over a few samples, on a clock that ticks once a sample."""
 
-    Unlike a plain graph it has one workspace for all callers. Two threads in it at once corrupt the process's memory.
-    """
-    (system,), p = symbolic(structure, count)
-    tick, spacing, x = ca.SX.sym("tick"), ca.SX.sym("spacing"), ca.SX.sym("x", size)
-    ode = ca.cse(ca.densify(spacing * system.rate(tick * spacing, x)))
-    options = {"reltol": TOLERANCE / 10, "abstol": TOLERANCE / 10, "max_step_size": 1.0, "max_num_steps": limit}
-    quiet = {"disable_internal_warnings": True, "show_eval_warnings": False}
-    problem = {"t": tick, "x": x, "p": ca.vertcat(spacing, p), "ode": ode}
-    return ca.integrator("bdf", "cvodes", problem, 0.0, list(range(1, samples)), options | quiet), Lock()
+    def __init__(self, structure: Hashable, count: int, size: int) -> None:
+        (system,), p = symbolic(structure, count)
+        first_tick = ca.SX.sym("first_tick")
+        tick = ca.SX.sym("tick")
+        spacing = ca.SX.sym("spacing")
+        x = ca.SX.sym("x", size)
+        ode = ca.cse(ca.densify(spacing * system.rate((first_tick + tick) * spacing, x)))
+        problem = {"t": tick, "x": x, "p": ca.vertcat(first_tick, spacing, p), "ode": ode}
+
+        # The larger the system, the sooner a call returns, so that its work can be counted in time.
+        operations = ca.n_nodes(ode)
+        samples = int(np.clip(200_000 / operations, 2, 50))
+        most_steps = int(np.clip(20_000_000 / operations, 300, 3000))  # for each sample
+        options = {"reltol": TOLERANCE / 10, "abstol": TOLERANCE / 10, "max_step_size": 1.0}
+        options |= {"max_num_steps": most_steps, "disable_internal_warnings": True, "show_eval_warnings": False}
+        self._solver = ca.integrator("bdf", "cvodes", problem, 0.0, list(range(1, samples + 1)), options)
+        self._rate_cost = self._solver.get_function("daeF").n_instructions()
+        self._jacobian_cost = self._solver.get_function("jacF").n_instructions() + size**3
+        # Unlike a plain graph it has one workspace for all callers. Two threads in it at once corrupt the memory.
+        self._in_use = Lock()
+
+    def advance(self, x: Array, first_tick: int, spacing: float, numbers: Array) -> tuple[Array, float]:
+        """The states at the samples after `first_tick`, and the operations that they cost."""
+        with self._in_use:
+            states = self._solver(x0=x, p=np.r_[first_tick, spacing, numbers])["xf"].full().T
+            calls = self._solver.stats()
+        return states, calls["n_call_daeF"] * self._rate_cost + calls["n_call_jacF"] * self._jacobian_cost
 
 
-def _integrate_stiff(structure: Hashable, numbers: Array, x0: Array, times: Array) -> Array | None:
-    solver, in_use = _implicit_solver(structure, len(numbers), len(x0), len(times), 3000)
-    try:
-        with in_use:
-            x = solver(x0=x0, p=np.r_[times[1], numbers])["xf"].full().T
-    except RuntimeError:
-        return None
-    return np.vstack([x0, x]) if np.abs(x).max() < _DIVERGED else None
+_implicit_solver = traced_once(_ImplicitSolver)
+
+
+def _over_the_limit(t: float) -> InputError:
+    message = f"the run reached its work limit at t = {t:.3g} s: the motion is too fast, or too long"
+    return InputError(message, code="work_limit", t=t)
+
+
+def _integrate_stiff(structure: Hashable, numbers: Array, x0: Array, times: Array, work_left: float) -> Array | None:
+    """The state at each time by the implicit method, or None if that fails too."""
+    solver = _implicit_solver(structure, len(numbers), len(x0))
+    states = [x0]
+    while len(states) < len(times):
+        checkpoint()
+        if work_left < 0:
+            raise _over_the_limit(times[len(states) - 1])
+        try:
+            more, work = solver.advance(states[-1], len(states) - 1, times[1], numbers)
+        except RuntimeError:
+            return None
+        states.extend(more[: len(times) - len(states)])
+        work_left -= work
+        if not np.abs(states[-1]).max() < _DIVERGED:
+            return None
+    return np.array(states)
 
 
 def integrate(
@@ -132,20 +167,26 @@ def integrate(
     start = np.asarray(x0, dtype=float)
     structure, numbers = flatten((system,))
     attempts, cost = _adaptive_steps(structure, len(numbers), len(start), len(breaks))
+    # The implicit method first traces ∂f/∂x, which takes about as long as five explicit steps for each state.
+    jacobian_cost = 5 * len(start) * cost / _BATCH
     spacing = times[1]
     settings = np.tile(np.r_[spacing, tolerance, breaks, numbers], _BATCH)
     batches = [np.r_[0.0, spacing, start][None]]
 
     while (now := batches[-1][-1])[0] < times[-1] - 1e-9 * spacing:
-        if not (now[1] > _HAIR * 10 and np.abs(now[2:]).max() < _DIVERGED):
-            raise InputError(f"the motion diverges at t = {now[0]:.3g} s", code="diverged", t=now[0])
-        if stiff and len(batches) * _BATCH > 1000 + 8 * now[0] / spacing and now[1] < spacing / 8:
+        checkpoint()
+        t, step, x = now[0], now[1], now[2:]
+        work_left = work_limit - len(batches) * cost
+        if not (step > _HAIR * 10 and np.abs(x).max() < _DIVERGED):
+            raise InputError(f"the motion diverges at t = {t:.3g} s", code="diverged", t=t)
+        crawling = len(batches) * _BATCH > 1000 + 8 * t / spacing and step < spacing / 8
+        if stiff and crawling and jacobian_cost < work_left:
             stiff = False
-            if (x := _integrate_stiff(structure, numbers, start, times)) is not None:
-                return x
-        if len(batches) * cost > work_limit:
-            message = f"the run reached its work limit at t = {now[0]:.3g} s: the motion is too fast, or too long"
-            raise InputError(message, code="work_limit", t=now[0])
+            states = _integrate_stiff(structure, numbers, start, times, work_left - jacobian_cost)
+            if states is not None:
+                return states
+        if work_left < 0:
+            raise _over_the_limit(t)
         batches.append(call(attempts, now, settings)[0].reshape(_BATCH, -1))
 
     steps = np.concatenate(batches)
@@ -168,5 +209,6 @@ def iterate(advance: Any, parameters: tuple[Any, ...], x0: ArrayLike, steps: int
     batches = [np.r_[0.0, np.asarray(x0, dtype=float)][None]]
     repeated, settings = _repeated(advance, structure, len(numbers), batches[0].size - 1), np.tile(numbers, _BATCH)
     for _ in range(-(-steps // _BATCH)):
+        checkpoint()
         batches.append(call(repeated, batches[-1][-1], settings)[0].reshape(_BATCH, -1))
     return np.concatenate(batches)[: steps + 1, 1:]
