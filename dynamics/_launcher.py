@@ -1,15 +1,13 @@
 """The `dynamics-lab` command."""
 
 import argparse
-import ipaddress
 import os
+import re
 import socket
 import sys
 from pathlib import Path
 
-import psutil
-
-_VIRTUAL = ("docker", "br-", "veth", "vmnet", "vbox", "virbr", "utun", "tun", "tailscale", "zt", "vethernet", "vmware")
+from dynamics import _network
 
 
 def _app() -> Path:
@@ -18,17 +16,10 @@ def _app() -> Path:
     return packed if (packed := package / "_app/app.py").exists() else package.parent / "app.py"
 
 
-def _network_addresses() -> list[str]:
-    """This machine's addresses, read from its interfaces, with the likeliest for a classroom first."""
-    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = [
-        (name.lower().startswith(_VIRTUAL), not address.is_private, str(address))
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in up and entry.family == socket.AF_INET
-        if not ((address := ipaddress.ip_address(entry.address)).is_loopback or address.is_link_local)
-    ]
-    return [address for *_, address in sorted(found)]
+def _host_name(typed: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.-]*", typed):
+        raise argparse.ArgumentTypeError("give an IPv4 address or a host name, without http:// or a port")
+    return typed
 
 
 def _is_free(host: str, port: int) -> bool:
@@ -39,10 +30,13 @@ def _is_free(host: str, port: int) -> bool:
     return True
 
 
-def _announce_classroom(port: int) -> None:
-    addresses = [f"http://{address}:{port}" for address in _network_addresses()]
+def _announce_classroom(port: int, chosen: str | None) -> None:
+    hosts = _network.addresses()
+    if chosen:
+        hosts = [chosen, *(host for host in hosts if host != chosen)]
+    addresses = [f"http://{host}:{port}" for host in hosts]
     if addresses:
-        os.environ["DYNAMICS_LAB_CLASSROOM"] = addresses[0]
+        os.environ["DYNAMICS_LAB_CLASSROOM"] = " ".join(addresses)
         print("Students join at / 学生访问: " + "  or  ".join(addresses))
     else:
         print("This computer is on no network yet. Connect it, then start again. / 本机尚未联网，请联网后重新启动。")
@@ -56,7 +50,12 @@ def main() -> None:
     parser.add_argument(
         "--classroom", action="store_true", help="serve the local network, and show the address to join"
     )
+    parser.add_argument(
+        "--address", type=_host_name, metavar="HOST", help="with --classroom: the address for links and QR codes"
+    )
     options = parser.parse_args()
+    if options.address and not options.classroom:
+        parser.error("--address needs --classroom, which opens the app to the network")
 
     host = "0.0.0.0" if options.classroom else "127.0.0.1"
     if options.port is not None and not 0 < options.port < 65536:
@@ -68,10 +67,14 @@ def main() -> None:
     sys.stdout.reconfigure(errors="replace", line_buffering=True)  # type: ignore[union-attr]
     print(f"Dynamics Lab: http://localhost:{port}  (Ctrl+C stops it)")
     if options.classroom:
-        _announce_classroom(port)
+        _announce_classroom(port, options.address)
 
     from streamlit.web import cli  # only now, so that --help and refusals come at once
 
     flags = [f"--server.port={port}", f"--server.address={host}", "--logger.hideWelcomeMessage=true"]
-    flags += ["--browser.serverAddress=localhost", *(["--server.headless=true"] if options.no_browser else [])]
+    flags.append("--browser.serverAddress=localhost")
+    if options.no_browser:
+        flags.append("--server.headless=true")
+    elif "BROWSER" in os.environ:  # Streamlit takes a Linux without a display, such as WSL, to have no browser
+        flags.append("--server.headless=false")
     cli.main(["run", str(_app()), *flags])
