@@ -4,8 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from pages.kit.setup import api_path
-from pages.kit.site import keep_language_in_url, link, page_text
+from pages.kit.site import keep_language_in_url, link, page_text, visible_base
 from pages.kit.text import ASSETS, literal, page_names
 
 
@@ -13,7 +12,7 @@ def card(name: str) -> str:
     about = page_text(name)
     picture = next((path.name for path in (ASSETS / "pictures").glob(f"{name}.*")), "icon.svg")
     return (
-        f'<a href="{escape(link(name))}" target="_self"><img src="{api_path()}/pictures/{picture}" alt="">'
+        f'<a href="{escape(link(name))}" target="_self"><img src="{visible_base()}/_lab/pictures/{picture}" alt="">'
         f"<b>{escape(about('page.name'))}</b><span>{escape(about('page.blurb'))}</span></a>"
     )
 

@@ -1,9 +1,10 @@
 // Everything that shows a run: the motion, the plots and the numbers, under one clock.
-/** @import {Range, Run, Setup, Theme} from "./types.js" */
+/** @import {Arrangement, Range, Run, Setup, Theme} from "./types.js" */
 import { Clock } from "./clock.js";
 import { changeDetector, el, rich } from "./dom.js";
 import { Motion } from "./motion.js";
 import { EquationBar, Readouts } from "./numbers.js";
+import { savePicture } from "./picture.js";
 import { momentAt, nearest } from "./samples.js";
 import { Slot } from "./slot.js";
 
@@ -21,8 +22,10 @@ export class Board {
   slots = [];
   /** @type {Range | null} */
   #zoom = null;
-  /** @type {string[]} */
-  #wanted = [];
+  /** @type {Partial<Arrangement> | null} */
+  #wanted = null;
+  /** Curves and shapes that were switched off in a legend, as "plot.curve". @type {Set<string>} */
+  #hidden = new Set();
   /** @type {Theme | undefined} */
   #theme;
   #newTheme = changeDetector();
@@ -32,7 +35,8 @@ export class Board {
 
   /**
    * @param {HTMLElement} root @param {Setup} setup
-   * @param {{touched: () => void, pose: (handle: string, to: Range | null) => void}} on
+   * @param {{touched: () => void, rearranged: () => void, captions: () => string[][],
+   *   pose: (handle: string, to: Range | null) => void}} on
    */
   constructor(root, setup, on) {
     this.root = root;
@@ -40,7 +44,7 @@ export class Board {
     this.on = on;
     this.clock = new Clock(setup.words, on.touched);
     this.readouts = new Readouts();
-    this.equation = new EquationBar(setup.words, () => this.#repaint());
+    this.equation = new EquationBar(setup.words, () => this.#changed());
     this.views = el("div", { class: "views" }, el("div", { class: "loading" }, setup.words.loading));
     this.notes = el("div", { class: "notes", role: "status" });
     this.motion = el("div", { class: "motion" }, this.readouts.element, this.views, this.notes, this.clock.element);
@@ -48,14 +52,21 @@ export class Board {
     this.#frame = requestAnimationFrame((now) => this.#tick(now));
   }
 
-  /** Names of the panels and the equation that are on show in place of the first. */
-  get shown() {
-    return [...this.slots.map(({ chosen }) => chosen), this.equation.chosen].filter(Boolean);
+  /** What the visitor has made of the run's panels. @returns {Arrangement} */
+  get arrangement() {
+    const presenting = this.root.classList.contains("presenting");
+    const omitted = this.slots.filter(({ leftOut }) => presenting && leftOut).map(({ current }) => current.name);
+    return {
+      show: [...this.slots.map(({ chosen }) => chosen), this.equation.chosen].filter(Boolean),
+      hide: [...this.#hidden, ...omitted],
+      zoom: this.#zoom,
+      camera: this.#views[0]?.turnedTo ?? null,
+    };
   }
 
-  /** With the next run, show these panels and equations, and choose scales afresh. @param {string[]} names */
-  bringForward(names) {
-    this.#wanted = [...names, ""];
+  /** Arrange the next run so, and choose its scales afresh. @param {Partial<Arrangement>} arrangement */
+  arrange(arrangement) {
+    this.#wanted = arrangement;
   }
 
   /** @param {Run | null} run */
@@ -64,12 +75,14 @@ export class Board {
     this.run = run;
     const theme = (this.#theme ??= this.#readTheme());
     this.#makeRoom(run);
-    if (this.#wanted.length) this.#rearrange(run);
+    const wanted = this.#wanted;
+    if (wanted) this.#rearrange(run, wanted);
     this.clock.load(run.t);
     const { pinned } = this;
     run.views.forEach((view, i) => {
       const ghost = pinned?.views[i] && { view: pinned.views[i], times: pinned.t };
       this.#views[i].load({ view, times: run.t }, ghost, theme);
+      if (wanted) this.#views[i].turnedTo = wanted.camera ?? null;
     });
     run.panels.forEach((panels, i) => this.slots[i].load(panels, run, pinned, theme));
     this.readouts.load(run.readouts);
@@ -84,21 +97,32 @@ export class Board {
     if (!this.#views.length) this.views.replaceChildren();
     while (this.#views.length < views.length) {
       const name = this.#views.length ? `motion${this.#views.length + 1}` : "motion";
-      const view = new Motion(name, this.setup.words.motion, this.on.pose);
+      const view = new Motion(name, this.setup.words.motion, this.#hidden, {
+        pose: this.on.pose,
+        changed: this.on.rearranged,
+      });
       this.#views.push(view);
       this.views.append(view.element);
     }
+    const reload = () => {
+      this.load();
+      this.on.rearranged();
+    };
     const time = {
       seek: (/** @type {number} */ t) => this.clock.seek(t),
       zoomed: () => (this.#zoom && this.#zoom[0] < this.clock.duration ? this.#zoom : null),
       zoom: (/** @type {Range | null} */ range) => {
         this.#zoom = range;
         for (const { plot } of this.slots) plot.refit();
-        this.load();
+        reload();
       },
     };
     while (this.slots.length < panels.length) {
-      const slot = new Slot(this.setup, time, { reload: () => this.load(), repaint: () => this.#repaint() });
+      const slot = new Slot(this.setup, time, this.#hidden, {
+        reload,
+        changed: () => this.#changed(),
+        save: (own) => this.#save(own),
+      });
       this.slots.push(slot);
       this.plots.append(slot.element);
     }
@@ -114,19 +138,33 @@ export class Board {
     }
   }
 
-  /** @param {Run} run */
-  #rearrange({ panels, equations }) {
-    const among = (/** @type {{name: string}[]} */ items) =>
-      items.find(({ name }) => this.#wanted.includes(name))?.name ?? "";
+  /** @param {Run} run @param {Partial<Arrangement>} arrangement */
+  #rearrange({ panels, equations }, { show = [], hide = [], zoom = null, only = false }) {
+    const among = (/** @type {{name: string}[]} */ items) => items.find(({ name }) => show.includes(name))?.name ?? "";
     const any = among(panels.flat()) !== "";
     this.slots.forEach((slot, i) => {
       slot.chosen = among(panels[i]);
-      slot.element.classList.toggle("left-out", any && !slot.chosen);
+      slot.leftOut = (only && any && !slot.chosen) || panels[i].some(({ name }) => hide.includes(name));
       slot.plot.refit();
     });
     for (const view of this.#views) view.refit();
     this.equation.chosen = among(equations);
-    [this.#wanted, this.#zoom] = [[], null];
+    this.equation.element.classList.toggle("wanted", this.equation.chosen !== "");
+    this.#hidden.clear();
+    for (const key of hide) if (key.includes(".")) this.#hidden.add(key);
+    this.#zoom = zoom && 0 <= zoom[0] && zoom[0] + 1e-3 < zoom[1] ? zoom : null;
+    this.#wanted = null;
+  }
+
+  /** @param {Slot} slot */
+  #save({ current, plot }) {
+    if (current.kind === "plot" && this.#theme)
+      savePicture(this.setup, current, plot.figure.plot, this.#theme, this.on.captions());
+  }
+
+  #changed() {
+    this.#repaint();
+    this.on.rearranged();
   }
 
   #repaint() {

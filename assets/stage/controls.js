@@ -1,6 +1,6 @@
 // The sliders, choices and switches, built from the server's declarations.
 /** @import {Control, Values, Words} from "./types.js" */
-import { changeDetector, el, rich } from "./dom.js";
+import { changeDetector, el, fill, rich } from "./dom.js";
 
 /** @typedef {{element: HTMLElement, show: (value: string | number | boolean) => void, control: Control}} Widget */
 
@@ -8,11 +8,13 @@ export class Controls {
   /** @type {Map<string, Widget>} */
   #widgets = new Map();
   #changed = changeDetector();
+  /** Text that could not be used stays in its box until it is mended. @type {Map<string, {text: string, complaint: string}>} */
+  #unusable = new Map();
 
   /**
    * @param {Words} words
    * @param {(name: string, value: string | number | boolean, held: boolean) => void} edit
-   * @param {(message: string) => void} complain
+   * @param {() => void} complain Called when there is a new complaint.
    */
   constructor(words, edit, complain) {
     this.words = words;
@@ -41,6 +43,17 @@ export class Controls {
     this.more.hidden = !this.rest.children.length;
   }
 
+  /** Why some boxes' text is not in use. */
+  get complaints() {
+    const names = [...this.#widgets.values()].map(({ control }) => control.name);
+    return names.flatMap((name) => this.#unusable.get(name)?.complaint ?? []);
+  }
+
+  /** Another scene replaces whatever was typed. */
+  forgetTyping() {
+    this.#unusable.clear();
+  }
+
   /** @param {Values} values */
   show(values) {
     for (const { control, show } of this.#widgets.values()) show(values[control.name] ?? control.default);
@@ -54,14 +67,19 @@ export class Controls {
     const typed = el("input", { type: "text", class: "typed", "aria-label": `${spoken}, ${this.words.typed}` });
     typed.dataset.typed = name;
     let [current, typing] = [Number(control.default), false];
+    const fit = () => typed.style.setProperty("--length", String(Math.min(typed.value.length, 12)));
     const show = (/** @type {unknown} */ value) => {
       current = Number(value);
       if (range.valueAsNumber !== current) range.valueAsNumber = current;
-      const text = String(Number(current.toPrecision(6)));
+      const unusable = this.#unusable.get(name);
+      const text = unusable?.text ?? String(Number(current.toPrecision(10)));
+      if ((typed.ariaInvalid === "true") !== Boolean(unusable)) typed.ariaInvalid = String(Boolean(unusable));
       if (!typing && typed.value !== text) typed.value = text;
+      fit();
     };
     const move = (/** @type {number} */ value, /** @type {boolean} */ held) => {
       typing = false;
+      this.#unusable.delete(name);
       show(value);
       this.edit(name, value, held);
     };
@@ -69,16 +87,20 @@ export class Controls {
     range.onchange = () => move(range.valueAsNumber, false);
     // A drag that ends where it began fires no change.
     range.onpointerup = range.onpointercancel = () => move(current, false);
-    typed.oninput = () => (typing = true);
+    typed.oninput = () => {
+      typing = true;
+      fit();
+    };
     typed.onchange = () => {
       const text = typed.value.normalize("NFKC").trim().replace(/[,。]/, ".").replace("−", "-");
       const value = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text) : NaN;
       if (value >= limits[0] && value <= limits[1]) return move(value, false);
-      /** @type {Record<string, unknown>} */
+      if (!text) return move(current, false);
       const blanks = { name: label, range: control.range, value: typed.value.slice(0, 40) };
-      this.complain(this.words.out_of_range.replace(/\{\{(\w+)\}\}/g, (_, key) => String(blanks[key])));
+      this.#unusable.set(name, { text: typed.value, complaint: fill(this.words.out_of_range, blanks) });
       typing = false;
       show(current);
+      this.complain();
     };
     const caption = el("span", { class: "caption" }, rich(label));
     const element = el("div", { class: "slider" }, caption, typed, el("span", { class: "unit" }, unit), range);

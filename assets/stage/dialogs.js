@@ -26,13 +26,12 @@ export function showKey(root, setup) {
 
 /**
  * @param {HTMLElement} root @param {Setup} setup @param {URL} link
- * @param {(route: string, extension: string) => void} save
+ * @param {(route: string, extension: string) => Promise<void>} save
  */
 export function showShare(root, setup, link, save) {
   const { words, classroom, api, upload } = setup;
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(link.hostname);
-  if (local && classroom) link.host = new URL(classroom).host;
-  const field = el("input", { type: "text", readOnly: true, value: link.href, "aria-label": words.link });
+  const field = el("input", { type: "text", readOnly: true, "aria-label": words.link });
   const copy = button(words.copy, async () => {
     field.select();
     // The clipboard API needs HTTPS or localhost, and a classroom has neither.
@@ -42,10 +41,46 @@ export function showShare(root, setup, link, save) {
     );
     if (copied || document.execCommand("copy")) copy.textContent = words.copied;
   });
-  const code = el("img", { class: "qr", alt: words.qr, src: `${api}/qr?${new URLSearchParams({ link: link.href })}` });
-  code.onerror = () => code.remove();
-  const hints = [classroom ? words.open_link : local && words.local_link, upload && words.no_upload_link];
-  const files = [button(words.csv, () => save("csv", "csv")), button(words.offline, () => save("offline", "html"))];
-  const rows = [el("div", { class: "row" }, field, copy), el("p", { class: "hint" }, hints.filter(Boolean).join(" "))];
-  open(root, setup, words.link, code, ...rows, el("div", { class: "row" }, ...files));
+  const code = el("img", { class: "qr", alt: words.qr, onerror: () => code.remove() });
+  const pointAt = (/** @type {string} */ host) => {
+    link.host = host;
+    field.value = link.href;
+    copy.textContent = words.copy;
+    code.src = `${api}/qr?${new URLSearchParams({ link: link.href })}`;
+  };
+  const hosts = local ? classroom.map((address) => new URL(address).host) : [];
+  const menu = el("select", { onchange: () => pointAt(menu.value) }, ...hosts.map((host) => el("option", {}, host)));
+  pointAt(hosts[0] ?? link.host);
+
+  const failure = el("p", { class: "notice", role: "alert", hidden: true });
+  /** @param {string} label @param {string} route @param {string} extension */
+  const file = (label, route, extension) => {
+    const made = button(label, async () => {
+      failure.hidden = true;
+      made.disabled = true;
+      made.textContent = words.working;
+      await save(route, extension).catch((error) =>
+        Object.assign(failure, { hidden: false, textContent: error.message }),
+      );
+      made.disabled = false;
+      made.textContent = label;
+    });
+    return made;
+  };
+  const hints = [
+    classroom.length ? words.open_link : local && words.local_link,
+    link.searchParams.has("pin") && words.with_pinned,
+    upload && words.no_upload_link,
+  ];
+  open(
+    root,
+    setup,
+    words.link,
+    code,
+    el("div", { class: "row" }, field, copy),
+    el("label", { class: "row", hidden: hosts.length < 2 }, words.address, menu),
+    el("p", { class: "hint" }, hints.filter(Boolean).join(" ")),
+    el("div", { class: "row" }, file(words.csv, "csv", "csv"), file(words.offline, "offline", "html")),
+    failure,
+  );
 }

@@ -73,18 +73,9 @@ export function cssColour(colour) {
   return colour.startsWith("#") ? colour : `var(--${colour})`;
 }
 
-/**
- * A number to `digits` significant figures of `scale`, so that its decimals hold still while it changes.
- * @param {number} value @param {number} [scale] @param {number} [digits]
- */
-export function figure(value, scale = Math.abs(value), digits = 3) {
-  if (!Number.isFinite(value)) return "–";
-  if (scale < 1e-12 && scale !== Math.abs(value)) return "0"; // rounding noise, unless it is the point
-  if (scale === 0) return "0";
-  const plain = scale >= 1e-3 && scale < 1e6;
-  const decimals = Math.max(digits - 1 - Math.floor(Math.log10(scale) + 1e-6), 0);
-  const text = plain ? value.toFixed(decimals) : value.toExponential(1);
-  return Number(text) === 0 ? (plain ? text.replace("-", "") : "0") : text.replaceAll("-", "−");
+/** A text with its `{{blanks}}` filled. @param {string} template @param {Record<string, unknown>} blanks */
+export function fill(template, blanks) {
+  return template.replace(/\{\{(\w+)\}\}/g, (_, key) => String(blanks[key]));
 }
 
 /** @param {Blob | string} content A file's contents, or its data URL. @param {string} name */

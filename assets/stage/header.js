@@ -5,6 +5,9 @@ import { button, el, rich } from "./dom.js";
 const MOST_BUTTONS = 4;
 
 export class Header {
+  /** @type {Preset | null | undefined} */
+  #marked;
+
   /** @param {Setup} setup @param {(preset: Preset) => void} choose @param {HTMLElement[]} tools */
   constructor({ page, presets, words }, choose, tools) {
     this.presets = presets;
@@ -14,10 +17,13 @@ export class Header {
     this.menu = el(
       "select",
       { "aria-label": words.presets },
-      el("option", { value: "", hidden: true }, words.presets),
+      el("option", { value: "", disabled: true, selected: true }, words.presets),
       ...options,
     );
-    this.menu.onchange = () => choose(presets[this.menu.selectedIndex - 1]);
+    this.menu.onchange = () => {
+      this.#marked = undefined;
+      if (this.menu.value) choose(presets[this.menu.selectedIndex - 1]);
+    };
     this.group = el("div", { class: "presets", role: "group", "aria-label": words.presets }, ...this.buttons);
     const title = el("h1", {}, rich(page.title));
     this.element = el(
@@ -33,6 +39,8 @@ export class Header {
 
   /** @param {Preset | null} preset The one that the scene still equals. */
   mark(preset) {
+    if (preset === this.#marked) return;
+    this.#marked = preset;
     this.buttons.forEach((made, i) => (made.ariaPressed = String(this.presets[i] === preset)));
     const shown = this.buttons.some(
       (made) => made.ariaPressed === "true" && made.offsetTop < this.group.offsetTop + 10,

@@ -1,28 +1,33 @@
 // The keyboard, and a presenter's clicker.
 /** @import {Clock} from "./clock.js" */
-/** @import {Walkthrough} from "./walkthrough.js" */
 
 /**
  * @param {KeyboardEvent} event @param {HTMLElement} root @param {Clock} clock
- * @param {Walkthrough} [clicked] The walkthrough, while a clicker steps it.
+ * @param {{present?: (on: boolean) => void, clicker?: {forward: () => void, back: () => void}}} [stage]
+ *   There is a clicker while presenting.
  */
-export function onKey(event, root, clock, clicked) {
+export function onKey(event, root, clock, { present, clicker } = {}) {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || target.closest("dialog")) return;
-  // Outside the stage, keys are ours only while nothing has the focus, and the stage is in sight.
-  const idle = target.contains(root) && root.getBoundingClientRect().bottom > 200;
-  if (!root.contains(target) && !idle) return;
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || root.querySelector("dialog")) return;
+  const inside = root.contains(target);
+  // Outside the stage, keys are ours while it covers all else, or while it is in sight and nothing has the focus.
+  const ours = inside || Boolean(clicker) || (target.contains(root) && root.getBoundingClientRect().bottom > 200);
+  const typing = (inside || !clicker) && target.matches("input[type=text], input[type=number], textarea, select");
+  const sliding = typing || (inside && target.matches("input:not(.scrub)"));
+  const pressing = inside && target.matches("a, button, summary, input[type=checkbox]");
+  const toggle = present && !typing && (() => present(!clicker));
 
-  const typing = target.matches("input[type=text], select");
-  const sliding = typing || target.matches("input:not(.scrub)");
   /** @type {Record<string, (() => void) | false | undefined>} */
   const actions = {
-    " ": !typing && !target.matches("button, summary, input[type=checkbox]") && (() => clock.play(!clock.playing)),
-    ArrowRight: !sliding && (() => (clicked ? clicked.forward() : clock.step(1))),
-    ArrowLeft: !sliding && (() => (clicked ? clicked.back() : clock.step(-1))),
-    Home: !sliding && (() => clock.seek(0)),
-    PageDown: clicked && (() => clicked.forward()),
-    PageUp: clicked && (() => clicked.back()),
+    " ": ours && !typing && !pressing && (() => clock.play(!clock.playing)),
+    ArrowRight: ours && !sliding && (clicker?.forward ?? (() => clock.step(1))),
+    ArrowLeft: ours && !sliding && (clicker?.back ?? (() => clock.step(-1))),
+    Home: ours && !sliding && (() => clock.seek(0)),
+    PageDown: clicker?.forward,
+    PageUp: clicker?.back,
+    Escape: clicker && (() => present?.(false)),
+    p: toggle,
+    P: toggle,
   };
   const action = actions[event.key];
   if (!action) return;

@@ -5,32 +5,52 @@ export class Legend {
   #changed = changeDetector();
   /** @type {HTMLElement[]} */
   values = [];
-  /** @type {Set<string>} */
-  hidden = new Set();
+  /** @type {string[]} */
+  #names = [];
+  #owner = "";
   element = el("div", { class: "legend" });
 
-  /** @param {() => void} toggled */
-  constructor(toggled) {
+  /** @param {Set<string>} hidden The board's hidden entries, as "plot.curve". @param {() => void} toggled */
+  constructor(hidden, toggled) {
+    this.hidden = hidden;
     this.toggled = toggled;
   }
 
-  /** @param {{name: string, label: string, colour: string, dash?: string}[]} items */
-  list(items) {
+  /** @param {string} name */
+  hides(name) {
+    return this.hidden.has(`${this.#owner}.${name}`);
+  }
+
+  /** @param {string} owner @param {{name: string, label: string, colour: string, dash?: string}[]} items */
+  list(owner, items) {
+    this.#owner = owner;
+    this.#names = items.map(({ name }) => name);
     const entries = items.map(({ name, label, colour, dash }) => ({ name, label, colour, dash }));
-    if (!this.#changed(entries)) return;
-    this.values = entries.map(() => el("span", { class: "value" }));
-    const buttons = entries.map(({ name, label, colour, dash }, i) => {
-      const swatch = el("span", { class: `swatch ${dash ?? ""}` });
-      swatch.style.color = cssColour(colour);
-      const entry = el("button", { type: "button", title: label }, swatch, rich(label), this.values[i]);
-      entry.ariaPressed = String(!this.hidden.has(name));
-      entry.onclick = () => {
-        if (!this.hidden.delete(name)) this.hidden.add(name);
-        entry.ariaPressed = String(!this.hidden.has(name));
-        this.toggled();
-      };
-      return entry;
+    if (this.#changed([owner, entries])) {
+      this.values = entries.map(() => el("span", { class: "value" }));
+      const buttons = entries.map(({ name, label, colour, dash }, i) => {
+        const swatch = el("span", { class: `swatch ${dash ?? ""}` });
+        swatch.style.color = cssColour(colour);
+        const onclick = () => this.#toggle(name);
+        return el("button", { type: "button", onclick }, swatch, rich(label), this.values[i]);
+      });
+      this.element.replaceChildren(...buttons);
+    }
+    this.#mark();
+  }
+
+  /** @param {string} name */
+  #toggle(name) {
+    const key = `${this.#owner}.${name}`;
+    if (!this.hidden.delete(key)) this.hidden.add(key);
+    this.#mark();
+    this.toggled();
+  }
+
+  #mark() {
+    this.#names.forEach((name, i) => {
+      const [entry, shown] = [this.element.children[i], String(!this.hides(name))];
+      if (entry.ariaPressed !== shown) entry.ariaPressed = shown;
     });
-    this.element.replaceChildren(...buttons);
   }
 }

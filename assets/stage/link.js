@@ -1,54 +1,59 @@
-// The scene in the URL, and its memory while the visitor is on another page.
-/** @import {Setup, Values} from "./types.js" */
+// What is on screen, as the query of an address. docs/links.md lists the keys.
+/** @import {Link, Range, Setup, Values} from "./types.js" */
 
-const NOT_VALUES = ["lang", "t", "step", "preset", "show", "experiment", "embed", "embed_options"];
-const MOST_KEYS = 200;
+const SHOWING = ["t", "step", "preset", "show", "hide", "zoom", "camera", "pin", "present", "experiment", "tab"];
+const NOT_VALUES = [...SHOWING, "lang", "embed", "embed_options"];
+const PINNED = "pin.";
+const MOST_KEYS = 400;
 const LONGEST = 60; // characters of a key or a value
 
-/**
- * What the address asks for. A bare address gets what this tab last showed on the page.
- * @param {string} scene
- */
-export function readLink(scene) {
-  let query = new URLSearchParams(location.search);
-  if ([...query.keys()].every((key) => key === "lang")) query = new URLSearchParams(stored(scene));
-  const entries = [...query].filter(([key]) => !NOT_VALUES.includes(key)).slice(0, MOST_KEYS);
+/** @param {URLSearchParams} query @returns {Link} */
+export function readLink(query) {
+  const entries = [...query]
+    .filter(([key]) => !NOT_VALUES.includes(key))
+    .slice(0, MOST_KEYS)
+    .map((entry) => entry.map((part) => part.slice(0, LONGEST)));
+  const pinned = entries.flatMap(([key, value]) => (key.startsWith(PINNED) ? [[key.slice(PINNED.length), value]] : []));
+  const list = (/** @type {string} */ key) => query.get(key)?.split(",").filter(Boolean) ?? [];
+  const pair = (/** @type {string} */ key) => {
+    const numbers = list(key).map(Number);
+    return numbers.length === 2 && numbers.every(Number.isFinite) ? /** @type {Range} */ (numbers) : null;
+  };
+  const experiment = query.get("experiment");
   return {
-    /** @type {Values} */
-    values: Object.fromEntries(entries.map((entry) => entry.map((part) => part.slice(0, LONGEST)))),
+    values: Object.fromEntries(entries.filter(([key]) => !key.startsWith(PINNED))),
+    pinned: query.get("pin") === "1" || pinned.length ? Object.fromEntries(pinned) : null,
     t: query.get("t"),
     step: query.get("step"),
     preset: query.get("preset"),
-    experiment: query.get("experiment"),
-    show: query.get("show")?.split(",") ?? [],
+    place: experiment ? `experiments.${experiment}` : (query.get("tab") ?? ""),
+    present: query.get("present") === "1",
+    view: { show: list("show"), hide: list("hide"), zoom: pair("zoom"), camera: pair("camera") },
   };
 }
 
-/** @param {Setup} setup @param {Values} keys */
-export function linkTo(setup, keys) {
+/** @param {Setup} setup @param {Omit<Link, "preset">} link */
+export function linkTo(setup, { values, pinned, t, step, place, present, view }) {
+  const [tab, entry] = place.split(".");
+  const short = (/** @type {Range | null} */ pair) => pair?.map((x) => Number(x.toPrecision(5))).join(",") ?? "";
+  /** @type {Values} */
+  const keys = {
+    ...values,
+    t: t ?? "",
+    show: view.show.join(","),
+    hide: view.hide.join(","),
+    zoom: short(view.zoom),
+    camera: short(view.camera),
+    step: step ?? "",
+    pin: pinned ? 1 : "",
+    ...Object.fromEntries(Object.entries(pinned ?? {}).map(([key, value]) => [PINNED + key, value])),
+    ...(tab === "experiments" && entry ? { experiment: entry } : { tab: place }),
+    present: present ? 1 : "",
+    lang: setup.keepLang ? setup.lang : "",
+  };
   const url = new URL(location.pathname, location.href);
   for (const [key, value] of Object.entries(keys)) {
     if (value !== "") url.searchParams.set(key, String(typeof value === "boolean" ? Number(value) : value));
   }
-  if (setup.keepLang) url.searchParams.set("lang", setup.lang);
   return url;
-}
-
-/** @param {Setup} setup @param {Values} keys */
-export function writeLink(setup, keys) {
-  if (!location.pathname.replace(/\/$/, "").endsWith(`/${setup.scene}`)) return; // the visitor has just left
-  const url = linkTo(setup, keys);
-  history.replaceState(history.state, "", url);
-  stored(setup.scene, url.search);
-}
-
-/** @param {string} scene @param {string} [query] */
-function stored(scene, query) {
-  const key = `dynamics-lab:scene:${scene}`;
-  try {
-    if (query !== undefined) sessionStorage.setItem(key, query);
-    return sessionStorage.getItem(key) ?? "";
-  } catch {
-    return ""; // storage can be switched off; the URL still holds the scene
-  }
 }

@@ -27,12 +27,20 @@ export class Motion {
   #restyle = () => {};
   #stale = true;
 
-  /** @param {string} name @param {string} description @param {(handle: string, to: Range | null) => void} pose */
-  constructor(name, description, pose) {
+  /**
+   * @param {string} name @param {string} description @param {Set<string>} hidden
+   * @param {{pose: (handle: string, to: Range | null) => void, changed: () => void}} on
+   */
+  constructor(name, description, hidden, { pose, changed }) {
+    this.name = name;
     this.pose = pose;
+    this.changed = changed;
     this.figure = new Figure(() => this.refit());
     this.figure.identify(name, description);
-    this.legend = new Legend(() => (this.#stale = true));
+    this.legend = new Legend(hidden, () => {
+      this.#stale = true;
+      changed();
+    });
     this.title = el("div", { class: "view-title" });
     this.ruler = el("div", { class: "ruler" });
     const foot = el("div", { class: "view-foot" }, this.legend.element, this.ruler);
@@ -57,6 +65,16 @@ export class Motion {
     };
   }
 
+  /** Azimuth and elevation, if the visitor has turned a 3-D view. @type {Range | null} */
+  get turnedTo() {
+    return this.#angles && String(this.#angles) !== String(this.#layer?.view.camera) ? this.#angles : null;
+  }
+
+  set turnedTo(angles) {
+    const own = this.#layer?.view.camera;
+    if (own) this.#turn(angles ?? own);
+  }
+
   /** Choose the scale afresh. */
   refit() {
     this.#pixel = 0;
@@ -71,7 +89,8 @@ export class Motion {
     setText(this.title, view.title);
     this.element.classList.toggle("orbit", Boolean(view.camera));
     this.figure.element.tabIndex = view.camera ? 0 : -1;
-    this.legend.list([...new Map(view.shapes.filter(({ name }) => name).map((s) => [s.name, s])).values()]);
+    const named = new Map(view.shapes.filter(({ name }) => name).map((shape) => [shape.name, shape]));
+    this.legend.list(this.name, [...named.values()]);
 
     this.#stale = true;
     this.#restyle = () => {
@@ -80,7 +99,7 @@ export class Motion {
       const drawn = view.shapes.map((shape) => ({ shape, times: layer.times, ghost: false }));
       const behind = ghosts.map((shape) => ({ shape, times: pinned?.times ?? layer.times, ghost: true }));
       drawn.splice(Math.max(view.shapes.findIndex(moves), 0), 0, ...behind);
-      this.#drawn = drawn.filter(({ shape }) => !this.legend.hidden.has(shape.name));
+      this.#drawn = drawn.filter(({ shape }) => !this.legend.hides(shape.name));
       this.#fit(pinned ? [view, pinned.view] : [view]);
       const axis = (/** @type {number} */ pixels) => ({
         visible: false,
@@ -177,5 +196,6 @@ export class Motion {
   #turn(angles) {
     this.#angles = angles && [angles[0], Math.min(Math.max(angles[1], -90), 90)];
     this.#stale = true;
+    this.changed();
   }
 }

@@ -14,31 +14,27 @@ let loading;
 /** @param {string} api */
 function load(api) {
   const link = el("link", { rel: "stylesheet", href: `${api}/stage/stage.css` });
-  const styled = new Promise((onload) => document.head.append(Object.assign(link, { onload })));
+  const styled = new Promise((onload, onerror) => document.head.append(Object.assign(link, { onload, onerror })));
   return Promise.all([import("./stage.js"), styled, loadPlotly(`${api}/plotly.js`)]);
 }
 
-/** @param {Component} component */
-export async function update(component) {
+/** @param {Component} component @param {string} api The path of the routes. */
+export async function update(component, api) {
   const { data, parentElement } = component;
-  const [{ Stage }] = await (loading ??= load(data.api));
+  const [{ Stage }] = await (loading ??= load(api));
   const host = /** @type {HTMLElement | null} */ (parentElement.querySelector(".stage-host"));
   if (!host?.isConnected) return;
   const command = data.command?.number ?? 0;
   const samePage = live?.stage.setup.scene === data.scene && host.contains(live.stage.root);
 
   if (!live || !samePage || live.stage.setup.lang !== data.lang) {
-    const old = live?.stage;
-    old?.destroy();
-    const stage = new Stage(host, { ...data }, (state) => live?.component.setStateValue("scene", state));
-    if (old && samePage) stage.succeed(old);
+    live?.stage.destroy();
+    const stage = new Stage(host, { ...data, api }, (state) => live?.component.setStateValue("scene", state));
     live = { stage, component, command };
     return;
   }
   const { stage } = live;
-  const uploaded = data.upload !== stage.setup.upload;
-  Object.assign(stage.setup, { upload: data.upload, keepLang: data.keepLang });
-  if (uploaded) stage.reload();
+  stage.follow(data);
   if (data.command && command !== live.command) stage.obey(data.command);
   live = { stage, component, command };
 }

@@ -1,10 +1,10 @@
 // A plot under the time cursor: click to seek, drag to zoom.
 /** @import {Curve, Moment, Numbers, Plot, Range, Theme} from "./types.js" */
 import { steadyRange, thin } from "./curves.js";
-import { cssColour, download, el, figure, setText } from "./dom.js";
-import { Figure, Plotly, label, paint } from "./figure.js";
+import { figure, noiseIn, typicalSizes } from "./digits.js";
+import { cssColour, el, setText } from "./dom.js";
+import { Figure, label, paint } from "./figure.js";
 import { Legend } from "./legend.js";
-import { largest } from "./samples.js";
 
 /**
  * @typedef {{plot: Plot, times: Numbers}} Layer
@@ -22,10 +22,11 @@ export class PlotPanel {
   /** @type {HTMLElement[]} */
   #dots = [];
   /** @type {number[]} */
-  #scales = [];
+  #typical = [];
+  #noise = 0;
 
-  /** @param {TimeAxis} time @param {() => void} redrawn */
-  constructor(time, redrawn) {
+  /** @param {TimeAxis} time @param {Set<string>} hidden @param {() => void} redrawn */
+  constructor(time, hidden, redrawn) {
     this.time = time;
     const redraw = () => {
       this.refit();
@@ -33,7 +34,7 @@ export class PlotPanel {
       redrawn();
     };
     this.figure = new Figure(redraw);
-    this.legend = new Legend(redraw);
+    this.legend = new Legend(hidden, redraw);
     this.cursor = el("div", { class: "cursor" });
     this.brush = el("div", { class: "brush", hidden: true });
     this.xLabel = el("div", { class: "x-label" });
@@ -55,8 +56,9 @@ export class PlotPanel {
     this.#content = { now, pinned, theme };
     const { name, label, curves, x_label } = now.plot;
     this.figure.identify(name, label);
-    this.legend.list(curves);
-    this.#scales = curves.map(({ y }) => largest(y));
+    this.legend.list(name, curves);
+    this.#typical = curves.map(({ y }) => typicalSizes(y, 0)[0]);
+    this.#noise = noiseIn(curves.map(({ y }) => y));
     setText(this.xLabel, x_label || "t (s)");
     this.element.classList.toggle("timed", !x_label);
     this.#draw();
@@ -70,7 +72,7 @@ export class PlotPanel {
     const buckets = this.figure.width / 3;
     const drawn = [...(pinned ? [pinned] : []), now].flatMap((layer) =>
       layer.plot.curves
-        .filter(({ name }) => !this.legend.hidden.has(name))
+        .filter(({ name }) => !this.legend.hides(name))
         .map((curve) => ({
           style: this.#style(curve, theme, layer !== now),
           points: thin((curve.x ?? layer.times).data, curve.y.data, span, buckets, curve.wrap),
@@ -126,7 +128,7 @@ export class PlotPanel {
     const color = paint(curve.colour, theme);
     return {
       name: label(curve.label),
-      showlegend: !ghost,
+      meta: { ghost },
       mode: curve.markers ? "markers" : "lines",
       opacity: ghost ? 0.3 : 1,
       line: { color, width: 2 * theme.zoom ** 1.5, dash: curve.dash, simplify: false },
@@ -155,7 +157,7 @@ export class PlotPanel {
     this.cursor.style.transform = `translateX(${left < this.#margin.l - 1 ? -99 : left}px)`;
     this.#dots.forEach((dot, i) => {
       const { x, y, cursor, name, colour } = curves[i];
-      dot.hidden = !x || !cursor || index >= y.data.length || this.legend.hidden.has(name);
+      dot.hidden = !x || !cursor || index >= y.data.length || this.legend.hides(name);
       if (dot.hidden || !x) return;
       dot.style.color = cssColour(colour);
       dot.style.transform = `translate(${this.#place(x.data[index], y.data[index]).join("px,")}px)`;
@@ -165,13 +167,11 @@ export class PlotPanel {
   /** @param {Moment} moment */
   print({ index }) {
     const plot = this.#content?.now.plot;
-    const scale = Math.max(...this.#scales);
     plot?.curves.forEach(({ x, y, cursor }, i) => {
       const value = y.data[index];
       const live = cursor && (!x || plot.x_label);
-      // A curve far below the others keeps its own digits, unless it is only rounding noise.
-      const own = this.#scales[i] < 0.02 * scale && this.#scales[i] > 1e-6 * scale ? this.#scales[i] : scale;
-      setText(this.legend.values[i], live ? figure(value, plot.log_y ? Math.abs(value) : own) : "");
+      const how = plot.log_y ? { digits: 3 } : { typical: this.#typical[i], noise: this.#noise };
+      setText(this.legend.values[i], live ? figure(value, how) : "");
     });
   }
 
@@ -210,24 +210,5 @@ export class PlotPanel {
       return Math.hypot(px - left, py - top);
     });
     if (distances) this.time.seek(times.data[distances.indexOf(Math.min(...distances))] ?? 0);
-  }
-
-  /** Download it with its title, axes and legend. @param {string} scene */
-  async save(scene) {
-    if (!this.#content) return;
-    const { now, theme } = this.#content;
-    const { data, layout } = /** @type {any} */ (this.figure.plot);
-    const full = {
-      ...layout,
-      showlegend: true,
-      paper_bgcolor: theme.paper,
-      font: { ...layout.font, size: 15 },
-      margin: { l: 80, r: 20, t: 50, b: 60 },
-      title: { text: label(now.plot.label) },
-      xaxis: { ...layout.xaxis, title: { text: label(now.plot.x_label || "t (s)") } },
-      yaxis: { ...layout.yaxis, title: { text: label(now.plot.unit) } },
-    };
-    const picture = await Plotly.toImage({ data, layout: full }, { format: "png", width: 900, height: 450, scale: 2 });
-    download(picture, `${scene}-${now.plot.name}.png`);
   }
 }

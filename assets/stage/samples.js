@@ -10,7 +10,7 @@ export function decode(buffer) {
     if (node.shape) node.data = numbers.subarray(node.at, node.at + product(node.shape));
     else for (const child of Object.values(node)) if (child && typeof child === "object") attach(child);
   };
-  attach(answer.run);
+  if (answer.run) attach(answer.run);
   return answer;
 }
 

@@ -2,8 +2,9 @@
 /** @import {Answer, Question, Setup} from "./types.js" */
 import { decode } from "./samples.js";
 
-const PATIENCE = 20_000; // ms without an answer before the connection counts as lost
+const PATIENCE = 60_000; // ms without an answer before the connection counts as lost
 const RETRY = 1000;
+const OUTDATED = 500; // ms after which an unanswered question gives way to a newer one
 const SHORTEST_GAP = 25; // ms between requests: asking faster than this only slows the class down
 
 /** The server understood, and said no. The message is in the visitor's language. */
@@ -12,6 +13,8 @@ export class Refusal extends Error {}
 export class Server {
   /** @type {Question | null} */
   #waiting = null;
+  /** @type {{question: string, sent: number, abort: AbortController} | null} */
+  #flying = null;
   #asking = false;
   #closed = false;
   #queued = 0; // ms that the last request waited behind other visitors
@@ -40,13 +43,14 @@ export class Server {
 
   /**
    * Not `fetch`: that answers in several tasks, and during a drag each of them waits for a frame.
-   * @param {string} route @param {object} body @returns {Promise<ArrayBuffer>}
+   * @param {string} route @param {object} body @param {AbortSignal} [signal] @returns {Promise<ArrayBuffer>}
    */
-  post(route, body) {
+  post(route, body, signal) {
     const { api, scene, lang, upload, words } = this.setup;
     const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer", timeout: PATIENCE });
     request.open("POST", `${api}/${route}`);
     request.send(JSON.stringify({ scene, lang, upload: upload ?? "", visitor: this.#visitor, ...body }));
+    signal?.addEventListener("abort", () => request.abort());
     return new Promise((resolve, reject) => {
       request.onloadend = () => {
         this.#queued = Math.min(Number(request.getResponseHeader("x-queued-ms")), RETRY);
@@ -58,24 +62,40 @@ export class Server {
     });
   }
 
-  /** @param {Question} question */
-  async fetchRun(question) {
-    return decode(await this.post("run", question));
+  /** @param {Question} question @param {AbortSignal} [signal] */
+  async fetchRun(question, signal) {
+    return decode(await this.post("run", question, signal));
   }
 
   /** @param {Question} question */
-  ask(question) {
+  #identify(question) {
+    return JSON.stringify([question, this.setup.upload]);
+  }
+
+  /** @param {Question} question @param {boolean} final Not one of a drag's many, so worth hanging up on a slow run for. */
+  ask(question, final) {
+    const flying = this.#flying;
+    if (flying?.question === this.#identify(question)) return void (this.#waiting = null);
     this.#waiting = question;
     if (!this.#asking) this.#work();
+    else if (flying && final) {
+      setTimeout(() => this.behind && flying.abort.abort(), flying.sent + OUTDATED - performance.now());
+    }
   }
 
   async #work() {
     this.#asking = true;
     while (this.#waiting && !this.#closed) {
-      const [question, sent] = [this.#waiting, performance.now()];
+      const [question, sent, abort] = [this.#waiting, performance.now(), new AbortController()];
       this.#waiting = null;
-      const result = await this.fetchRun(question).catch((error) => error);
+      this.#flying = { question: this.#identify(question), sent, abort };
+      const result = await this.fetchRun(question, abort.signal).catch((error) => error);
+      this.#flying = null;
       if (this.#closed) return;
+      if (abort.signal.aborted) {
+        this.#waiting ??= question;
+        continue;
+      }
       if (result instanceof Error && !(result instanceof Refusal)) {
         const { busy, lost } = this.setup.words;
         this.troubled(result.message === busy ? busy : lost);
@@ -95,6 +115,7 @@ export class Server {
 
   close() {
     this.#closed = true;
+    this.#flying?.abort.abort();
   }
 }
 

@@ -1,8 +1,8 @@
 // A place for one plot or table, with tabs for the others that can take it. Only the chosen one is drawn.
 /** @import {Moment, Plot, Run, Setup, Table, Theme} from "./types.js" */
 import { button, changeDetector, el, iconButton, rich } from "./dom.js";
-import { TablePanel } from "./numbers.js";
 import { PlotPanel } from "./plot.js";
+import { TablePanel } from "./table.js";
 
 const MOST_TABS = 3; // beyond this they become a menu
 
@@ -12,17 +12,33 @@ export class Slot {
   #panels = [];
   chosen = "";
 
-  /** @param {Setup} setup @param {import("./plot.js").TimeAxis} time @param {{reload: () => void, repaint: () => void}} board */
-  constructor({ words, scene }, time, { reload, repaint }) {
+  /**
+   * @param {Setup} setup @param {import("./plot.js").TimeAxis} time @param {Set<string>} hidden
+   * @param {{reload: () => void, changed: () => void, save: (slot: Slot) => void}} board
+   */
+  constructor({ words }, time, hidden, { reload, changed, save }) {
     this.words = words;
     this.reload = reload;
-    this.plot = new PlotPanel(time, repaint);
+    this.plot = new PlotPanel(time, hidden, changed);
     this.table = new TablePanel();
     this.tabs = el("div", { class: "tabs" });
-    this.save = iconButton("save", words.picture, () => this.plot.save(scene));
-    const hide = iconButton("close", words.hide_plot, () => this.element.classList.add("left-out"), "presenting-only");
+    this.save = iconButton("save", words.picture, () => save(this));
+    const leaveOut = () => {
+      this.leftOut = true;
+      changed();
+    };
+    const hide = iconButton("close", words.hide_plot, leaveOut, "presenting-only");
     const head = el("div", { class: "slot-head" }, this.tabs, this.save, hide);
     this.element = el("div", { class: "slot" }, head, this.plot.element, this.table.element);
+  }
+
+  /** Whether it is beside the point. A presentation then omits it, and a phone puts it last. */
+  get leftOut() {
+    return this.element.classList.contains("left-out");
+  }
+
+  set leftOut(leftOut) {
+    this.element.classList.toggle("left-out", leftOut);
   }
 
   get current() {
@@ -74,6 +90,7 @@ export class Slot {
     this.table.element.dataset.plot = current.kind === "table" ? current.name : "";
     const rows = current.kind === "table" ? current.values.shape[current.values.shape.length - 2] : 0;
     this.element.classList.toggle("tall", rows > 4);
+    this.element.style.setProperty("--rows", String(rows));
   }
 
   /** @param {Moment} moment */

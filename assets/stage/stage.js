@@ -1,85 +1,88 @@
-// The live stage. It owns the values; the server only ever answers questions about them.
-/** @import {Answer, Command, Preset, Question, Range, Setup, Step, Values} from "./types.js" */
+// The live stage: it joins the scene to the controls, the board, the walkthrough and the address.
+/** @import {Answer, Arrangement, Command, Link, Preset, Range, Setup, Step, Values} from "./types.js" */
 import { Board } from "./board.js";
 import { Controls } from "./controls.js";
 import { showKey, showShare } from "./dialogs.js";
-import { button, changeDetector, download, el, iconButton } from "./dom.js";
+import { button, changeDetector, download, el, fill } from "./dom.js";
 import { Header } from "./header.js";
 import { onKey } from "./keys.js";
-import { linkTo, readLink, writeLink } from "./link.js";
-import { Refusal, Server } from "./server.js";
+import { linkTo, readLink } from "./link.js";
+import { Memory } from "./memory.js";
+import { Notices } from "./notices.js";
+import { Scene } from "./scene.js";
+import { Refusal } from "./server.js";
+import { captions, isFor } from "./values.js";
 import { Walkthrough } from "./walkthrough.js";
 
 const REPORT_AFTER = 300; // ms of quiet before Streamlit is told, since that reruns the page
 
 export class Stage {
-  /** What the visitor wants, as changes from the defaults. @type {Values} */
-  #values = {};
-  /** What is on show. @type {Values | null} */
-  #accepted = null;
-  #held = false;
+  /** The pinned run's values, and its answer once that has come. @type {{values: Values, answer?: Answer} | null} */
+  #pinned = null;
+  /** What was wrong with the link. @type {string[]} */
+  #doubts = [];
+  #place = "";
+  #placeInLink = "";
   #reportTimer = 0;
   #isNews = changeDetector();
+  #newMessages = changeDetector();
   #closing = new AbortController();
-  /** What to do when the next run arrives. @type {((notices: string[]) => void) | null} */
-  #onArrival = null;
   #calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-  /** @param {HTMLElement} host @param {Setup} setup @param {(state: {values: Values, t: number}) => void} report */
+  /** @param {HTMLElement} host @param {Setup} setup @param {(state: object) => void} report */
   constructor(host, setup, report) {
     const { words } = (this.setup = setup);
     this.report = report;
     const root = (this.root = el("div", { class: "stage", tabIndex: -1, lang: setup.lang, "data-state": "loading" }));
-    this.notice = el("div", { class: "notice", role: "alert", hidden: true });
-    this.trouble = el("div", { class: "notice trouble", role: "alert", hidden: true });
-    this.server = new Server(
-      setup,
-      (result, question) => this.#answered(result, question),
-      (trouble) => {
-        if (this.trouble.textContent !== trouble)
-          Object.assign(this.trouble, { hidden: !trouble, textContent: trouble });
-      },
-    );
+    this.memory = new Memory(setup.scene);
+    this.notices = new Notices(words);
+    this.scene = new Scene(setup, {
+      asked: () => this.#asked(),
+      declared: (answer) => this.controls.declare(answer.controls),
+      shown: (answer) => this.board.load(answer.run),
+      answered: (latest) => this.#answered(latest),
+      troubled: (trouble) => this.notices.warn(trouble),
+    });
     this.board = new Board(root, setup, {
       touched: () => this.#touched(),
+      rearranged: () => this.#remember(),
       pose: (handle, to) => this.#pose(handle, to),
+      captions: () => (this.scene.shown ? captions(this.scene.shown, this.#pinned?.answer ?? null, words) : []),
     });
     this.controls = new Controls(
       words,
-      (name, value, held) => this.#edit(name, value, held),
-      (message) => this.#tell([message]),
+      (name, value, held) => this.scene.edit(name, value, held),
+      () => this.#tell(),
     );
     this.walkthrough = new Walkthrough(setup, {
       set: (step) => this.#setStep(step),
-      run: () => this.#play(),
-      explain: (step) => this.#fetch("explanation", { step: step.id }).then((bytes) => new TextDecoder().decode(bytes)),
+      run: () => this.#replay(true),
+      explain: (step) => this.#explain(step),
       presenting: () => this.#presenting,
+      progressed: () => this.#remember(),
     });
-    this.pin = button(words.pin, () => this.#pin(this.board.pinned ? null : this.board.run), { title: words.pin_hint });
+    this.pin = button(words.pin, () => this.#togglePin(), { title: words.pin_hint });
     this.header = new Header(setup, (preset) => this.#choose(preset), [
       button(words.walkthrough, () => this.walkthrough.open(0), { class: "primary", hidden: !setup.steps.length }),
       button(words.key, () => showKey(root, setup)),
       button(words.share, () => this.#share()),
       button(words.all_plots, () => this.#allPlots(), { class: "presenting-only" }),
-      button(words.present, () => this.#present(true), { class: "present" }),
+      button(words.present, () => this.#present(true), { class: "present", title: "P" }),
       button(words.leave, () => this.#present(false), { class: "presenting-only" }),
     ]);
-    const actions = el(
-      "div",
-      { class: "actions" },
-      button(words.reset, () => this.#choose(null)),
-      this.pin,
-    );
-    const side = el("div", { class: "side" }, this.controls.element, actions);
+    const reset = button(words.reset, () => this.#choose(null));
+    const side = el("div", { class: "side" }, this.controls.element, el("div", { class: "actions" }, reset, this.pin));
     const { motion, plots, equation } = this.board;
-    motion.append(el("div", { class: "notices" }, this.trouble, this.notice));
+    motion.append(this.notices.element);
     root.append(this.header.element, this.walkthrough.element, motion, side, plots, equation.element);
     host.replaceChildren(root);
 
     const { signal } = this.#closing;
     document.addEventListener("keydown", (event) => this.#key(event), { signal });
     document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.#present(false), { signal });
-    if (!location.search) this.#isNews([{}, 0]); // Streamlit starts from the defaults too
+    addEventListener("popstate", () => this.memory.outdated && this.#openLink(), { signal });
+    addEventListener("pagehide", () => this.#remember(), { signal });
+    if (!location.search) this.#isNews([{}, 0, ""]); // Streamlit starts from the defaults too
     this.#openLink();
   }
 
@@ -88,224 +91,262 @@ export class Stage {
   }
 
   #openLink() {
-    const { words, presets, steps, scene } = this.setup;
-    const { values, t, show, experiment, ...ids } = readLink(scene);
-    const [preset, step] = [presets.find(({ id }) => id === ids.preset), steps.findIndex(({ id }) => id === ids.step)];
-    const time = t === null ? 0 : Number(t);
-    const doubts = Object.entries({ preset: !preset && ids.preset, step: step < 0 && ids.step, t: !(time >= 0) && t });
-    const complaints = doubts.flatMap(([name, value]) =>
-      value ? words.unknown_link.replace("{{name}}", name).replace("{{value}}", () => value.slice(0, 40)) : [],
-    );
-    if (step >= 0) this.walkthrough.open(step);
-    const from = step >= 0 && !Object.keys(values).length ? steps[step] : preset;
-    this.#jump({ ...from?.values, ...values }, show.length ? show : (from?.show ?? []), true, (notices) => {
-      this.board.clock.seek(time || 0);
-      this.board.clock.play(t === null && step < 0 && !this.#calm);
-      this.header.mark(preset ?? null);
-      this.#tell([...complaints, ...notices]);
-      if (experiment) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
+    const { presets, steps, places, words } = this.setup;
+    const { query, more } = this.memory.recall();
+    const link = readLink(query);
+    const preset = presets.find(({ id }) => id === link.preset);
+    const step = steps.find(({ id }) => id === link.step);
+    const place = places.includes(link.place) ? link.place : "";
+    const t = Number(link.t);
+    // A link that names only a step or a preset gets all that goes with it. One from the address bar has that already.
+    const source = step && !more && !Object.keys(link.values).length && !query.has("pin") ? step : preset;
+    const show = link.view.show.length || more ? link.view.show : ((source ?? step)?.show ?? []);
+    const only = !(link.present && link.view.show.length) && Boolean(step ?? preset ?? !more);
+
+    this.scene.fallback = more?.shown ?? {};
+    this.#jump({ ...source?.values, ...link.values }, { ...link.view, show, only }, true, () => {
+      this.board.clock.seek(more?.t ?? (t > 0 ? t : 0));
+      this.board.clock.play(more?.playing ?? (link.t === null && !step && !this.#calm));
+      if (place && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
-  }
-
-  /** A different scene, not a nudge to this one. @param {Values} values @param {string[]} show @param {boolean} from_link @param {(notices: string[]) => void} then */
-  #jump(values, show, from_link, then) {
-    this.#onArrival = (notices) => {
-      this.board.bringForward(show);
-      this.board.load();
-      then(notices);
+    this.walkthrough.resume(step ? steps.indexOf(step) : -1, more?.progress);
+    this.#pin(link.pinned ?? (step && source === step ? step.compare : null) ?? null);
+    this.#placeInLink = place;
+    this.#place = place || this.setup.place;
+    this.root.classList.toggle("presenting", link.present);
+    this.controls.more.open = more?.more ?? false;
+    this.board.clock.speed.value = more?.speed ?? "1";
+    const unknown = {
+      preset: !preset && link.preset,
+      step: !step && link.step,
+      t: !(t >= 0) && link.t,
+      experiment: !place && query.get("experiment"),
+      tab: !place && query.get("tab"),
     };
-    this.#values = { ...values };
-    this.#ask({ from_link });
+    this.#doubts = Object.entries(unknown).flatMap(([name, value]) =>
+      value ? fill(words.unknown_link, { name, value: value.slice(0, 40) }) : [],
+    );
   }
 
-  /** @param {Partial<Question>} [extra] */
-  #ask(extra = {}) {
+  /** @param {Values} values @param {Partial<Arrangement>} view @param {boolean} fromLink @param {() => void} then */
+  #jump(values, view, fromLink, then) {
+    this.controls.forgetTyping();
+    const arrived = (/** @type {Answer} */ { run }) => {
+      this.board.arrange(view);
+      this.board.load(run);
+      then();
+    };
+    this.scene.jump(values, arrived, fromLink);
+  }
+
+  #asked() {
     if (this.root.dataset.state === "ready") this.root.dataset.state = "asking";
-    this.server.ask({ values: { ...this.#values }, ...extra });
+    this.#doubts = [];
+    this.#newMessages(null);
+    this.notices.wait(true);
   }
 
-  /** @param {Answer | Refusal} result @param {Question} question */
-  #answered(result, question) {
-    const latest = this.server.idle;
-    if (result instanceof Refusal) {
-      this.#tell([result.message]);
-      if (!latest) return;
-      if (!this.#accepted && Object.keys(question.values).length) {
-        // A link that cannot be played opens on the defaults, and says why.
-        return this.#jump({}, [], false, () => {
-          this.#tell([result.message]);
-          this.board.clock.play(!this.#calm);
-        });
-      }
-      if (this.#accepted) this.#onArrival = null;
-      if (!this.#held) this.#values = { ...this.#accepted };
-    } else {
-      if (!latest && this.#onArrival) return;
-      this.#accepted = result.values;
-      if (latest || question.drag) this.#values = { ...result.values };
-      this.#tell(result.notices);
-      this.controls.declare(result.controls);
-      const arrived = this.#onArrival;
-      this.#onArrival = null;
-      if (arrived) {
-        this.board.run = result.run;
-        arrived(result.notices);
-      } else this.board.load(result.run);
+  /** @param {boolean} latest */
+  #answered(latest) {
+    const { scene, walkthrough } = this;
+    const { shown } = scene;
+    this.notices.wait(false);
+    this.notices.wait(!latest);
+    this.#tell();
+    if (latest || scene.held) this.controls.show(scene.wanted);
+    if (shown) {
+      this.header.mark(this.setup.presets.find(({ values }) => isFor(shown, values)) ?? null);
+      walkthrough.fit(isFor(shown, walkthrough.step?.values));
     }
-    if (latest || question.drag) this.controls.show(this.#values);
     if (latest) this.root.dataset.state = "ready";
-    if (latest && !this.#held) this.#settle();
+    this.#remember();
   }
 
-  /** @param {string} name @param {string | number | boolean} value @param {boolean} held */
-  #edit(name, value, held) {
-    const released = this.#held && !held;
-    this.#held = held;
-    if (released && this.server.idle && this.#accepted?.[name] === value) return this.#settle();
-    this.#values[name] = value;
-    this.header.mark(null);
-    this.#ask();
+  #tell() {
+    const { scene } = this;
+    const messages = [...this.#doubts, ...this.controls.complaints, ...scene.notices];
+    if (this.#newMessages(messages))
+      this.notices.tell(messages, scene.refused && scene.shown ? () => scene.undo() : undefined);
   }
 
   /** @param {string} handle @param {Range | null} to Null on release. */
   #pose(handle, to) {
-    const { clock } = this.board;
-    if (to && !this.#held) {
-      this.header.mark(null);
-      clock.seek(0);
-      clock.play(false);
-    }
-    this.#held = to !== null;
-    if (to) return this.#ask({ drag: [handle, ...to] });
-    clock.play(!this.#calm);
-    if (this.server.idle) this.#settle();
+    const grabbed = to && !this.scene.held;
+    this.scene.pose(handle, to);
+    if (grabbed) this.#replay(false);
+    if (!to) this.board.clock.play(!this.#calm);
   }
 
   /** @param {Preset | null} preset Null resets. */
   #choose(preset) {
     if (this.walkthrough.step || !preset) this.#pin(null);
-    this.walkthrough.dismiss();
-    this.#jump(preset?.values ?? {}, preset?.show ?? [], false, () => {
-      this.header.mark(preset);
-      this.board.clock.seek(0);
-      this.board.clock.play(!this.#calm);
-    });
+    this.#jump(preset?.values ?? {}, { show: preset?.show, only: true }, false, () => this.#replay(!this.#calm));
+    this.walkthrough.resume(-1);
   }
 
   /** @param {Step | null} step */
-  async #setStep(step) {
-    this.#pin(null);
-    if (!step) return this.#settle();
-    this.header.mark(null);
-    this.#jump(step.values ?? {}, step.show ?? [], false, () => this.board.clock.seek(0));
-    this.board.clock.play(false);
-    const before = step.compare && (await this.server.fetchRun({ values: step.compare }).catch(() => null));
-    if (before && this.walkthrough.step === step) this.#pin(before.run);
+  #setStep(step) {
+    if (step) {
+      this.#jump(step.values ?? {}, { show: step.show, only: true }, false, () => this.board.clock.seek(0));
+      this.board.clock.play(false);
+    }
+    this.#pin(step?.compare ?? null);
   }
 
-  #play() {
+  /** @param {Step} step */
+  async #explain(step) {
+    try {
+      return new TextDecoder().decode(await this.scene.server.post("explanation", { step: step.id }));
+    } catch (error) {
+      this.notices.tell([/** @type {Error} */ (error).message]);
+      return "";
+    }
+  }
+
+  /** @param {boolean} playing */
+  #replay(playing) {
     this.board.clock.seek(0);
-    this.board.clock.play(true);
+    this.board.clock.play(playing);
   }
 
-  /** @param {import("./types.js").Run | null} run */
-  #pin(run) {
-    this.board.pinned = run;
-    this.pin.textContent = run ? this.setup.words.unpin : this.setup.words.pin;
-    this.pin.classList.toggle("on", Boolean(run));
+  #togglePin() {
+    const { shown } = this.scene;
+    if (this.#pinned || !shown) this.#pin(null);
+    else this.#pin(shown.values, shown);
+  }
+
+  /** @param {Values | null} values @param {Answer} [answer] Their run, if it is at hand. */
+  async #pin(values, answer) {
+    const { words } = this.setup;
+    const pinned = (this.#pinned = values && { values, answer });
+    this.pin.textContent = pinned ? words.unpin : words.pin;
+    this.pin.classList.toggle("on", Boolean(pinned));
+    this.board.pinned = answer?.run ?? null;
     this.board.load();
+    this.#remember();
+    if (!pinned || answer) return;
+    const fetched = await this.scene.server.fetchRun({ values: pinned.values }).catch(() => null);
+    if (pinned !== this.#pinned || this.#closing.signal.aborted) return;
+    if (fetched?.run) this.#pin(fetched.values, fetched);
+    else {
+      this.#pin(null);
+      this.notices.tell([words.pin_lost]);
+    }
   }
 
   #touched() {
     const { playing, t } = this.board.clock;
-    if (playing || (t > 0 && this.server.idle && !this.#held)) this.walkthrough.started();
-    if (!playing && this.#accepted && !this.#held) this.#report();
+    if (playing || (t > 0 && this.scene.settled)) this.walkthrough.started();
+    this.#remember();
   }
 
-  #settle() {
-    if (!this.#accepted) return;
-    writeLink(this.setup, { ...this.#accepted, step: this.walkthrough.step?.id ?? "" });
-    this.#report();
+  /** What is on screen. @returns {Omit<Link, "preset">} */
+  get #link() {
+    const { clock, arrangement } = this.board;
+    const { step } = this.walkthrough;
+    const waitsAnyway = clock.t === 0 && (this.#calm || step);
+    return {
+      values: this.scene.wanted,
+      pinned: this.#pinned?.values ?? null,
+      t: clock.playing || waitsAnyway ? null : String(Number(clock.t.toFixed(4))),
+      step: step?.id ?? null,
+      place: this.#place,
+      present: this.#presenting,
+      view: arrangement,
+    };
   }
 
-  #report() {
+  /** Write the address, and after a quiet moment tell Streamlit, so that the tabs follow. */
+  #remember() {
+    const { shown, settled } = this.scene;
+    if (!shown || !settled || this.#closing.signal.aborted) return;
+    const { t, playing, speed } = this.board.clock;
+    const { progress } = this.walkthrough;
+    const more = { shown: shown.values, t, playing, speed: speed.value, more: this.controls.more.open, progress };
+    this.memory.keep(linkTo(this.setup, this.#link), more);
     clearTimeout(this.#reportTimer);
     this.#reportTimer = setTimeout(() => {
-      const [values, { t, playing }] = [this.#accepted ?? {}, this.board.clock];
-      if (!this.#held && this.#isNews([values, playing ? 0 : t])) this.report({ values, t });
+      if (!this.scene.held && this.#isNews([shown.values, playing ? 0 : t, this.#placeInLink])) {
+        this.report({ values: shown.values, t, place: this.#placeInLink });
+      }
     }, REPORT_AFTER);
   }
 
-  /** @param {string[]} messages */
-  #tell(messages) {
-    if (this.notice.hidden && !messages.length) return;
-    this.notice.hidden = !messages.length;
-    const close = iconButton("close", this.setup.words.close, () => this.#tell([]));
-    this.notice.replaceChildren(el("div", {}, ...messages.map((message) => el("p", {}, message))), close);
-  }
-
-  /** @param {string} route @param {object} body */
-  #fetch(route, body) {
-    return this.server.post(route, body).catch((error) => void this.#tell([error.message]));
-  }
-
   #share() {
-    const [values, t, show] = [this.#accepted ?? {}, this.board.clock.t, this.board.shown];
-    const moment = { t: Number(t.toFixed(3)), show: show.join(","), step: this.walkthrough.step?.id ?? "" };
-    showShare(this.root, this.setup, linkTo(this.setup, { ...values, ...moment }), async (route, extension) => {
-      const bytes = await this.#fetch(route, { values, view: { t, show } });
-      if (bytes) download(new Blob([bytes]), `${this.setup.scene}.${extension}`);
+    const { scene, words } = this.setup;
+    const t = Number(this.board.clock.t.toFixed(4));
+    const values = this.scene.shown?.values ?? {};
+    // Those who get the link are not the presenter, and see every plot.
+    const view = { ...this.#link.view, hide: this.#link.view.hide.filter((key) => key.includes(".")) };
+    const link = { ...this.#link, values, t: String(t), view, present: false };
+    showShare(this.root, this.setup, linkTo(this.setup, link), async (route, extension) => {
+      const request = { values, view: { ...view, t }, pinned: link.pinned ? [link.pinned] : [] };
+      const bytes = await this.scene.server.post(route, request).catch((error) => {
+        throw error instanceof Refusal ? error : new Error(words.not_saved);
+      });
+      download(new Blob([bytes]), `${scene}.${extension}`);
     });
   }
 
   /** @param {boolean} on */
   #present(on) {
     this.root.classList.toggle("presenting", on);
+    if (on) this.root.focus({ preventScroll: true });
     // Without the browser's leave, the stage still fills the window.
     if (on) document.documentElement.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();
     this.board.followTheme();
+    this.#remember();
   }
 
   #allPlots() {
-    for (const { element } of this.board.slots) element.classList.remove("left-out");
+    for (const slot of this.board.slots) slot.leftOut = false;
+    this.#remember();
+  }
+
+  /** The clicker steps the walkthrough, but never replaces a scene that the teacher has set up. */
+  #forward() {
+    const { walkthrough, scene, board } = this;
+    const untouched = this.setup.steps.length && !Object.keys(scene.wanted).length;
+    if (walkthrough.step || untouched) walkthrough.forward();
+    else board.clock.play(!board.clock.playing);
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    if (event.key === "Escape" && !this.root.querySelector("dialog")) this.#present(false);
-    const clicked = this.#presenting && this.setup.steps.length ? this.walkthrough : undefined;
-    onKey(event, this.root, this.board.clock, clicked);
+    const { walkthrough, board } = this;
+    const back = () => (walkthrough.step ? walkthrough.back() : this.#replay(false));
+    const clicker = this.#presenting ? { forward: () => this.#forward(), back } : undefined;
+    onKey(event, this.root, board.clock, { present: (on) => this.#present(on), clicker });
   }
 
   /** Something that a tab asked for. @param {Command} command */
   obey({ step, values = {}, show = [], keep }) {
-    this.root.scrollIntoView({ block: "end", behavior: this.#calm ? "auto" : "smooth" });
+    this.root.scrollIntoView({ block: "start", behavior: this.#calm ? "auto" : "smooth" });
     if (step) this.walkthrough.open(this.setup.steps.findIndex(({ id }) => id === step));
-    else this.#choose({ id: "", label: "", values: { ...(keep && this.#accepted), ...values }, show });
+    else this.#choose({ id: "", label: "", values: { ...(keep && this.scene.shown?.values), ...values }, show });
   }
 
-  /** The upload has changed, and may bring other controls. */
-  reload() {
-    this.#jump(this.#values, [], false, () => this.#play());
-  }
-
-  /** Take over from the stage that showed this page in another language. @param {Stage} old */
-  succeed({ board }) {
-    const [opened, { t, playing }, shown] = [this.#onArrival, board.clock, board.shown];
-    this.#onArrival = (notices) => {
-      opened?.(notices);
-      this.board.bringForward(shown);
-      this.#pin(board.pinned);
-      this.board.clock.seek(t);
-      this.board.clock.play(playing);
-    };
+  /** Streamlit has run again. @param {Setup} setup */
+  follow({ upload, keepLang, place }) {
+    const uploaded = upload !== this.setup.upload;
+    if (place !== this.setup.place) this.#place = place;
+    Object.assign(this.setup, { upload, keepLang, place });
+    if (!uploaded) return this.#remember();
+    // Another file may bring other controls, and the pinned run could not be made again from it.
+    this.#pin(null);
+    this.#jump(this.scene.wanted, {}, false, () => this.#replay(true));
+    this.walkthrough.resume(-1);
   }
 
   destroy() {
+    this.#remember();
     this.#closing.abort();
     clearTimeout(this.#reportTimer);
-    this.server.close();
+    this.walkthrough.resume(-1);
+    this.memory.close();
+    this.notices.wait(false);
+    this.scene.server.close();
     this.board.destroy();
     this.root.remove();
   }

@@ -52,7 +52,8 @@
  * @typedef {{kind: "slider" | "choice" | "toggle", name: string, label: string, main: boolean,
  *   default: string | number | boolean, low: number, high: number, step: number, unit: string,
  *   limits: Range, range: string, options: [string, string][]}} Control
- * @typedef {{run: Run, values: Values, controls: Control[], notices: string[]}} Answer
+ * @typedef {{run: Run | null, refusal?: string, values: Values, defaults: Values, resets: Record<string, string[]>,
+ *   controls: Control[], notices: string[]}} Answer
  * @typedef {{values: Values, from_link?: boolean, drag?: [string, number, number]}} Question
  * @typedef {{id: string, label: string, values: Values, show?: string[]}} Preset
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
@@ -69,11 +70,30 @@
  * @property {Words} words
  * @property {Preset[]} presets
  * @property {Step[]} steps
- * @property {string} classroom
+ * @property {string[]} classroom
+ * @property {{name: string, label: string, step: string} | null} next The page after this one.
+ * @property {string} place The open tab and its entry.
+ * @property {string[]} places
  * @property {string} api
  * @property {string | null} upload
  * @property {boolean} keepLang
  * @property {Command | null} command
+ */
+
+/**
+ * @typedef {object} Arrangement
+ * @property {string[]} show Panels and equations that are shown in place of the first.
+ * @property {string[]} hide Curves as "plot.curve", and panels that a presentation omits.
+ * @property {Range | null} zoom
+ * @property {Range | null} camera
+ * @property {boolean} [only] The other panels are beside the point.
+ */
+
+/**
+ * @typedef {{values: Values, pinned: Values | null, t: string | null, step: string | null, preset: string | null,
+ *   place: string, present: boolean, view: Arrangement}} Link
+ * @typedef {{phase: "predict" | "run" | "reveal", guess: number}} Progress
+ * @typedef {{shown: Values, t: number, playing: boolean, speed: string, more: boolean, progress: Progress}} Remembered
  */
 
 export {};

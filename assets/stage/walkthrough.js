@@ -1,6 +1,6 @@
 // The strip that asks for a prediction, runs the scene, then explains.
-/** @import {Setup, Step} from "./types.js" */
-import { button, el, iconButton, rich } from "./dom.js";
+/** @import {Progress, Setup, Step} from "./types.js" */
+import { button, el, fill, iconButton, rich } from "./dom.js";
 
 /**
  * @typedef {object} Director What a step needs from the stage.
@@ -8,7 +8,10 @@ import { button, el, iconButton, rich } from "./dom.js";
  * @property {() => void} run
  * @property {(step: Step) => Promise<string>} explain
  * @property {() => boolean} presenting
+ * @property {() => void} progressed
  */
+
+const WATCH = 3000; // ms of the motion, between a prediction and its answer
 
 export class Walkthrough {
   #index = -1;
@@ -16,13 +19,19 @@ export class Walkthrough {
   #phase = "predict";
   #guess = -1;
   #explanation = "";
+  #fits = true;
+  #watching = 0;
   element = el("div", { class: "walkthrough", hidden: true, "aria-live": "polite" });
 
   /** @param {Setup} setup @param {Director} director */
-  constructor({ steps, words }, director) {
-    this.steps = steps;
-    this.words = words;
+  constructor(setup, director) {
+    this.setup = setup;
+    this.steps = setup.steps;
+    this.words = setup.words;
     this.director = director;
+    // The second click of a double click would land on the next button.
+    const once = (/** @type {MouseEvent} */ event) => event.detail === 2 && event.stopPropagation();
+    this.element.addEventListener("click", once, { capture: true });
   }
 
   /** @returns {Step | undefined} */
@@ -30,22 +39,38 @@ export class Walkthrough {
     return this.steps[this.#index];
   }
 
-  /** @param {number} index Outside the steps, it closes the strip. */
-  open(index) {
-    [this.#index, this.#phase, this.#guess, this.#explanation] = [index, "predict", -1, ""];
-    this.director.set(this.step ?? null);
-    this.#render();
+  /** @returns {Progress} */
+  get progress() {
+    return { phase: this.#phase, guess: this.#guess };
   }
 
-  /** Close the strip and leave the scene alone. */
-  dismiss() {
-    this.#index = -1;
+  /** @param {number} index Outside the steps, it closes the strip. */
+  open(index) {
+    this.resume(index);
+    this.director.set(this.step ?? null);
+  }
+
+  /** Show a step, or with -1 none, and leave the scene alone. @param {number} index @param {Progress} [progress] */
+  resume(index, { phase, guess } = { phase: "predict", guess: -1 }) {
+    clearTimeout(this.#watching);
+    this.#index = index;
+    this.#phase = phase === "predict" ? "predict" : "run";
+    this.#guess = guess;
+    this.#fits = true;
+    this.#render();
+    if (phase === "reveal") this.#reveal();
+  }
+
+  /** Whether the scene is still the step's own. If not, the step's words would be about another. @param {boolean} fits */
+  fit(fits) {
+    if (fits === this.#fits) return;
+    this.#fits = fits;
     this.#render();
   }
 
   /** The scene has started to play, however that came about. */
   started() {
-    if (!this.step || this.#phase !== "predict") return;
+    if (!this.step || !this.#fits || this.#phase !== "predict") return;
     this.#phase = "run";
     this.#render();
   }
@@ -53,6 +78,7 @@ export class Walkthrough {
   /** A clicker's forward key: run, reveal, then the next step. */
   forward() {
     if (!this.step) this.open(0);
+    else if (!this.#fits) this.open(this.#phase === "reveal" ? this.#index + 1 : this.#index);
     else if (this.#phase === "predict") this.director.run();
     else if (this.#phase === "run") this.#reveal();
     else this.open(this.#index + 1);
@@ -66,24 +92,24 @@ export class Walkthrough {
   #choose(guess) {
     this.#guess = guess;
     this.director.run();
-    if (this.director.presenting()) this.#render();
-    else this.#reveal();
+    this.#render();
+    clearTimeout(this.#watching);
+    if (!this.director.presenting()) this.#watching = setTimeout(() => this.#reveal(), WATCH);
   }
 
   async #reveal() {
     const { step } = this;
     if (!step) return;
+    clearTimeout(this.#watching);
     const explanation = await this.director.explain(step);
-    if (step !== this.step) return;
+    if (step !== this.step || this.#phase === "predict") return;
     [this.#explanation, this.#phase] = [explanation, explanation ? "reveal" : "run"];
     this.#render();
   }
 
-  #render() {
-    const { step, words, element } = this;
-    element.hidden = !step;
-    element.dataset.phase = step ? this.#phase : "";
-    if (!step) return element.replaceChildren();
+  /** The question or its answer, and the buttons that go with it. @param {Step} step */
+  #content(step) {
+    const { words } = this;
     const revealed = this.#phase === "reveal";
     const choices = step.choices.map((choice, i) =>
       button(choice, () => this.#choose(i), {
@@ -92,27 +118,52 @@ export class Walkthrough {
         disabled: revealed,
       }),
     );
-    const advance = button(
-      { predict: words.run_it, run: words.reveal, reveal: words.next }[this.#phase],
-      () => this.forward(),
-      {
-        class: revealed ? "primary" : "quiet",
-        hidden: revealed && this.#index === this.steps.length - 1,
-      },
-    );
+    if (!revealed) {
+      const advance = button(this.#phase === "run" ? words.reveal : words.run_it, () => this.forward(), {
+        class: "quiet",
+      });
+      return { text: [rich(step.question)], buttons: [...choices, advance] };
+    }
     const verdict = this.#guess < 0 ? "" : `${this.#guess === step.correct ? words.right : words.wrong} `;
-    const text = revealed ? [el("b", {}, verdict), rich(this.#explanation)] : [rich(step.question)];
+    return { text: [el("b", {}, verdict), rich(this.#explanation)], buttons: [...choices, this.#onward()] };
+  }
+
+  #onward() {
+    const { words, next, keepLang, lang } = this.setup;
+    const last = this.#index === this.steps.length - 1;
+    if (!last || !next) return button(last ? words.explore : words.next, () => this.forward(), { class: "primary" });
+    const url = new URL(`../${next.name}`, `${location.origin}${this.setup.api}/`);
+    if (next.step) url.searchParams.set("step", next.step);
+    if (keepLang) url.searchParams.set("lang", lang);
+    return button(fill(words.next_page, { name: next.label }), () => location.assign(url), { class: "primary" });
+  }
+
+  #changed() {
+    const restore = button(this.words.restore, () => this.director.set(this.step ?? null), { class: "primary" });
+    return { text: [rich(this.words.changed)], buttons: [restore] };
+  }
+
+  #render() {
+    const { step, words, element } = this;
+    element.hidden = !step;
+    element.dataset.phase = !step ? "" : this.#fits ? this.#phase : "changed";
+    this.director.progressed();
+    if (!step) return element.replaceChildren();
+    // Under a held slider the strip keeps its height, or the slider would slip away.
+    element.style.minHeight = this.#fits ? "" : `${element.offsetHeight}px`;
+    const { text, buttons } = this.#fits ? this.#content(step) : this.#changed();
     const previous = iconButton("previous", words.previous, () => this.open(this.#index - 1));
     const next = iconButton("next", words.next, () => this.open(this.#index + 1));
-    [previous.disabled, next.disabled] = [this.#index === 0, this.#index === this.steps.length - 1];
+    previous.disabled = this.#index === 0;
+    next.disabled = this.#index === this.steps.length - 1;
     const count = el("span", {}, `${this.#index + 1}/${this.steps.length}`);
     const focused = element.contains(document.activeElement);
     element.replaceChildren(
       el("div", { class: "where" }, el("b", {}, rich(step.title)), el("div", {}, previous, count, next)),
       el("p", {}, ...text),
-      el("div", { class: "answers" }, ...choices, advance),
+      el("div", { class: "answers" }, ...buttons),
       iconButton("close", words.close, () => this.open(-1)),
     );
-    if (focused) (advance.hidden ? previous : advance).focus({ preventScroll: true });
+    if (focused) buttons[buttons.length - 1].focus({ preventScroll: true });
   }
 }

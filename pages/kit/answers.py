@@ -1,7 +1,7 @@
 """What the stage can ask for. Each answer is a pure function of the request."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dynamics import InputError
@@ -23,13 +23,15 @@ class Ask:
     drag: list[Any] = field(default_factory=list)  # handle, x, y
     step: str = ""
     view: dict[str, Any] = field(default_factory=dict)  # cursor and chosen plots, for an export
+    pinned: list[Any] = field(default_factory=list)  # for an export: the pinned run's values, if there is one
 
     @staticmethod
     def read(body: Any) -> "Ask":
         blank = vars(Ask(""))
         if isinstance(body, dict) and all(key in blank and type(body[key]) is type(blank[key]) for key in body):
             ask = Ask(**(blank | body))
-            if ask.lang in LANGUAGES and (not ask.drag or _is_drag(ask.drag)):
+            pinned_is_sound = all(isinstance(values, dict) for values in ask.pinned)
+            if ask.lang in LANGUAGES and pinned_is_sound and (not ask.drag or _is_drag(ask.drag)):
                 load_scene(ask.scene)
                 return ask
         raise InputError("the request is malformed", code="bad_request")
@@ -37,6 +39,10 @@ class Ask:
     @property
     def text(self) -> Text:
         return Text(self.scene, self.lang)
+
+    @property
+    def for_pinned(self) -> "Ask | None":
+        return replace(self, values=self.pinned[0], pinned=[]) if self.pinned else None
 
 
 def _is_drag(drag: list[Any]) -> bool:
@@ -55,26 +61,34 @@ def _posed(scene: Scene, settings: Settings, drag: list[Any]) -> Settings:
     return scene.settings(changes, settings.values.upload)
 
 
-def compute(ask: Ask) -> tuple[Settings, Run]:
+def _settings(ask: Ask) -> Settings:
     scene = load_scene(ask.scene)
     settings = scene.settings(ask.values, uploads.get(ask.upload) if ask.upload else None)
-    if ask.drag:
-        settings = _posed(scene, settings, ask.drag)
-    return settings, scene.run(settings.values, ask.text)
+    return _posed(scene, settings, ask.drag) if ask.drag else settings
+
+
+def compute(ask: Ask) -> Run:
+    return load_scene(ask.scene).run(_settings(ask).values, ask.text)
 
 
 def run(ask: Ask) -> bytes:
-    settings, result = compute(ask)
-    fixed = {control.name for control in load_scene(ask.scene).controls}
+    """The values as they were understood, their controls, and either the run or the reason why there is none."""
+    scene = load_scene(ask.scene)
+    settings = _settings(ask)
+    fixed = {control.name for control in scene.controls}
     # Outside a link, other keys are leftovers of controls that have just gone, such as the last robot's joints.
     problems = [problem for problem in settings.problems if ask.from_link or problem.details["name"] in fixed]
-    return wire.encode(
-        result,
-        ask.text,
-        values=settings.changes,
-        controls=[control.describe(ask.text) for control in settings.controls if control.shown(settings.values)],
-        notices=[settings.complaint(problem, ask.text) for problem in problems[:5]],
-    )
+    about = {
+        "values": settings.changes,
+        "defaults": {control.name: control.initial() for control in settings.controls},
+        "resets": {control.name: control.resets_with for control in settings.controls if control.resets_with},
+        "controls": [control.describe(ask.text) for control in settings.controls if control.shown(settings.values)],
+        "notices": [settings.complaint(problem, ask.text) for problem in problems[:5]],
+    }
+    try:
+        return wire.encode(scene.run(settings.values, ask.text), ask.text, **about)
+    except InputError as error:
+        return wire.frame({"run": None, "refusal": ask.text.error(error), **about})
 
 
 def explanation(ask: Ask) -> bytes:

@@ -50,8 +50,7 @@ class Control:
         """What the stage needs to build the widget."""
         label = self.caption(text)
         kind = type(self).__name__.lower()
-        about = {"kind": kind, "name": self.name, "main": self.main, "label": label}
-        return about | {"default": self.initial(), "resetsWith": self.resets_with}
+        return {"kind": kind, "name": self.name, "main": self.main, "label": label, "default": self.initial()}
 
 
 @dataclass(frozen=True)

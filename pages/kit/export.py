@@ -7,9 +7,12 @@ import io
 import json
 import re
 from importlib.resources import files
+from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pages.kit import answers
 from pages.kit.drawing import Plot, Run
@@ -21,30 +24,45 @@ STAGE = ASSETS / "stage"
 
 
 def _heading(name: str) -> str:
-    """A spreadsheet would evaluate a cell that starts like a formula."""
-    return f"'{name}" if name.lstrip()[:1] in ("=", "+", "-", "@") else name
+    """A spreadsheet would evaluate a cell that starts like a formula, and may start a cell at a semicolon or a tab."""
+    guarded = re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", name)
+    if re.search(r'[,;"\t\r\n]', guarded):
+        return '"' + guarded.replace('"', '""') + '"'
+    return guarded
 
 
-def run_csv(run: Run) -> bytes:
-    """Time, the scene's own columns, then every curve against time as `plot.curve (unit)`, the same in any language."""
+def _columns(run: Run) -> dict[str, ArrayLike]:
     columns = {"t (s)": run.t, **run.columns}
     for plot in (panel for slot in run.panels for panel in slot if isinstance(panel, Plot) and not panel.x_label):
         columns |= {f"{plot.name}.{c.name} ({plot.unit or '1'})": c.y for c in plot.curves if c.x is None}
-    if run.balance:
-        books = vars(run.balance) | {
-            "residual": run.balance.residual
-        }  # whole, even if the plot leaves out a zero curve
-        columns |= {heading: y for name, y in books.items() if (heading := f"energy.{name} (J)") not in columns}
-    cells = [[f"{x:.12g}" for x in np.asarray(column).tolist()] for column in columns.values()]
+    if run.balance:  # whole, even if the plot leaves out a zero curve
+        for name, series in (vars(run.balance) | {"residual": run.balance.residual}).items():
+            columns.setdefault(f"energy.{name} (J)", series)
+    return columns
+
+
+def run_csv(run: Run, pinned: Run | None = None) -> bytes:
+    """Time, the scene's own columns, then every curve against time as `plot.curve (unit)`, the same in any language.
+
+    A pinned run's columns follow, with its own time, each beginning with `pinned.`.
+    """
+    columns = _columns(run)
+    if pinned:
+        columns |= {f"pinned.{heading}": series for heading, series in _columns(pinned).items()}
+    cells = [[f"{x:.12g}" for x in np.asarray(series).tolist()] for series in columns.values()]
     out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(map(_heading, columns))
-    writer.writerows([column[i] if i < len(column) else "" for column in cells] for i in range(len(run.t)))
+    out.write(",".join(map(_heading, columns)) + "\r\n")
+    csv.writer(out).writerows(zip_longest(*cells, fillvalue=""))
     return out.getvalue().encode("utf-8-sig")  # the mark makes Excel read the units as UTF-8
 
 
 def table(ask: answers.Ask) -> bytes:
-    return run_csv(answers.compute(ask)[1])
+    pinned = ask.for_pinned
+    return run_csv(answers.compute(ask), answers.compute(pinned) if pinned else None)
+
+
+def _packed(ask: answers.Ask | None) -> str:
+    return base64.b64encode(answers.run(ask)).decode() if ask else ""
 
 
 def _data_url(source: str) -> str:
@@ -58,8 +76,8 @@ def offline_page(ask: answers.Ask) -> bytes:
         for path in STAGE.glob("*.js")
     }
     sheets = re.findall(r'@import "(.+)";', (STAGE / "stage.css").read_text("utf-8"))
-    setup = stage_setup(ask.text) | {"presets": [], "steps": [], "classroom": ""}
-    saved = {"setup": setup, "view": ask.view, "run": base64.b64encode(answers.run(ask)).decode()}
+    setup: dict[str, Any] = stage_setup(ask.text) | {"presets": [], "steps": [], "classroom": []}
+    saved = {"setup": setup, "view": ask.view, "run": _packed(ask), "pinned": _packed(ask.for_pinned)}
     parts = {
         "lang": ask.lang,
         "title": html.escape(ask.text("page.title")),

@@ -8,15 +8,24 @@ import streamlit as st
 from dynamics import InputError
 from pages.kit import intake, tabs
 from pages.kit.context import Context
+from pages.kit.place import Place
 from pages.kit.scene import load_scene
-from pages.kit.setup import api_path, stage_setup
+from pages.kit.setup import stage_setup
 from pages.kit.site import language_was_chosen, page_text
 
+# The routes are found from the page's own address, since a proxy may strip a prefix that the server never sees.
 _LOADER = """
 export default function (component) {
-  const loading = import(location.origin + component.data.api + "/stage/mount.js");
-  loading.then((stage) => stage.update(component));
-  return () => loading.then((stage) => stage.release());
+  const { words } = component.data;
+  const host = component.parentElement.querySelector(".stage-host");
+  if (!host.firstChild) host.textContent = words.loading;
+  const api = location.pathname.replace(/[^/]+[/]*$/, "_lab");
+  const loading = import(`${location.origin}${api}/stage/mount.js`);
+  loading.then((stage) => stage.update(component, api)).catch((error) => {
+    host.textContent = words.not_loaded;
+    console.error(error);
+  });
+  return () => loading.then((stage) => stage.release(), () => {});
 }
 """
 
@@ -26,15 +35,28 @@ def _stage() -> Any:
     return st.components.v2.component("stage", html='<div class="stage-host"></div>', js=_LOADER, isolate_styles=False)
 
 
+def _reported(name: str) -> dict[str, Any]:
+    """What the stage last said: its values, its playhead and the place that its link names."""
+    state = st.session_state.get(f"stage-{name}", {}).get("scene")
+    return state if isinstance(state, dict) else {}
+
+
+def _place_in_link() -> str:
+    experiment = st.query_params.get("experiment")
+    return f"experiments.{experiment}" if experiment else st.query_params.get("tab", "")
+
+
 def lesson_page(name: str, upload: str | None = None) -> None:
     """Show the page of this name. `upload` is a token from `intake.receive`."""
     text = page_text(name)
-    data = stage_setup(text) | {"api": api_path(), "upload": upload, "keepLang": language_was_chosen()}
-    data["command"] = st.session_state.get(f"command:{name}")
+    state = _reported(name)
+    place = Place.of(name)
+    place.follow(str(state.get("place", _place_in_link())))
+    data = stage_setup(text) | {"upload": upload, "keepLang": language_was_chosen()}
+    data |= {"command": st.session_state.get(f"command:{name}"), "place": place.in_words(), "places": place.all()}
     with st.container(key="stage"):
-        state = _stage()(key=f"stage-{name}", data=data, on_scene_change=lambda: None).get("scene")
+        _stage()(key=f"stage-{name}", data=data, on_scene_change=lambda: None)
 
-    state = state if isinstance(state, dict) else {}
     raw, t = state.get("values", st.query_params.to_dict()), state.get("t")
     try:
         values = load_scene(name).settings(raw, intake.parsed(upload)).values

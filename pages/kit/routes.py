@@ -7,8 +7,9 @@ import io
 import json
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
+from threading import Event
 from typing import Any
 
 import segno
@@ -18,8 +19,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from dynamics import InputError
-from pages.kit import answers, export, static, uploads
-from pages.kit.lanes import Busy, Lanes
+from pages.kit import answers, export, opener, static, uploads
+from pages.kit.lanes import Abandoned, Busy, Lanes
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.setup import api_path
 from pages.kit.text import Text
@@ -40,6 +41,21 @@ async def _read(request: Request) -> answers.Ask:
         raise InputError("the request is malformed or too large", code="bad_request") from None
 
 
+async def _while_connected(request: Request, visitor: Hashable, work: Callable[[], Response]) -> Response:
+    """Queue the work, and call it off if the browser hangs up."""
+    abandoned = Event()
+
+    async def listen() -> None:
+        await request.receive()  # the body has been read, so the next message is the disconnection
+        abandoned.set()
+
+    listener = asyncio.create_task(listen())
+    try:
+        return await _lanes.run(visitor, work, abandoned)
+    finally:
+        listener.cancel()
+
+
 def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         text = Text("common", "en")
@@ -55,11 +71,11 @@ def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callab
                 body = gzip.compress(answer(ask), 1) if packing else answer(ask)
                 return Response(body, media_type=media_type, headers=headers)
 
-            return await _lanes.run((ask.visitor, ask.scene), work)
+            return await _while_connected(request, (ask.visitor, ask.scene), work)
         except InputError as error:
             # A refusal is an ordinary answer. An error status would be logged as a fault in the browser's console.
             return JSONResponse({"error": text.error(error)}, 400 if error.code == "bad_request" else 200)
-        except Busy:
+        except (Busy, Abandoned):
             return Response(status_code=503, headers={"Retry-After": "1"})
         except Exception:
             logging.getLogger(__name__).exception("a run failed")
@@ -110,6 +126,7 @@ async def _housekeeping() -> None:
 
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
+    opener.open_when_ready()
     task = asyncio.create_task(_housekeeping())
     yield
     task.cancel()

@@ -5,7 +5,7 @@ from typing import Any
 
 from streamlit import config
 
-from pages.kit.text import Text
+from pages.kit.text import Text, page_names
 
 
 def base_path() -> str:
@@ -18,9 +18,20 @@ def api_path() -> str:
     return f"{base_path()}/_lab"
 
 
-def classroom_address() -> str:
-    """Where students reach this server, if `dynamics-lab --classroom` started it."""
-    return os.environ.get("DYNAMICS_LAB_CLASSROOM", "")
+def classroom_addresses() -> list[str]:
+    """Where students may reach this server, the likeliest first, if `dynamics-lab --classroom` started it."""
+    return os.environ.get("DYNAMICS_LAB_CLASSROOM", "").split()
+
+
+def _next_page(text: Text) -> dict[str, str] | None:
+    """Where the last step of the walkthrough leads."""
+    names = page_names()
+    later = names[names.index(text.page) + 1 :]
+    if not later:
+        return None
+    following = Text(later[0], text.lang)
+    steps = following.get("steps", [])
+    return {"name": following.page, "label": following("page.name"), "step": steps[0]["id"] if steps else ""}
 
 
 def stage_setup(text: Text) -> dict[str, Any]:
@@ -31,5 +42,6 @@ def stage_setup(text: Text) -> dict[str, Any]:
         "words": text.get("stage") | {"out_of_range": text.get("errors.out_of_range")},
         "presets": text.get("presets", []),
         "steps": [{key: value for key, value in step.items() if key != "explain"} for step in text.get("steps", [])],
-        "classroom": classroom_address(),
+        "classroom": classroom_addresses(),
+        "next": _next_page(text),
     }

@@ -1,7 +1,7 @@
 """The frame around every page: navigation, the language switch and the site's style."""
 
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
 import streamlit as st
 
@@ -41,11 +41,21 @@ def keep_language_in_url() -> None:
         st.query_params["lang"] = _language()
 
 
+def visible_base() -> str:
+    """The app's sub-path as the browser sees it, which a proxy may have stripped on the way here."""
+    if not st.context.url:
+        return base_path()
+    parts = [part for part in urlsplit(st.context.url).path.split("/") if part]
+    if parts and parts[-1] in page_names():
+        parts.pop()
+    return "".join(f"/{quote(part, safe='%+~')}" for part in parts)
+
+
 def link(page: str, /, **keys: Any) -> str:
     """The address of a page with these values, `preset=` or `step=`, in the visitor's language."""
     query = {key: int(value) if isinstance(value, bool) else value for key, value in keys.items()}
     query |= {"lang": _language()} if language_was_chosen() else {}
-    return f"{base_path()}/{page}" + (f"?{urlencode(query)}" if query else "")
+    return f"{visible_base()}/{page}" + (f"?{urlencode(query)}" if query else "")
 
 
 def main() -> None:

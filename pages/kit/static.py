@@ -58,7 +58,7 @@ def preload(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         async def with_hint(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).append("Link", f"<{api_path()}/plotly.js>; rel=preload; as=script")
+                MutableHeaders(scope=message).append("Link", "<_lab/plotly.js>; rel=preload; as=script")
             await send(message)
 
         await app(scope, receive, with_hint if scope.get("path") in staged else send)

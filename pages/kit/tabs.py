@@ -11,7 +11,8 @@ import streamlit as st
 
 from dynamics import InputError
 from pages.kit.context import Context
-from pages.kit.text import ASSETS, literal, text_file
+from pages.kit.place import Place
+from pages.kit.text import ASSETS, literal
 
 
 def _lesson(context: Context) -> Any:
@@ -20,20 +21,22 @@ def _lesson(context: Context) -> Any:
 
 def _pick(context: Context, table: str, numbered: bool = False) -> dict[str, Any]:
     """One entry of a list in the text file, chosen by its title."""
-    entries, page = context.text.get(table), context.text.page
+    entries = context.text.get(table)
     if len(entries) == 1:
         return entries[0]
-    key = f"{table}:{page}"  # held apart from the widget, which is replaced when the language changes
-    st.session_state[key] = st.pills(
+    place = Place.of(context.text.page)
+    widget = place.widget(table, context.text.lang)
+    chosen = st.pills(
         context.text(f"tabs.{table}"),
         range(len(entries)),
         format_func=lambda i: (f"{i + 1} · " if numbered else "") + entries[i]["title"],
-        default=st.session_state.get(key, 0),
+        default=place.entries.get(table, 0),
         required=True,
         label_visibility="collapsed",
-        key=f"{table}-{page}-{context.text.lang}",
+        key=widget,
+        on_change=lambda: place.entries.update({table: st.session_state[widget]}),
     )
-    return entries[st.session_state[key]]
+    return entries[chosen]
 
 
 def _walkthrough(context: Context) -> None:
@@ -91,31 +94,24 @@ def _code(context: Context) -> None:
 _TABS = {"steps": _walkthrough, "derivation": _derivation, "experiments": _experiments, "code": _code}
 
 
-def _follow_link(context: Context, names: list[str]) -> None:
-    """`?experiment=` chooses the tab and the experiment, once."""
-    page, ids = context.text.page, [entry["id"] for entry in context.text.get("experiments", [])]
-    if (wanted := st.query_params.get("experiment")) in ids and f"tab:{page}" not in st.session_state:
-        st.session_state[f"tab:{page}"] = names.index("experiments")
-        st.session_state[f"experiments:{page}"] = ids.index(wanted)
-
-
 def show(context: Context) -> None:
     text = context.text
-    names = [name for name in _TABS if name in text_file(text.page, text.lang)]
-    if not names:
+    place = Place.of(text.page)
+    if not place.tabs:
         return
-    _follow_link(context, names)
-    labels, key = [text(f"tabs.{name}") for name in names], f"tab:{text.page}"
-    # The open tab outlives its widget, which a change of language or page replaces. `default` is part of the widget's
-    # identity, so it may change only then.
-    if (widget := f"tabs-{text.page}-{text.lang}") not in st.session_state:
-        st.session_state[f"first-{key}"] = st.session_state.get(key, 0)
-    default = labels[st.session_state[f"first-{key}"]]
-    for i, tab in enumerate(st.tabs(labels, default=default, key=widget, on_change="rerun")):
+    labels = [text(f"tabs.{name}") for name in place.tabs]
+    widget = place.widget("tabs", text.lang)
+    if widget not in st.session_state:  # `default` is part of the widget's identity, so it may change only now
+        place.first_tab = place.tab
+
+    def switch() -> None:
+        place.tab = labels.index(st.session_state[widget])
+
+    tabs = st.tabs(labels, default=labels[place.first_tab], key=widget, on_change=switch)
+    for name, tab in zip(place.tabs, tabs, strict=True):
         if tab.open:
-            st.session_state[key] = i
             with tab:
                 try:
-                    _TABS[names[i]](context)
+                    _TABS[name](context)
                 except InputError as error:
                     st.warning(literal(text.error(error)))

@@ -20,7 +20,7 @@ def plotted(page, name, what="data.map(trace => trace.y)"):
 
 def wait_for_mass(page, value):
     """The pendulum's M is m L²."""
-    check = "value => Math.abs(document.querySelector('[data-plot=mass]').data.at(-1).y[0] - value) < 1e-4"
+    check = "value => Math.abs(document.querySelector('[data-plot=mass]')?.data?.at(-1).y[0] - value) < 1e-4"
     page.wait_for_function(check, arg=value)
 
 
@@ -73,7 +73,7 @@ def test_a_link_restores_the_scene_and_values_survive_another_page_a_language_an
         go()
         expect(page.locator("[data-typed=m]")).to_have_value("0.5")
         expect(page.locator(".stage h1")).to_have_text(Text("pendulum", "zh")("page.title"))
-        page.wait_for_url(re.compile(r"pendulum\?L=2&m=0.5&lang=zh"))
+        page.wait_for_url(re.compile(r"pendulum\?L=2&m=0.5&t=1.5&lang=zh"))
     page.go_back()
     expect(page.locator("input[name=L1]")).to_be_visible()
 
@@ -82,7 +82,7 @@ def test_the_browsers_language_and_theme_are_followed_and_a_phone_sees_the_motio
     page = visit("pendulum", locale="zh-CN", color_scheme="dark", viewport={"width": 390, "height": 844})
     expect(page.locator(".stage h1")).to_have_text(Text("pendulum", "zh")("page.title"))
     assert min(map(int, re.findall(r"\d+", plotted(page, "energy", "layout.font.color")))) > 200
-    tops = [page.locator(f".stage .{part}").bounding_box()["y"] for part in ("motion", "side", "plots")]
+    tops = [page.locator(f".stage .{part}").first.bounding_box()["y"] for part in ("motion", "side", "slot")]
     assert tops == sorted(tops)
     assert page.evaluate("[...document.querySelectorAll('[data-testid=stMain]')].every(e => e.scrollWidth <= 391)")
 
@@ -98,7 +98,7 @@ def test_bad_values_are_named_and_the_page_still_works(visit):
     for bad in ("0", "abc", "nan", "1e99"):
         type_value(page, "L", bad)
         expect(page.locator(".stage .notice:visible")).to_contain_text(f"L = “{bad}”")
-        expect(page.locator("[data-typed=L]")).to_have_value("2")
+        expect(page.locator("[data-typed=L]")).to_have_value(bad)
     wait_for_mass(page, 4)
 
 
@@ -162,7 +162,7 @@ def test_a_step_asks_then_explains_and_the_tabs_follow_the_stage(visit):
     stage_ready(page)
     expect(strip).to_have_attribute("data-phase", "predict")
     strip.locator(".answers button").nth(steps[1]["correct"]).click()
-    expect(strip).to_contain_text("Yes.")
+    expect(strip).to_contain_text("Correct.")
     press(page, "Pause")
 
     type_value(page, "L", "2.37")

@@ -13,7 +13,8 @@ from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import LANGUAGES, Text
 from tests.pages.sweep import own_tests, sweep
 
-RESERVED = {"lang", "t", "step", "preset", "show", "experiment", "embed"}
+RESERVED = {"lang", "embed", "t", "step", "preset", "tab", "experiment"}
+RESERVED |= {"show", "hide", "zoom", "camera", "pin", "present"}
 every_scene = pytest.mark.parametrize("name", scene_names())
 
 

@@ -1,6 +1,8 @@
 """The server's side of the stage: requests, queues, uploads and text."""
 
 import asyncio
+import csv
+import io
 import json
 import struct
 import threading
@@ -9,11 +11,12 @@ import time
 import pytest
 
 from dynamics import InputError
-from pages.kit import answers, lanes, uploads
+from dynamics.work import checkpoint
+from pages.kit import answers, export, lanes, uploads
 from pages.kit.controls import Slider
 from pages.kit.export import run_csv
 from pages.kit.scene import Scene, load_scene
-from pages.kit.text import fill, literal
+from pages.kit.text import Text, fill, literal
 
 
 def header(**request):
@@ -26,7 +29,7 @@ def header(**request):
 def test_the_server_refuses_a_bad_value_by_name_and_keeps_the_rest(bad, lang):
     answer = header(values={"L": bad, "m": "2"}, lang=lang)
     assert answer["values"] == {"m": 2}
-    assert len(answer["notices"]) == 1 and "L =" in answer["notices"][0]
+    assert len(answer["notices"]) == 1 and Text("pendulum", lang)("controls.L") in answer["notices"][0]
     assert ("未采用" in answer["notices"][0]) == (lang == "zh")
 
 
@@ -49,26 +52,54 @@ def test_a_link_with_a_removed_controls_key_opens_without_complaint():
     assert [problem.details["name"] for problem in scene.settings({"old": "1", "typo": "1"}).problems] == ["typo"]
 
 
+def burn(seconds=lanes.HEAVY_SECONDS):
+    start = time.thread_time()
+    while time.thread_time() - start <= seconds:
+        pass
+
+
+def endless():
+    while True:
+        burn(0.005)
+        checkpoint()
+
+
 def test_a_heavy_visitor_queues_apart_and_a_full_queue_says_busy():
     gate = threading.Event()
-
-    def burn():
-        start = time.thread_time()
-        while time.thread_time() - start <= lanes.HEAVY_SECONDS:
-            pass
+    staying = threading.Event()
 
     async def lesson():
         shared = lanes.Lanes()
-        await shared.run("heavy", burn)
-        crowd = [asyncio.create_task(shared.run("heavy", gate.wait)) for _ in range(30)]
+        await shared.run("heavy", burn, staying)
+        crowd = [asyncio.create_task(shared.run("heavy", gate.wait, staying)) for _ in range(30)]
         await asyncio.sleep(0)
         try:
-            assert await asyncio.wait_for(shared.run("light", lambda: "served"), 30) == "served"
+            assert await asyncio.wait_for(shared.run("light", lambda: "served", staying), 30) == "served"
         finally:
             gate.set()
         outcomes = await asyncio.gather(*crowd, return_exceptions=True)
         assert {type(outcome) for outcome in outcomes} == {bool, lanes.Busy}
-        assert await shared.run("heavy", lambda: "recovered") == "recovered"
+        assert await shared.run("heavy", lambda: "recovered", staying) == "recovered"
+
+    asyncio.run(lesson())
+
+
+def test_long_runs_let_light_and_heavy_ones_past_and_stop_when_nobody_waits():
+    staying = threading.Event()
+    gone = threading.Event()
+
+    async def lesson():
+        shared = lanes.Lanes()
+        await shared.run("classmate", burn, staying)
+        newcomers = [asyncio.create_task(shared.run(name, endless, gone)) for name in "abc"]
+        await asyncio.sleep(0)
+        try:
+            for visitor in ("light", "classmate"):
+                assert await asyncio.wait_for(shared.run(visitor, lambda: "served", staying), 60) == "served"
+        finally:
+            gone.set()
+        outcomes = await asyncio.wait_for(asyncio.gather(*newcomers, return_exceptions=True), 60)
+        assert {type(outcome) for outcome in outcomes} == {lanes.Abandoned}
 
     asyncio.run(lesson())
 
@@ -89,3 +120,19 @@ def test_other_peoples_text_stays_text():
     run = load_scene("pendulum").play()
     run.columns["=SUM(A1) (m)"] = run.t
     assert ",'=SUM(A1) (m)," in run_csv(run).decode()
+
+
+@pytest.mark.parametrize("name", ["a;=2+2", "a\t@b", 'a";-1', "a, +1"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_no_spreadsheet_finds_a_formula_in_a_heading(name, delimiter):
+    run = load_scene("pendulum").play()
+    run.columns[name] = run.t
+    headings = next(csv.reader(io.StringIO(run_csv(run).decode("utf-8-sig")), delimiter=delimiter))
+    assert not [heading for heading in headings if heading.startswith(tuple("=+-@"))]
+
+
+def test_a_table_has_the_pinned_run_beside_the_shown_one():
+    ask = answers.Ask.read({"scene": "pendulum", "values": {"L": 2}, "pinned": [{"L": 3}]})
+    first = next(csv.DictReader(io.StringIO(export.table(ask).decode("utf-8-sig"))))
+    assert float(first["mass.M11 (kg·m²)"]) == pytest.approx(4)
+    assert float(first["pinned.mass.M11 (kg·m²)"]) == pytest.approx(9)

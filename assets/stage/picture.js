@@ -1,0 +1,55 @@
+// A plot as a picture that can stand alone: with its title, axes, legend and the values that made it.
+/** @import {Plot, Setup, Theme, Trace} from "./types.js" */
+import { download } from "./dom.js";
+import { Plotly, label } from "./figure.js";
+
+const LINE_LENGTH = 120; // characters, of which a Chinese one counts as two
+const LINE_HEIGHT = 17; // pixels
+
+/** @param {string[]} phrases */
+function wrapped(phrases) {
+  const lines = [""];
+  const length = (/** @type {string} */ text) => text.replace(/\p{Script=Han}/gu, "xx").length;
+  for (const phrase of phrases) {
+    if (length(lines[lines.length - 1] + phrase) > LINE_LENGTH) lines.push("");
+    lines[lines.length - 1] += `${phrase};  `;
+  }
+  return lines.map((line) => label(line.trim()));
+}
+
+/**
+ * @param {Setup} setup @param {Plot} plot @param {HTMLElement} drawn Plotly's element. @param {Theme} theme
+ * @param {string[][]} captions The values of the run, and of the pinned one.
+ */
+export async function savePicture({ scene, words }, plot, drawn, theme, captions) {
+  const { data, layout } = /** @type {any} */ (drawn);
+  const traces = data.map((/** @type {Trace} */ trace) =>
+    trace.meta.ghost ? { ...trace, name: `${trace.name} (${words.pinned})` } : trace,
+  );
+  const lines = captions.flatMap(wrapped);
+  const foot = LINE_HEIGHT * lines.length + 10;
+  const corner = {
+    xref: "paper",
+    yref: "paper",
+    x: 0,
+    y: 0,
+    xanchor: "left",
+    yanchor: "top",
+    xshift: -70,
+    yshift: -60,
+  };
+  const full = {
+    ...layout,
+    showlegend: true,
+    paper_bgcolor: theme.paper,
+    font: { ...layout.font, size: 15 },
+    margin: { l: 80, r: 20, t: 50, b: 60 + foot },
+    title: { text: label(plot.label) },
+    xaxis: { ...layout.xaxis, title: { text: label(plot.x_label || "t (s)") } },
+    yaxis: { ...layout.yaxis, title: { text: label(plot.unit) } },
+    annotations: [{ ...corner, text: lines.join("<br>"), align: "left", showarrow: false, font: { size: 12 } }],
+  };
+  const size = { width: 900, height: 450 + foot, scale: 2 };
+  const picture = await Plotly.toImage({ data: traces, layout: full }, { format: "png", ...size });
+  download(picture, `${scene}-${plot.name}.png`);
+}

@@ -1,0 +1,112 @@
+// The values that the visitor wants, and the run that is on show for them. The server only answers questions.
+/** @import {Answer, Question, Range, Setup, Values} from "./types.js" */
+import { Refusal, Server } from "./server.js";
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} asked
+ * @property {(answer: Answer) => void} declared These are the controls now, whether or not their values can be played.
+ * @property {(answer: Answer) => void} shown
+ * @property {(latest: boolean) => void} answered After either, or a refusal.
+ * @property {(trouble: string) => void} troubled
+ */
+
+export class Scene {
+  /** As changes from the defaults. They stay even if they cannot be played. @type {Values} */
+  wanted = {};
+  /** The last answer that had a run. @type {Answer | null} */
+  shown = null;
+  /** What the server had to say about the last question. @type {string[]} */
+  notices = [];
+  /** Whether the wanted values have no run, so that the picture is of others. */
+  refused = false;
+  /** Whether a slider or a handle is being dragged. */
+  held = false;
+  /** What to do with the first run after a jump. @type {((answer: Answer) => void) | null} */
+  #onArrival = null;
+  /** @type {Record<string, string[]>} */
+  #resets = {};
+  /** What to draw if the very first question is refused. @type {Values} */
+  fallback = {};
+
+  /** @param {Setup} setup @param {Listener} on */
+  constructor(setup, on) {
+    this.on = on;
+    this.server = new Server(setup, (result, question) => this.#answered(result, question), on.troubled);
+  }
+
+  /** Whether nothing is moving or on its way. */
+  get settled() {
+    return this.shown !== null && this.server.idle && !this.held;
+  }
+
+  /** A different scene, not a nudge to this one. @param {Values} values @param {(answer: Answer) => void} then */
+  jump(values, then, from_link = false) {
+    this.#onArrival = then;
+    this.wanted = { ...values };
+    this.#ask(from_link ? { from_link } : {});
+  }
+
+  /** @param {string} name @param {string | number | boolean} value @param {boolean} held */
+  edit(name, value, held) {
+    const released = this.held && !held;
+    this.held = held;
+    if (released && this.server.idle && this.wanted[name] === value) return this.on.answered(true);
+    for (const [other, causes] of Object.entries(this.#resets)) if (causes.includes(name)) delete this.wanted[other];
+    this.wanted[name] = value;
+    this.#ask();
+  }
+
+  /** @param {string} handle @param {Range | null} to Null on release. */
+  pose(handle, to) {
+    this.held = to !== null;
+    if (to) this.#ask({ drag: [handle, ...to] });
+    else if (this.server.idle) this.on.answered(true);
+  }
+
+  /** Return to the values of the picture. */
+  undo() {
+    this.wanted = { ...this.shown?.values };
+    this.#ask();
+  }
+
+  /** @param {Partial<Question>} [extra] */
+  #ask(extra = {}) {
+    this.on.asked();
+    this.server.ask({ values: { ...this.wanted }, ...extra }, !this.held);
+  }
+
+  /** @param {Answer | Refusal} result @param {Question} question */
+  async #answered(result, question) {
+    const latest = this.server.idle;
+    if (!latest && this.#onArrival) return;
+    if (result instanceof Refusal) {
+      this.notices = [result.message];
+      this.refused = true;
+    } else {
+      this.notices = result.refusal ? [result.refusal, ...result.notices] : result.notices;
+      this.refused = !result.run;
+      this.#resets = result.resets;
+      if (latest || question.drag) this.wanted = { ...result.values };
+      this.on.declared(result);
+      if (result.run) this.#show(result);
+    }
+    for (const values of [this.fallback, {}]) {
+      if (this.shown) break;
+      const answer = await this.server.fetchRun({ values }).catch(() => null);
+      if (!answer?.run || this.shown) continue;
+      if (result instanceof Refusal) this.on.declared(answer);
+      this.#show(answer);
+    }
+    if (this.shown && this.server.idle) this.#onArrival = null;
+    this.on.answered(this.server.idle);
+  }
+
+  /** @param {Answer} answer */
+  #show(answer) {
+    const show = this.#onArrival ?? this.on.shown;
+    this.shown = answer;
+    this.#onArrival = null;
+    show(answer);
+  }
+}
