@@ -16,6 +16,7 @@ from dynamics.equations import forward_dynamics
 from dynamics.integrators import TOLERANCE, System, integrate
 from dynamics.model import Model
 from dynamics.simulation import Driven, Motion
+from dynamics.state import Layout
 from dynamics.tracing import Array, Expr
 
 _TOLERANCE = 1e-9
@@ -32,10 +33,15 @@ def twin(model: Model, motion: Motion, offset: float, time_scale: float) -> tupl
     The distance is in radians, with speeds counted as the angle that they cover in `time_scale`. The twin's own errors
     need only be small beside the offset, which saves steps.
     """
-    n, start = model.nv, np.r_[motion.q[0, 0] + offset, motion.q[0, 1:], motion.qd[0], 0.0, 0.0]
-    x = integrate(Driven(model, None), start, motion.t, tolerance=max(TOLERANCE, 1e-4 * abs(offset)))
-    q, qd = x[:, :n], x[:, n : 2 * n]
-    return q, np.linalg.norm(np.c_[_short_way(q - motion.q), (qd - motion.qd) * time_scale], axis=1)
+    system = Driven(model, None)
+    q0 = motion.q[0].copy()
+    q0[0] += offset
+    start = system.layout.start(q=q0, v=motion.qd[0])
+    x = integrate(system, start, motion.t, tolerance=max(TOLERANCE, 1e-4 * abs(offset)))
+    parts = system.layout.split(x)
+    angle_gap = _short_way(parts["q"] - motion.q)
+    velocity_gap = (parts["v"] - motion.qd) * time_scale
+    return parts["q"], np.linalg.norm(np.hstack([angle_gap, velocity_gap]), axis=1)
 
 
 @dataclass(frozen=True)
@@ -44,13 +50,18 @@ class Stretching(System):
 
     model: Model
 
-    def rate(self, t: Expr, x: Expr) -> Expr:
+    @property
+    def layout(self) -> Layout:
         n = self.model.nv
-        state, u = ca.SX.sym("state", 2 * n), x[2 * n : 4 * n]
-        f = ca.vertcat(state[n:], forward_dynamics(self.model, state[:n], state[n:], ca.SX(n, 1)))
-        u_dot = ca.jtimes(f, state, u)
+        return Layout(q=n, v=n, u=2 * n, log_stretch=None)
+
+    def rate(self, t: Expr, x: Expr) -> Expr:
+        now = self.layout.split(x)
+        q, v, u = now["q"], now["v"], now["u"]
+        a = forward_dynamics(self.model, q, v, ca.SX(self.model.nv, 1))
+        u_dot = ca.jtimes(ca.vertcat(v, a), ca.vertcat(q, v), u)
         growth = ca.dot(u, u_dot) / ca.dot(u, u)  # taken out of u̇, so that u keeps its length
-        return ca.substitute(ca.vertcat(f, u_dot - growth * u, growth), state, x[: 2 * n])
+        return self.layout.join(q=v, v=a, u=u_dot - growth * u, log_stretch=growth)
 
 
 def lyapunov_windows(model: Model, q0: ArrayLike, qd0: ArrayLike, window: float = 20.0) -> Iterator[float]:
@@ -58,13 +69,17 @@ def lyapunov_windows(model: Model, q0: ArrayLike, qd0: ArrayLike, window: float 
 
     The first window is left out, as u needs it to turn into the direction that grows fastest.
     """
-    n, times = model.nv, np.array([0.0, window])
-    x, settled = np.hstack([q0, qd0, np.full(2 * n, (2 * n) ** -0.5), 0.0]), False
+    system = Stretching(model)
+    times = np.array([0.0, window])
+    start = system.layout.start(q=q0, v=qd0, u=(2 * model.nv) ** -0.5)
+    settled = False
     while True:
-        x = integrate(Stretching(model), x, times, tolerance=_TOLERANCE, work_limit=_WORK_LIMIT)[-1]
+        x = integrate(system, start, times, tolerance=_TOLERANCE, work_limit=_WORK_LIMIT)
+        end = system.layout.split(x[-1])
         if settled:
-            yield float(x[-1] / window)
-        x, settled = np.r_[_short_way(x[:n]), x[n:-1], 0.0], True
+            yield float(end["log_stretch"] / window)
+        start = system.layout.start(q=_short_way(end["q"]), v=end["v"], u=end["u"])
+        settled = True
 
 
 class Estimate(NamedTuple):

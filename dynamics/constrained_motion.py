@@ -55,7 +55,7 @@ def _rate(mechanism: Mechanism, t: Expr, x: Expr, alpha: Parameter = 0) -> Expr:
     model = mechanism.model
     q, v = _split(mechanism, x)
     a, _, tau, _ = _solved(mechanism, t, q, v, alpha)
-    return ca.vertcat(position_rate(model, q, v), a, powers(model, q, v, tau))
+    return ca.vertcat(position_rate(model, q, v), a, *powers(model, q, v, tau).values())
 
 
 def _split(mechanism: Mechanism, x: Expr) -> tuple[Expr, Expr]:

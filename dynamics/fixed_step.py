@@ -65,8 +65,9 @@ def march(
 
     Nothing corrects the result. A run that blows up ends there.
     """
-    system, steps = Driven(model, drive), max(round(duration / h), 1)
-    x = iterate(_advance, (system, method, float(h)), np.hstack([q0, qd0, 0.0, 0.0]), steps)
+    system = Driven(model, drive)
+    steps = max(round(duration / h), 1)
+    x = iterate(_advance, (system, method, float(h)), system.layout.start(q=q0, v=qd0), steps)
     last = np.logical_and.accumulate((np.abs(x) < BLOWN_UP).all(axis=1)).sum() - 1
     kept = np.r_[0:last:every, last]
     return motion_of(system, kept * h, x[kept])

@@ -13,41 +13,57 @@ from dynamics.autopilot import OpenLoop, Pilot
 from dynamics.crba import crba
 from dynamics.energy import Balance, kinetic_energy, potential_energy
 from dynamics.integrators import TOLERANCE, System, integrate, sample_times
-from dynamics.kinematics import position_rate
 from dynamics.manoeuvres import START, Gust
+from dynamics.rotations import quaternion_rate
+from dynamics.state import Layout
 from dynamics.systems.quadrotor import Loads, Quadrotor, State, accelerations, loads, rotor_acceleration
 from dynamics.tracing import Array, Expr, numeric, scalar
 from dynamics.trim import trim
 
 FEEDBACK_TOLERANCE = 1e-6  # a controller wipes out old errors, so its flights can take longer steps
 STILL_AIR = 0.1  # m/s: below this airspeed the angles of the airflow are given as zero
+LAYOUT = Layout(position=3, quaternion=4, w=3, v=3, rotors=4, work=None, losses=None)
 
 
 def air_angles(v_air: Expr) -> Expr:
     """The angle of attack α and the sideslip β, from (u, v, w) = V (cos α cos β, sin β, sin α cos β)."""
-    alpha, beta = ca.atan2(v_air[2], v_air[0]), ca.atan2(v_air[1], ca.hypot(v_air[0], v_air[2]))
+    u, v, w = v_air.elements()
+    alpha = ca.atan2(w, u)
+    beta = ca.atan2(v, ca.hypot(u, w))
     return ca.if_else(ca.norm_2(v_air) < STILL_AIR, ca.SX.zeros(2), ca.vertcat(alpha, beta))
 
 
 def wind_axes(angles: Expr) -> Expr:
     """R_BA: x along the velocity through the air, and z in the body's plane of symmetry."""
-    (ca_, cb), (sa, sb) = ca.cos(angles).elements(), ca.sin(angles).elements()
-    return ca.blockcat([[ca_ * cb, -ca_ * sb, -sa], [sb, cb, 0], [sa * cb, -sa * sb, ca_]])
+    cos_alpha, cos_beta = ca.cos(angles).elements()
+    sin_alpha, sin_beta = ca.sin(angles).elements()
+    return ca.blockcat(
+        [
+            [cos_alpha * cos_beta, -cos_alpha * sin_beta, -sin_alpha],
+            [sin_beta, cos_beta, 0],
+            [sin_alpha * cos_beta, -sin_alpha * sin_beta, cos_alpha],
+        ]
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class Flight(System):
-    """x = (position, quaternion, ω, v, rotor speeds, work, losses)."""
+    """The full model. Its state has the parts of a `State`, then the work and the losses."""
 
     vehicle: Quadrotor
     pilot: Pilot
     gust: Gust | None = None
 
+    @property
+    def layout(self) -> Layout:
+        return LAYOUT
+
     def wind(self, t: Expr) -> Expr:
         return self.gust.wind(t) if self.gust else ca.SX(3, 1)
 
     def state(self, x: Expr) -> State:
-        return State(x[:3], x[3:7], x[7:10], x[10:13], x[13:17])
+        now = self.layout.split(x)
+        return State(now["position"], now["quaternion"], now["w"], now["v"], now["rotors"])
 
     def hover(self) -> Array:
         """The rotor speeds at the start."""
@@ -55,7 +71,7 @@ class Flight(System):
 
     def start(self) -> Array:
         half = self.pilot.heading / 2
-        return np.r_[np.zeros(3), np.cos(half), 0, 0, np.sin(half), np.zeros(6), self.hover(), 0, 0]
+        return self.layout.start(quaternion=[np.cos(half), 0, 0, np.sin(half)], rotors=self.hover())
 
     def acting(self, t: Expr, state: State) -> tuple[Loads, Expr]:
         """The loads, and the rotors' accelerations."""
@@ -69,14 +85,27 @@ class Flight(System):
         wind = state.R.T @ self.wind(t)
         power = ca.dot(acting.moment, state.w) + ca.dot(acting.thrust, state.v) + ca.dot(acting.drag, wind)
         lost = -ca.dot(acting.drag, state.v - wind)
-        return ca.vertcat(position_rate(self.vehicle.airframe, x[:7], x[7:13]), dw, dv, rotor_rates, power, lost)
+        return self.layout.join(
+            position=state.R @ state.v,
+            quaternion=quaternion_rate(state.quaternion, state.w),
+            w=dw,
+            v=dv,
+            rotors=rotor_rates,
+            work=power,
+            losses=lost,
+        )
 
     def sample(self, t: Expr, x: Expr) -> dict[str, Expr]:
         """The state, and each term of the twelve equations."""
-        state, airframe, inertia = self.state(x), self.vehicle.airframe, self.vehicle.inertia
+        airframe = self.vehicle.airframe
+        inertia = self.vehicle.inertia
+        state = self.state(x)
+        q = ca.vertcat(state.position, state.quaternion)  # as the airframe's free joint takes them
+        v = ca.vertcat(state.w, state.v)
         acting, _ = self.acting(t, state)
         dw, dv = accelerations(self.vehicle, state, acting)
-        attitude, v_air = describe(state.quaternion, state.w), state.v - state.R.T @ self.wind(t)
+        attitude = describe(state.quaternion, state.w)
+        v_air = state.v - state.R.T @ self.wind(t)
         W = gimbal_axes(attitude["angles"])
         return {
             **state._asdict(),
@@ -93,9 +122,9 @@ class Flight(System):
             "airspeed": scalar(ca.norm_2(v_air)),
             "air_angles": air_angles(v_air),
             "wind_axes": state.R @ wind_axes(air_angles(v_air)),
-            "M": W.T @ crba(airframe, x[:7])[:3, :3] @ W,  # for the rates of roll, pitch and yaw
-            "T": scalar(kinetic_energy(airframe, x[:7], x[7:13])),
-            "V": scalar(potential_energy(airframe, x[:7])),
+            "M": W.T @ crba(airframe, q)[:3, :3] @ W,  # for the rates of roll, pitch and yaw
+            "T": scalar(kinetic_energy(airframe, q, v)),
+            "V": scalar(potential_energy(airframe, q)),
         }
 
 
@@ -123,4 +152,5 @@ def fly(flight: Flight, duration: float, rate: float, x0: Array | None = None) -
     t = sample_times(duration, rate)
     x = states(flight, t, x0)
     rows = numeric(Flight.sample, flight)(t[:, None], x)
-    return Flown(t, x, rows, Balance(rows["T"], rows["V"], x[:, -2], x[:, -1]))
+    parts = flight.layout.split(x)
+    return Flown(t, x, rows, Balance(rows["T"], rows["V"], parts["work"], parts["losses"]))

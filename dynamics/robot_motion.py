@@ -160,8 +160,10 @@ def with_stops(robot: Robot, pose: Array) -> Model:
 
 def let_go(model: Model, pose: Array, duration: float, samples: int) -> Motion:
     """Motors off, from rest."""
-    system, t = Driven(model, None), sample_times(duration, (samples - 1) / duration)
-    return motion_of(system, t, integrate(system, np.r_[pose, np.zeros(model.nv + 2)], t, stiff=True, tolerance=5e-9))
+    system = Driven(model, None)
+    t = sample_times(duration, (samples - 1) / duration)
+    x = integrate(system, system.layout.start(q=pose), t, stiff=True, tolerance=5e-9)
+    return motion_of(system, t, x)
 
 
 def _terms(model: Model, q: Expr, v: Expr) -> dict[str, Expr]:

@@ -15,6 +15,7 @@ from dynamics.fixed_step import rk4
 from dynamics.flight import Flight, Flown, states
 from dynamics.integrators import iterate
 from dynamics.rotations import Z, about_axis
+from dynamics.state import Layout
 from dynamics.systems.quadrotor import Loads, State, accelerations, drag_force
 from dynamics.tracing import Array, Expr, numeric
 
@@ -25,17 +26,24 @@ _BLOWN_UP = 1e4
 
 @dataclass(frozen=True, eq=False)
 class PointMass(Flight):
-    """No attitude and no motors: the force that the pilot wants is there at once. x = (position, NED velocity)."""
+    """No attitude and no motors: the force that the pilot wants is there at once. The velocity is in NED."""
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(position=3, v=3)
 
     def start(self) -> Array:
-        return np.zeros(6)
+        return self.layout.start()
 
     def state(self, x: Expr) -> State:
-        return State(x[:3], ca.SX([1, 0, 0, 0]), ca.SX(3, 1), x[3:], ca.SX(4, 1))
+        now = self.layout.split(x)
+        return State(now["position"], ca.SX([1, 0, 0, 0]), ca.SX(3, 1), now["v"], ca.SX(4, 1))
 
     def rate(self, t: Expr, x: Expr) -> Expr:
-        force = self.pilot.force(t, x[:3], x[3:]) + drag_force(self.vehicle, x[3:] - self.wind(t))
-        return ca.vertcat(x[3:], force / self.vehicle.inertia.mass + self.vehicle.airframe.gravity)
+        state = self.state(x)
+        force = self.pilot.force(t, state.position, state.v) + drag_force(self.vehicle, state.v - self.wind(t))
+        dv = force / self.vehicle.inertia.mass + self.vehicle.airframe.gravity
+        return self.layout.join(position=state.v, v=dv)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,19 +57,25 @@ class NoGyro(Flight):
 
 @dataclass(frozen=True, eq=False)
 class EulerAngles(Flight):
-    """The textbook's twelve equations, exact except at gimbal lock. x = (position, angles, ω, v, rotor speeds)."""
+    """The textbook's twelve equations, exact except at gimbal lock."""
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(position=3, angles=3, w=3, v=3, rotors=4)
 
     def start(self) -> Array:
-        return np.r_[np.zeros(5), self.pilot.heading, np.zeros(6), self.hover()]
+        return self.layout.start(angles=[0, 0, self.pilot.heading], rotors=self.hover())
 
     def state(self, x: Expr) -> State:
-        return State(x[:3], quaternion_of(x[3:6]), x[6:9], x[9:12], x[12:])
+        now = self.layout.split(x)
+        return State(now["position"], quaternion_of(now["angles"]), now["w"], now["v"], now["rotors"])
 
     def rate(self, t: Expr, x: Expr) -> Expr:
         state = self.state(x)
         acting, rotor_rates = self.acting(t, state)
         dw, dv = accelerations(self.vehicle, state, acting)
-        return ca.vertcat(state.R @ state.v, rate_matrix(x[3:6]) @ state.w, dw, dv, rotor_rates)
+        angle_rates = rate_matrix(self.layout.split(x)["angles"]) @ state.w
+        return self.layout.join(position=state.R @ state.v, angles=angle_rates, w=dw, v=dv, rotors=rotor_rates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,12 +87,15 @@ class SmallAngles(EulerAngles):
         return state._replace(v=state.R.T @ state.v)
 
     def rate(self, t: Expr, x: Expr) -> Expr:
-        (roll, pitch, yaw), velocity, inertia = x[3:6].elements(), x[9:12], self.vehicle.inertia
+        inertia = self.vehicle.inertia
+        now = self.layout.split(x)
+        roll, pitch, yaw = now["angles"].elements()
+        velocity = now["v"]
         acting, rotor_rates = self.acting(t, self.state(x))
         thrust = about_axis(Z, yaw) @ ca.vertcat(pitch, -roll, 1) * acting.thrust[2]
         dv = (thrust + drag_force(self.vehicle, velocity - self.wind(t))) / inertia.mass + self.vehicle.airframe.gravity
         dw = ca.solve(inertia.tensor, acting.differential + acting.reaction)
-        return ca.vertcat(velocity, x[6:9], dw, dv, rotor_rates)
+        return self.layout.join(position=velocity, angles=now["w"], w=dw, v=dv, rotors=rotor_rates)
 
 
 class Ghost(NamedTuple):

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import casadi as ca
-import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.energy import Balance, kinetic_energy, potential_energy
@@ -16,6 +15,7 @@ from dynamics.forces import element_force
 from dynamics.integrators import WORK_LIMIT, System, integrate, sample_times
 from dynamics.kinematics import position_rate
 from dynamics.model import Model
+from dynamics.state import Layout
 from dynamics.tracing import Array, Expr, numeric, scalar
 
 FRAME_RATE = 60.0  # samples a second
@@ -38,7 +38,7 @@ class ConstantTorque(Drive):
 
 
 class Path:
-    """A prescribed motion, as a frozen dataclass. Its speeds and accelerations come by differentiation."""
+    """A prescribed motion, as a frozen dataclass. Its velocities and accelerations come by differentiation."""
 
     def position(self, t: Expr) -> Expr:
         raise NotImplementedError
@@ -48,7 +48,8 @@ class Path:
         s = ca.SX.sym("s")
         q = self.position(s)
         qd = ca.jacobian(q, s)
-        return tuple(ca.substitute([q, qd, ca.jacobian(qd, s)], [s], [ca.SX(t)]))
+        qdd = ca.jacobian(qd, s)
+        return tuple(ca.substitute([q, qd, qdd], [s], [ca.SX(t)]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,36 +69,50 @@ class Motion:
         return self.balance.total
 
 
-def powers(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
-    """The power put in by the motors and the surroundings, and the power lost to friction."""
+def powers(model: Model, q: Expr, v: Expr, tau: Expr) -> dict[str, Expr]:
+    """The rates of the `work` put in by the motors and the surroundings, and of the `losses` to friction."""
     supplied = tau + element_force(model, q, v, "external")
-    return ca.vertcat(ca.dot(supplied, v), -ca.dot(element_force(model, q, v, "friction"), v))
+    friction = element_force(model, q, v, "friction")
+    return {"work": ca.dot(supplied, v), "losses": -ca.dot(friction, v)}
 
 
 def _sample(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr) -> dict[str, Expr]:
-    T, V = kinetic_energy(model, q, v), potential_energy(model, q)
+    T = kinetic_energy(model, q, v)
+    V = potential_energy(model, q)
     return {"q": q, "qd": v, "qdd": a, "tau": tau, "T": scalar(T), "V": scalar(V)}
 
 
 @dataclass(frozen=True)
 class Driven(System):
-    """Forward dynamics as a first-order system, with x = (q, v, the drive's state, work, losses)."""
+    """Forward dynamics as a first-order system. The drive's own state z has `nz` entries."""
 
     model: Model
     drive: Drive | None
+    nz: int = 0
 
-    def _solve(self, t: Expr, x: Expr) -> tuple[Expr, ...]:
-        nq, nv = self.model.nq, self.model.nv
-        q, v, z, _ = ca.vertsplit(x, [0, nq, nq + nv, x.shape[0] - 2, x.shape[0]])
-        tau, z_rate = self.drive.command(t, q, v, z) if self.drive else (ca.SX(nv, 1), z)
-        return q, v, forward_dynamics(self.model, q, v, tau), tau, z_rate
+    @property
+    def layout(self) -> Layout:
+        return Layout(q=self.model.nq, v=self.model.nv, z=self.nz, work=None, losses=None)
+
+    def _command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
+        if self.drive is None:
+            return ca.SX(self.model.nv, 1), ca.SX(self.nz, 1)
+        return self.drive.command(t, q, v, z)
 
     def rate(self, t: Expr, x: Expr) -> Expr:
-        q, v, a, tau, z_rate = self._solve(t, x)
-        return ca.vertcat(position_rate(self.model, q, v), a, z_rate, powers(self.model, q, v, tau))
+        now = self.layout.split(x)
+        q, v = now["q"], now["v"]
+        tau, z_rate = self._command(t, q, v, now["z"])
+        a = forward_dynamics(self.model, q, v, tau)
+        q_rate = position_rate(self.model, q, v)
+        return self.layout.join(q=q_rate, v=a, z=z_rate, **powers(self.model, q, v, tau))
 
     def sample(self, t: Expr, x: Expr) -> dict[str, Expr]:
-        return _sample(self.model, *self._solve(t, x)[:4])
+        now = self.layout.split(x)
+        q, v = now["q"], now["v"]
+        tau, _ = self._command(t, q, v, now["z"])
+        a = forward_dynamics(self.model, q, v, tau)
+        return _sample(self.model, q, v, a, tau)
 
 
 @dataclass(frozen=True)
@@ -107,18 +122,26 @@ class Following(System):
     model: Model
     path: Path
 
+    @property
+    def layout(self) -> Layout:
+        return Layout(work=None, losses=None)
+
     def rate(self, t: Expr, x: Expr) -> Expr:
         q, v, a = self.path.state(t)
-        return powers(self.model, q, v, inverse_dynamics(self.model, q, v, a))
+        tau = inverse_dynamics(self.model, q, v, a)
+        return self.layout.join(**powers(self.model, q, v, tau))
 
     def sample(self, t: Expr, x: Expr) -> dict[str, Expr]:
         q, v, a = self.path.state(t)
-        return _sample(self.model, q, v, a, inverse_dynamics(self.model, q, v, a))
+        tau = inverse_dynamics(self.model, q, v, a)
+        return _sample(self.model, q, v, a, tau)
 
 
 def motion_of(system: Driven | Following, t: Array, x: Array) -> Motion:
+    """The run that has the states x at the times t."""
     rows = numeric(type(system).sample, system)(t[:, None], x)
-    balance = Balance(rows["T"], rows["V"], x[:, -2], x[:, -1])
+    parts = system.layout.split(x)
+    balance = Balance(rows["T"], rows["V"], parts["work"], parts["losses"])
     return Motion(t, rows["q"], rows["qd"], rows["qdd"], rows["tau"], balance)
 
 
@@ -135,15 +158,19 @@ def simulate(
     work_limit: float = WORK_LIMIT,
 ) -> Motion:
     """Release the mechanism, with its motors off or commanded by `drive`, whose own state starts at `z0`."""
-    system, t = Driven(model, drive), sample_times(duration, rate)
+    system = Driven(model, drive, nz=len(z0))
+    x0 = system.layout.start(q=q0, v=qd0, z=z0)
+    t = sample_times(duration, rate)
     stiff = any(element.kind == "friction" for element in model.elements)
-    x0 = np.hstack([q0, qd0, z0, 0.0, 0.0])
-    return motion_of(system, t, integrate(system, x0, t, breaks=breaks, stiff=stiff, work_limit=work_limit))
+    x = integrate(system, x0, t, breaks=breaks, stiff=stiff, work_limit=work_limit)
+    return motion_of(system, t, x)
 
 
 def follow(
     model: Model, path: Path, duration: float, *, breaks: Sequence[float] = (), rate: float = FRAME_RATE
 ) -> Motion:
     """Move the mechanism along a path, with whatever torques that takes."""
-    system, t = Following(model, path), sample_times(duration, rate)
-    return motion_of(system, t, integrate(system, [0.0, 0.0], t, breaks=breaks))
+    system = Following(model, path)
+    t = sample_times(duration, rate)
+    x = integrate(system, system.layout.start(), t, breaks=breaks)
+    return motion_of(system, t, x)

@@ -54,7 +54,7 @@ def simulate_until_runaway(
     model: Model, drive: Drive, start: ArrayLike, t: Array, top_speed: float, breaks: Sequence[float] = ()
 ) -> Motion:
     """Like `simulate` from `start` = (q, v, z), but the run ends early once a joint passes `top_speed`."""
-    system = Driven(model, drive)
+    system = Driven(model, drive, nz=np.size(start) - model.nq - model.nv)
     guarded = _Guarded(system, top_speed, float(t[1]))
     x = integrate(guarded, np.hstack([start, 0.0, 0.0, 0.0]), t, breaks=breaks, stiff=True)[:, :-1]
     too_fast = np.abs(x[1:, model.nq : model.nq + model.nv]).max(axis=1) > top_speed

@@ -57,7 +57,9 @@ class Release(NamedTuple):
         samples = int(self.omega * t[-1] / _SPACING) + 2
         clock = np.arange(samples, dtype=float) * _SPACING
         system = Driven(replace(_UNIT_PENDULUM, elements=(Damper(0, float(self.drag)),)), None)
-        theta, rate = integrate(system, [self.theta, self.rate, 0, 0], clock)[:, :2].T
+        x = integrate(system, system.layout.start(q=self.theta, v=self.rate), clock)
+        parts = system.layout.split(x)
+        theta, rate = parts["q"][:, 0], parts["v"][:, 0]
 
         # Between the simulated samples, follow the cubics that have the right values and slopes.
         values = np.column_stack([theta, rate])

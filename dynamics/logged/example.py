@@ -47,11 +47,16 @@ def example_flight(speed: float = 5.0, wind: float = 0.0) -> Flight:
     pilot = cascade(VEHICLE, FigureOfEight(hold=(0.0, 0.0, 1.0), speed=float(speed)))
     t = np.linspace(0, DURATION, round(DURATION / _LOGGED_EVERY) + 1)
     x = simulator.states(simulator.Flight(VEHICLE, pilot, Breeze((0.0, float(wind), 0.0), 0.0, START)), t)
-    velocity = (to_matrices(x[:, 3:7]) @ x[:, 10:13, None])[..., 0]
-    true = {"position": x[:, :3] - [0, 0, HEIGHT], "velocity": velocity, "quaternion": x[:, 3:7], "rates": x[:, 7:10]}
+    flown = simulator.LAYOUT.split(x)
+    true = {
+        "position": flown["position"] - [0, 0, HEIGHT],
+        "velocity": (to_matrices(flown["quaternion"]) @ flown["v"][..., None])[..., 0],
+        "quaternion": flown["quaternion"],
+        "rates": flown["w"],
+    }
     rng = np.random.default_rng(0)
     position, velocity, quaternion, rates = (rng.normal(true[name], noise) for name, noise in _NOISE.items())
-    return Flight(t, position, continuous(quaternion), rates, velocity, x[:, 13:17], np.ones(len(t), bool))
+    return Flight(t, position, continuous(quaternion), rates, velocity, flown["rotors"], np.ones(len(t), bool))
 
 
 def as_csv(flight: Flight) -> bytes:

@@ -27,6 +27,7 @@ from dynamics.model import Model
 from dynamics.rnea import rnea
 from dynamics.simplification import Law, Switches
 from dynamics.simulation import Motion, simulate
+from dynamics.state import Layout
 from dynamics.tracing import Array, Expr, numeric, scalar
 from dynamics.trajectories import QUINTIC_PEAK_SPEED, Move, Moves, point_to_point, sample
 
@@ -79,24 +80,33 @@ class Controller:
         return float(np.abs(np.linalg.eigvals(coasting - kp * feedback)).max())
 
 
+_LAYOUT = Layout(q=4, v=4, tau=4, work=None)  # tau is the torque still being applied
+
+
 def _tick(robot: Model, controller: Controller, k: Expr, x: Expr) -> Expr:
-    """One period. x holds q, q̇, the torque still being applied, and the work done so far."""
-    state, old, work = x[:8], x[8:12], x[12]
+    """One period. The old torque acts until the new one has been computed."""
+    now = _LAYOUT.split(x)
+    q, v, work = now["q"], now["v"], now["work"]
     q_d, v_d, _ = controller.path.state(k * PERIOD)
     feedforward, delay = controller.model_torque((k + 0.5) * PERIOD)
-    new = feedforward + controller.kp * (q_d - state[:4]) + controller.kd * (v_d - state[4:])
+    new = feedforward + controller.kp * (q_d - q) + controller.kd * (v_d - v)
 
     def rate(tau: Expr, t: Expr, y: Expr) -> Expr:
-        return ca.vertcat(y[4:], forward_dynamics(robot, y[:4], y[4:], tau))
+        q, v = ca.vertsplit(y, robot.nv)
+        return ca.vertcat(v, forward_dynamics(robot, q, v, tau))
 
-    for tau, span in ((old, delay), (new, PERIOD - delay)):
-        after = rk4(partial(rate, tau), ca.SX(0), state, span, 4)
-        state, work = after, work + ca.dot(tau, after[:4] - state[:4])
-    return ca.vertcat(state, new, work)
+    for tau, span in ((now["tau"], delay), (new, PERIOD - delay)):
+        before = q
+        after = rk4(partial(rate, tau), ca.SX(0), ca.vertcat(q, v), span, robot.nv)
+        q, v = ca.vertsplit(after, robot.nv)
+        work = work + ca.dot(tau, q - before)
+    return _LAYOUT.join(q=q, v=v, tau=new, work=work)
 
 
 def _observe(robot: Model, controller: Controller, t: Expr, x: Expr) -> dict[str, Expr]:
-    q, v, (q_d, v_d, a_d) = x[:4], x[4:8], controller.path.state(t)
+    now = _LAYOUT.split(x)
+    q, v = now["q"], now["v"]
+    q_d, v_d, a_d = controller.path.state(t)
     return {
         "miss": poses(robot, q)[3].p - poses(robot, q_d)[3].p,
         "shake": scalar(ca.norm_inf(v - v_d)),
@@ -138,15 +148,16 @@ def run_cycle(
     holding = numeric(rnea, robot)(PICK, np.zeros(4), np.zeros(4))
     steps = int(np.ceil(max(path.breaks) / PERIOD))
     t = PERIOD * np.arange(steps + 1.0)
-    x = iterate(_tick, (robot, controller), np.r_[PICK, np.zeros(4), holding, 0], steps)
+    x = iterate(_tick, (robot, controller), _LAYOUT.start(q=PICK, tau=holding), steps)
     seen = numeric(_observe, robot, controller)(t[:, None], x)
     astray = ~((np.linalg.norm(seen["miss"], axis=1) <= LOST) & (seen["shake"] <= SHAKING))
     n = int(astray.argmax()) if astray.any() else len(t)
-    balance = Balance(seen["T"][:n], seen["V"][:n], x[:n, 12], np.zeros(n))
-    unstable = controller.growth(mass_matrix(robot, x[:n:10, :4])) > 1
+    kept = _LAYOUT.split(x[:n])
+    balance = Balance(seen["T"][:n], seen["V"][:n], kept["work"], np.zeros(n))
+    unstable = controller.growth(mass_matrix(robot, kept["q"][::10])) > 1
     ending = "unstable" if unstable else "lost" if astray.any() else "complete"
     miss, torque_error = seen["miss"][:n], seen["torque_error"][:n]
-    return Cycle(controller, t[:n], x[:n, :4], x[:n, 8:12], miss, torque_error, balance, ending)
+    return Cycle(controller, t[:n], kept["q"], kept["tau"], miss, torque_error, balance, ending)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,57 @@
+"""What is a system's state? One vector x for the integrator, made of parts that have names.
+
+>>> layout = Layout(q=2, v=2, work=None)
+>>> x = layout.start(q=[0.1, 0.2])
+>>> x
+array([0.1, 0.2, 0. , 0. , 0. ])
+>>> layout.split(x)["q"]
+array([0.1, 0.2])
+"""
+
+from typing import TypeVar
+
+import casadi as ca
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics.symbols import Array, Expr, Operand
+
+Vector = TypeVar("Vector", Expr, Array)
+
+
+class Layout:
+    """The parts of a state, in order, each with its size. A size of `None` is a single number, not a vector of one."""
+
+    def __init__(self, **sizes: int | None) -> None:
+        self.sizes = sizes
+        self.places: dict[str, slice] = {}
+        self.size = 0
+        for name, size in sizes.items():
+            end = self.size + (1 if size is None else size)
+            self.places[name] = slice(self.size, end)
+            self.size = end
+
+    def split(self, x: Vector) -> dict[str, Vector]:
+        """The parts of x, which is a column of symbols, a state in numbers, or rows of states."""
+        parts = {}
+        for name, place in self.places.items():
+            if not isinstance(x, np.ndarray):
+                parts[name] = x[place, :]
+            elif self.sizes[name] is None:
+                parts[name] = x[..., place.start]
+            else:
+                parts[name] = x[..., place]
+        return parts
+
+    def join(self, **parts: Operand) -> Expr:
+        """x, or ẋ, in symbols. Every part must be given."""
+        if parts.keys() != self.places.keys():
+            raise ValueError(f"the parts are {list(self.places)}, not {list(parts)}")
+        return ca.vertcat(*[parts[name] for name in self.places])
+
+    def start(self, **parts: ArrayLike) -> Array:
+        """x in numbers. The parts that are left out start from zero."""
+        x = np.zeros(self.size)
+        for name, value in parts.items():
+            x[self.places[name]] = value
+        return x
