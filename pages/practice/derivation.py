@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dynamics import two_link_arm
+from dynamics import InputError, two_link_arm
 from dynamics.exercises import arm_working
 from dynamics.tracing import Array
-from pages.practice.expression import Node, evaluate, parse
+from pages.practice.expression import Node, evaluate, names_in, parse
 from pages.practice.latex import latex
 
 TOLERANCE = 1e-6  # relative to the quantity's largest value
 PARAMETERS = ("m1", "m2", "l1", "l2", "lc1", "lc2", "I1", "I2")
 STATE = ("q1", "q2", "qd1", "qd2", "qdd1", "qdd2")
 SHORTHAND = {"q12": "q1 + q2"} | {f"{f[0]}{n}": f"{f}(q{n})" for f in ("sin", "cos") for n in (1, 2, 12)}
-_ARMS, _STATES_EACH = 12, 4
+OTHER_NAMES = {"M21": "M12", "v2": "sqrt(vsq)"}  # each may be used wherever the result in it may
+_ARMS = 12
+_STATES_EACH = 4
 
 # Route, step, quantity, model answer. A slip in one term of the answer's outermost sum is recognised.
 ROUTES = {
@@ -62,17 +64,24 @@ class Verdict(NamedTuple):
 
 
 def earlier(route: str, step: str) -> list[str]:
-    """The results that this step may use by name."""
+    """The results of the steps before this one."""
     steps = list(ROUTES[route])
     return [name for before in steps[: steps.index(step)] for name in ROUTES[route][before]]
 
 
-def read(route: str, step: str, typed: str) -> Node:
-    return parse(typed, [*PARAMETERS, "g", *STATE, *SHORTHAND, *earlier(route, step)])
+def read(route: str, step: str, name: str, typed: str) -> Node:
+    """The formula for `name`. It may use the earlier results, and the other results of its own step."""
+    results = [*earlier(route, step), *ROUTES[route][step]]
+    others = {other: result for other, meaning in OTHER_NAMES.items() for result in results if result in meaning}
+    tree = parse(typed, [*PARAMETERS, "g", *STATE, *SHORTHAND, *results, *others])
+    for used in names_in(tree):
+        if others.get(used, used) == name:
+            raise InputError(f"{used} is what is asked for", code="formula_circular", name=used)
+    return tree
 
 
 def model_answer(route: str, step: str, name: str) -> Node:
-    return read(route, step, ROUTES[route][step][name])
+    return read(route, step, name, ROUTES[route][step][name])
 
 
 @cache
@@ -89,7 +98,7 @@ def _samples(slip: str = "") -> dict[str, Array]:
             sizes = sizes | {"lc1": sizes["l1"], "lc2": sizes["l2"]}
         rows.append(given | arm_working(two_link_arm(**sizes), *state))
     values = {name: np.array([np.broadcast_to(row[name], _STATES_EACH) for row in rows]) for name in rows[0]}
-    for name, meaning in SHORTHAND.items():
+    for name, meaning in (SHORTHAND | OTHER_NAMES).items():
         values[name] = evaluate(parse(meaning, values), values)
     return values
 
@@ -105,8 +114,10 @@ def _whole_slips(name: str) -> list[tuple[str, Array]]:
 
 def check(route: str, step: str, name: str, typed: str) -> Verdict:
     """Raises `InputError` if the formula cannot be read."""
-    tree, values = read(route, step, typed), _samples()
-    true, shown = values[name], latex(tree)
+    tree = read(route, step, name, typed)
+    shown = latex(tree)
+    values = _samples()
+    true = values[name]
     given = np.clip(np.broadcast_to(evaluate(tree, values), true.shape), -1e100, 1e100)
 
     def equals(expected: Array) -> bool:

@@ -2,7 +2,6 @@
 
 import math
 import random
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,9 +11,9 @@ from dynamics import InputError
 from pages.practice.catalogue import DRILLS, Drill, Given
 from pages.practice.expression import evaluate, parse
 from pages.practice.latex import latex, number, symbol
-from pages.practice.tokens import MAX_LENGTH, tokenise
+from pages.practice.quantity import G, read_number
+from pages.practice.tokens import tokenise
 
-G = 9.81
 TOLERANCE = 0.01  # relative
 MAX_SEED = 999_999
 MAX_PROBLEMS = 40  # on a worksheet
@@ -84,7 +83,8 @@ class Problem:
 
     def mark(self, typed: str) -> str:
         """One of "right", "close", "wrong", or the slip that gives this number. May raise `InputError`."""
-        value, answer = read_number(typed, self.drill.unit), self.answer()
+        value = read_number(typed, self.drill.unit)
+        answer = self.answer()
         general = {"half": answer / 2, "double": answer * 2}
         if self.drill.unit.startswith("rad"):
             general["in_degrees"] = math.degrees(answer)
@@ -92,15 +92,6 @@ class Problem:
             if abs(value - expected) <= TOLERANCE * abs(expected):
                 return code
         return "close" if abs(value - answer) <= 3 * TOLERANCE * abs(answer) else "wrong"
-
-
-def read_number(typed: str, unit: str) -> float:
-    """A number or a sum such as 9.81 sin(30°), with or without the unit asked for."""
-    if len(typed) <= MAX_LENGTH:
-        forms = {"·": r"[\s·⋅*.]?", "²": r"(?:²|\^?2)"}
-        ending = "".join(forms.get(sign) or f"[{sign}{chr(ord(sign) + 0xFEE0)}]" for sign in unit)  # or full-width
-        typed = re.sub(rf"{ending}\s*$", "", typed, flags=re.IGNORECASE)
-    return float(evaluate(parse(typed), {}))
 
 
 def _pick(rng: random.Random, given: Given) -> float:

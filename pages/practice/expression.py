@@ -129,6 +129,12 @@ def parse(typed: str, names: Iterable[str] = ()) -> Node:
     return tree
 
 
+def names_in(tree: Node) -> list[str]:
+    if tree.kind == "name":
+        return [tree.text]
+    return [name for part in tree.parts for name in names_in(part)]
+
+
 def _walk(node: Node, values: Mapping[str, Any]) -> Any:
     if node.kind in ("number", "name"):
         value = np.asarray(float(node.text) if node.kind == "number" else values[node.text], dtype=float)

@@ -12,8 +12,7 @@ CLOSING = {"(": ")", "[": "]", "{": "}"}
 NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 _DOT, _TWO_DOTS = "\u0307", "\u0308"
-_FRACTIONS = str.maketrans({"½": "(1/2)", "⅓": "(1/3)", "⅔": "(2/3)", "¼": "(1/4)", "¾": "(3/4)"})
-_LOOK_ALIKES = str.maketrans("−–—×·⋅∙•∗÷⁄【】〔〕。′’‘ˆℓ", "---******//[][].'''^l")
+_LOOK_ALIKES = str.maketrans("−–—‐×✕·⋅∙•・∗÷⁄∕【】〔〕。′’‘ˆℓ", "----********///[][].'''^l")
 _REWRITES = [
     (r"\\(?:left|right)|\\[,;! ]|\$", " "),
     (r"\\(?:cdot|times)", "*"),
@@ -52,10 +51,28 @@ def _spellings(name: str) -> list[str]:
     return [other + n for other in _STEMS.get(stem, [])]
 
 
+def plain(typed: str) -> str:
+    """The same text in the signs of a plain keyboard.
+
+    >>> plain("２½ × l²")
+    '(2+1/2) * l^(2)'
+    """
+    if len(typed) > MAX_LENGTH:
+        raise InputError(f"a formula has at most {MAX_LENGTH} characters", code="formula_long", limit=MAX_LENGTH)
+    # Unicode's own normalisation handles full-width forms and subscripts, but would turn l² into l2 and 2½ into 21/2.
+    text = re.sub("[⁻⁰¹²³⁴-⁹]+", r"^(\g<0>)", typed)
+    text = re.sub(r"(?<![A-Za-zα-ω\d_.^])(\d+) ?([¼-¾⅐-⅞])|([¼-¾⅐-⅞])", _fraction, text)
+    text = re.sub("[º˚]", "°", text)
+    return unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+
+
+def _fraction(found: re.Match[str]) -> str:
+    whole, part, alone = found.groups()
+    return f"({alone})" if alone else f"({whole}+{part})"
+
+
 def _normalise(typed: str) -> str:
-    # Unicode's own normalisation handles full-width forms and subscripts, but would turn l² into l2.
-    text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda power: f"^({power[0]})", typed).translate(_FRACTIONS)
-    text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+    text = plain(typed)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     return text
@@ -67,8 +84,6 @@ def tokenise(typed: str, names: Iterable[str]) -> list[str]:
     >>> tokenise("½m₂l1²（θ̇1）", ["m2", "l1", "qd1"])
     ['(', '1', '/', '2', ')', 'm2', 'l1', '^', '(', '2', ')', '(', 'qd1', ')']
     """
-    if len(typed) > MAX_LENGTH:
-        raise InputError(f"a formula has at most {MAX_LENGTH} characters", code="formula_long", limit=MAX_LENGTH)
     names = [*names, "pi"]
     words = {other: name for name in names for other in _spellings(name)}
     words |= {spelling: name for name in FUNCTIONS for spelling in (name.title(), name.upper())}
@@ -76,7 +91,9 @@ def tokenise(typed: str, names: Iterable[str]) -> list[str]:
     longest_first = "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
     pattern = re.compile(rf"\s+|(?P<word>{longest_first})|(?P<other>{NUMBER.pattern}|[-+*/^°()\[\]{{}}])")
 
-    text, tokens, at = _normalise(typed), [], 0
+    text = _normalise(typed)
+    tokens = []
+    at = 0
     while at < len(text):
         found = pattern.match(text, at)
         word = words[found["word"]] if found and found["word"] else None

@@ -1,7 +1,9 @@
 """Drills and the sheets made from them: the working agrees with the engine, and slips are named."""
 
 import math
+import random
 import re
+from contextlib import suppress
 from html.parser import HTMLParser
 
 import pytest
@@ -10,7 +12,8 @@ from dynamics import InputError, exercises
 from pages.kit.text import LANGUAGES, Text
 from pages.practice import sheets
 from pages.practice.catalogue import DRILLS
-from pages.practice.drills import MAX_PROBLEMS, Problem, draw, read_number, worksheet
+from pages.practice.drills import MAX_PROBLEMS, Problem, draw, worksheet
+from pages.practice.quantity import read_number
 from tests.support import REFERENCE
 
 ARM = {"m1": 2, "m2": 1.5, "l1": 0.5, "lc1": 0.22, "lc2": 0.18, "q1": 30, "q2": 45}
@@ -51,12 +54,49 @@ def test_known_values_pin_the_signs():
     assert exercises.bead_drive_torque(0.1, r, rd, 2) == pytest.approx(torque)
 
 
-def test_only_the_unit_asked_for_may_follow_a_number():
-    for unit, forms in {"N·m": ["1.5Nm", "1.5 N m ", "１．５Ｎ·ｍ"], "rad/s²": ["1.5 rad/s^2", "1.5rad/s2"]}.items():
-        assert {read_number(form, unit) for form in forms} == {1.5}
-    for typed, unit in [("1500 g", "kg"), ("1500 ms", "s"), ("1.5 kN", "N"), ("90 deg/s", "rad/s")]:
-        with pytest.raises(InputError):
-            read_number(typed, unit)
+@pytest.mark.parametrize(
+    ("unit", "forms"),
+    [
+        ("N·m", "2.5Nm|2.5 N m |２．５Ｎ·ｍ|2.5 N-m|2.5 N•m|2.5 N.m|2.5 newton-metres|2.5牛·米|2.5 牛米|2.5 (N·m)"),
+        ("rad/s", "2.5 rad/sec|2.5 rad / s|2.5 radians per second|2.5 s^-1|2.5 1/s|2.5弧度每秒|2.5 弧度/秒"),
+        ("rad/s²", "2.5 rad/s^2|2.5rad/s2|2.5 rad/s/s|2.5 rad·s⁻²|2.5 rad s-2|2.5 rad/s**2|2.5 [rad/s²]"),
+        ("rad/s²", "2.5 rad per second squared|2.5弧度每二次方秒|2.5 弧度/秒²|2.5弧度每秒的平方|2.5弧度每平方秒"),
+        ("kg·m²", r"2.5 kgm2|2.5 kg m^2|2.5 kg-m²|2.5千克·米²|2.5千克平方米|2.5\,\mathrm{kg\cdot m^{2}}"),
+        ("s", "2.5 sec|2.5 seconds.|2.5秒|约2.5秒左右。|T = 5/2 ≈ 2.5 s"),
+        ("N", "2.5牛|2.5 牛顿|2.5 Newtons|2.5 kg m/s^2|5 cos 60° N|2.5 g/9.81 N"),
+        ("kg", "2.5千克|2.5公斤|2.5 KG|24.525/g"),
+        ("J", "2.5焦|2.5 joules|≈2.5|~2.5|about 2.5|约等于2.5|+2.5|0.25x10^1|25 X 10^-1|25×10⁻¹|2½|2 ½|2 1/2|约2½"),
+        ("J", "5cos(60deg)|5 cos(60 degrees)|5cos60度|5 cos(60º)|2.5 cos(0 rad)|根号6.25|5除以2|5/2="),
+    ],
+)
+def test_numbers_and_units_may_be_written_in_the_ordinary_ways(unit, forms):
+    for form in forms.split("|"):
+        assert read_number(form, unit) == pytest.approx(2.5), form
+
+
+def test_a_minus_covers_the_whole_number():
+    assert {read_number(form, "N") for form in ("-2½", "−2 1/2", "负2.5", "≈ -2.5 N")} == {-2.5}
+
+
+def test_another_unit_is_refused_and_the_right_one_named():
+    others = {"kg": ["1500 g", "1500克", "2 N"], "s": ["1500 ms", "2 min"], "N": ["1.5 kN", "2千牛", "N"]}
+    others |= {"rad/s": ["90 deg/s", "90°/s", "90度每秒", "2 rad/s²", "2 rpm"], "N·m": ["2 N/m", "2 N mm"]}
+    for unit, forms in others.items():
+        for form in forms:
+            with pytest.raises(InputError) as refusal:
+                read_number(form, unit)
+            assert refusal.value.code == "answer_unit" and unit in Text("interview", "zh").error(refusal.value), form
+
+
+def test_any_answer_gives_a_finite_number_or_an_input_error():
+    rng = random.Random(5)
+    pieces = [*"012.-/^()[]x°½²=≈ gmsNJ秒每度ſK", "rad", "deg", "kg", "cos", "平方", "per", "\\text{"]
+    read = 0
+    for _ in range(3000):
+        with suppress(InputError):
+            assert math.isfinite(read_number("2" + "".join(rng.choices(pieces, k=rng.randrange(6))), "rad/s"))
+            read += 1
+    assert read > 300
 
 
 def test_a_seed_fixes_the_worksheet():

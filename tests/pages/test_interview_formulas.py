@@ -136,7 +136,7 @@ def test_each_model_answer_is_the_engines_and_cannot_be_dodged(route, step):
         for wrong in ("0", "1e300", f"1.001({answer})", f"{answer} + 0.001 q2"):
             assert check(route, step, name, wrong).code != "right"
         with pytest.raises(InputError):
-            derivation.read(route, step, name)
+            derivation.read(route, step, name, name)
     for lang in LANGUAGES:
         assert set(Text("interview", lang).get(f"derive.{route}.{step}")) == {"title", "task", "hint"}
 
@@ -163,6 +163,28 @@ def test_equivalent_forms_pass_and_slips_are_named(step, name, typed, code):
     verdict = check("lagrange", step, name, typed)
     assert verdict.code == code and bool(verdict.term) == code.startswith("term_")
     assert Text("interview", "zh")(f"slips.{code}")
+
+
+@pytest.mark.parametrize(
+    ("route", "step", "name", "typed"),
+    [
+        ("newton_euler", "turning", "w2", "w1+qd2"),
+        ("newton_euler", "turning", "alpha2", "α₁ + qdd2"),
+        ("lagrange", "mass", "M12", "M22 + m2 l1 lc2 c2"),
+        ("lagrange", "gravity", "G1", "G2 + (m1 lc1 + m2 l1) g c1"),
+        ("lagrange", "torques", "tau2", "M21 qdd1 + M22 qdd2 + h2 + G2"),
+        ("lagrange", "kinetic", "T", "½(m1 lc1² + I1) qd1² + ½ m2 v2^2 + ½ I2 (qd1 + qd2)²"),
+    ],
+)
+def test_results_already_established_may_be_used(route, step, name, typed):
+    assert check(route, step, name, typed).code == "right"
+
+
+@pytest.mark.parametrize(("step", "name", "typed"), [("mass", "M12", "M21"), ("speed", "vsq", "v2^2")])
+def test_a_result_cannot_be_given_by_its_other_name(step, name, typed):
+    with pytest.raises(InputError) as refusal:
+        check("lagrange", step, name, typed)
+    assert refusal.value.code == "formula_circular"
 
 
 def test_newton_euler_ends_at_lagranges_torque():
