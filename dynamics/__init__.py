@@ -5,7 +5,7 @@ to be read, and may change. A good order:
 
 1. `rotations`, `spatial`, `inertia`, `joints`, `model`: the vocabulary.
 2. `kinematics`, `energy`, `lagrange`: the equation of motion from the energies.
-3. `rnea`, `crba`, `aba`: the same equation by recursion.
+3. `rnea`, `crba`, `aba`, `coriolis`: the same equation by recursion.
 4. `forces`, `equations`, `integrators`, `simulation`: from the equation to a motion.
 
 Then any one topic, with its mechanisms in `systems/`:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dynamics import equations, lagrange, simulation
+from dynamics import equations, simulation
+from dynamics.coriolis import coriolis
 from dynamics.crba import crba
 from dynamics.errors import InputError, finite_array, positive
 from dynamics.model import Model, check_model
@@ -23,10 +24,13 @@ def checked_states(model: Model, **states: ArrayLike) -> list[Array]:
     check_model(model)
     arrays = []
     for i, (name, value) in enumerate(states.items()):
-        size, array = model.nv if i else model.nq, np.atleast_1d(finite_array(name, value))
+        size = model.nv if i else model.nq
+        array = np.atleast_1d(finite_array(name, value))
         if array.ndim > 2 or array.shape[-1] != size:
             message = f"{name} must have shape ({size},) or (rows, {size}), not {array.shape}"
-            raise InputError(message + _FLOATING * (model.nq != model.nv), code="bad_shape", name=name, size=size)
+            if model.nq != model.nv:
+                message += _FLOATING
+            raise InputError(message, code="bad_shape", name=name, size=size)
         if not i and model.nq != model.nv:
             _check_quaternions(model, name, array)
         arrays.append(array)
@@ -88,7 +92,7 @@ def mass_matrix(model: Model, q: ArrayLike) -> Array:
 def _christoffel(model: Model, q: Expr, qd: Expr) -> Expr:
     if model.nq != model.nv:
         raise InputError("the Christoffel matrix does not cover spherical or free joints", code="no_christoffel")
-    return lagrange.christoffel(crba(model, q), q, qd)
+    return coriolis(model, q, qd)
 
 
 def coriolis_matrix(model: Model, q: ArrayLike, qd: ArrayLike) -> Array:
