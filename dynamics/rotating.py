@@ -11,16 +11,18 @@ equation of motion does the rest. The mechanisms lie in a horizontal plane, and 
 from dataclasses import dataclass
 
 import casadi as ca
+import numpy as np
 
 from dynamics.crba import crba
 from dynamics.equations import inverse_dynamics, velocity_torque
+from dynamics.errors import InputError
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute
 from dynamics.kinematics import point_position, point_velocity
 from dynamics.model import WORLD, Body, Model
 from dynamics.rotations import X, Y
 from dynamics.simulation import Drive
-from dynamics.tracing import Expr, scalar
+from dynamics.tracing import Array, Expr, scalar
 
 CARRIER_INERTIA = 0.02  # kg·m², of the table or the rod. At a steady speed it changes no force.
 
@@ -39,6 +41,26 @@ def bead_on_rod(m: float) -> Model:
     return Model((_carrier(), Body("r", 0, Prismatic(X), Inertia(m))), (0, 0, 0))
 
 
+def puck_time(start: Array, throw: Array, Omega: float, radius: float) -> float:
+    """When the puck reaches the table's edge. In the inertial frame it goes straight, so |start + v t| = radius.
+
+    >>> puck_time(np.array([0.0, -1.0]), np.array([0.0, -2.0]), Omega=0.0, radius=1.5)
+    0.25
+    """
+    room = radius**2 - start @ start
+    if room <= 1e-6:
+        raise InputError("the puck must start inside the table's edge", code="off_the_table", radius=radius)
+    v = throw + Omega * np.array([-start[1], start[0]])
+    outward = start @ v
+    denominator = outward + np.sqrt(outward**2 + room * (v @ v))
+    return float(room / denominator) if denominator > 0 else np.inf
+
+
+def bead_time(start: float, Omega: float, length: float) -> float:
+    """When a bead released at rest on the rod reaches its end, from r = start · cosh Ωt."""
+    return float(np.arccosh(length / start)) / abs(Omega) if Omega else np.inf
+
+
 @dataclass(frozen=True)
 class HeldSpeed(Drive):
     """The first joint's motor gives whatever keeps its speed. The other joints are free."""
@@ -47,7 +69,8 @@ class HeldSpeed(Drive):
 
     def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
         n = self.model.nv
-        M, bias = crba(self.model, q), inverse_dynamics(self.model, q, v, ca.SX(n, 1))
+        M = crba(self.model, q)
+        bias = inverse_dynamics(self.model, q, v, ca.SX(n, 1))
         a_free = ca.solve(M[1:, 1:], -bias[1:])
         return ca.vertcat(M[0, 1:] @ a_free + bias[0], ca.SX(n - 1, 1)), z
 
@@ -58,13 +81,18 @@ def velocity_terms(model: Model, q: Expr, v: Expr) -> dict[str, Expr]:
     Each comes as the torques that the motors must supply, and as the inertial force −m a on the last body's centre of
     mass that they resist.
     """
-    inertia, speeds = model.bodies[-1].inertia, ca.SX.sym("speeds", 2)
+    inertia = model.bodies[-1].inertia
+    speeds = ca.SX.sym("speeds", 2)
     velocity = point_velocity(model, len(model.bodies) - 1, inertia.com, q, speeds)[:2]
     force = -inertia.mass * ca.jtimes(velocity, q, speeds)  # with no joint accelerating, a = J̇ v
     both = ca.horzcat(velocity_torque(model, q, speeds), force)
-    first, second, whole = (ca.substitute(both, speeds, v * ca.DM(keep)) for keep in ([1, 0], [0, 1], [1, 1]))
+    first = ca.substitute(both, speeds, ca.vertcat(v[0], 0))
+    second = ca.substitute(both, speeds, ca.vertcat(0, v[1]))
+    whole = ca.substitute(both, speeds, v)
     parts = {"first_squared": first, "second_squared": second, "product": whole - first - second}
-    return {name + end: part[:, i] for name, part in parts.items() for i, end in enumerate(("", "_force"))}
+    torques = {name: part[:, 0] for name, part in parts.items()}
+    forces = {f"{name}_force": part[:, 1] for name, part in parts.items()}
+    return torques | forces
 
 
 def bead_torque(model: Model, q: Expr, v: Expr) -> Expr:
@@ -79,8 +107,11 @@ def rider_view(model: Model, q: Expr, v: Expr) -> dict[str, Expr]:
 
     `relative` + `centrifugal_energy` is the Jacobi integral, which stays constant while Ω does.
     """
-    m, Omega, zeros = model.bodies[-1].inertia.mass, v[0], ca.SX(3 - model.nv, 1)
-    r, r_dot = ca.vertcat(q[1:], zeros), ca.vertcat(v[1:], zeros)
+    m = model.bodies[-1].inertia.mass
+    Omega = v[0]
+    zeros = ca.SX(3 - model.nv, 1)  # the bead has no y
+    r = ca.vertcat(q[1:], zeros)
+    r_dot = ca.vertcat(v[1:], zeros)
     across = ca.DM([[0, -1], [1, 0]])
     return {
         "position": r,

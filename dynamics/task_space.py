@@ -9,17 +9,35 @@ from dataclasses import dataclass
 import casadi as ca
 import numpy as np
 
-from dynamics.kinematics import point_jacobian, point_position
+from dynamics.kinematics import frames, point_jacobian, point_position
 from dynamics.model import Model
 from dynamics.simulation import Drive
 from dynamics.symbols import Parameter
-from dynamics.tracing import Array, Expr, matrix
+from dynamics.tracing import Array, Expr, matrix, numeric
 
 
 def tip_state(model: Model, tip: Expr, q: Expr) -> dict[str, Expr]:
     """The position and the Jacobian, in the x-y plane, of a point on the last body."""
     last = len(model.bodies) - 1
-    return {"at": point_position(model, last, tip, q)[:2], "J": matrix(point_jacobian(model, last, tip, q)[:2, :])}
+    position = point_position(model, last, tip, q)
+    J = point_jacobian(model, last, tip, q)
+    return {"at": position[:2], "J": matrix(J[:2, :])}
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """The points of a two-link arm in its plane, a row for each sample."""
+
+    elbow: Array
+    tip: Array
+    centres: Array  # (N, link, 2)
+    J: Array
+
+
+def pose_of(arm: Model, tip: Array, q: Array) -> Pose:
+    links = frames(arm, q)
+    end = numeric(tip_state, arm, tip)(q)
+    return Pose(elbow=links["origin"][..., 1, :2], tip=end["at"], centres=links["com"][..., :2], J=end["J"])
 
 
 def inertia_ellipse(M: Array, J: Array) -> Array:
@@ -34,13 +52,17 @@ def inertia_ellipse(M: Array, J: Array) -> Array:
 def apparent_masses(M: Array, J: Array) -> tuple[float, float]:
     """The least and the greatest mass that the tip seems to have. At a singularity the greatest is infinite."""
     long, short = np.linalg.svd(inertia_ellipse(M, J), compute_uv=False)
-    return max(long, 1e-9) ** -2, short**-2 if short > 1e-6 else np.inf
+    least = max(long, 1e-9) ** -2
+    greatest = short**-2 if short > 1e-6 else np.inf
+    return least, greatest
 
 
 def reaching(tip: Array, J: Array, force: float, speed: float) -> tuple[Array, Array]:
     """For rows of poses: the torques Jᵀ F that push straight outward, and the rates J⁻¹ ẋ that move that way."""
     outward = tip / np.linalg.norm(tip, axis=1, keepdims=True)
-    return np.einsum("nij,ni->nj", J, force * outward), np.linalg.solve(J, speed * outward[..., None])[..., 0]
+    torques = np.einsum("nij,ni->nj", J, force * outward)
+    rates = np.linalg.solve(J, speed * outward[..., None])[..., 0]
+    return torques, rates
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,9 +14,9 @@ from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
 from pages.kit.palette import COLOURS
+from pages.lessons._arm import CHRISTOFFEL, along, arm_parts, derived, link_values
 from pages.lessons._symbolic import Derivation, Part, Symbolic, coordinates, derive, dot, formula, parameters, tidy
-from pages.lessons.two_link_arm.formulas import along, arm_parts, derived, g, link_values
-from pages.scenes.coriolis import PARTS, arm_of, motion_of
+from pages.scenes.coriolis import PARTS, arm_of, duration_of
 
 SOURCE = (rotating, equations)
 
@@ -41,8 +41,11 @@ def derivations() -> dict[str, Derivation]:
 
 
 def derivation(context: Context) -> dict[str, list[Formula]]:
-    v, arm, (table, bead, absolute) = context.values, derived(), derivations().values()
-    riding, links = {m: v.m, Omega: v.Omega, I: CARRIER_INERTIA}, link_values(arm_of(v), v.l2) | {g: 0.0}
+    v = context.values
+    arm = derived()
+    table, bead, absolute = derivations().values()
+    riding = {m: v.m, Omega: v.Omega, I: CARRIER_INERTIA}
+    links = link_values(arm_of(v), v.l2)
 
     def free(found: Derivation, i: int) -> Formula:
         """The equation of a coordinate on which no force acts, solved for its acceleration."""
@@ -57,7 +60,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         ],
         "bead": [formula("T", bead.T, riding), free(bead, 1), formula(r"\tau", steady(bead.lagrange[0]), riding)],
         "energy": [formula("p_{c2}", arm.positions[1], links), formula("T", arm.T, links, per_line=2)],
-        "matrices": [formula("M", arm.M, links), formula(r"C\dot q", tidy(arm.C * arm.qd), links)],
+        "matrices": [formula("M", arm.M, links), CHRISTOFFEL, formula(r"C\dot q", tidy(arm.C * arm.qd), links)],
         "absolute": [formula("M", absolute.M, links), formula(r"C\dot\theta", tidy(absolute.C * absolute.qd), links)],
     }
 
@@ -73,19 +76,22 @@ def largest_term(v: Values, speeds: Array) -> Array:
 
 
 def dominance(context: Context) -> None:
-    v, text, speeds = context.values, context.text, np.linspace(-5, 5, 160)
+    v = context.values
+    text = context.text
+    edge = max(5, 1.1 * abs(v.qd1), 1.1 * abs(v.qd2))
+    speeds = np.linspace(-edge, edge, 160)
     winner = largest_term(v, np.stack(np.meshgrid(speeds, speeds), axis=-1)).astype(np.int8)
     scale = [((i + edge) / 3, COLOURS[colour]) for i, colour in enumerate(PARTS.values()) for edge in (0, 1)]
     style = {"colorscale": scale, "zmin": -0.5, "zmax": 2.5, "showscale": False, "hoverinfo": "x+y", "opacity": 0.75}
     figure = go.Figure(go.Heatmap(x=speeds, y=speeds, z=winner, **style))
-    for name, (a, b) in zip(PARTS, ((3.8, 0), (0, 3.8), (3.4, 3.4)), strict=True):
+    for name, (a, b) in zip(PARTS, edge * np.array([(0.76, 0), (0, 0.76), (0.68, 0.68)]), strict=True):
         for at in {(a, b), (-a, b), (a, -b), (-a, -b)}:
             font = {"size": 18, "color": "black"}
             figure.add_annotation(x=at[0], y=at[1], text=text(f"labels.{name}"), showarrow=False, font=font)
     marker = {"size": 13, "color": "white", "line": {"color": "black", "width": 2}}
     figure.add_scatter(x=[v.qd1], y=[v.qd2], mode="markers", marker=marker, name=text("labels.current"))
-    figure.update_xaxes(title="q̇₁ (rad/s)", range=(-5, 5))
-    figure.update_yaxes(title="q̇₂ (rad/s)", range=(-5, 5))
+    figure.update_xaxes(title="q̇₁ (rad/s)", range=(-edge, edge))
+    figure.update_yaxes(title="q̇₂ (rad/s)", range=(-edge, edge))
     left, right = st.columns([3, 2], vertical_alignment="center", gap="large")
     with left:
         context.figure(figure.update_layout(showlegend=True), "dominance", 440)
@@ -95,12 +101,14 @@ def dominance(context: Context) -> None:
 
 
 def squares(context: Context) -> None:
-    v, factors = context.values, np.linspace(0, 3, 31)
+    v = context.values
+    factors = np.linspace(0, 3, 31)
     found = _over_a_turn(v, factors[:, None, None] * [v.qd1, v.qd2])
     peaks = np.abs(sum(found[name] for name in PARTS)).max(axis=1).round(12)
     curves = [Curve(joint, peaks[:, i], x=factors) for i, joint in enumerate(("shoulder", "elbow"))]
     context.chart(Plot("peak_torque", "N·m", curves, context.text("labels.speed_factor")))
-    (shoulder, elbow), (shoulder2, elbow2) = peaks[[10, 20]]
+    shoulder, elbow = peaks[10]  # a factor of 1
+    shoulder2, elbow2 = peaks[20]  # a factor of 2
     st.markdown(
         context.text("lesson.squares_result", shoulder=shoulder, elbow=elbow, shoulder2=shoulder2, elbow2=elbow2)
     )
@@ -126,14 +134,17 @@ _MECHANISMS = {
     "arm": '''"""A two-link arm of uniform rods in a horizontal plane:  M q'' + C q' = tau.  SI units."""
 
 import numpy as np
+from scipy.integrate import solve_ivp
 
 m1, l1, m2, l2 = {m1:.12g}, {l1:.12g}, {m2:.12g}, {l2:.12g}
-q0, qd0 = np.radians([{q1:.12g}, {q2:.12g}]), [{qd1:.12g}, {qd2:.12g}]
+q0 = np.radians([{q1:.12g}, {q2:.12g}])
+qd0 = [{qd1:.12g}, {qd2:.12g}]
 free = {free}  # the joints with no motor; the others keep their speeds
 
 
 def M(q):
-    fore, b = m2 * l2**2 / 3, m2 * l1 * l2 / 2 * np.cos(q[1])
+    fore = m2 * l2**2 / 3
+    b = m2 * l1 * l2 / 2 * np.cos(q[1])
     return np.array([[(m1 / 3 + m2) * l1**2 + fore + 2 * b, fore + b], [fore + b, fore]])
 
 
@@ -144,9 +155,12 @@ def C(q, qd):
     "bead": '''"""A bead on a horizontal rod:  M q'' + C q' = tau,  with q = (the rod's angle, r).  SI units."""
 
 import numpy as np
+from scipy.integrate import solve_ivp
 
-m, I = {m:.12g}, {I:g}  # the bead's mass, the rod's inertia
-q0, qd0 = [0, {r0:.12g}], [{Omega:.12g}, 0]
+m = {m:.12g}  # the bead's mass
+I = {I:g}  # the rod's inertia
+q0 = [0, {r0:.12g}]
+qd0 = [{Omega:.12g}, 0]
 free = [1]  # the bead slides freely, and a motor holds the rod's speed
 
 
@@ -160,10 +174,14 @@ def C(q, qd):
     "turntable": '''"""A puck on a turntable:  M q'' + C q' = tau,  with q = (angle, x, y).  SI units."""
 
 import numpy as np
+from scipy.integrate import solve_ivp
 
-m, I = {m:.12g}, {I:g}  # the puck's mass, the table's inertia
-throw, aim = {throw:.12g}, np.radians({aim:.12g})
-q0, qd0 = [0, {x0:.12g}, {y0:.12g}], [{Omega:.12g}, throw * np.cos(aim), throw * np.sin(aim)]
+m = {m:.12g}  # the puck's mass
+I = {I:g}  # the table's inertia
+throw = {throw:.12g}
+aim = np.radians({aim:.12g})
+q0 = [0, {x0:.12g}, {y0:.12g}]
+qd0 = [{Omega:.12g}, throw * np.cos(aim), throw * np.sin(aim)]
 free = [1, 2]  # the puck slides freely, and a motor holds the table's speed
 
 
@@ -173,35 +191,35 @@ def M(q):
 
 
 def C(q, qd):
-    (_, x, y), (w, vx, vy) = q, qd
+    _, x, y = q
+    w, vx, vy = qd
     return m * np.array([[x * vx + y * vy, x * w, y * w], [-x * w - vy, 0, -w], [vx - y * w, w, 0]])
 ''',
 }
 
 _LOOP = """
 
-def rate(x):
-    q, qd = x
+def acceleration(q, qd):
     qdd = np.zeros(len(q))
     qdd[free] = np.linalg.solve(M(q)[free][:, free], -(C(q, qd) @ qd)[free])
-    return np.array([qd, qdd])
+    return qdd
 
 
-duration, steps = {duration:.12g}, 2000
-h, x = duration / steps, np.array([q0, qd0], dtype=float)
+def rate(t, x):
+    q, qd = np.split(x, 2)
+    return [*qd, *acceleration(q, qd)]
+
+
+times = np.linspace(0, {duration:.12g}, 21)
+solution = solve_ivp(rate, (0, times[-1]), [*q0, *qd0], "DOP853", times, rtol=1e-11, atol=1e-11)
 print("t, then each q, then each tau")
-for k in range(steps + 1):
-    k1 = rate(x)
-    if k % 100 == 0:
-        tau = M(x[0]) @ k1[1] + C(*x) @ x[1]
-        print(*(f"{{value:10.5f}}" for value in [k * h, *x[0], *tau]))
-    k2 = rate(x + h / 2 * k1)
-    k3 = rate(x + h / 2 * k2)
-    k4 = rate(x + h * k3)
-    x = x + h / 6 * (k1 + 2 * k2 + 2 * k3 + k4)
+for t, x in zip(times, solution.y.T):
+    q, qd = np.split(x, 2)
+    tau = M(q) @ acceleration(q, qd) + C(q, qd) @ qd
+    print(*(f"{{value:12.6f}}" for value in [t, *q, *tau]))
 """
 
 
 def script(v: Values) -> str:
-    numbers = {"free": [1] if v.elbow == "free" else [], "I": CARRIER_INERTIA, "duration": motion_of(v)[1].t[-1]}
+    numbers = {"free": [1] if v.elbow == "free" else [], "I": CARRIER_INERTIA, "duration": duration_of(v)}
     return (_MECHANISMS[v.system] + _LOOP).format_map(v | numbers)

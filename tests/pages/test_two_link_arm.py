@@ -13,9 +13,10 @@ from dynamics.tracing import numeric
 from pages.kit.context import Context
 from pages.kit.drawing import Arrow, Term
 from pages.kit.text import Text
+from pages.lessons._arm import derived
 from pages.lessons.two_link_arm import derivation, script
 from pages.lessons.two_link_arm.experiments import comparison
-from pages.lessons.two_link_arm.formulas import JACOBIAN, derived, values_of
+from pages.lessons.two_link_arm.formulas import JACOBIAN, values_of
 from pages.scenes.two_link_arm import SCENE
 from pages.scenes.two_link_arm.controls import LAST_NE_STEP, LAWS
 from pages.scenes.two_link_arm.drive import arm_of, tip_of, trial_of

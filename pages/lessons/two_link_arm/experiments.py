@@ -12,7 +12,7 @@ from dynamics.method_costs import METHODS, MOST_LINKS, costs
 from dynamics.passivity import skew_check
 from dynamics.rnea import rnea
 from dynamics.systems.arm import with_gearboxes
-from dynamics.task_space import apparent_masses, reaching
+from dynamics.task_space import apparent_masses, pose_of, reaching
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context
 from pages.kit.controls import Values
@@ -23,7 +23,7 @@ from pages.kit.text import Text
 from pages.lessons._tables import show_table
 from pages.lessons.two_link_arm.formulas import cursor_of, shown
 from pages.scenes.two_link_arm.controls import LAWS, MODEL_LAWS
-from pages.scenes.two_link_arm.drive import G_CM2, arm_of, pose_of, tip_of, trial_of
+from pages.scenes.two_link_arm.drive import G_CM2, arm_of, tip_of, trial_of
 
 _TURN = np.linspace(-180, 180, 121)
 _TERMS = {"use_inertia": "M q̈", "use_velocity": "C q̇", "use_gravity": "G", "use_friction": "τ_f"}

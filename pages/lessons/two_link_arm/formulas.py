@@ -1,47 +1,19 @@
 """The arm's derivation: Lagrange's route by SymPy, and Newton-Euler's with the engine's numbers."""
 
-from functools import cache
-
 import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
 from dynamics.forces import FRICTION_WIDTH
 from dynamics.free_bodies import link_balance
-from dynamics.model import Model
 from dynamics.tracing import numeric
 from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
-from pages.lessons._symbolic import Derivation, Part, Symbolic, coordinates, derive, formula, latex, parameters
+from pages.lessons._arm import CHRISTOFFEL, Jm, N, along, derived, l1, l2, link_values, q1, q2
+from pages.lessons._symbolic import Symbolic, formula, latex
 from pages.scenes.two_link_arm.drive import Trial, arm_of, joint_inertias, tip_of, trial_of
 
-m1, m2, l1, l2, lc1, lc2, I1, I2, g = parameters("m_1 m_2 l_1 l_2 l_{c1} l_{c2} I_1 I_2 g")
-N, Jm = parameters("N J_m")
-q1, q2 = coordinates("q_1 q_2")
-
-
-def along(length: Symbolic, angle: Symbolic) -> Symbolic:
-    return sp.Matrix([length * sp.cos(angle), length * sp.sin(angle)])
-
-
-def arm_parts(upper: Symbolic, fore: Symbolic) -> list[Part]:
-    """The two links, when they point at these angles from +x."""
-    return [Part(m1, along(lc1, upper), I1, upper), Part(m2, along(l1, upper) + along(lc2, fore), I2, fore)]
-
-
-@cache
-def derived(geared: bool = False) -> Derivation:
-    rotors = [Part(0, (0, 0), Jm, N * q) for q in (q1, q2) if geared]
-    return derive((q1, q2), arm_parts(q1, q1 + q2) + rotors, (0, -g))
-
-
 JACOBIAN = (along(l1, q1) + along(l2, q1 + q2)).jacobian([q1, q2])
-
-
-def link_values(arm: Model, length2: float) -> dict[Symbolic, float]:
-    upper, fore = (body.inertia for body in arm.bodies)
-    values = {m1: upper.mass, lc1: upper.com[0], I1: upper.tensor[2, 2], l1: arm.bodies[1].origin[0]}
-    return values | {m2: fore.mass, lc2: fore.com[0], I2: fore.tensor[2, 2], l2: length2, g: -arm.gravity[1]}
 
 
 def values_of(v: Values) -> dict[Symbolic, float]:
@@ -117,7 +89,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         "positions": [formula(f"p_{{c{i + 1}}}", found.positions[i], values) for i in (0, 1)],
         "energy": [formula("T", found.T, values, per_line=2), formula("V", found.V, values)],
         "lagrange": [formula(rf"\tau_{i + 1}", found.lagrange[i], values, per_line=3) for i in (0, 1)],
-        "matrices": [*entries, formula("C", found.C, values), formula("G", found.G, values)],
+        "matrices": [*entries, CHRISTOFFEL, formula("C", found.C, values), formula("G", found.G, values)],
         "forces": [
             formula("J", JACOBIAN, values),
             formula(r"\det J", sp.trigsimp(JACOBIAN.det()), values),

@@ -8,8 +8,9 @@ from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot, Readout, Run, Table, View
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
+from pages.scenes._arm import reach_for
 from pages.scenes.two_link_arm.controls import CHOICES, LAWS, law_of, more_controls
-from pages.scenes.two_link_arm.drive import TOP_SPEED, Trial, circle_of, loop_growth, reach_for, trial_of
+from pages.scenes.two_link_arm.drive import TOP_SPEED, Trial, circle_of, loop_growth, trial_of
 from pages.scenes.two_link_arm.picture import arm_shapes
 from pages.scenes.two_link_arm.stepper import step_of
 
@@ -81,7 +82,7 @@ def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
         share = (np.hypot(*point) - circle_of(v).radius - abs(v.l1 - v.l2)) / (2 * min(v.l1, v.l2))
         return {"circle_angle": np.degrees(np.arctan2(point[1], point[0])), "circle_distance": 100 * share}
     end = "_goal" if handle == "goal" else ""
-    return dict(zip((f"q1{end}", f"q2{end}"), reach_for(v, point, v[f"q2{end}"]), strict=True))
+    return dict(zip((f"q1{end}", f"q2{end}"), reach_for(v.l1, v.l2, point, v[f"q2{end}"]), strict=True))
 
 
 SCENE = Scene("two_link_arm", CHOICES, run, pose, more_controls)

@@ -8,17 +8,15 @@ from dynamics.control import PID, Belief, ComputedTorque, Feedforward, GravityCo
 from dynamics.crba import crba
 from dynamics.equations import torque_terms
 from dynamics.forces import PointForce
-from dynamics.kinematics import frames
 from dynamics.model import Model
 from dynamics.simulation import ConstantTorque, Drive, Motion, Path, follow
 from dynamics.stability import growth_rate, simulate_until_runaway
 from dynamics.systems.arm import two_link_arm, with_friction, with_gearboxes, with_payload
-from dynamics.task_space import Pushed, tip_state
+from dynamics.task_space import Pose, Pushed, pose_of
 from dynamics.tracing import Array, numeric
-from dynamics.trajectories import QUINTIC_PEAK_SPEED, SteadyRates, TipCircle, sample, two_link_angles, waypoints
+from dynamics.trajectories import QUINTIC_PEAK_SPEED, SteadyRates, TipCircle, sample, waypoints
 from pages.kit.controls import Values
 from pages.kit.panels import wrapped
-from pages.kit.scene import Point
 from pages.scenes.two_link_arm.controls import LAWS, law_of
 
 GRAVITY = 9.81
@@ -53,12 +51,6 @@ def arm_of(v: Values, payload: float | None = None) -> Model:
     arm = two_link_arm(v.m1, v.m2, v.l1, v.l2, v.l1 * v.com1 / 100, v.l2 * v.com2 / 100, v.I1, v.I2, gravity_of(v))
     arm = with_payload(arm, payload_of(v) if payload is None else payload, v.l2)
     return with_friction(with_gearboxes(arm, v.gear, v.rotor * G_CM2) if v.geared else arm, v.viscous, v.dry)
-
-
-def reach_for(v: Values, point: Point, q2: float) -> list[float]:
-    """The joint angles, in degrees, that put the tip nearest to a point with the elbow bent the way q2 is."""
-    q = np.degrees([float(angle) for angle in two_link_angles(v.l1, v.l2, *point, -1.0 if q2 < 0 else 1.0)])
-    return wrapped(q).tolist()
 
 
 def circle_of(v: Values) -> TipCircle:
@@ -116,21 +108,6 @@ def loop_growth(v: Values, q: Array) -> float:
     """How fast a small error grows while the controller holds the pose q, without dry friction or torque limits."""
     smooth = Values(v, dry=0.0)
     return growth_rate(arm_of(smooth), controller_of(smooth, SteadyRates(tuple(q), (0.0, 0.0))), q, _integral(v))
-
-
-@dataclass(frozen=True, eq=False)
-class Pose:
-    """Points in the plane, a row for each sample."""
-
-    elbow: Array
-    tip: Array
-    centres: Array  # (N, link, 2)
-    J: Array
-
-
-def pose_of(arm: Model, tip: Array, q: Array) -> Pose:
-    found, end = frames(arm, q), numeric(tip_state, arm, tip)(q)
-    return Pose(found["origin"][..., 1, :2], end["at"], found["com"][..., :2], end["J"])
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dynamics.task_space import inertia_ellipse
+from dynamics.task_space import Pose, inertia_ellipse, pose_of
 from dynamics.tracing import Array
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, circle, through
 from pages.kit.panels import arrow_scale
+from pages.scenes._arm import SHOULDER, links
 from pages.scenes.two_link_arm.controls import LAWS, law_of
-from pages.scenes.two_link_arm.drive import Pose, Trial, circle_of, gravity_of, payload_of, pose_of, tip_of
+from pages.scenes.two_link_arm.drive import Trial, circle_of, gravity_of, payload_of, tip_of
 
-SHOULDER = np.zeros(2)
 _WIDEST_TURN = 3.6  # rad
 
 
@@ -24,16 +24,6 @@ def turning_arrow(centre: ArrayLike, amount: Array, largest: float, radius: floa
     barbs = [end * np.exp(-1j * back) * (1 + side * 0.55 * np.abs(back)) for side in (1, -1)]
     line = radius * np.hstack([arc, barbs[0], end, barbs[1]]) * (share != 0)  # nothing leaves no speck beside the joint
     return np.asarray(centre)[..., None, :] + np.stack([line.real, line.imag], axis=-1)
-
-
-def links(pose: Pose, opacities: tuple[float, float] = (0.85, 0.85)) -> list[Shape]:
-    """Both links with their joints and centres of mass. Paler links let the arrows on them stand out."""
-    ends = (SHOULDER, pose.elbow, pose.tip)
-    shapes: list[Shape] = [Dot(SHOULDER, 26, "square", colour="faint")]
-    for i, opacity in enumerate(opacities):
-        shapes.append(Line(through(ends[i], ends[i + 1]), 12 - 3 * i, colour="grey", opacity=opacity))
-        shapes.append(Dot(pose.centres[:, i], 9, "circle-cross-open", opacity=min(2 * opacity, 1)))
-    return [*shapes, Dot(SHOULDER, 13), Dot(pose.elbow, 12)]
 
 
 def tip_dot(v: Values, pose: Pose) -> Dot:

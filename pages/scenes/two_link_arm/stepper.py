@@ -13,9 +13,10 @@ from dynamics.tracing import Array, numeric
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Equation, Line, Readout, Shape, Term, View
 from pages.kit.text import Text
+from pages.scenes._arm import SHOULDER, links
 from pages.scenes._framing import Box, box_around
 from pages.scenes.two_link_arm.drive import Trial, tip_of
-from pages.scenes.two_link_arm.picture import SHOULDER, links, tip_dot, turning_arrow
+from pages.scenes.two_link_arm.picture import tip_dot, turning_arrow
 
 Link = dict[str, Array]
 Parts = list[Term | str]
