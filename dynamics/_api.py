@@ -22,19 +22,22 @@ _FLOATING = ": a floating joint has seven positions and six velocities, and mode
 def checked_states(model: Model, **states: ArrayLike) -> list[Array]:
     """Each as one state or rows of them. The first is a position. With one coordinate, a bare number will do."""
     check_model(model)
+    has_quaternions = model.nq != model.nv
     arrays = []
     for i, (name, value) in enumerate(states.items()):
-        size = model.nv if i else model.nq
+        is_position = i == 0
+        size = model.nq if is_position else model.nv
         array = np.atleast_1d(finite_array(name, value))
         if array.ndim > 2 or array.shape[-1] != size:
             message = f"{name} must have shape ({size},) or (rows, {size}), not {array.shape}"
-            if model.nq != model.nv:
+            if has_quaternions:
                 message += _FLOATING
             raise InputError(message, code="bad_shape", name=name, size=size)
-        if not i and model.nq != model.nv:
+        if is_position and has_quaternions:
             _check_quaternions(model, name, array)
         arrays.append(array)
-    if len({len(array) for array in arrays if array.ndim == 2}) > 1:
+    row_counts = {len(array) for array in arrays if array.ndim == 2}
+    if len(row_counts) > 1:
         raise InputError(f"{', '.join(states)} must have the same number of rows", code="unequal_rows")
     return arrays
 
@@ -63,11 +66,14 @@ def _check_masses(model: Model, q: Array) -> None:
     alone = np.abs(M.diagonal(axis1=1, axis2=2))
     sizes = {body.joint_name or body.name: body.joint.nv for body in model.bodies}
     names = [name for name in model.joint_names for _ in range(sizes.get(name, 1))]
-    if (idle := (alone <= 1e-15 * alone.max(axis=1, keepdims=True)).any(axis=0)).any():
+    negligible = alone <= 1e-15 * alone.max(axis=1, keepdims=True)
+    idle = negligible.any(axis=0)
+    if idle.any():
         message = f"joint {names[idle.argmax()]!r} moves no mass, so its acceleration is not defined"
         raise InputError(message, code="singular")
     size = np.sqrt(alone)
-    if np.abs(np.linalg.eigvalsh(M / size[:, :, None] / size[:, None, :])).min() < 1e-13:
+    scaled = M / size[:, :, None] / size[:, None, :]  # ones on the diagonal, so that units do not matter
+    if np.abs(np.linalg.eigvalsh(scaled)).min() < 1e-13:
         message = "M is singular: some motion of several joints together moves no mass. Give every link an inertia"
         raise InputError(message, code="singular")
 
@@ -132,7 +138,9 @@ def simulate(model: Model, q0: ArrayLike, qd0: ArrayLike, duration: float) -> si
     q, qd = checked_states(model, q0=q0, qd0=qd0)
     if q.ndim > 1 or qd.ndim > 1:
         raise InputError("q0 and qd0 must each be one state, not rows of states", code="one_state")
-    if not 1e-9 <= (duration := positive("duration", duration)) <= MAX_DURATION:
+    duration = positive("duration", duration)
+    if not 1e-9 <= duration <= MAX_DURATION:
         raise InputError(f"duration must be from 1e-9 to {MAX_DURATION:g} s", code="bad_duration", limit=MAX_DURATION)
-    forward_dynamics(model, q, qd, np.sqrt(2 + np.arange(model.nv)))  # an uneven push, to show up a singular M
+    uneven_push = np.sqrt(2 + np.arange(model.nv))
+    forward_dynamics(model, q, qd, uneven_push)  # refuses a singular M
     return simulation.simulate(model, q, qd, duration, rate=_SAMPLE_RATE, work_limit=_WORK_LIMIT)

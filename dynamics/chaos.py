@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.equations import forward_dynamics
-from dynamics.integrators import TOLERANCE, System, integrate
+from dynamics.integrators import TOLERANCE, integrate
 from dynamics.model import Model
 from dynamics.simulation import Driven, Motion
-from dynamics.state import Layout
+from dynamics.state import Layout, System
 from dynamics.tracing import Array, Expr
 
 _TOLERANCE = 1e-9
@@ -37,7 +37,7 @@ def twin(model: Model, motion: Motion, offset: float, time_scale: float) -> tupl
     q0 = motion.q[0].copy()
     q0[0] += offset
     start = system.layout.start(q=q0, v=motion.qd[0])
-    x = integrate(system, start, motion.t, tolerance=max(TOLERANCE, 1e-4 * abs(offset)))
+    x = integrate(system, start, motion.t, tolerance=max(TOLERANCE, 1e-4 * abs(offset))).x
     parts = system.layout.split(x)
     angle_gap = _short_way(parts["q"] - motion.q)
     velocity_gap = (parts["v"] - motion.qd) * time_scale
@@ -74,7 +74,7 @@ def lyapunov_windows(model: Model, q0: ArrayLike, qd0: ArrayLike, window: float 
     start = system.layout.start(q=q0, v=qd0, u=(2 * model.nv) ** -0.5)
     settled = False
     while True:
-        x = integrate(system, start, times, tolerance=_TOLERANCE, work_limit=_WORK_LIMIT)
+        x = integrate(system, start, times, tolerance=_TOLERANCE, work_limit=_WORK_LIMIT).x
         end = system.layout.split(x[-1])
         if settled:
             yield float(end["log_stretch"] / window)

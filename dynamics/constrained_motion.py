@@ -17,10 +17,11 @@ from dynamics.energy import Balance, kinetic_energy, potential_energy
 from dynamics.equations import gravity_torque, velocity_torque
 from dynamics.errors import InputError
 from dynamics.forces import element_force
-from dynamics.integrators import System, integrate, iterate
+from dynamics.integrators import integrate, iterate
 from dynamics.kinematics import position_rate
 from dynamics.multipliers import accelerate, margin, motor_torque, project
 from dynamics.simulation import Motion, powers
+from dynamics.state import Layout, System
 from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr, matrix, numeric, scalar
 
@@ -46,53 +47,63 @@ class ConstrainedMotion(Motion):
 
 def _solved(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Expr) -> tuple[Expr, ...]:
     """a, λ, the motors' torques, and the forces of the joints that the constraints stand for."""
-    c, (a, lam) = forms(mechanism, t, q, v), accelerate(mechanism, t, q, v, alpha)
-    return a, lam, motor_torque(mechanism) + c.phi_q.T @ (c.driver * lam), c.phi_q.T @ ((1 - c.driver) * lam)
+    c = forms(mechanism, t, q, v)
+    a, lam = accelerate(mechanism, t, q, v, alpha)
+    from_drivers = c.phi_q.T @ (c.driver * lam)
+    from_joints = c.phi_q.T @ ((1 - c.driver) * lam)
+    return a, lam, motor_torque(mechanism) + from_drivers, from_joints
 
 
-def _rate(mechanism: Mechanism, t: Expr, x: Expr, alpha: Parameter = 0) -> Expr:
-    """Of x = (q, v, work, losses). The joints' forces are not booked, so the balance checks that they do no work."""
+def _layout(mechanism: Mechanism) -> Layout:
+    return Layout(q=mechanism.model.nq, v=mechanism.model.nv, work=None, losses=None)
+
+
+def _rates(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter = 0) -> dict[str, Expr]:
+    """Of each part of the state. The joints' forces are not booked, so the balance checks that they do no work."""
     model = mechanism.model
-    q, v = _split(mechanism, x)
     a, _, tau, _ = _solved(mechanism, t, q, v, alpha)
-    return ca.vertcat(position_rate(model, q, v), a, *powers(model, q, v, tau).values())
-
-
-def _split(mechanism: Mechanism, x: Expr) -> tuple[Expr, Expr]:
-    nq, nv = mechanism.model.nq, mechanism.model.nv
-    return x[:nq], x[nq : nq + nv]
-
-
-def _projected(mechanism: Mechanism, t: Expr, x: Expr, iterations: int) -> Expr:
-    q, v = project(mechanism, t, *_split(mechanism, x), iterations)
-    return ca.vertcat(q, v, x[q.shape[0] + v.shape[0] :])
+    return {"q": position_rate(model, q, v), "v": a, **powers(model, q, v, tau)}
 
 
 @dataclass(frozen=True)
 class _Projected(System):
-    """x = (q, v, work, losses, ∫dt/margin, the time of a dead point or else 0).
-
-    The integral makes the steps shorten near a dead point, so that none jumps across. Once there, nothing moves.
-    """
+    """It stops near a dead point. Integrating `nearness`, ∫dt/margin, shortens the steps so that none jumps across."""
 
     mechanism: Mechanism
 
+    @property
+    def layout(self) -> Layout:
+        return Layout(**_layout(self.mechanism).sizes, nearness=None)
+
     def rate(self, t: Expr, x: Expr) -> Expr:
-        nearness = 1 / margin(self.mechanism, t, _split(self.mechanism, x)[0])
-        return ca.if_else(x[-1] > 0, 0, ca.vertcat(_rate(self.mechanism, t, x), nearness, 0))
+        now = self.layout.split(x)
+        rates = _rates(self.mechanism, t, now["q"], now["v"])
+        return self.layout.join(**rates, nearness=1 / margin(self.mechanism, t, now["q"]))
 
     def project(self, t: Expr, x: Expr) -> Expr:
-        dead = margin(self.mechanism, t, _split(self.mechanism, x)[0]) < LEAST_MARGIN
-        return ca.if_else(x[-1] > 0, x, ca.vertcat(_projected(self.mechanism, t, x, 1)[:-1], dead * t))
+        now = self.layout.split(x)
+        now["q"], now["v"] = project(self.mechanism, t, now["q"], now["v"], 1)
+        return self.layout.join(**now)
+
+    def stop(self, t: Expr, x: Expr) -> Expr:
+        return margin(self.mechanism, t, self.layout.split(x)["q"]) < LEAST_MARGIN
 
 
-def _sample(mechanism: Mechanism, alpha: Expr, t: Expr, x: Expr) -> dict[str, Expr]:
-    model, (q, v) = mechanism.model, _split(mechanism, x)
-    c, (a, lam, tau, constraint) = forms(mechanism, t, q, v, every_row=True), _solved(mechanism, t, q, v, alpha)
+def _sample(mechanism: Mechanism, alpha: Expr, t: Expr, q: Expr, v: Expr) -> dict[str, Expr]:
+    model = mechanism.model
+    c = forms(mechanism, t, q, v, every_row=True)
+    a, lam, tau, constraint = _solved(mechanism, t, q, v, alpha)
     return {
-        **{"q": q, "qd": v, "qdd": a, "tau": tau, "lam": lam},
-        **{"phi": c.phi, "phi_dot": c.phi_dot, "phi_q": matrix(c.phi_q)},
-        **{"T": scalar(kinetic_energy(model, q, v)), "V": scalar(potential_energy(model, q))},
+        "q": q,
+        "qd": v,
+        "qdd": a,
+        "tau": tau,
+        "lam": lam,
+        "phi": c.phi,
+        "phi_dot": c.phi_dot,
+        "phi_q": matrix(c.phi_q),
+        "T": scalar(kinetic_energy(model, q, v)),
+        "V": scalar(potential_energy(model, q)),
         "inertial": crba(model, q) @ a,
         "velocity": velocity_torque(model, q, v),
         "gravity": gravity_torque(model, q),
@@ -101,15 +112,17 @@ def _sample(mechanism: Mechanism, alpha: Expr, t: Expr, x: Expr) -> dict[str, Ex
     }
 
 
-def _motion(mechanism: Mechanism, t: Array, x: Array, alpha: float = 0.0, dead: bool = False) -> ConstrainedMotion:
-    rows = numeric(_sample, mechanism, alpha)(t[:, None], x)
+def _motion(
+    mechanism: Mechanism, t: Array, parts: dict[str, Array], alpha: float = 0.0, dead: bool = False
+) -> ConstrainedMotion:
+    rows = numeric(_sample, mechanism, alpha)(t[:, None], parts["q"], parts["v"])
     lam = rows["lam"]
     if mechanism.redundant:
         force = np.einsum("nij,ni->nj", np.delete(rows["phi_q"], mechanism.redundant, axis=1), lam)
         lam = np.einsum("nji,nj->ni", np.linalg.pinv(rows["phi_q"], rcond=1e-7), force)
     terms = {name: rows[name] for name in ("inertial", "velocity", "gravity", "applied", "constraint")}
     states = {name: rows[name] for name in ("q", "qd", "qdd", "tau", "phi", "phi_dot")}
-    balance = Balance(rows["T"], rows["V"], x[:, -2], x[:, -1])
+    balance = Balance(rows["T"], rows["V"], parts["work"], parts["losses"])
     return ConstrainedMotion(t, balance=balance, lam=lam, terms=terms, dead_point=dead, **states)
 
 
@@ -119,26 +132,29 @@ def simulate_constrained(mechanism: Mechanism, q0: ArrayLike, v0: ArrayLike, tim
     singular = InputError("the mechanism starts at a dead point, where Φ_q loses rank", code="dead_start")
     if not numeric(margin, mechanism)(0.0, q0)[0] >= LEAST_MARGIN:
         raise singular
-    x = integrate(_Projected(mechanism), np.hstack([q0, v0, np.zeros(4)]), times)
-    if end := x[-1, -1]:
-        times = np.r_[times[times < end - 1e-9], end]
-        x = np.vstack([x[: len(times) - 1], x[-1]])
-    motion = _motion(mechanism, times, x[:, :-2], dead=bool(end))
+    system = _Projected(mechanism)
+    t, x, stopped = integrate(system, system.layout.start(q=q0, v=v0), times)
+    motion = _motion(mechanism, t, system.layout.split(x), dead=stopped)
     if mechanism.redundant and np.abs(motion.phi).max() > 1e-6:  # a row left out was redundant at the start only
         raise singular
     return motion
 
 
 def _euler(mechanism: Mechanism, h: Expr, alpha: Expr, projection: bool, k: Expr, x: Expr) -> Expr:
-    """Semi-implicit: the speeds first, then the positions with the new speeds."""
-    q, _ = _split(mechanism, x)
-    x = x + h * _rate(mechanism, k * h, x, alpha)
-    x[: q.shape[0]] = q + h * position_rate(mechanism.model, q, _split(mechanism, x)[1])
-    return _projected(mechanism, (k + 1) * h, x, 3) if projection else x
+    """Semi-implicit: the velocities first, then the positions with the new velocities."""
+    layout = _layout(mechanism)
+    now = layout.split(x)
+    rates = _rates(mechanism, k * h, now["q"], now["v"], alpha)
+    new = layout.split(x + h * layout.join(**rates))
+    new["q"] = now["q"] + h * position_rate(mechanism.model, now["q"], new["v"])
+    if projection:
+        new["q"], new["v"] = project(mechanism, (k + 1) * h, new["q"], new["v"], 3)
+    return layout.join(**new)
 
 
 def _gap(mechanism: Mechanism, t: Expr, x: Expr) -> Expr:
-    return scalar(ca.norm_2(forms(mechanism, t, *_split(mechanism, x), every_row=True).phi))
+    now = _layout(mechanism).split(x)
+    return scalar(ca.norm_2(forms(mechanism, t, now["q"], now["v"], every_row=True).phi))
 
 
 def simulate_coarse(
@@ -148,10 +164,12 @@ def simulate_coarse(
 
     Drift is the result to show, so nothing is refused: a run that comes apart ends early.
     """
-    mechanism, alpha = without_redundancy(mechanism, q0), float(alpha if correction == "baumgarte" else 0)
+    mechanism = without_redundancy(mechanism, q0)
+    layout = _layout(mechanism)
+    alpha = float(alpha) if correction == "baumgarte" else 0.0
     counts = np.round(times / step).astype(int)
     settings = (mechanism, float(step), alpha, correction == "projection")
-    x = iterate(_euler, settings, np.hstack([q0, v0, 0.0, 0.0]), counts[-1])[counts]
+    x = iterate(_euler, settings, layout.start(q=q0, v=v0), counts[-1])[counts]
     sound = (numeric(_gap, mechanism)(times[:, None], x) < BROKEN) & (np.abs(x) < 1e6).all(axis=1)
     kept = np.logical_and.accumulate(sound)
-    return _motion(mechanism, times[kept], x[kept], alpha)
+    return _motion(mechanism, times[kept], layout.split(x[kept]), alpha)

@@ -14,26 +14,42 @@ from dynamics.model import WORLD, Model
 from dynamics.tracing import Expr
 
 
+def _rows_of_joints(model: Model) -> list[slice]:
+    """The rows of M that belong to each body's joint."""
+    sizes = [body.joint.nv for body in model.bodies]
+    starts = accumulate(sizes, initial=0)
+    return [slice(start, end) for start, end in pairwise(starts)]
+
+
 def crba(model: Model, q: Expr) -> Expr:
-    bodies, q = model.bodies, model.split(q)
+    bodies = model.bodies
+    q = model.split(q)
     X = [body.pose(q_i) for body, q_i in zip(bodies, q, strict=True)]
     S = [body.joint.subspace(q_i) for body, q_i in zip(bodies, q, strict=True)]
     composite = [body.inertia.spatial() for body in bodies]
-    rows = [slice(*ends) for ends in pairwise(accumulate((body.joint.nv for body in bodies), initial=0))]
-    M = ca.SX(rows[-1].stop, rows[-1].stop)
+    rows = _rows_of_joints(model)
+    size = rows[-1].stop
+    M = ca.SX(size, size)
 
     for i, body in reversed(list(enumerate(bodies))):
         if body.parent != WORLD:
             composite[body.parent] += X[i].inertia_to_parent(composite[i])
         if not body.joint.nv:
             continue
+
+        # The force that gives composite body i a unit acceleration, and joint i's share of it.
         F = composite[i] @ S[i]
         M[rows[i], rows[i]] = S[i].T @ F + body.rotor * ca.SX.eye(body.joint.nv)
+
+        # The same force, handed down to each joint j on the way to the ground.
         j = i
         while bodies[j].parent != WORLD:
-            F, j = X[j].force_to_parent(F), bodies[j].parent
+            F = X[j].force_to_parent(F)
+            j = bodies[j].parent
             if bodies[j].joint.nv:
                 M[rows[j], rows[i]] = S[j].T @ F
                 M[rows[i], rows[j]] = M[rows[j], rows[i]].T
 
-    return model.coupling.A.T @ M @ model.coupling.A if model.coupling else M
+    if model.coupling:
+        return model.coupling.A.T @ M @ model.coupling.A
+    return M

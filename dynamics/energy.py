@@ -32,7 +32,8 @@ def gravity_energy(model: Model, q: Expr) -> Expr:
 
 def potential_energy(model: Model, q: Expr) -> Expr:
     """Gravity's, and what the springs store."""
-    return gravity_energy(model, q) + sum(element.potential(model, q) for element in model.elements)
+    stored = sum(element.potential(model, q) for element in model.elements)
+    return gravity_energy(model, q) + stored
 
 
 @dataclass(frozen=True, eq=False)

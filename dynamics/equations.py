@@ -22,7 +22,9 @@ def forward_dynamics(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
     """a: what their torques bring about."""
     applied = tau + element_force(model, q, v)
     if model.coupling:  # the joints are not independent, so solve with M itself
-        return solve_symmetric(crba(model, q), applied - rnea(model, q, v, ca.SX(model.nv, 1)))
+        M = crba(model, q)
+        bias = rnea(model, q, v, ca.SX(model.nv, 1))  # C v + G
+        return solve_symmetric(M, applied - bias)
     return aba(model, q, v, applied)
 
 
@@ -38,12 +40,12 @@ def inertial_torque(model: Model, q: Expr, a: Expr) -> Expr:
 
 
 def velocity_torque(model: Model, q: Expr, v: Expr) -> Expr:
-    """C v: what it takes to keep these joint speeds without gravity."""
+    """C v: what it takes to keep these joint velocities without gravity."""
     return rnea(model, q, v, ca.SX(model.nv, 1), gravity=False)
 
 
 def centrifugal_torque(model: Model, q: Expr, v: Expr) -> Expr:
-    """The squares in C v: what each speed would need on its own. The products that remain are the Coriolis part."""
+    """The squares in C v: what each velocity would need on its own. The products that remain are the Coriolis part."""
     squares = ca.SX(model.nv, 1)
     for i in range(model.nv):
         alone = ca.SX(model.nv, 1)

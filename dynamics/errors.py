@@ -22,8 +22,10 @@ def finite_array(name: str, value: ArrayLike) -> NDArray[np.float64]:
     """`value` as an array of finite real numbers."""
     try:
         array = np.asarray(value)
-        if array.dtype.kind in "iufO" and np.isfinite(array := array.astype(float, copy=False)).all():
-            return array
+        if array.dtype.kind in "iufO":  # not text, truth values or complex numbers
+            array = array.astype(float, copy=False)
+            if np.isfinite(array).all():
+                return array
     except (TypeError, ValueError, OverflowError):
         pass
     raise InputError(f"{name} must hold finite real numbers only", code="not_finite", name=name)
@@ -38,12 +40,14 @@ def finite(name: str, value: float) -> float:
 
 
 def positive(name: str, value: float) -> float:
-    if (number := finite(name, value)) <= 0:
+    number = finite(name, value)
+    if number <= 0:
         raise InputError(f"{name} must be positive, not {number:g}", code="not_positive", name=name, value=number)
     return number
 
 
 def non_negative(name: str, value: float) -> float:
-    if (number := finite(name, value)) < 0:
+    number = finite(name, value)
+    if number < 0:
         raise InputError(f"{name} must not be negative, not {number:g}", code="negative", name=name, value=number)
     return number

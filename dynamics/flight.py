@@ -12,10 +12,10 @@ from dynamics.attitude import describe, gimbal_axes
 from dynamics.autopilot import OpenLoop, Pilot
 from dynamics.crba import crba
 from dynamics.energy import Balance, kinetic_energy, potential_energy
-from dynamics.integrators import TOLERANCE, System, integrate, sample_times
+from dynamics.integrators import TOLERANCE, integrate, sample_times
 from dynamics.manoeuvres import START, Gust
 from dynamics.rotations import quaternion_rate
-from dynamics.state import Layout
+from dynamics.state import Layout, System
 from dynamics.systems.quadrotor import Loads, Quadrotor, State, accelerations, loads, rotor_acceleration
 from dynamics.tracing import Array, Expr, numeric, scalar
 from dynamics.trim import trim
@@ -144,7 +144,8 @@ class Flown:
 def states(flight: Flight, t: Array, x0: Array | None = None) -> Array:
     """x at each of the times t, a row each."""
     tolerance = TOLERANCE if isinstance(flight.pilot, OpenLoop) else FEEDBACK_TOLERANCE
-    return integrate(flight, flight.start() if x0 is None else x0, t, breaks=(START,), tolerance=tolerance)
+    start = flight.start() if x0 is None else x0
+    return integrate(flight, start, t, breaks=(START,), tolerance=tolerance).x
 
 
 def fly(flight: Flight, duration: float, rate: float, x0: Array | None = None) -> Flown:

@@ -32,7 +32,8 @@ class Damper(Element):
     b: float
 
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        return at_joint(model, self.body, -self.b * model.split_rates(v)[self.body])
+        qd = model.split_rates(v)[self.body]
+        return at_joint(model, self.body, -self.b * qd)
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class Friction(Element):
     width: float = FRICTION_WIDTH
 
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        return at_joint(model, self.body, -self.level * ca.tanh(model.split_rates(v)[self.body] / self.width))
+        qd = model.split_rates(v)[self.body]
+        return at_joint(model, self.body, -self.level * ca.tanh(qd / self.width))
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,14 @@ class Spring(Element):
     k: float
     rest: float = 0.0
 
+    def stretch(self, model: Model, q: Expr) -> Expr:
+        return model.split(q)[self.body] - self.rest
+
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        return at_joint(model, self.body, -self.k * (model.split(q)[self.body] - self.rest))
+        return at_joint(model, self.body, -self.k * self.stretch(model, q))
 
     def potential(self, model: Model, q: Expr) -> Expr:
-        return self.k * ca.sumsqr(model.split(q)[self.body] - self.rest) / 2
+        return self.k * ca.sumsqr(self.stretch(model, q)) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +79,8 @@ class PointForce(Element):
     F: Parameter
 
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        return point_jacobian(model, self.body, self.point, q).T @ self.F
+        J = point_jacobian(model, self.body, self.point, q)
+        return J.T @ self.F
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +97,8 @@ class Tether(Element):
         return self.k * (self.anchor - point_position(model, self.body, self.point, q))
 
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        return point_jacobian(model, self.body, self.point, q).T @ self.pull(model, q)
+        J = point_jacobian(model, self.body, self.point, q)
+        return J.T @ self.pull(model, q)
 
     def potential(self, model: Model, q: Expr) -> Expr:
         return ca.sumsqr(self.pull(model, q)) / (2 * self.k)
@@ -125,10 +132,15 @@ class ImpactLoss(Element):
     c: float  # s/m or s/rad
 
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        return self.stop.force(model, q, v) * ca.fmax(self.c * model.split_rates(v)[self.stop.body], -1)
+        depth_rate = model.split_rates(v)[self.stop.body]
+        share = ca.fmax(self.c * depth_rate, -1)  # at −1 it just cancels the stop's own push
+        return share * self.stop.force(model, q, v)
 
 
 def element_force(model: Model, q: Expr, v: Expr, kind: str | None = None) -> Expr:
     """The sum over all the model's elements, or over those of one kind."""
-    chosen = [element for element in model.elements if kind in (None, element.kind)]
-    return sum((element.force(model, q, v) for element in chosen), ca.SX(model.nv, 1))
+    total = ca.SX(model.nv, 1)
+    for element in model.elements:
+        if kind is None or element.kind == kind:
+            total += element.force(model, q, v)
+    return total

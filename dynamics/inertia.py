@@ -45,7 +45,8 @@ class Inertia:
         """I v: the angular momentum about the frame's origin, then the linear momentum."""
         w, v = motion[:3], motion[3:]
         linear = self.mass * (v + ca.cross(w, self.com))
-        return ca.vertcat(self.tensor @ w + ca.cross(self.com, linear), linear)
+        angular = self.tensor @ w + ca.cross(self.com, linear)
+        return ca.vertcat(angular, linear)
 
     def spatial(self) -> Expr:
         """The same map as a 6×6 matrix."""

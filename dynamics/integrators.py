@@ -4,9 +4,9 @@ Each step is taken with its own error estimate, and is refused and retried short
 cannot do this: a light link whipping round needs steps a hundred times shorter than the rest of the run.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 import casadi as ca
 import numpy as np
@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 from scipy.integrate import DOP853
 
 from dynamics.errors import InputError
-from dynamics.tracing import Array, Expr, call, flatten, graph, symbolic, traced_once
+from dynamics.state import System
+from dynamics.tracing import Array, Expr, call, flatten, graph, numeric, symbolic, traced_once
 from dynamics.work import checkpoint
 
 TOLERANCE = 1e-10  # on each step's error, relative to 1 + |x|
@@ -23,18 +24,16 @@ MOST_SAMPLES = 200_000
 _BATCH = 64  # steps per call into CasADi
 _INLINE_BELOW = 1500  # larger right-hand sides are called from the step, not copied into it twelve times
 _HAIR = 1e-13
+_SAME_TIME = 1e-9  # times closer than this part of the samples' spacing count as one
 _DIVERGED = 1e9
 
 
-class System:
-    """A frozen dataclass that knows its own ẋ."""
+class Solution(NamedTuple):
+    """The times, and the state at each, a row each. If the system `stopped`, the last row is where it did."""
 
-    def rate(self, t: Expr, x: Expr) -> Expr:
-        raise NotImplementedError
-
-    def project(self, t: Expr, x: Expr) -> Expr:
-        """A correction after each step, such as a return to the constraints."""
-        return x
+    t: Array
+    x: Array
+    stopped: bool = False
 
 
 def sample_times(duration: float, rate: float) -> Array:
@@ -46,47 +45,88 @@ def sample_times(duration: float, rate: float) -> Array:
     return np.linspace(0.0, duration, intervals + 1)
 
 
-def dormand_prince(f: Any, t: Expr, x: Expr, h: Expr, tolerance: Expr) -> tuple[Expr, Expr]:
+def _weighted_sum(weights: Array, slopes: list[Expr], x: Expr) -> Expr:
+    total = ca.SX(*x.shape)
+    for weight, slope in zip(weights.tolist(), slopes, strict=False):
+        if weight:
+            total += weight * slope
+    return total
+
+
+def dormand_prince(f: Callable[[Expr, Expr], Expr], t: Expr, x: Expr, h: Expr, tolerance: Expr) -> tuple[Expr, Expr]:
     """One step of DOP853: the new state, and its estimated error as a multiple of what is allowed."""
-    k: list[Expr] = []
     hair = _HAIR * (1 + t)
-
-    def blend(weights: Array) -> Expr:
-        return sum((w * k_j for w, k_j in zip(weights.tolist(), k, strict=False) if w), ca.SX(*x.shape))
-
+    slopes: list[Expr] = []
     for a, c in zip(DOP853.A, DOP853.C.tolist(), strict=True):
+        t_stage = t + c * h
         # The first and last stages stay a hair inside the step, so a jump at either end is seen from the right side.
-        k.append(f(t + c * h + (hair if c == 0 else -hair if c == 1 else 0), x + h * blend(a)))
-    x_new = x + h * blend(DOP853.B)
+        if c == 0:
+            t_stage += hair
+        elif c == 1:
+            t_stage -= hair
+        x_stage = x + h * _weighted_sum(a, slopes, x)
+        slopes.append(f(t_stage, x_stage))
+    x_new = x + h * _weighted_sum(DOP853.B, slopes, x)
+
+    # The same slopes also give a fifth-order and a third-order estimate of the error, which DOP853 combines.
     allowed = tolerance * (1 + ca.fabs(x))
-    fifth, third = ca.sumsqr(blend(DOP853.E5) / allowed), ca.sumsqr(blend(DOP853.E3) / allowed)
-    return x_new, h * fifth / ca.sqrt((fifth + 0.01 * third) * x.shape[0] + 1e-300)
+    fifth = ca.sumsqr(_weighted_sum(DOP853.E5, slopes, x) / allowed)
+    third = ca.sumsqr(_weighted_sum(DOP853.E3, slopes, x) / allowed)
+    error = h * fifth / ca.sqrt((fifth + 0.01 * third) * x.shape[0] + 1e-300)
+    return x_new, error
+
+
+def _next_landing(t: Expr, spacing: Expr, breaks: Expr) -> Expr:
+    """The time that no step from t may pass: the next sample, or a jump in the forces before it."""
+    landing = (ca.floor(t / spacing + _SAME_TIME) + 1) * spacing
+    slack = _SAME_TIME * spacing
+    for jump in breaks.elements():
+        on_the_way = ca.logic_and(jump > t + slack, jump < landing - slack)
+        landing = ca.if_else(on_the_way, jump, landing)
+    return landing
+
+
+def _next_length(wanted: Expr, taken: Expr, error: Expr) -> Expr:
+    """The step to try next. The error goes with the eighth power of the step."""
+    factor = 0.9 * (error + 1e-30) ** -0.125
+    length = taken * ca.fmin(ca.fmax(factor, 0.2), 6)  # if the error is NaN, fmax picks the sharpest cut
+    return ca.if_else(error < 0.1, ca.fmax(length, wanted), length)  # an easy step that was cut short proves nothing
 
 
 @traced_once
-def _adaptive_steps(structure: Hashable, count: int, size: int, breaks: int) -> tuple[ca.Function, int]:
-    """A batch of attempts on (t, h, x), and the operations that it costs."""
+def _adaptive_steps(structure: Hashable, count: int, size: int, break_count: int) -> tuple[ca.Function, int]:
+    """A batch of attempts, each giving the next (t, h, x) and whether to stop there; and what the batch costs."""
     (system,), p = symbolic(structure, count)
-    t, h, x = ca.SX.sym("t"), ca.SX.sym("h"), ca.SX.sym("x", size)
-    spacing, tolerance, stops = ca.SX.sym("spacing"), ca.SX.sym("tolerance"), ca.SX.sym("stops", breaks)
+    t = ca.SX.sym("t")
+    h = ca.SX.sym("h")
+    x = ca.SX.sym("x", size)
+    spacing = ca.SX.sym("spacing")
+    tolerance = ca.SX.sym("tolerance")
+    breaks = ca.SX.sym("breaks", break_count)
+
     rate = graph([p, t, x], [system.rate(t, x)])
-    if called := rate.n_instructions() > _INLINE_BELOW:
+    inline = rate.n_instructions() <= _INLINE_BELOW
+    if not inline:
         rate = ca.Function("rate", [p, t, x], [rate(p, t, x)], {"never_inline": True})
 
-    # Never step past the next sample, or past a time at which the forces jump.
-    stop = (ca.floor(t / spacing + 1e-9) + 1) * spacing
-    for jump in stops.elements():
-        stop = ca.if_else(ca.logic_and(jump > t + 1e-9 * spacing, jump < stop - 1e-9 * spacing), jump, stop)
-    pieces = ca.ceil((stop - t) / h)
-    step, t_new = (stop - t) / pieces, ca.if_else(pieces > 1, t + (stop - t) / pieces, stop)
+    # Cut the way to the next landing into equal steps, none longer than h.
+    landing = _next_landing(t, spacing, breaks)
+    pieces = ca.ceil((landing - t) / h)
+    step = (landing - t) / pieces
+    t_new = ca.if_else(pieces > 1, t + step, landing)
 
     x_new, error = dormand_prince(lambda t, x: rate(p, t, x), t, x, step, tolerance)
-    accepted = error <= 1  # false for NaN too, and fmax then picks the sharpest cut
-    h_new = step * ca.fmin(ca.fmax(0.9 * (error + 1e-30) ** -0.125, 0.2), 6)
-    h_new = ca.if_else(ca.logic_and(accepted, error < 0.1), ca.fmax(h_new, h), h_new)
-    after = ca.vertcat(ca.if_else(accepted, t_new, t), h_new, ca.if_else(accepted, system.project(t_new, x_new), x))
-    attempt = graph([ca.vertcat(t, h, x), ca.vertcat(spacing, tolerance, stops, p)], [after], cse=not called)
-    cost = attempt.n_instructions() + called * len(DOP853.C) * rate.n_instructions()
+    accepted = error <= 1  # false for NaN too
+    t_next = ca.if_else(accepted, t_new, t)
+    h_next = _next_length(h, step, error)
+    x_next = ca.if_else(accepted, system.project(t_new, x_new), x)
+    stop = ca.logic_and(accepted, system.stop(t_new, x_new))
+
+    settings = ca.vertcat(spacing, tolerance, breaks, p)
+    attempt = graph([ca.vertcat(t, h, x), settings], [ca.vertcat(t_next, h_next, x_next), stop], cse=inline)
+    cost = attempt.n_instructions()
+    if not inline:
+        cost += len(DOP853.C) * rate.n_instructions()
     return attempt.mapaccum(_BATCH), cost * _BATCH
 
 
@@ -130,23 +170,44 @@ def _over_the_limit(t: float) -> InputError:
     return InputError(message, code="work_limit", t=t)
 
 
-def _integrate_stiff(structure: Hashable, numbers: Array, x0: Array, times: Array, work_left: float) -> Array | None:
-    """The state at each time by the implicit method, or None if that fails too."""
+def _integrate_stiff(system: System, x0: Array, times: Array, work_left: float) -> Solution | None:
+    """By the implicit method, or None if that fails too."""
+    structure, numbers = flatten((system,))
+    should_stop = numeric(type(system).stop, system)
     solver = _implicit_solver(structure, len(numbers), len(x0))
     states = [x0]
     while len(states) < len(times):
         checkpoint()
         if work_left < 0:
             raise _over_the_limit(times[len(states) - 1])
+        first = len(states)
         try:
-            more, work = solver.advance(states[-1], len(states) - 1, times[1], numbers)
+            more, work = solver.advance(states[-1], first - 1, times[1], numbers)
         except RuntimeError:
             return None
-        states.extend(more[: len(times) - len(states)])
+        for x in more[: len(times) - len(states)]:
+            if not np.abs(x).max() < _DIVERGED:
+                return None
+            states.append(x)
+        reached = times[: len(states)]
+        stops = np.flatnonzero(should_stop(reached[first:, None], states[first:]))
+        if stops.size:
+            end = first + stops[0] + 1
+            return Solution(times[:end], np.array(states[:end]), stopped=True)
         work_left -= work
-        if not np.abs(states[-1]).max() < _DIVERGED:
-            return None
-    return np.array(states)
+    return Solution(times, np.array(states))
+
+
+def _sampled(steps: Array, times: Array, stopped: bool) -> Solution:
+    """From rows of (t, h, x), those at the times. A run that stopped ends with its last step, sample or not."""
+    slack = _SAME_TIME * times[1]
+    step_times = steps[:, 0]
+    states = steps[:, 2:]
+    if stopped:
+        before = times[times < step_times[-1] - slack]
+        times = np.append(before, step_times[-1])
+    rows = np.searchsorted(step_times, times - slack)
+    return Solution(times, states[rows], stopped)
 
 
 def integrate(
@@ -158,11 +219,11 @@ def integrate(
     stiff: bool = False,
     tolerance: float = TOLERANCE,
     work_limit: float = WORK_LIMIT,
-) -> Array:
-    """The state at each of `sample_times`, a row each.
+) -> Solution:
+    """The state at each of `sample_times`, or until the system's `stop` holds.
 
     `breaks` are times at which the forces jump. `stiff` says that friction or high gains may make the explicit steps
-    crawl; if they do, an implicit method takes over (which does not call `project`).
+    crawl; if they do, an implicit method takes over (which does not call `project`, and asks `stop` only at samples).
     """
     start = np.asarray(x0, dtype=float)
     structure, numbers = flatten((system,))
@@ -171,33 +232,45 @@ def integrate(
     jacobian_cost = 5 * len(start) * cost / _BATCH
     spacing = times[1]
     settings = np.tile(np.r_[spacing, tolerance, breaks, numbers], _BATCH)
-    batches = [np.r_[0.0, spacing, start][None]]
+    batches = [np.r_[0.0, spacing, start][None]]  # rows of (t, h, x)
+    slack = _SAME_TIME * spacing
 
-    while (now := batches[-1][-1])[0] < times[-1] - 1e-9 * spacing:
-        checkpoint()
+    while True:
+        now = batches[-1][-1]
         t, step, x = now[0], now[1], now[2:]
+        if t >= times[-1] - slack:
+            return _sampled(np.concatenate(batches), times, stopped=False)
+
+        checkpoint()
         work_left = work_limit - len(batches) * cost
         if not (step > _HAIR * 10 and np.abs(x).max() < _DIVERGED):
             raise InputError(f"the motion diverges at t = {t:.3g} s", code="diverged", t=t)
         crawling = len(batches) * _BATCH > 1000 + 8 * t / spacing and step < spacing / 8
         if stiff and crawling and jacobian_cost < work_left:
             stiff = False
-            states = _integrate_stiff(structure, numbers, start, times, work_left - jacobian_cost)
-            if states is not None:
-                return states
+            solution = _integrate_stiff(system, start, times, work_left - jacobian_cost)
+            if solution is not None:
+                return solution
         if work_left < 0:
             raise _over_the_limit(t)
-        batches.append(call(attempts, now, settings)[0].reshape(_BATCH, -1))
 
-    steps = np.concatenate(batches)
-    return steps[np.searchsorted(steps[:, 0], times - 1e-9 * spacing), 2:]
+        rows, stop = call(attempts, now, settings)
+        batch = rows.reshape(_BATCH, -1)
+        within_the_run = batch[:, 0] <= times[-1] + slack
+        stops = np.flatnonzero(stop.astype(bool) & within_the_run)
+        if stops.size:
+            batches.append(batch[: stops[0] + 1])
+            return _sampled(np.concatenate(batches), times, stopped=True)
+        batches.append(batch)
 
 
 @traced_once
 def _repeated(advance: Any, structure: Hashable, count: int, size: int) -> ca.Function:
     parameters, p = symbolic(structure, count)
-    k, x = ca.SX.sym("k"), ca.SX.sym("x", size)
-    return graph([ca.vertcat(k, x), p], [ca.vertcat(k + 1, advance(*parameters, k, x))]).mapaccum(_BATCH)
+    k = ca.SX.sym("k")
+    x = ca.SX.sym("x", size)
+    x_next = advance(*parameters, k, x)
+    return graph([ca.vertcat(k, x), p], [ca.vertcat(k + 1, x_next)]).mapaccum(_BATCH)
 
 
 def iterate(advance: Any, parameters: tuple[Any, ...], x0: ArrayLike, steps: int) -> Array:
@@ -205,10 +278,13 @@ def iterate(advance: Any, parameters: tuple[Any, ...], x0: ArrayLike, steps: int
 
     Nothing is checked, since blowing up may be the result to show.
     """
+    start = np.asarray(x0, dtype=float)
     structure, numbers = flatten(parameters)
-    batches = [np.r_[0.0, np.asarray(x0, dtype=float)][None]]
-    repeated, settings = _repeated(advance, structure, len(numbers), batches[0].size - 1), np.tile(numbers, _BATCH)
-    for _ in range(-(-steps // _BATCH)):
+    repeated = _repeated(advance, structure, len(numbers), len(start))
+    settings = np.tile(numbers, _BATCH)
+    batches = [np.r_[0.0, start][None]]  # rows of (k, x)
+    for _ in range(0, steps, _BATCH):
         checkpoint()
-        batches.append(call(repeated, batches[-1][-1], settings)[0].reshape(_BATCH, -1))
+        (rows,) = call(repeated, batches[-1][-1], settings)
+        batches.append(rows.reshape(_BATCH, -1))
     return np.concatenate(batches)[: steps + 1, 1:]

@@ -16,7 +16,7 @@ from dynamics.rotations import X, Y, Z, about_axis, from_quaternion, quaternion_
 from dynamics.spatial import Pose
 from dynamics.tracing import Expr, constant
 
-_NONE = (0.0, 0.0, 0.0)
+_ZERO = (0.0, 0.0, 0.0)
 
 
 class Joint:
@@ -59,7 +59,8 @@ class _Axial(Joint):
 
     def __post_init__(self) -> None:
         axis = finite_array("axis", self.axis)
-        if axis.shape != (3,) or not 1e-12 < (length := np.linalg.norm(axis)) < np.inf:
+        length = np.linalg.norm(axis)
+        if axis.shape != (3,) or not 1e-12 < length < np.inf:
             raise InputError("a joint's axis needs three numbers, not all zero", code="bad_axis")
         object.__setattr__(self, "axis", tuple((axis / length).tolist()))
 
@@ -71,7 +72,7 @@ class Revolute(_Axial):
         return Pose(about_axis(self.axis, q), ca.SX(3, 1))
 
     def subspace(self, q: Expr) -> Expr:
-        return constant(self.axis + _NONE)
+        return constant([*self.axis, *_ZERO])
 
 
 class Prismatic(_Axial):
@@ -81,7 +82,7 @@ class Prismatic(_Axial):
         return Pose(ca.SX.eye(3), constant(self.axis) * q)
 
     def subspace(self, q: Expr) -> Expr:
-        return constant(_NONE + self.axis)
+        return constant([*_ZERO, *self.axis])
 
 
 class Cylindrical(_Axial):
@@ -93,7 +94,9 @@ class Cylindrical(_Axial):
         return Pose(about_axis(self.axis, q[0]), constant(self.axis) * q[1])
 
     def subspace(self, q: Expr) -> Expr:
-        return constant([self.axis + _NONE, _NONE + self.axis]).T
+        turning = constant([*self.axis, *_ZERO])
+        sliding = constant([*_ZERO, *self.axis])
+        return ca.horzcat(turning, sliding)
 
 
 @dataclass(frozen=True)
@@ -106,12 +109,15 @@ class Universal(Joint):
         return Pose(about_axis(X, q[0]) @ about_axis(Y, q[1]), ca.SX(3, 1))
 
     def subspace(self, q: Expr) -> Expr:
-        first = about_axis(Y, q[1]).T @ constant(X)
-        return ca.vertcat(ca.horzcat(first, constant(Y)), ca.SX(3, 2))
+        first_axis = about_axis(Y, q[1]).T @ constant(X)  # as the child sees it
+        second_axis = constant(Y)
+        return ca.vertcat(ca.horzcat(first_axis, second_axis), ca.SX(3, 2))
 
     def bias(self, q: Expr, v: Expr) -> Expr:
         S = self.subspace(q)
-        return ca.vertcat(ca.cross(S[:3, 0] * v[0], S[:3, 1] * v[1]), ca.SX(3, 1))
+        w_first = S[:3, 0] * v[0]
+        w_second = S[:3, 1] * v[1]
+        return ca.vertcat(ca.cross(w_first, w_second), ca.SX(3, 1))
 
 
 @dataclass(frozen=True)
@@ -130,7 +136,7 @@ class Spherical(Joint):
         return quaternion_rate(q, v)
 
     def neutral(self) -> tuple[float, ...]:
-        return (1.0, *_NONE)
+        return (1.0, *_ZERO)
 
 
 @dataclass(frozen=True)
@@ -140,13 +146,16 @@ class Free(Joint):
     nq, nv = 7, 6
 
     def pose(self, q: Expr) -> Pose:
-        return Pose(from_quaternion(q[3:]), q[:3])
+        position, quaternion = q[:3], q[3:]
+        return Pose(from_quaternion(quaternion), position)
 
     def subspace(self, q: Expr) -> Expr:
         return ca.SX.eye(6)
 
     def position_rate(self, q: Expr, v: Expr) -> Expr:
-        return ca.vertcat(from_quaternion(q[3:]) @ v[3:], quaternion_rate(q[3:], v[:3]))
+        quaternion = q[3:]
+        w_B, v_B = v[:3], v[3:]
+        return ca.vertcat(from_quaternion(quaternion) @ v_B, quaternion_rate(quaternion, w_B))
 
     def neutral(self) -> tuple[float, ...]:
-        return (*_NONE, 1.0, *_NONE)
+        return (*_ZERO, 1.0, *_ZERO)

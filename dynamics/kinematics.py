@@ -12,15 +12,23 @@ def poses(model: Model, q: Expr) -> list[Pose]:
     X_WB: list[Pose] = []
     for body, q_i in zip(model.bodies, model.split(q), strict=True):
         X_PB = body.pose(q_i)
-        X_WB.append(X_PB if body.parent == WORLD else X_WB[body.parent].then(X_PB))
+        if body.parent == WORLD:
+            X_WB.append(X_PB)
+        else:
+            X_WP = X_WB[body.parent]
+            X_WB.append(X_WP.then(X_PB))
     return X_WB
 
 
 def velocities(model: Model, q: Expr, v: Expr) -> list[Expr]:
     """Each body's spatial velocity in its own frame: its parent's, plus its joint's."""
+    positions = model.split(q)
+    rates = model.split_rates(v)
     V = {WORLD: ca.SX(6, 1)}
-    for i, (body, q_i, v_i) in enumerate(zip(model.bodies, model.split(q), model.split_rates(v), strict=True)):
-        V[i] = body.pose(q_i).motion_to_child(V[body.parent]) + body.joint.subspace(q_i) @ v_i
+    for i, body in enumerate(model.bodies):
+        V_parent = body.pose(positions[i]).motion_to_child(V[body.parent])
+        V_joint = body.joint.subspace(positions[i]) @ rates[i]
+        V[i] = V_parent + V_joint
     return [V[i] for i in range(len(model.bodies))]
 
 
@@ -44,7 +52,9 @@ def point_position(model: Model, body: int, point: Expr, q: Expr) -> Expr:
 def point_velocity(model: Model, body: int, point: Expr, q: Expr, v: Expr) -> Expr:
     """World velocity of that point: v + ω × r, turned from the body's axes."""
     V = velocities(model, q, v)[body]
-    return poses(model, q)[body].R @ (V[3:] + ca.cross(V[:3], point))
+    w_B, v_B = V[:3], V[3:]
+    R_WB = poses(model, q)[body].R
+    return R_WB @ (v_B + ca.cross(w_B, point))
 
 
 def point_jacobian(model: Model, body: int, point: Expr, q: Expr) -> Expr:
@@ -66,4 +76,5 @@ def _frames(model: Model, q: Expr) -> dict[str, Expr]:
 def frames(model: Model, q: Array) -> dict[str, Array]:
     """In numbers, for one state or rows of them: every body's axes `R`, `origin` and `com` in the world."""
     found = numeric(_frames, model)(q)
-    return found | {"R": found["R"].reshape(*found["origin"].shape, 3)}
+    found["R"] = found["R"].reshape(*found["origin"].shape, 3)  # from one tall matrix to a 3×3 for each body
+    return found

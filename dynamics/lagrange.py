@@ -22,25 +22,30 @@ def matrix_rate(A: Expr, q: Expr, qd: Expr) -> Expr:
 
 def kinetic_energy(model: Model, q: Expr, qd: Expr) -> Expr:
     """König's theorem: each body's centre of mass moves, and the body turns about it."""
-    T = ca.SX(0)
+    twice_T = ca.SX(0)
     for body, X_WB, qd_i in zip(model.bodies, poses(model, q), model.split_rates(qd), strict=True):
         v_com = matrix_rate(X_WB.point(body.inertia.com), q, qd)
         spin = X_WB.R.T @ matrix_rate(X_WB.R, q, qd)  # Rᵀ Ṙ = [ω]×, in the body's axes
         w = ca.vertcat(spin[2, 1], spin[0, 2], spin[1, 0])
-        T += body.inertia.mass * ca.sumsqr(v_com) + w.T @ body.inertia.tensor @ w + body.rotor * ca.sumsqr(qd_i)
-    return T / 2
+        twice_T += body.inertia.mass * ca.sumsqr(v_com)
+        twice_T += w.T @ body.inertia.tensor @ w
+        twice_T += body.rotor * ca.sumsqr(qd_i)
+    return twice_T / 2
 
 
 def mass_matrix(model: Model, q: Expr) -> Expr:
     """M = ∂²T/∂q̇²."""
     qd = ca.SX.sym("qd", model.nv)
-    return ca.substitute(ca.hessian(kinetic_energy(model, q, qd), qd)[0], qd, ca.SX.zeros(model.nv))
+    T = kinetic_energy(model, q, qd)
+    M, _ = ca.hessian(T, qd)
+    return ca.substitute(M, qd, ca.SX.zeros(model.nv))  # M does not depend on q̇, but its graph may still mention it
 
 
 def christoffel(M: Expr, q: Expr, qd: Expr) -> Expr:
     """C_ij = Σ_k ½ (∂M_ij/∂q_k + ∂M_ik/∂q_j − ∂M_jk/∂q_i) q̇_k: the choice that makes Ṁ − 2C skew-symmetric."""
-    B = ca.jacobian(M @ qd, q)
-    return (matrix_rate(M, q, qd) + B - B.T) / 2
+    M_dot = matrix_rate(M, q, qd)  # Σ_k ∂M_ij/∂q_k q̇_k
+    B = ca.jacobian(M @ qd, q)  # Σ_k ∂M_ik/∂q_j q̇_k
+    return (M_dot + B - B.T) / 2
 
 
 def coriolis_matrix(model: Model, q: Expr, qd: Expr) -> Expr:

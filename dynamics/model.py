@@ -27,7 +27,7 @@ class Body:
     inertia: Inertia = field(default_factory=Inertia)
     origin: Parameter = (0.0, 0.0, 0.0)
     rotation: Parameter = field(default_factory=lambda: np.eye(3), metadata=CONSTANT)
-    rotor: Parameter = 0.0  # a geared motor's inertia as the joint feels it: gear ratio² × rotor inertia
+    rotor: Parameter = 0.0  # a geared motor's reflected inertia: gear ratio² × rotor inertia
     joint_name: str = ""
 
     def __post_init__(self) -> None:
@@ -45,7 +45,7 @@ class Coupling:
     """Joint positions = A q + b, for coordinates q that are not the joints' own: absolute angles, or mimic joints.
 
     Then M = Aᵀ M_joints A and τ = Aᵀ τ_joints. If some joint holds a quaternion, positions outnumber velocities, and
-    `A_positions` is the A that acts on positions. Only joints with one freedom may be mixed.
+    `A_positions` is the A that acts on positions. Only joints with one degree of freedom may be mixed.
     """
 
     A: Parameter
@@ -93,12 +93,15 @@ class Model:
     @property
     def nv(self) -> int:
         """Degrees of freedom."""
-        return self.coupling.A.shape[1] if self.coupling else sum(body.joint.nv for body in self.bodies)
+        if self.coupling:
+            return self.coupling.A.shape[1]
+        return sum(body.joint.nv for body in self.bodies)
 
     @property
     def nq(self) -> int:
         """Entries of q: one more than `nv` for each quaternion."""
-        return self.nv + sum(body.joint.nq - body.joint.nv for body in self.bodies)
+        quaternions = sum(body.joint.nq - body.joint.nv for body in self.bodies)
+        return self.nv + quaternions
 
     @property
     def joint_names(self) -> list[str]:
@@ -119,7 +122,8 @@ class Model:
 
     def split_rates(self, v: Expr) -> list[Expr]:
         """The velocities, or the accelerations, of each body's joint."""
-        return _cut(self.coupling.A @ v if self.coupling else v, [body.joint.nv for body in self.bodies])
+        joints = self.coupling.A @ v if self.coupling else v
+        return _cut(joints, [body.joint.nv for body in self.bodies])
 
     def gather(self, torques: list[Expr]) -> Expr:
         """The generalised force that does the same work as these joint torques."""
@@ -133,4 +137,5 @@ def check_model(model: object) -> None:
 
 
 def _cut(vector: Expr, sizes: list[int]) -> list[Expr]:
-    return ca.vertsplit(ca.SX(vector), list(accumulate(sizes, initial=0)))
+    edges = list(accumulate(sizes, initial=0))
+    return ca.vertsplit(ca.SX(vector), edges)

@@ -162,7 +162,7 @@ def let_go(model: Model, pose: Array, duration: float, samples: int) -> Motion:
     """Motors off, from rest."""
     system = Driven(model, None)
     t = sample_times(duration, (samples - 1) / duration)
-    x = integrate(system, system.layout.start(q=pose), t, stiff=True, tolerance=5e-9)
+    x = integrate(system, system.layout.start(q=pose), t, stiff=True, tolerance=5e-9).x
     return motion_of(system, t, x)
 
 

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from dynamics.energy import Balance, kinetic_energy, potential_energy
 from dynamics.equations import forward_dynamics, inverse_dynamics
 from dynamics.forces import element_force
-from dynamics.integrators import WORK_LIMIT, System, integrate, sample_times
+from dynamics.integrators import WORK_LIMIT, integrate, sample_times
 from dynamics.kinematics import position_rate
 from dynamics.model import Model
-from dynamics.state import Layout
+from dynamics.state import Layout, System
 from dynamics.tracing import Array, Expr, numeric, scalar
 
 FRAME_RATE = 60.0  # samples a second
@@ -162,7 +162,7 @@ def simulate(
     x0 = system.layout.start(q=q0, v=qd0, z=z0)
     t = sample_times(duration, rate)
     stiff = any(element.kind == "friction" for element in model.elements)
-    x = integrate(system, x0, t, breaks=breaks, stiff=stiff, work_limit=work_limit)
+    x = integrate(system, x0, t, breaks=breaks, stiff=stiff, work_limit=work_limit).x
     return motion_of(system, t, x)
 
 
@@ -172,5 +172,5 @@ def follow(
     """Move the mechanism along a path, with whatever torques that takes."""
     system = Following(model, path)
     t = sample_times(duration, rate)
-    x = integrate(system, system.layout.start(), t, breaks=breaks)
+    x = integrate(system, system.layout.start(), t, breaks=breaks).x
     return motion_of(system, t, x)

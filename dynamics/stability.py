@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from dynamics.crba import crba
 from dynamics.equations import inverse_dynamics
-from dynamics.integrators import System, integrate
+from dynamics.integrators import integrate
 from dynamics.model import Model
 from dynamics.simulation import Drive, Driven, Motion, motion_of
 from dynamics.tracing import Array, Expr, numeric
@@ -32,31 +32,25 @@ def growth_rate(model: Model, drive: Drive, q: ArrayLike, z: Sequence[float] = (
     return float(np.linalg.eigvals(A).real.max())
 
 
-@dataclass(frozen=True)
-class _Guarded(System):
-    """One more state is a latch. It freezes the rest at the first sample at which a joint is too fast."""
+@dataclass(frozen=True, kw_only=True)
+class _Guarded(Driven):
+    """It stops at the first sample at which a joint is too fast."""
 
-    system: Driven
     top_speed: float
-    spacing: float
+    spacing: float  # of the samples
 
-    def rate(self, t: Expr, x: Expr) -> Expr:
-        return ca.vertcat((1 - x[-1]) * self.system.rate(t, x[:-1]), 0)
-
-    def project(self, t: Expr, x: Expr) -> Expr:
-        model = self.system.model
-        too_fast = ca.norm_inf(x[model.nq : model.nq + model.nv]) > self.top_speed
+    def stop(self, t: Expr, x: Expr) -> Expr:
+        v = self.layout.split(x)["v"]
+        too_fast = ca.norm_inf(v) > self.top_speed
         at_sample = ca.fabs(ca.remainder(t, self.spacing)) < 1e-9 * self.spacing
-        return ca.vertcat(x[:-1], ca.fmax(x[-1], too_fast * at_sample))
+        return ca.logic_and(too_fast, at_sample)
 
 
 def simulate_until_runaway(
     model: Model, drive: Drive, start: ArrayLike, t: Array, top_speed: float, breaks: Sequence[float] = ()
 ) -> Motion:
     """Like `simulate` from `start` = (q, v, z), but the run ends early once a joint passes `top_speed`."""
-    system = Driven(model, drive, nz=np.size(start) - model.nq - model.nv)
-    guarded = _Guarded(system, top_speed, float(t[1]))
-    x = integrate(guarded, np.hstack([start, 0.0, 0.0, 0.0]), t, breaks=breaks, stiff=True)[:, :-1]
-    too_fast = np.abs(x[1:, model.nq : model.nq + model.nv]).max(axis=1) > top_speed
-    end = int(too_fast.argmax()) + 2 if too_fast.any() else len(t)
-    return motion_of(system, t[:end], x[:end])
+    q, v, z = np.split(np.asarray(start, dtype=float), [model.nq, model.nq + model.nv])
+    system = _Guarded(model, drive, len(z), top_speed=top_speed, spacing=float(t[1]))
+    x = integrate(system, system.layout.start(q=q, v=v, z=z), t, breaks=breaks, stiff=True).x
+    return motion_of(system, t[: len(x)], x)

@@ -1,4 +1,4 @@
-"""What is a system's state? One vector x for the integrator, made of parts that have names.
+"""What is a system, and what is its state? ẋ = f(t, x), where the one vector x is made of parts that have names.
 
 >>> layout = Layout(q=2, v=2, work=None)
 >>> x = layout.start(q=[0.1, 0.2])
@@ -55,3 +55,22 @@ class Layout:
         for name, value in parts.items():
             x[self.places[name]] = value
         return x
+
+
+class System:
+    """A frozen dataclass that knows its own ẋ. `integrators.integrate` runs it."""
+
+    @property
+    def layout(self) -> Layout:
+        raise NotImplementedError
+
+    def rate(self, t: Expr, x: Expr) -> Expr:
+        raise NotImplementedError
+
+    def project(self, t: Expr, x: Expr) -> Expr:
+        """A correction after each step, such as a return to the constraints."""
+        return x
+
+    def stop(self, t: Expr, x: Expr) -> Expr:
+        """Whether the run should end here. It is asked after each step."""
+        return ca.SX(0)

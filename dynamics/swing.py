@@ -57,7 +57,7 @@ class Release(NamedTuple):
         samples = int(self.omega * t[-1] / _SPACING) + 2
         clock = np.arange(samples, dtype=float) * _SPACING
         system = Driven(replace(_UNIT_PENDULUM, elements=(Damper(0, float(self.drag)),)), None)
-        x = integrate(system, system.layout.start(q=self.theta, v=self.rate), clock)
+        x = integrate(system, system.layout.start(q=self.theta, v=self.rate), clock).x
         parts = system.layout.split(x)
         theta, rate = parts["q"][:, 0], parts["v"][:, 0]
 

@@ -63,10 +63,12 @@ def constant(value: ArrayLike) -> Expr:
 
 @cache
 def _fields(kind: type) -> tuple[tuple[str, bool], ...]:
+    """The name of each field of a dataclass, and whether it is marked `CONSTANT`."""
     return tuple((f.name, "constant" in f.metadata) for f in fields(kind))
 
 
 def _structure(item: Any, numbers: list[float], fixed: bool = False) -> Hashable:
+    """`item` as nested tuples (kind, *parts). Its numbers go to `numbers`, or stay in the tuples if `fixed`."""
     if isinstance(item, float) and not fixed:
         numbers.append(item)
         return (float,)
@@ -80,30 +82,41 @@ def _structure(item: Any, numbers: list[float], fixed: bool = False) -> Hashable
         return (tuple, *[_structure(part, numbers, fixed) for part in item])
     kind: type = type(item)
     if is_dataclass(kind):
-        return (kind, *[_structure(getattr(item, name), numbers, fixed or own) for name, own in _fields(kind)])
+        parts = [_structure(getattr(item, name), numbers, fixed or marked) for name, marked in _fields(kind)]
+        return (kind, *parts)
     return (None, item)
 
 
 def flatten(parameters: tuple[Any, ...]) -> tuple[Hashable, Array]:
     """Separate what selects a graph from the numbers that are fed to it."""
     numbers: list[float] = []
-    return _structure(parameters, numbers), np.array(numbers, dtype=float)
+    structure = _structure(parameters, numbers)
+    return structure, np.array(numbers, dtype=float)
+
+
+def _symbolic_array(shape: tuple[int, ...], used: bytes, symbols: Iterator[Expr]) -> Expr:
+    """A symbol wherever the array's entry was not zero. A vector becomes a column."""
+    rows, columns = (*shape, 1, 1)[:2]
+    non_zero = np.frombuffer(used, bool).reshape(rows, columns)
+    array = ca.SX(rows, columns)
+    for row, column in np.argwhere(non_zero).tolist():
+        array[row, column] = next(symbols)
+    return array
 
 
 def _rebuild(structure: Any, symbols: Iterator[Expr]) -> Any:
+    """The reverse of `_structure`, with the next of `symbols` in place of each number."""
     kind, *parts = structure
     if kind is None:
         return parts[0]
     if kind is float:
         return next(symbols)
     if kind is constant:
-        return constant(np.frombuffer(parts[1]).reshape(parts[0]))
+        shape, entries = parts
+        return constant(np.frombuffer(entries).reshape(shape))
     if kind is np.ndarray:
-        shape = (*parts[0], 1, 1)[:2]
-        array = ca.SX(*shape)
-        for row, column in np.argwhere(np.frombuffer(parts[1], bool).reshape(shape)).tolist():
-            array[row, column] = next(symbols)
-        return array
+        shape, used = parts
+        return _symbolic_array(shape, used, symbols)
     if kind is tuple:
         return tuple(_rebuild(part, symbols) for part in parts)
     copy = object.__new__(kind)  # skips __post_init__: the numbers were checked, and symbols cannot be
@@ -132,7 +145,8 @@ def traced_once(build: F) -> F:
 
 def graph(inputs: list[Expr], outputs: list[Expr], **options: Any) -> ca.Function:
     """A function with dense outputs, in which nothing is computed twice."""
-    return ca.Function("f", inputs, [ca.densify(ca.SX(out)) for out in outputs], {"cse": True, **options})
+    dense = [ca.densify(ca.SX(out)) for out in outputs]
+    return ca.Function("f", inputs, dense, {"cse": True, **options})
 
 
 def call(function: ca.Function, *inputs: Array) -> list[Array]:
@@ -154,8 +168,16 @@ def call(function: ca.Function, *inputs: Array) -> list[Array]:
 
 class _Trace(NamedTuple):
     function: ca.Function
-    names: tuple[str, ...] | None
+    names: tuple[str, ...] | None  # of the outputs, if they came as a dict
     shapes: list[tuple[int, ...]]
+
+
+def _shaped(output: Output) -> Shaped:
+    if isinstance(output, Shaped):
+        return Shaped(ca.SX(output.value), output.shape)
+    value = ca.SX(output)
+    rows, columns = value.shape
+    return Shaped(value, (rows,) if columns == 1 else (rows, columns))
 
 
 @traced_once
@@ -163,17 +185,20 @@ def _trace(function: Callable[..., Any], structure: Hashable, count: int, sizes:
     parameters, p = symbolic(structure, count)
     states = [ca.SX.sym("x", size) for size in sizes]
     result = function(*parameters, *states)
-    outputs, shapes = [], []
-    for out in result.values() if isinstance(result, dict) else [result]:
-        value = ca.SX(out.value if isinstance(out, Shaped) else out)
-        natural = (value.shape[0],) if value.shape[1] == 1 else value.shape
-        shapes.append(out.shape if isinstance(out, Shaped) else natural)
-        outputs.append(ca.vec(value.T))  # NumPy reads row by row
-    return _Trace(graph([p, *states], outputs), tuple(result) if isinstance(result, dict) else None, shapes)
+    if isinstance(result, dict):
+        names = tuple(result)
+        outputs = [_shaped(output) for output in result.values()]
+    else:
+        names = None
+        outputs = [_shaped(result)]
+    flat = [ca.vec(output.value.T) for output in outputs]  # NumPy reads row by row
+    shapes = [output.shape for output in outputs]
+    return _Trace(graph([p, *states], flat), names, shapes)
 
 
 @traced_once
 def _over_rows(function: ca.Function, rows: int) -> ca.Function:
+    """The function for many rows of states, which all share its first input: the parameters."""
     return function if rows == 1 else function.map("rows", "serial", rows, [0], [])
 
 
@@ -183,8 +208,10 @@ _replay = traced_once(Replay)
 def _evaluate(function: ca.Function, rows: int, numbers: Array, states: list[Array]) -> list[Array]:
     if not rows:
         return [np.empty(0)] * function.n_out()
-    if rows >= FEWEST_ROWS and (replay := _replay(function)).possible:
-        return replay(numbers, *states)
+    if rows >= FEWEST_ROWS:
+        replay = _replay(function)
+        if replay.possible:
+            return replay(numbers, *states)
     return call(_over_rows(function, rows), numbers, *states)
 
 
@@ -197,13 +224,19 @@ def numeric(function: Callable[..., Any], *parameters: Any) -> Callable[..., Any
 
     def evaluate(*states: ArrayLike) -> Any:
         arrays = [np.atleast_1d(np.asarray(x, dtype=float)) for x in states]
-        trace = _trace(function, structure, len(numbers), tuple(x.shape[-1] for x in arrays))
+        sizes = tuple(x.shape[-1] for x in arrays)
+        trace = _trace(function, structure, len(numbers), sizes)
+
+        # A single state is repeated for every row of the others.
         batch = np.broadcast_shapes(*(x.shape[:-1] for x in arrays))
         rows = math.prod(batch)
         spread = [np.broadcast_to(x, (*batch, x.shape[-1])).reshape(rows, x.shape[-1]) for x in arrays]
+
         flat = _evaluate(trace.function, rows, numbers, spread)
         outputs = [out.reshape((*batch, *shape)) for out, shape in zip(flat, trace.shapes, strict=True)]
-        return outputs[0] if trace.names is None else dict(zip(trace.names, outputs, strict=True))
+        if trace.names is None:
+            return outputs[0]
+        return dict(zip(trace.names, outputs, strict=True))
 
     return evaluate
 

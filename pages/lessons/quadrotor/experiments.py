@@ -41,11 +41,12 @@ def _one_step(context: Context) -> None:
         rf"\dot v = F / m - \omega \times v = {dv} \qquad \dot\omega = I^{{-1}} (M - \omega \times I \omega) = {dw}"
     )
     st.markdown(text("words.step_state", h=1000 * h))
+    place = now.flight.layout.places
     parts = {
-        r"v + h \dot v": slice(10, 13),
-        r"\omega + h \dot\omega": slice(7, 10),
-        r"x + h R v": slice(0, 3),
-        r"\mathbf q + \tfrac h2\, \mathbf q \otimes (0, \omega)": slice(3, 7),
+        r"v + h \dot v": place["v"],
+        r"\omega + h \dot\omega": place["w"],
+        r"x + h R v": place["position"],
+        r"\mathbf q + \tfrac h2\, \mathbf q \otimes (0, \omega)": place["quaternion"],
     }
     columns, engine = st.columns(2), text("words.engine")
     for i, (name, rows) in enumerate(parts.items()):
