@@ -37,6 +37,7 @@ Column = str | int  # a name or heading, or a position in `Table.names`
 
 MAX_ROWS = 2_000_000
 MAX_CELLS = 25_000_000
+MAX_LINE = 250_000  # characters
 _BLOCK = 2**16  # characters read at a time
 _HEAD_LINES = 400
 _HEAD_SIZE = 2**18
@@ -162,22 +163,44 @@ def _read_workbook(stream: IO[bytes], sheet: str | None, decimal: str | None, pr
 def _read_text(
     text: IO[str], encoding: str, separator: str | None, decimal: str | None, report: Callable[[], object]
 ) -> Table:
+    line_count = _count_lines(text)
+    text.seek(0)
     start = text.read(_HEAD_SIZE)
     lines = list(io.StringIO(start))[: _HEAD_LINES if len(start) < _HEAD_SIZE else -1][:_HEAD_LINES]
     head = read_head(lines, encoding, separator, decimal)
-    text.seek(0)
     limit = min(MAX_ROWS, MAX_CELLS // len(head.headings))
-    if sum(block.count("\n") for block in iter(lambda: text.read(_BLOCK), "")) > limit + _HEAD_LINES:
-        raise InputError(f"a table this wide has at most {limit} rows", code="table_too_long", limit=limit)
+    if line_count > limit + _HEAD_LINES:
+        raise _too_long(limit)
     text.seek(0)
     for _ in range(head.layout.first_line - 1):
         text.readline()
-    body = _Body(head)
+    body = _Body(head, line_count)
     for count, block in enumerate(_blocks(text)):
         body.add(block)
         if count % 16 == 0:
             report()
-    return body.table()
+    table = body.table()
+    if len(table.values) > limit:  # only now is it known which lines are rows
+        raise _too_long(limit)
+    return table
+
+
+def _too_long(limit: int) -> InputError:
+    return InputError(f"a table this wide has at most {limit} rows", code="table_too_long", limit=limit)
+
+
+def _count_lines(text: IO[str]) -> int:
+    """Refuses a line that is too long, without ever holding it."""
+    count = 1
+    length = 0  # of the line that the last block ended in
+    while block := text.read(_BLOCK):
+        if length + len(block.partition("\n")[0]) > MAX_LINE:
+            message = f"line {count} is longer than {MAX_LINE} characters: a table has a line for each row"
+            raise InputError(message, code="table_line", line=count, limit=MAX_LINE)
+        _, newline, rest = block.rpartition("\n")
+        length = len(rest) if newline else length + len(rest)
+        count += block.count("\n")
+    return count
 
 
 def _blocks(text: IO[str]) -> Iterator[list[str]]:
@@ -193,10 +216,14 @@ def _blocks(text: IO[str]) -> Iterator[list[str]]:
 class _Body:
     """The rows below the header, gathered block by block."""
 
-    def __init__(self, head: Head) -> None:
-        self.head, self.width, self.line = head, len(head.headings), head.layout.first_line
-        self.values: list[Array] = []
-        self.lines: list[Any] = []
+    def __init__(self, head: Head, most_rows: int) -> None:
+        self.head = head
+        self.width = len(head.headings)
+        self.line = head.layout.first_line
+        # One allocation: thousands of small arrays would double the peak, and the system would not get them back.
+        self.values = np.empty((most_rows, len(head.numeric)))
+        self.lines = np.empty(most_rows, np.int32)
+        self.rows = 0
         self.faults: dict[int, tuple[int, str]] = {}
         self.skipped = 0
 
@@ -204,6 +231,12 @@ class _Body:
         if not (self._regular(block, holes=False) or self._regular(block, holes=True)):
             self._irregular(block)
         self.line += len(block)
+
+    def _keep(self, values: Array, lines: NDArray[np.int64]) -> None:
+        place = slice(self.rows, self.rows + len(values))
+        self.values[place] = values
+        self.lines[place] = lines
+        self.rows = place.stop
 
     def _regular(self, block: list[str], holes: bool) -> bool:
         """Take a block whose rows are all whole and plainly written, or else nothing."""
@@ -231,8 +264,7 @@ class _Body:
             return False
         if np.isnan(values).all(axis=1).any() or (some and any(row.startswith(COMMENT) for row in rows)):
             return False
-        self.values.append(values)
-        self.lines.append(self.line + np.array(filled))
+        self._keep(values, self.line + np.array(filled))
         return True
 
     def _irregular(self, block: list[str]) -> None:
@@ -252,8 +284,7 @@ class _Body:
             first = int(np.argmax(bad[:, k]))
             self.faults.setdefault(k, (lines[first], columns[numeric[k]][first].strip()[:40]))
         self.skipped += int((~kept).sum())
-        self.values.append(np.where(bad, np.nan, values)[kept])
-        self.lines.append(np.array(lines)[kept])
+        self._keep(np.where(bad, np.nan, values)[kept], np.array(lines)[kept])
 
     def _fits(self, row: Row, cut_off: int) -> bool:
         """Whether to keep a row of the wrong length. If its numbers may be in the wrong columns, that is an error."""
@@ -268,7 +299,9 @@ class _Body:
         return True
 
     def table(self) -> Table:
-        head, values, lines = self.head, np.concatenate(self.values), np.concatenate(self.lines).astype(np.int32)
+        head = self.head
+        values = self.values[: self.rows]
+        lines = self.lines[: self.rows]
         if 0 in self.faults:  # a word in the first column of the last rows starts a footer, such as "Mean"
             end = int(np.searchsorted(lines, self.faults[0][0]))
             if end >= len(lines) - _FOOTER_ROWS and np.isnan(values[end:, 0]).all() and self.faults[0][1][0].isalpha():

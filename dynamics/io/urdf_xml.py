@@ -119,6 +119,8 @@ def parse(data: bytes) -> Node:
     parser.EndElementHandler = lambda tag: open_nodes.pop()
     # The declaration has done its job. Without it, blank lines above it do no harm.
     text = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), _decode(data))
+    if text.strip() and not text.lstrip().startswith("<") and "<robot" not in text:
+        raise InputError("this is not a URDF, which is XML text with a <robot> element", code="urdf_other_type")
     try:
         parser.Parse(text, True)
     except expat.ExpatError as error:

@@ -1,6 +1,7 @@
 """The table reader gives the same numbers however a file was saved, or else names the cause."""
 
 import io
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -262,3 +263,21 @@ def test_any_damage_gives_a_table_or_an_input_error():
         assert len(set(table.names)) == table.values.shape[1] and not np.isinf(table.values).any()
         assert clock.t[0] == 0 and (np.diff(clock.t) > 0).all()
     assert read > 100
+
+
+@pytest.mark.parametrize(("name", "most"), [("MAX_ROWS", 50), ("MAX_CELLS", 100)])
+def test_the_limits_are_exact(monkeypatch, name, most):
+    monkeypatch.setattr(f"dynamics.io.tables.{name}", most)
+    assert len(read_table(b"Title\nt,x\n" + b"1,2\n" * 50).values) == 50
+    with pytest.raises(InputError, match="at most 50 rows"):
+        read_table(b"t,x\n" + b"1,2\n" * 51)
+
+
+def test_a_huge_line_is_refused_without_being_held():
+    data = b"t,x\n" + b"1,2\n" * 5 + b"3," * 10_000_000
+    tracemalloc.start()
+    with pytest.raises(InputError, match="line 7 is longer"):
+        read_table(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(data) / 5
