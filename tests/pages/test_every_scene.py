@@ -2,12 +2,14 @@
 
 import csv
 import io
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from dynamics import InputError
-from pages.kit import wire
+from pages.kit import answers, wire
 from pages.kit.export import run_csv
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import LANGUAGES, Text
@@ -51,6 +53,17 @@ def test_a_sweep_of_the_controls_is_finite_and_balances(name, corner):
 
 
 @every_scene
+def test_visitors_at_the_same_moment_get_the_answers_they_would_get_alone(name):
+    asks = [answers.Ask(name, values=raw) for raw in sweep(name, 6)]
+    alone = [answers.run(ask) for ask in asks]
+    in_pairs = [ask for ask in asks for _ in range(2)]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(answers.run, in_pairs))
+    assert together[0::2] == alone
+    assert together[1::2] == alone
+
+
+@every_scene
 def test_controls_have_names_of_their_own_and_valid_defaults(name):
     controls = load_scene(name).settings({}).controls
     assert len({control.name for control in controls} - RESERVED) == len(controls)
@@ -85,6 +98,14 @@ def test_each_walkthrough_step_tells_the_truth(name, entry):
         step = next(step for step in Text(name, lang).get("steps") if step["id"] == entry["id"])
         assert 0 <= step["correct"] < len(step["choices"])
         assert "{{" not in scene.explain(step, lang)
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_the_right_choice_cannot_be_told_from_its_place(count):
+    steps = [step for name in scene_names() for step in Text(name, "en").get("steps", [])]
+    places = Counter(step["correct"] for step in steps if len(step["choices"]) == count)
+    for place in range(count):
+        assert places[place] / places.total() == pytest.approx(1 / count, abs=0.12)
 
 
 @every_scene
