@@ -21,6 +21,8 @@ export default function countDown({ data, parentElement, setTriggerValue }) {
     face.style.color = left <= HURRY ? "var(--st-red-text-color)" : "";
     if (left === 0) {
       stop();
+      // Leaving a field hands in what is being typed there.
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
       setTriggerValue("expired", true);
     }
   };

@@ -44,8 +44,12 @@ class Keeper:
     def record(self, item: str, right: bool) -> None:
         self.add(self.progress.attempt(item, right, _now()))
 
-    def record_round(self, right: int, total: int) -> None:
-        self.add(Progress(rounds=(Score(_now(), right, total),)))
+    def correct(self, item: str, right: bool) -> None:
+        self.add(self.progress.correction(item, right, _now()))
+
+    def record_round(self, started: float, right: int, total: int) -> None:
+        """A round is known by its start, so a second score for it replaces the first."""
+        self.add(Progress(rounds=(Score(int(started * 1000), right, total),)))
 
     def discard_stored(self) -> None:
         self.stored, self.fault, self.erasing = Progress(), None, True

@@ -46,10 +46,19 @@ class Progress:
         at, rights, wrongs = (min(count, _LARGEST) for count in counts)
         return Progress({item: Record(at, rights, wrongs, not right)})
 
+    def correction(self, item: str, right: bool, now: int) -> "Progress":
+        """The change that turns the last attempt the other way, without adding one."""
+        old = self.items.get(item, Record())
+        rights = old.right if right else max(old.right - 1, 0)
+        wrongs = max(old.wrong - 1, 0) if right else old.wrong
+        undone = Record(old.at, rights, wrongs)
+        return Progress({item: undone}).attempt(item, right, now)
+
     def merged(self, other: "Progress") -> "Progress":
         """Each item's newer record, and the rounds of both. Merging twice changes nothing, so a retry is harmless."""
         items = self.items | {item: max(new, self.items.get(item, new)) for item, new in other.items.items()}
-        return Progress(items, tuple(sorted({*self.rounds, *other.rounds})[-KEPT_ROUNDS:]))
+        rounds = {score.at: score for score in (*self.rounds, *other.rounds)}
+        return Progress(items, tuple(sorted(rounds.values())[-KEPT_ROUNDS:]))
 
 
 def dumps(progress: Progress) -> str:

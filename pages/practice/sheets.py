@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from html import escape
+from typing import NamedTuple
 
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 
 from pages.kit.text import ASSETS, Text, page_names, text_file
-from pages.practice import derivation
+from pages.practice import derivation, drills
 from pages.practice.bank import topic_name
 from pages.practice.catalogue import DRILLS
 from pages.practice.drills import Problem
@@ -16,6 +17,18 @@ from pages.practice.expression import parse
 from pages.practice.latex import latex, symbol
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
+
+
+class Paper(NamedTuple):
+    """All that makes one worksheet, and the address that opens the page with the same."""
+
+    seed: int
+    size: int
+    kinds: tuple[str, ...]
+    link: str
+
+    def problems(self) -> list[Problem]:
+        return drills.worksheet(self.seed, self.size, self.kinds)
 
 
 def _mathml(formula: str) -> str:
@@ -57,16 +70,23 @@ def _statement(text: Text, problem: Problem) -> str:
     return f"<p><b>{escape(title)}</b> {_inline(task)}</p><p class='data'>{data}</p>"
 
 
-def worksheet(text: Text, seed: int, problems: Sequence[Problem]) -> str:
+def _recipe(text: Text, paper: Paper) -> str:
+    titles = " · ".join(text(f"drill.{kind}.title") for kind in paper.kinds) or text("print.all_kinds")
+    recipe = text("sheets.recipe", seed=paper.seed, size=paper.size)
+    return f"<p class='note'>{escape(recipe)} {escape(titles)}<br><small>{escape(paper.link)}</small></p>"
+
+
+def worksheet(text: Text, paper: Paper) -> str:
+    problems = paper.problems()
     blanks = [f"<p class='blank'>{_inline(f'${p.unknown} =$')} <span></span> {p.drill.unit}</p>" for p in problems]
     items = [_statement(text, problem) + blank for problem, blank in zip(problems, blanks, strict=True)]
     name = f"<p class='blank'>{escape(text('sheets.name'))} <span></span></p>"
-    return _page(text, "worksheet", text("sheets.worksheet_note", seed=seed), name + _list("ol", items))
+    return _page(text, "worksheet", text("sheets.worksheet_note"), _recipe(text, paper) + name + _list("ol", items))
 
 
-def answer_key(text: Text, seed: int, problems: Sequence[Problem]) -> str:
+def answer_key(text: Text, paper: Paper) -> str:
     items = []
-    for problem in problems:
+    for problem in paper.problems():
         slips = [f"{value:.4g}: {text(f'slips.{code}')}" for code, value in problem.slips().items()]
         items.append(
             f"<p><b>{escape(text(f'drill.{problem.kind}.title'))}</b> <mark>{_inline(problem.result())}</mark></p>"
@@ -74,7 +94,7 @@ def answer_key(text: Text, seed: int, problems: Sequence[Problem]) -> str:
             + "".join(map(_equation, problem.working()))
             + _list("ul", [_inline(re.sub("^-", "−", slip)) for slip in slips])
         )
-    return _page(text, "key", text("sheets.key_note", seed=seed), _list("ol", items))
+    return _page(text, "key", text("sheets.key_note"), _recipe(text, paper) + _list("ol", items))
 
 
 def summary(text: Text) -> str:

@@ -4,10 +4,15 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.support import script_idle
+from tests.browser.support import script_idle, stage_ready
 
 STORED = "localStorage.getItem('dynamics-lab.progress')"
 NEWER = '{"version":2,"items":"kept"}'
+TIME_IS_UP = """
+const work = JSON.parse(JSON.parse(sessionStorage.getItem("dynamics-lab.work")));
+work.round.started = 0.5;
+sessionStorage.setItem("dynamics-lab.work", JSON.stringify(JSON.stringify(work)));
+"""
 
 
 def open_tab(page, name):
@@ -43,6 +48,7 @@ def test_a_candidate_practises_and_the_browser_remembers(visit):
     expect(panel.get_by_role("timer")).to_contain_text("14:")
     panel.get_by_role("textbox").fill("**my** <b>notes</b>")
     panel.get_by_role("button", name="Finish and review").click()
+    panel.get_by_role("button", name="Yes, finish").click()
     expect(panel.get_by_text("**my** <b>notes</b>")).to_be_visible()
     page.locator(".st-key-review-0-missed button").click()
     wait_until_stored(page, "question/")
@@ -58,6 +64,75 @@ def test_a_candidate_practises_and_the_browser_remembers(visit):
     panel = open_tab(page, "术语表")
     panel.get_by_role("searchbox").fill("哥氏力")
     expect(panel.locator("td b")).to_have_text(["Coriolis force", "科氏力"])
+
+
+def test_what_is_on_screen_survives_other_tabs_a_reload_and_back(visit):
+    page = visit("interview?tab=derive", stage=False)
+    answer(page.get_by_label("x2", exact=True), "l1 c1 + lc2 c12")
+    expect(page.get_by_test_id("stAlertContentSuccess")).to_be_visible()
+    page.get_by_label("y2", exact=True).fill("l1 s1 +")
+    expect(open_tab(page, "Glossary").get_by_role("searchbox")).to_be_visible()
+    expect(open_tab(page, "Derive it yourself").get_by_label("y2", exact=True)).to_have_value("l1 s1 +")
+    panel = open_tab(page, "Drills")
+    numbers = panel.locator("annotation")
+    panel.get_by_role("textbox").fill("1.23")
+    drawn = numbers.all_text_contents()
+    page.reload()
+    expect(page.get_by_role("textbox")).to_have_value("1.23")
+    expect(numbers).to_have_text(drawn)
+
+    page.get_by_role("radio", name="中文").click()
+    open_tab(page, "问答题").get_by_role("radio", name="较难").click()
+    page.wait_for_url("**level=3&lang=zh")
+    page.get_by_role("link", name="单摆").first.click()
+    stage_ready(page)
+    page.go_back()
+    expect(page.get_by_role("radio", name="较难")).to_be_checked()
+    page.reload()
+    expect(page.get_by_role("radio", name="较难")).to_be_checked()
+    open_tab(page, "自己推一遍")
+    expect(page.get_by_label("y2", exact=True)).to_have_value("l1 s1 +")
+    expect(page.get_by_test_id("stAlertContentSuccess")).to_be_visible()
+
+
+def test_a_round_survives_a_double_click_a_reload_and_the_clock(visit):
+    page = visit("interview?lang=en&tab=mock", stage=False)
+    page.get_by_role("button", name="Start the clock").click()
+    page.get_by_role("button", name="Next", exact=True).click()
+    expect(page.get_by_text("Task 2 of 10")).to_be_visible()
+    script_idle(page)
+    page.get_by_role("button", name="Next", exact=True).hover()
+    for count in (1, 2):  # a double click so slow that the next task is there for its second half
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        expect(page.get_by_text("Task 3 of 10")).to_be_visible()
+        script_idle(page)
+        page.get_by_role("button", name="Next", exact=True).hover()
+    page.get_by_role("button", name="Previous").click()
+    page.locator("textarea").fill("first")
+    expect(page.get_by_text("Task 2 of 10")).to_be_visible()
+
+    page.reload()
+    expect(page.locator("textarea")).to_have_value("first")
+    page.locator("textarea").fill("first and last")  # and the field is never left
+    page.add_init_script(TIME_IS_UP)
+    page.reload()
+    expect(page.get_by_text("Time is up")).to_be_visible()
+    expect(page.get_by_text("You wrote: first and last")).to_be_visible()
+    expect(page.get_by_text("Tasks not reached, and not scored: 7.")).to_be_visible()
+
+
+def test_a_worksheet_asked_for_at_once_has_the_seed_just_typed(visit):
+    page = visit("interview?lang=en&tab=print", stage=False)
+    files = []
+    page.on("download", lambda download: files.append(download.suggested_filename))
+    page.get_by_label("Seed number").fill("42")
+    with page.expect_download(lambda download: "key" in download.suggested_filename):
+        page.get_by_role("button", name="Worksheet").click()
+        page.get_by_role("button", name="Answer key").click()
+    page.wait_for_url("**seed=42**")
+    expect(open_tab(page, "Glossary").get_by_role("searchbox")).to_be_visible()
+    assert files == ["worksheet-42.html", "answer-key-42.html"]
 
 
 def test_newer_progress_is_left_alone_until_the_visitor_replaces_it(visit, server):

@@ -8,14 +8,13 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from dynamics import InputError, inverse_dynamics
+from dynamics import InputError, coriolis_matrix, inverse_dynamics, mass_matrix
 from dynamics.joints import Revolute
 from dynamics.kinematics import frames
 from pages.kit.scene import load_scene
 from pages.kit.text import LANGUAGES, Text, page_names, text_file
-from pages.practice import bank, mock
+from pages.practice import bank, mock, work
 from pages.practice.catalogue import DRILLS
-from pages.practice.drills import Problem
 from pages.practice.keeper import Keeper
 from pages.practice.progress import KEPT_ROUNDS, MAX_SIZE, Progress, Record, Score, dumps, loads
 from tests.support import assert_close, random_tree
@@ -51,13 +50,27 @@ def test_the_pseudocode_gives_the_engines_torques(lang):
     q, qd, qdd = rng.normal(size=(3, n))
     at = frames(model, q)
     links = list(zip(at["R"], model.bodies, strict=True))
-    scope = {"n": n, "qd": qd, "qdd": qdd, "gravity": model.gravity, "F": {}, "N": {}, "tau": np.zeros(n)}
+    scope = {"n": n, "qd": qd, "qdd": qdd, "gravity": model.gravity, "F": {}, "torque": {}, "tau": np.zeros(n)}
     scope |= {"zero": np.zeros(3), "cross": np.cross, "dot": np.dot, "m": [body.inertia.mass for _, body in links]}
     scope |= {"z": [R @ body.joint.axis for R, body in links], "I": [R @ b.inertia.tensor @ R.T for R, b in links]}
     scope |= {"c": at["com"] - at["origin"], "r": np.diff(at["origin"], axis=0, append=np.zeros((1, 3)))}
     answer = bank.questions(lang)["question/two_link_arm/pseudocode"].answer
     exec(answer.split("```")[1].removeprefix("python"), scope)
     assert_close(scope["tau"], inverse_dynamics(model, q, qd, qdd))
+
+
+def test_the_christoffel_formula_as_printed_gives_the_engines_c():
+    rng = np.random.default_rng(6)
+    model = random_tree(rng, 3, kinds=(Revolute,), chain=True)
+    q, qd = rng.normal(size=(2, 3))
+    slopes = [(mass_matrix(model, q + step) - mass_matrix(model, q - step)) / 2e-5 for step in 1e-5 * np.eye(3)]
+    for lang in LANGUAGES:
+        text = Text("interview", lang)
+        answer = bank.questions(lang)["question/two_link_arm/skew_symmetry"].answer
+        for printed in (answer, text.get("summary.ideas")[1], text("derive.lagrange.velocity.hint")):
+            terms = re.findall(r"(- )?\\frac{\\partial M_{(..)}}{\\partial q_(.)}", printed)
+            gamma = sum((-1 if minus else 1) * np.einsum(f"{by}{of}->ijk", slopes) for minus, of, by in terms) / 2
+            assert gamma @ qd == pytest.approx(coriolis_matrix(model, q, qd), abs=1e-7)
 
 
 def test_drills_and_terms_belong_to_real_pages():
@@ -73,6 +86,15 @@ def test_drills_and_terms_belong_to_real_pages():
         ("质心", ["center of mass", "ＣｏＭ"]),
         ("广义坐标", ["generalized coordinates"]),
         ("动能", ["K"]),
+        ("拉格朗日函数", ["Lagrangian", "拉格朗日量"]),
+        ("虚功", ["virtual work"]),
+        ("向心加速度", ["centripetal", "向心力"]),
+        ("刚度", ["stiffness"]),
+        ("重心", ["centre of gravity", "center of gravity"]),
+        ("机械臂", ["manipulator"]),
+        ("无源性", ["passivity"]),
+        ("惯性主轴", ["惯性张量对角化"]),
+        ("转动惯量", ["惯性矩", "moment of inertia"]),
         ("转动关节", ["转动铰", "revolute"]),
         ("牛顿-欧拉", ["newton euler", "牛顿欧拉", "rnea"]),
     ],
@@ -93,17 +115,29 @@ def test_a_round_has_ten_tasks_and_what_was_missed_comes_back():
         keeper.record(item, False)
     keeper.record(items[2], True)
     for seed in range(5):
-        tasks = mock.deal(keeper.progress, random.Random(seed), 0).tasks
-        asked = {task.kind if isinstance(task, Problem) else task for task in tasks}
-        assert len(asked) == 10 and {*items[:2], "gear"} <= asked and items[2] not in asked
+        asked = set(mock.deal(keeper.progress, random.Random(seed), 0).items)
+        assert len(asked) == 10 and {*items[:2], "drill/gear"} <= asked and items[2] not in asked
     keeper.record(items[0], True)
-    assert items[0] not in mock.deal(keeper.progress, random.Random(0), 0).tasks
+    assert items[0] not in mock.deal(keeper.progress, random.Random(0), 0).items
 
 
 def test_a_first_round_spreads_over_topics_and_runs_out():
     round_ = mock.deal(Progress(), random.Random(1), 100)
-    assert len({bank.questions("en")[task].page for task in round_.tasks if isinstance(task, str)}) == 7
+    assert len({bank.questions("en")[task].page for task in round_.items if not round_.problem(task)}) == 7
     assert [round_.seconds_left(now) for now in (100, 160, 5000)] == [900, 840, 0]
+
+
+def test_work_in_hand_is_read_back_and_what_no_longer_fits_is_started_afresh():
+    round_ = mock.deal(Progress(), random.Random(1), 100)
+    round_.go(3)
+    held = work.Work(work.Attempt("", "rod", 7, "2 s"), round_, {"derive/lagrange/T": "m1"}, {"hint": True})
+    stored = work.dumps(held)
+    assert work.loads(stored) == held
+    assert work.loads(stored.replace('"rod"', '"gone"')).attempt is None
+    assert work.loads(stored.replace(round_.items[0], "question/gone")).round is None
+    assert work.loads(stored.replace('"place": 3', '"place": 30')).round is None
+    for damaged in ("", "null", "[]", stored[:-3], stored.replace('"seed": 7', '"seed": "7"'), '{"other": 1}'):
+        assert work.loads(damaged) == work.Work()
 
 
 def test_version_1_is_read_and_written_back_unchanged():

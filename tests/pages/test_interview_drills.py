@@ -121,8 +121,10 @@ class Sheet(HTMLParser):
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_sheets_stand_alone_and_only_the_key_has_the_answers(lang):
-    text, problems = Text("interview", lang), worksheet(4242, len(DRILLS))
-    pages = [sheets.worksheet(text, 4242, problems), sheets.answer_key(text, 4242, problems), sheets.summary(text)]
+    text = Text("interview", lang)
+    paper = sheets.Paper(4242, len(DRILLS), (), "/interview?seed=4242")
+    problems = worksheet(4242, len(DRILLS))
+    pages = [sheets.worksheet(text, paper), sheets.answer_key(text, paper), sheets.summary(text)]
     blank, key, summary = map(Sheet, pages)
     for sheet in (blank, key, summary):
         assert "math" in sheet.tags and "script" not in sheet.tags and sheet.addresses == ["data:,"]

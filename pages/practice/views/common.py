@@ -1,16 +1,16 @@
-"""What the tabs share: the visitor's progress, choices that outlast a change of language, and answers on screen."""
+"""What the tabs share: the visitor's progress, widgets that keep their values, and answers on screen."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import Any, Literal
 
 import streamlit as st
 
 from pages.kit.site import link
-from pages.kit.text import ASSETS, Text
+from pages.kit.text import Text
 from pages.practice.bank import Question, topic_name
 from pages.practice.drills import Problem
 from pages.practice.keeper import Keeper
+from pages.practice.views.desk import desk
 
 STATUS_ICONS = {
     "new": ":material/radio_button_unchecked:",
@@ -18,38 +18,70 @@ STATUS_ICONS = {
     "missed": ":material/replay:",
 }
 _LEVEL_COLOURS = {1: "green", 2: "blue", 3: "violet"}
-
-
-@cache
-def component(name: str, html: str = "<span></span>") -> Any:
-    script = (ASSETS / "interview" / f"{name}.js").read_text("utf-8")
-    return st.components.v2.component(f"interview_{name}", html=html, js=script)
+_ASKING = "interview:asking"
 
 
 def keeper() -> Keeper:
     return st.session_state.setdefault("interview:keeper", Keeper())
 
 
-def choose(widget: Callable[..., Any], text: Text, name: str, options: Mapping[Any, str], **more: Any) -> Any:
-    """One of `options`. It is held as `interview:<name>`, apart from its widget, which new labels replace."""
-    held, key = f"interview:{name}", f"{name}-{text.lang}"
-    if st.session_state.get(held) not in options:
-        st.session_state[held] = next(iter(options))
-    st.session_state[key] = st.session_state[held]
+def choose(widget: Callable[..., Any], text: Text, name: str, options: Mapping[str, str], **more: Any) -> str:
+    """One of `options`, for this field of `Choices`. It is held apart from its widget, which new labels replace."""
+    choices = desk().choices
+    key = f"{name}-{text.lang}"
+    st.session_state[key] = getattr(choices, name)
     widget(
-        text(f"choose.{name.partition(':')[0]}"),
+        text(f"choose.{name}"),
         list(options),
         format_func=options.__getitem__,
         key=key,
-        on_change=lambda: st.session_state.update({held: st.session_state[key]}),
+        on_change=lambda: setattr(choices, name, st.session_state[key]),
         label_visibility="collapsed",
         **more,
     )
-    return st.session_state[held]
+    return getattr(choices, name)
 
 
-def emphasis(next_to_press: bool) -> Literal["primary", "secondary"]:
-    return "primary" if next_to_press else "secondary"
+def fold(label: str, name: str, icon: str | None = None) -> Any:
+    """An expander that stays as it was left, through other tabs, a change of language and a reload."""
+    unfolded = desk().work.unfolded
+    key = f"open-{name}"
+
+    def remember() -> None:
+        unfolded[name] = st.session_state[key]
+
+    st.session_state[key] = unfolded.get(name, False)
+    return st.expander(label, key=key, icon=icon, on_change=remember)
+
+
+def text_field(label: str, name: str, **more: Any) -> None:
+    """A field whose text outlasts it. `name` starts with "typed-", which is how `desk.js` knows it."""
+    st.text_input(label, desk().drafts.get(name, ""), key=name, autocomplete="off", **more)
+
+
+def handed_in(name: str) -> str:
+    """What a field held when a button was pressed."""
+    drafts = desk().drafts
+    drafts[name] = st.session_state.get(name, drafts.get(name, ""))
+    return drafts[name]
+
+
+def ask(name: str | None) -> None:
+    """Open the confirmation of this name, or none."""
+    st.session_state[_ASKING] = name
+
+
+def confirm(name: str, question: str, yes: str, no: str, action: Callable[[], None]) -> None:
+    if st.session_state.get(_ASKING) == name:
+        with st.container(border=True):
+            st.markdown(question)
+            with st.container(horizontal=True):
+                st.button(yes, "confirm", type="primary", on_click=action)
+                st.button(no, "cancel", on_click=ask, args=(None,))
+
+
+def emphasis(stands_out: bool) -> Literal["primary", "secondary"]:
+    return "primary" if stands_out else "secondary"
 
 
 def level_badge(text: Text, level: int) -> str:
@@ -67,11 +99,19 @@ def model_answer(text: Text, question: Question) -> None:
     st.markdown(f":blue[**{text('bank.follow_up')}**] {question.follow_up}")
 
 
-def self_marking(text: Text, question: Question, key: str, mark: Callable[[bool], None], marked: bool = False) -> None:
+def self_marking(
+    text: Text, question: Question, key: str, mark: Callable[[bool], None], marked: bool | None = None
+) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        for status in () if marked else ("known", "missed"):
-            label, icon = text(f"bank.{status}"), STATUS_ICONS[status]
-            st.button(label, f"{key}-{status}", icon=icon, on_click=mark, args=(status == "known",))
+        for status, right in {"known": True, "missed": False}.items():
+            st.button(
+                text(f"bank.{status}"),
+                f"{key}-{status}",
+                icon=STATUS_ICONS[status],
+                type=emphasis(marked == right),
+                on_click=mark,
+                args=(right,),
+            )
         _scene_link(text, question.page, question.link)
 
 
@@ -80,8 +120,8 @@ def statement(text: Text, problem: Problem) -> None:
     st.markdown("\u2003 ".join(problem.data()))
 
 
-def answer_label(text: Text, problem: Problem) -> str:
-    return text("drills.answer", symbol=f"${problem.unknown}$", unit=problem.drill.unit)
+def answer_field(text: Text, problem: Problem, name: str) -> None:
+    text_field(text("drills.answer", symbol=f"${problem.unknown}$", unit=problem.drill.unit), name, width=300)
 
 
 def verdict(text: Text, code: str, term: str = "") -> None:

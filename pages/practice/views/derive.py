@@ -1,7 +1,5 @@
 """Derive it yourself: the two-link arm, a typed step at a time."""
 
-from contextlib import suppress
-
 import streamlit as st
 
 from dynamics import InputError
@@ -10,6 +8,9 @@ from pages.practice import derivation
 from pages.practice.derivation import ROUTES
 from pages.practice.latex import latex, symbol
 from pages.practice.views import common
+from pages.practice.views.desk import desk
+
+_HELD_BACK = "interview:held_back"
 
 
 def items(route: str, step: str) -> dict[str, str]:
@@ -17,17 +18,41 @@ def items(route: str, step: str) -> dict[str, str]:
     return {name: f"derive/{route}/{name}" for name in ROUTES[route][step]}
 
 
-def _typed() -> dict[str, str]:
-    return st.session_state.setdefault("interview:typed", {})
+def _field(route: str, name: str) -> str:
+    return f"typed-{route}-{name}"
 
 
-def _check(route: str, step: str) -> None:
+def _right(route: str, step: str, name: str, typed: str) -> bool | None:
+    """Nothing, if the formula cannot be read."""
+    try:
+        return derivation.check(route, step, name, typed).code == "right"
+    except InputError:
+        return None
+
+
+def _check(route: str, step: str) -> bool:
+    """Mark the formulas that have changed, and say whether any of them is wrong or unreadable."""
+    checked = desk().work.checked
+    faulty = False
     for name, item in items(route, step).items():
-        typed, before = st.session_state[f"typed-{item}"], _typed().get(item)
-        _typed()[item] = typed
-        if typed != before:
-            with suppress(InputError):  # shown below the field, and not counted
-                common.keeper().record(item, derivation.check(route, step, name, typed).code == "right")
+        typed = common.handed_in(_field(route, name)).strip()
+        if typed != checked.get(item):
+            checked[item] = typed
+            right = _right(route, step, name, typed)
+            if right is not None:
+                common.keeper().record(item, right)
+            if typed and not right:
+                faulty = True
+    return faulty
+
+
+def _submit(route: str, step: str, onward: bool) -> None:
+    """Next step stays once, to show a fault that the visitor has not yet been told of."""
+    faulty = _check(route, step)
+    st.session_state[_HELD_BACK] = step if onward and faulty else None
+    if onward and not faulty:
+        steps = list(ROUTES[route])
+        setattr(desk().choices, route, steps[steps.index(step) + 1])
 
 
 def _feedback(text: Text, route: str, step: str, name: str, typed: str) -> bool:
@@ -44,38 +69,44 @@ def _feedback(text: Text, route: str, step: str, name: str, typed: str) -> bool:
     return found.code == "right"
 
 
+def _formulas(text: Text, route: str, step: str) -> bool:
+    """A field for each quantity, with its verdict. Says whether all are right."""
+    checked = {name: desk().work.checked.get(item) for name, item in items(route, step).items()}
+    all_blank = not any(checked.values())
+    solved = []
+    for name, typed in checked.items():
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(f"${symbol(name)} =$", width=60)
+            common.text_field(name, _field(route, name), label_visibility="collapsed")
+        if typed is not None and (typed or all_blank):
+            solved.append(_feedback(text, route, step, name, typed))
+        else:
+            solved.append(False)
+    return all(solved)
+
+
 def _step(text: Text, route: str, step: str) -> None:
-    steps, solved = list(ROUTES[route]), []
+    last = step == list(ROUTES[route])[-1]
     with st.form(f"derive-{route}-{step}"):
         st.markdown(text(f"derive.{route}.{step}.task"))
-        all_blank = not any(_typed().get(item) for item in items(route, step).values())
-        for name, item in items(route, step).items():
-            typed = _typed().get(item)
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.markdown(f"${symbol(name)} =$", width=60)
-                st.text_input(name, typed or "", key=f"typed-{item}", autocomplete="off", label_visibility="collapsed")
-            unanswered = typed is None or not (typed or all_blank)
-            solved.append(not unanswered and _feedback(text, route, step, name, typed or ""))
+        solved = _formulas(text, route, step)
         with st.container(horizontal=True):
-            check, onward = common.emphasis(not all(solved)), common.emphasis(all(solved))
-            st.form_submit_button(text("drills.check"), type=check, on_click=_check, args=(route, step))
-            if step != steps[-1]:
-                st.form_submit_button(text("stage.next"), type=onward, on_click=_go_on, args=(route, step))
-    if all(solved) and step == steps[-1]:
+            check = common.emphasis(not solved)
+            st.form_submit_button(text("drills.check"), type=check, on_click=_submit, args=(route, step, False))
+            if not last:
+                onward = common.emphasis(solved)
+                st.form_submit_button(text("stage.next"), type=onward, on_click=_submit, args=(route, step, True))
+        if st.session_state.get(_HELD_BACK) == step:
+            st.caption(text("derive.held_back"))
+    if solved and last:
         st.markdown(text(f"derive.{route}.moral"))
     with st.container(gap="xsmall"):
-        with st.expander(text("derive.hint"), key=f"hint-{route}-{step}"):
+        with common.fold(text("derive.hint"), f"hint-{route}-{step}"):
             st.markdown(text(f"derive.{route}.{step}.hint"))
-        with st.expander(text("derive.answer"), key=f"answer-{route}-{step}"):
+        with common.fold(text("derive.answer"), f"answer-{route}-{step}"):
             for name, answer in ROUTES[route][step].items():
                 st.latex(f"{symbol(name)} = {latex(derivation.model_answer(route, step, name))}")
                 st.markdown(f"`{answer}`")
-
-
-def _go_on(route: str, step: str) -> None:
-    _check(route, step)
-    steps = list(ROUTES[route])
-    st.session_state[f"interview:step:{route}"] = steps[steps.index(step) + 1]
 
 
 def show(text: Text) -> None:
@@ -86,7 +117,7 @@ def show(text: Text) -> None:
     for number, step in enumerate(ROUTES[route], 1):
         done = all(progress.status(item) == "known" for item in items(route, step).values())
         steps[step] = f"{'✓' if done else number} · {text(f'derive.{route}.{step}.title')}"
-    step = common.choose(st.pills, text, f"step:{route}", steps, required=True)
+    step = common.choose(st.pills, text, route, steps, required=True)
 
     left, right = st.columns([2, 1], gap="medium")
     with left:
@@ -95,5 +126,8 @@ def show(text: Text) -> None:
         st.image((ASSETS / "interview/arm.svg").read_text("utf-8"), width=280, alt=text("tabs.sketch"))
         st.markdown(text("derive.setting"))
         st.markdown(text("derive.typing"))
-        if names := derivation.earlier(route, step):
+        names = derivation.earlier(route, step)
+        if len(ROUTES[route][step]) > 1:
+            names += ROUTES[route][step]
+        if names:
             st.markdown(f"{text('derive.earlier')} " + " ".join(f"`{name}`" for name in names))

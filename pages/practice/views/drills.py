@@ -1,54 +1,56 @@
 """One calculation at a time, with fresh numbers."""
 
 import random
-from dataclasses import dataclass
 
 import streamlit as st
 
 from dynamics import InputError
 from pages.kit.text import Text, literal
 from pages.practice.catalogue import DRILLS
-from pages.practice.drills import MAX_SEED, Problem, draw
+from pages.practice.drills import MAX_SEED
 from pages.practice.mock import drill_item, next_drills
 from pages.practice.views import common
-
-_KEY = "interview:attempt"
-
-
-@dataclass
-class Attempt:
-    choice: str  # a kind, or "" for a mix
-    problem: Problem
-    number: int
-    typed: str | None = None
-    counted: bool = False  # only the first answer counts towards progress
-    revealed: bool = False
-
-    def count(self, right: bool) -> None:
-        if not self.counted:
-            common.keeper().record(drill_item(self.problem.kind), right)
-        self.counted = True
+from pages.practice.views.desk import desk
+from pages.practice.work import Attempt
 
 
-def _deal(choice: str) -> None:
-    last, rng = st.session_state.get(_KEY), random.Random()
-    needed = [kind for kind in next_drills(common.keeper().progress, rng) if not last or kind != last.problem.kind]
-    problem = draw(choice or needed[0], rng.randint(1, MAX_SEED))
-    st.session_state[_KEY] = Attempt(choice, problem, last.number + 1 if last else 0)
+def _deal(choice: str) -> Attempt:
+    work = desk().work
+    rng = random.Random()
+    last = work.attempt.kind if work.attempt else None
+    needed = [kind for kind in next_drills(common.keeper().progress, rng) if kind != last]
+    work.attempt = Attempt(choice, choice or needed[0], rng.randint(1, MAX_SEED))
+    return work.attempt
 
 
-def _check(attempt: Attempt, key: str) -> None:
-    attempt.typed = typed = st.session_state[key]
+def _field(attempt: Attempt) -> str:
+    return f"typed-drill-{attempt.kind}-{attempt.seed}"
+
+
+def _count(attempt: Attempt, right: bool) -> None:
+    if not attempt.counted:
+        common.keeper().record(drill_item(attempt.kind), right)
+    attempt.counted = True
+
+
+def _check(attempt: Attempt) -> None:
+    attempt.checked = common.handed_in(_field(attempt))
     try:
-        right = attempt.problem.mark(typed) == "right"
+        right = attempt.problem.mark(attempt.checked) == "right"
     except InputError:  # shown below the field, and not counted
         return
-    attempt.count(right)
+    _count(attempt, right)
     attempt.revealed |= right
 
 
 def _reveal(attempt: Attempt) -> None:
-    attempt.count(False)
+    """A typed answer is marked first. Giving up without one is a miss."""
+    if common.handed_in(_field(attempt)).strip():
+        _check(attempt)
+    else:
+        attempt.checked = None
+        _count(attempt, False)
+    attempt.counted = True  # nothing typed from here on is the visitor's own
     attempt.revealed = True
 
 
@@ -57,24 +59,24 @@ def show(text: Text) -> None:
     with st.container(horizontal=True):
         choice = common.choose(st.selectbox, text, "drill", kinds, width=340)
         label = text("drills.again" if choice else "drills.next")
-        st.button(label, "next-drill", icon=":material/refresh:", on_click=_deal, args=(choice,))
-    if _KEY not in st.session_state or st.session_state[_KEY].choice != choice:
-        _deal(choice)
-    attempt = st.session_state[_KEY]
-    problem, key = attempt.problem, f"typed-drill-{attempt.number}"
+        if st.button(label, "next-drill", icon=":material/refresh:"):
+            _deal(choice)
+    attempt = desk().work.attempt
+    if attempt is None or attempt.choice != choice:
+        attempt = _deal(choice)
+    problem = attempt.problem
 
     with st.form("drill"):
         st.markdown(f"**{kinds[problem.kind]}**")
         common.statement(text, problem)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            label = common.answer_label(text, problem)
-            st.text_input(label, attempt.typed or "", key=key, autocomplete="off", width=300)
-            st.form_submit_button(text("drills.check"), type="primary", on_click=_check, args=(attempt, key))
+            common.answer_field(text, problem, _field(attempt))
+            st.form_submit_button(text("drills.check"), type="primary", on_click=_check, args=(attempt,))
             st.form_submit_button(text("drills.reveal"), on_click=_reveal, args=(attempt,))
         st.caption(text("drills.hint"))
-    if attempt.typed is not None:
+    if attempt.checked is not None:
         try:
-            common.verdict(text, problem.mark(attempt.typed))
+            common.verdict(text, problem.mark(attempt.checked))
         except InputError as error:
             st.error(literal(text.error(error)))
     if attempt.revealed:

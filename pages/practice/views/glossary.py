@@ -6,9 +6,9 @@ import streamlit as st
 
 from pages.kit.site import link
 from pages.kit.text import Text, page_names
+from pages.practice.address import MAX_SEARCH
 from pages.practice.bank import Term, look_up, topic_name
-
-MAX_QUERY = 100  # characters
+from pages.practice.views.desk import desk
 
 
 def _row(text: Text, term: Term) -> str:
@@ -27,17 +27,18 @@ def _row(text: Text, term: Term) -> str:
 
 
 def show(text: Text) -> None:
-    query = st.text_input(
+    choices = desk().choices
+    choices.search = st.text_input(
         text("glossary.search"),
+        choices.search,
         key="glossary",
         type="search",
-        max_chars=MAX_QUERY,
+        max_chars=MAX_SEARCH,
         placeholder=text("glossary.search"),
         label_visibility="collapsed",
         live=True,
-        persist_state="session",
     )
-    terms = look_up(query)
+    terms = look_up(choices.search)
     st.caption(text("glossary.count", count=len(terms)) if terms else text("glossary.none"))
     if terms:
         head = "".join(f"<th>{escape(heading)}</th>" for heading in ("English", "中文", text("glossary.meaning")))

@@ -1,46 +1,82 @@
 """Downloads to print: the summary sheet, and a worksheet with its key."""
 
-from collections.abc import Callable
 from functools import partial
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from pages.kit.text import Text
 from pages.practice import sheets
+from pages.practice.address import LARGEST
 from pages.practice.catalogue import DRILLS
-from pages.practice.drills import MAX_PROBLEMS, MAX_SEED, worksheet
+from pages.practice.views.desk import desk
 
-SEED = "interview:seed"
+_ICON = ":material/download:"
 
 
-def _download(text: Text, name: str, file: str, make: Callable[[], str]) -> None:
-    label, icon = text(f"sheets.{name}"), ":material/download:"
-    st.download_button(label, make, f"{file}.html", "text/html", f"download-{name}", on_click="ignore", icon=icon)
+def _take_choices(text: Text) -> list[str]:
+    """Take up what the fields hold, and give the names of those that are out of range."""
+    choices = desk().choices
+    choices.kinds = tuple(st.session_state[f"kinds-{text.lang}"])
+    refused = []
+    for name, largest in LARGEST.items():
+        if 1 <= st.session_state[name] <= largest:
+            setattr(choices, name, st.session_state[name])
+        else:
+            refused.append(name)
+    return refused
+
+
+def _send(text: Text, name: str) -> None:
+    """The sheet is made after the click, as a download button's file could predate a number typed just before."""
+    if _take_choices(text):
+        return
+    choices = desk().choices
+    keys = {"tab": "print", "seed": choices.seed, "size": choices.size}
+    if choices.kinds:
+        keys["kinds"] = ",".join(choices.kinds)
+    link = f"{st.context.url or '/interview'}?{urlencode(keys, safe=',')}"
+    paper = sheets.Paper(choices.seed, choices.size, choices.kinds, link)
+    if name == "worksheet":
+        desk().send(f"worksheet-{choices.seed}.html", sheets.worksheet(text, paper))
+    else:
+        desk().send(f"answer-key-{choices.seed}.html", sheets.answer_key(text, paper))
+
+
+def _worksheet(text: Text) -> None:
+    choices = desk().choices
+    st.markdown(f"**{text('sheets.worksheet')}**\n\n{text('print.worksheet')}")
+    with st.container(horizontal=True):
+        for name in LARGEST:  # with a range of its own, a field would keep its last value and complain in English
+            st.number_input(text(f"print.{name}"), value=getattr(choices, name), step=1, key=name)
+    st.multiselect(
+        text("print.kinds"),
+        list(DRILLS),
+        choices.kinds,
+        format_func=lambda kind: text(f"drill.{kind}.title"),
+        placeholder=text("print.all_kinds"),
+        key=f"kinds-{text.lang}",
+    )
+    with st.container(horizontal=True):
+        for name in ("worksheet", "key"):
+            st.button(text(f"sheets.{name}"), f"download-{name}", icon=_ICON, on_click=_send, args=(text, name))
+    for name in _take_choices(text):
+        st.error(text("print.bad_number", name=text(f"print.{name}"), high=LARGEST[name]))
 
 
 def show(text: Text) -> None:
     st.caption(text("print.hint"))
     left, right = st.columns([2, 1], border=True)
     with left:
-        st.markdown(f"**{text('sheets.worksheet')}**\n\n{text('print.worksheet')}")
-        linked = st.session_state.get(SEED, 1)
-        with st.container(horizontal=True):
-            seed = st.number_input(text("print.seed"), 1, MAX_SEED, linked, key="seed", persist_state="session")
-            size = st.number_input(text("print.size"), 1, MAX_PROBLEMS, 10, key="size", persist_state="session")
-        titles = {kind: text(f"drill.{kind}.title") for kind in DRILLS}
-        kinds = st.session_state["interview:kinds"] = st.multiselect(
-            text("print.kinds"),
-            list(titles),
-            st.session_state.get("interview:kinds", []),
-            format_func=titles.__getitem__,
-            placeholder=text("print.all_kinds"),
-            key=f"kinds-{text.lang}",
-        )
-        problems = worksheet(seed, size, kinds)
-        with st.container(horizontal=True):
-            _download(text, "worksheet", f"worksheet-{seed}", partial(sheets.worksheet, text, seed, problems))
-            _download(text, "key", f"answer-key-{seed}", partial(sheets.answer_key, text, seed, problems))
+        _worksheet(text)
     with right:
         st.markdown(f"**{text('sheets.summary')}**\n\n{text('print.summary')}")
-        _download(text, "summary", "dynamics-summary", partial(sheets.summary, text))
-    st.query_params["seed"] = str(seed)
+        st.download_button(
+            text("sheets.summary"),
+            partial(sheets.summary, text),
+            "dynamics-summary.html",
+            "text/html",
+            key="download-summary",
+            on_click="ignore",
+            icon=_ICON,
+        )

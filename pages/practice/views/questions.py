@@ -7,19 +7,22 @@ import streamlit as st
 
 from pages.kit.text import Text
 from pages.practice import bank
-from pages.practice.views.common import STATUS_ICONS, choose, keeper, level_badge, model_answer, self_marking
+from pages.practice.address import STATUSES
+from pages.practice.views.common import STATUS_ICONS, choose, fold, keeper, level_badge, model_answer, self_marking
+from pages.practice.views.desk import desk
 
 
-def _mark(item: str, key: str, right: bool) -> None:
+def _mark(item: str, right: bool) -> None:
     keeper().record(item, right)
-    st.session_state[key] = False  # folds the answer away
+    desk().work.unfolded[item] = False
 
 
 def show(text: Text) -> None:
-    questions, progress = list(bank.questions(text.lang).values()), keeper().progress
+    questions = list(bank.questions(text.lang).values())
+    progress = keeper().progress
     topics = {"": text("choose.all_topics")} | {q.page: bank.topic_name(q.page, text.lang) for q in questions}
-    levels = {0: text("choose.all_levels")} | {level: text(f"levels.{level}") for level in bank.LEVELS}
-    statuses = {"": text("choose.all_questions")} | {status: text(f"status.{status}") for status in ("new", "missed")}
+    levels = {"": text("choose.all_levels")} | {str(level): text(f"levels.{level}") for level in bank.LEVELS}
+    statuses = {"": text("choose.all_questions")} | {status: text(f"status.{status}") for status in STATUSES}
     with st.container(horizontal=True):
         topic = choose(st.selectbox, text, "topic", topics, width=220)
         level = choose(st.segmented_control, text, "level", levels, required=True)
@@ -28,16 +31,17 @@ def show(text: Text) -> None:
     shown = [
         q
         for q in questions
-        if topic in ("", q.page) and level in (0, q.level) and status in ("", progress.status(q.item))
+        if topic in ("", q.page) and level in ("", str(q.level)) and status in ("", progress.status(q.item))
     ]
     st.caption(text("bank.hint", count=len(shown)) if shown else text("bank.none"))
     for page, group in groupby(shown, lambda question: question.page):
         with st.container(gap="xsmall"):
             st.markdown(f"**{topics[page]}**")
             for question in group:
-                label, key = f"{level_badge(text, question.level)} {question.question}", f"open-{question.item}"
+                label = f"{level_badge(text, question.level)} {question.question}"
                 icon = STATUS_ICONS[progress.status(question.item)]
-                if (card := st.expander(label, key=key, icon=icon, on_change="rerun")).open:
+                card = fold(label, question.item, icon)
+                if card.open:
                     with card:
                         model_answer(text, question)
-                        self_marking(text, question, question.item, partial(_mark, question.item, key))
+                        self_marking(text, question, question.item, partial(_mark, question.item))

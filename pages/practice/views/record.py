@@ -10,7 +10,8 @@ from pages.practice.derivation import ROUTES
 from pages.practice.mock import drill_item
 from pages.practice.progress import Progress, dumps, loads
 from pages.practice.views import derive
-from pages.practice.views.common import component, keeper
+from pages.practice.views.common import keeper
+from pages.practice.views.desk import component
 
 STORAGE_KEY = "dynamics-lab.progress"
 _SHOWN_ROUNDS = 10
@@ -28,6 +29,8 @@ def save() -> None:
     seen = {"text": held.text, "blocked": held.blocked} if held.heard else None
     data = {"key": STORAGE_KEY, "seen": seen, "write": held.to_write()}
     component("storage")(key="storage", data=data, on_stored_change=listen)
+    if not held.heard:  # after a lost connection the browser's report is the same as before, and is no change
+        listen()
 
 
 def notice(text: Text) -> None:
