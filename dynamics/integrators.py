@@ -144,8 +144,8 @@ class _ImplicitSolver:
 
         # The larger the system, the sooner a call returns, so that its work can be counted in time.
         operations = ca.n_nodes(ode)
-        samples = int(np.clip(200_000 / operations, 2, 50))
-        most_steps = int(np.clip(20_000_000 / operations, 300, 3000))  # for each sample
+        samples = int(np.clip(50_000 / operations, 1, 50))
+        most_steps = int(np.clip(50_000_000 / operations, 300, 5000))  # for each sample
         options = {"reltol": TOLERANCE / 10, "abstol": TOLERANCE / 10, "max_step_size": 1.0}
         options |= {"max_num_steps": most_steps, "disable_internal_warnings": True, "show_eval_warnings": False}
         self._solver = ca.integrator("bdf", "cvodes", problem, 0.0, list(range(1, samples + 1)), options)
@@ -228,8 +228,8 @@ def integrate(
     start = np.asarray(x0, dtype=float)
     structure, numbers = flatten((system,))
     attempts, cost = _adaptive_steps(structure, len(numbers), len(start), len(breaks))
-    # The implicit method first traces ∂f/∂x, which takes about as long as five explicit steps for each state.
-    jacobian_cost = 5 * len(start) * cost / _BATCH
+    # To trace ∂f/∂x and get going, the implicit method takes about as long as twenty explicit steps for each state.
+    starting_cost = 20 * len(start) * cost / _BATCH
     spacing = times[1]
     settings = np.tile(np.r_[spacing, tolerance, breaks, numbers], _BATCH)
     batches = [np.r_[0.0, spacing, start][None]]  # rows of (t, h, x)
@@ -246,9 +246,9 @@ def integrate(
         if not (step > _HAIR * 10 and np.abs(x).max() < _DIVERGED):
             raise InputError(f"the motion diverges at t = {t:.3g} s", code="diverged", t=t)
         crawling = len(batches) * _BATCH > 1000 + 8 * t / spacing and step < spacing / 8
-        if stiff and crawling and jacobian_cost < work_left:
+        if stiff and crawling and starting_cost < work_left:
             stiff = False
-            solution = _integrate_stiff(system, start, times, work_left - jacobian_cost)
+            solution = _integrate_stiff(system, start, times, work_left - starting_cost)
             if solution is not None:
                 return solution
         if work_left < 0:

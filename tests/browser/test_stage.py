@@ -297,7 +297,7 @@ def test_a_step_shows_hidden_curves_waits_for_the_run_and_ignores_a_double_click
     page, steps = visit("pendulum?hide=energy.kinetic,torque.gravity"), TEXT.get("steps")
     switched_off = page.locator(".plot .legend button[aria-pressed=false]")
     expect(switched_off).not_to_have_count(0)
-    press(page, "Walkthrough")
+    press(page, TEXT("stage.walkthrough"))
     expect(switched_off).to_have_count(0)
     strip = page.locator(".walkthrough")
     strip.locator(".answers button").first.click()

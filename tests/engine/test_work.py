@@ -1,9 +1,11 @@
 """A run's work is counted, whichever method does it, and a run can be called off."""
 
+import numpy as np
 import pytest
 
 import dynamics as dyn
 from dynamics import integrators
+from dynamics.robot_motion import let_go
 from dynamics.work import supervised
 
 
@@ -30,7 +32,7 @@ def test_the_implicit_methods_work_counts_toward_the_limit(monkeypatch):
 
     monkeypatch.setattr(integrators._ImplicitSolver, "advance", costly)
     with pytest.raises(dyn.InputError) as refusal:
-        dyn.simulate(chain(3), [0] * 3, [0] * 3, 10)
+        let_go(chain(3), np.zeros(3), 5, 241)
     assert refusal.value.code == "work_limit"
     assert len(counted) == 1 and counted[0] > 0
 
@@ -44,5 +46,5 @@ def test_a_supervisor_can_call_off_a_stiff_run():
             raise TimeoutError
 
     with supervised(impatient), pytest.raises(TimeoutError):
-        dyn.simulate(chain(3), [0] * 3, [0] * 3, 10)
+        let_go(chain(3), np.zeros(3), 5, 241)
     assert len(visits) == 6
