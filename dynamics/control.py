@@ -6,10 +6,10 @@ With the error e = q_d − q, and hats for what the controller believes:
     gravity compensation    τ = PID + Ĝ(q)
     feedforward             τ = PID + M̂(q_d) q̈_d + Ĉ(q_d, q̇_d) q̇_d + Ĝ(q_d)
     computed torque         τ = M̂(q) (q̈_d + PID) + Ĉ(q, q̇) q̇ + Ĝ(q)
-    impedance               τ = Jᵀ (K (x_d − x) + D (ẋ_d − ẋ)) + M̂(q) q̈_d + Ĉ(q, q̇) q̇ + Ĝ(q)
+    stiffness and damping   τ = Jᵀ (K (x_d − x) + D (ẋ_d − ẋ)) + M̂(q) q̈_d + Ĉ(q, q̇) q̇ + Ĝ(q)
 
-Each is a `Drive` for `simulation.simulate`, on any model whose joints have one freedom each. They act continuously
-and measure exactly. A gain is one float for all joints, or a tuple with one for each.
+Each is a `Drive` for `simulation.simulate`, on any model whose joints have one degree of freedom each. They act
+continuously and measure exactly. A gain is one float for all joints, or a tuple with one for each.
 """
 
 from dataclasses import dataclass
@@ -64,7 +64,9 @@ class PID(Drive):
     def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
         q_d, v_d, _ = self.path.state(t)
         pd = _per_joint(self.kp) * (q_d - q) + _per_joint(self.kd) * (v_d - v)
-        return (pd, z) if self.ki is None else (pd + _per_joint(self.ki) * z, q_d - q)
+        if self.ki is None:
+            return pd, z
+        return pd + _per_joint(self.ki) * z, q_d - q
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ class Feedforward(Drive):
 
 @dataclass(frozen=True)
 class ComputedTorque(Drive):
-    """The feedback asks for an acceleration. With an exact model ë + Kd ė + Kp e = 0, in every pose.
+    """The feedback asks for an acceleration. With an exact model ë + Kd ė + Kp e = 0, in every configuration.
 
     The feedback acts through M̂, so to drop the inertial term and keep the loop closed, set `anticipation` to 0.0.
     """
@@ -102,15 +104,16 @@ class ComputedTorque(Drive):
 
     def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
         correction, z_rate = self.feedback.command(t, q, v, z)
-        return self.belief.torque(q, v, self.anticipation * self.feedback.path.state(t)[2] + correction), z_rate
+        _, _, a_d = self.feedback.path.state(t)
+        return self.belief.torque(q, v, self.anticipation * a_d + correction), z_rate
 
 
 @dataclass(frozen=True, eq=False)
 class Impedance(Drive):
-    """A spring and a damper between a `point` of a body and where the path would put it.
+    """Stiffness and damping control: a spring and a damper between a `point` of a body and where the path would put it.
 
-    The mechanism keeps its own inertia, so no force sensor and no inverse of J is needed. A steady push F moves the
-    point by F / stiffness.
+    Full impedance control also sets the point's apparent mass, which takes a force sensor and the inverse of J. Here
+    the mechanism keeps its own inertia, so neither is needed. A steady push F moves the point by F / stiffness.
     """
 
     path: Path

@@ -1,6 +1,6 @@
 """Where should the joints be at time t? Paths to follow, for `simulation.follow` or for a controller.
 
-The quintic s(u) = 10u³ − 15u⁴ + 6u⁵ goes from 0 to 1 with no speed or acceleration at either end, so the torque that
+The quintic s(u) = 10u³ − 15u⁴ + 6u⁵ goes from 0 to 1 with no velocity or acceleration at either end, so the torque that
 it takes has no jumps. Over a distance D in a time T, its speed peaks at 15 D / 8 T.
 """
 
@@ -87,7 +87,7 @@ def point_to_point(start: ArrayLike, goal: ArrayLike, duration: float) -> Moves:
 
 @dataclass(frozen=True)
 class SteadyRates(Path):
-    """Every joint turns at its own constant speed."""
+    """Every joint turns at its own constant velocity."""
 
     start: tuple[float, ...]
     rates: tuple[float, ...]
@@ -96,12 +96,26 @@ class SteadyRates(Path):
         return ca.vertcat(*self.start) + ca.vertcat(*self.rates) * t
 
 
+@dataclass(frozen=True)
+class Instant(Path):
+    """One state, the same whatever t. It is a snapshot and not a motion, so no energy balance goes with it."""
+
+    q: tuple[float, ...]
+    qd: tuple[float, ...]
+    qdd: tuple[float, ...]
+
+    def state(self, t: Expr) -> tuple[Expr, Expr, Expr]:
+        return ca.vertcat(*self.q), ca.vertcat(*self.qd), ca.vertcat(*self.qdd)
+
+
 def two_link_angles(
     l1: Parameter, l2: Parameter, x: Parameter, y: Parameter, elbow: Parameter = 1.0
 ) -> tuple[Parameter, Parameter]:
     """Inverse kinematics by the law of cosines, with q2 of the sign of `elbow`. Out of reach, the arm points there."""
-    q2 = elbow * ca.acos(ca.fmin(ca.fmax((x**2 + y**2 - l1**2 - l2**2) / (2 * l1 * l2), -1), 1))
-    return ca.atan2(y, x) - ca.atan2(l2 * ca.sin(q2), l1 + l2 * ca.cos(q2)), q2
+    cosine = (x**2 + y**2 - l1**2 - l2**2) / (2 * l1 * l2)
+    q2 = elbow * ca.acos(ca.fmin(ca.fmax(cosine, -1), 1))
+    q1 = ca.atan2(y, x) - ca.atan2(l2 * ca.sin(q2), l1 + l2 * ca.cos(q2))
+    return q1, q2
 
 
 @dataclass(frozen=True)
@@ -124,7 +138,8 @@ class TipCircle(Path):
             raise InputError("the circle leaves the arm's workspace", code="circle_out_of_reach")
 
     def position(self, t: Expr) -> Expr:
-        x, y = self.distance + self.radius * ca.cos(self.rate * t), self.radius * ca.sin(self.rate * t)
+        x = self.distance + self.radius * ca.cos(self.rate * t)
+        y = self.radius * ca.sin(self.rate * t)
         q1, q2 = two_link_angles(self.l1, self.l2, x, y, self.elbow)
         return ca.vertcat(q1 + self.bearing, q2)
 

@@ -8,12 +8,16 @@ q1   l1                 I: moment of inertia about that centre
 
 from dataclasses import replace
 
-from dynamics.errors import finite, non_negative, positive
+import numpy as np
+
+from dynamics.crba import crba
+from dynamics.errors import InputError, finite, non_negative, positive
 from dynamics.forces import Damper, Friction
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
 from dynamics.model import WORLD, Body, Model
 from dynamics.robot import carrying
+from dynamics.tracing import numeric
 
 
 def two_link_arm(
@@ -30,7 +34,8 @@ def two_link_arm(
     """A link whose `lc` or `I` is left out takes that of a uniform slender rod. Use g = 0 for a horizontal plane."""
 
     def link(n: int, m: float, l: float, lc: float | None, I: float | None) -> Inertia:
-        m, l = positive(f"m{n}", m), positive(f"l{n}", l)
+        m = positive(f"m{n}", m)
+        l = positive(f"l{n}", l)
         lc = l / 2 if lc is None else finite(f"lc{n}", lc)
         I = m * l * l / 12 if I is None else non_negative(f"I{n}", I)
         return Inertia(m, (lc, 0, 0), (0, I, I))
@@ -38,6 +43,13 @@ def two_link_arm(
     upper = Body("q1", WORLD, Revolute(), link(1, m1, l1, lc1, I1))
     fore = Body("q2", 0, Revolute(), link(2, m2, l2, lc2, I2), origin=(l1, 0, 0))
     return Model((upper, fore), (0, -non_negative("g", g), 0))
+
+
+def check_inertia(arm: Model) -> None:
+    """Point masses can leave a motion that moves no mass. det M is least with the arm straight, so look there."""
+    smaller, larger = np.linalg.eigvalsh(numeric(crba, arm)([0.0, 0.0]))
+    if smaller <= 1e-12 * larger:
+        raise InputError("M is singular: a motion of the arm moves no mass", code="massless_motion")
 
 
 def with_payload(arm: Model, mass: float, distance: float) -> Model:

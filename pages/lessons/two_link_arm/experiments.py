@@ -1,6 +1,6 @@
 """The arm's deeper studies. Each is for the arm that the sliders describe."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,7 +11,7 @@ from dynamics.free_bodies import terms_by_energy, terms_by_recursion
 from dynamics.method_costs import METHODS, MOST_LINKS, costs
 from dynamics.passivity import skew_check
 from dynamics.rnea import rnea
-from dynamics.systems.arm import with_gearboxes
+from dynamics.systems.arm import check_inertia, with_gearboxes
 from dynamics.task_space import apparent_masses, pose_of, reaching
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context
@@ -22,11 +22,12 @@ from pages.kit.panels import mass_plot, wrapped
 from pages.kit.text import Text
 from pages.lessons._tables import show_table
 from pages.lessons.two_link_arm.formulas import cursor_of, shown
-from pages.scenes.two_link_arm.controls import LAWS, MODEL_LAWS
+from pages.scenes.two_link_arm.controls import LAWS, MODEL_LAWS, PATHS
 from pages.scenes.two_link_arm.drive import G_CM2, arm_of, tip_of, trial_of
 
 _TURN = np.linspace(-180, 180, 121)
-_TERMS = {"use_inertia": "M q̈", "use_velocity": "C q̇", "use_gravity": "G", "use_friction": "τ_f"}
+_TERMS = {"use_inertia": "M q̈", "use_velocity": "C q̇", "use_gravity": "G", "use_friction": r"$\tau_f$"}
+_SURPRISE = 0.5  # kg
 
 
 def _bent(degrees: Array) -> Array:
@@ -34,26 +35,41 @@ def _bent(degrees: Array) -> Array:
 
 
 def recursion(context: Context) -> None:
-    v, text, trial = context.values, context.text, trial_of(context.values)
-    motion, k = trial.motion, cursor_of(context, trial)
+    v = context.values
+    text = context.text
+    trial = trial_of(v)
+    motion = trial.motion
+    k = cursor_of(context, trial)
     q, qd, qdd = motion.q[k], motion.qd[k], motion.qdd[k]
     ours = numeric(terms_by_recursion, trial.arm)(q, qd)
     theirs = numeric(terms_by_energy, trial.arm, tip_of(v))(q, qd, qdd, [0, 0])
-    calls = [("0,0,g", "G", ours["G"], theirs["G"]), (r"\dot q,0,0", r"C\dot q", ours["Cv"], theirs["Cv"])]
-    calls += [(f"0,e_{j},0", f"(M_{{1{j}}},M_{{2{j}}})", ours["M"][:, j - 1], theirs["M"][:, j - 1]) for j in (1, 2)]
-    whole = numeric(rnea, trial.arm)(q, qd, qdd)
-    calls.append((r"\dot q,\ddot q,g", r"M\ddot q+C\dot q+G", whole, theirs["torque"]))
-    st.markdown(rf"$t={motion.t[k]:.2f},\quad q={shown(q)},\quad \dot q={shown(qd)},\quad \ddot q={shown(qdd)}$")
+    calls = [
+        ("0,0,g", "G", ours["G"], theirs["G"]),
+        (r"\dot q,0,0", r"C\dot q", ours["Cv"], theirs["Cv"]),
+        ("0,e_1,0", "(M_{11},M_{21})", ours["M"][:, 0], theirs["M"][:, 0]),
+        ("0,e_2,0", "(M_{12},M_{22})", ours["M"][:, 1], theirs["M"][:, 1]),
+        (r"\dot q,\ddot q,g", r"M\ddot q+C\dot q+G", numeric(rnea, trial.arm)(q, qd, qdd), theirs["torque"]),
+    ]
+
+    def precisely(value: Array) -> str:
+        return shown(value, digits=6)
+
+    state = rf"q={precisely(q)},\quad \dot q={precisely(qd)},\quad \ddot q={precisely(qdd)}"
+    st.markdown(rf"$t={motion.t[k]:.2f},\quad {state}$")
     heading = [text("lesson.call"), text("lesson.gives"), text("labels.newton_euler"), text("labels.lagrange")]
     rows = [
-        [rf"$\mathrm{{NE}}(q,{given})$", f"${name}$", f"${shown(a)}$", f"${shown(b)}$"] for given, name, a, b in calls
+        [rf"$\mathrm{{NE}}(q,{given})$", f"${name}$", f"${precisely(a)}$", f"${precisely(b)}$"]
+        for given, name, a, b in calls
     ]
     show_table(heading, rows)
-    context.button(text("lesson.step_through"), {"ne_step": 1}, ["newton_euler"], keep=True)
+    with st.container(horizontal=True):
+        context.button(text("lesson.type_state"), {"motion": "state"}, keep=True)
+        context.button(text("lesson.step_through"), {"ne_step": 1}, ["newton_euler"], keep=True)
 
 
 def cost(context: Context) -> None:
-    text, links = context.text, range(1, MOST_LINKS + 1)
+    text = context.text
+    links = range(1, MOST_LINKS + 1)
     if costs.cache_info().currsize < MOST_LINKS:
         place = st.empty()
         if not place.button(text("lesson.count"), type="primary"):
@@ -68,14 +84,16 @@ def cost(context: Context) -> None:
         context.chart(Plot("cost", "", curves, text("labels.links")), 420)
     with right:
         context.chart(Plot("log_cost", "", curves, text("labels.links"), log_y=True), 420)
-    most, two = costs(MOST_LINKS), costs(2)
+    most = costs(MOST_LINKS)
+    two = costs(2)
     found = {"per_link": most["rnea"] - costs(MOST_LINKS - 1)["rnea"], "rnea": most["rnea"], "rnea2": two["rnea"]}
     found |= {"matrices": most["lagrange_matrices"], "matrices2": two["lagrange_matrices"]}
     st.markdown(text("lesson.cost_result", links=MOST_LINKS, **found))
 
 
 def inertia(context: Context) -> None:
-    text, trial = context.text, trial_of(context.values)
+    text = context.text
+    trial = trial_of(context.values)
     M = dyn.mass_matrix(trial.arm, _bent(_TURN))
     entries = [Curve(curve.name, curve.y, x=_TURN, label=curve.label) for curve in mass_plot(M).curves]
     smaller, larger = np.linalg.eigvalsh(M).T
@@ -96,7 +114,8 @@ def inertia(context: Context) -> None:
 
 
 def gravity(context: Context) -> None:
-    v, text = context.values, context.text
+    v = context.values
+    text = context.text
     if v.plane == "horizontal":
         st.caption(text("lesson.no_gravity"))
     grid = np.stack(np.meshgrid(_TURN[::2], _TURN[::2]), axis=-1)
@@ -118,9 +137,12 @@ def gravity(context: Context) -> None:
 
 
 def skew(context: Context) -> None:
-    text, trial = context.text, trial_of(context.values)
-    motion, k = trial.motion, cursor_of(context, trial)
-    found, names = numeric(skew_check, trial.arm)(motion.q, motion.qd), ("christoffel", "other_c")
+    text = context.text
+    trial = trial_of(context.values)
+    motion = trial.motion
+    k = cursor_of(context, trial)
+    found = numeric(skew_check, trial.arm)(motion.q, motion.qd)
+    names = ("christoffel", "other_c")
     curves = []
     for name, column in zip(names, st.columns(2), strict=True):
         S = found[name]
@@ -134,7 +156,9 @@ def skew(context: Context) -> None:
 
 
 def singularity(context: Context) -> None:
-    v, text, angles = context.values, context.text, np.geomspace(0.5, 90, 120)
+    v = context.values
+    text = context.text
+    angles = np.geomspace(0.5, 90, 120)
     pose = pose_of(arm_of(v), tip_of(v), _bent(angles))
     torques, rates = reaching(pose.tip, pose.J, force=10, speed=0.1)
     plots = (("leverage", "N·m", torques.round(12)), ("reach_rates", "rad/s", rates))
@@ -147,8 +171,12 @@ def singularity(context: Context) -> None:
 
 
 def gears(context: Context) -> None:
-    v, text, ratios = context.values, context.text, np.linspace(1, 160, 54)
-    arm, q = arm_of(v), _bent(_TURN[::10])
+    v = context.values
+    text = context.text
+    ratios = np.linspace(1, 160, 54)
+    arm = arm_of(v)
+    check_inertia(arm)
+    q = _bent(_TURN[::10])
     M = np.array([dyn.mass_matrix(with_gearboxes(arm, ratio, v.rotor * G_CM2), q) for ratio in ratios])
     coupling = (np.abs(M[..., 0, 1]) / np.sqrt(M[..., 0, 0] * M[..., 1, 1])).max(axis=1)
     variation = np.ptp(M[..., 0, 0], axis=1) / M[..., 0, 0].max(axis=1)
@@ -160,28 +188,45 @@ def gears(context: Context) -> None:
 def _peak_error(v: Values, text: Text) -> str:
     try:
         trial = trial_of(v)
-    except dyn.InputError:
+    except dyn.InputError as error:
+        if error.code == "massless_motion":  # the arm's fault, not this controller's
+            raise
         return text("lesson.too_fast")
     return text("lesson.ran_away") if trial.ran_away else f"{trial.tip_error.max():.1f}"
 
 
+def _with_a_path(v: Values) -> str:
+    return v.motion if v.motion in PATHS else "move"
+
+
+def _terms_in(law: str) -> Collection[str]:
+    """The switches that this controller's model has."""
+    if law in MODEL_LAWS:
+        return _TERMS
+    return ["use_gravity"] if law == "pd_gravity" else []
+
+
 def comparison(v: Values, text: Text) -> Iterator[list[str]]:
-    """A heading, then a row for each controller."""
+    """A heading, then a row for each controller. Every column carries the unknown load that is set."""
     terms = [term for term in _TERMS if term != "use_friction" or v.viscous or v.dry]
-    without = [text("lesson.without", term=_TERMS[term]).replace("τ_f", r"$\tau_f$") for term in terms]
-    yield [text("controls.control"), text("lesson.whole"), *without, text("lesson.surprise")]
-    task = v | dict.fromkeys(_TERMS, True) | {"extra_payload": 0.0, "motion": v.motion.replace("manual", "move")}
+    without = [text("lesson.without", term=_TERMS[term]) for term in terms]
+    heavier = v.extra_payload + _SURPRISE
+    yield [text("controls.control"), text("lesson.whole"), *without, text("lesson.surprise", load=heavier)]
     for law in LAWS:
-        used = terms if law in MODEL_LAWS else ["use_gravity"] * (law == "pd_gravity")
-        changes = [{}, *({term: False} if term in used else None for term in terms), {"extra_payload": 0.5}]
-        cells = ["–" if one is None else _peak_error(Values(task | one, control=law), text) for one in changes]
-        yield [text(f"options.control.{law}"), *cells]
+        task = Values(v | dict.fromkeys(_TERMS, True), motion=_with_a_path(v), control=law)
+        row = [text(f"options.control.{law}"), _peak_error(task, text)]
+        for term in terms:
+            row.append(_peak_error(Values(task | {term: False}), text) if term in _terms_in(law) else "–")
+        yield [*row, _peak_error(Values(task, extra_payload=heavier), text)]
 
 
 def controllers(context: Context) -> None:
-    v, text = context.values, context.text
-    if v.motion == "manual":
+    v = context.values
+    text = context.text
+    if v.motion not in PATHS:
         st.caption(text("lesson.needs_path"))
+    if v.extra_payload:
+        st.caption(text("lesson.unknown_load", load=v.extra_payload))
     asked = (text.lang, {name: value for name, value in v.items() if name != "control"})
     if st.session_state.get("arm-comparison", (None,))[0] != asked:
         place = st.empty()
@@ -197,7 +242,7 @@ def controllers(context: Context) -> None:
     show_table(heading, rows)
     with st.container(horizontal=True):
         for law in LAWS:
-            task = {"control": law, "motion": v.motion.replace("manual", "move")}
+            task = {"control": law, "motion": _with_a_path(v)}
             context.button(text(f"options.control.{law}"), task, ["error"], keep=True)
 
 

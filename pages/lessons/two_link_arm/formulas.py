@@ -1,5 +1,7 @@
 """The arm's derivation: Lagrange's route by SymPy, and Newton-Euler's with the engine's numbers."""
 
+import re
+
 import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
@@ -10,8 +12,8 @@ from dynamics.tracing import numeric
 from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
 from pages.lessons._arm import CHRISTOFFEL, Jm, N, along, derived, l1, l2, link_values, q1, q2
-from pages.lessons._symbolic import Symbolic, formula, latex
-from pages.scenes.two_link_arm.drive import Trial, arm_of, joint_inertias, tip_of, trial_of
+from pages.lessons._symbolic import Symbolic, formula
+from pages.scenes.two_link_arm.drive import Trial, arm_of, joint_inertias, known_arm, tip_of, trial_of
 
 JACOBIAN = (along(l1, q1) + along(l2, q1 + q2)).jacobian([q1, q2])
 
@@ -25,15 +27,18 @@ def cursor_of(context: Context, trial: Trial) -> int:
     return int(np.abs(trial.motion.t - context.t).argmin())
 
 
-def shown(value: ArrayLike) -> str:
+def shown(value: ArrayLike, digits: int = 4) -> str:
     """A number, or a vector as a row."""
-    numbers = [latex(sp.Float(x)) if abs(x) > 1e-9 else "0" for x in np.atleast_1d(value)]
+    numbers = [f"{x:.{digits}g}" if abs(x) > 1e-9 else "0" for x in np.atleast_1d(value)]
+    numbers = [re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number) for number in numbers]
     return numbers[0] if len(numbers) == 1 else "(" + r",\ ".join(numbers) + ")"
 
 
 def _recursion(context: Context) -> list[Formula]:
-    v, trial = context.values, trial_of(context.values)
-    motion, k = trial.motion, cursor_of(context, trial)
+    v = context.values
+    trial = trial_of(v)
+    motion = trial.motion
+    k = cursor_of(context, trial)
     state = motion.q[k], motion.qd[k], motion.qdd[k], trial.force[k]
     links = [numeric(link_balance, trial.arm, tip_of(v), i, True)(*state) for i in (0, 1)]
 
@@ -63,26 +68,40 @@ def _recursion(context: Context) -> list[Formula]:
     ]
 
 
+_PD = r"K_p e + K_d \dot e"
+_BIAS = r"\hat C \dot q + \hat G + \hat\tau_f"
+
+
 def _laws(v: Values) -> list[Formula]:
-    pd, rest = r"K_p e + K_d \dot e", r"\hat C \dot q + \hat G + \hat\tau_f"
+    inertias = rf"\bar M = \operatorname{{diag}}{shown(joint_inertias(known_arm(v)))}"
+    gains = rf"K_p = {v.kp:g},\quad K_d = {v.kd:g},\quad K_i = {v.ki:g}"
     return [
+        Formula(rf"\tau = \bar M ({_PD})", inertias),
+        Formula(rf"\tau = \bar M \left({_PD} + K_i \textstyle\int e\,dt\right)", gains),
+        Formula(rf"\tau = \bar M ({_PD}) + \hat G"),
+        Formula(rf"\tau = \bar M ({_PD}) + \left[\hat M \ddot q + {_BIAS}\right]_{{q = q_d(t)}}"),
+        Formula(rf"\tau = \hat M (\ddot q_d + {_PD}) + {_BIAS}"),
+    ]
+
+
+def _impedance(v: Values) -> list[Formula]:
+    spring = r"K \tilde x + D \dot{\tilde x}"
+    return [
+        Formula(r"M_d \ddot{\tilde x} + D \dot{\tilde x} + K \tilde x = -F,\qquad \tilde x = x_d - x"),
         Formula(
-            rf"\tau = \bar M \left({pd} + K_i \textstyle\int e\,dt\right)",
-            rf"\bar M = \operatorname{{diag}}{shown(joint_inertias(arm_of(v, v.payload)))}",
+            rf"\tau = \hat M J^{{-1}} \left[\ddot x_d - \dot J \dot q + M_d^{{-1}} ({spring} + F)\right]"
+            rf" + {_BIAS} - J^T F"
         ),
-        Formula(rf"\tau = \bar M ({pd}) + \hat G", rf"K_p = {v.kp:g},\quad K_d = {v.kd:g},\quad K_i = {v.ki:g}"),
-        Formula(rf"\tau = \bar M ({pd}) + \left[\hat M \ddot q + {rest}\right]_{{q = q_d(t)}}"),
-        Formula(rf"\tau = \hat M (\ddot q_d + {pd}) + {rest}"),
         Formula(
-            rf"\tau = J^T \left[K (x_d - x) + D (\dot x_d - \dot x)\right] + \hat M \ddot q_d + {rest}",
-            rf"K = {v.stiffness:g},\quad D = {v.damping:g}",
+            rf"\tau = J^T ({spring}) + \hat M \ddot q_d + {_BIAS}", rf"K = {v.stiffness:g},\quad D = {v.damping:g}"
         ),
     ]
 
 
 def derivation(context: Context) -> dict[str, list[Formula]]:
     v = context.values
-    found, values = derived(v.geared), values_of(v)
+    found = derived(v.geared)
+    values = values_of(v)
     entries = [formula(f"M_{{{i + 1}{j + 1}}}", found.M[i, j], values) for i, j in ((0, 0), (0, 1), (1, 1))]
     smooth = rf"\tanh(\dot q_i / {FRICTION_WIDTH:g})"
     return {
@@ -101,4 +120,5 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         ],
         "recursion": _recursion(context),
         "control": _laws(v),
+        "impedance": _impedance(v),
     }

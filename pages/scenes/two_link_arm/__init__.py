@@ -1,88 +1,137 @@
-"""The two-link arm: following a path exactly, under closed-loop control, or driven by hand."""
+"""The two-link arm: following a path exactly, under closed-loop control, driven by hand, or at one typed state."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Curve, Plot, Readout, Run, Table, View
+from pages.kit.drawing import Readout, Run, View
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
 from pages.scenes._arm import reach_for
 from pages.scenes.two_link_arm.controls import CHOICES, LAWS, law_of, more_controls
-from pages.scenes.two_link_arm.drive import TOP_SPEED, Trial, circle_of, loop_growth, trial_of
+from pages.scenes.two_link_arm.drive import (
+    SHORTEST_MOVE,
+    TOP_SPEED,
+    Trial,
+    circle_of,
+    goal_of,
+    loop_growth,
+    peak_speed,
+    trial_of,
+)
 from pages.scenes.two_link_arm.picture import arm_shapes
-from pages.scenes.two_link_arm.stepper import step_of
+from pages.scenes.two_link_arm.plots import TERMS, equation_of, plots_of, tables_of
+from pages.scenes.two_link_arm.stepper import step_notes, step_of
 
-TERMS = ("inertial", "coriolis", "centrifugal", "gravity", "friction", "external")
 _UNSTABLE = 0.05  # 1/s: slower growth would not show in a run
 _VISIBLE = 10.0  # mm
-
-
-def _panels(v: Values, trial: Trial) -> list[list[Plot | Table]]:
-    M, q = trial.terms["M"], np.degrees(trial.motion.q)
-    angles = [Curve(f"q{i + 1}", q[:, i], colour) for i, colour in enumerate(("blue", "orange"))]
-    first: list[Plot | Table] = [panels.energy_plot(trial.motion.balance), Plot("angles", "°", angles)]
-    if law_of(v) in (*LAWS, "off"):
-        wanted = np.degrees(trial.q_desired)
-        angles += [Curve(f"q{i + 1}_desired", wanted[:, i], angles[i].colour, "dash") for i in (0, 1)]
-        error = Plot("error", "mm", [Curve("tip_error", trial.tip_error.round(6), "red")])
-        first.insert(0 if law_of(v) in LAWS else 1, error)
-    return [
-        first,
-        [panels.mass_plot(M), Table("matrix", "kg·m²", M, ["1", "2"], ["1", "2"], heat=True)],
-        [panels.torque_plot("torque", trial.terms, 0, TERMS)],
-        [panels.torque_plot("elbow_torque", trial.terms, 1, TERMS)],
-    ]
+_HAND_DIGITS = 6  # for checking a hand calculation
 
 
 def _facts(trial: Trial) -> dict[str, float]:
-    terms, error = trial.terms, trial.tip_error
-    M, peaks = terms["M"], {name: np.abs(terms[name]).max(axis=0) for name in (*TERMS, "total")}
-    facts = {f"{name}{i + 1}": peak[i] for name, peak in peaks.items() for i in (0, 1)}
-    facts |= {f"M{i + 1}{j + 1}_range": np.ptp(M[:, i, j]) for i, j in ((0, 0), (0, 1), (1, 1))}
-    facts |= {"G1_low": terms["gravity"][:, 0].min(), "G1_high": terms["gravity"][:, 0].max()}
-    facts |= {"coupling": np.max(np.abs(M[:, 0, 1]) / np.sqrt(M[:, 0, 0] * M[:, 1, 1]))}
-    return facts | {"peak_error": error.max(), "middle_error": error[len(error) // 2], "final_error": error[-1]}
+    M = trial.terms["M"]
+    G1 = trial.terms["gravity"][:, 0]
+    error = trial.tip_error
+    facts = {
+        "M11_range": np.ptp(M[:, 0, 0]),
+        "M12_range": np.ptp(M[:, 0, 1]),
+        "M22_range": np.ptp(M[:, 1, 1]),
+        "coupling": np.max(np.abs(M[:, 0, 1]) / np.sqrt(M[:, 0, 0] * M[:, 1, 1])),
+        "G1_low": G1.min(),
+        "G1_high": G1.max(),
+        "peak_error": error.max(),
+        "middle_error": error[len(error) // 2],
+        "final_error": error[-1],
+    }
+    for name in (*TERMS, "total"):
+        facts[f"{name}1"], facts[f"{name}2"] = np.abs(trial.terms[name]).max(axis=0)
+    return facts
 
 
-def _loop_note(v: Values, trial: Trial, text: Text) -> list[str]:
+def _move_notes(v: Values, text: Text) -> list[str]:
+    """Where the move is not quite the one that the sliders name."""
+    notes = []
+    speed = peak_speed(v)
+    if 0 < speed < 0.999 * v.speed:
+        notes.append(text("notes.short_move", shortest=SHORTEST_MOVE, speed=speed))
+    shoulder_goal, _ = goal_of(v)
+    if abs(shoulder_goal - v.q1_goal) > 180:
+        notes.append(text("notes.short_way", angle=f"{shoulder_goal:g}".replace("-", "−")))
+    return notes
+
+
+def _loop_notes(v: Values, trial: Trial, text: Text) -> list[str]:
     growth = loop_growth(v, trial.q_desired[0])
     if growth > _UNSTABLE and (not v.dry or trial.tip_error.max() > _VISIBLE):
         return [text("notes.unstable", doubling=np.log(2) / growth)]
-    saturated = (np.abs(trial.terms["total"]) > np.array([v.limit1, v.limit2]) - 1e-6).any(axis=1)
+    limits = np.array([v.limit1, v.limit2])
+    saturated = (np.abs(trial.terms["total"]) > limits - 1e-6).any(axis=1)
     return [text("notes.saturated", share=max(saturated.mean(), 0.01))] if saturated.any() else []
+
+
+def _notes(v: Values, trial: Trial, text: Text) -> list[str]:
+    notes = step_notes(v, text) if v.ne_step else []
+    if law_of(v) in LAWS:
+        notes += _loop_notes(v, trial, text)
+    if trial.ran_away:
+        notes.append(text("notes.ran_away", speed=TOP_SPEED, t=trial.motion.t[-1]))
+    if v.motion == "move":
+        notes += _move_notes(v, text)
+    if v.motion == "state":
+        notes.append(text("notes.state"))
+    return notes
+
+
+def _columns(v: Values, trial: Trial) -> dict[str, ArrayLike]:
+    motion = trial.motion
+    pairs = {"qd{} (rad/s)": motion.qd, "qdd{} (rad/s²)": motion.qdd}
+    if v.motion == "state":  # it has no curves to export
+        pairs["q{} (deg)"] = np.degrees(motion.q)
+        pairs["M1{} (kg·m²)"] = trial.terms["M"][:, 0]
+        pairs["M2{} (kg·m²)"] = trial.terms["M"][:, 1]
+        pairs |= {name + "{} (N·m)": trial.terms[name] for name in (*TERMS, "total")}
+    columns: dict[str, ArrayLike] = {name.format(i + 1): x[:, i] for name, x in pairs.items() for i in (0, 1)}
+    return columns | {"tip_x (m)": trial.pose.tip[:, 0], "tip_y (m)": trial.pose.tip[:, 1]}
 
 
 def run(v: Values, text: Text) -> Run:
     trial = trial_of(v)
-    motion, terms, facts = trial.motion, trial.terms, _facts(trial)
-    equations = [panels.motion_equation(terms, motion.qdd, ("friction", "external"))]
-    notes = _loop_note(v, trial, text) if law_of(v) in LAWS else []
-    if trial.ran_away:
-        notes.append(text("notes.ran_away", speed=TOP_SPEED, t=motion.t[-1]))
+    frozen = v.motion == "state"
+    facts = _facts(trial)
+    equations = [equation_of(trial)]
     if v.ne_step:
-        view, equation, readouts, found = step_of(v, trial, text)
-        equations, facts = [equation, *equations], facts | found
-        notes.insert(0, text(f"notes.ne_step{v.ne_step}"))
+        view, equation, readouts, step_facts = step_of(v, trial, text)
+        equations.insert(0, equation)
+        facts |= step_facts
     else:
         view = View(arm_shapes(v, trial), 1.04 * (v.l1 + v.l2), title=text(f"options.plane.{v.plane}"))
-        readouts = [Readout(f"tau{i + 1}", terms["total"][:, i].round(9), "N·m", 3) for i in (0, 1)]
+        digits = _HAND_DIGITS if frozen else 4
+        readouts = [Readout(f"tau{i + 1}", trial.terms["total"][:, i], "N·m", digits) for i in (0, 1)]
     if law_of(v) in LAWS:
         readouts.append(Readout("peak_error", round(facts["peak_error"], 6), "mm", 3))
-    rates = {"qd{} (rad/s)": motion.qd, "qdd{} (rad/s²)": motion.qdd}
-    columns: dict[str, ArrayLike] = {name.format(i + 1): x[:, i] for name, x in rates.items() for i in (0, 1)}
-    columns |= {"tip_x (m)": trial.pose.tip[:, 0], "tip_y (m)": trial.pose.tip[:, 1]}
-    return Run(motion.t, [view], _panels(v, trial), equations, readouts, notes, motion.balance, facts, columns)
+    return Run(
+        trial.motion.t,
+        views=[view],
+        panels=tables_of(trial, text) if frozen else plots_of(v, trial),
+        equations=equations,
+        readouts=readouts,
+        notes=_notes(v, trial, text),
+        balance=None if frozen else trial.motion.balance,  # no time passes in an instant
+        facts=facts,
+        columns=_columns(v, trial),
+    )
 
 
 def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
-    """The tip sets the starting pose, or carries the circle with it."""
+    """The tip sets the starting configuration, or carries the circle with it."""
     if v.motion == "circle":
-        share = (np.hypot(*point) - circle_of(v).radius - abs(v.l1 - v.l2)) / (2 * min(v.l1, v.l2))
-        return {"circle_angle": np.degrees(np.arctan2(point[1], point[0])), "circle_distance": 100 * share}
-    end = "_goal" if handle == "goal" else ""
-    return dict(zip((f"q1{end}", f"q2{end}"), reach_for(v.l1, v.l2, point, v[f"q2{end}"]), strict=True))
+        x, y = point
+        distance = np.hypot(x, y) - circle_of(v).radius
+        share = (distance - abs(v.l1 - v.l2)) / (2 * min(v.l1, v.l2))
+        return {"circle_angle": np.degrees(np.arctan2(y, x)), "circle_distance": 100 * share}
+    shoulder, elbow = ("q1_goal", "q2_goal") if handle == "goal" else ("q1", "q2")
+    q1, q2 = reach_for(v.l1, v.l2, point, v[elbow])
+    return {shoulder: q1, elbow: q2}
 
 
 SCENE = Scene("two_link_arm", CHOICES, run, pose, more_controls)

@@ -5,18 +5,34 @@ from dataclasses import replace
 from pages.kit.controls import Choice, Control, Slider, Toggle, Values
 
 PATHS = ("move", "circle", "hold")
-JOINT_LAWS = ("pid", "pd_gravity", "feedforward", "computed")
+JOINT_LAWS = ("pd", "pid", "pd_gravity", "feedforward", "computed")
 LAWS = (*JOINT_LAWS, "impedance")
 MODEL_LAWS = ("feedforward", "computed", "impedance")
 LAST_NE_STEP = 9
 
 CHOICES = (
-    Choice("motion", (*PATHS, "manual"), main=True),
+    Choice("motion", (*PATHS, "manual", "state"), main=True),
     Choice("control", ("ideal", "off", *LAWS), main=True, when={"motion": PATHS}),
 )
 
-_MOVE, _CIRCLE, _MANUAL = ({"motion": (name,)} for name in ("move", "circle", "manual"))
-_POSED = {"motion": ("move", "hold", "manual")}
+_MOVE = {"motion": ("move",)}
+_CIRCLE = {"motion": ("circle",)}
+_MANUAL = {"motion": ("manual",)}
+_STATE = {"motion": ("state",)}
+_POSED = {"motion": ("move", "hold", "manual", "state")}
+_GEARED = {"geared": (True,)}
+
+# What can be typed
+_MASS = (0.001, 1000)
+_LOAD = (0, 1000)
+_LENGTH = (0.05, 5)
+_INERTIA = (0, 1000)
+_TORQUE = (-10_000, 10_000)
+_TORQUE_LIMIT = (0.001, 100_000)
+_TURN = (-360, 360)
+_ELBOW = (-180, 180)  # beyond this the forearm would pass through the upper arm
+_VELOCITY = (-100, 100)
+_ACCELERATION = (-10_000, 10_000)
 
 
 def _under(*laws: str) -> dict[str, tuple[str, ...]]:
@@ -24,57 +40,64 @@ def _under(*laws: str) -> dict[str, tuple[str, ...]]:
 
 
 _REST: tuple[Control, ...] = (
-    Slider("speed", 0.25, 8, 3, 0.05, "rad/s", when=_MOVE),
-    Slider("lap_speed", 1, 10, 4, 0.1, "rad/s", when=_CIRCLE),
-    Slider("tau1", -25, 25, 6, 0.1, "N·m", when=_MANUAL),
-    Slider("tau2", -8, 8, 1, 0.05, "N·m", when=_MANUAL),
-    Slider("kp", 10, 1600, 400, 10, "1/s²", when=_under(*JOINT_LAWS)),
-    Slider("kd", 0, 80, 40, 0.5, "1/s", when=_under(*JOINT_LAWS)),
-    Slider("ki", 0, 8000, 2000, 50, "1/s³", when=_under("pid")),
-    Slider("stiffness", 50, 2000, 300, 10, "N/m", when=_under("impedance")),
-    Slider("damping", 0, 150, 40, 1, "N·s/m", when=_under("impedance")),
-    Slider("extra_payload", 0, 3, 0, 0.05, "kg", when=_under(*LAWS)),
+    Slider("speed", 0.25, 8, 3, 0.05, "rad/s", when=_MOVE, limits=(0.05, 25)),
+    Slider("lap_speed", 1, 10, 4, 0.1, "rad/s", when=_CIRCLE, limits=(0.1, 25)),
+    Slider("tau1", -25, 25, 6, 0.1, "N·m", when=_MANUAL, limits=_TORQUE),
+    Slider("tau2", -8, 8, 1, 0.05, "N·m", when=_MANUAL, limits=_TORQUE),
+    Slider("kp", 10, 1600, 400, 10, "1/s²", when=_under(*JOINT_LAWS), limits=(0, 100_000)),
+    Slider("kd", 0, 80, 40, 0.5, "1/s", when=_under(*JOINT_LAWS), limits=(0, 1000)),
+    Slider("ki", 0, 8000, 2000, 50, "1/s³", when=_under("pid"), limits=(0, 1_000_000)),
+    Slider("stiffness", 50, 2000, 300, 10, "N/m", when=_under("impedance"), limits=(0, 100_000)),
+    Slider("damping", 0, 150, 40, 1, "N·s/m", when=_under("impedance"), limits=(0, 2000)),
+    Slider("extra_payload", 0, 3, 0, 0.05, "kg", when=_under(*LAWS), limits=_LOAD),
     Toggle("use_inertia", True, when=_under(*MODEL_LAWS)),
     Toggle("use_velocity", True, when=_under(*MODEL_LAWS)),
     Toggle("use_gravity", True, when=_under("pd_gravity", *MODEL_LAWS)),
     Toggle("use_friction", True, when=_under(*MODEL_LAWS)),
-    Slider("limit1", 2, 200, 100, 1, "N·m", when=_under(*LAWS)),
-    Slider("limit2", 1, 100, 50, 0.5, "N·m", when=_under(*LAWS)),
+    Slider("limit1", 2, 200, 100, 1, "N·m", when=_under(*LAWS), limits=_TORQUE_LIMIT),
+    Slider("limit2", 1, 100, 50, 0.5, "N·m", when=_under(*LAWS), limits=_TORQUE_LIMIT),
     Choice("plane", ("vertical", "horizontal")),
-    Slider("payload", 0, 5, 0, 0.05, "kg"),
-    Slider("m1", 0.5, 8, 2, 0.05, "kg"),
-    Slider("m2", 0.5, 8, 1.5, 0.05, "kg"),
-    Slider("l1", 0.2, 0.8, 0.5, 0.01, "m"),
-    Slider("l2", 0.2, 0.8, 0.4, 0.01, "m"),
-    Slider("com1", 0, 100, 44, 1, "%"),
-    Slider("com2", 0, 100, 45, 1, "%"),
-    Slider("I1", 0.01, 0.5, 0.05, 0.005, "kg·m²"),
-    Slider("I2", 0.01, 0.5, 0.025, 0.005, "kg·m²"),
-    Slider("force", 0, 50, 0, 0.5, "N"),
-    Slider("force_angle", -180, 180, 120, 1, "°"),
-    Slider("viscous", 0, 2, 0, 0.02, "N·m·s"),
-    Slider("dry", 0, 2, 0, 0.02, "N·m"),
-    Slider("q1", -180, 180, -60, 1, "°", when=_POSED),
-    Slider("q2", -180, 180, 60, 1, "°", when=_POSED),
-    Slider("q1_goal", -180, 180, 45, 1, "°", when=_MOVE),
-    Slider("q2_goal", -180, 180, 115, 1, "°", when=_MOVE),
-    Slider("circle_angle", -180, 180, 10, 1, "°", when=_CIRCLE),
-    Slider("circle_distance", 20, 80, 60, 1, "%", when=_CIRCLE),
-    Slider("circle_size", 10, 95, 70, 1, "%", when=_CIRCLE),
+    Slider("g", 0, 25, 9.81, 0.01, "m/s²", when={"plane": ("vertical",)}, limits=(0, 300)),
+    Slider("payload", 0, 5, 0, 0.05, "kg", limits=_LOAD),
+    Slider("m1", 0.5, 8, 2, 0.05, "kg", limits=_MASS),
+    Slider("m2", 0.5, 8, 1.5, 0.05, "kg", limits=_MASS),
+    Slider("l1", 0.2, 1, 0.5, 0.01, "m", limits=_LENGTH),
+    Slider("l2", 0.2, 1, 0.4, 0.01, "m", limits=_LENGTH),
+    Slider("com1", 0, 100, 44, 1, "%", limits=(0, 100)),
+    Slider("com2", 0, 100, 45, 1, "%", limits=(0, 100)),
+    Slider("I1", 0.01, 0.5, 0.05, 0.005, "kg·m²", limits=_INERTIA),
+    Slider("I2", 0.01, 0.5, 0.025, 0.005, "kg·m²", limits=_INERTIA),
+    Slider("force", 0, 50, 0, 0.5, "N", limits=(0, 10_000)),
+    Slider("force_angle", -180, 180, 120, 1, "°", limits=_TURN),
+    Slider("viscous", 0, 2, 0, 0.02, "N·m·s", limits=(0, 100)),
+    Slider("dry", 0, 2, 0, 0.02, "N·m", limits=(0, 100)),
+    Slider("q1", -180, 180, -60, 1, "°", when=_POSED, limits=_TURN),
+    Slider("q2", -180, 180, 60, 1, "°", when=_POSED, limits=_ELBOW),
+    Slider("qd1", -8, 8, 1, 0.05, "rad/s", when=_STATE, limits=_VELOCITY),
+    Slider("qd2", -8, 8, 2, 0.05, "rad/s", when=_STATE, limits=_VELOCITY),
+    Slider("qdd1", -20, 20, 3, 0.1, "rad/s²", when=_STATE, limits=_ACCELERATION),
+    Slider("qdd2", -20, 20, -1, 0.1, "rad/s²", when=_STATE, limits=_ACCELERATION),
+    Slider("q1_goal", -180, 180, 45, 1, "°", when=_MOVE, limits=_TURN),
+    Slider("q2_goal", -180, 180, 115, 1, "°", when=_MOVE, limits=_ELBOW),
+    Slider("circle_angle", -180, 180, 10, 1, "°", when=_CIRCLE, limits=_TURN),
+    Slider("circle_distance", 20, 80, 60, 1, "%", when=_CIRCLE, limits=(1, 99)),
+    Slider("circle_size", 10, 95, 70, 1, "%", when=_CIRCLE, limits=(1, 99)),
     Toggle("geared"),
-    Slider("gear", 1, 160, 100, 1, when={"geared": (True,)}),
-    Slider("rotor", 10, 2000, 500, 10, "g·cm²", when={"geared": (True,)}),
+    Slider("gear", 1, 160, 100, 1, when=_GEARED, limits=(1, 1000)),
+    Slider("rotor", 10, 2000, 500, 10, "g·cm²", when=_GEARED, limits=(0, 1_000_000)),
     Toggle("ellipse"),
     Slider("ne_step", 0, LAST_NE_STEP, 0, 1, whole=True),
 )
 
-_PACE = {
-    "move": ("speed",),
-    "circle": ("lap_speed",),
-    "hold": ("q1", "q2"),
-    "manual": ("tau1", "tau2"),
+_IN_FRONT = {
+    "move": ("speed", "ne_step", "payload", "force", "l2", "m2"),
+    "circle": ("lap_speed", "ne_step", "payload", "force", "l2", "m2"),
+    "hold": ("q1", "q2", "ne_step", "payload", "force", "l2"),
+    "manual": ("tau1", "tau2", "ne_step", "payload", "force", "l2"),
+    "state": ("q1", "q2", "qd1", "qd2", "qdd1", "qdd2"),
 }
 _TUNING = {
+    "pd": ("kp", "kd", "extra_payload", "force"),
     "pid": ("kp", "kd", "ki", "extra_payload", "force"),
     "pd_gravity": ("kp", "kd", "extra_payload", "force", "use_gravity"),
     "feedforward": ("kp", "kd", "extra_payload", "use_inertia", "use_velocity", "use_gravity"),
@@ -85,13 +108,12 @@ _TUNING = {
 
 def law_of(v: Values) -> str:
     """What drives the joints: one of `control`'s options, or "manual"."""
-    return "manual" if v.motion == "manual" else v.control
+    if v.motion == "manual":
+        return "manual"
+    return "ideal" if v.motion == "state" else v.control
 
 
 def more_controls(v: Values) -> list[Control]:
-    pace = _PACE[v.motion]
-    if tuning := _TUNING.get(law_of(v)):
-        main = (*tuning, *(() if v.motion == "hold" else pace))
-    else:
-        main = (*pace, "ne_step", "payload", "force", "l2", "m2")[:6]
-    return [replace(control, main=True) if control.name in main else control for control in _REST]
+    law = law_of(v)
+    main = (*_TUNING[law], "speed", "lap_speed") if law in LAWS else _IN_FRONT[v.motion]
+    return [replace(control, main=control.name in main) for control in _REST]

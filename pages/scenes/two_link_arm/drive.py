@@ -1,6 +1,7 @@
 """From the controls' values to an arm, what drives it, and the motion that results."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,31 +12,30 @@ from dynamics.forces import PointForce
 from dynamics.model import Model
 from dynamics.simulation import ConstantTorque, Drive, Motion, Path, follow
 from dynamics.stability import growth_rate, simulate_until_runaway
-from dynamics.systems.arm import two_link_arm, with_friction, with_gearboxes, with_payload
+from dynamics.systems.arm import check_inertia, two_link_arm, with_friction, with_gearboxes, with_payload
 from dynamics.task_space import Pose, Pushed, pose_of
 from dynamics.tracing import Array, numeric
-from dynamics.trajectories import QUINTIC_PEAK_SPEED, SteadyRates, TipCircle, sample, waypoints
+from dynamics.trajectories import QUINTIC_PEAK_SPEED, Instant, SteadyRates, TipCircle, sample, waypoints
 from pages.kit.controls import Values
 from pages.kit.panels import wrapped
 from pages.scenes.two_link_arm.controls import LAWS, law_of
 
-GRAVITY = 9.81
 INTERVALS = 300
 TOP_SPEED = 30.0  # rad/s
 PAUSE = 0.6  # s, at each end of a move
-SHORTEST_MOVE = 0.25  # s
+SHORTEST_MOVE = 0.1  # s: a shorter one would fall between the samples
 STILL_RUN = 5.0  # s
 PUSH = (0.2, 0.6)  # the part of a closed-loop run in which the tip force acts
 G_CM2 = 1e-7  # kg·m²
 
 
 def gravity_of(v: Values) -> float:
-    return GRAVITY if v.plane == "vertical" else 0.0
+    return v.g if v.plane == "vertical" else 0.0
 
 
 def payload_of(v: Values) -> float:
     """All that the arm carries, whether its controller knows or not."""
-    return v.payload + (v.extra_payload if law_of(v) in LAWS else 0.0)
+    return v.payload + v.extra_payload if law_of(v) in LAWS else v.payload
 
 
 def tip_of(v: Values) -> Array:
@@ -47,39 +47,74 @@ def force_of(v: Values) -> tuple[float, float]:
     return v.force * np.cos(angle), v.force * np.sin(angle)
 
 
-def arm_of(v: Values, payload: float | None = None) -> Model:
-    arm = two_link_arm(v.m1, v.m2, v.l1, v.l2, v.l1 * v.com1 / 100, v.l2 * v.com2 / 100, v.I1, v.I2, gravity_of(v))
-    arm = with_payload(arm, payload_of(v) if payload is None else payload, v.l2)
-    return with_friction(with_gearboxes(arm, v.gear, v.rotor * G_CM2) if v.geared else arm, v.viscous, v.dry)
+def centres_of(v: Values) -> tuple[float, float]:
+    """From each joint to its link's centre of mass, in metres."""
+    return v.l1 * v.com1 / 100, v.l2 * v.com2 / 100
+
+
+def _arm_carrying(v: Values, payload: float) -> Model:
+    lc1, lc2 = centres_of(v)
+    arm = two_link_arm(v.m1, v.m2, v.l1, v.l2, lc1, lc2, v.I1, v.I2, gravity_of(v))
+    arm = with_payload(arm, payload, v.l2)
+    if v.geared:
+        arm = with_gearboxes(arm, v.gear, v.rotor * G_CM2)
+    return with_friction(arm, v.viscous, v.dry)
+
+
+def arm_of(v: Values) -> Model:
+    return _arm_carrying(v, payload_of(v))
+
+
+def known_arm(v: Values) -> Model:
+    """The controller's model, which lacks the unknown load."""
+    return _arm_carrying(v, v.payload)
 
 
 def circle_of(v: Values) -> TipCircle:
     """The sliders are shares of the ring that the tip can reach, so the circle fits whatever the links' lengths."""
-    inner, width, share = abs(v.l1 - v.l2), 2 * min(v.l1, v.l2), v.circle_distance / 100
+    inner = abs(v.l1 - v.l2)
+    width = 2 * min(v.l1, v.l2)
+    share = v.circle_distance / 100
     radius = width * min(share, 1 - share) * v.circle_size / 100
     return TipCircle(v.l1, v.l2, inner + width * share, np.radians(v.circle_angle), radius, v.lap_speed)
 
 
-def _travel(v: Values) -> Array:
-    """From the start to the goal, the short way round: 179° to −179° is 2°."""
-    return np.radians(wrapped(np.array([v.q1_goal - v.q1, v.q2_goal - v.q2])))
+def goal_of(v: Values) -> tuple[float, float]:
+    """In degrees. The shoulder takes the short way: 179° to −179° ends at 181°. The elbow cannot fold past 180°."""
+    return v.q1 + float(wrapped(v.q1_goal - v.q1)), v.q2_goal
+
+
+def _longest_travel(v: Values) -> float:
+    return float(np.radians(np.abs(np.subtract(goal_of(v), (v.q1, v.q2))).max()))
 
 
 def move_time(v: Values) -> float:
-    return max(QUINTIC_PEAK_SPEED * float(np.abs(_travel(v)).max()) / v.speed, SHORTEST_MOVE)
+    return max(QUINTIC_PEAK_SPEED * _longest_travel(v) / v.speed, SHORTEST_MOVE)
 
 
-def plan_of(v: Values) -> tuple[Path, float, list[float]]:
-    """The path, the length of the run, and the times at which the path's formula changes."""
+def peak_speed(v: Values) -> float:
+    """The speed asked for, unless the move is too short to reach it."""
+    return QUINTIC_PEAK_SPEED * _longest_travel(v) / move_time(v)
+
+
+class Plan(NamedTuple):
+    path: Path
+    duration: float
+    breaks: tuple[float, ...] = ()  # the times at which the path's formula changes
+
+
+def plan_of(v: Values) -> Plan:
+    start = tuple(np.radians([v.q1, v.q2]))
     if v.motion == "circle":
-        return circle_of(v), 4 * np.pi / v.lap_speed, []
-    start = np.radians([v.q1, v.q2])
-    goal = start + _travel(v)
-    if v.motion != "move":
-        return SteadyRates(tuple(start), (0.0, 0.0)), STILL_RUN, []
-    T = move_time(v)
-    times = [0.0, T, T + PAUSE, 2 * T + PAUSE]
-    return waypoints([start, goal, goal, start], times), times[-1] + PAUSE, times[1:]
+        return Plan(circle_of(v), 4 * np.pi / v.lap_speed)
+    if v.motion == "state":
+        return Plan(Instant(start, (v.qd1, v.qd2), (v.qdd1, v.qdd2)), STILL_RUN)
+    if v.motion == "move":
+        goal = tuple(np.radians(goal_of(v)))
+        T = move_time(v)
+        times = (0.0, T, T + PAUSE, 2 * T + PAUSE)
+        return Plan(waypoints([start, goal, goal, start], times), times[-1] + PAUSE, times[1:])
+    return Plan(SteadyRates(start, (0.0, 0.0)), STILL_RUN)
 
 
 def joint_inertias(known: Model) -> Array:
@@ -88,16 +123,21 @@ def joint_inertias(known: Model) -> Array:
 
 
 def controller_of(v: Values, path: Path) -> Drive:
-    known = arm_of(v, v.payload)
-    belief = Belief(known, *(float(v[f"use_{term}"]) for term in ("inertia", "velocity", "gravity", "friction")))
+    known = known_arm(v)
+    belief = Belief(known, float(v.use_inertia), float(v.use_velocity), float(v.use_gravity), float(v.use_friction))
     if v.control == "impedance":
         return Impedance(path, belief, 1, tip_of(v), v.stiffness, v.damping)
     if v.control == "computed":
-        return ComputedTorque(PID(path, v.kp, v.kd), replace(belief, inertial=1.0), belief.inertial)
-    kp, kd, ki = map(tuple, np.outer([v.kp, v.kd, v.ki], joint_inertias(known)))
+        return ComputedTorque(PID(path, v.kp, v.kd), replace(belief, inertial=1.0), anticipation=belief.inertial)
+    inertias = joint_inertias(known)
+    pd = PID(path, tuple(v.kp * inertias), tuple(v.kd * inertias))
     if v.control == "pid":
-        return PID(path, kp, kd, ki)
-    return (Feedforward if v.control == "feedforward" else GravityCompensation)(PID(path, kp, kd), belief)
+        return replace(pd, ki=tuple(v.ki * inertias))
+    if v.control == "pd_gravity":
+        return GravityCompensation(pd, belief)
+    if v.control == "feedforward":
+        return Feedforward(pd, belief)
+    return pd
 
 
 def _integral(v: Values) -> list[float]:
@@ -105,9 +145,10 @@ def _integral(v: Values) -> list[float]:
 
 
 def loop_growth(v: Values, q: Array) -> float:
-    """How fast a small error grows while the controller holds the pose q, without dry friction or torque limits."""
+    """How fast a small error grows while the controller holds q, without dry friction or torque limits."""
     smooth = Values(v, dry=0.0)
-    return growth_rate(arm_of(smooth), controller_of(smooth, SteadyRates(tuple(q), (0.0, 0.0))), q, _integral(v))
+    controller = controller_of(smooth, SteadyRates(tuple(q), (0.0, 0.0)))
+    return growth_rate(arm_of(smooth), controller, q, _integral(v))
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,34 +170,43 @@ class Trial:
         return 1000 * np.linalg.norm(self.pose.tip - self.desired.tip, axis=1)
 
 
-def push_window(v: Values, duration: float) -> tuple[float, float]:
-    return (PUSH[0] * duration, PUSH[1] * duration) if law_of(v) in LAWS else (-1.0, 2 * duration)
+def _follow_exactly(v: Values, arm: Model, plan: Plan) -> tuple[Motion, Array]:
+    """Inverse dynamics: the motion, and the force on the tip at each sample."""
+    force = force_of(v)
+    push = PointForce(1, tip_of(v), np.array([*force, 0.0]))
+    loaded = replace(arm, elements=(*arm.elements, push))
+    motion = follow(loaded, plan.path, plan.duration, breaks=plan.breaks, rate=INTERVALS / plan.duration)
+    return motion, np.tile(force, (len(motion.t), 1))
 
 
-def _move(v: Values, arm: Model, path: Path, duration: float, breaks: list[float]) -> tuple[Motion, Array]:
-    """The motion, and the force on the tip at each sample."""
-    law, force = law_of(v), force_of(v)
-    if law == "ideal":
-        loaded = replace(arm, elements=(*arm.elements, PointForce(1, tip_of(v), np.array([*force, 0.0]))))
-        motion = follow(loaded, path, duration, breaks=breaks, rate=INTERVALS / duration)
-        return motion, np.tile(force, (len(motion.t), 1))
-    motors: Drive = ConstantTorque((v.tau1, v.tau2) if law == "manual" else (0.0, 0.0))
+def _simulate(v: Values, arm: Model, plan: Plan) -> tuple[Motion, Array]:
+    """Forward dynamics: the motion, and the force on the tip at each sample."""
+    law = law_of(v)
+    motors: Drive
     if law in LAWS:
-        motors = Limited(controller_of(v, path), (v.limit1, v.limit2))
-    window = push_window(v, duration)
-    drive, (q, qd, _) = Pushed(motors, arm, tip_of(v), force, *window), sample(path, [0.0])
-    start, t = np.r_[q[0], qd[0], _integral(v)], np.linspace(0, duration, INTERVALS + 1)
-    motion = simulate_until_runaway(arm, drive, start, t, TOP_SPEED, [*breaks, *window])
+        motors = Limited(controller_of(v, plan.path), (v.limit1, v.limit2))
+        window = (PUSH[0] * plan.duration, PUSH[1] * plan.duration)
+    else:
+        motors = ConstantTorque((v.tau1, v.tau2) if law == "manual" else (0.0, 0.0))
+        window = (-1.0, 2 * plan.duration)
+    drive = Pushed(motors, arm, tip_of(v), force_of(v), *window)
+    q, qd, _ = sample(plan.path, [0.0])
+    start = np.r_[q[0], qd[0], _integral(v)]
+    t = np.linspace(0, plan.duration, INTERVALS + 1)
+    motion = simulate_until_runaway(arm, drive, start, t, TOP_SPEED, [*plan.breaks, *window])
     return motion, numeric(Pushed.push, drive)(motion.t[:, None])
 
 
 def trial_of(v: Values) -> Trial:
-    arm, (path, duration, breaks) = arm_of(v), plan_of(v)
-    motion, force = _move(v, arm, path, duration, breaks)
+    arm = arm_of(v)
+    check_inertia(arm)
+    plan = plan_of(v)
+    exact = law_of(v) == "ideal"
+    motion, force = _follow_exactly(v, arm, plan) if exact else _simulate(v, arm, plan)
     pose = pose_of(arm, tip_of(v), motion.q)
     terms = numeric(torque_terms, arm)(motion.q, motion.qd, motion.qdd)
     terms["external"] = -np.einsum("nij,ni->nj", pose.J, force)
     terms["total"] = terms["total"] + terms["external"]
-    q_desired = motion.q if law_of(v) == "ideal" else sample(path, motion.t)[0]
-    desired = pose if law_of(v) == "ideal" else pose_of(arm, tip_of(v), q_desired)
-    return Trial(arm, motion, terms, force, pose, q_desired, desired, len(motion.t) <= INTERVALS)
+    q_desired = motion.q if exact else sample(plan.path, motion.t)[0]
+    desired = pose if exact else pose_of(arm, tip_of(v), q_desired)
+    return Trial(arm, motion, terms, force, pose, q_desired, desired, ran_away=len(motion.t) <= INTERVALS)

@@ -15,12 +15,14 @@ from pages.kit.drawing import Arrow, Equation, Line, Readout, Shape, Term, View
 from pages.kit.text import Text
 from pages.scenes._arm import SHOULDER, links
 from pages.scenes._framing import Box, box_around
-from pages.scenes.two_link_arm.drive import Trial, tip_of
+from pages.scenes.two_link_arm.drive import Trial, gravity_of, payload_of, tip_of
 from pages.scenes.two_link_arm.picture import tip_dot, turning_arrow
 
 Link = dict[str, Array]
 Parts = list[Term | str]
-_IN_FOCUS, _ASIDE = 0.5, 0.14  # opacities of a link
+_IN_FOCUS = 0.5  # the opacity of the link that a step is about
+_ASIDE = 0.14  # and of the other
+_FIRST_CALL = 6  # the step
 _LONGEST_ARROW = 0.7  # of the arm's reach
 
 
@@ -55,7 +57,8 @@ def _passes(v: Values, trial: Trial, qd: Array, qdd: Array, force: Array, gravit
 def _box(trial: Trial, reach: float) -> Box:
     """The same at every step, so that the arm stays put. Even a still, straight arm has room for its arrows."""
     pose = trial.pose
-    middle, sides = pose.elbow.mean(axis=0) / 2 + pose.tip.mean(axis=0) / 4, np.array([[-reach], [reach]])
+    middle = pose.elbow.mean(axis=0) / 2 + pose.tip.mean(axis=0) / 4
+    sides = np.array([[-reach], [reach]])
     by_elbow = pose.elbow[:, None] + sides * (0, 0.18)
     return box_around(0.15 * reach, by_elbow, pose.tip, SHOULDER + 0.18 * sides, middle + 0.35 * sides)
 
@@ -64,32 +67,46 @@ def _only(i: int, trial: Trial) -> list[Shape]:
     return links(trial.pose, (_ASIDE, _IN_FOCUS) if i else (_IN_FOCUS, _ASIDE))
 
 
-def _outward(i: int, both: list[Link], trial: Trial, reach: float, box: Box) -> tuple[list[Shape], Parts]:
+def _accelerations(i: int) -> list[tuple[str, str, str]]:
+    """The three parts of a centre's acceleration: their keys, symbols and colours."""
+    n = "₁₂"[i]
+    return [
+        ("carried", f"a{n}", "gravity"),
+        ("tangential", f"α{n}×r", "inertial"),
+        ("centripetal", f"−ω{n}²r", "centrifugal"),
+    ]
+
+
+def _outward_shapes(i: int, both: list[Link], trial: Trial, reach: float, box: Box) -> list[Shape]:
     """Three accelerations head to tail, over their sum."""
-    link, n, pose = both[i], "₁₂"[i], trial.pose
-    keys = ("carried", "tangential", "centripetal")
-    joint, centre = (SHOULDER, pose.elbow)[i], pose.centres[:, i]
-    corners = np.cumsum([link[key] for key in keys], axis=0)
+    link = both[i]
+    n = "₁₂"[i]
+    joint = (SHOULDER, trial.pose.elbow)[i]
+    centre = trial.pose.centres[:, i]
+    corners = np.cumsum([link[key] for key, _, _ in _accelerations(i)], axis=0)
     scale = box.arrow_scale(_LONGEST_ARROW * reach, (centre, corners))
-    shapes, at = _only(i, trial), centre
-    shapes.append(Arrow(centre, scale * link["centre"], 6, f"a_c{i + 1}", opacity=0.8))
-    sum_parts: Parts = []
-    symbols, colours = (f"a{n}", f"α{n}×r", f"−ω{n}²r"), ("gravity", "inertial", "centrifugal")
-    for key, symbol, colour in zip(keys, symbols, colours, strict=True):
+    shapes = [
+        Arrow(joint, scale * link["carried"], 2, colour="gravity", opacity=0.6, name="carried", label=f"a{n}"),
+        *_only(i, trial),
+        Arrow(centre, scale * link["centre"], 6, f"a_c{i + 1}", opacity=0.8),
+    ]
+    at = centre
+    for key, symbol, colour in _accelerations(i):
         shapes.append(Arrow(at, scale * link[key], 3, colour=colour, name=key, label=symbol))
-        sum_parts += [Term(symbol, link[key], colour), "+"]
         at = at + scale * link[key]
-    inherited = Arrow(
-        joint, scale * link["carried"], 2, colour="gravity", opacity=0.6, name="carried", label=symbols[0]
-    )
-    shapes.insert(0, inherited)
-    parts: Parts = []
-    for key, symbol, rate, colour, size in (("omega", "ω", "q̇", "velocity", 0.07), ("alpha", "α", "q̈", "sky", 0.115)):
+    for key, symbol, colour, size in (("omega", "ω", "velocity", 0.07), ("alpha", "α", "sky", 0.115)):
         largest = max(np.abs(each[key]).max() for each in both)
         arc = turning_arrow(joint, link[key], largest, size * reach, np.pi)
         shapes.append(Line(arc, 2.5, colour=colour, name=key, label=symbol + n))
-        parts += [Term(f"{symbol}{n} = {f'{symbol}₁ + ' * i}{rate}{n}", link[key], colour), "│"]
-    return shapes, [*parts, *sum_parts[:-1], "=", Term(f"a_c{i + 1}", link["centre"])]
+    return shapes
+
+
+def _outward_equation(i: int, link: Link) -> Parts:
+    omega = Term(("ω₁ = q̇₁", "ω₂ = ω₁ + q̇₂")[i], link["omega"], "velocity")
+    alpha = Term(("α₁ = q̈₁", "α₂ = α₁ + q̈₂")[i], link["alpha"], "sky")
+    carried, tangential, centripetal = (Term(symbol, link[key], colour) for key, symbol, colour in _accelerations(i))
+    centre = Term(f"a_c{i + 1}", link["centre"])
+    return [omega, "│", alpha, "│", carried, "+", tangential, "+", centripetal, "=", centre]
 
 
 def _force_scale(both: list[Link], trial: Trial, tip_force: Array, reach: float, box: Box) -> float:
@@ -104,19 +121,15 @@ def _free_body(
     i: int, both: list[Link], trial: Trial, tip_force: Array, reach: float, box: Box, alone: bool
 ) -> list[Shape]:
     """With −m a counted as a force, the arrows on one link add up to nothing."""
-    link, n, pose = both[i], "₁₂"[i], trial.pose
+    link = both[i]
+    n = "₁₂"[i]
+    pose = trial.pose
+    joint = (SHOULDER, pose.elbow)[i]
     scale = _force_scale(both, trial, tip_force, reach, box)
     largest = max(np.abs(each["moment"]).max() for each in both)
-    joint = (SHOULDER, pose.elbow)[i]
+    inertial = -scale * link["moving"]
     shapes: list[Shape] = [
-        Arrow(
-            pose.centres[:, i],
-            -scale * link["moving"],
-            3.5,
-            f"−m{n}a_c{i + 1}",
-            colour="inertial",
-            name="inertial_force",
-        ),
+        Arrow(pose.centres[:, i], inertial, 3.5, f"−m{n}a_c{i + 1}", colour="inertial", name="inertial_force"),
         Arrow(joint, scale * link["force"], 3.5, text=f"f{n}", name="joint_force"),
         Line(turning_arrow(joint, link["moment"], largest, 0.09 * reach), 3, colour="orange", name="joint_moment"),
     ]
@@ -129,59 +142,95 @@ def _free_body(
     return shapes
 
 
-def _inward(i: int, both: list[Link], trial: Trial) -> Parts:
-    link, n, pose = both[i], "₁₂"[i], trial.pose
-    if i:
-        lever, force, moment, symbols = pose.tip - pose.elbow, -trial.force, np.zeros(1), ("−F", "−l₂×F")
+def _both_bodies(both: list[Link], trial: Trial, tip_force: Array, reach: float, box: Box) -> list[Shape]:
+    shapes = links(trial.pose, (_IN_FOCUS, _IN_FOCUS))
+    for i in (0, 1):
+        shapes += _free_body(i, both, trial, tip_force, reach, box, alone=False)
+    return shapes
+
+
+def _cross(a: Array, b: Array) -> Array:
+    return a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0]
+
+
+def _inward_equation(i: int, both: list[Link], trial: Trial) -> Parts:
+    link = both[i]
+    n = "₁₂"[i]
+    pose = trial.pose
+    if i == 1:
+        passed_force = Term("−F", -trial.force, "external")
+        passed_moment = Term("−l₂×F", -_cross(pose.tip - pose.elbow, trial.force), "external")
     else:
-        lever, force, moment, symbols = pose.elbow, both[1]["force"], both[1]["moment"], ("f₂", "n₂ + l₁×f₂")
-    passed = moment + lever[:, 0] * force[:, 1] - lever[:, 1] * force[:, 0]
-    parts: Parts = [Term(f"m{n}a_c{i + 1}", link["moving"], "inertial"), "+", Term(symbols[0], force, "external")]
-    parts += ["=", Term(f"f{n}", link["force"]), "│", Term(f"I{n}α{n}", link["turning"], "inertial"), "+"]
-    parts += [Term(f"r×m{n}a_c{i + 1}", link["swinging"], "inertial"), "+", Term(symbols[1], passed, "external")]
-    return [*parts, "=", Term(f"n{n}", link["moment"], "orange")]
+        passed_force = Term("f₂", both[1]["force"], "external")
+        passed_moment = Term("n₂ + l₁×f₂", both[1]["moment"] + _cross(pose.elbow, both[1]["force"]), "external")
+    moving = Term(f"m{n}a_c{i + 1}", link["moving"], "inertial")
+    turning = Term(f"I{n}α{n}", link["turning"], "inertial")
+    swinging = Term(f"r×m{n}a_c{i + 1}", link["swinging"], "inertial")
+    newton: Parts = [moving, "+", passed_force, "=", Term(f"f{n}", link["force"])]
+    euler: Parts = [turning, "+", swinging, "+", passed_moment, "=", Term(f"n{n}", link["moment"], "orange")]
+    return [*newton, "│", *euler]
 
 
-def _call(v: Values, trial: Trial, lagrange: Link, by_lagrange: str) -> tuple[list[Link], Parts]:
-    """One more run of the recursion, with only gravity, only the speeds, or only one unit acceleration."""
-    motion = trial.motion
-    found = numeric(terms_by_recursion, trial.arm)(motion.q, motion.qd)
-    call = CALLS[v.ne_step - 6]
-    both = _passes(v, trial, motion.qd * call.moving, np.array(call.qdd), np.zeros(2), call.term == "G")
-    ours, theirs = (
-        terms[call.term] @ call.qdd if call.term == "M" else terms[call.term] for terms in (found, lagrange)
-    )
-    return both, [Term(call.inputs, ours, "orange"), "=", Term(f"{by_lagrange}: {call.symbol}", theirs, call.colour)]
+def _call_equation(call: Call, trial: Trial, lagrange: Link, by_lagrange: str) -> Parts:
+    ours = numeric(terms_by_recursion, trial.arm)(trial.motion.q, trial.motion.qd)[call.term]
+    theirs = lagrange[call.term]
+    if call.term == "M":  # one column of it
+        ours = ours @ call.qdd
+        theirs = theirs @ call.qdd
+    return [Term(call.inputs, ours, "orange"), "=", Term(f"{by_lagrange}: {call.symbol}", theirs, call.colour)]
+
+
+def step_notes(v: Values, text: Text) -> list[str]:
+    if v.ne_step in (1, _FIRST_CALL) and not gravity_of(v):
+        notes = [text(f"notes.ne_step{v.ne_step}_weightless")]
+    else:
+        notes = [text(f"notes.ne_step{v.ne_step}")]
+    if v.ne_step not in (1, 4) and payload_of(v):  # those two show link 1 alone
+        notes.append(text("notes.ne_payload", payload=payload_of(v)))
+    return notes
 
 
 def step_of(v: Values, trial: Trial, text: Text) -> Step:
-    motion, reach, number, by_lagrange = trial.motion, v.l1 + v.l2, v.ne_step, text("labels.lagrange")
-    both = _passes(v, trial, motion.qd, motion.qdd, trial.force, True)
+    motion = trial.motion
+    reach = v.l1 + v.l2
+    box = _box(trial, reach)
+    by_lagrange = text("labels.lagrange")
+    both = _passes(v, trial, motion.qd, motion.qdd, trial.force, gravity=True)
     lagrange = numeric(terms_by_energy, trial.arm, tip_of(v))(motion.q, motion.qd, motion.qdd, trial.force)
-    rotors, friction = trial.arm.bodies[0].rotor * motion.qdd, trial.terms["friction"]
     moments = np.column_stack([link["moment"] for link in both])
-    ours, theirs = moments + rotors + friction, lagrange["torque"] + friction
-    force = trial.force if number <= 5 else 0 * trial.force
-    pose, box = trial.pose, _box(trial, reach)
+    rotors = trial.arm.bodies[0].rotor * motion.qdd
+    friction = trial.terms["friction"]
+    ours = moments + rotors + friction
+    theirs = lagrange["torque"] + friction
 
-    if number <= 2:
-        shapes, parts = _outward(number - 1, both, trial, reach, box)
-    elif number <= 4:
-        i = 4 - number
-        shapes = _only(i, trial) + _free_body(i, both, trial, force, reach, box, alone=True)
+    if v.ne_step <= 2:
+        i = v.ne_step - 1
+        shapes = _outward_shapes(i, both, trial, reach, box)
+        parts = _outward_equation(i, both[i])
+    elif v.ne_step <= 4:
+        i = 4 - v.ne_step
+        shapes = _only(i, trial) + _free_body(i, both, trial, trial.force, reach, box, alone=True)
         source = text("labels.lagrange_links") if v.geared or v.viscous or v.dry else by_lagrange
-        parts = [*_inward(i, both, trial), "=", Term(source, (lagrange["torque"] - rotors)[:, i])]
-    else:
-        shown = both
+        parts = [*_inward_equation(i, both, trial), "=", Term(source, (lagrange["torque"] - rotors)[:, i])]
+    elif v.ne_step < _FIRST_CALL:
+        shapes = _both_bodies(both, trial, trial.force, reach, box)
         parts = [Term("n", moments, "orange"), "+", Term("N²J_m q̈", rotors, "inertial"), "+"]
         parts += [Term("τ_f", friction, "friction"), "=", Term("τ", ours), "=", Term(by_lagrange, theirs)]
-        if number > 5:
-            shown, parts = _call(v, trial, lagrange, by_lagrange)
-        shapes = links(pose, (_IN_FOCUS, _IN_FOCUS))
-        shapes += [shape for i in (0, 1) for shape in _free_body(i, shown, trial, force, reach, box, alone=False)]
+    else:
+        # One more run of the recursion, with only gravity, only the velocities, or only one unit acceleration.
+        call = CALLS[v.ne_step - _FIRST_CALL]
+        qd = motion.qd if call.moving else np.zeros_like(motion.qd)
+        no_force = np.zeros_like(trial.force)
+        called = _passes(v, trial, qd, np.array(call.qdd), no_force, gravity=call.term == "G")
+        shapes = _both_bodies(called, trial, no_force, reach, box)
+        parts = _call_equation(call, trial, lagrange, by_lagrange)
 
+    view = box.view([tip_dot(v, trial.pose), *shapes], 0.05 * reach, text(f"options.plane.{v.plane}"))
     readouts = [Readout(f"lagrange{i + 1}", theirs[:, i], "N·m") for i in (0, 1)]
-    facts = {"method_gap": np.abs(ours - theirs).max(), "n1": moments[0, 0], "n2": moments[0, 1]}
-    facts |= {"f1": np.linalg.norm(both[0]["force"][0]), "f2": np.linalg.norm(both[1]["force"][0])}
-    view = box.view([tip_dot(v, pose), *shapes], 0.05 * reach, text(f"options.plane.{v.plane}"))
+    facts = {
+        "method_gap": np.abs(ours - theirs).max(),
+        "n1": moments[0, 0],
+        "f1": np.linalg.norm(both[0]["force"][0]),
+        "f2": np.linalg.norm(both[1]["force"][0]),
+    }
     return Step(view, Equation("newton_euler", parts, "SI"), readouts, facts)
