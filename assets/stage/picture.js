@@ -5,16 +5,18 @@ import { Plotly, label } from "./figure.js";
 
 const LINE_LENGTH = 120; // characters, of which a Chinese one counts as two
 const LINE_HEIGHT = 17; // pixels
+const AXIS_HEIGHT = 70; // pixels, for the ticks and the title below the plot
 
 /** @param {string[]} phrases */
 function wrapped(phrases) {
-  const lines = [""];
+  /** @type {string[][]} */
+  const lines = [[]];
   const length = (/** @type {string} */ text) => text.replace(/\p{Script=Han}/gu, "xx").length;
   for (const phrase of phrases) {
-    if (length(lines[lines.length - 1] + phrase) > LINE_LENGTH) lines.push("");
-    lines[lines.length - 1] += `${phrase};  `;
+    if (length([...lines[lines.length - 1], phrase].join(";  ")) > LINE_LENGTH) lines.push([]);
+    lines[lines.length - 1].push(phrase);
   }
-  return lines.map((line) => label(line.trim()));
+  return lines.map((line) => label(line.join(";  ")));
 }
 
 /**
@@ -36,16 +38,16 @@ export async function savePicture({ scene, words }, plot, drawn, theme, captions
     xanchor: "left",
     yanchor: "top",
     xshift: -70,
-    yshift: -60,
+    yshift: -AXIS_HEIGHT,
   };
   const full = {
     ...layout,
     showlegend: true,
     paper_bgcolor: theme.paper,
     font: { ...layout.font, size: 15 },
-    margin: { l: 80, r: 20, t: 50, b: 60 + foot },
+    margin: { l: 80, r: 20, t: 50, b: AXIS_HEIGHT + foot },
     title: { text: label(plot.label) },
-    xaxis: { ...layout.xaxis, title: { text: label(plot.x_label || "t (s)") } },
+    xaxis: { ...layout.xaxis, title: { text: label(plot.x_label || "t (s)"), standoff: 8 } },
     yaxis: { ...layout.yaxis, title: { text: label(plot.unit) } },
     annotations: [{ ...corner, text: lines.join("<br>"), align: "left", showarrow: false, font: { size: 12 } }],
   };

@@ -53,7 +53,9 @@ def fill(template: str, values: dict[str, Any]) -> str:
         if not isinstance(value, Real):
             return quote if len(quote := str(value)) <= _LONGEST_QUOTE else quote[:_LONGEST_QUOTE] + "…"
         shown = format(value, match[2] or ("d" if isinstance(value, Integral) else ".4g"))
-        return shown.lstrip("-") if not shown.strip("-0.%") else shown  # never "-0.00"
+        if not shown.strip("-0.%"):
+            return shown.lstrip("-")  # never "-0.00"
+        return shown.replace("-", "−")  # a line could break after a hyphen
 
     return PLACEHOLDER.sub(show, template)
 

@@ -116,6 +116,7 @@ def test_uploads_are_capped_and_expire():
 
 def test_other_peoples_text_stays_text():
     assert fill("{{a}} {{b:.1f}}", {"a": "{{b}}", "b": -0.01}) == "{{b}} 0.0"
+    assert fill("{{a:.1e}}", {"a": -1.1e-13}) == "−1.1e−13"
     assert literal("![x](y) $z$") == r"\!\[x\]\(y\) \$z\$"
     run = load_scene("pendulum").play()
     run.columns["=SUM(A1) (m)"] = run.t
