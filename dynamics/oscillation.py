@@ -64,9 +64,14 @@ def orbit(omega: float, ratio: float, points: int = 61) -> tuple[Array, Array]:
 
 
 def linear_swing(omega: float, c: float, x0: float, v0: float, t: Array) -> Array:
-    """The solution of ẍ + c ẋ + ω² x = 0. With a complex ω_d, one formula holds for any damping."""
-    omega_d = np.sqrt(complex(omega**2 - c**2 / 4))
-    return (np.exp(-c * t / 2) * (x0 * np.cos(omega_d * t) + (v0 + c * x0 / 2) * t * np.sinc(omega_d * t / np.pi))).real
+    """The solution of ẍ + c ẋ + ω² x = 0. With complex roots, one formula holds for any damping.
+
+    It is written round the slower root, so that nothing overflows however heavy the damping.
+    """
+    gap = np.sqrt(complex(c**2 - 4 * omega**2))  # between the roots
+    slow = (gap - c) / 2
+    blend = -np.expm1(-gap * t) / gap if gap else t
+    return (np.exp(slow * t) * (x0 + (v0 - slow * x0) * blend)).real
 
 
 def envelope(omega: float, c: float, x0: float, v0: float, t: Array) -> Array:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dynamics.errors import InputError
 from dynamics.systems.quadrotor import AIR_DENSITY, SPIN, Quadrotor
 from dynamics.tracing import Array
 
@@ -38,6 +39,16 @@ def trim(vehicle: Quadrotor, speed: ArrayLike) -> Trim:
 def max_thrust(vehicle: Quadrotor) -> float:
     """The most that comes without a moment: the hardest-working rotor is then at its limit."""
     return float(vehicle.kT * vehicle.max_speed**2 / mixer(vehicle)[:, 0].max())
+
+
+def check_can_hover(vehicle: Quadrotor) -> None:
+    """A hover needs every rotor to push, and none to pass its limit."""
+    if mixer(vehicle)[:, 0].min() <= 0:
+        raise InputError("the centre of mass is so far out that a rotor would have to pull down", code="off_balance")
+    needed = float(trim(vehicle, 0.0).rotors.max())
+    if needed >= vehicle.max_speed:
+        message = f"a hover needs {needed:.0f} rad/s, and the motors reach {vehicle.max_speed:.0f}"
+        raise InputError(message, code="cannot_hover", needed=needed, limit=vehicle.max_speed)
 
 
 def top_speed(vehicle: Quadrotor) -> float:

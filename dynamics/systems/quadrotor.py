@@ -60,19 +60,20 @@ def quadrotor(mass: float, moments: tuple[float, float, float], arm: float, **ro
     return Quadrotor(free_body(mass, moments), arm * CORNERS, **{name: float(x) for name, x in rotors.items()})
 
 
-# No source gives a drag area, so every CdA is assumed.
 VEHICLES = {
-    # PX4/PX4-gazebo-models. Of its two lags, 12.5 ms up and 25 ms down, this is the slower.
+    # PX4/PX4-gazebo-models. The mass and the moments are those of x500_base's frame and four rotors together.
+    # Of its two lags, 12.5 ms up and 25 ms down, this is the slower. CdA is assumed.
     "x500": quadrotor(
-        2.064, (0.021667, 0.021667, 0.040), 0.174 * np.sqrt(2),
+        2.064, (0.0239, 0.0239, 0.0440), 0.174 * np.sqrt(2),
         kT=8.54858e-6, kQ=0.016 * 8.54858e-6, lag=0.025, max_speed=1000, rotor_inertia=2.65e-5, CdA=0.08,
     ),
-    # spencerfolk/rotorpy. The rotor inertia is assumed.
+    # spencerfolk/rotorpy, hummingbird_params.py. Its frame's drag, 0.005 N/(m/s)² sideways and 0.01 vertically, is a
+    # CdA of 0.008 and 0.016 m². This is the sideways one. The rotor inertia is assumed.
     "hummingbird": quadrotor(
         0.5, (3.65e-3, 3.68e-3, 7.03e-3), 0.17,
-        kT=5.57e-6, kQ=1.36e-7, lag=0.005, max_speed=1500, rotor_inertia=1.5e-5, CdA=0.03,
+        kT=5.57e-6, kQ=1.36e-7, lag=0.005, max_speed=1500, rotor_inertia=1.5e-5, CdA=0.008,
     ),
-    # utiasDSL/gym-pybullet-drones, whose thrust is at most 2.25 weights. The lag and the rotor inertia are assumed.
+    # utiasDSL/gym-pybullet-drones, whose thrust is at most 2.25 weights. The lag, rotor inertia and CdA are assumed.
     "crazyflie": quadrotor(
         0.027, (1.4e-5, 1.4e-5, 2.17e-5), 0.0397,
         kT=2.88e-8, kQ=7.24e-10, lag=0.03, max_speed=np.sqrt(2.25 * 0.027 * GRAVITY / (4 * 2.88e-8)),

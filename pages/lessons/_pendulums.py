@@ -9,21 +9,6 @@ from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.lessons._tables import show_table
 
-RK4_LOOP = """
-def rk4_step(x):
-    k1 = f(x)
-    k2 = f(x + h / 2 * k1)
-    k3 = f(x + h / 2 * k2)
-    k4 = f(x + h * k3)
-    return x + h / 6 * (k1 + 2 * k2 + 2 * k3 + k4)
-
-
-t = h * np.arange(round(duration / h) + 1)
-states = [x0]
-for _ in t[1:]:
-    states.append(rk4_step(states[-1]))
-""".strip()
-
 
 def varied(values: Values, **changes: Any) -> Values:
     return Values(values | changes)

@@ -9,7 +9,9 @@ from pages.kit.drawing import Arrow, Line, Shape, circle
 
 AXIS_COLOURS = ("red", "green", "blue")
 _MOST_GRID_LINES = 100
-_DISC = circle(0.48, (0, 0, 0), 17)
+ROTOR_RADIUS = 0.48  # as drawn, in arm lengths
+ROTOR_HEIGHT = 0.1  # above the arms
+_DISC = circle(ROTOR_RADIUS, (0, 0, 0), 17)
 _CORNERS = np.array([[1, 1, 0], [1, -1, 0], [-1, -1, 0], [-1, 1, 0]]) / np.sqrt(2)  # the front pair first
 
 
@@ -21,7 +23,7 @@ def quadrotor_shapes(
     In the default colour the front rotors are red. Any other colour is used throughout, as for a ghost.
     """
     R, origin, hubs = rotation_to_display(R_WB), to_display(position), arm * _CORNERS
-    lift = np.array([0, 0, -0.1 * arm])
+    lift = np.array([0, 0, -ROTOR_HEIGHT * arm])
     arms = [point for hub in hubs for point in (0 * hub, hub, hub + lift)]
     discs = [arm * _DISC + hub + lift for hub in hubs]
     nose = arm * np.array([[0.45, 0, 0], [-0.2, 0.2, 0], [-0.2, -0.2, 0], [0.45, 0, 0]])

@@ -5,11 +5,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dynamics import InputError
 from dynamics.energy import Balance, potential_energy
 from dynamics.model import Model
 from dynamics.tracing import Array, numeric
 from pages.kit.drawing import Dot, Line, Plot, Shape
 from pages.scenes._plots import lean_energy_plot
+
+FULL_TURN = (-360, 360)  # degrees
+MOST_SAMPLES = 20_000
 
 
 def hanging(angle: ArrayLike, length: ArrayLike = 1.0) -> Array:
@@ -23,8 +27,15 @@ def angle_of(x: float, y: float) -> float:
 
 
 def bob_size(mass: float, unit: float) -> float:
-    """Pixels across, for bobs of one material, of which 1 kg is `unit` across."""
-    return unit * mass ** (1 / 3)
+    """Pixels across, for bobs of one material, of which 1 kg is `unit` across. Extremes are drawn within reason."""
+    return unit * min(max(mass, 0.05), 8) ** (1 / 3)
+
+
+def check_length(duration: float, rate: float) -> None:
+    """A fast pendulum needs many samples a second, so it can be shown for less long."""
+    if duration * rate > MOST_SAMPLES:
+        longest = MOST_SAMPLES / rate
+        raise InputError(f"this pendulum can be shown for {longest:.3g} s", code="too_many_swings", longest=longest)
 
 
 def above_rest(model: Model, balance: Balance) -> Balance:

@@ -1,4 +1,4 @@
-"""The double pendulum, with a twin released a hair away, in absolute or relative angles."""
+"""The double pendulum, with a twin released from a slightly different angle, in absolute or relative angles."""
 
 from dataclasses import replace
 from typing import Any
@@ -16,24 +16,24 @@ from pages.kit.controls import Choice, Slider, Toggle, Values
 from pages.kit.drawing import Arrow, Curve, Dot, Line, Plot, Readout, Run, Shape, Table, Trail, View, through
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
-from pages.scenes._hanging import angle_of, bob_size, energy_plot, hanging, protractor
+from pages.scenes._hanging import FULL_TURN, angle_of, bob_size, check_length, energy_plot, hanging, protractor
 
 CONTROLS = (
-    Slider("theta1", -180, 180, 120, 1, "°", main=True),
-    Slider("theta2", -180, 180, -10, 1, "°", main=True),
-    Slider("m1", 0.1, 5, 1, 0.05, "kg", main=True),
-    Slider("m2", 0.1, 5, 1, 0.05, "kg", main=True),
-    Slider("L1", 0.2, 2, 1, 0.01, "m", main=True),
-    Slider("L2", 0.2, 2, 1, 0.01, "m", main=True),
+    Slider("theta1", -180, 180, 120, 1, "°", main=True, limits=FULL_TURN),
+    Slider("theta2", -180, 180, -10, 1, "°", main=True, limits=FULL_TURN),
+    Slider("m1", 0.1, 5, 1, 0.05, "kg", main=True, limits=(0.001, 1000)),
+    Slider("m2", 0.1, 5, 1, 0.05, "kg", main=True, limits=(0.001, 1000)),
+    Slider("L1", 0.2, 2, 1, 0.01, "m", main=True, limits=(0.01, 100)),
+    Slider("L2", 0.2, 2, 1, 0.01, "m", main=True, limits=(0.01, 100)),
     Choice("angles", ("absolute", "relative"), main=True),
     Choice("body", ("point", "rod")),
-    Slider("omega1", -10, 10, 0, 0.05, "rad/s"),
-    Slider("omega2", -10, 10, 0, 0.05, "rad/s"),
-    Slider("b", 0, 1, 0, 0.01, "N·m·s"),
-    Slider("g", 0.5, 25, 9.81, 0.01, "m/s²"),
-    Slider("duration", 2, 30, 8, 1, "s"),
+    Slider("omega1", -10, 10, 0, 0.05, "rad/s", limits=(-100, 100)),
+    Slider("omega2", -10, 10, 0, 0.05, "rad/s", limits=(-100, 100)),
+    Slider("b", 0, 1, 0, 0.01, "N·m·s", limits=(0, 100)),
+    Slider("g", 0.5, 25, 9.81, 0.01, "m/s²", limits=(0.001, 1000)),
+    Slider("duration", 2, 30, 8, 1, "s", limits=(0.1, 200)),
     Toggle("twin", True),
-    Slider("offset_power", -6, 0, 0, 1, whole=True, when={"twin": (True,)}),
+    Slider("offset_power", -6, 0, 0, 1, whole=True, when={"twin": (True,)}, limits=(-6, 1)),
     Toggle("forces"),
 )
 SAMPLE_RATE = 40.0
@@ -52,8 +52,12 @@ def start_of(v: Values) -> tuple[Array, Array]:
 
 def release(v: Values, duration: float) -> Motion:
     """Always in absolute angles: chaos would blow the rounding errors of other coordinates up into another motion."""
-    rate = SAMPLE_RATE * np.clip(np.sqrt(v.g / (9.81 * min(v.L1, v.L2))), 1, 2)  # short links swing faster
-    return simulate(model_of(v), *start_of(v), duration, rate=10 * round(rate / 10))
+    pace = np.sqrt(v.g / (9.81 * min(v.L1, v.L2)))  # short links swing faster
+    fastest_start = max(abs(v.omega1), abs(v.omega2))
+    wanted = max(SAMPLE_RATE * np.clip(pace, 1, 2), SAMPLE_RATE * pace / 2, 4 * fastest_start)
+    rate = 10 * round(wanted / 10)
+    check_length(duration, rate)
+    return simulate(model_of(v), *start_of(v), duration, rate=rate)
 
 
 def in_relative_angles(motion: Motion) -> Motion:
@@ -72,7 +76,9 @@ def _joints(v: Values, q: Array) -> tuple[Array, Array]:
 
 
 def _view(v: Values, motion: Motion, twin: Array | None) -> View:
-    (knee, tip), rods, span = _joints(v, motion.q), v.body == "rod", v.L1 + v.L2
+    knee, tip = _joints(v, motion.q)
+    rods = v.body == "rod"
+    span = v.L1 + v.L2
     sizes = [12 if rods else bob_size(m, 24) for m in (v.m1, v.m2)]
     shapes: list[Shape] = protractor(span)
     if twin is not None:
@@ -98,7 +104,8 @@ def _view(v: Values, motion: Motion, twin: Array | None) -> View:
 
 
 def _facts(model: Model, motion: Motion, terms: dict[str, Array]) -> dict[str, Any]:
-    modes, theta = oscillation.normal_modes(model), np.degrees(motion.q)
+    modes = oscillation.normal_modes(model)
+    theta = np.degrees(motion.q)
     slow, fast = 2 * np.pi / modes.omega
     beat = 2 * np.pi / (modes.omega[1] - modes.omega[0])
     quiet = np.abs(motion.t - min(beat / 2, motion.t[-1])) < fast / 2  # one swing, half a beat in
@@ -121,7 +128,8 @@ def _facts(model: Model, motion: Motion, terms: dict[str, Array]) -> dict[str, A
 
 
 def run(v: Values, text: Text) -> Run:
-    motion, offset = release(v, v.duration), 10.0**v.offset_power
+    motion = release(v, v.duration)
+    offset = 10.0**v.offset_power
     twin, gap = twin_of(v, motion, offset) if v.twin else (None, None)
     shown = in_relative_angles(motion) if v.angles == "relative" else motion
     model = model_of(v, v.angles)
@@ -133,7 +141,8 @@ def run(v: Values, text: Text) -> Run:
     angles = [Curve("q1", q[0], "purple", label="q₁ = θ₁", wrap=360)]
     angles.append(Curve("q2", q[1], "blue", label=f"q₂ = {second}", wrap=360))
     first: list[Plot | Table] = [Plot("angle", "°", angles)]
-    notes, readouts = [], [Readout(curve.name, curve.y, "°", label=curve.label) for curve in angles]
+    readouts = [Readout(curve.name, curve.y, "°", label=curve.label) for curve in angles]
+    notes = []
     if gap is not None:
         facts |= {"offset": offset, "widest_gap": gap.max()}
         if gap.max() > PARTED:

@@ -66,7 +66,7 @@ def test_damped_peaks_and_linear_theory():
     assert_close(np.log(theta0 / one_swing), theory["log_decrement"])
 
 
-@pytest.mark.parametrize("c", [0, 0.5, 4, 4 + 1e-9, 12])
+@pytest.mark.parametrize("c", [0, 0.5, 4, 4 + 1e-9, 12, 1000])
 def test_linear_swing_holds_through_critical_damping(c):
     t = np.linspace(0, 20, 11)
     expected = [(expm(np.array([[0, 1], [-4, -c]]) * time) @ [0.3, -1])[0] for time in t]
@@ -111,6 +111,14 @@ def test_rk4_at_a_millisecond_gives_the_classic_table():
 @pytest.mark.parametrize(("method", "order"), [("euler", 1), ("semi_implicit", 1), ("rk4", 4)])
 def test_each_method_has_its_order(method, order):
     assert convergence(dyn.pendulum(), 1.0, 0.0, 2.5, method)[2] == pytest.approx(order, abs=0.05)
+
+
+def test_halving_rk4s_step_cuts_the_states_error_16_times_and_the_energys_31():
+    _, theta, speed = SINGLE["trajectory"]["rows"][-1]
+    runs = [march(dyn.pendulum(), np.radians(30), 0, 5, method="rk4", h=h) for h in (0.025, 0.0125)]
+    long, short = (np.hypot(run.q[-1, 0] - np.radians(theta), run.qd[-1, 0] - speed) for run in runs)
+    assert round(long / short) == 16
+    assert round(runs[0].balance.error / runs[1].balance.error) == 31
 
 
 def test_euler_gains_a_fixed_share_each_step_and_semi_implicit_euler_does_not_drift():

@@ -46,6 +46,20 @@ def test_the_layout_is_the_reference_one():
     assert list(SPIN) == GIVEN["spin"]
 
 
+def test_the_x500_is_its_frame_and_its_rotors_together():
+    """The links of x500_base/model.sdf in PX4-gazebo-models, with each blade's inertia averaged over a turn."""
+    whole = pin.Inertia(2.0, np.zeros(3), np.diag([0.0216667, 0.0216667, 0.04]))
+    across = (3.8465e-7 + 2.6116e-5) / 2
+    for x, y in [(1, 1), (1, -1), (-1, 1), (-1, -1)]:
+        whole += pin.Inertia(0.0160769, np.array([0.174 * x, 0.174 * y, 0.06]), np.diag([across, across, 2.6499e-5]))
+    assert X500.inertia.mass == pytest.approx(whole.mass, rel=1e-3)
+    assert X500.inertia.tensor == pytest.approx(whole.inertia, rel=1e-3)
+
+
+def test_the_hummingbird_has_rotorpys_sideways_drag():
+    assert trim(VEHICLES["hummingbird"], 10.0).drag == pytest.approx(0.005 * 10**2, rel=0.03)
+
+
 @pytest.mark.parametrize("case", BLOCK["sign_tests_level_at_rest"], ids=lambda case: case["case"])
 def test_signs_of_the_moments(case):
     now = sample(PLAIN, case["rotor_speeds"])
@@ -110,7 +124,7 @@ def test_a_tumble_with_products_of_inertia_matches_mujoco():
     sites = "".join(f'<site name="s{i}" pos="{words(hub)}"/>' for i, hub in enumerate(bare.hubs))
     motors = "".join(f'<motor site="s{i}" gear="0 0 -1 0 0 {-spin * 0.016}"/>' for i, spin in enumerate(SPIN))
     model = mujoco.MjModel.from_xml_string(f"""<mujoco><option gravity="0 0 9.81" timestep="2e-4" integrator="RK4"/>
-        <worldbody><body><freejoint/><inertial pos="0 0 0" mass="2.064" diaginertia="0.021667 0.021667 0.04"/>{sites}
+        <worldbody><body><freejoint/><inertial pos="0 0 0" mass="2.064" diaginertia="0.0239 0.0239 0.044"/>{sites}
         <body pos="{words([0.087, 0.087, 0.087 * np.sqrt(2)])}">
         <inertial pos="0 0 0" mass="0.4" diaginertia="1e-12 1e-12 1e-12"/></body>
         </body></worldbody><actuator>{motors}</actuator></mujoco>""")

@@ -10,9 +10,9 @@ def evaluated(expression, known):
     return np.array(expression.subs(known).evalf(), dtype=float).squeeze()
 
 
-def run_script(source):
+def run_script(source, imports=("numpy",)):
     """The variables that a standalone script leaves behind."""
-    assert re.findall(r"^\s*(?:import|from) (\w+)", source, re.MULTILINE) == ["numpy"]
+    assert re.findall(r"^\s*(?:import|from) (\w+)", source, re.MULTILINE) == list(imports)
     variables = {}
     exec(source, variables)
     return variables

@@ -1,21 +1,33 @@
 """The double pendulum page."""
 
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.linalg import eigvals
 
 import dynamics as dyn
 from dynamics.kinematics import frames
 from dynamics.oscillation import normal_modes
-from dynamics.systems.double_pendulum import ABSOLUTE
+from pages.kit.drawing import Arrow, Dot, Line, Trail
 from pages.kit.text import Text
 from pages.lessons import double_pendulum as lesson
 from pages.lessons.double_pendulum import formulas
 from pages.scenes._hanging import above_rest
-from pages.scenes.double_pendulum import SCENE, model_of, start_of
+from pages.scenes.double_pendulum import SCENE, model_of
 from tests.pages.pendulum_support import assert_experiments_run, evaluated, run_script
+from tests.pages.picture_support import (
+    assert_curves,
+    assert_in_sight,
+    assert_same,
+    assert_same_angle,
+    assert_to_scale,
+    curves,
+    shapes,
+    terms,
+)
 from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
@@ -34,6 +46,128 @@ CLAIMS = {
 
 VARIED = {"m1": 2, "m2": 0.5, "L1": 1.2, "L2": 0.7, "b": 0.1, "theta1": 40, "omega1": 1, "omega2": -2, "duration": 2}
 every_form = pytest.mark.parametrize(("angles", "body"), list(product(("absolute", "relative"), ("point", "rod"))))
+
+
+def closed_forms(v, run):
+    """Lagrange's equations in absolute angles θ along the run, then carried over to the chosen q, with θ = S q."""
+    theta = np.radians([run.columns["theta1 (deg)"], run.columns["theta2 (deg)"]]).T
+    omega = np.transpose([run.columns["omega1 (rad/s)"], run.columns["omega2 (rad/s)"]])
+    share, spread = (1 / 2, 1 / 3) if v.body == "rod" else (1, 1)
+    J1 = (spread * v.m1 + v.m2) * v.L1**2
+    J2 = spread * v.m2 * v.L2**2
+    J12 = share * v.m2 * v.L1 * v.L2
+    W = v.g * np.array([(share * v.m1 + v.m2) * v.L1, share * v.m2 * v.L2])
+    bend = theta[:, 1] - theta[:, 0]
+    M = np.array([[[J1, J12 * cosine], [J12 * cosine, J2]] for cosine in np.cos(bend)])
+    h = J12 * np.sin(bend)
+    velocity = np.c_[-h * omega[:, 1] ** 2, h * omega[:, 0] ** 2]
+    gravity = W * np.sin(theta)
+    friction = v.b * omega @ [[2, -1], [-1, 1]]
+    alpha = np.linalg.solve(M, -(velocity + gravity + friction)[..., None])[..., 0]
+
+    S = np.array([[1, 0], [1, 1]]) if v.angles == "relative" else np.eye(2)
+    q, qd, qdd = (x @ np.linalg.inv(S).T for x in (theta, omega, alpha))
+    coriolis = np.outer(-2 * h * qd[:, 0] * qd[:, 1], [1, 0]) if v.angles == "relative" else 0 * q
+    torques = {
+        "inertial": np.einsum("nij,nj->ni", M, alpha) @ S,
+        "coriolis": coriolis,
+        "centrifugal": velocity @ S - coriolis,
+        "gravity": gravity @ S,
+        "friction": friction @ S,
+    }
+    return SimpleNamespace(
+        theta=theta,
+        omega=omega,
+        q=q,
+        qd=qd,
+        qdd=qdd,
+        M=S.T @ M @ S,
+        torques=torques,
+        T=np.einsum("ni,nij,nj->n", omega, M, omega) / 2,
+        V=(1 - np.cos(theta)) @ W,
+        periods=2 * np.pi / np.sqrt(np.sort(eigvals(np.diag(W), [[J1, J12], [J12, J2]]).real)),
+        share=share,
+    )
+
+
+def joints(v, theta):
+    """The pivot, the knee and the tip: (N, 3, 2)."""
+    links = np.stack([np.sin(theta), -np.cos(theta)], axis=-1) * [[v.L1], [v.L2]]
+    return np.concatenate([0 * links[:, :1], links.cumsum(axis=1)], axis=1)
+
+
+def check_drawing(v, run, true):
+    points = joints(v, true.theta)
+    assert_same(shapes(run, Line, name="")[-1].points, points)
+    assert_same(shapes(run, Dot, handle="upper")[0].at, points[:, 1])
+    assert_same(shapes(run, Dot, handle="lower")[0].at, points[:, 2])
+    assert_same(shapes(run, Trail, name="")[0].points, points[:, 2])
+    assert_in_sight(run, points)
+    weights = shapes(run, Arrow, name="weight")
+    assert len(weights) == (2 if v.forces else 0)
+    if v.forces:
+        assert_to_scale((weights[0], [0, -v.m1]), (weights[1], [0, -v.m2]))
+        centres = points[:, :2] + true.share * np.diff(points, axis=1)
+        assert_same(np.stack([weight.at for weight in weights], axis=1), centres)
+
+
+def check_twin(v, run, true):
+    """For its first half second, before chaos magnifies the integrator's errors, it is another plain release."""
+    offset = 10.0**v.offset_power
+    other = closed_forms(v, SCENE.play(**v | {"theta1": v.theta1 + offset, "twin": False}))
+    early = run.t <= 0.5
+    (links,) = shapes(run, Line, name="twin")
+    assert_same(links.points[early], joints(v, other.theta)[early], 1e-4)
+    assert_same(shapes(run, Dot, name="twin")[0].at, links.points[:, 2])
+    apart = np.c_[other.theta - true.theta, (other.omega - true.omega) * np.sqrt(v.L1 / v.g)]
+    gap = curves(run)["separation", "gap"]
+    assert gap[0] == approx(offset, rel=1e-6)
+    assert gap[early] == approx(np.degrees(np.linalg.norm(apart, axis=1))[early], rel=0.05, abs=0.05 * offset)
+
+
+def check_picture(v, run):
+    true = closed_forms(v, run)
+    y = curves(run)
+    assert_same([*np.degrees(true.theta[0]), *true.omega[0]], [v.theta1, v.theta2, v.omega1, v.omega2])
+    check_drawing(v, run, true)
+    if v.twin:
+        check_twin(v, run, true)
+
+    readouts = {readout.name: readout.value for readout in run.readouts}
+    for i, name in enumerate(("q1", "q2")):
+        assert_same_angle([y["angle", name], readouts[name]], np.degrees(true.q[:, i]))
+    if not v.twin:
+        assert_same([readouts["slow_period"], readouts["fast_period"]], true.periods)
+
+    energy = true.T + true.V
+    expected = {("energy", "kinetic"): true.T, ("energy", "potential"): true.V, ("energy", "energy"): energy}
+    expected |= {("mass", f"M{i + 1}{j + 1}"): true.M[:, i, j] for i, j in [(0, 0), (0, 1), (1, 1)]}
+    for i, plot in enumerate(("torque", "torque2")):
+        expected |= {(plot, name): torque[:, i] for name, torque in true.torques.items()}
+        expected[plot, "total"] = 0
+    assert_curves(run, expected, ["angle", "separation", ("energy", "losses")])
+    assert_same(energy + y.get(("energy", "losses"), 0), energy[0], 1e-6)
+
+    sides = [true.M, true.qdd, true.torques["coriolis"] + true.torques["centrifugal"], true.torques["gravity"]]
+    sides += [true.torques["friction"], 0] if v.b else [0]
+    for shown, side in zip(terms(run.equations[0]), sides, strict=True):
+        assert_same(shown, side)
+
+
+def check_script(v, run, namespace, printed):
+    """The same equations all along the run, and the same motion until chaos has had time to part them."""
+    true = closed_forms(v, run)
+    states = np.c_[true.q, true.qd]
+    assert_same([namespace["f"](0, x) for x in states[::10]], np.c_[true.qd, true.qdd][::10])
+    early = run.t <= 1
+    assert_same(namespace["motion"](run.t[early]).T, states[early], 1e-5)
+    rows = np.loadtxt(printed.split("\n\n")[0].splitlines()[1:])
+    assert_same(rows[0], [0, *np.degrees(true.q[0]), true.T[0] + true.V[0]], 1e-4)
+    assert rows[-1, 0] == approx(run.t[-1], abs=0.01)
+    assert ("twin" in namespace) == v.twin
+    if v.twin:
+        nudge = np.degrees(namespace["twin"](0) - states[0]) / 10.0**v.offset_power
+        assert_same(nudge, [1, -1 if v.angles == "relative" else 0, 0, 0], 1e-6)
 
 
 def test_the_opening_scene_is_the_reference_run():
@@ -89,21 +223,30 @@ def test_the_derivation_agrees_with_the_engine(angles, body):
 
 
 @every_form
-def test_the_script_stands_alone_and_agrees_with_the_engine(angles, body):
-    v = SCENE.settings(VARIED | {"angles": angles, "body": body}).values
-    script, model = run_script(lesson.script(v)), model_of(v, angles)
-    A = np.eye(2) if angles == "absolute" else ABSOLUTE.A
-    run = dyn.simulate(model, *(A @ x for x in start_of(v)), v.duration)
-    assert_close(script["states"][-1], np.r_[run.q[-1], run.qd[-1]], 1e-7)
-    assert_close(script["C"](run.q[-1], run.qd[-1]), dyn.coriolis_matrix(model, run.q[-1], run.qd[-1]))
-    assert_close(script["V"](run.q[-1]), above_rest(model, run.balance).potential[-1])
+def test_the_script_stands_alone_and_has_the_engines_terms(angles, body):
+    v = SCENE.settings(VARIED | {"angles": angles, "body": body, "twin": False}).values
+    script = run_script(lesson.script(v), ["numpy", "scipy"])
+    model = model_of(v, angles)
+    q, qd = np.array([[0.7, -1.9], [1.3, 0.4]])
+    assert_close(script["M"](q), dyn.mass_matrix(model, q))
+    assert_close(script["C"](q, qd), dyn.coriolis_matrix(model, q, qd))
+    assert_close(script["G"](q), dyn.gravity_torque(model, q))
 
 
-def test_the_script_shortens_its_step_for_stiff_damping():
-    values = {"m1": 0.1, "m2": 0.1, "L1": 0.2, "L2": 0.2, "b": 1, "body": "rod", "duration": 2}
-    script = run_script(lesson.script(SCENE.settings(values).values).replace(", 2.0  # s", ", 0.1  # s"))
-    run = dyn.simulate(model_of(SCENE.settings(values).values), script["x0"][:2], [0, 0], 0.1)
-    assert_close(script["states"][-1][:2], run.q[-1], 1e-6)
+@every_form
+def test_christoffels_formula_gives_the_c_that_is_shown(angles, body):
+    found = formulas.results(angles == "relative", body == "rod")
+    M, q, qd = found["M"], found["q"], found["qd"]
+    known = formulas.numbers(SCENE.settings(VARIED).values) | dict(zip([*q, *qd], [0.7, -1.9, 1.3, 0.4], strict=True))
+    for i, j in product(range(2), repeat=2):
+        C = sum((M[i, j].diff(q[k]) + M[i, k].diff(q[j]) - M[j, k].diff(q[i])) * qd[k] for k in range(2)) / 2
+        assert_close(evaluated(C, known), evaluated(found["C"][i, j], known))
+
+
+@every_form
+def test_the_picture_is_true_in_every_form_and_beyond_the_sliders(angles, body):
+    values = VARIED | {"angles": angles, "body": body, "forces": True, "L1": 4, "m2": 20, "theta2": 200}
+    check_picture(SCENE.settings(values).values, SCENE.play(**values))
 
 
 def test_every_experiment_copes_with_a_pendulum_at_rest():

@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import sympy as sp
+from scipy.interpolate import CubicHermiteSpline
 
+from dynamics import InputError
 from dynamics.shortcuts import SHORTCUTS
 from dynamics.systems.quadrotor import AIR_DENSITY, SPIN
 from dynamics.tracing import numeric
@@ -17,6 +19,9 @@ from pages.lessons._symbolic import dot, with_numbers
 from pages.lessons.quadrotor import formulas
 from pages.scenes.quadrotor import SCENE
 from pages.scenes.quadrotor.controls import flown_with
+from tests.pages import quadrotor_picture
+from tests.pages.pendulum_support import run_script
+from tests.pages.picture_support import assert_same, curves
 from tests.support import assert_close
 
 CLAIMS = {
@@ -38,10 +43,19 @@ CLAIMS = {
     "flip": lambda f: f["gap_attitude"] > 2 and f["peak_angle_rate"] > 5 * f["peak_rate"],
 }
 PRESETS = {preset["id"]: preset["values"] for preset in Text("quadrotor", "en").get("presets")}
+REFUSALS = ("cannot_hover", "impossible_airframe")
+check_picture = quadrotor_picture.check_picture
 
 
-def curves(run):
-    return {(plot.name, curve.name): curve.y for slot in run.panels for plot in slot for curve in plot.curves}
+def check_script(values, run, namespace, printed):
+    """The script's rows lie on the flight, whose samples come at other times."""
+    rows = np.loadtxt(printed.splitlines()[1:])
+    _, flown = flown_with(values)
+    position = CubicHermiteSpline(flown.t, flown["position"], flown["velocity"])
+    rates = CubicHermiteSpline(flown.t, flown["w"], flown["dw"])
+    assert 0 <= run.t[-1] - rows[-1, 0] < 0.25
+    assert_same(rows[:, 1:4], position(rows[:, 0]), 2e-3)
+    assert_same(rows[:, 4:], rates(rows[:, 0]), 0.02)
 
 
 def test_the_default_flight_shows_the_chain_in_order():
@@ -111,10 +125,47 @@ def test_the_displayed_formulas_are_the_engines(payload):
     assert_close(value(list(formulas.TRIM.values())), steady[:3])
 
 
-def test_the_script_flies_as_the_engine_does(capsys):
+def test_the_script_needs_only_numpy_and_in_open_loop_is_as_exact_as_the_engine(capsys):
     values = SCENE.settings({"manoeuvre": "open_loop", "payload": 10, "rotor1": 101, "rotor3": 99}).values
-    source = lesson.script(values)
-    assert "dynamics" not in source
-    exec(source, {})
-    printed, (_, flown) = np.loadtxt(capsys.readouterr().out.splitlines()[1:]), flown_with(values)
-    assert_close(printed[-1], [2, *flown["position"][-1], *flown["w"][-1]], 1e-5)
+    run_script(lesson.script(values))
+    printed = np.loadtxt(capsys.readouterr().out.splitlines()[1:])
+    _, flown = flown_with(values)
+    assert_close(printed[-1], [2.5, *flown["position"][-1], *flown["w"][-1]], 1e-5)
+
+
+def test_a_textbooks_mass_and_inertia_can_be_typed():
+    typed = {"mass": 4.34, "Ixx": 0.082, "Iyy": 0.0845, "Izz": 0.1377, "rotor_limit": 1500, "manoeuvre": "open_loop"}
+    run = SCENE.play(**typed)
+    y = curves(run)
+    moment = -0.174 * 4.34 * 9.81 / 2 * (1.004**2 - 1)
+    assert y["rotors", "rotor1"][0] == pytest.approx(np.sqrt(4.34 * 9.81 / 4 / 8.54858e-6))
+    assert (y["rates", "q"][-1] - y["rates", "q"][-2]) / run.t[1] == pytest.approx(moment / 0.0845)
+
+
+@pytest.mark.parametrize(
+    ("values", "code", "quoted"),
+    [
+        ({"mass": 4.34}, "cannot_hover", "1116 rad/s"),
+        ({"Izz": 0.05}, "impossible_airframe", "0.0478"),
+        ({"payload": 200, "offset": 100}, "off_balance", "pull down"),
+    ],
+)
+def test_a_vehicle_that_cannot_fly_is_refused_with_the_reason(values, code, quoted):
+    with pytest.raises(InputError) as refusal:
+        SCENE.play(**values)
+    assert refusal.value.code == code
+    assert quoted in Text("quadrotor", "en").error(refusal.value)
+
+
+def test_every_value_that_belongs_to_a_vehicle_resets_with_it():
+    x500, crazyflie = (SCENE.settings({"vehicle": name}).controls for name in ("x500", "crazyflie"))
+    own = [ours for ours, theirs in zip(x500, crazyflie, strict=True) if ours != theirs]
+    assert {"CdA", "mass"} < {control.name for control in own}
+    assert all(control.resets_with == ("vehicle",) for control in own)
+
+
+def test_trim_is_given_with_its_units():
+    drag, pitch, thrust = lesson.derivation(Context(Text("quadrotor", "en"), SCENE.settings({}).values, 0.0))["trim"]
+    assert drag.numbers.endswith(r"D = 3.136\ \mathrm{N}")
+    assert pitch.numbers == r"\theta = -0.1537\ \mathrm{rad} = -8.804^\circ"
+    assert thrust.numbers == r"T = 20.49\ \mathrm{N}"

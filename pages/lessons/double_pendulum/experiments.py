@@ -19,7 +19,8 @@ from pages.lessons._pendulums import change_buttons, preset_buttons, table, vari
 from pages.scenes.double_pendulum import SCENE, model_of, release, start_of, twin_of
 
 MODE_AMPLITUDE = 8.0  # degrees, of the link that swings further
-WINDOW, WINDOWS = 20.0, 100
+WINDOW = 20.0  # s
+WINDOWS = 100
 SAME_MOTION = 4.0  # s: short enough that chaos leaves rounding errors small
 
 
@@ -30,7 +31,8 @@ def _angles(name: str, motion: Motion, label: str) -> Plot:
 
 
 def modes(context: Context) -> None:
-    text, found = context.text, normal_modes(model_of(context.values))
+    text = context.text
+    found = normal_modes(model_of(context.values))
     periods = 2 * np.pi / found.omega
     for column, name, period, shape in zip(
         st.columns(2, gap="large"), ("slow", "fast"), periods, found.shapes, strict=True
@@ -62,8 +64,9 @@ def beats(context: Context) -> None:
 
 
 def twins(context: Context) -> None:
-    v, span = context.values, 25.0
-    motion, curves = release(v, span), []
+    v = context.values
+    motion = release(v, 25.0)
+    curves = []
     for i, power in enumerate((0, -2, -4, -6)):
         gap = twin_of(v, motion, 10.0**power)[1]
         curves.append(Curve(f"gap{i}", gap, nth(i), x=motion.t, label=f"{10.0**power:.{-power}f}°"))
@@ -72,7 +75,8 @@ def twins(context: Context) -> None:
 
 
 def _measure(context: Context, v: Values) -> Array:
-    bar, found = st.progress(0.0, context.text("results.working")), []
+    bar = st.progress(0.0, context.text("results.working"))
+    found = []
     try:
         for exponent in islice(lyapunov_windows(model_of(v), *start_of(v), WINDOW), WINDOWS):
             found.append(exponent)
@@ -83,14 +87,16 @@ def _measure(context: Context, v: Values) -> Array:
 
 
 def lyapunov(context: Context) -> None:
-    text, v = context.text, varied(context.values, b=0.0)
+    text = context.text
+    v = varied(context.values, b=0.0)
     physics = [v[name] for name in ("m1", "m2", "L1", "L2", "g", "body", "theta1", "theta2", "omega1", "omega2")]
     if st.button(text("results.measure", total=WINDOW * WINDOWS), type="primary"):
         st.session_state["lyapunov"] = physics, _measure(context, v)
     measured_for, windows = st.session_state.get("lyapunov", (None, None))
     if measured_for != physics:
         return
-    found, ends = estimate(windows, WINDOW), WINDOW * np.arange(1, len(windows) + 1)
+    found = estimate(windows, WINDOW)
+    ends = WINDOW * np.arange(1, len(windows) + 1)
     curves = [
         Curve("window", windows, "sky", x=ends, markers=True),
         Curve("mean", np.cumsum(windows) / np.arange(1, len(windows) + 1), "red", x=ends),
@@ -102,7 +108,8 @@ def lyapunov(context: Context) -> None:
 
 
 def coordinates(context: Context) -> None:
-    text, v = context.text, context.values
+    text = context.text
+    v = context.values
     q0, qd0 = start_of(v)
     runs = {}
     for column, angles, A in zip(
@@ -121,11 +128,14 @@ def coordinates(context: Context) -> None:
 
 
 def bodies(context: Context) -> None:
-    text, rows, curves = context.text, [], []
+    text = context.text
+    rows = []
+    curves = []
     names = {body: text(f"options.body.{body}") for body in ("point", "rod")}
     for i, (body, name) in enumerate(names.items()):
         v = varied(context.values, body=body)
-        found, motion = normal_modes(model_of(v)), release(v, 6.0)
+        found = normal_modes(model_of(v))
+        motion = release(v, 6.0)
         rows.append([name, *[f"{x:.3f}" for x in (*found.M[np.triu_indices(2)], *(2 * np.pi / found.omega))]])
         curves.append(Curve(body, np.degrees(motion.q[:, 0]), nth(i), x=motion.t, label=name))
     left, right = st.columns(2, gap="large")

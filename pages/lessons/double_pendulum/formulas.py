@@ -22,6 +22,10 @@ from pages.lessons._symbolic import (
 from pages.scenes.double_pendulum import model_of
 
 m1, m2, L1, L2, g, b = parameters("m_1 m_2 L_1 L_2 g b")
+CHRISTOFFEL = (
+    r"C_{ij} = \sum_k \frac12 \left(\frac{\partial M_{ij}}{\partial q_k} + \frac{\partial M_{ik}}{\partial q_j}"
+    r" - \frac{\partial M_{jk}}{\partial q_i}\right) \dot q_k"
+)
 
 
 def numbers(v: Values) -> dict[Symbolic, float]:
@@ -33,7 +37,8 @@ def results(relative: bool, rods: bool) -> dict[str, Symbolic]:
     q = coordinates("q_1 q_2" if relative else r"\theta_1 \theta_2")
     angles = (q[0], q[0] + q[1]) if relative else q
     upper, lower = (L * sp.Matrix([sp.sin(a), -sp.cos(a)]) for L, a in zip((L1, L2), angles, strict=True))
-    share, spread = (sp.Rational(1, 2), sp.Rational(1, 12)) if rods else (1, 0)
+    share = sp.Rational(1, 2) if rods else 1
+    spread = sp.Rational(1, 12) if rods else 0
     parts = [
         Part(m1, share * upper, spread * m1 * L1**2, angles[0]),
         Part(m2, upper + share * lower, spread * m2 * L2**2, angles[1]),
@@ -51,12 +56,14 @@ def results(relative: bool, rods: bool) -> dict[str, Symbolic]:
 
 def derivation(context: Context) -> dict[str, list[Formula]]:
     v = context.values
-    r, known = results(v.angles == "relative", v.body == "rod"), numbers(v)
-    model, both = model_of(v, v.angles), (0, 1)
+    r = results(v.angles == "relative", v.body == "rod")
+    known = numbers(v)
+    both = (0, 1)
     theta1, theta2 = sp.symbols("theta_1 theta_2")
-    modes = normal_modes(model)
+    modes = normal_modes(model_of(v, v.angles))
     solved = [
-        rf"\omega_{i + 1} = {modes.omega[i]:.4g},\; a_{i + 1} = {latex(sp.Matrix(modes.shapes[i]))}" for i in both
+        rf"\omega_{i + 1} = {modes.omega[i]:.4g}\ \mathrm{{rad/s}},\; a_{i + 1} = {latex(sp.Matrix(modes.shapes[i]))}"
+        for i in both
     ]
     return {
         "coordinates": [formula("q", sp.Matrix([theta1, theta2 - theta1 if v.angles == "relative" else theta2]))],
@@ -69,7 +76,12 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
             *[formula(f"Q_{i + 1}", r["lagrange"][i], known, per_line=3) for i in both],
             formula("Q", r["Q"], known),
         ],
-        "terms": [formula(name, r[name], known) for name in "MCG"],
+        "terms": [
+            formula("M", r["M"], known),
+            Formula(CHRISTOFFEL),
+            formula("C", r["C"], known),
+            formula("G", r["G"], known),
+        ],
         "modes": [
             formula("M_0", r["M0"], known),
             formula("K", r["K"], known),

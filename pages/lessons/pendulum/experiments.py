@@ -11,7 +11,7 @@ from pages.kit.drawing import Curve, Plot
 from pages.kit.palette import nth
 from pages.lessons._pendulums import change_buttons, preset_buttons, table, varied
 from pages.scenes._hanging import above_rest
-from pages.scenes.pendulum import LONGEST_STEP, ROUNDING, SCENE, Swing, drift, table_rows
+from pages.scenes.pendulum import ROUNDING, SCENE, Swing, drift, table_rows
 
 COLOURS = {"euler": "red", "semi_implicit": "orange", "rk4": "blue", "adaptive": "green"}
 STEPS_MS = (1, 2, 5, 10, 20, 50, 100, 200, 500)
@@ -42,7 +42,9 @@ def classic(context: Context) -> None:
     preset = next(preset for preset in context.text.get("presets") if preset["id"] == "classic")
     swing = Swing.of(SCENE.settings(preset["values"]).values)
     motion = swing.stepped("rk4", swing.v.h / 1000, swing.v.duration)
-    t, theta, rows = motion.t, np.degrees(motion.q[:, 0]), table_rows(motion)
+    t = motion.t
+    theta = np.degrees(motion.q[:, 0])
+    rows = table_rows(motion)
     when, peaks = oscillation.turning_points(motion)
     energy = above_rest(swing.model, motion.balance).total
     left, right = st.columns([2, 3], gap="large")
@@ -63,7 +65,8 @@ def classic(context: Context) -> None:
 
 
 def integrators(context: Context) -> None:
-    text, swing = context.text, _moving(context)
+    text = context.text
+    swing = _moving(context)
     ms = st.select_slider(text("controls.h") + " (ms)", STEPS_MS, 20, key="pendulum-step", width=420)
     names = {method: text(f"options.method.{method}") for method in COLOURS}
     runs = {method: swing.stepped(method, ms / 1000, swing.v.duration) for method in METHODS}
@@ -82,20 +85,21 @@ def integrators(context: Context) -> None:
         ]
         context.chart(Plot("drift", "", curves, log_y=True))
     with right:
-        curves, span = [], 8 / (swing.omega + abs(swing.v.omega0) / 2)  # a little over one swing or turn
+        curves = []
+        span = 8 / (swing.omega + abs(swing.v.omega0) / 2)  # a little over one swing or turn
         for method in METHODS:
             h, error, order = convergence(swing.model, *swing.start, span, method)
             label = text("results.slope", method=names[method], slope=order)
             curves.append(Curve(method, np.maximum(error, ROUNDING), COLOURS[method], x=1000 * h, label=label))
         title = text("plots.error", t=span)
         context.chart(Plot("error", "", curves, text("controls.h") + " (ms)", log_x=True, log_y=True, label=title))
-    if ms <= LONGEST_STEP:
-        same = {"h": ms, "c": 0, "tau": 0, "theta0": swing.v.theta0}
-        change_buttons(context, {name: same | {"method": method} for method, name in names.items()}, ["phase"])
+    same = {"h": ms, "c": 0, "tau": 0, "theta0": swing.v.theta0}
+    change_buttons(context, {name: same | {"method": method} for method, name in names.items()}, ["phase"])
 
 
 def period(context: Context) -> None:
-    swing, dense = _free(context), np.r_[0:170, 170:179.01:0.25]
+    swing = _free(context)
+    dense = np.r_[0:170, 170:179.01:0.25]
     small = 2 * np.pi / swing.omega
     exact = oscillation.exact_period(swing.omega, np.radians(AMPLITUDES))
     runs = [simulate(swing.model, np.radians(amplitude), 0, 5 * small, rate=50 / small) for amplitude in AMPLITUDES]
@@ -116,7 +120,8 @@ def period(context: Context) -> None:
 
 
 def damping(context: Context) -> None:
-    text, omega = context.text, _free(context).omega
+    text = context.text
+    omega = _free(context).omega
     zeta = st.slider(text("results.zeta"), 0.02, 3.0, 0.08, 0.02, key="pendulum-zeta", width=420)
 
     def damped(ratio: float, radians: float) -> Swing:

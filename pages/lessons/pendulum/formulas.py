@@ -32,10 +32,12 @@ def numbers(v: Values) -> dict[Symbolic, float]:
 
 @cache
 def results(rod: bool) -> dict[str, Symbolic]:
-    reach, spread = (L / 2, m * L**2 / 12) if rod else (L, 0)
+    reach = L / 2 if rod else L
+    spread = m * L**2 / 12 if rod else 0
     along = sp.Matrix([sp.sin(theta), -sp.cos(theta)])
     found = derive([theta], [Part(m, reach * along, spread, theta)], (0, -g))
-    M, G = found.M[0], found.G[0]
+    M = found.M[0]
+    G = found.G[0]
     Q = tau - c * M * dot(theta)
     stiffness = G.diff(theta).subs(theta, 0)
     pull = m * (sp.Matrix([0, -g]) - rate(found.velocities[0])).dot(along)  # Newton's law along the rod
@@ -74,14 +76,17 @@ def _rk4_stages() -> list[Formula]:
 
 def _period(left: str, period: Symbolic, known: dict[Symbolic, float]) -> Formula:
     value = period.subs(known).evalf()
-    return Formula(f"{left} = {sp.latex(period)}", f"{left} = {latex(value if value.is_finite else sp.oo)}")
+    return Formula(
+        f"{left} = {sp.latex(period)}", f"{left} = {latex(value if value.is_finite else sp.oo)}" + r"\ \mathrm{s}"
+    )
 
 
 def derivation(context: Context) -> dict[str, list[Formula]]:
-    r, known = results(context.values.body == "rod"), numbers(context.values)
+    r = results(context.values.body == "rod")
+    known = numbers(context.values)
     amplitude = sp.pi * sp.Rational(context.values.theta0) / 180  # exact, so that 180° gives ∞
     swing = {omega_n: sp.sqrt(r["omega_squared"].subs(known)), theta0: amplitude}
-    momentum = r"\frac{\partial T}{\partial \dot\theta}"
+    momentum = r"\frac{\partial \mathcal{L}}{\partial \dot\theta}"
     return {
         "coordinates": [formula(r"0 = \Phi(x, y)", r["constraint"], known), formula("q", theta)],
         "positions": [
@@ -90,10 +95,10 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         ],
         "energies": [formula("T", r["T"], known), formula("V", r["V"], known)],
         "lagrange": [
+            formula(r"\mathcal{L} = T - V", r["T"] - r["V"], known),
             formula(momentum, r["momentum"][0], known),
             formula(
-                rf"\frac{{d}}{{dt}}{momentum} - \frac{{\partial T}}{{\partial \theta}}"
-                r" + \frac{\partial V}{\partial \theta}",
+                rf"\frac{{d}}{{dt}}{momentum} - \frac{{\partial \mathcal{{L}}}}{{\partial \theta}}",
                 r["lagrange"][0],
                 known,
             ),

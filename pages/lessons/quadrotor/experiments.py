@@ -19,11 +19,16 @@ _NOISE = 1e-9
 
 
 def _one_step(context: Context) -> None:
-    text, now = context.text, instant(context)
+    text = context.text
+    now = instant(context)
     now = now._replace(row=min(now.row, len(now.flown.t) - 2))
-    t, h, x = now.flown.t[now.row], now.flown.t[1], now.flown.x[now.row]
-    stepped, exact = x + h * numeric(Flight.rate, now.flight)([t], x), now.flown.x[now.row + 1]
-    drag_size, force = float(np.linalg.norm(now("drag"))), now("thrust") + now("weight") + now("drag")
+    t = now.flown.t[now.row]
+    h = now.flown.t[1]
+    x = now.flown.x[now.row]
+    stepped = x + h * numeric(Flight.rate, now.flight)([t], x)
+    exact = now.flown.x[now.row + 1]
+    drag_size = float(np.linalg.norm(now("drag")))
+    force = now("thrust") + now("weight") + now("drag")
     thrust, weight, drag, dv, dw = (numbers(now(name), _NOISE) for name in ("thrust", "weight", "drag", "dv", "dw"))
     moment = numbers(now.moment, _NOISE)
 
@@ -48,7 +53,8 @@ def _one_step(context: Context) -> None:
         r"x + h R v": place["position"],
         r"\mathbf q + \tfrac h2\, \mathbf q \otimes (0, \omega)": place["quaternion"],
     }
-    columns, engine = st.columns(2), text("words.engine")
+    columns = st.columns(2)
+    engine = text("words.engine")
     for i, (name, rows) in enumerate(parts.items()):
         ours, theirs = numbers(stepped[rows], _NOISE), numbers(exact[rows], _NOISE)
         columns[i % 2].latex(rf"{name} = {ours} \quad \text{{{engine}}} {theirs}")
@@ -64,10 +70,14 @@ def _twelve(context: Context) -> None:
 
 
 def _trim(context: Context) -> None:
-    text, vehicle, speed = context.text, vehicle_of(context.values), context.values.speed
-    top, axis = top_speed(vehicle), text("words.speed_axis")
+    text = context.text
+    vehicle = vehicle_of(context.values)
+    speed = context.values.speed
+    top = top_speed(vehicle)
+    axis = text("words.speed_axis")
     speeds = np.linspace(0, max(min(1.2 * top, 2 * _FASTEST), speed, 1), 101)
-    steady, here = trim(vehicle, speeds), trim(vehicle, [speed])
+    steady = trim(vehicle, speeds)
+    here = trim(vehicle, [speed])
 
     def plot(name: str, unit: str, full: np.ndarray, small: np.ndarray, now: np.ndarray) -> Plot:
         curves = [Curve("full", full, "blue", x=speeds), Curve("small_angles", small, "purple", "dash", speeds)]
@@ -88,8 +98,10 @@ def _trim(context: Context) -> None:
 
 
 def _shortcuts(context: Context) -> None:
-    text, (flight, flown) = context.text, flown_with(context.values)
-    headings, rows = [text(f"words.{name}") for name in ("shortcut", "gap_position", "gap_attitude")], []
+    text = context.text
+    flight, flown = flown_with(context.values)
+    headings = [text(f"words.{name}") for name in ("shortcut", "gap_position", "gap_attitude")]
+    rows = []
     for shortcut in SHORTCUTS:
         gap = gap_between(flown, fly_shortcut(flight, shortcut, flown.t))
         miss = f"{np.linalg.norm(gap.position, axis=1).max():.3f}"

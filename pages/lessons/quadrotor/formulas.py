@@ -78,7 +78,8 @@ def twelve(products: bool) -> list[tuple[Symbolic, Symbolic]]:
 
 def twelve_formulas(now: Instant) -> list[tuple[str, str, str]]:
     """Each equation's two sides, and its value."""
-    tensor, values = now.flight.vehicle.inertia.tensor, now.values
+    tensor = now.flight.vehicle.inertia.tensor
+    values = now.values
     rows = twelve(bool(np.triu(tensor, 1).any()))
     return [(latex(a), latex(b), numbers(float(with_numbers(b, values)), 1e-9)) for a, b in rows]
 
@@ -113,10 +114,14 @@ def _loads(now: Instant) -> list[Formula]:
 def _trim(now: Instant, speed: float) -> list[Formula]:
     values = {m: now.values[m], g: GRAVITY, rho: AIR_DENSITY, area: now.flight.vehicle.CdA, SPEED: speed}
     values[DRAG_SIZE] = float(with_numbers(TRIM["D"], values))
-    return [
-        Formula(f"{name} = {sp.latex(side, inv_trig_style='full')}", f"{name} = {numbers(float(side.subs(values)))}")
-        for name, side in TRIM.items()
+    drag, pitch, thrust = (float(side.subs(values)) for side in TRIM.values())
+    results = [
+        rf"V = {numbers(speed)}\ \mathrm{{m/s}}, \qquad D = {numbers(drag)}\ \mathrm{{N}}",
+        rf"\theta = {numbers(pitch)}\ \mathrm{{rad}} = {numbers(np.degrees(pitch))}^\circ",
+        rf"T = {numbers(thrust)}\ \mathrm{{N}}",
     ]
+    equations = [f"{name} = {sp.latex(side, inv_trig_style='full')}" for name, side in TRIM.items()]
+    return [Formula(equation, result) for equation, result in zip(equations, results, strict=True)]
 
 
 def derivation(context: Context) -> dict[str, list[Formula]]:

@@ -17,8 +17,11 @@ _AT_LIMIT = 0.995  # of the motors' top speed
 
 
 def _facts(flight: Flight, flown: Flown, gap: Gap | None) -> dict[str, float]:
-    vehicle, angles, rotors = flight.vehicle, np.degrees(flown["angles"]), flown["rotors"]
-    pitching, speed = flown["differential"][:, 1], np.linalg.norm(flown["velocity"], axis=1)
+    vehicle = flight.vehicle
+    angles = np.degrees(flown["angles"])
+    rotors = flown["rotors"]
+    pitching = flown["differential"][:, 1]
+    speed = np.linalg.norm(flown["velocity"], axis=1)
     facts = {
         "final_speed": speed[-1],
         "final_pitch": angles[-1, 1],
@@ -68,10 +71,11 @@ def run(v: Values, text: Text) -> Run:
     flight, flown = flown_with(v)
     ghost = None if v.shortcut == "none" else fly_shortcut(flight, v.shortcut, flown.t)
     gap = gap_between(flown, ghost) if ghost else None
-    facts, air = _facts(flight, flown, gap), np.degrees(flown["air_angles"])
+    facts = _facts(flight, flown, gap)
     readouts = [Readout("airspeed", flown["airspeed"], "m/s", 3)]
     if v.arrows == "axes":
-        readouts += [Readout("alpha", air[:, 0], "°", 3), Readout("beta", air[:, 1], "°", 3)]
+        alpha, beta = np.degrees(flown["air_angles"]).T
+        readouts += [Readout("alpha", alpha, "°", 3), Readout("beta", beta, "°", 3)]
     else:
         pitch = plots.Display(v.frame == "enu").degrees(flown["angles"])[:, 1]
         thrust = -flown["thrust"][:, 2] / flight.vehicle.weight

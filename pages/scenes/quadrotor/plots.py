@@ -89,7 +89,7 @@ def slots(v: Values, flight: Flight, flown: Flown, gap: Gap | None) -> list[list
     attitude = _by_axis(ANGLES, show.degrees(flown["angles"]), 360)
     velocity = _by_axis(show.directions, show.world(flown["velocity"]))
     if v.manoeuvre in ("forward", "stop", "climb"):
-        along = 2 if v.manoeuvre == "climb" else int(show.enu)
+        along = 2 if v.manoeuvre == "climb" else show.directions.index("north")
         velocity.append(Curve("commanded", show.world(flown["commanded"])[:, along], "grey", "dot"))
 
     first: list[Plot | Table] = [_rotors(flight, flown), panels.energy_plot(flown.balance), _mass(flown, show)]
@@ -106,9 +106,8 @@ def slots(v: Values, flight: Flight, flown: Flown, gap: Gap | None) -> list[list
         moving.insert(0, Plot("gap_position", "m", _by_axis(show.directions, show.world(gap.position).round(4))))
         if gap.turn is not None:
             turning.insert(0, Plot("gap_attitude", "°", _by_axis(ANGLES, show.body(np.degrees(gap.turn)).round(3))))
-    moments = _leading(
-        _moments(flown, show), {"yaw": "torque_yaw", "roll_yaw": "gyroscopic"}.get(v.manoeuvre, "torque")
-    )
+    most_telling = {"yaw": "torque_yaw", "roll_yaw": "gyroscopic"}.get(v.manoeuvre, "torque")
+    moments = _leading(_moments(flown, show), most_telling)
     return [first, moments, turning, moving]
 
 
@@ -125,7 +124,8 @@ def equations(flight: Flight, flown: Flown) -> list[Equation]:
     forces = ("F_T", "thrust", "blue"), ("Rᵀ m g", "weight", "gravity"), ("F_D", "drag", "orange")
     symbols = ("Σ r × F", "M_Q", "M_G", "−ω × I ω")
     moments = [(symbol, row, hue) for symbol, (row, hue) in zip(symbols, _MOMENTS.items(), strict=True)]
-    w, v = Term("ω", flown["w"]), Term("v", flown["v"])
+    w = Term("ω", flown["w"])
+    v = Term("v", flown["v"])
     angle_rates: list[Term | str] = [Term("η̇", flown["angle_rates"]), "=", Term("W⁻¹(η)", flown["rate_matrix"]), "·", w]
     return [
         balance("newton", Term("m v̇", inertia.mass * flown["dv"]), "N", *forces, ("−m ω × v", "transport", "olive")),

@@ -1,0 +1,57 @@
+"""Finding things in a run, for the tests of the pendulums' and the quadrotor's pictures."""
+
+import numpy as np
+
+from pages.kit.drawing import Plot, Term
+
+
+def curves(run):
+    """Every curve's values, by the names of its plot and itself."""
+    plots = [panel for slot in run.panels for panel in slot if isinstance(panel, Plot)]
+    return {(plot.name, curve.name): np.asarray(curve.y) for plot in plots for curve in plot.curves}
+
+
+def panel(run, name):
+    return next(panel for slot in run.panels for panel in slot if panel.name == name)
+
+
+def terms(equation):
+    return [part.value for part in equation.parts if isinstance(part, Term)]
+
+
+def shapes(run, kind, **fields):
+    """The shapes of this class that have these fields."""
+    found = [shape for shape in run.views[0].shapes if isinstance(shape, kind)]
+    return [shape for shape in found if all(getattr(shape, name) == value for name, value in fields.items())]
+
+
+def assert_same(actual, expected, tolerance=1e-7, what=""):
+    """Equal, to a share of the largest value. Either may be a constant."""
+    actual, expected = np.broadcast_arrays(actual, expected)
+    np.testing.assert_allclose(actual, expected, rtol=0, atol=tolerance * (1 + np.abs(expected).max()), err_msg=what)
+
+
+def assert_same_angle(actual, expected, tolerance=1e-6):
+    """In degrees, give or take whole turns."""
+    assert_same((np.asarray(actual) - expected + 180) % 360, 180, tolerance / 181)
+
+
+def assert_curves(run, expected, checked_elsewhere=()):
+    """Each curve is the expected one, and none goes unchecked."""
+    for key, y in curves(run).items():
+        if key not in checked_elsewhere and key[0] not in checked_elsewhere:
+            assert_same(y, expected[key], what=str(key))
+
+
+def assert_to_scale(*pairs):
+    """Each arrow is its force, at one scale that all share."""
+    drawn = np.vstack([np.broadcast_arrays(arrow.vector, force)[0] for arrow, force in pairs])
+    forces = np.vstack([np.broadcast_arrays(arrow.vector, force)[1] for arrow, force in pairs])
+    scale = np.abs(drawn).max() / np.abs(forces).max()
+    assert scale > 0
+    assert_same(drawn, scale * forces)
+
+
+def assert_in_sight(run, points):
+    view = run.views[0]
+    assert (np.abs(points - np.asarray(view.centre)) <= view.reach).all()
