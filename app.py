@@ -5,7 +5,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from streamlit import net_util
 
-from pages.kit import routes, site, static
+from pages.server import frame, routes, static
 
 # To judge a foreign Origin header, Streamlit would look up this machine's addresses on the internet.
 vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
@@ -14,7 +14,7 @@ MultiPartParser.spool_max_size = 2**30
 
 
 def main() -> None:
-    site.main()
+    frame.main()
 
 
 app = st.App(
@@ -22,5 +22,5 @@ app = st.App(
     routes=routes.routes(),
     middleware=[Middleware(static.preload)],
     lifespan=routes.lifespan,
-    on_script_error=site.on_error,
+    on_script_error=frame.on_error,
 )

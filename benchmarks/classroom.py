@@ -23,10 +23,10 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from pages.kit import answers
 from pages.kit.controls import Slider
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text
+from pages.server import answers
 from tests.browser.support import serving
 
 CORE = [name for name in scene_names() if Text(name, "en").get("page.core")]

@@ -3,26 +3,25 @@
 The names in `__all__` are the public API: array-likes in, NumPy out, SI units and radians. Every other module is there
 to be read, and may change. A good order:
 
-1. `rotations`, `spatial`, `inertia`, `joints`, `model`: the vocabulary.
+1. `symbols`, `rotations`, `spatial`, `inertia`, `joints`, `model`: the vocabulary.
 2. `kinematics`, `energy`, `lagrange`: the equation of motion from the energies.
 3. `rnea`, `crba`, `aba`, `coriolis`: the same equation by recursion.
-4. `forces`, `equations`, `integrators`, `simulation`: from the equation to a motion.
+4. `forces`, `equations`, `state`, `integrators`, `simulation`, `fixed_step`: from the equation to a motion.
 
-Then any one topic, with its mechanisms in `systems/`:
+These files are the core, with `errors`, which words the refusals, and `work`, which lets a server call off a run. They
+import only each other and `tracing`. Then take any one subject. Its package says what to read first.
 
-- Pendulums: `oscillation`, `fixed_step`, `chaos`.
-- The arm: `free_bodies`, `rotating`, `task_space`, `passivity`, `method_costs`.
-- Control: `trajectories`, `control`, `stability`.
-- Robots: `dh`, `robot`, `robot_motion`, `simplification`, `flexibility`.
-- One rigid body: `solids`, `validity`, `attitude`, `spinning`, `frames`.
-- The quadrotor: `trim`, `manoeuvres`, `autopilot`, `flight`, `shortcuts`; `logged/` compares it with a real flight.
-- Closed chains: `constraints`, `multipliers`, `assembly`, `constrained_motion`.
-- Identification: `regressor`, `identifiability`, `twins`, `least_squares`, `excitation`, `experiment`, `feasibility`.
-- Measured data: `signals`, `identification`, `examples`, which simulates files to try the fits on.
-- A recorded swing: `swing`, `sensors`, `sensor_choice`, `free_swing`, `swing_fit`, `pendulum_fit`.
-- Interview practice: `exercises`.
-
-The rest holds no physics: `tracing` and `replay` make it fast, `io/` reads files, and `errors` words the refusals.
+    control         trajectories, control laws and their stability
+    constraints     closed chains and rolling contact
+    rigid_body      the inertia tensor, attitude and free spin
+    robots          Denavit-Hartenberg parameters, motor loads, simplified and elastic models
+    systems         the mechanisms on the pages
+    analysis        periods, chaos, free-body diagrams, rotating frames and task space
+    flight          trimming and flying a quadrotor
+    flight_logs     a real flight beside its model
+    identification  base parameters from torques
+    swings          a pendulum from a recording
+    io, tracing     no physics: reading files, and running fast
 
 Conventions:
 
@@ -35,11 +34,11 @@ Conventions:
 
 from dynamics._api import coriolis_matrix, forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix, simulate
 from dynamics.errors import InputError
-from dynamics.identifiability import base_parameters
-from dynamics.identification import identify
-from dynamics.io.flight_log import read_flight_log
+from dynamics.flight_logs.reader import read_flight_log
+from dynamics.identification.arm_fit import identify
+from dynamics.identification.identifiability import base_parameters
 from dynamics.io.urdf import load_urdf
-from dynamics.pendulum_fit import fit_pendulum
+from dynamics.swings.pendulum_fit import fit_pendulum
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.double_pendulum import double_pendulum
 from dynamics.systems.pendulum import pendulum

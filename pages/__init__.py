@@ -1,1 +1,1 @@
-"""The web app: one short script per page, on shared parts. Nothing here is public API."""
+"""The web app: a folder for each page, on shared parts. README.md gives the map. Nothing here is public API."""

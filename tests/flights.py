@@ -5,7 +5,7 @@ import struct
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from dynamics.logged.record import Flight
+from dynamics.flight_logs.record import Flight
 
 
 def known_flight(drag=0.4, push=(0, 0, 0), size=2.0, seconds=16.0, rate=50, yaw=0.6, climb=0.3):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from urllib.parse import parse_qsl, urlsplit
@@ -26,17 +25,6 @@ def python(code, cwd, path):
 def test_the_api_examples_run(tmp_path):
     python("\n".join(blocks("api.md", "python")), tmp_path, ROOT)
     assert (tmp_path / "swing.csv").exists()
-
-
-def test_a_page_added_as_the_manual_says_appears_and_plays(tmp_path):
-    for folder in ("pages", "assets", "dynamics"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    (tmp_path / "pages/scenes/swing.py").write_text(blocks("adding-a-page.md", "python")[0], "utf-8")
-    (tmp_path / "assets/text/swing.toml").write_text(blocks("adding-a-page.md", "toml")[0], "utf-8")
-    check = """from pages.kit import answers, text
-assert text.page_names()[1:3] == ("pendulum", "swing")
-assert b"Rope length" in answers.run(answers.Ask.read({"scene": "swing", "values": {"L": 3}}))"""
-    python(check, tmp_path, tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -6,8 +6,8 @@ import math
 from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from pages.kit.folders import page_folders
 from pages.kit.scene import scene_names
-from pages.kit.text import ASSETS
 from tests.browser.support import LAPTOP, ROOT, launch, serving, stage_ready
 
 # The motion view without its grids and dials, cropped, with the text colour turned to a grey that suits both themes.
@@ -66,7 +66,7 @@ def main() -> None:
         for name in scene_names():
             page = opened(browser, f"{url}/{name}")
             seek(page, 0.32)
-            (ASSETS / "pictures" / f"{name}.svg").write_text(page.evaluate(CARD), "utf-8")
+            (page_folders()[name] / "card.svg").write_text(page.evaluate(CARD), "utf-8")
             page.close()
         recording(opened(browser, f"{url}/double_pendulum"))
 

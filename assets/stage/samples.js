@@ -1,7 +1,7 @@
 // Reading a run: from bytes to arrays, and from arrays to the numbers at one moment.
 /** @import {Answer, Moment, Numbers} from "./types.js" */
 
-/** The format is described in pages/kit/wire.py. @param {ArrayBuffer} buffer @returns {Answer} */
+/** The format is described in pages/server/wire.py. @param {ArrayBuffer} buffer @returns {Answer} */
 export function decode(buffer) {
   const length = new DataView(buffer).getUint32(0, true);
   const numbers = new Float32Array(buffer, 4 + length);

@@ -20,9 +20,9 @@ from dynamics.inertia import Inertia
 from dynamics.io.urdf_xml import MAX_BYTES, Node, parse
 from dynamics.joints import Fixed, Free, Joint, Prismatic, Revolute
 from dynamics.model import WORLD, Body, Coupling, Element, Model
-from dynamics.robot import Limits, Link, Robot
+from dynamics.rigid_body.validity import why_impossible
+from dynamics.robots.robot import Limits, Link, Robot
 from dynamics.tracing import Array
-from dynamics.validity import why_impossible
 
 MAX_FREEDOMS = 120  # a floating joint has six, and a mimic joint counts as one
 MAX_LINKS = 1000

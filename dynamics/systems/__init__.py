@@ -1,1 +1,4 @@
-"""The mechanisms on the pages, each as a model for the one engine."""
+"""The mechanisms on the pages, each as a model for the one engine.
+
+May import: the core, `constraints`, `control`, `io`, `rigid_body`, `robots`.
+"""

@@ -16,7 +16,7 @@ from dynamics.forces import Damper, Friction
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
 from dynamics.model import WORLD, Body, Model
-from dynamics.robot import carrying
+from dynamics.robots.robot import carrying
 from dynamics.tracing import numeric
 
 

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import casadi as ca
 import numpy as np
 
-from dynamics.constraints import Distance, Mechanism
+from dynamics.constraints.mechanism import Distance, Mechanism
 from dynamics.errors import non_negative, positive
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic

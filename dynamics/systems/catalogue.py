@@ -5,7 +5,7 @@ from math import radians
 from pathlib import Path
 
 from dynamics.io.urdf import read_urdf
-from dynamics.robot import Limits, Robot, serial_robot
+from dynamics.robots.robot import Limits, Robot, serial_robot
 from dynamics.systems import scara, six_axis
 from dynamics.systems.cart_pole import cart_pole
 

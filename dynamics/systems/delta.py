@@ -15,7 +15,7 @@ import casadi as ca
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from dynamics.constraints import Distance, Mechanism, Prescribed
+from dynamics.constraints.mechanism import Distance, Mechanism, Prescribed
 from dynamics.errors import InputError, non_negative, positive
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute

@@ -15,7 +15,8 @@ import casadi as ca
 import numpy as np
 from scipy.optimize import brentq
 
-from dynamics.constraints import Constraint, Mechanism, ParallelAxes, Pin, Prescribed
+from dynamics.constraints.mechanism import Constraint, Mechanism, ParallelAxes, Pin, Prescribed
+from dynamics.control.trajectories import SteadyRates
 from dynamics.errors import InputError, non_negative, positive
 from dynamics.forces import Damper, PointForce
 from dynamics.inertia import Inertia
@@ -26,7 +27,6 @@ from dynamics.rnea import newton_euler
 from dynamics.rotations import X
 from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr
-from dynamics.trajectories import SteadyRates
 
 Lengths = tuple[float, float, float, float]  # crank, coupler, rocker, ground
 

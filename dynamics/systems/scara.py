@@ -9,10 +9,10 @@ The links have products of inertia and centres of mass off their centre lines, a
 motors' rotors and friction are left out.
 """
 
-from dynamics.dh import Row, chain
 from dynamics.errors import finite, non_negative
 from dynamics.inertia import Inertia
 from dynamics.model import Model
+from dynamics.robots.dh import Row, chain
 
 L1, L2 = 0.35, 0.30
 HEIGHT, DROP = 0.36, 0.28  # of the arm above the table, and of the gripper below the arm at q4 = 0

@@ -14,11 +14,11 @@ ones commonly quoted from Armstrong, Khatib and Burdick (ICRA 1986), and were no
 
 import numpy as np
 
-from dynamics.dh import Row, chain
 from dynamics.forces import Damper, Friction
 from dynamics.inertia import Inertia
 from dynamics.model import Element, Model
-from dynamics.robot import carrying
+from dynamics.robots.dh import Row, chain
+from dynamics.robots.robot import carrying
 
 _RIGHT = np.pi / 2
 TABLE = (

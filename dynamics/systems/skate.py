@@ -9,7 +9,7 @@ r"""Two bodies on a slope, each with a constraint on velocities. Only the wheel'
 
 import numpy as np
 
-from dynamics.constraints import KnifeEdge, Mechanism, Rolling
+from dynamics.constraints.mechanism import KnifeEdge, Mechanism, Rolling
 from dynamics.errors import positive
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute

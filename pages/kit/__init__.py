@@ -1,1 +1,8 @@
-"""What all pages share. Scenes use `controls`, `drawing`, `panels`, `palette`, `scene` and `text`."""
+"""What a lesson is written with.
+
+- A scene uses `controls`, `drawing`, `panels`, `palette`, `scene`, `text` and `for_scenes`, which need no Streamlit.
+- Its tabs use `context` and `for_tabs`.
+- A page with uploads uses `page`, `site`, `intake` and `columns`.
+
+May import: the engine, and of the server only its store of `uploads`. It finds lessons by their folders.
+"""

@@ -14,8 +14,9 @@ from dynamics.io.sources import Progress
 from dynamics.io.tables import Table, read_table
 from dynamics.io.timeline import Timeline, find_time, guess_time_unit
 from dynamics.io.units import UNITS
-from pages.kit import intake, uploads
+from pages.kit import intake
 from pages.kit.text import Text, literal
+from pages.server import uploads
 
 FILE_TYPES = ["csv", "tsv", "txt", "dat", "xlsx"]
 _PREVIEW_ROWS = 5

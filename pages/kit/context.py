@@ -9,9 +9,9 @@ import streamlit as st
 
 from pages.kit.controls import Values
 from pages.kit.drawing import Plot
+from pages.kit.legend import colour_of, label_of
 from pages.kit.palette import HUES
 from pages.kit.text import Text
-from pages.kit.wire import colour_of, label_of
 
 
 class Formula(NamedTuple):

@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dynamics import InputError
-from pages.kit import uploads
 from pages.kit.text import Text, literal
+from pages.server import uploads
 
 
 def receive(text: Text, file: UploadedFile | None, parse: Callable[[bytes], Any], choices: Hashable = ()) -> str | None:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from dynamics import InputError
 from pages.kit.controls import Control, Values
 from pages.kit.drawing import Run
+from pages.kit.folders import page_folders
 from pages.kit.text import Text, fill, page_names
 
 Point = tuple[float, float]
@@ -88,10 +88,10 @@ class Scene:
 
 @cache
 def scene_names() -> tuple[str, ...]:
-    return tuple(name for name in page_names() if find_spec(f"pages.scenes.{name}"))
+    return tuple(name for name in page_names() if (page_folders()[name] / "scene.py").exists())
 
 
 def load_scene(name: str) -> Scene:
     if name not in scene_names():
         raise InputError(f"there is no scene {name!r}", code="bad_request")
-    return import_module(f"pages.scenes.{name}").SCENE
+    return import_module(f"pages.lessons.{name}.scene").SCENE

@@ -1,6 +1,6 @@
 """The four tabs under the stage. The page's text file says which exist, and only the open one is computed.
 
-`pages/lessons/<page>.py` fills them with `derivation(context)`, `EXPERIMENTS`, `script(values)` and `SOURCE`.
+The lesson's `tabs.py` fills them with `derivation(context)`, `EXPERIMENTS`, `script(values)` and `SOURCE`.
 """
 
 import inspect
@@ -11,12 +11,13 @@ import streamlit as st
 
 from dynamics import InputError
 from pages.kit.context import Context
+from pages.kit.folders import page_folders
 from pages.kit.place import Place
-from pages.kit.text import ASSETS, literal
+from pages.kit.text import literal
 
 
 def _lesson(context: Context) -> Any:
-    return import_module(f"pages.lessons.{context.text.page}")
+    return import_module(f"pages.lessons.{context.text.page}.tabs")
 
 
 def _pick(context: Context, table: str, numbered: bool = False) -> dict[str, Any]:
@@ -65,7 +66,7 @@ def _derivation(context: Context) -> None:
             for line in numbers:
                 st.latex(line)
     with right:
-        if (sketch := ASSETS / "sketches" / f"{text.page}.svg").exists():
+        if (sketch := page_folders()[text.page] / "sketch.svg").exists():
             st.image(sketch.read_text("utf-8"), caption=text("tabs.conventions"), alt=text("tabs.sketch"))
         st.markdown(
             f"**{text('stage.assumptions')}**\n" + "".join(f"\n- {line}" for line in text.get("page.assumptions"))

@@ -1,4 +1,7 @@
-"""All wording, from `assets/text/`. A text is a table with `en` and `zh`; `{{name}}` or `{{name:.2f}}` is filled in."""
+"""All wording: each page's `text.toml`, and what they share in `assets/text/`.
+
+A text is a table with `en` and `zh`; `{{name}}` or `{{name:.2f}}` is filled in.
+"""
 
 import re
 import tomllib
@@ -9,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from dynamics import InputError
+from pages.kit.folders import ASSETS, page_folders
 
-ASSETS = Path(__file__).parents[2] / "assets"
 LANGUAGES = {"en": "EN", "zh": "中文"}
 PLACEHOLDER = re.compile(r"\{\{(\w+)(?::([^{}]+))?\}\}")
 _LONGEST_QUOTE = 200
@@ -25,14 +28,25 @@ def _in_language(node: Any, lang: str) -> Any:
 
 
 @cache
+def text_paths() -> dict[str, Path]:
+    """A page's `text.toml` goes by the page's name, and any other file by its own."""
+    paths = {}
+    for folder in (ASSETS / "text", *page_folders().values()):
+        for path in folder.glob("*.toml"):
+            name = folder.name if path.stem == "text" else path.stem
+            paths[name] = path
+    return paths
+
+
+@cache
 def text_file(name: str, lang: str) -> dict[str, Any]:
-    with (ASSETS / "text" / f"{name}.toml").open("rb") as file:
+    with text_paths()[name].open("rb") as file:
         return _in_language(tomllib.load(file), lang)
 
 
 @cache
 def file_names() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in (ASSETS / "text").glob("*.toml")))
+    return tuple(sorted(text_paths()))
 
 
 @cache
@@ -87,7 +101,7 @@ class Text:
     def __call__(self, key: str, /, **values: Any) -> str:
         template = self.get(key)
         if not isinstance(template, str):
-            raise KeyError(f"no text {key!r} in {self.page}.toml or common.toml")
+            raise KeyError(f"no text {key!r} for {self.page}, nor in common.toml")
         return fill(template, values)
 
     def error(self, error: InputError) -> str:

@@ -1,1 +1,4 @@
-"""Per page: what fills the Derivation, Experiments and Code tabs. Imported only when one of those is opened."""
+"""A folder for each lesson, with all that belongs to it. `docs/adding-a-page.md` names its files.
+
+A lesson may import its own files, `kit` and the engine, and never another lesson.
+"""

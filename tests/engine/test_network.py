@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from dynamics import _network
+from dynamics._launcher import network
 
 LINUX = "Iface Destination Gateway\n{} 00000000 0108A8C0\n"
 MACOS = "Destination Gateway Flags Netif\ndefault 192.168.1.1 UGScg {}\n"
@@ -28,7 +28,7 @@ def test_the_real_network_comes_first(monkeypatch, interfaces, routes, first):
     entries = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in every.items()}
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
     monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(every, SimpleNamespace(isup=True)))
-    monkeypatch.setattr(_network, "_routing_table", lambda: routes)
-    found = _network.addresses()
+    monkeypatch.setattr(network, "_routing_table", lambda: routes)
+    found = network.addresses()
     assert found[0] == first
     assert sorted(found) == sorted(interfaces.values())

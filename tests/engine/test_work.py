@@ -5,7 +5,7 @@ import pytest
 
 import dynamics as dyn
 from dynamics import integrators
-from dynamics.robot_motion import let_go
+from dynamics.robots.motion import let_go
 from dynamics.work import supervised
 
 

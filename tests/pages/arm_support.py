@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pages.kit.drawing import Line, Plot, Term
-from pages.kit.export import run_csv
+from pages.server.export import run_csv
 from tests.support import assert_close
 
 

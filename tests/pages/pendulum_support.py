@@ -34,7 +34,7 @@ def _all_experiments(name, values):
         def button(self, label, values, show=(), keep=False):
             assert not load_scene(name).settings(values).problems
 
-    for experiment in import_module(f"pages.lessons.{name}").EXPERIMENTS.values():
+    for experiment in import_module(f"pages.lessons.{name}.tabs").EXPERIMENTS.values():
         experiment(Repeatable(Text(name, "en"), load_scene(name).settings(values).values, 0.0))
 
 

@@ -9,7 +9,7 @@ from pages.kit.scene import load_scene
 
 
 def own_tests(name):
-    return import_module(f"tests.pages.test_{name}")
+    return import_module(f"tests.pages.lessons.{name}.test_lesson")
 
 
 def draw(control, rng, corner):

@@ -8,10 +8,10 @@ from importlib import import_module
 import pytest
 
 from dynamics import InputError
-from pages.kit import wire
 from pages.kit.controls import Slider
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text
+from pages.server import wire
 from tests.pages.sweep import own_tests, sweep
 
 every_scene = pytest.mark.parametrize("name", scene_names())
@@ -43,7 +43,7 @@ def test_the_picture_shows_the_physics(name):
 def test_the_script_agrees_with_its_scene(name, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for values, run in runs(name, 8):
-        script = import_module(f"pages.lessons.{name}").script(values)
+        script = import_module(f"pages.lessons.{name}.tabs").script(values)
         namespace = {"__name__": "__main__"}
         settings = capsys.readouterr().out
         exec(compile(script, f"{name}_example.py", "exec"), namespace)

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from dynamics import InputError
-from pages.kit import answers, wire
-from pages.kit.export import run_csv
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import LANGUAGES, Text
+from pages.server import answers, wire
+from pages.server.export import run_csv
 from tests.pages.sweep import own_tests, sweep
 
 RESERVED = {"lang", "embed", "t", "step", "preset", "tab", "experiment"}

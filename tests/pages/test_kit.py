@@ -12,11 +12,11 @@ import pytest
 
 from dynamics import InputError
 from dynamics.work import checkpoint
-from pages.kit import answers, export, lanes, uploads
 from pages.kit.controls import Slider
-from pages.kit.export import run_csv
 from pages.kit.scene import Scene, load_scene
 from pages.kit.text import Text, fill, literal
+from pages.server import answers, export, lanes, uploads
+from pages.server.export import run_csv
 
 
 def header(**request):

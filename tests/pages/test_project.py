@@ -1,34 +1,17 @@
-"""Rules of the whole project: which way imports run, and that every text exists in both languages."""
+"""Rules of the whole project: every text exists in both languages, and every error has its wording."""
 
 import ast
-import re
 import tomllib
 
 import pytest
 
-from pages.kit.text import ASSETS, LANGUAGES, PLACEHOLDER, file_names, text_file
+from pages.kit.text import LANGUAGES, PLACEHOLDER, file_names, text_file, text_paths
 from tests.support import ROOT
-
-SCENE_KIT = "controls|drawing|panels|palette|scene|text"
-FORBIDDEN = {
-    "dynamics": r"(app|pages|plotly|streamlit)\b",
-    "pages/scenes": rf"(app|streamlit|plotly|casadi|pages\.lessons)\b|pages\.kit\.(?!({SCENE_KIT})\b)",
-    "pages/kit": r"(app|casadi|pages\.scenes|pages\.lessons)\b",
-    "pages": r"(app|pinocchio|mujoco)\b",
-}
 
 
 def nodes(folder, kind):
     for path in (ROOT / folder).rglob("*.py"):
         yield from ((path, node) for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, kind))
-
-
-@pytest.mark.parametrize("folder", FORBIDDEN)
-def test_imports_run_one_way(folder):
-    for path, node in nodes(folder, (ast.Import, ast.ImportFrom)):
-        prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-        for name in node.names:
-            assert path.name == "_launcher.py" or not re.match(FORBIDDEN[folder], prefix + name.name), path
 
 
 def texts(node):
@@ -41,7 +24,7 @@ def texts(node):
 
 @pytest.mark.parametrize("name", file_names())
 def test_every_text_is_in_both_languages_with_the_same_blanks(name):
-    for text in texts(tomllib.loads((ASSETS / "text" / f"{name}.toml").read_text("utf-8"))):
+    for text in texts(tomllib.loads(text_paths()[name].read_text("utf-8"))):
         assert set(text) == set(LANGUAGES) and all(text.values()), text
         assert len({frozenset(blank for blank, _ in PLACEHOLDER.findall(one)) for one in text.values()}) == 1, text
 

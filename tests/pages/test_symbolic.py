@@ -3,7 +3,7 @@
 import pytest
 import sympy as sp
 
-from pages.lessons._symbolic import coordinates, dot, formula, latex, parameters, rate, tidy
+from pages.kit.for_tabs.symbolic import coordinates, dot, formula, latex, parameters, rate, tidy
 
 m, L, g = parameters("m L g")
 a, b = coordinates("q_1 q_2")

@@ -6,9 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from dynamics.assembly import CLOSED, Mobility, mobility, newton, self_motions, twist
-from dynamics.constrained_motion import BROKEN, simulate_coarse, simulate_constrained
-from dynamics.method_costs import chain
+from dynamics.analysis.method_costs import chain
+from dynamics.constraints.assembly import CLOSED, Mobility, mobility, newton, self_motions, twist
+from dynamics.constraints.motion import BROKEN, simulate_coarse, simulate_constrained
 from dynamics.systems import linkages
 from dynamics.systems.cartesian import cartesian_pendulum
 from dynamics.systems.delta import delta
@@ -17,11 +17,11 @@ from dynamics.tracing import Array
 from pages.kit import panels
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
+from pages.kit.for_tabs.tables import show_table
 from pages.kit.palette import HUES
 from pages.kit.text import literal
-from pages.lessons._tables import show_table
-from pages.scenes.constraints import parts
-from pages.scenes.constraints.linkages import four_bar_start, lengths_of
+from pages.lessons.constraints import parts
+from pages.lessons.constraints.linkages import four_bar_start, lengths_of
 
 
 def _halves(q: Array, lengths: linkages.Lengths) -> tuple[list[float | None], ...]:

@@ -5,18 +5,19 @@ from itertools import islice
 import numpy as np
 import streamlit as st
 
-from dynamics.chaos import estimate, lyapunov_windows
+from dynamics.analysis.chaos import estimate, lyapunov_windows
+from dynamics.analysis.oscillation import normal_modes
 from dynamics.equations import torque_terms
-from dynamics.oscillation import normal_modes
 from dynamics.simulation import Motion, simulate
 from dynamics.systems.double_pendulum import ABSOLUTE
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
+from pages.kit.for_tabs.pendulums import change_buttons, preset_buttons, table, varied
 from pages.kit.palette import nth
-from pages.lessons._pendulums import change_buttons, preset_buttons, table, varied
-from pages.scenes.double_pendulum import SCENE, model_of, release, start_of, twin_of
+from pages.lessons.double_pendulum.model import model_of, release, start_of, twin_of
+from pages.lessons.double_pendulum.scene import SCENE
 
 MODE_AMPLITUDE = 8.0  # degrees, of the link that swings further
 WINDOW = 20.0  # s

@@ -7,15 +7,15 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from dynamics.excitation import PERIOD
-from dynamics.regressor import INERTIAL, moving
+from dynamics.identification.excitation import PERIOD
+from dynamics.identification.regressor import INERTIAL, moving
 from pages.kit.context import Context, plain
 from pages.kit.drawing import Curve, Plot
 from pages.kit.palette import HUES
 from pages.kit.text import Text
-from pages.scenes.identification import singular_plot
-from pages.scenes.identification.study import Study, study
-from pages.scenes.identification.subjects import chosen
+from pages.lessons.identification.model import Study, study
+from pages.lessons.identification.scene import singular_plot
+from pages.lessons.identification.subjects import chosen
 
 ROLES = {"zero": "rgba(138,143,152,0.2)", "dependent": HUES["orange"], "kept": HUES["sky"]}
 REPEATS = 500

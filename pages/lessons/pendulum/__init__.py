@@ -1,11 +1,1 @@
-"""The pendulum's Derivation, Experiments and Code tabs."""
-
-from dynamics import fixed_step, integrators, oscillation, simulation
-from dynamics.systems import pendulum
-from pages.lessons.pendulum.experiments import EXPERIMENTS
-from pages.lessons.pendulum.formulas import derivation
-from pages.lessons.pendulum.standalone import script
-
-SOURCE = (pendulum, oscillation, fixed_step, simulation, integrators)
-
-__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
+"""The pendulum: its three periods, its small-angle model, and what a fixed step does to it."""

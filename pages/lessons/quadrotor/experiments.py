@@ -3,16 +3,16 @@
 import numpy as np
 import streamlit as st
 
-from dynamics.flight import Flight
-from dynamics.shortcuts import SHORTCUTS, fly_shortcut, gap_between
+from dynamics.flight.shortcuts import SHORTCUTS, fly_shortcut, gap_between
+from dynamics.flight.simulator import Flight
+from dynamics.flight.trim import max_thrust, top_speed, trim
 from dynamics.tracing import numeric
-from dynamics.trim import max_thrust, top_speed, trim
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
-from pages.lessons._attitude import numbers
-from pages.lessons._tables import show_table
-from pages.lessons.quadrotor.formulas import instant, twelve_formulas
-from pages.scenes.quadrotor.controls import flown_with, vehicle_of
+from pages.kit.for_tabs.attitude import numbers
+from pages.kit.for_tabs.tables import show_table
+from pages.lessons.quadrotor.controls import flown_with, vehicle_of
+from pages.lessons.quadrotor.derivation import instant, twelve_formulas
 
 _FASTEST = 30.0  # m/s: the end of the speed slider
 _NOISE = 1e-9

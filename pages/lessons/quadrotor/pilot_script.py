@@ -1,10 +1,10 @@
-"""The part of the quadrotor's script that commands the rotors: `dynamics.autopilot`, in plain NumPy."""
+"""The part of the quadrotor's script that commands the rotors: `dynamics.flight.autopilot`, in plain NumPy."""
 
-from dynamics import autopilot
-from dynamics.manoeuvres import ONSET, Rock, Turn
+from dynamics.flight import autopilot
+from dynamics.flight.manoeuvres import ONSET, Rock, Turn
 from pages.kit.controls import Values
-from pages.lessons._attitude import plain_array
-from pages.scenes.quadrotor.controls import plan_of, rotor_fractions
+from pages.kit.for_tabs.attitude import plain_array
+from pages.lessons.quadrotor.controls import plan_of, rotor_fractions
 
 _OPEN_LOOP = '''
 def rotor_command(t, position, R, w, v):

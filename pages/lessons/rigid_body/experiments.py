@@ -4,18 +4,18 @@ import numpy as np
 import streamlit as st
 
 from dynamics import InputError
-from dynamics.attitude import peak_rate_ratio
 from dynamics.inertia import Inertia
 from dynamics.io.tensor import LONGEST, PRODUCTS, UNITS, read_tensor
-from dynamics.solids import checked_tensor, equivalent_box, principal
-from dynamics.spinning import flip_interval, flip_times, spin
+from dynamics.rigid_body.attitude import peak_rate_ratio
+from dynamics.rigid_body.solids import checked_tensor, equivalent_box, principal
+from dynamics.rigid_body.spinning import flip_interval, flip_times, spin
 from dynamics.tracing import Array
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
+from pages.kit.for_tabs.attitude import numbers
 from pages.kit.text import Text, literal
-from pages.lessons._attitude import numbers
-from pages.scenes.rigid_body.body import Solid, typed_values
-from pages.scenes.rigid_body.controls import HEAVIEST, LIGHTEST
+from pages.lessons.rigid_body.controls import HEAVIEST, LIGHTEST
+from pages.lessons.rigid_body.model import Solid, typed_values
 
 _EXAMPLE = "Ixx = 5.9e6   Ixy = 1.2e6   Ixz = 3.0e6\nIyy = 19.6e6   Iyz = 0.4e6\nIzz = 22.0e6"
 _FARTHEST = 1e5  # of the centre of mass, in the chosen unit of length

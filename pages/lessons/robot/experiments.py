@@ -7,15 +7,15 @@ import numpy as np
 import streamlit as st
 
 from dynamics.model import WORLD
-from dynamics.robot import Robot
-from dynamics.robot_motion import TERMS, freedoms, loads, out_and_back, scaled_terms
+from dynamics.robots.motion import TERMS, freedoms, loads, out_and_back, scaled_terms
+from dynamics.robots.robot import Robot
 from dynamics.systems.catalogue import DH_TABLES
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.text import Text, literal
-from pages.scenes.robot import posed, robot_of
-from pages.scenes.robot.picture import dh_numbers
-from pages.scenes.robot.report import COLOURS
+from pages.lessons.robot.report import COLOURS
+from pages.lessons.robot.scene import posed, robot_of
+from pages.lessons.robot.view import dh_numbers
 
 
 def outline(robot: Robot, text: Text) -> str:

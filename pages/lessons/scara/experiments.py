@@ -10,17 +10,17 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dynamics import base_parameters
-from dynamics.flexibility import bandwidth, ringing
-from dynamics.simplification import Switches, diagonal_counts
-from dynamics.systems.scara_cycle import pick_and_place
+from dynamics.control.trajectories import sample
+from dynamics.robots.flexibility import bandwidth, ringing
+from dynamics.robots.scara_cycle import pick_and_place
+from dynamics.robots.simplification import Switches, diagonal_counts
 from dynamics.systems.six_axis import lopsided_six_axis
-from dynamics.trajectories import sample
 from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
 from pages.kit.palette import HUES
-from pages.scenes.scara.cycle import AXES, EXACT, cycle_of, ranked_terms, robot_of, term_symbol
-from pages.scenes.scara.elastic import swing_of
+from pages.lessons.scara.cycle import AXES, EXACT, cycle_of, ranked_terms, robot_of, term_symbol
+from pages.lessons.scara.elastic import swing_of
 
 MODELS = {
     "full": Switches(),

@@ -7,23 +7,23 @@ import plotly.graph_objects as go
 import streamlit as st
 
 import dynamics as dyn
-from dynamics.free_bodies import terms_by_energy, terms_by_recursion
-from dynamics.method_costs import METHODS, MOST_LINKS, costs
-from dynamics.passivity import skew_check
+from dynamics.analysis.free_bodies import terms_by_energy, terms_by_recursion
+from dynamics.analysis.method_costs import METHODS, MOST_LINKS, costs
+from dynamics.analysis.passivity import skew_check
+from dynamics.analysis.task_space import apparent_masses, pose_of, reaching
 from dynamics.rnea import rnea
 from dynamics.systems.arm import check_inertia, with_gearboxes
-from dynamics.task_space import apparent_masses, pose_of, reaching
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
+from pages.kit.for_tabs.tables import show_table
 from pages.kit.palette import HUES
 from pages.kit.panels import mass_plot, wrapped
 from pages.kit.text import Text
-from pages.lessons._tables import show_table
-from pages.lessons.two_link_arm.formulas import cursor_of, shown
-from pages.scenes.two_link_arm.controls import LAWS, MODEL_LAWS, PATHS
-from pages.scenes.two_link_arm.drive import G_CM2, arm_of, tip_of, trial_of
+from pages.lessons.two_link_arm.controls import LAWS, MODEL_LAWS, PATHS
+from pages.lessons.two_link_arm.derivation import cursor_of, shown
+from pages.lessons.two_link_arm.model import G_CM2, arm_of, tip_of, trial_of
 
 _TURN = np.linspace(-180, 180, 121)
 _TERMS = {"use_inertia": "M q̈", "use_velocity": "C q̇", "use_gravity": "G", "use_friction": r"$\tau_f$"}

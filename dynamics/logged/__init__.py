@@ -1,1 +1,0 @@
-"""Logged flights: the record, the model that it is compared with, and checks on its frames."""

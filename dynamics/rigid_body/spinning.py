@@ -1,0 +1,72 @@
+"""How does a body turn when nothing acts on it? Euler's equation, in the body's own axes:
+
+    I ω̇ + ω × I ω = 0
+
+The angular momentum L = R I ω is fixed in space and the energy ½ ωᵀ I ω is constant, yet ω wanders unless it lies on a
+principal axis. Near the axis of the middle moment it runs away, and the body flips over again and again.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ellipkm1
+
+from dynamics.inertia import Inertia
+from dynamics.joints import Spherical
+from dynamics.model import WORLD, Body, Model
+from dynamics.rigid_body.attitude import describe
+from dynamics.rigid_body.solids import principal
+from dynamics.simulation import Motion, simulate
+from dynamics.tracing import Array, numeric
+
+APPROXIMATIONS = ("scalar", "diagonal")
+
+
+@dataclass(frozen=True, eq=False)
+class Spin:
+    """`motion.q` is the quaternion and `motion.qd` is ω, in body axes. `attitude` is from `attitude.describe`."""
+
+    tensor: Array
+    motion: Motion
+    attitude: dict[str, Array]
+
+    @property
+    def momentum(self) -> Array:
+        """I ω, in body axes."""
+        return self.motion.qd @ self.tensor
+
+    def in_space(self, vectors: Array) -> Array:
+        return np.einsum("nij,nj->ni", self.attitude["R"], vectors)
+
+
+def spin(tensor: Array, w0: ArrayLike, duration: float, rate: float, quaternion: ArrayLike = (1, 0, 0, 0)) -> Spin:
+    """A body on a ball joint at its centre of mass, with `rate` samples a second."""
+    model = Model((Body("body", WORLD, Spherical(), Inertia(1.0, tensor=tensor)),), gravity=(0, 0, 0))
+    motion = simulate(model, quaternion, w0, duration, rate=rate)
+    return Spin(tensor, motion, numeric(describe)(motion.q, motion.qd))
+
+
+def approximated(tensor: Array, approximation: str) -> Array:
+    """One number for every axis (the mean of the moments), or the tensor without its products."""
+    return np.eye(3) * (np.trace(tensor) / 3 if approximation == "scalar" else tensor.diagonal())
+
+
+def flip_times(run: Spin) -> Array:
+    """When the spin about the middle principal axis changes sign."""
+    t, w = run.motion.t, run.motion.qd @ principal(run.tensor).axes[:, 1]
+    k = np.flatnonzero((w[:-1] * w[1:] < 0) & (np.abs(np.diff(w)) > 1e-9))
+    return t[k] + (t[k + 1] - t[k]) * w[k] / (w[k] - w[k + 1])
+
+
+def flip_interval(tensor: Array, w0: ArrayLike) -> float:
+    """The time between those changes, from Jacobi's elliptic solution. Infinite if the body never flips."""
+    (I1, I2, I3), axes = principal(tensor)
+    w1, w2, w3 = np.square(np.asarray(w0) @ axes)
+    above_least = I2 * (I2 - I1) * w2 + I3 * (I3 - I1) * w3  # L² − 2 T I₁
+    below_most = I1 * (I3 - I1) * w1 + I2 * (I3 - I2) * w2  # 2 T I₃ − L²
+    off_middle = I3 * (I3 - I2) * w3 - I1 * (I2 - I1) * w1  # L² − 2 T I₂
+    larger = max((I3 - I2) * above_least, (I2 - I1) * below_most)
+    if off_middle == 0 or larger == 0:
+        return np.inf
+    return float(2 * ellipkm1((I3 - I1) * abs(off_middle) / larger) * np.sqrt(I1 * I2 * I3 / larger))

@@ -1,0 +1,253 @@
+"""How does textbook code run fast enough for a slider?
+
+Every algorithm here is written over CasADi `SX` symbols. Running it once records its arithmetic as a graph, which
+CasADi then replays on numbers, at a few nanoseconds an operation. This package does that bookkeeping; the physics can be
+read without it.
+
+Parameters (a model, a controller, a path) are frozen dataclasses. While tracing,
+
+- each `float` and each non-zero array entry becomes a symbol, so a slider changes numbers and traces nothing;
+- zeros in arrays stay zeros, so a planar mechanism does not pay for three dimensions;
+- anything else (`int`, `bool`, `str`, `None`, a function, a field marked `CONSTANT`) selects the graph.
+
+>>> def spring_force(stiffness, x):
+...     return -stiffness * x
+>>> numeric(spring_force, 200.0)([[0.1], [0.2]])
+array([[-20.],
+       [-40.]])
+"""
+
+import math
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import fields, is_dataclass
+from functools import cache, lru_cache
+from threading import RLock
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
+
+import casadi as ca
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics.symbols import Array, Expr
+from dynamics.tracing.replay import FEWEST_ROWS, Replay
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+CONSTANT = {"constant": True}  # field metadata: write this value into the graph
+CACHED_GRAPHS = 256
+SYMBOLS = RLock()  # building expressions is not thread-safe; evaluating a finished graph is
+
+
+class Shaped(NamedTuple):
+    """An output with its NumPy shape. Without one, a single column becomes a vector, even when it has one entry."""
+
+    value: Expr
+    shape: tuple[int, ...]
+
+
+Output: TypeAlias = Any  # a `Shaped`: a traced function may return one wherever it would return an `Expr`
+
+
+def scalar(value: Expr) -> Output:
+    return Shaped(value, ())
+
+
+def matrix(value: Expr) -> Output:
+    return Shaped(value, value.shape)
+
+
+def constant(value: ArrayLike) -> Expr:
+    """Numbers as an expression whose zeros cost nothing."""
+    return ca.SX(ca.sparsify(ca.DM(np.asarray(value, dtype=float))))
+
+
+@cache
+def _fields(kind: type) -> tuple[tuple[str, bool], ...]:
+    """The name of each field of a dataclass, and whether it is marked `CONSTANT`."""
+    return tuple((f.name, "constant" in f.metadata) for f in fields(kind))
+
+
+def _structure(item: Any, numbers: list[float], fixed: bool = False) -> Hashable:
+    """`item` as nested tuples (kind, *parts). Its numbers go to `numbers`, or stay in the tuples if `fixed`."""
+    if isinstance(item, float) and not fixed:
+        numbers.append(item)
+        return (float,)
+    if isinstance(item, np.ndarray):
+        if fixed:
+            return (constant, item.shape, item.astype(float).tobytes())
+        used = item != 0
+        numbers.extend(item[used].tolist())
+        return (np.ndarray, item.shape, used.tobytes())
+    if isinstance(item, tuple):
+        return (tuple, *[_structure(part, numbers, fixed) for part in item])
+    kind: type = type(item)
+    if is_dataclass(kind):
+        parts = [_structure(getattr(item, name), numbers, fixed or marked) for name, marked in _fields(kind)]
+        return (kind, *parts)
+    return (None, item)
+
+
+def flatten(parameters: tuple[Any, ...]) -> tuple[Hashable, Array]:
+    """Separate what selects a graph from the numbers that are fed to it."""
+    numbers: list[float] = []
+    structure = _structure(parameters, numbers)
+    return structure, np.array(numbers, dtype=float)
+
+
+def _symbolic_array(shape: tuple[int, ...], used: bytes, symbols: Iterator[Expr]) -> Expr:
+    """A symbol wherever the array's entry was not zero. A vector becomes a column."""
+    rows, columns = (*shape, 1, 1)[:2]
+    non_zero = np.frombuffer(used, bool).reshape(rows, columns)
+    array = ca.SX(rows, columns)
+    for row, column in np.argwhere(non_zero).tolist():
+        array[row, column] = next(symbols)
+    return array
+
+
+def _rebuild(structure: Any, symbols: Iterator[Expr]) -> Any:
+    """The reverse of `_structure`, with the next of `symbols` in place of each number."""
+    kind, *parts = structure
+    if kind is None:
+        return parts[0]
+    if kind is float:
+        return next(symbols)
+    if kind is constant:
+        shape, entries = parts
+        return constant(np.frombuffer(entries).reshape(shape))
+    if kind is np.ndarray:
+        shape, used = parts
+        return _symbolic_array(shape, used, symbols)
+    if kind is tuple:
+        return tuple(_rebuild(part, symbols) for part in parts)
+    copy = object.__new__(kind)  # skips __post_init__: the numbers were checked, and symbols cannot be
+    for (name, _), part in zip(_fields(kind), parts, strict=True):
+        object.__setattr__(copy, name, _rebuild(part, symbols))
+    return copy
+
+
+def symbolic(structure: Hashable, count: int) -> tuple[tuple[Any, ...], Expr]:
+    """The flattened parameters again, with symbols in place of their `count` numbers, and the vector of those."""
+    p = ca.SX.sym("p", count)
+    return _rebuild(structure, iter(p.elements())), p
+
+
+def traced_once(build: F) -> F:
+    """Cache a function that builds a graph, and let one thread build at a time."""
+    locked = lru_cache(CACHED_GRAPHS)(build)
+
+    @lru_cache(CACHED_GRAPHS)
+    def cached(*key: Hashable) -> Any:
+        with SYMBOLS:
+            return locked(*key)  # a thread that waited here finds what the one before it built
+
+    return cast(F, cached)
+
+
+def graph(inputs: list[Expr], outputs: list[Expr], **options: Any) -> ca.Function:
+    """A function with dense outputs, in which nothing is computed twice."""
+    dense = [ca.densify(ca.SX(out)) for out in outputs]
+    return ca.Function("f", inputs, dense, {"cse": True, **options})
+
+
+def call(function: ca.Function, *inputs: Array) -> list[Array]:
+    """Evaluate without copying. Each call has its own buffer, because threads share functions."""
+    buffer, run = function.buffer()
+    arrays = [np.ascontiguousarray(x, dtype=float) for x in inputs]
+    outputs = [np.empty(function.nnz_out(i)) for i in range(function.n_out())]
+    for i, x in enumerate(arrays):
+        if x.size != function.nnz_in(i):
+            raise ValueError(f"input {i} has {x.size} numbers where the graph takes {function.nnz_in(i)}")
+        if x.size:
+            buffer.set_arg(i, x.reshape(-1).data)
+    for i, out in enumerate(outputs):
+        if out.size:
+            buffer.set_res(i, out.data)
+    run()
+    return outputs
+
+
+class _Trace(NamedTuple):
+    function: ca.Function
+    names: tuple[str, ...] | None  # of the outputs, if they came as a dict
+    shapes: list[tuple[int, ...]]
+
+
+def _shaped(output: Output) -> Shaped:
+    if isinstance(output, Shaped):
+        return Shaped(ca.SX(output.value), output.shape)
+    value = ca.SX(output)
+    rows, columns = value.shape
+    return Shaped(value, (rows,) if columns == 1 else (rows, columns))
+
+
+@traced_once
+def _trace(function: Callable[..., Any], structure: Hashable, count: int, sizes: tuple[int, ...]) -> _Trace:
+    parameters, p = symbolic(structure, count)
+    states = [ca.SX.sym("x", size) for size in sizes]
+    result = function(*parameters, *states)
+    if isinstance(result, dict):
+        names = tuple(result)
+        outputs = [_shaped(output) for output in result.values()]
+    else:
+        names = None
+        outputs = [_shaped(result)]
+    flat = [ca.vec(output.value.T) for output in outputs]  # NumPy reads row by row
+    shapes = [output.shape for output in outputs]
+    return _Trace(graph([p, *states], flat), names, shapes)
+
+
+@traced_once
+def _over_rows(function: ca.Function, rows: int) -> ca.Function:
+    """The function for many rows of states, which all share its first input: the parameters."""
+    return function if rows == 1 else function.map("rows", "serial", rows, [0], [])
+
+
+_replay = traced_once(Replay)
+
+
+def _evaluate(function: ca.Function, rows: int, numbers: Array, states: list[Array]) -> list[Array]:
+    if not rows:
+        return [np.empty(0)] * function.n_out()
+    if rows >= FEWEST_ROWS:
+        replay = _replay(function)
+        if replay.possible:
+            return replay(numbers, *states)
+    return call(_over_rows(function, rows), numbers, *states)
+
+
+def numeric(function: Callable[..., Any], *parameters: Any) -> Callable[..., Any]:
+    """`function(*parameters, *states)` as a function of NumPy states: vectors, or rows of them.
+
+    `function` must be defined once, not be a fresh lambda, and return an expression or a dict of them.
+    """
+    structure, numbers = flatten(parameters)
+
+    def evaluate(*states: ArrayLike) -> Any:
+        arrays = [np.atleast_1d(np.asarray(x, dtype=float)) for x in states]
+        sizes = tuple(x.shape[-1] for x in arrays)
+        trace = _trace(function, structure, len(numbers), sizes)
+
+        # A single state is repeated for every row of the others.
+        batch = np.broadcast_shapes(*(x.shape[:-1] for x in arrays))
+        rows = math.prod(batch)
+        spread = [np.broadcast_to(x, (*batch, x.shape[-1])).reshape(rows, x.shape[-1]) for x in arrays]
+
+        flat = _evaluate(trace.function, rows, numbers, spread)
+        outputs = [out.reshape((*batch, *shape)) for out, shape in zip(flat, trace.shapes, strict=True)]
+        if trace.names is None:
+            return outputs[0]
+        return dict(zip(trace.names, outputs, strict=True))
+
+    return evaluate
+
+
+@traced_once
+def _arithmetic(function: ca.Function) -> int:
+    moves = {ca.OP_INPUT, ca.OP_OUTPUT, ca.OP_CONST, ca.OP_NEG}
+    return sum(function.instruction_id(k) not in moves for k in range(function.n_instructions()))
+
+
+def count_operations(function: Callable[..., Any], parameters: tuple[Any, ...], sizes: tuple[int, ...]) -> int:
+    """Arithmetic operations in one evaluation on states of these sizes. A sine counts as one; a sign change is free."""
+    structure, numbers = flatten(parameters)
+    return _arithmetic(_trace(function, structure, len(numbers), sizes).function)

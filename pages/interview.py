@@ -1,3 +1,0 @@
-from pages.practice.views.page import interview_page
-
-interview_page()

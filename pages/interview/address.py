@@ -1,0 +1,82 @@
+"""What is chosen on the page, and its form in the address. Each field of `Choices` is a key of the URL."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+
+from pages.interview import bank
+from pages.interview.catalogue import DRILLS
+from pages.interview.derivation import ROUTES
+from pages.interview.drills import MAX_PROBLEMS, MAX_SEED
+from pages.kit.text import Text
+
+TABS = ("questions", "drills", "derive", "mock", "print", "glossary", "progress")
+STATUSES = ("new", "missed")
+LARGEST = {"seed": MAX_SEED, "size": MAX_PROBLEMS}
+MAX_SEARCH = 100  # characters
+_MAX_NOTICES = 5
+
+
+@dataclass
+class Choices:
+    """An empty choice means "any"."""
+
+    tab: str = "questions"
+    topic: str = ""
+    level: str = ""
+    status: str = ""
+    drill: str = ""
+    route: str = "lagrange"
+    lagrange: str = "position"  # each route's open step
+    newton_euler: str = "turning"
+    seed: int = 1
+    size: int = 10
+    kinds: tuple[str, ...] = ()
+    search: str = ""
+
+    def address(self) -> dict[str, str]:
+        """The tab, and whatever differs from its default."""
+        defaults = asdict(Choices())
+        changed = {name: value for name, value in asdict(self).items() if value != defaults[name]}
+        if self.kinds:
+            changed["kinds"] = ",".join(self.kinds)
+        return {"tab": self.tab} | {name: str(value) for name, value in changed.items()}
+
+
+def _options() -> dict[str, list[str]]:
+    return {
+        "tab": list(TABS),
+        "topic": list(dict.fromkeys(question.page for question in bank.questions("en").values())),
+        "level": [str(level) for level in bank.LEVELS],
+        "status": list(STATUSES),
+        "drill": list(DRILLS),
+        "route": list(ROUTES),
+    } | {route: list(steps) for route, steps in ROUTES.items()}
+
+
+def read(address: Mapping[str, str], text: Text) -> tuple[Choices, list[str]]:
+    """The choices in a link, and a notice for each part of it that could not be used."""
+    choices = Choices(tab="print" if "seed" in address else "questions")
+    options = _options()
+    notices = []
+    for name, value in address.items():
+        if name in options:
+            if value in options[name]:
+                setattr(choices, name, value)
+            else:
+                notices.append(text("errors.not_an_option", name=name, value=value, options=", ".join(options[name])))
+        elif name in LARGEST:
+            if re.fullmatch("[0-9]{1,9}", value) and 1 <= int(value) <= LARGEST[name]:
+                setattr(choices, name, int(value))
+            else:
+                notices.append(text("print.bad_link", name=name, value=value, high=LARGEST[name]))
+        elif name == "kinds":
+            kinds = dict.fromkeys(kind for kind in value.split(",") if kind)
+            choices.kinds = tuple(kind for kind in kinds if kind in DRILLS)
+            if unknown := ", ".join(kind for kind in kinds if kind not in DRILLS):
+                notices.append(text("errors.not_an_option", name=name, value=unknown, options=", ".join(DRILLS)))
+        elif name == "search":
+            choices.search = value[:MAX_SEARCH]
+        elif name != "lang":
+            notices.append(text("errors.unknown_key", name=name))
+    return choices, notices[:_MAX_NOTICES]

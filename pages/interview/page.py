@@ -1,0 +1,3 @@
+from pages.interview.views.page import interview_page
+
+interview_page()

@@ -1,0 +1,50 @@
+"""The interview page and its tabs. Only the open tab is computed."""
+
+import streamlit as st
+
+from pages.interview.address import TABS
+from pages.interview.views import derive, drills, glossary, mock, printing, questions, record
+from pages.interview.views.desk import desk, keep
+from pages.kit import site
+from pages.kit.folders import ASSETS
+from pages.kit.text import Text, literal
+
+_VIEWS = dict(zip(TABS, (questions, drills, derive, mock, printing, glossary, record), strict=True))
+
+
+def _tabs(text: Text) -> None:
+    held = desk()
+    labels = {name: text(f"sections.{name}") for name in TABS}
+    key = f"interview-{text.lang}"
+
+    def switch() -> None:
+        held.choices.tab = next(name for name in TABS if labels[name] == st.session_state[key])
+        held.notices = []
+
+    if key not in st.session_state:  # any later change of default loses a click
+        st.session_state["interview:first_tab"] = held.choices.tab
+    elif st.session_state[key] != labels[held.choices.tab]:
+        st.session_state[key] = labels[held.choices.tab]
+    default = labels[st.session_state["interview:first_tab"]]
+    tabs = st.tabs(list(labels.values()), default=default, key=key, on_change=switch)
+    with tabs[TABS.index(held.choices.tab)]:
+        if held.ready:
+            _VIEWS[held.choices.tab].show(text)
+        else:
+            st.caption(text("progress.opening"))
+
+
+def interview_page() -> None:
+    text = site.page_text("interview")
+    st.html(ASSETS / "interview/page.css")
+    with st.container(key="practice"):
+        storage = st.container(key="keeper")
+        st.subheader(text("page.title"), anchor=False)
+        with st.container():
+            for notice in desk().notices:
+                st.warning(literal(notice))
+            record.notice(text)
+        _tabs(text)
+        with storage:
+            record.save()
+            keep(text.lang)

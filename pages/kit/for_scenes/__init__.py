@@ -1,0 +1,1 @@
+"""Shapes and plots that several scenes share. No Streamlit calls, and no physics."""

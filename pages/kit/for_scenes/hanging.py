@@ -1,0 +1,60 @@
+"""What the two pendulums' scenes share."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics import InputError
+from dynamics.energy import Balance, potential_energy
+from dynamics.model import Model
+from dynamics.tracing import Array, numeric
+from pages.kit.drawing import Dot, Line, Plot, Shape
+from pages.kit.for_scenes.plots import lean_energy_plot
+
+FULL_TURN = (-360, 360)  # degrees
+MOST_SAMPLES = 20_000
+
+
+def hanging(angle: ArrayLike, length: ArrayLike = 1.0) -> Array:
+    """The (x, y) at this angle from the downward vertical."""
+    return np.stack([np.sin(angle) * length, -np.cos(angle) * length], axis=-1)
+
+
+def angle_of(x: float, y: float) -> float:
+    """The reverse, in degrees."""
+    return float(np.degrees(np.arctan2(x, -y)))
+
+
+def bob_size(mass: float, unit: float) -> float:
+    """Pixels across, for bobs of one material, of which 1 kg is `unit` across. Extremes are drawn within reason."""
+    return unit * min(max(mass, 0.05), 8) ** (1 / 3)
+
+
+def check_length(duration: float, rate: float) -> None:
+    """A fast pendulum needs many samples a second, so it can be shown for less long."""
+    if duration * rate > MOST_SAMPLES:
+        longest = MOST_SAMPLES / rate
+        raise InputError(f"this pendulum can be shown for {longest:.3g} s", code="too_many_swings", longest=longest)
+
+
+def above_rest(model: Model, balance: Balance) -> Balance:
+    """The same books with V counted from the hanging pose, so that a small swing's T and V share a scale."""
+    return replace(balance, potential=balance.potential - numeric(potential_energy, model)(model.neutral()))
+
+
+def energy_plot(model: Model, balance: Balance) -> Plot:
+    return lean_energy_plot(above_rest(model, balance))
+
+
+def protractor(radius: float) -> list[Shape]:
+    """A dial round the pivot with a tick every 10°, and the plumb line from which angles are measured."""
+    degrees = np.arange(0, 360, 10)
+    inner = np.where(degrees % 30, 0.975, 0.94) * radius
+    ticks = np.stack([hanging(np.radians(degrees), inner), hanging(np.radians(degrees), radius)], axis=1)
+    marks = {"90°": 90, "180°": 180, "−90°": -90}
+    return [
+        Line(ticks.reshape(-1, 2), width=1, run=2, colour="faint"),
+        Line([(0, 0), (0, -radius)], width=1, dash="dash", colour="faint"),
+        *[Dot(hanging(np.radians(at), 0.84 * radius), 0, text=mark, colour="grey") for mark, at in marks.items()],
+    ]

@@ -1,0 +1,85 @@
+"""Rotations and Euler's equation in SymPy, for the lessons on the rigid body and the quadrotor."""
+
+from functools import cache
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike
+
+from dynamics.tracing import Array
+from pages.kit.for_tabs.symbolic import Symbolic, coordinates, dot, latex
+
+ANGLES = sp.Matrix(coordinates(r"\phi \theta \psi"))
+RATES = sp.Matrix(coordinates("p q r"))
+MOMENT = sp.Matrix(coordinates("M_x M_y M_z"))
+TENSOR = sp.Matrix(3, 3, lambda i, j: sp.Symbol(f"I_{{{'xyz'[min(i, j)]}{'xyz'[max(i, j)]}}}", real=True))
+NO_PRODUCTS = {TENSOR[0, 1]: 0, TENSOR[0, 2]: 0, TENSOR[1, 2]: 0}
+
+
+def turn(axis: int, angle: Symbolic) -> Symbolic:
+    """The rotation by this angle about x, y or z."""
+    return (sp.rot_axis1, sp.rot_axis2, sp.rot_axis3)[axis](angle).T
+
+
+@cache
+def rotation() -> Symbolic:
+    return turn(2, ANGLES[2]) * turn(1, ANGLES[1]) * turn(0, ANGLES[0])
+
+
+@cache
+def gimbal_axes() -> Symbolic:
+    """W: the roll, pitch and yaw axes as the body sees them."""
+    return sp.Matrix.hstack(sp.eye(3)[:, 0], turn(0, ANGLES[0]).T[:, 1], rotation().T[:, 2])
+
+
+@cache
+def rate_matrix() -> Symbolic:
+    return gimbal_axes().adjugate().applyfunc(sp.trigsimp).applyfunc(lambda entry: entry / sp.cos(ANGLES[1]))
+
+
+def euler_rows(tensor: Symbolic) -> list[tuple[Symbolic, Symbolic]]:
+    """The two sides of each row of I ω̇ = M − ω × I ω."""
+    right = (-RATES.cross(tensor * RATES)).applyfunc(lambda row: sp.collect(sp.expand(row), _PAIRS)) + MOMENT
+    return list(zip(tensor * RATES.applyfunc(dot), right, strict=True))
+
+
+_PAIRS = [RATES[1] * RATES[2], RATES[0] * RATES[2], RATES[0] * RATES[1]]
+
+
+def assign(symbols: Symbolic, values: ArrayLike) -> dict[Symbolic, float]:
+    return dict(zip(symbols, tidied(values).ravel().tolist(), strict=True))
+
+
+def tidied(values: ArrayLike, floor: float = 1e-12) -> Array:
+    """With rounding noise set to zero."""
+    array = np.asarray(values, dtype=float)
+    return np.where(np.abs(array) > max(1e-9 * np.abs(array).max(), floor), array, 0.0)
+
+
+def numbers(values: ArrayLike, floor: float = 1e-12) -> str:
+    """A number, a column or a matrix, in LaTeX."""
+    array = tidied(values, floor)
+    return latex(sp.Matrix(array).applyfunc(sp.Float) if array.ndim else sp.Float(float(array)))
+
+
+def plain_array(values: ArrayLike) -> str:
+    """An array as Python source, with a line for each row of a matrix."""
+
+    def row(entries: Array) -> str:
+        return "[" + ", ".join(f"{x + 0:.10g}" for x in entries) + "]"
+
+    array = tidied(values, 0)
+    if array.ndim == 1:
+        return f"np.array({row(array)})"
+    return "np.array([\n" + "".join(f"    {row(entries)},\n" for entries in array) + "])"
+
+
+PLAIN_ROTATION = '''def rotation(quat):
+    """The matrix that turns body axes into the world's."""
+    w, x, y, z = quat / np.linalg.norm(quat)
+    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    return np.eye(3) + 2 * (w * cross + cross @ cross)
+
+
+def quaternion_rate(quat, w):
+    return np.concatenate([[-quat[1:] @ w], quat[0] * w + np.cross(quat[1:], w)]) / 2'''

@@ -1,0 +1,73 @@
+"""A carriage under a drive, a spring, a damper, friction and an end stop."""
+
+import numpy as np
+
+from dynamics.simulation import simulate
+from dynamics.systems.carriage import Shaker, carriage, carriage_forces
+from dynamics.tracing import Array, numeric
+from pages.kit import panels
+from pages.kit.controls import Values
+from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Shape, Term, through
+from pages.kit.for_scenes.framing import box_around
+from pages.kit.for_scenes.plane import turned
+from pages.kit.text import Text
+
+_COLOURS = {"drive": "applied", "spring": "spring", "damper": "sky", "friction": "friction", "contact": "purple"}
+_SYMBOLS = {"drive": "F sin 2πft", "spring": "−k x", "damper": "−b ẋ", "friction": "F_f", "contact": "F_c"}
+_HALF, _HEIGHT = 0.14, 0.26  # m, of the carriage as drawn
+
+
+def _rectangle(left: float, right: float, top: float) -> Array:
+    return np.array([(left, 0), (right, 0), (right, top), (left, top), (left, 0)])
+
+
+def run(v: Values, text: Text) -> Run:
+    model = carriage(v.mass, v.k, v.b, v.friction, v.gap, v.impact_loss)
+    motion = simulate(model, [v.x0], [0], 6.0, Shaker(v.force, v.frequency), rate=90)
+    found = {"drive": motion.tau} | numeric(carriage_forces, model)(motion.q, motion.qd)
+    forces, x = {name: force[:, 0] for name, force in found.items()}, motion.q[:, 0]
+
+    at = np.c_[x, 0 * x]
+    wall, end = min(x.min(), -0.3) - _HALF - 0.25, max(x.max(), v.gap) + _HALF + 0.06
+    low, high, level = np.array([0, 0.07]), np.array([0, 0.19]), turned(0 * x)
+    stretch = level * np.c_[x - _HALF - wall, 1 + 0 * x][:, None]
+    coil = np.c_[np.r_[0, np.linspace(0.1, 0.9, 16), 1], np.r_[0, 0, 0.03 * (-1) ** np.arange(14), 0, 0]]
+    face = np.c_[np.maximum(x, v.gap) + _HALF, 0 * x + _HEIGHT / 2]
+    back, pad = np.array([end, _HEIGHT / 2]), np.array([0, 0.06])
+    shapes: list[Shape] = [
+        Line([(wall, 0.34), (wall, 0), (end, 0), (end, 0.34)], 4, colour="grey"),
+        Line(coil, 2, R=stretch, origin=np.tile(high + np.array([wall, 0]), (len(x), 1)), colour="spring"),
+        Line(through((wall, low[1]), at + low - (_HALF, 0)), 3, colour="sky"),
+        Line(_rectangle(wall, wall + 0.18, 0.06) + low - (0, 0.03), 2, fill=True, colour="sky", opacity=0.7),
+        Line(through(face - pad, face + pad, back + pad, back - pad), 0, fill=True, colour="purple", opacity=0.8),
+        Line(_rectangle(-_HALF, _HALF, _HEIGHT), 2, fill=True, R=level, origin=at, colour="blue", opacity=0.5),
+        Dot(at + np.array([0, _HEIGHT / 2]), 12, colour="blue", handle="carriage"),
+    ]
+    steady = max(np.abs(forces[name]).max() for name in ("drive", "spring", "damper", "friction"))
+    for i, (name, force) in enumerate(forces.items()):
+        vector = np.c_[np.clip(0.35 * force / max(steady, 1e-9), -0.6, 0.6), 0 * x]
+        shapes.append(
+            Arrow(at + np.array([0, 0.34 + 0.08 * i]), vector, 3.5, _SYMBOLS[name], colour=_COLOURS[name], name=name)
+        )
+
+    curves = [Curve(name, force, _COLOURS[name]) for name, force in forces.items()]
+    place = Plot("place", "m", [Curve("x", x, label="x"), Curve("stop", v.gap + 0 * x, "purple", "dash")])
+    law = Plot("contact_law", "N", [Curve("contact", forces["contact"], "purple", x=x)], x_label="x (m)")
+    terms: list[Term | str] = [Term("m ẍ", v.mass * motion.qdd[:, 0], "inertial")]
+    for name, force in forces.items():
+        terms += ["=" if name == "drive" else "+", Term(_SYMBOLS[name], force, _COLOURS[name])]
+    peak = np.abs(forces["contact"]).max()
+    return Run(
+        motion.t,
+        [box_around(0.05, (wall, 0), (end + 0.1, 0.7)).view(shapes)],
+        [
+            [place],
+            [Plot("element_forces", "N", curves[:-1]), Plot("contact_force", "N", curves[-1:]), law],
+            [panels.energy_plot(motion.balance)],
+        ],
+        [Equation("motion", terms, "N")],
+        readouts=[Readout("peak_contact", peak, "N", 3)],
+        notes=[text("notes.elements" if peak else "notes.no_contact")],
+        balance=motion.balance,
+        facts={"peak_contact": peak, "pull": forces["contact"].max()},
+    )

@@ -1,0 +1,83 @@
+"""The skate and the wheel: two constraints on velocities, of which only one is nonholonomic."""
+
+import numpy as np
+
+from dynamics.constraints.assembly import mobility, twist
+from dynamics.constraints.mechanism import Mechanism
+from dynamics.constraints.motion import ConstrainedMotion, simulate_constrained
+from dynamics.integrators import sample_times
+from dynamics.systems.skate import skate, wheel
+from pages.kit.controls import Values
+from pages.kit.drawing import Arrow, Curve, Dot, Line, Plot, Readout, Run, Shape, Trail, View, circle
+from pages.kit.for_scenes.framing import box_around
+from pages.kit.for_scenes.plane import turned
+from pages.kit.for_scenes.plots import lean_energy_plot
+from pages.kit.text import Text
+from pages.lessons.constraints import parts
+
+RADIUS = 0.3  # m, of the wheel
+_SKATE = np.array([(-0.2, 0.07), (0.12, 0.07), (0.26, 0), (0.12, -0.07), (-0.2, -0.07), (-0.2, 0.07)])
+_WIDEST = 8.0  # m: the view follows a skate whose track is wider
+
+
+def _run(mechanism: Mechanism, motion: ConstrainedMotion, view: View, plot: Plot, unit: str, note: str) -> Run:
+    count, twisted = mobility(mechanism, motion.q[0]), round(twist(mechanism, motion.q[-1]), 12)
+    return Run(
+        motion.t,
+        [view],
+        [
+            [plot],
+            [Plot("grip", "N", [Curve("lambda", motion.lam[:, 0].round(12), "constraint", label="λ")])],
+            [lean_energy_plot(motion.balance)],
+        ],
+        parts.equations(motion, count, unit),
+        readouts=[Readout("speeds", count.freedoms), Readout("reachable", count.freedoms + (twisted > 0))],
+        notes=[note],
+        balance=motion.balance,
+        facts=parts.facts(motion, count) | {"twist": twisted},
+    )
+
+
+def run_skate(v: Values, text: Text) -> Run:
+    mechanism = skate(np.radians(v.slope), v.offset, g=v.g)
+    motion = simulate_constrained(mechanism, [0, 0, -np.pi / 2], [0, -v.push, v.spin], sample_times(8, 60))
+    blade, R = motion.q[:, :2], turned(motion.q[:, 2])
+    size = min(max(np.ptp(blade, axis=0).max() / 4, 1), _WIDEST / 4)
+    shapes: list[Shape] = [
+        Trail(blade, 8.0, 2, colour="sky", name="track"),
+        Line(1.5 * size * _SKATE, 2, fill=True, R=R, origin=blade, colour="blue", opacity=0.6),
+        Dot(blade + v.offset * R[:, :, 0], 7),
+        *parts.force_arrows(0.9 * size, [(blade, motion.lam * R[:, :, 1])], "ice_force"),
+    ]
+    if v.slope and v.g:
+        shapes.append(Arrow(blade, (0, -0.7 * size), 3, colour="gravity", name="downhill"))
+    view = box_around(0.5 * size, blade).view(shapes)
+    if np.ptp(blade, axis=0).max() > _WIDEST:
+        view = View(shapes, _WIDEST / 3, blade)
+    place = Plot("place", "m", [Curve("across", blade[:, 0]), Curve("uphill", blade[:, 1], "green")])
+    run = _run(mechanism, motion, view, place, "N, N, N·m", text("notes.skate"))
+    run.facts |= {"across": blade[-1, 0], "descent": -blade[:, 1].min()}
+    run.columns = {"theta (deg)": np.degrees(motion.q[:, 2])}
+    return run
+
+
+def run_wheel(v: Values, text: Text) -> Run:
+    slope = np.radians(v.slope)
+    mechanism = wheel(slope, RADIUS, g=v.g)
+    motion = simulate_constrained(mechanism, [0, 0], [0, 0], sample_times(2.5, 80))
+    x, theta = motion.q.T
+    down, up = turned(np.array(-slope)).T
+    hub, R = x[:, None] * down + RADIUS * up, turned(theta - slope)
+    ground = np.outer([-0.5, max(x[-1], 1.5) + 0.5], down)
+    shapes: list[Shape] = [
+        Line(ground, 3, colour="grey"),
+        Trail(hub - RADIUS * R[:, :, 1], 2.5, colour="sky"),
+        Line(circle(RADIUS), 2, fill=True, R=R, origin=hub, colour="blue", opacity=0.5),
+        Line([(0, 0), (0, -RADIUS)], 3, markers=7, R=R, origin=hub),
+        *parts.force_arrows(0.5, [(x[:, None] * down, motion.lam * down)], "ground_force"),
+    ]
+    rolled = [Curve("x", x, label="x"), Curve("arc", -RADIUS * theta, "orange", "dash", label="−rθ")]
+    view = box_around(0.2, ground, hub + RADIUS * up).view(shapes)
+    run = _run(mechanism, motion, view, Plot("rolled", "m", rolled), "N, N·m", text("notes.wheel"))
+    run.facts |= {"rolled": x[-1], "arc": -RADIUS * theta[-1]}
+    return run

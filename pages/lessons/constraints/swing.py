@@ -1,0 +1,49 @@
+"""A bar on three rods: the count says that it cannot move."""
+
+import numpy as np
+
+from dynamics.constraints.assembly import mobility
+from dynamics.constraints.motion import simulate_constrained
+from dynamics.integrators import sample_times
+from dynamics.kinematics import frames
+from dynamics.systems.linkages import SWING_SPAN, swing
+from pages.kit.controls import Values
+from pages.kit.drawing import Curve, Dot, Line, Plot, Run, Shape, through
+from pages.kit.for_scenes.framing import box_around
+from pages.kit.for_scenes.plots import lean_energy_plot
+from pages.kit.text import Text
+from pages.lessons.constraints import parts
+
+_COLOURS = {"left": "grey", "right": "sky", "middle": "purple"}
+
+
+def run(v: Values, text: Text) -> Run:
+    mechanism, q = swing(v.L, np.radians(v.release), v.middle, v.density, v.g)
+    motion, count = simulate_constrained(mechanism, q, 0 * q, sample_times(6, 60)), mobility(mechanism, q)
+    found = frames(mechanism.model, motion.q)
+    tops, ends = found["origin"][..., :2], (2 * found["com"] - found["origin"])[..., :2]
+    rods = dict(zip(("left", "right", "middle"), [0, *range(2, len(q))], strict=False))
+    forces = dict(zip(("right", "middle"), np.split(motion.lam, len(q) - 2, axis=1), strict=False))
+    shapes: list[Shape] = []
+    for name, i in rods.items():
+        rod = Line(through(tops[0, i], ends[:, i]), 7, markers=10, colour=_COLOURS[name], opacity=0.5)
+        shapes += [parts.pivot(tops[0, i]), rod]
+    shapes.append(Line(through(tops[:, 1], ends[:, 1]), 10, colour="blue"))
+    shapes += parts.force_arrows(0.65 * v.L, [(ends[:, rods[name]], force) for name, force in forces.items()])
+    shapes.append(Dot(found["com"][:, 1, :2], 14, colour="blue", handle="bar"))
+    sizes = [Curve(name, np.linalg.norm(force, axis=1), _COLOURS[name]) for name, force in forces.items()]
+    corners = np.array([(-SWING_SPAN / 2 - 0.8 * v.L, -v.L), (SWING_SPAN / 2 + 0.8 * v.L, 0)])
+    return Run(
+        parts.shown_times(motion),
+        [box_around(0.18 * v.L, corners, tops[0]).view(shapes)],
+        [
+            [Plot("swing_angle", "°", [Curve("left", np.degrees(motion.q[:, 0]).round(9), _COLOURS["left"])])],
+            [Plot("pin_forces", "N", sizes)],
+            [lean_energy_plot(motion.balance)],
+        ],
+        parts.equations(motion, count, "N·m"),
+        readouts=parts.freedoms(count),
+        notes=[text(f"notes.swing_{v.middle}", **parts.facts(motion, count))],
+        balance=motion.balance,
+        facts=parts.facts(motion, count) | {"turned": np.degrees(np.ptp(motion.q[:, 0]))},
+    )

@@ -1,0 +1,81 @@
+"""The scene: from the controls' values to all that the stage shows."""
+
+import numpy as np
+
+from dynamics.analysis import oscillation
+from dynamics.equations import torque_terms
+from dynamics.tracing import numeric
+from pages.kit import panels
+from pages.kit.controls import Values
+from pages.kit.drawing import Curve, Plot, Readout, Run, Table
+from pages.kit.for_scenes.hanging import angle_of, energy_plot, hanging
+from pages.kit.scene import Point, Scene
+from pages.kit.text import Text
+from pages.lessons.double_pendulum.controls import CONTROLS
+from pages.lessons.double_pendulum.facts import _facts
+from pages.lessons.double_pendulum.model import in_relative_angles, model_of, release, twin_of
+from pages.lessons.double_pendulum.view import view
+
+PARTED = 30.0  # degrees: a gap that anyone can see
+
+
+def run(v: Values, text: Text) -> Run:
+    motion = release(v, v.duration)
+    offset = 10.0**v.offset_power
+    twin, gap = twin_of(v, motion, offset) if v.twin else (None, None)
+    shown = in_relative_angles(motion) if v.angles == "relative" else motion
+    model = model_of(v, v.angles)
+    terms = numeric(torque_terms, model)(shown.q, shown.qd, shown.qdd)
+    facts = _facts(model, motion, terms)
+
+    q = panels.wrapped(np.degrees(shown.q)).T
+    second = "θ₂" if v.angles == "absolute" else "θ₂ − θ₁"
+    angles = [Curve("q1", q[0], "purple", label="q₁ = θ₁", wrap=360)]
+    angles.append(Curve("q2", q[1], "blue", label=f"q₂ = {second}", wrap=360))
+    first: list[Plot | Table] = [Plot("angle", "°", angles)]
+    readouts = [Readout(curve.name, curve.y, "°", label=curve.label) for curve in angles]
+    notes = []
+    if gap is not None:
+        facts |= {"offset": offset, "widest_gap": gap.max()}
+        if gap.max() > PARTED:
+            facts["parted"] = motion.t[np.argmax(gap > PARTED)]
+        first.insert(0, Plot("separation", "°", [Curve("gap", gap, "orange")], log_y=True))
+        notes = [text("notes.parted" if "parted" in facts else "notes.together", **facts)]
+    else:
+        facts["period"] = oscillation.measured_period(motion)
+        readouts += [Readout(name, facts[name], "s") for name in ("slow_period", "fast_period")]
+
+    damped = ("friction",) if v.b else ()
+    kinds = ("inertial", "coriolis", "centrifugal", "gravity", *damped)
+    return Run(
+        motion.t,
+        [view(v, motion, twin)],
+        [
+            first,
+            [energy_plot(model, motion.balance)],
+            [panels.mass_plot(terms["M"])],
+            [panels.torque_plot(name, terms, i, kinds) for i, name in enumerate(("torque", "torque2"))],
+        ],
+        [panels.motion_equation(terms, shown.qdd, damped)],
+        readouts,
+        notes,
+        balance=motion.balance,
+        facts=facts,
+        columns={f"theta{i + 1} (deg)": np.degrees(motion.q[:, i]) for i in range(2)}
+        | {f"omega{i + 1} (rad/s)": motion.qd[:, i] for i in range(2)},
+    )
+
+
+def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
+    """The upper bob turns its own link. The lower one pulls both links after it, and the knee keeps its side."""
+    at_rest = {"omega1": 0.0, "omega2": 0.0}
+    if handle == "upper":
+        return at_rest | {"theta1": angle_of(*point)}
+    distance = max(float(np.hypot(*point)), 1e-9)
+    opening = np.arccos(np.clip((v.L1**2 + distance**2 - v.L2**2) / (2 * v.L1 * distance), -1, 1))
+    side = 1 if np.sin(np.radians(v.theta1 - v.theta2)) >= 0 else -1
+    knee = hanging(np.radians(angle_of(*point)) + side * opening, v.L1)
+    return at_rest | {"theta1": angle_of(*knee), "theta2": angle_of(*(point - knee))}
+
+
+SCENE = Scene("double_pendulum", CONTROLS, run, pose)

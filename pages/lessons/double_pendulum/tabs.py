@@ -1,0 +1,12 @@
+"""The double pendulum's Derivation, Experiments and Code tabs."""
+
+from dynamics import equations, simulation
+from dynamics.analysis import chaos, oscillation
+from dynamics.systems import double_pendulum
+from pages.lessons.double_pendulum.derivation import derivation
+from pages.lessons.double_pendulum.experiments import EXPERIMENTS
+from pages.lessons.double_pendulum.script import script
+
+SOURCE = (double_pendulum, equations, oscillation, chaos, simulation)
+
+__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]

@@ -1,0 +1,1 @@
+"""A logged flight, replayed beside the model that should explain it."""

@@ -1,0 +1,87 @@
+"""From the controls' values to the mechanism and its motion."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dynamics import InputError
+from dynamics.analysis import oscillation
+from dynamics.fixed_step import march
+from dynamics.model import Model
+from dynamics.simulation import FRAME_RATE, ConstantTorque, Motion, simulate
+from dynamics.systems.pendulum import single_link
+from dynamics.tracing import Array
+from pages.kit import panels
+from pages.kit.controls import Values
+from pages.kit.for_scenes.hanging import check_length
+
+ENOUGH_SAMPLES = 3000  # a long run of a slow pendulum has no more than this
+MOST_STEPS = 200_000
+ROUNDING = 1e-16
+
+
+@dataclass(frozen=True)
+class Swing:
+    """The pendulum that a set of values describes."""
+
+    v: Values
+    model: Model
+    omega: float  # of small swings
+    inertia: float
+
+    @staticmethod
+    def of(v: Values) -> "Swing":
+        model = single_link(v.m, v.L, v.c, v.g, v.body == "rod")
+        modes = oscillation.normal_modes(model)
+        return Swing(v, model, float(modes.omega[0]), float(modes.M[0, 0]))
+
+    @property
+    def theta0(self) -> float:
+        """The start angle in degrees, within half a turn of the bottom."""
+        return float(panels.wrapped(np.array(self.v.theta0)))
+
+    @property
+    def start(self) -> tuple[float, float]:
+        return float(np.radians(self.theta0)), self.v.omega0
+
+    @property
+    def rate(self) -> float:
+        """Samples a second: enough that a free swing never covers a radian between two. Half seconds are among them."""
+        needed = max(3 * self.omega, 2 * abs(self.v.omega0))
+        smooth = min(FRAME_RATE, ENOUGH_SAMPLES / self.v.duration)
+        return 2 * float(np.ceil(max(needed, smooth) / 2))
+
+    @property
+    def drive(self) -> ConstantTorque:
+        return ConstantTorque((self.v.tau,))
+
+    @property
+    def rest(self) -> float:
+        """Where the torque holds the small-angle model."""
+        return self.v.tau / (self.inertia * self.omega**2)
+
+    def accurate(self) -> Motion:
+        """A torque can spin a pendulum up without limit, so the run ends early once it covers a radian a sample."""
+        duration = self.v.duration
+        check_length(duration, self.rate)
+        too_fast = self.rate
+        span = min(duration, too_fast * self.inertia / max(abs(self.v.tau), ROUNDING))
+        while True:
+            motion = simulate(self.model, *self.start, span, self.drive, rate=max(self.rate, FRAME_RATE / span))
+            if span == duration or np.abs(motion.qd).max() > too_fast:
+                return motion
+            span = min(duration, 2 * span)
+
+    def stepped(self, method: str, h: float, duration: float) -> Motion:
+        """Short steps are not all kept: at the usual rate, fifty a second are."""
+        if duration / h > MOST_STEPS:
+            raise InputError(f"at most {MOST_STEPS} steps are taken", code="too_many_steps", limit=MOST_STEPS)
+        spacing = min(1.2 / self.rate, duration / 50)
+        every = max(int(spacing / h + 1e-9), 1)
+        return march(self.model, *self.start, duration, self.drive, method=method, h=h, every=every)
+
+    def small_angle(self, t: Array) -> Array:
+        return self.rest + oscillation.linear_swing(self.omega, self.v.c, self.start[0] - self.rest, self.v.omega0, t)
+
+    def envelope(self, t: Array) -> Array:
+        return oscillation.envelope(self.omega, self.v.c, *self.start, t)

@@ -1,0 +1,47 @@
+"""The numbers that the walkthrough's explanations quote."""
+
+import numpy as np
+
+from dynamics.flight.shortcuts import Gap
+from dynamics.flight.simulator import Flight, Flown
+from dynamics.flight.trim import top_speed, trim
+
+_AT_LIMIT = 0.995  # of the motors' top speed
+
+
+def _facts(flight: Flight, flown: Flown, gap: Gap | None) -> dict[str, float]:
+    vehicle = flight.vehicle
+    angles = np.degrees(flown["angles"])
+    rotors = flown["rotors"]
+    pitching = flown["differential"][:, 1]
+    speed = np.linalg.norm(flown["velocity"], axis=1)
+    facts = {
+        "final_speed": speed[-1],
+        "final_pitch": angles[-1, 1],
+        "final_yaw": angles[-1, 2],
+        "final_drop": flown["position"][-1, 2],
+        "final_alpha": np.degrees(flown["air_angles"][-1, 0]),
+        "final_beta": np.degrees(flown["air_angles"][-1, 1]),
+        "final_pitch_rate": np.degrees(flown["w"][-1, 1]),
+        "final_thrust": -flown["thrust"][-1, 2],
+        "final_rotor": rotors[-1].mean(),
+        "final_rotor_spread": np.ptp(rotors[-1]),
+        "weight": vehicle.weight,
+        "hover_rotor": trim(vehicle, 0.0).rotors.mean(),
+        "top_speed": top_speed(vehicle),
+        "saturated": flown.t[1] * np.count_nonzero(rotors.max(axis=1) >= _AT_LIMIT * vehicle.max_speed),
+        "nose_down_moment": pitching.min(),
+        "nose_up_moment": pitching.max(),
+        "lowest_pitch": angles[:, 1].min(),
+        "highest_pitch": angles[:, 1].max(),
+        "peak_roll_rate": np.abs(flown["w"][:, 0]).max(),
+        "peak_rate": np.degrees(np.linalg.norm(flown["w"], axis=1).max()),
+        "peak_angle_rate": np.degrees(np.abs(flown["angle_rates"]).max()),
+        "peak_gyroscopic": np.abs(flown["gyroscopic"]).max(),
+        "early_ccw": rotors[len(rotors) // 4, :2].mean(),
+        "early_cw": rotors[len(rotors) // 4, 2:].mean(),
+    }
+    if gap:
+        facts["gap_position"] = np.linalg.norm(gap.position, axis=1).max()
+        facts["gap_attitude"] = 0.0 if gap.turn is None else np.degrees(np.linalg.norm(gap.turn, axis=1).max())
+    return facts

@@ -1,0 +1,135 @@
+"""The quadrotor's plots, in four slots that follow the chain: rotor speeds → moment → attitude → velocity."""
+
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+
+from dynamics.flight.shortcuts import Gap
+from dynamics.flight.simulator import Flight, Flown
+from dynamics.rigid_body import frames
+from dynamics.tracing import Array
+from pages.kit import panels
+from pages.kit.controls import Values
+from pages.kit.drawing import Curve, Dash, Equation, Plot, Table, Term
+from pages.kit.for_scenes.aircraft import AXIS_COLOURS
+
+ANGLES = ("roll", "pitch", "yaw")
+# Rotors run in equal pairs. Solid on the right and dashed on the left shows both of a pair, in pitch and in yaw.
+_ROTOR_STYLES: tuple[tuple[str, Dash], ...] = (("red", "solid"), ("sky", "dash"), ("orange", "dash"), ("blue", "solid"))
+_MOMENTS = {"differential": "blue", "reaction": "orange", "gyroscopic": "purple", "coupling": "olive"}
+
+
+class Display(NamedTuple):
+    """NED and FRD values as they are to be shown."""
+
+    enu: bool
+
+    @property
+    def directions(self) -> tuple[str, ...]:
+        return ("east", "north", "up") if self.enu else ("north", "east", "down")
+
+    def world(self, vectors: Array) -> Array:
+        return frames.swap_world(vectors) if self.enu else vectors
+
+    def body(self, vectors: Array) -> Array:
+        return frames.swap_body(vectors) if self.enu else vectors
+
+    def degrees(self, angles: Array) -> Array:
+        return np.degrees(frames.swap_euler(angles) if self.enu else angles)
+
+
+def _clean(values: Array) -> Array:
+    """Without rounding noise, which a plot would otherwise stretch to fill its height."""
+    return np.round(values, 10) + 0.0
+
+
+def _by_axis(names: tuple[str, ...], rows: Array, wrap: float = 0) -> list[Curve]:
+    return [Curve(name, y, hue, wrap=wrap) for name, y, hue in zip(names, _clean(rows).T, AXIS_COLOURS, strict=False)]
+
+
+def _rotors(flight: Flight, flown: Flown) -> Plot:
+    curves = [Curve(f"rotor{i + 1}", _clean(flown["rotors"][:, i]), *_ROTOR_STYLES[i]) for i in (0, 3, 2, 1)]
+    if flown["rotors"].max() > 0.9 * flight.vehicle.max_speed:
+        curves.append(Curve("limit", np.full(len(flown.t), flight.vehicle.max_speed), "grey", "dot"))
+    return Plot("rotors", "rad/s", curves)
+
+
+def _moments(flown: Flown, show: Display) -> list[Plot | Table]:
+    """About each axis, all that makes up I ω̇. Thrust has no moment about z, and the motors have none about x or y."""
+    parts = {name: _clean(show.body(flown[name])) for name in _MOMENTS}
+    total = sum(parts.values(), np.zeros(1))
+
+    def about(name: str, axis: int, terms: tuple[str, ...]) -> Plot:
+        curves = [Curve(term, parts[term][:, axis], _MOMENTS[term]) for term in terms]
+        return Plot(name, "N·m", [*curves, Curve("total", total[:, axis], dash="dot")])
+
+    tilting = ("differential", "gyroscopic", "coupling")
+    return [
+        about("torque", 1, tilting),
+        about("torque_roll", 0, tilting),
+        about("torque_yaw", 2, ("reaction", "coupling")),
+        Plot("gyroscopic", "N·m", _by_axis(ANGLES, parts["gyroscopic"])[:2]),
+    ]
+
+
+def _mass(flown: Flown, show: Display) -> Plot:
+    M = _clean(show.body(show.body(flown["M"]).swapaxes(1, 2)))
+    pairs = combinations_with_replacement(range(3), 2)
+    curves = [Curve(f"M_{ANGLES[i]}_{ANGLES[j]}", M[:, i, j], label=f"M_{{{'φθψ'[i]}{'φθψ'[j]}}}") for i, j in pairs]
+    return Plot("mass", "kg·m²", curves)
+
+
+def _leading(slot: list[Plot | Table], name: str) -> list[Plot | Table]:
+    return sorted(slot, key=lambda panel: panel.name != name)
+
+
+def slots(v: Values, flight: Flight, flown: Flown, gap: Gap | None) -> list[list[Plot | Table]]:
+    show = Display(v.frame == "enu")
+    attitude = _by_axis(ANGLES, show.degrees(flown["angles"]), 360)
+    velocity = _by_axis(show.directions, show.world(flown["velocity"]))
+    if v.manoeuvre in ("forward", "stop", "climb"):
+        along = 2 if v.manoeuvre == "climb" else show.directions.index("north")
+        velocity.append(Curve("commanded", show.world(flown["commanded"])[:, along], "grey", "dot"))
+
+    first: list[Plot | Table] = [_rotors(flight, flown), panels.energy_plot(flown.balance), _mass(flown, show)]
+    turning: list[Plot | Table] = [
+        Plot("attitude", "°", attitude),
+        Plot("rates", "rad/s", _by_axis(("p", "q", "r"), show.body(flown["w"]))),
+        Plot("airflow", "°", _by_axis(("alpha", "beta"), np.degrees(flown["air_angles"]), 360)),
+    ]
+    moving: list[Plot | Table] = [
+        Plot("velocity", "m/s", velocity),
+        Plot("position", "m", _by_axis(show.directions, show.world(flown["position"]))),
+    ]
+    if gap:
+        moving.insert(0, Plot("gap_position", "m", _by_axis(show.directions, show.world(gap.position).round(4))))
+        if gap.turn is not None:
+            turning.insert(0, Plot("gap_attitude", "°", _by_axis(ANGLES, show.body(np.degrees(gap.turn)).round(3))))
+    most_telling = {"yaw": "torque_yaw", "roll_yaw": "gyroscopic"}.get(v.manoeuvre, "torque")
+    moments = _leading(_moments(flown, show), most_telling)
+    return [first, moments, turning, moving]
+
+
+def equations(flight: Flight, flown: Flown) -> list[Equation]:
+    """The twelve equations, three at a time, always in NED and FRD."""
+    inertia = flight.vehicle.inertia
+
+    def balance(name: str, left: Term, unit: str, *right: tuple[str, str, str]) -> Equation:
+        parts: list[Term | str] = []
+        for symbol, row, hue in right:
+            parts += ["+", Term(symbol, flown[row], hue)]
+        return Equation(name, [left, "=", *parts[1:]], unit)
+
+    forces = ("F_T", "thrust", "blue"), ("Rᵀ m g", "weight", "gravity"), ("F_D", "drag", "orange")
+    symbols = ("Σ r × F", "M_Q", "M_G", "−ω × I ω")
+    moments = [(symbol, row, hue) for symbol, (row, hue) in zip(symbols, _MOMENTS.items(), strict=True)]
+    w = Term("ω", flown["w"])
+    v = Term("v", flown["v"])
+    angle_rates: list[Term | str] = [Term("η̇", flown["angle_rates"]), "=", Term("W⁻¹(η)", flown["rate_matrix"]), "·", w]
+    return [
+        balance("newton", Term("m v̇", inertia.mass * flown["dv"]), "N", *forces, ("−m ω × v", "transport", "olive")),
+        balance("euler", Term("I ω̇", flown["dw"] @ inertia.tensor), "N·m", *moments),
+        Equation("turning", angle_rates, "rad/s"),
+        Equation("moving", [Term("ẋ", flown["velocity"]), "=", Term("R(η)", flown["R"]), "·", v], "m/s"),
+    ]

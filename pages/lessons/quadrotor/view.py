@@ -1,0 +1,113 @@
+"""The quadrotor in flight, with the camera following it."""
+
+import numpy as np
+
+from dynamics.flight.shortcuts import Ghost
+from dynamics.flight.simulator import STILL_AIR, Flight, Flown
+from dynamics.rigid_body.frames import R_ENU_NED, R_FLU_FRD, rotation_to_display, to_display
+from dynamics.systems.quadrotor import CORNERS, PAYLOAD_DROP, SPIN
+from dynamics.tracing import Array
+from pages.kit.controls import Values
+from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, through
+from pages.kit.for_scenes.aircraft import ROTOR_HEIGHT, ROTOR_RADIUS, axes_shapes, floor_under, quadrotor_shapes
+from pages.kit.text import Text
+from pages.lessons.quadrotor.controls import arm_of
+
+_CAMERA = (-65.0, 18.0)
+_GHOST = "purple"
+
+
+def _in_world(flown: Flown, name: str) -> Array:
+    return to_display(np.einsum("nij,nj->ni", flown["R"], flown[name]))
+
+
+def _forces(flight: Flight, flown: Flown, at: Array, size: float) -> list[Shape]:
+    thrust = _in_world(flown, "thrust")
+    drag = _in_world(flown, "drag")
+    weight = flight.vehicle.weight
+    scale = size * min(1.5 / weight, 2.2 / np.linalg.norm(np.r_[thrust, drag], axis=1).max())
+    return [
+        Arrow(at, (0, 0, -scale * weight), 4, colour="gravity", name="weight"),
+        Arrow(at, scale * thrust, 4, colour="blue", name="thrust"),
+        Arrow(at, scale * drag, 4, colour="orange", name="drag"),
+    ]
+
+
+def _axes(v: Values, flown: Flown, size: float) -> list[Shape]:
+    enu = v.frame == "enu"
+    position = flown["position"]
+    R_body = flown["R"] @ R_FLU_FRD if enu else flown["R"]
+    aside = position + size * np.array([-1.8, 0, -1.1])
+    moving = flown["airspeed"] >= STILL_AIR
+    R_air = np.where(moving[:, None, None], flown["wind_axes"], 0.0)
+    return [
+        *axes_shapes(R_ENU_NED if enu else np.eye(3), aside, 0.6 * size, tuple(v.frame.upper()), "grey", "inertial"),
+        *axes_shapes(R_air, position, 2.1 * size, ("x_w", "y_w", "z_w"), "orange", "wind_axes"),
+        *axes_shapes(R_body, position, 1.3 * size, ("x", "y", "z"), "blue", "body_axes"),
+    ]
+
+
+def _ghost(ghost: Ghost, size: float) -> list[Shape]:
+    at = to_display(ghost.position)
+    trail = Trail(at, colour=_GHOST, opacity=0.6, name="ghost")
+    if ghost.R is None:
+        return [trail, Dot(at, 18, colour=_GHOST, opacity=0.7, name="ghost")]
+    return [trail, *quadrotor_shapes(ghost.R, ghost.position, size, _GHOST, 0.6, "ghost")]
+
+
+def _rotor_marks(flown: Flown, at: Array, size: float) -> list[Shape]:
+    """Each rotor's number, and an arrowhead on its rim that points the way it turns."""
+    R = rotation_to_display(flown["R"])
+    up = np.array([0.0, 0.0, -1.0])
+    numbers: list[Shape] = []
+    heads = []
+    for i, (outward, spin) in enumerate(zip(CORNERS, SPIN, strict=True)):
+        centre = outward + ROTOR_HEIGHT * up
+        numbers.append(Dot(at + R @ (size * (centre + 0.13 * up)), 0, text=str(i + 1)))
+        onward = spin * np.cross(outward, up)
+        tip = centre + ROTOR_RADIUS * outward
+        heads.append(size * np.array([tip - 0.2 * onward + 0.08 * outward, tip, tip - 0.17 * onward - 0.14 * outward]))
+    front = Line(np.vstack([heads[0], heads[2]]), 2.5, run=3, R=R, origin=at, colour="red")
+    rear = Line(np.vstack([heads[1], heads[3]]), 2.5, run=3, R=R, origin=at)
+    return [rear, front, *numbers]
+
+
+def _payload(v: Values, flown: Flown, at: Array, size: float) -> Shape:
+    hook = size * (v.offset / 100 * CORNERS[0] + np.array([0, 0, PAYLOAD_DROP]))
+    pixels = 5 * min(v.payload, 100) ** (1 / 3)
+    return Dot(at + to_display(flown["R"] @ hook), pixels, "square", colour="olive", name="payload")
+
+
+def _wind(v: Values, flown: Flown, at: Array, size: float) -> Shape:
+    """An arrow that ends upwind of the rotors and above them."""
+    wind = to_display(flown["wind"]) * size / max(10, v.gust / 1.5)
+    bearing = np.radians(v.gust_from)
+    upwind = to_display([np.cos(bearing), np.sin(bearing), 0])
+    head = at + 0.8 * size * upwind + (0, 0, 1.2 * size)
+    return Arrow(head - wind, wind, 4, colour="sky", name="wind")
+
+
+def view(v: Values, text: Text, flight: Flight, flown: Flown, ghost: Ghost | None) -> View:
+    """The path is to scale. At its true size a small aircraft would cross the picture in a blink, so it is enlarged."""
+    zoom = 1 if v.true_size else round(1 / arm_of(v))
+    size = zoom * arm_of(v)
+    position = flown["position"]
+    at = to_display(position)
+    depth = 1.7 * size
+    on_the_floor = at * (1, 1, 0) - (0, 0, depth)
+    shapes: list[Shape] = [
+        floor_under(position, 3 * size, 2.0 if zoom > 1 else size, depth),
+        Line(through(at, on_the_floor), 1, "dot", colour="faint"),
+        Trail(at, 3, colour="sky"),
+    ]
+    if ghost:
+        shapes += _ghost(ghost, size)
+    shapes += quadrotor_shapes(flown["R"], position, size)
+    shapes += _rotor_marks(flown, at, size)
+    if v.payload:
+        shapes.append(_payload(v, flown, at, size))
+    shapes += _forces(flight, flown, at, size) if v.arrows == "forces" else _axes(v, flown, size)
+    if flight.gust:
+        shapes.append(_wind(v, flown, at, size))
+    title = text("words.enlarged", zoom=zoom) if zoom > 1 else ""
+    return View(shapes, 2.3 * size, at, _CAMERA, title)

@@ -1,0 +1,109 @@
+"""An aircraft in three gimbal rings, posed by its Euler angles and turning at constant body rates."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from dynamics.rigid_body import frames
+from dynamics.rigid_body.attitude import quaternion_of, rate_matrix
+from dynamics.rigid_body.spinning import Spin, spin
+from dynamics.rotations import from_euler
+from dynamics.tracing import Array, numeric
+from pages.kit import panels
+from pages.kit.controls import Values
+from pages.kit.drawing import Curve, Equation, Line, Plot, Readout, Run, Shape, Table, Term, View, circle
+from pages.kit.for_scenes.aircraft import AXIS_COLOURS, axes_shapes, quadrotor_shapes
+from pages.kit.text import Text
+
+ANGLES = ("roll", "pitch", "yaw")
+_CAMERA = (-55.0, 24.0)
+_RING = circle(1.0, (0, 0, 0))
+_NEAR_LOCK, _AT_LOCK = 85.0, 90 - 1e-6  # degrees of pitch
+_FASTEST_PLOTTED = 1e4  # °/s
+
+
+def turned(v: Values) -> Spin:
+    """With the same inertia about every axis, a free body keeps its rates."""
+    start = numeric(quaternion_of)(np.radians([v.roll, v.pitch, v.yaw]))
+    return spin(np.eye(3), [v.p, v.q, v.r], 6.0, 60, start)
+
+
+def _gimbals(angles: Array) -> list[Shape]:
+    """Each ring turns on two pins in the ring outside it: yaw outermost, then pitch, then roll."""
+    shapes: list[Shape] = []
+    rings = ((0, 0.7, (0, 2, 1)), (1, 0.85, (0, 1, 2)), (2, 1.0, (2, 0, 1)))
+    for i, radius, plane in rings:
+        R = frames.rotation_to_display(numeric(from_euler)(angles * (np.arange(3) >= i)))
+        pins = np.outer([radius, radius + 0.15, -radius, -radius - 0.15], np.eye(3)[i])
+        shapes.append(Line(radius * _RING[:, plane], 3, R=R, colour=AXIS_COLOURS[i], name=ANGLES[i]))
+        shapes.append(Line(pins, 7, run=2, R=R, colour=AXIS_COLOURS[i], name=ANGLES[i]))
+    return shapes
+
+
+def _views(v: Values, R: Array, angles: Array, naive: Array) -> list[View]:
+    centre = np.zeros((len(R), 3))
+    aircraft = quadrotor_shapes(R, centre, 0.4)
+    if v.naive:
+        aircraft = quadrotor_shapes(numeric(from_euler)(naive), centre, 0.4, "sky", 0.7, "naive") + aircraft
+
+    def view(world: str, body: str, R_world: Array, R_body: Array, rings: list[Shape]) -> View:
+        fixed = axes_shapes(R_world, (-0.8, 0.55, -1.05) if rings else (0, 0, -0.95), 0.3, tuple(world), "grey")
+        own = axes_shapes(R_body, (0, 0, 0), 0.58, tuple(body), "purple")
+        return View(
+            [*fixed, *rings, *aircraft, *own], 1.35 if rings else (0.66, 1.4), camera=_CAMERA, title=f"{world} / {body}"
+        )
+
+    if not v.enu:
+        return [view("NED", "FRD", np.eye(3), R, _gimbals(angles))]
+    return [view("NED", "FRD", np.eye(3), R, []), view("ENU", "FLU", frames.R_ENU_NED, R @ frames.R_FLU_FRD, [])]
+
+
+def _curves(rows: Array, wrap: float = 0) -> list[Curve]:
+    return [Curve(name, y, hue, wrap=wrap) for name, y, hue in zip(ANGLES, rows.round(7).T, AXIS_COLOURS, strict=True)]
+
+
+def run(v: Values, text: Text) -> Run:
+    turning = turned(v)
+    t, quaternion, w, R = turning.motion.t, turning.motion.q, turning.motion.qd, turning.attitude["R"]
+    naive = np.radians([v.roll, v.pitch, v.yaw]) + t[:, None] * w
+    # At rest the sliders' own angles are shown, since at lock the matrix cannot tell roll from yaw.
+    angles = turning.attitude["angles"] if w.any() else naive
+    inverse = numeric(rate_matrix)(angles)
+    rates, degrees = inverse @ w[0], np.degrees(angles)
+    in_enu, steepest = np.degrees(frames.swap_euler(angles)), np.abs(degrees[:, 1]).max()
+
+    history = Plot("angles", "°", _curves(degrees, 360))
+    if v.naive:
+        summed = zip("pqr", panels.wrapped(np.degrees(naive)).T, AXIS_COLOURS, strict=True)
+        history.curves += [Curve(f"summed_{rate}", y, hue, "dash", wrap=360) for rate, y, hue in summed]
+    headings = [text(f"labels.{angle}") for angle in ANGLES]
+    both = Table("conventions", "°", np.stack([degrees, in_enu], axis=1), ["NED/FRD", "ENU/FLU"], headings)
+    matrix = Table("matrix", "", R, list("NED"), list("FRD"), heat=True)
+    four = Table("four_numbers", "", quaternion[:, None], columns=list("wxyz"), heat=True)
+    parts = zip("wxyz", quaternion.round(9).T, ("ink", *AXIS_COLOURS), strict=True)
+    plotted = np.degrees(rates).clip(-_FASTEST_PLOTTED, _FASTEST_PLOTTED)
+    slots: list[list[Plot | Table]] = [
+        [history, both],
+        [Plot("angle_rates", "°/s", _curves(plotted)), matrix],
+        [Plot("quaternion", "", [Curve(part, y, hue, label=part) for part, y, hue in parts]), four],
+    ]
+
+    missed = Rotation.from_matrix(R[-1].T @ numeric(from_euler)(naive[-1])).magnitude()
+    facts = {"steepest": steepest, "peak_angle_rate": np.degrees(np.abs(rates).max()), "naive_miss": np.degrees(missed)}
+    facts |= {"body_rate": np.degrees(np.linalg.norm(w[0]))}
+    facts["peak_quaternion_rate"] = np.linalg.norm(np.diff(quaternion, axis=0), axis=1).max() / t[1]
+    for i, angle in enumerate(ANGLES):
+        facts |= {f"{angle}_rate": rates[0, i], f"enu_{angle}": in_enu[0, i]}
+    notes = [text("notes.locked" if steepest > _AT_LOCK else "notes.near_lock", gap=90 - steepest)]
+    posed = [Term("R = R_z(ψ) R_y(θ) R_x(φ)", R, "inertial"), Term(text("words.quaternion"), quaternion, "purple")]
+    return Run(
+        t,
+        _views(v, R, angles, naive),
+        slots if w.any() else [slot[::-1] for slot in slots],  # at rest, tables say more than level curves
+        [
+            Equation("attitude", [posed[0], "⇔", posed[1]]),
+            Equation("kinematics", [Term("η̇", rates), "=", Term("W⁻¹(η)", inverse), "·", Term("ω", w)], "rad/s"),
+        ],
+        [Readout("determinant", np.cos(angles[:, 1]), digits=3)],
+        notes if steepest > _NEAR_LOCK else [],
+        facts=facts,
+    )

@@ -1,0 +1,118 @@
+"""The body that the controls describe, and how it is drawn. Its origin is at its centre of mass."""
+
+from itertools import combinations, product
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics import InputError
+from dynamics.inertia import Inertia
+from dynamics.rigid_body import solids
+from dynamics.tracing import Array
+from pages.kit.controls import Values
+from pages.kit.drawing import Arrow, Dot, Line, Shape, Table, circle
+from pages.lessons.rigid_body.controls import ENTRIES, EXPONENT
+
+CAMERA = (-35.0, 22.0)
+AXES = ["x", "y", "z"]
+_CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
+_BOX_EDGES = np.array([end for a, b in combinations(_CORNERS, 2) if np.abs(a - b).sum() == 1 for end in (a, b)])
+_RING = circle(1.0, (0, 0, 0), 33)
+_UP = np.array([0, 0, 1])
+
+
+def typed_values(tensor: Array) -> dict[str, float]:
+    """The values of the controls that give this tensor."""
+    exponent = int(np.floor(np.log10(np.abs(tensor).max()))) - 1
+    if not EXPONENT.low <= exponent <= EXPONENT.high:
+        limits = {"low": 10.0 ** (EXPONENT.low + 1), "high": 10.0 ** (EXPONENT.high + 2)}
+        raise InputError("the tensor is too large or too small to show", code="tensor_off_stage", **limits)
+    entries = {name: round(float(tensor[at]) / 10.0**exponent, 9) for name, at in ENTRIES.items()}
+    return {"exponent": exponent} | {
+        name: x if name[1] == name[2] else min(max(x, -50), 50) for name, x in entries.items()
+    }
+
+
+class Solid:
+    """`edges` are the ends of segments, and `face` outlines one side, so that a flip can be seen."""
+
+    def __init__(self, v: Values) -> None:
+        extra = None
+        if v.body == "typed":
+            tensor = np.empty((3, 3))
+            for name, (i, j) in ENTRIES.items():
+                tensor[i, j] = tensor[j, i] = v[name] * 10.0**v.exponent
+            whole = Inertia(v.typed_mass, tensor=solids.checked_tensor(tensor))
+            moments, axes = solids.principal(whole.tensor)
+            edges, face = (points @ axes.T for points in _box(solids.equivalent_box(whole.mass, moments)))
+        else:
+            sides, is_box = np.array([v.a, v.b, v.c]), v.body == "box"
+            bare = solids.box(v.mass, sides) if is_box else solids.cylinder(v.mass, v.radius, v.length)
+            edges, face = _box(sides) if is_box else _cylinder(v.radius, v.length)
+            place = np.array([v.extra_x, v.extra_y, v.extra_z])
+            whole = bare + Inertia(v.extra, place)
+            extra = place - whole.com if v.extra else None
+        self.inertia = Inertia(whole.mass, tensor=whole.tensor)
+        self.tensor: Array = self.inertia.tensor
+        self.moments, self.axes = solids.principal(self.tensor)
+        self.edges, self.face, self.extra = edges - whole.com, face - whole.com, extra
+        self.extra_size = 22 * v.extra ** (1 / 3)
+        self.size = float(np.linalg.norm(self.edges if extra is None else [*self.edges, extra], axis=1).max())
+
+    def shapes(self, R: Array) -> list[Shape]:
+        """At an attitude (3, 3), or attitudes (N, 3, 3)."""
+        shapes: list[Shape] = [
+            Line(self.face, 1, fill=True, R=R, colour="sky", opacity=0.6),
+            Line(self.edges, 2, run=2, R=R),
+        ]
+        if self.extra is not None:
+            shapes.append(Dot(R @ self.extra, self.extra_size, colour="olive", name="extra"))
+        return shapes
+
+    def principal_shapes(self, R: Array) -> list[Shape]:
+        """The principal axes, and the ellipsoid ωᵀ I ω = constant, whose half-axes go as 1 / √I."""
+        radii = 1.15 * self.size * np.sqrt(self.moments[0] / self.moments)
+        rings = np.vstack([np.roll(_RING, k, axis=1) for k in range(3)]) * radii @ self.axes.T
+        tips = (self.axes * (radii + 0.3 * self.size)).T
+        ends = np.stack([-tips, tips], axis=1).reshape(-1, 3)
+        return [
+            Line(rings, 1.2, run=len(_RING), R=R, colour="green", opacity=0.6, name="ellipsoid"),
+            Line(ends, 1.5, "dash", run=2, R=R, colour="green", name="principal"),
+            *(
+                Dot(R @ (1.08 * tip), 0, text=f"I_{i}", colour="green", name="principal")
+                for i, tip in enumerate(tips, 1)
+            ),
+        ]
+
+    def principal_table(self) -> Table:
+        axes = self.axes.T.round(12) + 0.0  # or a zero would read 2.8e−16
+        return Table("principal", "", np.c_[self.moments, axes], ["I₁", "I₂", "I₃"], ["kg·m²", *AXES])
+
+    def facts(self) -> dict[str, float]:
+        return tensor_facts(self.tensor) | dict(zip(("I1", "I2", "I3"), self.moments, strict=True))
+
+
+def _box(sides: Array) -> tuple[Array, Array]:
+    return _BOX_EDGES * sides, _CORNERS[[2, 3, 7, 6, 2]] * sides
+
+
+def _cylinder(radius: float, length: float) -> tuple[Array, Array]:
+    top, bottom = radius * _RING + length / 2 * _UP, radius * _RING - length / 2 * _UP
+    pairs = [(top[:-1], top[1:]), (bottom[:-1], bottom[1:]), (top[:-1:4], bottom[:-1:4])]
+    return np.vstack([np.stack(pair, axis=1).reshape(-1, 3) for pair in pairs]), top
+
+
+def triad(R: Array, at: ArrayLike, length: float, colour: str, name: str, mark: str = "") -> list[Shape]:
+    return [Arrow(at, length * R[..., i], 2, axis + mark, colour=colour, name=name) for i, axis in enumerate(AXES)]
+
+
+def tensor_table(name: str, tensor: Array) -> Table:
+    return Table(name, "kg·m²", tensor, AXES, AXES, heat=True)
+
+
+def tensor_facts(tensor: Array, prefix: str = "") -> dict[str, float]:
+    return {prefix + name: tensor[at] for name, at in ENTRIES.items()}
+
+
+def degrees_between(a: Array, b: Array) -> Array:
+    return np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=-1), (a * b).sum(axis=-1)))

@@ -1,0 +1,26 @@
+"""The controls: their URL keys, ranges and defaults."""
+
+from pages.kit.controls import Choice, Slider, Toggle
+
+_MODEL, _RIGID = {"study": ("model",)}, {"study": ("rigid",)}
+_COUPLED = _MODEL | {"independent": (False,)}
+
+CONTROLS = (
+    Choice("study", ("model", "rigid"), main=True),
+    Toggle("diagonal", main=True, when=_MODEL),
+    Toggle("lift", main=True, when=_MODEL),
+    Toggle("minimal", main=True, when=_MODEL),
+    Toggle("drop_slow", main=True, when=_MODEL),
+    Toggle("independent", main=True, when=_MODEL),
+    Choice("terms", ("all", "products", "squares", "q1q2", "none"), main=True, when=_COUPLED),
+    Slider("speed", 0.4, 6, 3.2, 0.1, "rad/s", main=True),
+    Slider("processor", 0.2, 20, 0.4, 0.1, "Mop/s", main=True, when=_MODEL),
+    Slider("stiffness", 0.5, 100, 5, 0.5, "kN·m/rad", main=True, when=_RIGID),
+    Slider("backlash", 0, 20, 0, 0.5, "′", main=True, when=_RIGID),
+    Slider("payload_error", -30, 30, 0, 1, "%", when=_MODEL),
+    Slider("offset", 0, 100, 0, 1, "mm"),
+    Slider("payload", 0.5, 5, 2, 0.1, "kg"),
+    Slider("budget", 0.01, 2, 0.03, 0.01, "mm"),
+    Slider("servo", 3, 80, 10, 1, "Hz", when=_MODEL),
+    Slider("threshold", 0.1, 2, 0.5, 0.05, "rad/s", when=_COUPLED | {"drop_slow": (True,)}),
+)

@@ -1,0 +1,105 @@
+"""The pick-and-place cycle under a sampled controller with a simplified model."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dynamics.control.trajectories import sample
+from dynamics.energy import Balance
+from dynamics.equations import torque_terms
+from dynamics.model import Model
+from dynamics.robots.scara_cycle import Cycle, run_cycle
+from dynamics.robots.simplification import Switches, single_terms
+from dynamics.systems.scara import scara
+from dynamics.tracing import Array, numeric
+from pages.kit import panels
+from pages.kit.controls import Values
+from pages.kit.drawing import Curve, Plot, Readout, Run, Table
+from pages.kit.text import Text
+from pages.lessons.scara.view import view
+
+AXES = ("shoulder", "elbow", "wrist")
+EXACT = 1e-12  # N·m
+_SAMPLES = 300
+_RANKED = 6
+
+
+def robot_of(v: Values) -> Model:
+    return scara(v.payload, v.offset / 1000)
+
+
+def switches_of(v: Values) -> Switches:
+    threshold = v.threshold if v.drop_slow else 0.0
+    return Switches(v.diagonal, v.lift, v.minimal, v.independent, v.terms, threshold)
+
+
+def cycle_of(v: Values, switches: Switches) -> Cycle:
+    believed = scara(v.payload * (1 + v.payload_error / 100), v.offset / 1000)
+    return run_cycle(robot_of(v), believed, switches, v.speed, v.processor * 1e6, v.servo)
+
+
+def ranked_terms(robot: Model, states: tuple[Array, Array, Array]) -> dict[str, Array]:
+    """Each term's peak at the three turning joints, the largest first."""
+    peaks = {name: np.abs(tau[:, :3]).max(axis=0) for name, tau in numeric(single_terms, robot)(*states).items()}
+    return {name: peaks[name] * (peaks[name] > EXACT) for name in sorted(peaks, key=lambda name: -peaks[name].max())}
+
+
+def term_symbol(name: str) -> str:
+    """From a key of `single_terms`."""
+    i, j = name[1], name[-1]
+    return (f"q̈{i}" if name[0] == "a" else f"q̇{i}²" if i == j else f"q̇{i}q̇{j}").translate(panels.SUBSCRIPTS)
+
+
+def _note(v: Values, cycle: Cycle, text: Text) -> str:
+    if cycle.ending != "complete":
+        return text(f"notes.{cycle.ending}", t=cycle.t[-1])
+    verdict = text("notes.within" if cycle.tip_error.max() * 1000 <= v.budget else "notes.over", budget=v.budget)
+    worst = np.abs(cycle.torque_error[:, :3]).max()
+    return f"{verdict} {text('notes.exact' if worst < EXACT else 'notes.inexact', error=worst)}"
+
+
+def run(v: Values, text: Text) -> Run:
+    robot, cycle = robot_of(v), cycle_of(v, switches_of(v))
+    rows = np.unique(np.linspace(0, len(cycle.t) - 1, _SAMPLES).round().astype(int))
+    t, error, controller = cycle.t[rows], cycle.tip_error * 1000, cycle.controller
+    states = sample(controller.path, t)
+    terms, ranking = numeric(torque_terms, robot)(*states), ranked_terms(robot, states)
+    balance = Balance(*(column[rows] for column in vars(cycle.balance).values()))
+    wrong = cycle.torque_error * (np.abs(cycle.torque_error) > EXACT)
+    picture, zoom = view(robot, cycle.q[rows], v.offset / 1000, cycle.miss[rows], v.budget / 1000)
+    picture.shapes[-1] = replace(picture.shapes[-1], label=text("labels.magnified", zoom=round(zoom)))
+
+    tracking = [Curve("error", error[rows], "red"), Curve("budget", np.full(len(t), v.budget), "grey", "dash")]
+    turning = ("inertial", "coriolis", "centrifugal")
+    torques = [panels.torque_plot(axis, terms, i, turning) for i, axis in enumerate(AXES)]
+    top, headings = list(ranking)[:_RANKED], [text(f"labels.{axis}") for axis in AXES]
+    table = Table("ranking", "N·m", [ranking[name] for name in top], list(map(term_symbol, top)), headings, heat=True)
+    model_error = Plot("model_error", "N·m", [Curve(axis, wrong[rows, i]) for i, axis in enumerate(AXES)])
+    speeds = Plot("speeds", "rad/s", [Curve(axis, states[1][:, i]) for i, axis in enumerate(AXES)])
+
+    operations, needed = controller.law.operations(), np.abs(terms["total"]).max(axis=0)
+    velocity = np.abs(terms["coriolis"] + terms["centrifugal"]).max(axis=0)
+    facts = {"error": error.max(), "operations": operations, "delay": controller.delay * 1000, "ending": cycle.ending}
+    facts |= {"torque_error": np.abs(cycle.torque_error[:, :3]).max(), "cycle": t[-1], "elbow_torque": needed[1]}
+    facts |= {"velocity_share": 100 * velocity[1] / needed[1], "squares": np.abs(terms["centrifugal"][:, 1]).max()}
+    return Run(
+        t,
+        [picture],
+        [
+            [Plot("tracking", "mm", tracking), model_error],
+            [*torques, panels.torque_plot("lift", terms, 3, ("inertial", "gravity"), "N")],
+            [table, speeds, panels.energy_plot(balance), panels.mass_plot(terms["M"][:, :2, :2])],
+        ],
+        [panels.motion_equation(terms, states[2], unit="N·m, N")],
+        [
+            Readout("peak_error", error.max(), "mm", 2),
+            Readout("operations", operations),
+            Readout("delay", facts["delay"], "ms", 2),
+            Readout("cycle", max(controller.path.breaks), "s", 3),
+        ],
+        [_note(v, cycle, text)],
+        balance,
+        facts | {f"peak_{name}": peak.max() for name, peak in ranking.items()},
+        {f"q{i + 1} ({unit})": cycle.q[rows, i] for i, unit in enumerate(("rad", "rad", "rad", "m"))}
+        | {f"tau{i + 1} ({unit})": cycle.tau[rows, i] for i, unit in enumerate(("N·m", "N·m", "N·m", "N"))},
+    )

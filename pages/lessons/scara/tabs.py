@@ -1,0 +1,10 @@
+"""The SCARA's tabs."""
+
+from dynamics.robots import flexibility, scara_cycle, simplification
+from dynamics.systems import scara
+from pages.lessons.scara.derivation import derivation
+from pages.lessons.scara.experiments import EXPERIMENTS
+from pages.lessons.scara.script import script
+
+SOURCE = (simplification, scara_cycle, flexibility, scara)
+__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]

@@ -1,0 +1,124 @@
+"""The arm's derivation: Lagrange's route by SymPy, and Newton-Euler's with the engine's numbers."""
+
+import re
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike
+
+from dynamics.analysis.free_bodies import link_balance
+from dynamics.forces import FRICTION_WIDTH
+from dynamics.tracing import numeric
+from pages.kit.context import Context, Formula
+from pages.kit.controls import Values
+from pages.kit.for_tabs.arm import CHRISTOFFEL, Jm, N, along, derived, l1, l2, link_values, q1, q2
+from pages.kit.for_tabs.symbolic import Symbolic, formula
+from pages.lessons.two_link_arm.model import Trial, arm_of, joint_inertias, known_arm, tip_of, trial_of
+
+JACOBIAN = (along(l1, q1) + along(l2, q1 + q2)).jacobian([q1, q2])
+
+
+def values_of(v: Values) -> dict[Symbolic, float]:
+    arm = arm_of(v)
+    return link_values(arm, v.l2) | {N: v.gear, Jm: arm.bodies[0].rotor / v.gear**2}
+
+
+def cursor_of(context: Context, trial: Trial) -> int:
+    return int(np.abs(trial.motion.t - context.t).argmin())
+
+
+def shown(value: ArrayLike, digits: int = 4) -> str:
+    """A number, or a vector as a row."""
+    numbers = [f"{x:.{digits}g}" if abs(x) > 1e-9 else "0" for x in np.atleast_1d(value)]
+    numbers = [re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number) for number in numbers]
+    return numbers[0] if len(numbers) == 1 else "(" + r",\ ".join(numbers) + ")"
+
+
+def _recursion(context: Context) -> list[Formula]:
+    v = context.values
+    trial = trial_of(v)
+    motion = trial.motion
+    k = cursor_of(context, trial)
+    state = motion.q[k], motion.qd[k], motion.qdd[k], trial.force[k]
+    links = [numeric(link_balance, trial.arm, tip_of(v), i, True)(*state) for i in (0, 1)]
+
+    def line(order: tuple[int, int], **symbols: str) -> str:
+        found = (
+            f"{symbol.replace('#', str(i + 1))} = {shown(links[i][key])}"
+            for i in order
+            for key, symbol in symbols.items()
+        )
+        return r",\quad ".join(found)
+
+    return [
+        Formula(
+            r"\omega_i = \omega_{i-1} + \dot q_i,\qquad \alpha_i = \alpha_{i-1} + \ddot q_i",
+            rf"t = {motion.t[k]:.2f}:\quad " + line((0, 1), omega=r"\omega_#", alpha=r"\alpha_#"),
+        ),
+        Formula(
+            r"a_{ci} = a_i + \alpha_i \times r_i - \omega_i^2 r_i,\qquad"
+            r" a_{i+1} = a_i + \alpha_i \times l_i - \omega_i^2 l_i",
+            line((0, 1), centre="a_{c#}"),
+        ),
+        Formula(r"f_i = m_i a_{ci} + f_{i+1}", line((1, 0), force="f_#")),
+        Formula(
+            r"n_i = I_i \alpha_i + r_i \times m_i a_{ci} + n_{i+1} + l_i \times f_{i+1}", line((1, 0), moment="n_#")
+        ),
+        Formula(r"\tau_i = n_i + N^2 J_m \ddot q_i + \tau_{f,i}", rf"\tau = {shown(trial.terms['total'][k])}"),
+    ]
+
+
+_PD = r"K_p e + K_d \dot e"
+_BIAS = r"\hat C \dot q + \hat G + \hat\tau_f"
+
+
+def _laws(v: Values) -> list[Formula]:
+    inertias = rf"\bar M = \operatorname{{diag}}{shown(joint_inertias(known_arm(v)))}"
+    gains = rf"K_p = {v.kp:g},\quad K_d = {v.kd:g},\quad K_i = {v.ki:g}"
+    return [
+        Formula(rf"\tau = \bar M ({_PD})", inertias),
+        Formula(rf"\tau = \bar M \left({_PD} + K_i \textstyle\int e\,dt\right)", gains),
+        Formula(rf"\tau = \bar M ({_PD}) + \hat G"),
+        Formula(rf"\tau = \bar M ({_PD}) + \left[\hat M \ddot q + {_BIAS}\right]_{{q = q_d(t)}}"),
+        Formula(rf"\tau = \hat M (\ddot q_d + {_PD}) + {_BIAS}"),
+    ]
+
+
+def _impedance(v: Values) -> list[Formula]:
+    spring = r"K \tilde x + D \dot{\tilde x}"
+    return [
+        Formula(r"M_d \ddot{\tilde x} + D \dot{\tilde x} + K \tilde x = -F,\qquad \tilde x = x_d - x"),
+        Formula(
+            rf"\tau = \hat M J^{{-1}} \left[\ddot x_d - \dot J \dot q + M_d^{{-1}} ({spring} + F)\right]"
+            rf" + {_BIAS} - J^T F"
+        ),
+        Formula(
+            rf"\tau = J^T ({spring}) + \hat M \ddot q_d + {_BIAS}", rf"K = {v.stiffness:g},\quad D = {v.damping:g}"
+        ),
+    ]
+
+
+def derivation(context: Context) -> dict[str, list[Formula]]:
+    v = context.values
+    found = derived(v.geared)
+    values = values_of(v)
+    entries = [formula(f"M_{{{i + 1}{j + 1}}}", found.M[i, j], values) for i, j in ((0, 0), (0, 1), (1, 1))]
+    smooth = rf"\tanh(\dot q_i / {FRICTION_WIDTH:g})"
+    return {
+        "positions": [formula(f"p_{{c{i + 1}}}", found.positions[i], values) for i in (0, 1)],
+        "energy": [formula("T", found.T, values, per_line=2), formula("V", found.V, values)],
+        "lagrange": [formula(rf"\tau_{i + 1}", found.lagrange[i], values, per_line=3) for i in (0, 1)],
+        "matrices": [*entries, CHRISTOFFEL, formula("C", found.C, values), formula("G", found.G, values)],
+        "forces": [
+            formula("J", JACOBIAN, values),
+            formula(r"\det J", sp.trigsimp(JACOBIAN.det()), values),
+            Formula(
+                rf"\tau_{{f,i}} = b\,\dot q_i + \tau_c {smooth}",
+                rf"\tau_{{f,i}} = {v.viscous:g}\,\dot q_i + {v.dry:g} {smooth}",
+            ),
+            Formula(r"M \ddot q + C \dot q + G + \tau_f = \tau + J^T F"),
+        ],
+        "recursion": _recursion(context),
+        "control": _laws(v),
+        "impedance": _impedance(v),
+    }

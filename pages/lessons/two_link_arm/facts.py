@@ -1,0 +1,28 @@
+"""The numbers that the walkthrough's explanations quote."""
+
+import numpy as np
+
+from pages.lessons.two_link_arm.model import (
+    Trial,
+)
+from pages.lessons.two_link_arm.plots import TERMS
+
+
+def _facts(trial: Trial) -> dict[str, float]:
+    M = trial.terms["M"]
+    G1 = trial.terms["gravity"][:, 0]
+    error = trial.tip_error
+    facts = {
+        "M11_range": np.ptp(M[:, 0, 0]),
+        "M12_range": np.ptp(M[:, 0, 1]),
+        "M22_range": np.ptp(M[:, 1, 1]),
+        "coupling": np.max(np.abs(M[:, 0, 1]) / np.sqrt(M[:, 0, 0] * M[:, 1, 1])),
+        "G1_low": G1.min(),
+        "G1_high": G1.max(),
+        "peak_error": error.max(),
+        "middle_error": error[len(error) // 2],
+        "final_error": error[-1],
+    }
+    for name in (*TERMS, "total"):
+        facts[f"{name}1"], facts[f"{name}2"] = np.abs(trial.terms[name]).max(axis=0)
+    return facts

@@ -1,0 +1,212 @@
+"""From the controls' values to an arm, what drives it, and the motion that results."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from dynamics.analysis.task_space import Pose, Pushed, pose_of
+from dynamics.control.laws import PID, Belief, ComputedTorque, Feedforward, GravityCompensation, Impedance, Limited
+from dynamics.control.stability import growth_rate, simulate_until_runaway
+from dynamics.control.trajectories import QUINTIC_PEAK_SPEED, Instant, SteadyRates, TipCircle, sample, waypoints
+from dynamics.crba import crba
+from dynamics.equations import torque_terms
+from dynamics.forces import PointForce
+from dynamics.model import Model
+from dynamics.simulation import ConstantTorque, Drive, Motion, Path, follow
+from dynamics.systems.arm import check_inertia, two_link_arm, with_friction, with_gearboxes, with_payload
+from dynamics.tracing import Array, numeric
+from pages.kit.controls import Values
+from pages.kit.panels import wrapped
+from pages.lessons.two_link_arm.controls import LAWS, law_of
+
+INTERVALS = 300
+TOP_SPEED = 30.0  # rad/s
+PAUSE = 0.6  # s, at each end of a move
+SHORTEST_MOVE = 0.1  # s: a shorter one would fall between the samples
+STILL_RUN = 5.0  # s
+PUSH = (0.2, 0.6)  # the part of a closed-loop run in which the tip force acts
+G_CM2 = 1e-7  # kg·m²
+
+
+def gravity_of(v: Values) -> float:
+    return v.g if v.plane == "vertical" else 0.0
+
+
+def payload_of(v: Values) -> float:
+    """All that the arm carries, whether its controller knows or not."""
+    return v.payload + v.extra_payload if law_of(v) in LAWS else v.payload
+
+
+def tip_of(v: Values) -> Array:
+    return np.array([v.l2, 0.0, 0.0])
+
+
+def force_of(v: Values) -> tuple[float, float]:
+    angle = np.radians(v.force_angle)
+    return v.force * np.cos(angle), v.force * np.sin(angle)
+
+
+def centres_of(v: Values) -> tuple[float, float]:
+    """From each joint to its link's centre of mass, in metres."""
+    return v.l1 * v.com1 / 100, v.l2 * v.com2 / 100
+
+
+def _arm_carrying(v: Values, payload: float) -> Model:
+    lc1, lc2 = centres_of(v)
+    arm = two_link_arm(v.m1, v.m2, v.l1, v.l2, lc1, lc2, v.I1, v.I2, gravity_of(v))
+    arm = with_payload(arm, payload, v.l2)
+    if v.geared:
+        arm = with_gearboxes(arm, v.gear, v.rotor * G_CM2)
+    return with_friction(arm, v.viscous, v.dry)
+
+
+def arm_of(v: Values) -> Model:
+    return _arm_carrying(v, payload_of(v))
+
+
+def known_arm(v: Values) -> Model:
+    """The controller's model, which lacks the unknown load."""
+    return _arm_carrying(v, v.payload)
+
+
+def circle_of(v: Values) -> TipCircle:
+    """The sliders are shares of the ring that the tip can reach, so the circle fits whatever the links' lengths."""
+    inner = abs(v.l1 - v.l2)
+    width = 2 * min(v.l1, v.l2)
+    share = v.circle_distance / 100
+    radius = width * min(share, 1 - share) * v.circle_size / 100
+    return TipCircle(v.l1, v.l2, inner + width * share, np.radians(v.circle_angle), radius, v.lap_speed)
+
+
+def goal_of(v: Values) -> tuple[float, float]:
+    """In degrees. The shoulder takes the short way: 179° to −179° ends at 181°. The elbow cannot fold past 180°."""
+    return v.q1 + float(wrapped(v.q1_goal - v.q1)), v.q2_goal
+
+
+def _longest_travel(v: Values) -> float:
+    return float(np.radians(np.abs(np.subtract(goal_of(v), (v.q1, v.q2))).max()))
+
+
+def move_time(v: Values) -> float:
+    return max(QUINTIC_PEAK_SPEED * _longest_travel(v) / v.speed, SHORTEST_MOVE)
+
+
+def peak_speed(v: Values) -> float:
+    """The speed asked for, unless the move is too short to reach it."""
+    return QUINTIC_PEAK_SPEED * _longest_travel(v) / move_time(v)
+
+
+class Plan(NamedTuple):
+    path: Path
+    duration: float
+    breaks: tuple[float, ...] = ()  # the times at which the path's formula changes
+
+
+def plan_of(v: Values) -> Plan:
+    start = tuple(np.radians([v.q1, v.q2]))
+    if v.motion == "circle":
+        return Plan(circle_of(v), 4 * np.pi / v.lap_speed)
+    if v.motion == "state":
+        return Plan(Instant(start, (v.qd1, v.qd2), (v.qdd1, v.qdd2)), STILL_RUN)
+    if v.motion == "move":
+        goal = tuple(np.radians(goal_of(v)))
+        T = move_time(v)
+        times = (0.0, T, T + PAUSE, 2 * T + PAUSE)
+        return Plan(waypoints([start, goal, goal, start], times), times[-1] + PAUSE, times[1:])
+    return Plan(SteadyRates(start, (0.0, 0.0)), STILL_RUN)
+
+
+def joint_inertias(known: Model) -> Array:
+    """What independent joint gains are multiplied by, to compare with computed torque's: M's diagonal at q₂ = 90°."""
+    return numeric(crba, known)([0, np.pi / 2]).diagonal()
+
+
+def controller_of(v: Values, path: Path) -> Drive:
+    known = known_arm(v)
+    belief = Belief(known, float(v.use_inertia), float(v.use_velocity), float(v.use_gravity), float(v.use_friction))
+    if v.control == "impedance":
+        return Impedance(path, belief, 1, tip_of(v), v.stiffness, v.damping)
+    if v.control == "computed":
+        return ComputedTorque(PID(path, v.kp, v.kd), replace(belief, inertial=1.0), anticipation=belief.inertial)
+    inertias = joint_inertias(known)
+    pd = PID(path, tuple(v.kp * inertias), tuple(v.kd * inertias))
+    if v.control == "pid":
+        return replace(pd, ki=tuple(v.ki * inertias))
+    if v.control == "pd_gravity":
+        return GravityCompensation(pd, belief)
+    if v.control == "feedforward":
+        return Feedforward(pd, belief)
+    return pd
+
+
+def _integral(v: Values) -> list[float]:
+    return [0.0, 0.0] if law_of(v) == "pid" else []
+
+
+def loop_growth(v: Values, q: Array) -> float:
+    """How fast a small error grows while the controller holds q, without dry friction or torque limits."""
+    smooth = Values(v, dry=0.0)
+    controller = controller_of(smooth, SteadyRates(tuple(q), (0.0, 0.0)))
+    return growth_rate(arm_of(smooth), controller, q, _integral(v))
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One run of the arm. `terms["total"]` is what the motors give."""
+
+    arm: Model
+    motion: Motion
+    terms: dict[str, Array]
+    force: Array
+    pose: Pose
+    q_desired: Array
+    desired: Pose
+    ran_away: bool
+
+    @property
+    def tip_error(self) -> Array:
+        """In millimetres."""
+        return 1000 * np.linalg.norm(self.pose.tip - self.desired.tip, axis=1)
+
+
+def _follow_exactly(v: Values, arm: Model, plan: Plan) -> tuple[Motion, Array]:
+    """Inverse dynamics: the motion, and the force on the tip at each sample."""
+    force = force_of(v)
+    push = PointForce(1, tip_of(v), np.array([*force, 0.0]))
+    loaded = replace(arm, elements=(*arm.elements, push))
+    motion = follow(loaded, plan.path, plan.duration, breaks=plan.breaks, rate=INTERVALS / plan.duration)
+    return motion, np.tile(force, (len(motion.t), 1))
+
+
+def _simulate(v: Values, arm: Model, plan: Plan) -> tuple[Motion, Array]:
+    """Forward dynamics: the motion, and the force on the tip at each sample."""
+    law = law_of(v)
+    motors: Drive
+    if law in LAWS:
+        motors = Limited(controller_of(v, plan.path), (v.limit1, v.limit2))
+        window = (PUSH[0] * plan.duration, PUSH[1] * plan.duration)
+    else:
+        motors = ConstantTorque((v.tau1, v.tau2) if law == "manual" else (0.0, 0.0))
+        window = (-1.0, 2 * plan.duration)
+    drive = Pushed(motors, arm, tip_of(v), force_of(v), *window)
+    q, qd, _ = sample(plan.path, [0.0])
+    start = np.r_[q[0], qd[0], _integral(v)]
+    t = np.linspace(0, plan.duration, INTERVALS + 1)
+    motion = simulate_until_runaway(arm, drive, start, t, TOP_SPEED, [*plan.breaks, *window])
+    return motion, numeric(Pushed.push, drive)(motion.t[:, None])
+
+
+def trial_of(v: Values) -> Trial:
+    arm = arm_of(v)
+    check_inertia(arm)
+    plan = plan_of(v)
+    exact = law_of(v) == "ideal"
+    motion, force = _follow_exactly(v, arm, plan) if exact else _simulate(v, arm, plan)
+    pose = pose_of(arm, tip_of(v), motion.q)
+    terms = numeric(torque_terms, arm)(motion.q, motion.qd, motion.qdd)
+    terms["external"] = -np.einsum("nij,ni->nj", pose.J, force)
+    terms["total"] = terms["total"] + terms["external"]
+    q_desired = motion.q if exact else sample(plan.path, motion.t)[0]
+    desired = pose if exact else pose_of(arm, tip_of(v), q_desired)
+    return Trial(arm, motion, terms, force, pose, q_desired, desired, ran_away=len(motion.t) <= INTERVALS)

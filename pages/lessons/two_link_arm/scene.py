@@ -1,0 +1,118 @@
+"""The scene: from the controls' values to all that the stage shows."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pages.kit.controls import Values
+from pages.kit.drawing import Readout, Run, View
+from pages.kit.for_scenes.arm import reach_for
+from pages.kit.scene import Point, Scene
+from pages.kit.text import Text
+from pages.lessons.two_link_arm.controls import CHOICES, LAWS, law_of, more_controls
+from pages.lessons.two_link_arm.facts import _facts
+from pages.lessons.two_link_arm.model import (
+    SHORTEST_MOVE,
+    TOP_SPEED,
+    Trial,
+    circle_of,
+    goal_of,
+    loop_growth,
+    peak_speed,
+    trial_of,
+)
+from pages.lessons.two_link_arm.plots import TERMS, equation_of, plots_of, tables_of
+from pages.lessons.two_link_arm.stepper import step_notes, step_of
+from pages.lessons.two_link_arm.view import arm_shapes
+
+_UNSTABLE = 0.05  # 1/s: slower growth would not show in a run
+_VISIBLE = 10.0  # mm
+_HAND_DIGITS = 6  # for checking a hand calculation
+
+
+def _move_notes(v: Values, text: Text) -> list[str]:
+    """Where the move is not quite the one that the sliders name."""
+    notes = []
+    speed = peak_speed(v)
+    if 0 < speed < 0.999 * v.speed:
+        notes.append(text("notes.short_move", shortest=SHORTEST_MOVE, speed=speed))
+    shoulder_goal, _ = goal_of(v)
+    if abs(shoulder_goal - v.q1_goal) > 180:
+        notes.append(text("notes.short_way", angle=f"{shoulder_goal:g}".replace("-", "−")))
+    return notes
+
+
+def _loop_notes(v: Values, trial: Trial, text: Text) -> list[str]:
+    growth = loop_growth(v, trial.q_desired[0])
+    if growth > _UNSTABLE and (not v.dry or trial.tip_error.max() > _VISIBLE):
+        return [text("notes.unstable", doubling=np.log(2) / growth)]
+    limits = np.array([v.limit1, v.limit2])
+    saturated = (np.abs(trial.terms["total"]) > limits - 1e-6).any(axis=1)
+    return [text("notes.saturated", share=max(saturated.mean(), 0.01))] if saturated.any() else []
+
+
+def _notes(v: Values, trial: Trial, text: Text) -> list[str]:
+    notes = step_notes(v, text) if v.ne_step else []
+    if law_of(v) in LAWS:
+        notes += _loop_notes(v, trial, text)
+    if trial.ran_away:
+        notes.append(text("notes.ran_away", speed=TOP_SPEED, t=trial.motion.t[-1]))
+    if v.motion == "move":
+        notes += _move_notes(v, text)
+    if v.motion == "state":
+        notes.append(text("notes.state"))
+    return notes
+
+
+def _columns(v: Values, trial: Trial) -> dict[str, ArrayLike]:
+    motion = trial.motion
+    pairs = {"qd{} (rad/s)": motion.qd, "qdd{} (rad/s²)": motion.qdd}
+    if v.motion == "state":  # it has no curves to export
+        pairs["q{} (deg)"] = np.degrees(motion.q)
+        pairs["M1{} (kg·m²)"] = trial.terms["M"][:, 0]
+        pairs["M2{} (kg·m²)"] = trial.terms["M"][:, 1]
+        pairs |= {name + "{} (N·m)": trial.terms[name] for name in (*TERMS, "total")}
+    columns: dict[str, ArrayLike] = {name.format(i + 1): x[:, i] for name, x in pairs.items() for i in (0, 1)}
+    return columns | {"tip_x (m)": trial.pose.tip[:, 0], "tip_y (m)": trial.pose.tip[:, 1]}
+
+
+def run(v: Values, text: Text) -> Run:
+    trial = trial_of(v)
+    frozen = v.motion == "state"
+    facts = _facts(trial)
+    equations = [equation_of(trial)]
+    if v.ne_step:
+        view, equation, readouts, step_facts = step_of(v, trial, text)
+        equations.insert(0, equation)
+        facts |= step_facts
+    else:
+        view = View(arm_shapes(v, trial), 1.04 * (v.l1 + v.l2), title=text(f"options.plane.{v.plane}"))
+        digits = _HAND_DIGITS if frozen else 4
+        readouts = [Readout(f"tau{i + 1}", trial.terms["total"][:, i], "N·m", digits) for i in (0, 1)]
+    if law_of(v) in LAWS:
+        readouts.append(Readout("peak_error", round(facts["peak_error"], 6), "mm", 3))
+    return Run(
+        trial.motion.t,
+        views=[view],
+        panels=tables_of(trial, text) if frozen else plots_of(v, trial),
+        equations=equations,
+        readouts=readouts,
+        notes=_notes(v, trial, text),
+        balance=None if frozen else trial.motion.balance,  # no time passes in an instant
+        facts=facts,
+        columns=_columns(v, trial),
+    )
+
+
+def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
+    """The tip sets the starting configuration, or carries the circle with it."""
+    if v.motion == "circle":
+        x, y = point
+        distance = np.hypot(x, y) - circle_of(v).radius
+        share = (distance - abs(v.l1 - v.l2)) / (2 * min(v.l1, v.l2))
+        return {"circle_angle": np.degrees(np.arctan2(y, x)), "circle_distance": 100 * share}
+    shoulder, elbow = ("q1_goal", "q2_goal") if handle == "goal" else ("q1", "q2")
+    q1, q2 = reach_for(v.l1, v.l2, point, v[elbow])
+    return {shoulder: q1, elbow: q2}
+
+
+SCENE = Scene("two_link_arm", CHOICES, run, pose, more_controls)

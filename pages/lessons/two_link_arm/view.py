@@ -1,0 +1,83 @@
+"""The arm as shapes."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics.analysis.task_space import Pose, inertia_ellipse, pose_of
+from dynamics.tracing import Array
+from pages.kit.controls import Values
+from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, circle, through
+from pages.kit.for_scenes.arm import SHOULDER, links, workspace_edge
+from pages.kit.for_scenes.plane import heading
+from pages.kit.panels import arrow_scale
+from pages.lessons.two_link_arm.controls import LAWS, law_of
+from pages.lessons.two_link_arm.model import Trial, circle_of, gravity_of, payload_of, tip_of
+
+_WIDEST_TURN = 3.6  # rad
+_WIDEST_TIP = 44  # pixels
+
+
+def turning_arrow(centre: ArrayLike, amount: Array, largest: float, radius: float, start: float = 0.0) -> Array:
+    """A curved arrow as one line. It sweeps farther for a larger `amount`, counter-clockwise if that is positive."""
+    share = (amount[:, None] / max(largest, 1e-3)).round(4)
+    sweep = _WIDEST_TURN * np.sign(share) * np.sqrt(np.abs(share))  # the root keeps small amounts in sight
+    arc = np.exp(1j * (start + sweep * np.linspace(0, 1, 9)))
+    end = arc[:, -1:]
+    back = np.clip(sweep, -0.4, 0.4)
+    outer, inner = (end * np.exp(-1j * back) * (1 + side * 0.55 * np.abs(back)) for side in (1, -1))
+    line = radius * np.hstack([arc, outer, end, inner])
+    line = np.where(share == 0, 0, line)  # nothing leaves no speck beside the joint
+    return np.asarray(centre)[..., None, :] + np.stack([line.real, line.imag], axis=-1)
+
+
+def tip_dot(v: Values, pose: Pose) -> Dot:
+    size = min(14 + 13 * payload_of(v) ** (1 / 3), _WIDEST_TIP)
+    return Dot(pose.tip, size, colour="blue", handle="tip")
+
+
+def _target(v: Values, trial: Trial) -> list[Shape]:
+    """Where the arm is meant to go."""
+    shapes: list[Shape] = []
+    if v.motion == "circle":
+        path = circle_of(v)
+        centre = path.distance * heading(np.asarray(path.bearing))
+        shapes.append(Line(circle(path.radius, centre), 1.5, "dash", colour="faint"))
+    if v.motion == "move":
+        goal = pose_of(trial.arm, tip_of(v), np.radians([v.q1_goal, v.q2_goal]))
+        shapes.append(Line(through(SHOULDER, goal.elbow, goal.tip), 1.5, "dot", colour="faint"))
+        shapes.append(Dot(goal.tip, 16, "circle-open", colour="blue", handle="goal", name="goal"))
+    if law_of(v) in (*LAWS, "off"):
+        desired = through(SHOULDER, trial.desired.elbow, trial.desired.tip)
+        shapes.append(Line(desired, 7, markers=10, colour="orange", opacity=0.5, name="desired"))
+    return shapes
+
+
+def _loads(v: Values, trial: Trial) -> list[Shape]:
+    reach = v.l1 + v.l2
+    pose = trial.pose
+    shapes: list[Shape] = []
+    if gravity_of(v):
+        masses = [body.inertia.mass for body in trial.arm.bodies]
+        scale = reach * min(0.11, 0.4 / max(masses))
+        for i, mass in enumerate(masses):
+            shapes.append(Arrow(pose.centres[:, i], (0, -scale * mass), 3, colour="gravity", name="weight"))
+    if v.force:
+        scale = min(0.02 * reach, arrow_scale(0.35 * reach, trial.force))
+        shapes.append(Arrow(pose.tip, scale * trial.force, 3.5, colour="external", name="tip_force"))
+    tau = trial.terms["total"]
+    for joint, amount in zip((SHOULDER, pose.elbow), tau.T, strict=True):
+        arc = turning_arrow(joint, amount, np.abs(tau).max(), 0.11 * reach)
+        shapes.append(Line(arc, 2.5, name="motor_torque"))
+    return shapes
+
+
+def arm_shapes(v: Values, trial: Trial) -> list[Shape]:
+    reach = v.l1 + v.l2
+    pose = trial.pose
+    shapes = [workspace_edge(reach), *_target(v, trial), Trail(pose.tip, 1.2, colour="blue", opacity=0.6)]
+    shapes += [*links(pose), *_loads(v, trial)]
+    if v.ellipse:
+        ellipse = inertia_ellipse(trial.terms["M"], pose.J)
+        ellipse *= 0.25 * reach / np.linalg.norm(ellipse, axis=(1, 2)).max()
+        shapes.append(Line(circle(1.0), 2, R=ellipse, origin=pose.tip, colour="inertial", name="inertia_ellipse"))
+    return [*shapes, tip_dot(v, pose)]

@@ -1,3 +1,0 @@
-from pages.kit.page import lesson_page
-
-lesson_page("pendulum")

@@ -1,1 +1,0 @@
-"""The parts of the interview page. Only the modules in `views` call Streamlit."""

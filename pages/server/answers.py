@@ -1,0 +1,99 @@
+"""What the stage can ask for. Each answer is a pure function of the request."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from dynamics import InputError
+from pages.kit.controls import Slider
+from pages.kit.drawing import Run
+from pages.kit.scene import Scene, Settings, load_scene
+from pages.kit.text import LANGUAGES, Text
+from pages.server import uploads, wire
+
+
+@dataclass(frozen=True)
+class Ask:
+    scene: str
+    lang: str = "en"
+    values: dict[str, Any] = field(default_factory=dict)
+    upload: str = ""
+    visitor: str = ""
+    from_link: bool = False  # then every doubtful key is reported, not only those of fixed controls
+    drag: list[Any] = field(default_factory=list)  # handle, x, y
+    step: str = ""
+    view: dict[str, Any] = field(default_factory=dict)  # cursor and chosen plots, for an export
+    pinned: list[Any] = field(default_factory=list)  # for an export: the pinned run's values, if there is one
+
+    @staticmethod
+    def read(body: Any) -> "Ask":
+        blank = vars(Ask(""))
+        if isinstance(body, dict) and all(key in blank and type(body[key]) is type(blank[key]) for key in body):
+            ask = Ask(**(blank | body))
+            pinned_is_sound = all(isinstance(values, dict) for values in ask.pinned)
+            if ask.lang in LANGUAGES and pinned_is_sound and (not ask.drag or _is_drag(ask.drag)):
+                load_scene(ask.scene)
+                return ask
+        raise InputError("the request is malformed", code="bad_request")
+
+    @property
+    def text(self) -> Text:
+        return Text(self.scene, self.lang)
+
+    @property
+    def for_pinned(self) -> "Ask | None":
+        return replace(self, values=self.pinned[0], pinned=[]) if self.pinned else None
+
+
+def _is_drag(drag: list[Any]) -> bool:
+    numbers = all(isinstance(x, int | float) and abs(x) < 1e6 for x in drag[1:])
+    return len(drag) == 3 and isinstance(drag[0], str) and numbers
+
+
+def _posed(scene: Scene, settings: Settings, drag: list[Any]) -> Settings:
+    """The settings after a handle was dragged, each on a step of its slider."""
+    posed = scene.pose(settings.values, drag[0], (drag[1], drag[2])) if scene.pose else {}
+    changes = settings.changes
+    for control in settings.controls:
+        if isinstance(control, Slider) and math.isfinite(value := posed.get(control.name, math.nan)):
+            stepped = round(round(value / control.step) * control.step, 10)
+            changes[control.name] = min(max(stepped, control.low), control.high)
+    return scene.settings(changes, settings.values.upload)
+
+
+def _settings(ask: Ask) -> Settings:
+    scene = load_scene(ask.scene)
+    settings = scene.settings(ask.values, uploads.get(ask.upload) if ask.upload else None)
+    return _posed(scene, settings, ask.drag) if ask.drag else settings
+
+
+def compute(ask: Ask) -> Run:
+    return load_scene(ask.scene).run(_settings(ask).values, ask.text)
+
+
+def run(ask: Ask) -> bytes:
+    """The values as they were understood, their controls, and either the run or the reason why there is none."""
+    scene = load_scene(ask.scene)
+    settings = _settings(ask)
+    fixed = {control.name for control in scene.controls}
+    # Outside a link, other keys are leftovers of controls that have just gone, such as the last robot's joints.
+    problems = [problem for problem in settings.problems if ask.from_link or problem.details["name"] in fixed]
+    about = {
+        "values": settings.changes,
+        "defaults": {control.name: control.initial() for control in settings.controls},
+        "resets": {control.name: control.resets_with for control in settings.controls if control.resets_with},
+        "controls": [control.describe(ask.text) for control in settings.controls if control.shown(settings.values)],
+        "notices": [settings.complaint(problem, ask.text) for problem in problems[:5]],
+    }
+    try:
+        return wire.encode(scene.run(settings.values, ask.text), ask.text, **about)
+    except InputError as error:
+        return wire.frame({"run": None, "refusal": ask.text.error(error), **about})
+
+
+def explanation(ask: Ask) -> bytes:
+    """A walkthrough step's answer, with the numbers of the step's own run."""
+    for step in ask.text.get("steps", []):
+        if step["id"] == ask.step:
+            return load_scene(ask.scene).explain(step, ask.lang).encode()
+    raise InputError("there is no such step", code="bad_request")

@@ -1,0 +1,90 @@
+"""Things to take away: a run as CSV, and a scene as one HTML file that plays offline."""
+
+import base64
+import csv
+import html
+import io
+import json
+import re
+from importlib.resources import files
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pages.kit.drawing import Plot, Run
+from pages.kit.folders import ASSETS
+from pages.kit.setup import stage_setup
+from pages.server import answers
+
+PLOTLY = Path(str(files("plotly") / "package_data/plotly.min.js"))
+STAGE = ASSETS / "stage"
+
+
+def _heading(name: str) -> str:
+    """A spreadsheet would evaluate a cell that starts like a formula, and may start a cell at a semicolon or a tab."""
+    guarded = re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", name)
+    if re.search(r'[,;"\t\r\n]', guarded):
+        return '"' + guarded.replace('"', '""') + '"'
+    return guarded
+
+
+def _columns(run: Run) -> dict[str, ArrayLike]:
+    columns = {"t (s)": run.t, **run.columns}
+    for plot in (panel for slot in run.panels for panel in slot if isinstance(panel, Plot) and not panel.x_label):
+        columns |= {f"{plot.name}.{c.name} ({plot.unit or '1'})": c.y for c in plot.curves if c.x is None}
+    if run.balance:  # whole, even if the plot leaves out a zero curve
+        for name, series in (vars(run.balance) | {"residual": run.balance.residual}).items():
+            columns.setdefault(f"energy.{name} (J)", series)
+    return columns
+
+
+def run_csv(run: Run, pinned: Run | None = None) -> bytes:
+    """Time, the scene's own columns, then every curve against time as `plot.curve (unit)`, the same in any language.
+
+    A pinned run's columns follow, with its own time, each beginning with `pinned.`.
+    """
+    columns = _columns(run)
+    if pinned:
+        columns |= {f"pinned.{heading}": series for heading, series in _columns(pinned).items()}
+    cells = [[f"{x:.12g}" for x in np.asarray(series).tolist()] for series in columns.values()]
+    out = io.StringIO()
+    out.write(",".join(map(_heading, columns)) + "\r\n")
+    csv.writer(out).writerows(zip_longest(*cells, fillvalue=""))
+    return out.getvalue().encode("utf-8-sig")  # the mark makes Excel read the units as UTF-8
+
+
+def table(ask: answers.Ask) -> bytes:
+    pinned = ask.for_pinned
+    return run_csv(answers.compute(ask), answers.compute(pinned) if pinned else None)
+
+
+def _packed(ask: answers.Ask | None) -> str:
+    return base64.b64encode(answers.run(ask)).decode() if ask else ""
+
+
+def _data_url(source: str) -> str:
+    return "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
+
+
+def offline_page(ask: answers.Ask) -> bytes:
+    """The stage's own modules, Plotly and one run, with nothing left to fetch."""
+    modules = {
+        f"stage/{path.name}": _data_url(re.sub(r'from "\./', 'from "stage/', path.read_text("utf-8")))
+        for path in STAGE.glob("*.js")
+    }
+    sheets = re.findall(r'@import "(.+)";', (STAGE / "stage.css").read_text("utf-8"))
+    setup: dict[str, Any] = stage_setup(ask.text) | {"presets": [], "steps": [], "classroom": []}
+    saved = {"setup": setup, "view": ask.view, "run": _packed(ask), "pinned": _packed(ask.for_pinned)}
+    parts = {
+        "lang": ask.lang,
+        "title": html.escape(ask.text("page.title")),
+        "style": "".join((STAGE / name).read_text("utf-8") for name in sheets),
+        "plotly": PLOTLY.read_text("utf-8").replace("</script", r"<\/script"),
+        "modules": json.dumps({"imports": modules}),
+        "saved": json.dumps(saved).replace("<", r"\u003c"),
+    }
+    template = (STAGE / "offline.html").read_text("utf-8")
+    return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], template).encode()

@@ -1,0 +1,57 @@
+"""The frame around every page: navigation, the language switch and the site's style."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pages.kit.folders import ASSETS, page_folders
+from pages.kit.page import lesson_page
+from pages.kit.site import current_language, page_text
+from pages.kit.text import LANGUAGES, Text, page_names, text_file
+
+
+def _script(name: str) -> Path | Callable[[], None]:
+    """A page's own `page.py`, or else the stage with its tabs."""
+    own = page_folders()[name] / "page.py"
+    return own if own.exists() else partial(lesson_page, name)
+
+
+def _switch_language() -> None:
+    if chosen := st.session_state["language-switch"]:
+        st.session_state.update(lang=chosen, lang_chosen=True)
+
+
+def main() -> None:
+    lang = current_language()
+    text = Text("common", lang)
+    st.set_page_config(layout="wide", page_icon=str(ASSETS / "icon.svg"))
+    sections: dict[str, list[Any]] = {"": [], text("site.more"): []}
+    for name in page_names():
+        about = text_file(name, lang)["page"]
+        page = st.Page(_script(name), title=about["name"], url_path=name, default=name == "home")
+        sections["" if about.get("core") else text("site.more")].append(page)
+    current = st.navigation({title: pages for title, pages in sections.items() if pages}, position="top")
+    st.set_page_config(page_title=f"{current.title} · {text('site.name')}")
+
+    st.html(ASSETS / "site.css")
+    with st.container(key="language"):
+        st.segmented_control(
+            "Language / 语言",
+            list(LANGUAGES),
+            format_func=LANGUAGES.__getitem__,
+            default=lang,
+            key="language-switch",
+            required=True,
+            label_visibility="collapsed",
+            on_change=_switch_language,
+        )
+    current.run()
+
+
+def on_error(error: Exception) -> bool:
+    """A fault of ours: the server's log gets the traceback, and the visitor a sentence."""
+    st.error(page_text("common")("errors.internal"))
+    return True

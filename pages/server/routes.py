@@ -1,0 +1,132 @@
+"""The stage's private routes. A route answers in a few milliseconds, where a Streamlit rerun would take a hundred."""
+
+import asyncio
+import gc
+import gzip
+import io
+import json
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from contextlib import asynccontextmanager
+from threading import Event
+from typing import Any
+
+import segno
+from anyio import to_thread
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from dynamics import InputError
+from pages.kit.scene import load_scene, scene_names
+from pages.kit.setup import api_path
+from pages.kit.text import Text
+from pages.server import answers, export, opener, static, uploads
+from pages.server.lanes import Abandoned, Busy, Lanes
+
+MAX_REQUEST = 32_000  # bytes
+MAX_LINK = 2000  # characters in a QR code
+_lanes = Lanes()
+
+
+async def _read(request: Request) -> answers.Ask:
+    body = b""
+    try:
+        async for chunk in request.stream():
+            if len(body := body + chunk) > MAX_REQUEST:
+                raise ValueError
+        return answers.Ask.read(json.loads(body))
+    except (ValueError, RecursionError, ClientDisconnect):
+        raise InputError("the request is malformed or too large", code="bad_request") from None
+
+
+async def _while_connected(request: Request, visitor: Hashable, work: Callable[[], Response]) -> Response:
+    """Queue the work, and call it off if the browser hangs up."""
+    abandoned = Event()
+
+    async def listen() -> None:
+        await request.receive()  # the body has been read, so the next message is the disconnection
+        abandoned.set()
+
+    listener = asyncio.create_task(listen())
+    try:
+        return await _lanes.run(visitor, work, abandoned)
+    finally:
+        listener.cancel()
+
+
+def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        text = Text("common", "en")
+        try:
+            ask = await _read(request)
+            text = ask.text
+            packing, queued = static.packing(request), time.monotonic()
+
+            def work() -> Response:
+                # The stage rests for as long as it queued, which keeps the queue short and its pictures fresh.
+                headers = packing | {"X-Queued-Ms": f"{(time.monotonic() - queued) * 1000:.0f}"}
+                # Packed here, lightly: Streamlit would do it harder, in the one thread that serves everybody.
+                body = gzip.compress(answer(ask), 1) if packing else answer(ask)
+                return Response(body, media_type=media_type, headers=headers)
+
+            return await _while_connected(request, (ask.visitor, ask.scene), work)
+        except InputError as error:
+            # A refusal is an ordinary answer. An error status would be logged as a fault in the browser's console.
+            return JSONResponse({"error": text.error(error)}, 400 if error.code == "bad_request" else 200)
+        except (Busy, Abandoned):
+            return Response(status_code=503, headers={"Retry-After": "1"})
+        except Exception:
+            logging.getLogger(__name__).exception("a run failed")
+            return JSONResponse({"error": text("errors.internal")}, 500)
+
+    return endpoint
+
+
+def _qr_code(request: Request) -> Response:
+    link = request.query_params.get("link", "")
+    if not 0 < len(link.encode()) <= MAX_LINK:
+        return Response(status_code=400)
+    picture = io.BytesIO()
+    segno.make_qr(link).save(picture, kind="svg", light="white", omitsize=True)
+    return Response(picture.getvalue(), media_type="image/svg+xml")
+
+
+def routes() -> list[BaseRoute]:
+    posts = {
+        "run": _endpoint(answers.run, "application/octet-stream"),
+        "explanation": _endpoint(answers.explanation, "text/plain"),
+        "csv": _endpoint(export.table, "text/csv"),
+        "offline": _endpoint(export.offline_page, "text/html"),
+    }
+    api = api_path()
+    return [
+        *(Route(f"{api}/{name}", endpoint, methods=["POST"]) for name, endpoint in posts.items()),
+        Route(f"{api}/qr", _qr_code),
+        *static.routes(),
+    ]
+
+
+def _warm_up() -> None:
+    """Trace the core pages before the first visitor needs them."""
+    static.packed_plotly()
+    for name in scene_names():
+        if Text(name, "en").get("page.core"):
+            load_scene(name).play()
+    gc.freeze()  # what is loaded by now stays, so collections need not walk it during a drag
+
+
+async def _housekeeping() -> None:
+    await to_thread.run_sync(_warm_up)
+    while True:
+        await asyncio.sleep(60)
+        uploads.sweep()
+
+
+@asynccontextmanager
+async def lifespan(app: Any) -> AsyncIterator[None]:
+    opener.open_when_ready()
+    task = asyncio.create_task(_housekeeping())
+    yield
+    task.cancel()

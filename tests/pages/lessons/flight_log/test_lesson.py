@@ -1,0 +1,88 @@
+"""The flight log page."""
+
+import runpy
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import sympy as sp
+
+from dynamics.flight_logs.comparison import Study, follow_path
+from dynamics.flight_logs.example import as_csv, example_flight
+from dynamics.flight_logs.reader import checked
+from dynamics.flight_logs.record import to_angles, track
+from pages.kit.text import Text
+from pages.lessons.flight_log.derivation import DRIFT, PITCH, PITCH_RATE, g, jerk, k, u, v
+from pages.lessons.flight_log.derivation import a as lesson_a
+from pages.lessons.flight_log.derivation import t as lesson_t
+from pages.lessons.flight_log.scene import SCENE
+from pages.lessons.flight_log.script import script as lesson_script
+from pages.lessons.flight_log.upload import EXAMPLE_FILE
+from pages.server import wire
+from tests.flights import known_flight
+from tests.support import assert_close
+
+CLAIMS = {
+    "position": lambda f: f["position_error"] < 0.01 and f["tilt_error"] > 3,
+    "drag": lambda f: 0.5 < f["tilt_error"] < f["before_tilt_error"] / 3,
+    "drift": lambda f: 0.2 < f["position_error"] < 1 and f["before_tilt_error"] < 4,
+    "slow": lambda f: not f["revealed"] and f["effect"] < 0.2 and f["tilt_error"] < 0.5,
+    "faster": lambda f: (
+        1.8 < f["fit"] / f["before_fit"] < 2.2 and f["fit"] - f["margin"] > f["before_fit"] + f["before_margin"]
+    ),
+    "wind": lambda f: f["tilt_error"] / f["before_tilt_error"] > 3 * f["rates_error"] / f["before_rates_error"],
+    "frames": lambda f: f["upright"] > 0.5 and f["tilt_error"] > 20 and f["warnings"] > f["before_warnings"],
+}
+
+
+def study(flight):
+    return Study.of(checked(flight))
+
+
+@pytest.mark.parametrize("given", ["path", "attitude"])
+def test_an_upload_is_replayed_in_any_window(given):
+    upload = study(known_flight(seconds=150, rate=20))
+    for start, span in ((0, 60), (60, 5), (149, 30)):
+        run = SCENE.play("zh", upload, given=given, model="fitted", start=start, span=span)
+        assert len(wire.encode(run, Text("flight_log", "zh"))) < 160_000
+        assert run.columns["log time (s)"][0] == pytest.approx(start)
+        assert run.facts["tilt_error"] < 0.1 and run.facts["position_error"] < 0.02
+    assert SCENE.play("en", upload, source="example").facts == SCENE.play().facts
+
+
+def test_a_flight_too_short_to_compare_is_still_replayed():
+    run = SCENE.play("en", study(known_flight(seconds=0.5)), model="fitted")
+    wire.encode(run, Text("flight_log", "en"))
+    assert "tilt_error" not in run.facts and "Nothing to compare" in run.notes[0]
+
+
+def test_the_equation_adds_up_and_the_fit_leaves_nothing_unexplained():
+    equation = SCENE.play("en", study(known_flight(push=(0.2, 0.1, 0))), model="fitted").equations[0]
+    total, *terms = [part.value for part in equation.parts if not isinstance(part, str)]
+    assert_close(sum(terms), total)
+    assert np.abs(terms[-1][20:-20]).max() < 0.01
+
+
+def test_the_derivation_agrees_with_the_model():
+    smooth = track(known_flight(yaw=0, climb=0))
+    north = [1, 0, 0]
+    smooth = replace(smooth, velocity=smooth.velocity * north, acceleration=smooth.acceleration * north)
+    model, a = follow_path(smooth, 0.3), smooth.acceleration[:, 0]
+    at = (a, smooth.velocity[:, 0], np.gradient(a, smooth.t), 0.3, 9.81)
+    pitch, rate = sp.lambdify((lesson_a, v, jerk, k, g), (PITCH, PITCH_RATE), dummify=True)(*at)
+    assert_close(to_angles(model.R)[:, 1], pitch)
+    assert_close(model.rates[20:-20, 1], rate[20:-20], 1e-4)
+    drift, t = DRIFT, lesson_t
+    assert sp.simplify(drift.diff(t, 2) + k * drift.diff(t) - u) == 0
+    assert drift.subs(t, 0) == drift.diff(t).subs(t, 0) == 0
+
+
+def test_the_script_gives_the_pages_tilt_error(tmp_path, monkeypatch, capsys):
+    (tmp_path / EXAMPLE_FILE).write_bytes(as_csv(example_flight()))
+    (script := tmp_path / "script.py").write_text(lesson_script(SCENE.settings({"drag": 0.1}).values))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", [script.name])
+    runpy.run_path(str(script))
+    assert float(capsys.readouterr().out.split()[2]) == pytest.approx(
+        SCENE.play(drag=0.1).facts["tilt_error"], rel=0.06
+    )

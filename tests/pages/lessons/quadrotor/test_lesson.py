@@ -1,0 +1,176 @@
+"""The quadrotor page: its claims, its formulas and its script, against the engine."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import sympy as sp
+from scipy.interpolate import CubicHermiteSpline
+
+from dynamics import InputError
+from dynamics.flight.shortcuts import SHORTCUTS
+from dynamics.flight.trim import trim
+from dynamics.systems.quadrotor import AIR_DENSITY, SPIN
+from dynamics.tracing import numeric
+from pages.kit.context import Context
+from pages.kit.for_tabs.symbolic import dot, with_numbers
+from pages.kit.text import Text
+from pages.lessons.quadrotor import derivation
+from pages.lessons.quadrotor import tabs as lesson
+from pages.lessons.quadrotor.controls import flown_with
+from pages.lessons.quadrotor.scene import SCENE
+from tests.pages.lessons.quadrotor import picture
+from tests.pages.pendulum_support import run_script
+from tests.pages.picture_support import assert_same, curves
+from tests.support import assert_close
+
+CLAIMS = {
+    "rear_rotors": lambda f: f["final_pitch"] < -60 and f["final_pitch_rate"] == pytest.approx(-f["peak_rate"]),
+    "chain": lambda f: (
+        f["nose_down_moment"] < -0.05 < 0.05 < f["nose_up_moment"]
+        and f["final_rotor_spread"] < 0.1
+        and f["final_thrust"] == pytest.approx(f["weight"] / np.cos(np.radians(f["final_pitch"])), abs=0.02)
+    ),
+    "yaw": lambda f: f["final_yaw"] > 100 and f["early_ccw"] > f["hover_rotor"] > f["early_cw"],
+    "gyroscopic": lambda f: f["before_peak_gyroscopic"] < 1e-12 and f["peak_gyroscopic"] > 0.02,
+    "airflow": lambda f: f["final_alpha"] < -10 and f["final_beta"] < -10,
+    "saturation": lambda f: (
+        f["saturated"] > 1
+        and f["final_speed"] < f["top_speed"] < 30
+        and round(f["final_thrust"] / f["weight"], 1) == 1.7
+    ),
+    "point_mass": lambda f: f["gap_position"] > 0.3,
+    "flip": lambda f: f["gap_attitude"] > 2 and f["peak_angle_rate"] > 5 * f["peak_rate"],
+}
+PRESETS = {preset["id"]: preset["values"] for preset in Text("quadrotor", "en").get("presets")}
+REFUSALS = ("cannot_hover", "impossible_airframe")
+check_picture = picture.check_picture
+
+
+def check_script(values, run, namespace, printed):
+    """The script's rows lie on the flight, whose samples come at other times."""
+    rows = np.loadtxt(printed.splitlines()[1:])
+    _, flown = flown_with(values)
+    position = CubicHermiteSpline(flown.t, flown["position"], flown["velocity"])
+    rates = CubicHermiteSpline(flown.t, flown["w"], flown["dw"])
+    assert 0 <= run.t[-1] - rows[-1, 0] < 0.25
+    assert_same(rows[:, 1:4], position(rows[:, 0]), 2e-3)
+    assert_same(rows[:, 4:], rates(rows[:, 0]), 0.02)
+
+
+def test_the_default_flight_shows_the_chain_in_order():
+    run = SCENE.play()
+    assert [slot[0].name for slot in run.panels] == ["rotors", "torque", "attitude", "velocity"]
+    y = curves(run)
+    chain = [y["rotors", "rotor2"] - y["rotors", "rotor1"], -y["torque", "total"], -y["attitude", "pitch"]]
+    halfway = [np.argmax(link > link.max() / 2) for link in [*chain, y["velocity", "north"]]]
+    assert halfway[0] <= halfway[1] < halfway[2] < halfway[3]
+    assert y["velocity", "north"][-1] == pytest.approx(8, abs=0.01)
+    assert np.abs(y["position", "down"]).max() < 0.06 and not run.notes
+
+
+def test_each_manoeuvre_does_what_it_says():
+    stop, climb, flip = (SCENE.play(**PRESETS[name]) for name in ("stop", "climb", "flip"))
+    assert curves(stop)["velocity", "north"].max() == pytest.approx(8, abs=0.05) and stop.facts["final_speed"] < 0.05
+    assert climb.facts["final_drop"] == pytest.approx(-4, abs=0.01)
+    assert np.trapezoid(curves(flip)["rates", "q"], flip.t) == pytest.approx(2 * np.pi, abs=0.05)
+    assert flip.facts["lowest_pitch"] < -85 and flip.facts["highest_pitch"] > 85
+
+
+@pytest.mark.parametrize("shortcut", SHORTCUTS)
+def test_each_shortcut_shows_in_its_preset_and_says_so_where_it_does_not(shortcut):
+    facts = SCENE.play(**PRESETS[shortcut]).facts
+    assert facts["gap_position"] > 0.2 or facts["gap_attitude"] > 0.5
+    assert "No difference" in SCENE.play(speed=0, shortcut=shortcut).notes[0]
+
+
+def test_a_speed_out_of_reach_is_named():
+    assert "23.7" in SCENE.play(speed=30).notes[0] and "饱和" in SCENE.play("zh", speed=30).notes[0]
+
+
+def test_enu_swaps_and_flips_what_it_should():
+    ned, enu = (curves(SCENE.play(heading=30, payload=10, frame=frame)) for frame in ("ned", "enu"))
+    assert_close(enu["attitude", "yaw"], 90 - ned["attitude", "yaw"])
+    assert_close(enu["position", "up"], -ned["position", "down"])
+    for name in [("attitude", "pitch"), ("torque", "total"), ("rates", "r"), ("mass", "M_roll_yaw")]:
+        assert_close(enu[name], -ned[name])
+    for name in [("attitude", "roll"), ("velocity", "north"), ("velocity", "commanded"), ("mass", "M_pitch_yaw")]:
+        assert_close(enu[name], ned[name])
+
+
+@pytest.mark.parametrize("payload", [0, 20])
+def test_the_displayed_formulas_are_the_engines(payload):
+    values = SCENE.settings({"manoeuvre": "roll_yaw", "payload": payload}).values
+    now = derivation.instant(Context(Text("quadrotor", "en"), values, 1.2))
+    vehicle, given = now.flight.vehicle, now.values
+
+    def value(expression):
+        return np.array(with_numbers(sp.Matrix(expression), given), dtype=float).squeeze()
+
+    left, right = zip(*derivation.twelve(bool(payload)), strict=True)
+    given |= dict(zip(derivation.RATES.applyfunc(dot), now("dw"), strict=True))
+    assert_close(
+        value(right), np.r_[vehicle.inertia.mass * now("dv"), value(left[3:6]), now("angle_rates"), now("velocity")]
+    )
+    assert payload or np.allclose(value(derivation.mass_matrix()), now("M"))
+
+    squares, (x, y, _) = now("rotors") ** 2, vehicle.hubs.T
+    rotor_rates = numeric(type(now.flight).rate, now.flight)([1.2], now.flown.x[now.row])[13:17]
+    assert_close(now("differential"), vehicle.kT * np.array([-y @ squares, x @ squares, 0]))
+    assert_close(now("reaction")[2], -np.dot(SPIN, vehicle.kQ * squares + vehicle.rotor_inertia * rotor_rates))
+    assert_close(now("gyroscopic"), -np.cross(now("w"), [0, 0, vehicle.rotor_inertia * now("rotors") @ SPIN]))
+
+    steady = trim(replace(vehicle, CdA=0.1), 9.0)
+    given |= {
+        derivation.rho: AIR_DENSITY,
+        derivation.area: 0.1,
+        derivation.SPEED: 9.0,
+        derivation.DRAG_SIZE: steady.drag,
+    }
+    assert_close(value(list(derivation.TRIM.values())), steady[:3])
+
+
+def test_the_script_needs_only_numpy_and_in_open_loop_is_as_exact_as_the_engine(capsys):
+    values = SCENE.settings({"manoeuvre": "open_loop", "payload": 10, "rotor1": 101, "rotor3": 99}).values
+    run_script(lesson.script(values))
+    printed = np.loadtxt(capsys.readouterr().out.splitlines()[1:])
+    _, flown = flown_with(values)
+    assert_close(printed[-1], [2.5, *flown["position"][-1], *flown["w"][-1]], 1e-5)
+
+
+def test_a_textbooks_mass_and_inertia_can_be_typed():
+    typed = {"mass": 4.34, "Ixx": 0.082, "Iyy": 0.0845, "Izz": 0.1377, "rotor_limit": 1500, "manoeuvre": "open_loop"}
+    run = SCENE.play(**typed)
+    y = curves(run)
+    moment = -0.174 * 4.34 * 9.81 / 2 * (1.004**2 - 1)
+    assert y["rotors", "rotor1"][0] == pytest.approx(np.sqrt(4.34 * 9.81 / 4 / 8.54858e-6))
+    assert (y["rates", "q"][-1] - y["rates", "q"][-2]) / run.t[1] == pytest.approx(moment / 0.0845)
+
+
+@pytest.mark.parametrize(
+    ("values", "code", "quoted"),
+    [
+        ({"mass": 4.34}, "cannot_hover", "1116 rad/s"),
+        ({"Izz": 0.05}, "impossible_airframe", "0.0478"),
+        ({"payload": 200, "offset": 100}, "off_balance", "pull down"),
+    ],
+)
+def test_a_vehicle_that_cannot_fly_is_refused_with_the_reason(values, code, quoted):
+    with pytest.raises(InputError) as refusal:
+        SCENE.play(**values)
+    assert refusal.value.code == code
+    assert quoted in Text("quadrotor", "en").error(refusal.value)
+
+
+def test_every_value_that_belongs_to_a_vehicle_resets_with_it():
+    x500, crazyflie = (SCENE.settings({"vehicle": name}).controls for name in ("x500", "crazyflie"))
+    own = [ours for ours, theirs in zip(x500, crazyflie, strict=True) if ours != theirs]
+    assert {"CdA", "mass"} < {control.name for control in own}
+    assert all(control.resets_with == ("vehicle",) for control in own)
+
+
+def test_trim_is_given_with_its_units():
+    drag, pitch, thrust = lesson.derivation(Context(Text("quadrotor", "en"), SCENE.settings({}).values, 0.0))["trim"]
+    assert drag.numbers.endswith(r"D = 3.136\ \mathrm{N}")
+    assert pitch.numbers == r"\theta = -0.1537\ \mathrm{rad} = -8.804^\circ"
+    assert thrust.numbers == r"T = 20.49\ \mathrm{N}"
