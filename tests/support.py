@@ -14,6 +14,7 @@ from dynamics.model import WORLD, Body, Model
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = json.loads((ROOT / "tests/reference.json").read_text())
+RELEASED_PROGRESS = (ROOT / "tests/progress_v1.json").read_text()  # saved by the first release, with every task tried
 
 
 def real_file(name):

@@ -55,6 +55,7 @@ def _worksheet(text: Text) -> None:
         choices.kinds,
         format_func=lambda kind: text(f"drill.{kind}.title"),
         placeholder=text("print.all_kinds"),
+        select_all=False,  # its label is always in English, and no choice already means all
         key=f"kinds-{text.lang}",
     )
     with st.container(horizontal=True):

@@ -70,9 +70,7 @@ def _manage(text: Text, progress: Progress) -> None:
         name = "dynamics-lab-progress.json"
         st.download_button(text("progress.export"), dumps(progress), name, "application/json", on_click="ignore")
         with st.popover(text("progress.load")):
-            file = st.file_uploader(
-                text("progress.merge"), "json", key="progress-file", max_upload_size=1, on_change=_load
-            )
+            file = st.file_uploader(text("progress.merge"), key="progress-file", max_upload_size=1, on_change=_load)
             if file and (refusal := st.session_state.get("interview:loaded")):
                 st.error(literal(text.error(InputError("", refusal[0], **refusal[1]))))
             elif file:

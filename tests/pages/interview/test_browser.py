@@ -1,10 +1,12 @@
 """A candidate works through the interview page, and the browser keeps the progress."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
 from tests.browser.support import script_idle, stage_ready
+from tests.support import RELEASED_PROGRESS
 
 STORED = "localStorage.getItem('dynamics-lab.progress')"
 NEWER = '{"version":2,"items":"kept"}'
@@ -135,10 +137,28 @@ def test_a_worksheet_asked_for_at_once_has_the_seed_just_typed(visit):
     assert files == ["worksheet-42.html", "answer-key-42.html"]
 
 
-def test_newer_progress_is_left_alone_until_the_visitor_replaces_it(visit, server):
+def holding(server, progress):
     origin = "/".join(server.split("/")[:3])
-    storage = {"origins": [{"origin": origin, "localStorage": [{"name": "dynamics-lab.progress", "value": NEWER}]}]}
-    page = visit("interview?lang=en&tab=drills", stage=False, storage_state=storage)
+    return {"origins": [{"origin": origin, "localStorage": [{"name": "dynamics-lab.progress", "value": progress}]}]}
+
+
+def test_progress_from_the_first_release_opens_whole(visit, server):
+    saved = json.loads(RELEASED_PROGRESS)
+    page = visit("interview?lang=en&tab=progress", stage=False, storage_state=holding(server, RELEASED_PROGRESS))
+    scores = " · ".join(f"{score['right']}/10" for score in saved["rounds"][-10:])
+    expect(page.get_by_text(scores)).to_be_visible()
+    bars = page.get_by_role("tabpanel").inner_text()
+    known = sum(map(int, re.findall(r"\D · (\d+)/", bars)))
+    missed = sum(map(int, re.findall(r"(\d+) missed", bars)))
+    assert missed == sum(record["missed"] for record in saved["items"].values())
+    assert known + missed == len(saved["items"])
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save a copy").click()
+    assert json.loads(download.value.path().read_text()) == saved
+
+
+def test_newer_progress_is_left_alone_until_the_visitor_replaces_it(visit, server):
+    page = visit("interview?lang=en&tab=drills", stage=False, storage_state=holding(server, NEWER))
     expect(page.get_by_text("comes from a newer Dynamics Lab")).to_be_visible()
     page.get_by_role("button", name="Show the solution").click()
     expect(page.get_by_text("The engine gives")).to_be_visible()

@@ -13,11 +13,13 @@ from dynamics.joints import Revolute
 from dynamics.kinematics import frames
 from pages.interview import bank, mock, work
 from pages.interview.catalogue import DRILLS
+from pages.interview.derivation import ROUTES
 from pages.interview.keeper import Keeper
 from pages.interview.progress import KEPT_ROUNDS, MAX_SIZE, Progress, Record, Score, dumps, loads
+from pages.interview.views import derive
 from pages.kit.scene import load_scene
 from pages.kit.text import LANGUAGES, Text, page_names, text_file
-from tests.support import assert_close, random_tree
+from tests.support import RELEASED_PROGRESS, assert_close, random_tree
 
 VERSION_1 = (
     '{"version":1,"items":{"drill/gravity":{"at":1700000000000,"right":2,"wrong":1,"missed":true}},'
@@ -33,6 +35,17 @@ def test_the_bank_has_every_pages_questions_and_each_can_be_said_in_a_minute():
     for item, question in english.items():
         assert len(re.sub(r"\$[^$]+\$", "formula", question.answer).split()) <= 150, item
         assert re.search("[\u4e00-\u9fff]", chinese[item].answer), item
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_no_question_gives_a_second_meaning_to_h_or_n(lang):
+    """In the drills and derivations h is C q̇, and N is the gear ratio."""
+    for item, question in bank.questions(lang).items():
+        words = " ".join([question.question, question.answer, question.mistake, question.follow_up])
+        formulas = " ".join(re.findall(r"\$[^$]+\$", words))
+        symbols = re.sub(r"\\(?:mathrm|text|operatorname)\{.*?\}|\\[A-Za-z]+", "", formulas)
+        assert "h" not in symbols, item
+        assert "N" not in symbols or question.id == "gear_ratio", item
 
 
 def test_general_questions_link_to_real_scenes():
@@ -144,6 +157,27 @@ def test_version_1_is_read_and_written_back_unchanged():
     progress = loads(VERSION_1)
     assert progress.status("drill/gravity") == "missed" and progress.rounds[0].right == 7
     assert dumps(progress) == VERSION_1
+
+
+def test_every_item_saved_by_the_first_release_still_names_a_task():
+    tasks = {*bank.questions("en"), *map(mock.drill_item, DRILLS)}
+    for route, steps in ROUTES.items():
+        for step in steps:
+            tasks.update(derive.items(route, step).values())
+    assert set(loads(RELEASED_PROGRESS).items) <= tasks
+
+
+def test_new_work_leaves_the_first_releases_records_as_they_were():
+    before = json.loads(RELEASED_PROGRESS)
+    keeper = Keeper()
+    keeper.hear(RELEASED_PROGRESS)
+    assert keeper.to_write() is None
+    keeper.record("drill/rod", True)
+    keeper.record_round(2e9, 3, 4)
+    after = json.loads(keeper.to_write())
+    assert after["items"].pop("drill/rod")["right"] == before["items"].pop("drill/rod")["right"] + 1
+    assert after["items"] == before["items"]
+    assert after["rounds"] == [*before["rounds"][1:], {"at": 2e12, "right": 3, "total": 4}]
 
 
 @pytest.mark.parametrize(
