@@ -136,6 +136,8 @@ export class Figure {
     const layout = { width, height, showlegend: false, paper_bgcolor: clear, plot_bgcolor: clear, ...this.#layout };
     const traces = this.#styles.map((style, i) => ({ type: "scatter", uid: `s${i}`, ...style, ...points[i] }));
     for (const ticks of this.#ticks) ticks.release();
+    // Plotly empties the node of a point without text, and never fills it again when another shape takes its place.
+    for (const node of this.plot.querySelectorAll(".textpoint:empty")) node.remove();
     Plotly.react(this.plot, traces, structuredClone(layout), { staticPlot: true });
     const { margin, xaxis, yaxis } = /** @type {Layout} */ (this.#layout);
     this.#ticks = [

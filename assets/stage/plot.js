@@ -168,7 +168,7 @@ export class PlotPanel {
   print({ index }) {
     const plot = this.#content?.now.plot;
     plot?.curves.forEach(({ x, y, cursor }, i) => {
-      const value = y.data[index];
+      const value = y.data[plot.holds ? Math.min(index, y.data.length - 1) : index];
       const live = cursor && (!x || plot.x_label);
       const how = plot.log_y ? { digits: 3 } : { typical: this.#typical[i], noise: this.#noise };
       setText(this.legend.values[i], live ? figure(value, how) : "");

@@ -38,7 +38,7 @@
  * @typedef {{name: string, label: string, x?: Numbers, y: Numbers, colour: string, dash: string, wrap: number,
  *   markers: boolean, cursor: boolean}} Curve
  * @typedef {{kind: "plot", name: string, label: string, unit: string, curves: Curve[], x_label: string,
- *   log_x: boolean, log_y: boolean}} Plot
+ *   log_x: boolean, log_y: boolean, holds: boolean}} Plot
  * @typedef {{kind: "table", name: string, label: string, unit: string, values: Numbers, rows: string[],
  *   columns: string[], heat: boolean}} Table
  * @typedef {{symbol: string, value: Numbers, colour: string}} Term

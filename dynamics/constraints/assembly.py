@@ -1,7 +1,7 @@
 """Does a mechanism fit together, and how many ways can it then move?
 
-Assembly solves Φ(q, 0) = 0 by Newton's method from a guess, which also picks the branch. The freedoms are
-n − rank Φ_q. Counting gives n − m, which is the same only if all m equations are independent.
+Assembly solves Φ(q, 0) = 0 by Newton's method from a guess, which also picks the branch. It has n − rank Φ_q degrees
+of freedom. Counting gives n − m, which is the same only if all m equations are independent.
 """
 
 from collections.abc import Sequence
@@ -27,14 +27,16 @@ _MOST_ITERATIONS = 60
 
 def _linearised(mechanism: Mechanism, t: Expr, q: Expr) -> dict[str, Expr]:
     model = mechanism.model
-    v, c = ca.SX.sym("v", model.nv), forms(mechanism, t, q, ca.SX(model.nv, 1), every_row=True)
+    c = forms(mechanism, t, q, ca.SX(model.nv, 1), every_row=True)
+    v = ca.SX.sym("v", model.nv)
     N = ca.jacobian(position_rate(model, q, v), v)
     return {"phi": c.phi, "phi_t": c.phi_dot, "phi_q": matrix(c.phi_q), "driver": c.driver, "N": matrix(N)}
 
 
 def newton(mechanism: Mechanism, guess: ArrayLike, hold: Sequence[int] = ()) -> tuple[Array, Array]:
     """Every iterate, a row each, and its |Φ|. The coordinates in `hold` keep their guess."""
-    at, q = numeric(_linearised, mechanism), np.array(guess, dtype=float)
+    at = numeric(_linearised, mechanism)
+    q = np.array(guess, dtype=float)
     free = [i for i in range(mechanism.model.nv) if i not in hold]
     iterates, gaps = [], []
     for _ in range(_MOST_ITERATIONS):
@@ -56,7 +58,8 @@ def assemble(
     if not gaps[-1] <= CLOSED:
         message = f"the mechanism cannot be assembled from this guess: a gap of {gaps.min():.3g} remains"
         raise InputError(message, code="cannot_assemble", gap=gaps.min())
-    c, v = numeric(_linearised, mechanism)(0.0, iterates[-1]), np.full(mechanism.model.nv, speeds, float)
+    c = numeric(_linearised, mechanism)(0.0, iterates[-1])
+    v = np.full(mechanism.model.nv, speeds, float)
     free = [i for i in range(len(v)) if i not in hold]
     v[free] -= np.linalg.lstsq(c["phi_q"][:, free], c["phi_q"] @ v + c["phi_t"], rcond=1e-10)[0]
     if np.abs(c["phi_q"] @ v + c["phi_t"]).max() > 1e-8 * (1 + np.abs(v).max()):

@@ -153,10 +153,14 @@ class Mechanism:
     @cached_property
     def differentiated(self) -> tuple[list[Expr], Forms]:
         """Plain symbols for t, q and v, and the constraints written in them."""
-        model, blocks = self.model, []
-        t, q, v = ca.SX.sym("t"), ca.SX.sym("q", model.nq), ca.SX.sym("v", model.nv)
+        model = self.model
+        t = ca.SX.sym("t")
+        q = ca.SX.sym("q", model.nq)
+        v = ca.SX.sym("v", model.nv)
+        blocks = []
         for constraint in self.constraints:
-            phi, phi_dot = constraint.position(model, t, q), constraint.velocity(model, t, q, v)
+            phi = constraint.position(model, t, q)
+            phi_dot = constraint.velocity(model, t, q, v)
             phi_q = ca.jacobian(phi_dot, v)  # Φ̇ is linear in v, and Φ_q is its coefficient
             gamma = -_time_derivative(model, phi_dot, t, q, v)  # all of Φ̈ that holds no acceleration
             each = ca.SX.ones(phi.shape[0])

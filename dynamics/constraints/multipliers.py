@@ -35,8 +35,10 @@ def accelerate(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter
     Only Φ̈ = 0 is asked for, so an integrator's errors in Φ stay and grow. Baumgarte's remedy, with `alpha` above zero,
     asks for Φ̈ + 2α Φ̇ + α² Φ = 0: a critically damped return.
     """
-    model, c = mechanism.model, forms(mechanism, t, q, v)
-    M, applied = crba(model, q), motor_torque(mechanism) + element_force(model, q, v)
+    model = mechanism.model
+    c = forms(mechanism, t, q, v)
+    M = crba(model, q)
+    applied = motor_torque(mechanism) + element_force(model, q, v)
     a_free = solve_symmetric(M, applied - rnea(model, q, v, ca.SX(model.nv, 1)))
     gamma = c.gamma - 2 * alpha * c.phi_dot - alpha**2 * c.phi
     correction, lam = least_change(M, c.phi_q, gamma - c.phi_q @ a_free)

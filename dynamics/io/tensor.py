@@ -2,6 +2,7 @@
 
 Three layouts are read: named entries ("Ixx = 1.2", URDF's ixx="1.2", or Lxx), nine numbers row by row, and three
 numbers for the diagonal. The text alone cannot say what the unit is, or whether a product is −∫ x y dm or +∫ x y dm.
+URDF's tag is the exception: its format fixes both, as kg·m² and tensor entries.
 
 >>> read_tensor("Ixx = 2, Iyy = 3, Izz = 4, Ixy = 0.5", products="integrals")[0]
 array([ 2. , -0.5,  0. ])
@@ -22,6 +23,7 @@ LARGEST = 1e30
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _ENTRY = re.compile(rf"(?<![a-z])([ijl])_?([xyz])([xyz])(?![a-z])[\s=:\"']*({_NUMBER})?")
+_URDF = re.compile(r"""<\s*inertia\s|\bixx\s*=\s*["']""")
 _NUMBER_GOES_ON = re.compile(r"[.,']\d| \d|\s*[-+*×x/^]\s*\d|[ed]")  # a decimal comma, thousands, or arithmetic
 
 
@@ -53,10 +55,18 @@ def _bare(text: str) -> Array:
     return np.diag(numbers) if len(words) == 3 else numbers.reshape(3, 3)
 
 
+def is_urdf(text: str) -> bool:
+    """Whether the text holds URDF's inertia tag, or its quoted attributes."""
+    return bool(_URDF.search(text))
+
+
 def read_tensor(text: str, unit: str = "kg·m²", products: str = "tensor") -> Array:
     """In kg·m², as tensor entries. Whether a body could have it is for `solids.checked_tensor` to say."""
     if len(text) > LONGEST:
         raise InputError(f"the text is longer than {LONGEST} characters", code="tensor_too_long", limit=LONGEST)
+    if is_urdf(text):
+        unit = "kg·m²"
+        products = "tensor"
     text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("–", "-")
     written = _named(text) if _ENTRY.search(text) else _bare(text)
     if not np.abs(written).max() < LARGEST:

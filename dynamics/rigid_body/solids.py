@@ -4,6 +4,7 @@ A symmetric tensor has three perpendicular eigenvectors, the principal axes. In 
 vanish, and a spin about one of them has its angular momentum along the spin.
 """
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from dynamics.errors import InputError, finite_array
 from dynamics.inertia import Inertia
-from dynamics.rigid_body.validity import why_impossible
+from dynamics.rigid_body.validity import TOLERANCE, why_impossible
 from dynamics.tracing import Array
 
 _THINNEST = 1e-9  # the least principal moment that counts as positive, as a fraction of the greatest
@@ -62,3 +63,27 @@ def checked_tensor(tensor: ArrayLike) -> Array:
     if reason:
         raise InputError("the moments break the triangle inequality", code="tensor_triangle", I1=I1, I2=I2, I3=I3)
     return I
+
+
+def blame_entry(tensor: Array) -> None:
+    """Raise, if single entries make a symmetric tensor impossible. Both limits hold in any axes.
+
+    Ixx + Iyy − Izz = 2 ∫ z² dm cannot be negative, and by Cauchy-Schwarz (∫ x y dm)² ≤ ∫ x² dm ∫ y² dm.
+    """
+    moments = tensor.diagonal()
+    names = [f"I{axis}{axis}" for axis in "xyz"]
+    squares = moments.sum() / 2 - moments  # ∫ x² dm, ∫ y² dm, ∫ z² dm
+    slack = TOLERANCE * moments.max() / 2
+
+    k = int(squares.argmin())
+    if squares[k] < -slack:
+        others = " + ".join(name for name in names if name != names[k])
+        details = {"name": names[k], "value": moments[k], "others": others, "limit": moments.sum() - moments[k]}
+        raise InputError(f"{names[k]} breaks the triangle inequality", code="moment_too_large", **details)
+
+    for i, j in combinations(range(3), 2):
+        limit = np.sqrt(max(squares[i] * squares[j], 0))
+        if abs(tensor[i, j]) > limit + slack:
+            name = f"I{'xyz'[i]}{'xyz'[j]}"
+            details = {"name": name, "value": tensor[i, j], "limit": limit}
+            raise InputError(f"{name} is too large for these moments", code="product_too_large", **details)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.transform import Rotation
 from scipy.special import ellipkm1
 
 from dynamics.inertia import Inertia
@@ -70,3 +71,24 @@ def flip_interval(tensor: Array, w0: ArrayLike) -> float:
     if off_middle == 0 or larger == 0:
         return np.inf
     return float(2 * ellipkm1((I3 - I1) * abs(off_middle) / larger) * np.sqrt(I1 * I2 * I3 / larger))
+
+
+def nearest_to_lock(R_WB: Array, w_B: Array, duration: float) -> tuple[float, float]:
+    """When the nose of a body with constant rates is nearest to the vertical, and the angle that is then left.
+
+    The nose sweeps a cone about ω, so its height is a sinusoid in time, with a peak or a trough every half turn.
+    """
+    speed = np.linalg.norm(w_B)
+    times = np.array([0.0, duration])
+    if speed > 0:
+        axis = R_WB @ w_B / speed
+        nose = R_WB[:, 0]
+        cosine_part = nose - axis * (axis @ nose)
+        sine_part = np.cross(axis, nose)
+        first_turn = np.arctan2(sine_part[2], cosine_part[2]) % np.pi
+        extremes = np.array([first_turn, first_turn + np.pi]) / speed
+        times = np.r_[0.0, extremes[extremes < duration], duration]
+    noses = Rotation.from_rotvec(np.outer(times, w_B)).apply([1, 0, 0]) @ R_WB.T
+    misses = np.arctan2(np.hypot(noses[:, 0], noses[:, 1]), np.abs(noses[:, 2]))
+    nearest = misses.round(12).argmin()  # the earliest among equals
+    return float(times[nearest]), float(misses[nearest])

@@ -76,8 +76,17 @@ def four_bar(
     return Mechanism(_tree(bodies, g), (pin, ParallelAxes(1, 2)) if spatial else (pin,))
 
 
+def grashof_margin(lengths: Lengths) -> float:
+    """Grashof's condition holds if this is not negative: shortest + longest ≤ the other two.
+
+    Some link can then turn right round. At zero, all four can line up: a change point.
+    """
+    shortest, second, third, longest = sorted(lengths)
+    return round(second + third - shortest - longest, 9)
+
+
 def turns_fully(lengths: Lengths) -> bool:
-    """Grashof's condition for the crank: the triangle BCD survives both the longest BD and the shortest."""
+    """Whether AB turns right round with BCD never in line: that triangle survives the longest BD and the shortest."""
     crank, coupler, rocker, ground = lengths
     return min(coupler + rocker - ground - crank, abs(ground - crank) - abs(coupler - rocker)) > 1e-9
 
@@ -105,7 +114,8 @@ def _poses(lengths: Lengths, angles: Array, crossed: bool) -> Array:
 
 def four_bar_guess(lengths: Lengths, angle: float, crossed: bool = False) -> Array:
     """A pose on the chosen branch. The crank takes the nearest angle at which the loop closes with room."""
-    if (rest := sum(lengths) - max(lengths)) < max(lengths) + 1e-9:
+    rest = sum(lengths) - max(lengths)
+    if rest < max(lengths) + 1e-9:
         message = f"the loop cannot close and move: one link is {max(lengths):g} m, and the rest add up to {rest:g} m"
         raise InputError(message, code="cannot_close", longest=max(lengths), rest=rest)
     angle = _nearest_clear(angle, _transmission_cosine(lengths, angle + _TURN))
@@ -124,7 +134,8 @@ def four_bar_circuit(lengths: Lengths, angle: float, crossed: bool = False) -> A
     def room(x: float) -> float:
         return 1 + 1e-9 - abs(float(_transmission_cosine(lengths, np.array(x))))
 
-    low, high = brentq(room, ends[0], ends[0] + gap), brentq(room, ends[1] - gap, ends[1])
+    low = brentq(room, ends[0], ends[0] + gap)
+    high = brentq(room, ends[1] - gap, ends[1])
     sweep = low + (high - low) * np.sin(np.linspace(0, np.pi / 2, 120)) ** 2
     return np.r_[_poses(lengths, sweep, crossed), _poses(lengths, sweep[::-1], not crossed)]
 

@@ -107,6 +107,7 @@ class Plot:
     log_y: bool = False
     log_x: bool = False
     label: str | None = None
+    holds: bool = False  # the legend keeps the last value of a curve that has ended, as the shapes keep their pose
 
 
 @dataclass

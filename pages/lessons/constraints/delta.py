@@ -22,7 +22,9 @@ def run(v: Values, text: Text) -> Run:
     lap = 2 * np.pi / v.lap_speed
     t = sample_times(lap * np.ceil(2 / lap), max(40, 7 * v.lap_speed))  # whole laps, so that the loop has no seam
     motion = simulate_constrained(mechanism, *assemble(mechanism, guess), t)
-    count, centre, tension = mobility(mechanism, motion.q[0]), motion.q[:, 3:], -motion.lam[:, :3]
+    count = mobility(mechanism, motion.q[0])
+    centre = motion.q[:, 3:]
+    tension = -motion.lam[:, :3]
     shapes: list[Shape] = [
         Line(circle(v.radius, (0, 0, -v.depth)), 1.5, "dot", colour="purple"),
         Line(circle(1.25 * BASE, (0, 0, 0), 25), 2, fill=True, colour="grey", opacity=0.35),
@@ -30,10 +32,10 @@ def run(v: Values, text: Text) -> Run:
     pulls = []
     for i, (out, side, up) in enumerate(ARM_AXES.transpose(0, 2, 1)):
         theta = motion.q[:, i, None]
-        elbow, wrist = BASE * out + v.arm * (np.cos(theta) * out - np.sin(theta) * up), centre + PLATFORM * out
-        pair = through(
-            elbow + _PAIR * side, wrist + _PAIR * side, wrist - _PAIR * side, elbow - _PAIR * side, elbow + _PAIR * side
-        )
+        elbow = BASE * out + v.arm * (np.cos(theta) * out - np.sin(theta) * up)
+        wrist = centre + PLATFORM * out
+        aside = _PAIR * side
+        pair = through(elbow + aside, wrist + aside, wrist - aside, elbow - aside, elbow + aside)
         shapes += [Line(pair, 2, colour=_COLOURS[i]), Line(through(BASE * out, elbow), 7, colour=_COLOURS[i])]
         shapes.append(Dot(BASE * out, 15, colour=_COLOURS[i]))
         pulls.append((wrist, (elbow - wrist) * tension[:, i, None] / v.forearm))
@@ -46,15 +48,17 @@ def run(v: Values, text: Text) -> Run:
     def each(values: Array) -> list[Curve]:
         return [Curve(f"arm{i + 1}", values[:, i], colour) for i, colour in enumerate(_COLOURS)]
 
+    torques = Plot("motor_torque", "N·m", each(motion.tau))
+    angles = Plot("motor_angle", "°", each(np.degrees(motion.q)))
+    tensions = Plot("tension", "N", each(tension))
+    energy = panels.energy_plot(motion.balance)
+    parts.hold_at_dead_point(motion, torques, angles, tensions, energy)
     peak = np.abs(motion.tau).max()
+    reach = max(BASE + v.arm, v.radius + 2 * PLATFORM), max(0.45, v.depth / 2 + 0.2)
     return Run(
         parts.shown_times(motion),
-        [View(shapes, (BASE + v.arm, 0.45), (0, 0, -v.depth / 2), camera=(-55, 14))],
-        [
-            [Plot("motor_torque", "N·m", each(motion.tau)), Plot("motor_angle", "°", each(np.degrees(motion.q)))],
-            [Plot("tension", "N", each(tension))],
-            [panels.energy_plot(motion.balance)],
-        ],
+        [View(shapes, reach, (0, 0, -v.depth / 2), camera=(-55, 14))],
+        [[torques, angles], [tensions], [energy]],
         parts.equations(motion, count, "N·m", rows=3, name="motor_rows"),
         readouts=[*parts.freedoms(count), Readout("peak_torque", peak, "N·m", 3)],
         notes=[text("notes.delta_singular" if motion.dead_point else "notes.delta")],

@@ -79,7 +79,10 @@ def contact() -> dict[str, Symbolic]:
 
 
 def derivation(context: Context) -> dict[str, list[Formula]]:
-    v, rod, loop, (loose, held) = context.values, pendulum(), four_bar(), drift()
+    v = context.values
+    rod = pendulum()
+    loop = four_bar()
+    loose, held = drift()
     now = {m: v.m, L: v.L, g: v.g, alpha: v.alpha, k: STOP_STIFFNESS, c: v.impact_loss}
     now |= {l0: v.ground, l1: v.crank, l2: v.coupler, l3: v.rocker, rho: v.density}
     count = mobility(linkages.four_bar(*_TEXTBOOK, spatial=v.spatial), linkages.four_bar_guess(_TEXTBOOK, 1.0))

@@ -12,9 +12,11 @@ from pages.kit.for_scenes.framing import box_around
 from pages.kit.for_scenes.plane import turned
 from pages.kit.text import Text
 
+DURATION = 6.0
 _COLOURS = {"drive": "applied", "spring": "spring", "damper": "sky", "friction": "friction", "contact": "purple"}
 _SYMBOLS = {"drive": "F sin 2πft", "spring": "−k x", "damper": "−b ẋ", "friction": "F_f", "contact": "F_c"}
-_HALF, _HEIGHT = 0.14, 0.26  # m, of the carriage as drawn
+_HALF = 0.14  # m, of the carriage as drawn
+_HEIGHT = 0.26
 
 
 def _rectangle(left: float, right: float, top: float) -> Array:
@@ -23,17 +25,22 @@ def _rectangle(left: float, right: float, top: float) -> Array:
 
 def run(v: Values, text: Text) -> Run:
     model = carriage(v.mass, v.k, v.b, v.friction, v.gap, v.impact_loss)
-    motion = simulate(model, [v.x0], [0], 6.0, Shaker(v.force, v.frequency), rate=90)
+    motion = simulate(model, [v.x0], [0], DURATION, Shaker(v.force, v.frequency), rate=90)
     found = {"drive": motion.tau} | numeric(carriage_forces, model)(motion.q, motion.qd)
-    forces, x = {name: force[:, 0] for name, force in found.items()}, motion.q[:, 0]
+    forces = {name: force[:, 0] for name, force in found.items()}
+    x = motion.q[:, 0]
 
     at = np.c_[x, 0 * x]
-    wall, end = min(x.min(), -0.3) - _HALF - 0.25, max(x.max(), v.gap) + _HALF + 0.06
-    low, high, level = np.array([0, 0.07]), np.array([0, 0.19]), turned(0 * x)
+    wall = min(x.min(), -0.3) - _HALF - 0.25
+    end = max(x.max(), v.gap) + _HALF + 0.06
+    low = np.array([0, 0.07])  # where the damper is fixed
+    high = np.array([0, 0.19])  # and the spring
+    level = turned(0 * x)
     stretch = level * np.c_[x - _HALF - wall, 1 + 0 * x][:, None]
     coil = np.c_[np.r_[0, np.linspace(0.1, 0.9, 16), 1], np.r_[0, 0, 0.03 * (-1) ** np.arange(14), 0, 0]]
     face = np.c_[np.maximum(x, v.gap) + _HALF, 0 * x + _HEIGHT / 2]
-    back, pad = np.array([end, _HEIGHT / 2]), np.array([0, 0.06])
+    back = np.array([end, _HEIGHT / 2])
+    pad = np.array([0, 0.06])
     shapes: list[Shape] = [
         Line([(wall, 0.34), (wall, 0), (end, 0), (end, 0.34)], 4, colour="grey"),
         Line(coil, 2, R=stretch, origin=np.tile(high + np.array([wall, 0]), (len(x), 1)), colour="spring"),

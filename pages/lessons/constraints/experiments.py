@@ -1,4 +1,4 @@
-"""Assembly by Newton's method, freedoms by count and by rank, long drift, and Frobenius' test."""
+"""Assembly by Newton's method, mobility by count and by rank, long drift, and Frobenius' test."""
 
 from dataclasses import replace
 
@@ -22,6 +22,7 @@ from pages.kit.palette import HUES
 from pages.kit.text import literal
 from pages.lessons.constraints import parts
 from pages.lessons.constraints.linkages import four_bar_start, lengths_of
+from pages.lessons.constraints.scene import SCENE
 
 
 def _halves(q: Array, lengths: linkages.Lengths) -> tuple[list[float | None], ...]:
@@ -33,7 +34,9 @@ def _halves(q: Array, lengths: linkages.Lengths) -> tuple[list[float | None], ..
 
 
 def assembly(context: Context) -> None:
-    text, v, lengths = context.text, context.values, lengths_of(context.values)
+    text = context.text
+    v = context.values
+    lengths = lengths_of(v)
     left, right = st.columns(2, gap="large")
     coupler = left.slider(text("lab.coupler_guess"), -180, 180, 90, 5, key="constraints-coupler-guess")
     rocker = right.slider(text("lab.rocker_guess"), -180, 180, 45, 5, key="constraints-rocker-guess")
@@ -70,8 +73,10 @@ def assembly(context: Context) -> None:
 def classified() -> dict[str, tuple[Mobility, int, list[str]]]:
     """Each case's mobility, its motors, and the names that apply to it."""
     lengths = (0.1, 0.35, 0.3, 0.4)
-    planar, pose = linkages.four_bar(*lengths), linkages.four_bar_guess(lengths, 1.0)
-    arm, spare = Mobility(3, 0, 0), self_motions(chain(3), (0.3, 0, 0), (0.3, 0.8, -0.5))
+    planar = linkages.four_bar(*lengths)
+    pose = linkages.four_bar_guess(lengths, 1.0)
+    arm = Mobility(3, 0, 0)
+    spare = self_motions(chain(3), (0.3, 0, 0), (0.3, 0.8, -0.5))
     cases = {
         "four_bar": (mobility(planar, pose), 1),
         "spatial": (mobility(linkages.four_bar(*lengths, spatial=True), pose), 1),
@@ -85,7 +90,11 @@ def classified() -> dict[str, tuple[Mobility, int, list[str]]]:
     found = {}
     for name, (count, motors) in cases.items():
         actuation = ("underactuated", "actuated", "overactuated")[1 + np.sign(motors - count.freedoms)]
-        kinds = ["overconstrained"] * (count.redundant > 0) + ["redundant"] * (count is arm and spare > 0)
+        kinds = []
+        if count.redundant:
+            kinds.append("overconstrained")
+        if count is arm and spare:
+            kinds.append("redundant")
         found[name] = (count, motors, [*kinds, actuation if count.freedoms else "structure"])
     return found
 
@@ -106,10 +115,13 @@ def freedoms(context: Context) -> None:
 
 
 def drift(context: Context) -> None:
-    text, v = context.text, context.values
+    text = context.text
+    v = context.values
+    if v.mechanism != "four_bar":  # lengths left behind by another mechanism are out of sight, and may not close
+        v = SCENE.settings({"h": v.h, "alpha": v.alpha}).values
     start = four_bar_start(v)
     accurate = simulate_constrained(*start, parts.whole_steps(20, v.h, 40))
-    t = accurate.t[: -1 if accurate.dead_point else None]
+    t = parts.even_times(accurate)
     runs = parts.coarse_runs(*start, t, v)
     plot = parts.drift_plot(runs)
     curves = [replace(curve, x=run.t) for curve, run in zip(plot.curves, runs.values(), strict=True)]
@@ -128,7 +140,8 @@ def drift(context: Context) -> None:
 
 
 def integrable(context: Context) -> None:
-    text, names = context.text, context.text.get("options.mechanism")
+    text = context.text
+    names = text.get("options.mechanism")
     cases = (
         (text("lab.rod"), r"x\dot x + y\dot y", twist(cartesian_pendulum([1], [1]), [0.6, -0.8])),
         (names["wheel"], r"\dot x + r\dot\theta", twist(wheel(0.1), [1, 2])),

@@ -30,13 +30,14 @@ from pages.kit.drawing import (
 from pages.kit.for_scenes.plots import lean_energy_plot
 from pages.kit.text import Text
 
+DURATION = 6.0
 _CAMERA = (-65.0, 20.0)
 _RIGHT = np.array([-np.sin(np.radians(_CAMERA[0])), np.cos(np.radians(_CAMERA[0])), 0])
 _UP = np.array([0.0, 0.0, 1.0])
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 _EDGES = [end for i in range(8) for bit in (1, 2, 4) if not i & bit for end in (i, i | bit)]
 _SHADED = np.array([(1, 3, 7, 5, 1), (0, 1, 5, 4, 0), (4, 5, 7, 6, 4)])  # the top, the front and one end
-_GRID = ((-1, 1), (0, 1), (1, 1), (-0.6, 0), (0.6, 0), (-0.6, -1), (0.6, -1))  # rows of like freedoms
+_GRID = ((-1, 1), (0, 1), (1, 1), (-0.6, 0), (0.6, 0), (-0.6, -1), (0.6, -1))  # rows of like mobility
 _SPEEDS = {"fixed": "", "revolute": "ω_x", "prismatic": "v_x", "cylindrical": "ω_x v_x", "universal": "q̇₁ q̇₂"}
 _SPEEDS |= {"spherical": "ω_x ω_y ω_z", "free": "ω_x ω_y ω_z v_x v_y v_z"}
 
@@ -87,54 +88,74 @@ def _place(index: int) -> Array:
     return 0.9 * across * _RIGHT + 0.8 * up * _UP
 
 
+def _bricks(names: list[str], found: dict[str, Array], text: Text) -> list[Shape]:
+    shapes: list[Shape] = []
+    for i, name in enumerate(names):
+        place = _place(i) if len(names) > 1 else np.zeros(3)
+        colour = palette.nth(list(JOINTS).index(name))
+        shapes += _hardware(name, place, found["R"][:, i], found["origin"][:, i] + place, colour)
+        if len(names) > 1:
+            label = text(f"options.joint.{name}")
+            shapes.append(Dot(place - 0.26 * _UP, 0, text=f"{label}  f = {JOINTS[name].nv}"))
+    return shapes
+
+
+def _counts(text: Text) -> Table:
+    counts = [(joint.nv, Free.nv - joint.nv) for joint in JOINTS.values()]
+    rows = [text(f"options.joint.{name}") for name in JOINTS]
+    return Table("joint_counts", "", counts, rows, [text("labels.freedoms") + " f", text("labels.constraints") + " c"])
+
+
+def _close_up(name: str, found: dict[str, Array], force: Array) -> list[Shape]:
+    """What is added to one brick alone: its spring, the axes, and the joint's force."""
+    shapes: list[Shape] = [Line(through(ANCHOR, found["com"][:, 0]), 2, "dot", markers=6, name="tether")]
+    for letter, axis in zip("xyz", 0.1 * np.eye(3), strict=True):
+        shapes.append(Arrow(-0.36 * _RIGHT - 0.25 * _UP, axis, 1.5, letter, colour="grey"))
+    if name != "free":
+        vector = force * panels.arrow_scale(0.3, force)
+        shapes.append(Arrow(found["origin"][:, 0], vector, colour="constraint", name="joint_force"))
+    return shapes
+
+
+def _components(name: str, unit: str, vectors: Array) -> Plot:
+    return Plot(name, unit, [Curve(axis, vectors[:, i], label=axis) for i, axis in enumerate("xyz")])
+
+
 def run(v: Values, text: Text) -> Run:
     names = list(JOINTS) if v.joint == "all" else [v.joint]
     simulated = list(JOINTS) if v.joint in ("all", "fixed") else names  # a model needs something that moves
     model = gallery(simulated, v.tether)
-    motion = simulate(model, model.neutral(), numeric(kicked, model, v.kick)(model.neutral()), 6.0, rate=40)
-    found, labels = frames(model, motion.q), [text(f"options.joint.{name}") for name in JOINTS]
-    loads = numeric(reactions, model)(motion.q, motion.qd, motion.qdd).reshape(len(motion.t), -1, 6).round(12)
-
-    shapes: list[Shape] = []
-    for i, name in enumerate(names):
-        place, index = _place(i) if len(names) > 1 else np.zeros(3), list(JOINTS).index(name)
-        shapes += _hardware(name, place, found["R"][:, i], found["origin"][:, i] + place, palette.nth(index))
-        if len(names) > 1:
-            shapes.append(Dot(place - 0.26 * _UP, 0, text=f"{labels[index]}  f = {JOINTS[name].nv}"))
-
-    counts = [(joint.nv, Free.nv - joint.nv) for joint in JOINTS.values()]
-    table = Table(
-        "joint_counts", "", counts, labels, [text("labels.freedoms") + " f", text("labels.constraints") + " c"]
-    )
+    motion = simulate(model, model.neutral(), numeric(kicked, model, v.kick)(model.neutral()), DURATION, rate=40)
+    found = frames(model, motion.q)
+    shapes = _bricks(names, found, text)
+    energy = lean_energy_plot(motion.balance)
     free = sum(JOINTS[name].nv for name in names)
-    held, each = 6 * len(names) - free, np.ones(len(motion.t))
-    sum_: list[Term | str] = [Term("6 n_b", 6 * len(names) * each), "−", Term("Σ c", held * each, "constraint")]
-    slots: list[list[Plot | Table]] = [[table], [lean_energy_plot(motion.balance)]]
-    view = View(shapes, (1.3, 1.15), (0, 0, 0.05), _CAMERA)
-    if len(names) == 1:
-        moment, force = loads[:, 0, :3], loads[:, 0, 3:]
-        shapes.append(Line(through(ANCHOR, found["com"][:, 0]), 2, "dot", markers=6, name="tether"))
-        axes = zip("xyz", 0.1 * np.eye(3), strict=True)
-        shapes += [Arrow(-0.36 * _RIGHT - 0.25 * _UP, axis, 1.5, letter, colour="grey") for letter, axis in axes]
-        if v.joint != "free":
-            vector = force * panels.arrow_scale(0.3, force)
-            shapes.append(Arrow(found["origin"][:, 0], vector, colour="constraint", name="joint_force"))
-        view = View(shapes, 0.45, (0, 0, 0.1), _CAMERA)
+    held = 6 * len(names) - free
+
+    slots: list[list[Plot | Table]]
+    if v.joint == "all":
+        view = View(shapes, (1.3, 1.15), (0, 0, 0.05), _CAMERA)
+        slots = [[_counts(text)], [energy]]
+        readouts = []
+    else:
+        loads = numeric(reactions, model)(motion.q, motion.qd, motion.qdd).reshape(len(motion.t), -1, 6).round(12)
+        force = _components("reaction_force", "N", loads[:, 0, 3:])
+        moment = _components("reaction_moment", "N·m", loads[:, 0, :3])
         speeds = [Curve(f"v{i + 1}", motion.qd[:, i], label=name) for i, name in enumerate(_SPEEDS[v.joint].split())]
-        slots = [
-            [Plot("joint_speeds", "rad/s, m/s", speeds)],
-            [Plot("reaction_force", "N", [Curve(x, force[:, i], label=x) for i, x in enumerate("xyz")])],
-            [Plot("reaction_moment", "N·m", [Curve(x, moment[:, i], label=x) for i, x in enumerate("xyz")])],
-        ]
-        slots[2].append(lean_energy_plot(motion.balance))
-        if not speeds:
-            slots = [slots[1], slots[2][:1]]
+        view = View(shapes + _close_up(v.joint, found, loads[:, 0, 3:]), 0.45, (0, 0, 0.1), _CAMERA)
+        slots = [[force], [moment]]
+        if speeds:
+            slots = [[Plot("joint_speeds", "rad/s, m/s", speeds)], [force], [moment, energy]]
+        readouts = [Readout("freedoms", free), Readout("constraints", held)]
+
+    each = np.ones(len(motion.t))
+    counting: list[Term | str] = [Term("6 n_b", 6 * len(names) * each), "−", Term("Σ c", held * each, "constraint")]
     return Run(
         motion.t,
         [view],
         slots,
-        [Equation("freedoms", [*sum_, "=", Term("f", free * each)])],
-        readouts=[Readout("freedoms", free), Readout("constraints", held)] if len(names) == 1 else [],
+        [Equation("freedoms", [*counting, "=", Term("f", free * each)])],
+        readouts=readouts,
         notes=[text(f"notes.joint_{v.joint}")],
         balance=motion.balance,
         facts={"freedoms": free, "constraints": held},

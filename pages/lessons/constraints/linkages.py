@@ -1,6 +1,5 @@
 """The four-bar and the slider-crank."""
 
-from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -23,6 +22,7 @@ from pages.lessons.constraints import parts
 DURATION = 4.0
 _A = np.zeros(2)
 _PALE = 0.55  # pin forces often run along a link, and must show on it
+_IN_LINE = 0.3  # a run stops short of a change point, with the sine of the crank's angle below this
 
 
 class _Solved(NamedTuple):
@@ -55,33 +55,42 @@ def _solve(mechanism: Mechanism, q: Array, qd: Array, v: Values) -> _Solved:
     return _Solved(mechanism, motion, forces)
 
 
-def _run(solved: _Solved, view: View, own: Plot, note: str, v: Values, text: Text) -> Run:
+def _run(solved: _Solved, view: View, own: Plot, note_keys: list[str], v: Values, text: Text) -> Run:
     mechanism, motion, forces = solved
-    count, torque, crank = mobility(mechanism, motion.q[0]), motion.tau[:, 0], np.degrees(motion.q[:, 0])
-    coarse = parts.coarse_runs(mechanism, motion.q[0], motion.qd[0], motion.t[: -1 if motion.dead_point else None], v)
-    sizes = [Curve(f"F_{pin}", np.linalg.norm(force, axis=1), label=f"F_{pin}") for pin, force in forces.items()]
-    notes = [text(f"notes.{note}", angle=panels.wrapped(crank)[-1], **parts.facts(motion, count))]
+    count = mobility(mechanism, motion.q[0])
+    torque = motion.tau[:, 0]
+    crank = np.degrees(motion.q[:, 0])
+    facts = parts.facts(motion, count) | {
+        "first_torque": torque[0],
+        "last_torque": abs(torque[-1]),
+        "last_angle": crank[-1],
+        "turned": np.ptp(crank),
+    }
+    notes = [text(f"notes.{key}", angle=panels.wrapped(crank)[-1], **facts) for key in note_keys]
     if abs(crank[0] - v.angle) > 0.5:
         notes.append(text("notes.moved_start", wanted=v.angle, angle=panels.wrapped(crank)[0]))
-    speed = Plot("crank_speed", "rad/s", [Curve("crank", motion.qd[:, 0], "orange")])
-    effort = Plot("crank_torque", "N·m", [Curve("crank", torque, "orange")])
+
+    # At a dead point, only a log axis shows both the ordinary sizes and the last ones.
+    if v.drive == "torque":
+        drive = Plot("crank_speed", "rad/s", [Curve("crank", motion.qd[:, 0], "orange")])
+    elif motion.dead_point:
+        drive = Plot("crank_torque", "N·m", [Curve("size", np.abs(torque), "orange", label="|τ|")], log_y=True)
+    else:
+        drive = Plot("crank_torque", "N·m", [Curve("crank", torque, "orange")])
+    sizes = [Curve(f"F_{pin}", np.linalg.norm(force, axis=1), label=f"F_{pin}") for pin, force in forces.items()]
     loads = Plot("pin_forces", "N", sizes, log_y=motion.dead_point)
-    if motion.dead_point:  # only a log axis shows both the ordinary sizes and the last ones
-        effort = replace(effort, curves=[Curve("size", np.abs(torque), "orange", label="|τ|")], log_y=True)
+    energy = panels.energy_plot(motion.balance)
+    parts.hold_at_dead_point(motion, drive, own, loads, energy)
+    coarse = parts.coarse_runs(mechanism, motion.q[0], motion.qd[0], parts.even_times(motion), v)
     return Run(
         parts.shown_times(motion),
         [view],
-        [
-            [effort if v.drive == "speed" else speed, own],
-            [loads, parts.drift_plot(coarse)],
-            [panels.energy_plot(motion.balance)],
-        ],
+        [[drive, own], [loads, parts.drift_plot(coarse)], [energy]],
         parts.equations(motion, count, "N·m" if v.mechanism == "four_bar" else "N·m, N·m, N"),
         readouts=[*parts.freedoms(count), Readout("crank_torque", torque, "N·m", 3)],
         notes=notes,
         balance=motion.balance,
-        facts=parts.facts(motion, count)
-        | {"first_torque": torque[0], "last_torque": abs(torque[-1]), "last_angle": crank[-1], "turned": np.ptp(crank)},
+        facts=facts,
         columns={"crank angle (deg)": crank, "coupler angle (deg)": np.degrees(motion.q[:, 1])}
         | {f"F_{pin}{axis} (N)": force[:, i] for pin, force in forces.items() for i, axis in enumerate("xy")},
     )
@@ -89,32 +98,41 @@ def _run(solved: _Solved, view: View, own: Plot, note: str, v: Values, text: Tex
 
 def _points(q: Array, v: Values) -> tuple[Array, Array, Array]:
     """B, C and the pen, whose place is given in coupler lengths."""
-    B, along = v.crank * heading(q[:, 0]), v.coupler * heading(q[:, 1])
-    return B, B + along, B + v.pen_along * along + v.pen_across * v.coupler * heading(q[:, 1] + np.pi / 2)
+    B = v.crank * heading(q[:, 0])
+    along = v.coupler * heading(q[:, 1])
+    across = v.coupler * heading(q[:, 1] + np.pi / 2)
+    return B, B + along, B + v.pen_along * along + v.pen_across * across
 
 
 def _open_loop(error: InputError, v: Values, text: Text) -> Run:
     """Lengths that cannot close: the links swing as near to each other as they can, and the gap that is left."""
-    t, D = np.linspace(0, 3, 91), np.array([v.ground, 0])
+    t = np.linspace(0, 3, 91)
     flat = np.array(list(product((0, np.pi), repeat=3)))
     best = flat[np.argmin(np.abs(np.cos(flat) @ [v.crank, v.coupler, -v.rocker] - v.ground))]
     q = best + np.outer(np.cos(np.pi * t / 3) ** 2, np.cos(best) * [0.9, 0.4, 0.7])
-    (B, C, _), end = _points(q, v), D + v.rocker * heading(q[:, 2])
+    B, C, _ = _points(q, v)
+    D = np.array([v.ground, 0])
+    end = D + v.rocker * heading(q[:, 2])
     gap = np.linalg.norm(C - end, axis=1)
-    shapes: list[Shape] = [Line([_A, D], 2, "dash", colour="faint"), parts.pivot(_A), parts.pivot(D, "ground")]
-    shapes += [Line(through(C, end), 2, "dot", colour="red", name="gap"), *_links(B, C)]
-    shapes.append(Line(through(D, end), 9, markers=13, colour="sky", opacity=_PALE))
-    longest, rest = error.details["longest"], error.details["rest"]
-    sides: list[Term | str] = [Term("l_max", longest + 0 * t, "red"), "≥", Term("Σ l − l_max", rest + 0 * t)]
+    shapes: list[Shape] = [
+        Line([_A, D], 2, "dash", colour="faint"),
+        parts.pivot(_A),
+        parts.pivot(D, "ground"),
+        Line(through(C, end), 2, "dot", colour="red", name="gap"),
+        *_links(B, C),
+        Line(through(D, end), 9, markers=13, colour="sky", opacity=_PALE),
+    ]
+    longest = Term("l_max", np.full_like(t, error.details["longest"]), "red")
+    rest = Term("Σ l − l_max", np.full_like(t, error.details["rest"]))
     return Run(
         t,
-        [box_around(0.06, _A, D, B, C, end).view(shapes)],
+        [box_around(0.05 * sum(lengths_of(v)), _A, D, B, C, end).view(shapes)],
         [
             [Plot("gap", "m", [Curve("gap", gap, "red")])],
             [Table("lengths", "m", np.c_[list(lengths_of(v))], ["AB", "BC", "DC", "AD"])],
         ],
-        [Equation("closure", sides, "m")],
-        readouts=[Readout("least_gap", round(gap.min(), 12), "m")],
+        [Equation("closure", [longest, "≥", rest], "m")],
+        readouts=[Readout("least_gap", gap.min(), "m")],
         notes=[text.error(error)],
         facts={"least_gap": gap.min()},
     )
@@ -135,6 +153,21 @@ def _letters(offset: float, B: Array, C: Array, D: Array | None = None) -> list[
     return [Dot(place, 0, text=letter) for letter, place in places.items()]
 
 
+def _four_bar_notes(motion: ConstrainedMotion, v: Values) -> list[str]:
+    margin = linkages.grashof_margin(lengths_of(v))
+    if motion.dead_point:
+        all_in_line = v.drive == "torque" or (margin == 0 and abs(np.sin(motion.q[-1, 0])) < _IN_LINE)
+        ending = "change_point" if all_in_line else "dead_point"
+        return [ending, "grashof_equal"] if margin == 0 else [ending]
+    if v.spatial:
+        return ["spatial"]
+    if linkages.turns_fully(lengths_of(v)):
+        return ["grashof"]
+    if margin == 0:
+        return ["grashof_equal"]
+    return ["grashof_rocker" if margin > 0 else "rocks"]
+
+
 def run_four_bar(v: Values, text: Text) -> Run:
     try:
         start = four_bar_start(v)
@@ -143,49 +176,56 @@ def run_four_bar(v: Values, text: Text) -> Run:
             raise
         return _open_loop(error, v, text)
     solved = _solve(*start, v)
-    q, D, size = solved.motion.q, np.array([v.ground, 0]), sum(lengths_of(v))
+    q = solved.motion.q
+    size = sum(lengths_of(v))
     B, C, pen = _points(q, v)
+    D = np.array([v.ground, 0])
     circuit = _points(linkages.four_bar_circuit(lengths_of(v), q[0, 0], v.branch == "crossed"), v)
     shapes: list[Shape] = [
         Line([_A, D], 2, "dash", colour="faint"),
         Line(circuit[2], 2, colour="purple", name="coupler_curve"),
         Line(through(B, pen, C), 0, fill=True, colour="blue", opacity=0.2),
         Line(through(B, pen, C), 1.5, colour="blue"),
-        *(
-            parts.pivot(_A),
-            parts.pivot(D, "ground"),
-            Line(through(D, C), 9, colour="sky", opacity=_PALE),
-            *_links(B, C),
-        ),
+        parts.pivot(_A),
+        parts.pivot(D, "ground"),
+        Line(through(D, C), 9, colour="sky", opacity=_PALE),
+        *_links(B, C),
         Dot(pen, 9, colour="purple", name="coupler_curve"),
         *parts.force_arrows(0.18 * size, list(zip((_A, B, C, D), solved.forces.values(), strict=True))),
         *_letters(0.045 * size, B, C, D),
     ]
     transmission = np.abs(panels.wrapped(np.degrees(q[:, 2] - q[:, 1])))
     own = Plot("transmission", "°", [Curve("mu", transmission, "green", label="∠BCD")])
-    note = "spatial" if v.spatial else "grashof" if linkages.turns_fully(lengths_of(v)) else "rocks"
-    if solved.motion.dead_point:
-        note = "dead_point" if v.drive == "speed" else "change_point"
-    return _run(solved, box_around(0.08 * size, _A, D, *circuit).view(shapes), own, note, v, text)
+    view = box_around(0.08 * size, _A, D, *circuit).view(shapes)
+    return _run(solved, view, own, _four_bar_notes(solved.motion, v), v, text)
+
+
+def slider_crank_start(v: Values) -> tuple[Mechanism, Array, Array]:
+    guess = linkages.slider_crank_guess(v.crank, v.coupler, np.radians(v.angle))
+    return started(linkages.slider_crank(v.crank, v.coupler, v.piston, v.load, v.density, v.g), guess, v)
 
 
 def run_slider_crank(v: Values, text: Text) -> Run:
-    linkage = linkages.slider_crank(v.crank, v.coupler, v.piston, v.load, v.density, v.g)
-    solved = _solve(*started(linkage, linkages.slider_crank_guess(v.crank, v.coupler, np.radians(v.angle)), v), v)
-    motion, size = solved.motion, v.crank + v.coupler
+    solved = _solve(*slider_crank_start(v), v)
+    motion = solved.motion
+    size = v.crank + v.coupler
     B, C, _ = _points(motion.q, v)
-    half, (near, far) = 0.08 * size, (C[:, 0].min() - 0.15 * size, 1.15 * size)
+    half = 0.08 * size
+    near = C[:, 0].min() - 0.15 * size
+    far = 1.15 * size
     block = half * np.array([(-1.3, -1), (1.3, -1), (1.3, 1), (-1.3, 1), (-1.3, -1)])
     walls = [(x, side * 1.15 * half) for side in (-1, 1) for x in (near, far)]
     shapes: list[Shape] = [
         Line(walls, 3, run=2, colour="grey"),
         Line(C[:, None] + block, 2, fill=True, colour="sky", opacity=0.5),
-        *(parts.pivot(_A), *_links(B, C)),
+        parts.pivot(_A),
+        *_links(B, C),
         *parts.force_arrows(0.3 * size, list(zip((_A, B, C), solved.forces.values(), strict=False))),
         *_letters(0.07 * size, B, C),
     ]
     if v.load:
-        shapes.append(Arrow(C + np.array([3.3 * half, 0]), (-2 * half, 0), 3, colour="external", name="load"))
+        push = np.array([-2 * half * np.sign(v.load), 0])
+        shapes.append(Arrow(C + np.array([2.3 * half, 0]) - push / 2, push, 3, colour="external", name="load"))
     own = Plot("piston", "m/s²", [Curve("piston", motion.qdd[:, 2], "green")])
     note = "slider" if v.coupler > v.crank else "short_rod"
     if motion.dead_point:
@@ -193,4 +233,4 @@ def run_slider_crank(v: Values, text: Text) -> Run:
     elif np.ptp(motion.q[:, 0]) < 1e-9 and v.load and abs(np.sin(motion.q[0, 0])) < 1e-9:
         note = "dead_centre"
     corners = np.array([(-v.crank, -v.crank), (far, v.crank)])
-    return _run(solved, box_around(0.12 * size, corners, C).view(shapes), own, note, v, text)
+    return _run(solved, box_around(0.12 * size, corners, C).view(shapes), own, [note], v, text)

@@ -1,4 +1,4 @@
-"""What the constrained mechanisms share: their equation, their count of freedoms, the drift plot and force arrows."""
+"""What the constrained mechanisms share: their equation, their mobility, the drift plot and force arrows."""
 
 import numpy as np
 
@@ -22,6 +22,17 @@ def whole_steps(duration: float, h_ms: float, at_least_ms: float) -> Array:
 
 def shown_times(motion: ConstrainedMotion) -> Array:
     return np.r_[motion.t, motion.t[-1] + np.linspace(0, _LINGER, 76)[1:]] if motion.dead_point else motion.t
+
+
+def even_times(motion: ConstrainedMotion) -> Array:
+    """Without the last moment before a dead point, which falls between two samples."""
+    return motion.t[:-1] if motion.dead_point else motion.t
+
+
+def hold_at_dead_point(motion: ConstrainedMotion, *plots: Plot) -> None:
+    """While a dead point stays on screen, so do the last values in these plots' legends."""
+    for plot in plots:
+        plot.holds = motion.dead_point
 
 
 def violation(motion: ConstrainedMotion) -> Array:

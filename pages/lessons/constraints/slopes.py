@@ -16,22 +16,26 @@ from pages.kit.text import Text
 from pages.lessons.constraints import parts
 
 RADIUS = 0.3  # m, of the wheel
+SKATE_TIME = 8.0  # s
+WHEEL_TIME = 2.5
 _SKATE = np.array([(-0.2, 0.07), (0.12, 0.07), (0.26, 0), (0.12, -0.07), (-0.2, -0.07), (-0.2, 0.07)])
 _WIDEST = 8.0  # m: the view follows a skate whose track is wider
 
 
 def _run(mechanism: Mechanism, motion: ConstrainedMotion, view: View, plot: Plot, unit: str, note: str) -> Run:
-    count, twisted = mobility(mechanism, motion.q[0]), round(twist(mechanism, motion.q[-1]), 12)
+    count = mobility(mechanism, motion.q[0])
+    twisted = round(twist(mechanism, motion.q[-1]), 12)
+    reachable = count.coordinates if twisted else count.freedoms
     return Run(
         motion.t,
         [view],
         [
             [plot],
-            [Plot("grip", "N", [Curve("lambda", motion.lam[:, 0].round(12), "constraint", label="λ")])],
+            [Plot("grip", "N", [Curve("lambda", motion.lam[:, 0], "constraint", label="λ")])],
             [lean_energy_plot(motion.balance)],
         ],
         parts.equations(motion, count, unit),
-        readouts=[Readout("speeds", count.freedoms), Readout("reachable", count.freedoms + (twisted > 0))],
+        readouts=[Readout("speeds", count.freedoms), Readout("reachable", reachable)],
         notes=[note],
         balance=motion.balance,
         facts=parts.facts(motion, count) | {"twist": twisted},
@@ -40,11 +44,12 @@ def _run(mechanism: Mechanism, motion: ConstrainedMotion, view: View, plot: Plot
 
 def run_skate(v: Values, text: Text) -> Run:
     mechanism = skate(np.radians(v.slope), v.offset, g=v.g)
-    motion = simulate_constrained(mechanism, [0, 0, -np.pi / 2], [0, -v.push, v.spin], sample_times(8, 60))
-    blade, R = motion.q[:, :2], turned(motion.q[:, 2])
+    motion = simulate_constrained(mechanism, [0, 0, -np.pi / 2], [0, -v.push, v.spin], sample_times(SKATE_TIME, 60))
+    blade = motion.q[:, :2]
+    R = turned(motion.q[:, 2])
     size = min(max(np.ptp(blade, axis=0).max() / 4, 1), _WIDEST / 4)
     shapes: list[Shape] = [
-        Trail(blade, 8.0, 2, colour="sky", name="track"),
+        Trail(blade, SKATE_TIME, 2, colour="sky", name="track"),
         Line(1.5 * size * _SKATE, 2, fill=True, R=R, origin=blade, colour="blue", opacity=0.6),
         Dot(blade + v.offset * R[:, :, 0], 7),
         *parts.force_arrows(0.9 * size, [(blade, motion.lam * R[:, :, 1])], "ice_force"),
@@ -64,14 +69,15 @@ def run_skate(v: Values, text: Text) -> Run:
 def run_wheel(v: Values, text: Text) -> Run:
     slope = np.radians(v.slope)
     mechanism = wheel(slope, RADIUS, g=v.g)
-    motion = simulate_constrained(mechanism, [0, 0], [0, 0], sample_times(2.5, 80))
+    motion = simulate_constrained(mechanism, [0, 0], [0, 0], sample_times(WHEEL_TIME, 80))
     x, theta = motion.q.T
     down, up = turned(np.array(-slope)).T
-    hub, R = x[:, None] * down + RADIUS * up, turned(theta - slope)
+    hub = x[:, None] * down + RADIUS * up
+    R = turned(theta - slope)
     ground = np.outer([-0.5, max(x[-1], 1.5) + 0.5], down)
     shapes: list[Shape] = [
         Line(ground, 3, colour="grey"),
-        Trail(hub - RADIUS * R[:, :, 1], 2.5, colour="sky"),
+        Trail(hub - RADIUS * R[:, :, 1], WHEEL_TIME, colour="sky"),
         Line(circle(RADIUS), 2, fill=True, R=R, origin=hub, colour="blue", opacity=0.5),
         Line([(0, 0), (0, -RADIUS)], 3, markers=7, R=R, origin=hub),
         *parts.force_arrows(0.5, [(x[:, None] * down, motion.lam * down)], "ground_force"),

@@ -14,14 +14,17 @@ from pages.kit.for_scenes.plots import lean_energy_plot
 from pages.kit.text import Text
 from pages.lessons.constraints import parts
 
+DURATION = 6.0
 _COLOURS = {"left": "grey", "right": "sky", "middle": "purple"}
 
 
 def run(v: Values, text: Text) -> Run:
     mechanism, q = swing(v.L, np.radians(v.release), v.middle, v.density, v.g)
-    motion, count = simulate_constrained(mechanism, q, 0 * q, sample_times(6, 60)), mobility(mechanism, q)
+    motion = simulate_constrained(mechanism, q, np.zeros_like(q), sample_times(DURATION, 60))
+    count = mobility(mechanism, q)
     found = frames(mechanism.model, motion.q)
-    tops, ends = found["origin"][..., :2], (2 * found["com"] - found["origin"])[..., :2]
+    tops = found["origin"][..., :2]
+    ends = 2 * found["com"][..., :2] - tops
     rods = dict(zip(("left", "right", "middle"), [0, *range(2, len(q))], strict=False))
     forces = dict(zip(("right", "middle"), np.split(motion.lam, len(q) - 2, axis=1), strict=False))
     shapes: list[Shape] = []
@@ -32,15 +35,15 @@ def run(v: Values, text: Text) -> Run:
     shapes += parts.force_arrows(0.65 * v.L, [(ends[:, rods[name]], force) for name, force in forces.items()])
     shapes.append(Dot(found["com"][:, 1, :2], 14, colour="blue", handle="bar"))
     sizes = [Curve(name, np.linalg.norm(force, axis=1), _COLOURS[name]) for name, force in forces.items()]
+    angle = Plot("swing_angle", "°", [Curve("left", np.degrees(motion.q[:, 0]), _COLOURS["left"])])
+    loads = Plot("pin_forces", "N", sizes)
+    energy = lean_energy_plot(motion.balance)
+    parts.hold_at_dead_point(motion, angle, loads, energy)
     corners = np.array([(-SWING_SPAN / 2 - 0.8 * v.L, -v.L), (SWING_SPAN / 2 + 0.8 * v.L, 0)])
     return Run(
         parts.shown_times(motion),
         [box_around(0.18 * v.L, corners, tops[0]).view(shapes)],
-        [
-            [Plot("swing_angle", "°", [Curve("left", np.degrees(motion.q[:, 0]).round(9), _COLOURS["left"])])],
-            [Plot("pin_forces", "N", sizes)],
-            [lean_energy_plot(motion.balance)],
-        ],
+        [[angle], [loads], [energy]],
         parts.equations(motion, count, "N·m"),
         readouts=parts.freedoms(count),
         notes=[text(f"notes.swing_{v.middle}", **parts.facts(motion, count))],

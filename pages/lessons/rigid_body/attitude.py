@@ -5,7 +5,7 @@ from scipy.spatial.transform import Rotation
 
 from dynamics.rigid_body import frames
 from dynamics.rigid_body.attitude import quaternion_of, rate_matrix
-from dynamics.rigid_body.spinning import Spin, spin
+from dynamics.rigid_body.spinning import Spin, nearest_to_lock, spin
 from dynamics.rotations import from_euler
 from dynamics.tracing import Array, numeric
 from pages.kit import panels
@@ -14,17 +14,19 @@ from pages.kit.drawing import Curve, Equation, Line, Plot, Readout, Run, Shape, 
 from pages.kit.for_scenes.aircraft import AXIS_COLOURS, axes_shapes, quadrotor_shapes
 from pages.kit.text import Text
 
+DURATION = 6.0
 ANGLES = ("roll", "pitch", "yaw")
 _CAMERA = (-55.0, 24.0)
 _RING = circle(1.0, (0, 0, 0))
-_NEAR_LOCK, _AT_LOCK = 85.0, 90 - 1e-6  # degrees of pitch
+_NEAR_LOCK = 5.0  # degrees from the vertical
+_AT_LOCK = 1e-6
 _FASTEST_PLOTTED = 1e4  # °/s
 
 
 def turned(v: Values) -> Spin:
     """With the same inertia about every axis, a free body keeps its rates."""
     start = numeric(quaternion_of)(np.radians([v.roll, v.pitch, v.yaw]))
-    return spin(np.eye(3), [v.p, v.q, v.r], 6.0, 60, start)
+    return spin(np.eye(3), [v.p, v.q, v.r], DURATION, 60, start)
 
 
 def _gimbals(angles: Array) -> list[Shape]:
@@ -61,15 +63,28 @@ def _curves(rows: Array, wrap: float = 0) -> list[Curve]:
     return [Curve(name, y, hue, wrap=wrap) for name, y, hue in zip(ANGLES, rows.round(7).T, AXIS_COLOURS, strict=True)]
 
 
+def _lock_notes(when: float, miss: float, text: Text) -> list[str]:
+    if miss > _NEAR_LOCK:
+        return []
+    if miss > _AT_LOCK:
+        return [text("notes.near_lock", gap=miss)]
+    return [text("notes.through_lock", t=when) if when > 0 else text("notes.locked")]
+
+
 def run(v: Values, text: Text) -> Run:
     turning = turned(v)
-    t, quaternion, w, R = turning.motion.t, turning.motion.q, turning.motion.qd, turning.attitude["R"]
+    t = turning.motion.t
+    quaternion = turning.motion.q
+    w = turning.motion.qd
+    R = turning.attitude["R"]
     naive = np.radians([v.roll, v.pitch, v.yaw]) + t[:, None] * w
     # At rest the sliders' own angles are shown, since at lock the matrix cannot tell roll from yaw.
     angles = turning.attitude["angles"] if w.any() else naive
     inverse = numeric(rate_matrix)(angles)
-    rates, degrees = inverse @ w[0], np.degrees(angles)
-    in_enu, steepest = np.degrees(frames.swap_euler(angles)), np.abs(degrees[:, 1]).max()
+    rates = inverse @ w[0]
+    degrees = np.degrees(angles)
+    in_enu = np.degrees(frames.swap_euler(angles))
+    when, miss = nearest_to_lock(R[0], w[0], DURATION)
 
     history = Plot("angles", "°", _curves(degrees, 360))
     if v.naive:
@@ -88,12 +103,15 @@ def run(v: Values, text: Text) -> Run:
     ]
 
     missed = Rotation.from_matrix(R[-1].T @ numeric(from_euler)(naive[-1])).magnitude()
-    facts = {"steepest": steepest, "peak_angle_rate": np.degrees(np.abs(rates).max()), "naive_miss": np.degrees(missed)}
-    facts |= {"body_rate": np.degrees(np.linalg.norm(w[0]))}
-    facts["peak_quaternion_rate"] = np.linalg.norm(np.diff(quaternion, axis=0), axis=1).max() / t[1]
+    facts = {
+        "steepest": 90 - np.degrees(miss),
+        "peak_angle_rate": np.degrees(np.abs(rates).max()),
+        "naive_miss": np.degrees(missed),
+        "body_rate": np.degrees(np.linalg.norm(w[0])),
+        "peak_quaternion_rate": np.linalg.norm(np.diff(quaternion, axis=0), axis=1).max() / t[1],
+    }
     for i, angle in enumerate(ANGLES):
         facts |= {f"{angle}_rate": rates[0, i], f"enu_{angle}": in_enu[0, i]}
-    notes = [text("notes.locked" if steepest > _AT_LOCK else "notes.near_lock", gap=90 - steepest)]
     posed = [Term("R = R_z(ψ) R_y(θ) R_x(φ)", R, "inertial"), Term(text("words.quaternion"), quaternion, "purple")]
     return Run(
         t,
@@ -104,6 +122,6 @@ def run(v: Values, text: Text) -> Run:
             Equation("kinematics", [Term("η̇", rates), "=", Term("W⁻¹(η)", inverse), "·", Term("ω", w)], "rad/s"),
         ],
         [Readout("determinant", np.cos(angles[:, 1]), digits=3)],
-        notes if steepest > _NEAR_LOCK else [],
+        _lock_notes(when, np.degrees(miss), text),
         facts=facts,
     )

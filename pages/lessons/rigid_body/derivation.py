@@ -69,8 +69,11 @@ def quaternion_forms() -> tuple[Symbolic, Symbolic]:
 
 
 def _inertia(v: Values, text: Text) -> dict[str, list[Formula]]:
-    solid, (R, shift), w = Solid(v), new_frame(v), np.array([v.wx, v.wy, v.wz])
-    I, speed = solid.tensor, float(np.linalg.norm(w))
+    solid = Solid(v)
+    R, shift = new_frame(v)
+    w = np.array([v.wx, v.wy, v.wz])
+    I = solid.tensor
+    speed = float(np.linalg.norm(w))
     shown = numbers(I, 0)
     moved = numbers(R @ solid.inertia.tensor_about(shift) @ R.T, 0)
     diagonal = ", ".join(map(latex, uniform_solids()[v.body == "cylinder"]))
@@ -121,7 +124,8 @@ def _inertia(v: Values, text: Text) -> dict[str, list[Formula]]:
 
 def _attitude(v: Values) -> dict[str, list[Formula]]:
     angles = np.radians([v.roll, v.pitch, v.yaw])
-    values, (R, doubled) = assign(ANGLES, angles), quaternion_forms()
+    values = assign(ANGLES, angles)
+    R, doubled = quaternion_forms()
 
     def evaluated(matrix: Symbolic) -> str:
         return numbers(np.array(with_numbers(matrix, values), dtype=float))
@@ -143,4 +147,7 @@ def _attitude(v: Values) -> dict[str, list[Formula]]:
 
 
 def derivation(context: Context) -> dict[str, list[Formula]]:
-    return _inertia(context.values, context.text) | _attitude(context.values)
+    v = context.values
+    # The attitude scene has no body, so an impossible tensor left behind in another must not hold up its formulas.
+    with_body = Values(v | {"body": "box"}) if v.mode == "attitude" else v
+    return _inertia(with_body, context.text) | _attitude(v)

@@ -1,11 +1,13 @@
 """The rigid body's experiments."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
 from dynamics import InputError
 from dynamics.inertia import Inertia
-from dynamics.io.tensor import LONGEST, PRODUCTS, UNITS, read_tensor
+from dynamics.io.tensor import LONGEST, PRODUCTS, UNITS, is_urdf, read_tensor
 from dynamics.rigid_body.attitude import peak_rate_ratio
 from dynamics.rigid_body.solids import checked_tensor, equivalent_box, principal
 from dynamics.rigid_body.spinning import flip_interval, flip_times, spin
@@ -19,25 +21,37 @@ from pages.lessons.rigid_body.model import Solid, typed_values
 
 _EXAMPLE = "Ixx = 5.9e6   Ixy = 1.2e6   Ixz = 3.0e6\nIyy = 19.6e6   Iyz = 0.4e6\nIzz = 22.0e6"
 _FARTHEST = 1e5  # of the centre of mass, in the chosen unit of length
-_SPIN, _LONGEST_SPIN = 5.0, 60.0  # rad/s, s
+_SPIN = 5.0  # rad/s
+_LONGEST_SPIN = 60.0  # s
 
 
-def _conventions(text: Text) -> tuple[str, str, float, Array]:
-    """The unit, the convention for products, the mass, and where the centre of mass is from the tensor's origin."""
-    unit = st.radio(text("words.unit"), UNITS, index=2, horizontal=True, key="cad-unit")
+def _kept(name: str) -> dict[str, Any]:
+    """A widget's key, under which its value outlives a visit to another tab or page."""
+    return {"key": f"cad-{name}", "persist_state": "session"}
+
+
+def _conventions(text: Text, pasted: str) -> tuple[str, str]:
+    """The unit, and the convention for products."""
+    if is_urdf(pasted):
+        st.caption(text("words.urdf"))
+        return "kg·m²", "tensor"
+    unit = st.radio(text("words.unit"), UNITS, index=2, horizontal=True, **_kept("unit"))
     labels = {name: text(f"words.products_{name}") for name in PRODUCTS}
     products = st.radio(
-        text("words.products"), PRODUCTS, format_func=labels.__getitem__, horizontal=True, key="cad-sign"
+        text("words.products"), PRODUCTS, format_func=labels.__getitem__, horizontal=True, **_kept("sign")
     )
-    mass = st.number_input(text("words.mass"), LIGHTEST, HEAVIEST, 1.8, 0.1, "%g", key="cad-mass")
-    centre, metres = np.zeros(3), UNITS[unit][1]
-    if st.checkbox(text("words.elsewhere"), key="cad-elsewhere"):
+    return unit, products
+
+
+def _centre(text: Text, unit: str) -> Array:
+    """Where the centre of mass is from the tensor's origin, in metres."""
+    centre = np.zeros(3)
+    _, metres = UNITS[unit]
+    if st.checkbox(text("words.elsewhere"), **_kept("elsewhere")):
         for i, column in enumerate(st.columns(3)):
             label = text("words.centre", axis="xyz"[i], unit="m" if metres == 1 else "mm")
-            centre[i] = metres * column.number_input(
-                label, -_FARTHEST, _FARTHEST, 0.0, format="%g", key=f"cad-centre-{i}"
-            )
-    return unit, products, mass, centre
+            centre[i] = column.number_input(label, -_FARTHEST, _FARTHEST, 0.0, format="%g", **_kept(f"centre-{i}"))
+    return metres * centre
 
 
 def _is_possible(tensor: Array) -> bool:
@@ -49,10 +63,13 @@ def _is_possible(tensor: Array) -> bool:
 
 
 def _cad(context: Context) -> None:
-    text, (left, right) = context.text, st.columns(2, gap="large")
+    text = context.text
+    left, right = st.columns(2, gap="large")
     with left:
-        pasted = st.text_area(text("words.paste"), _EXAMPLE, max_chars=LONGEST, key="cad-text")
-        unit, products, mass, centre = _conventions(text)
+        pasted = st.text_area(text("words.paste"), _EXAMPLE, max_chars=LONGEST, **_kept("text"))
+        unit, products = _conventions(text, pasted)
+        mass = st.number_input(text("words.mass"), LIGHTEST, HEAVIEST, 1.8, 0.1, "%g", **_kept("mass"))
+        centre = _centre(text, unit)
     shift = Inertia(mass, centre).tensor_about(np.zeros(3))
 
     with right:
@@ -78,12 +95,14 @@ def _cad(context: Context) -> None:
 
 
 def _flips(context: Context) -> None:
-    text, solid = context.text, Solid(context.values)
+    text = context.text
+    solid = Solid(context.values)
     if np.diff(solid.moments).min() < 1e-9 * solid.moments[2]:
         st.info(text("words.no_middle"))
         return
     tensor = np.diag(solid.moments / solid.moments[2])
-    nudges, tried = np.logspace(-5, 0, 51), np.logspace(-4, 0, 5)
+    nudges = np.logspace(-5, 0, 51)
+    tried = np.logspace(-4, 0, 5)
     runs = {nudge: flip_times(spin(tensor, (nudge, _SPIN, 0), _LONGEST_SPIN, 15)) for nudge in tried}
     measured = {nudge: times[1] - times[0] for nudge, times in runs.items() if len(times) > 1}
     curves = [
@@ -98,7 +117,8 @@ def _flips(context: Context) -> None:
 
 
 def _lock(context: Context) -> None:
-    text, misses = context.text, np.logspace(-2, np.log10(90), 60)
+    text = context.text
+    misses = np.logspace(-2, np.log10(90), 60)
     curves = [
         Curve("euler_angles", peak_rate_ratio(np.radians(misses)), x=misses),
         Curve("quaternion", np.full(len(misses), 0.5), x=misses),

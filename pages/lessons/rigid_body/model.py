@@ -28,36 +28,46 @@ def typed_values(tensor: Array) -> dict[str, float]:
         limits = {"low": 10.0 ** (EXPONENT.low + 1), "high": 10.0 ** (EXPONENT.high + 2)}
         raise InputError("the tensor is too large or too small to show", code="tensor_off_stage", **limits)
     entries = {name: round(float(tensor[at]) / 10.0**exponent, 9) for name, at in ENTRIES.items()}
-    return {"exponent": exponent} | {
-        name: x if name[1] == name[2] else min(max(x, -50), 50) for name, x in entries.items()
-    }
+    return {"exponent": exponent} | entries
+
+
+def _typed_tensor(v: Values) -> Array:
+    """In kg·m². A refusal quotes the entries as they were typed."""
+    entries = np.empty((3, 3))
+    for name, (i, j) in ENTRIES.items():
+        entries[i, j] = entries[j, i] = v[name]
+    solids.blame_entry(entries)
+    return solids.checked_tensor(entries * 10.0**v.exponent)
 
 
 class Solid:
     """`edges` are the ends of segments, and `face` outlines one side, so that a flip can be seen."""
 
     def __init__(self, v: Values) -> None:
-        extra = None
+        self.extra: Array | None = None
         if v.body == "typed":
-            tensor = np.empty((3, 3))
-            for name, (i, j) in ENTRIES.items():
-                tensor[i, j] = tensor[j, i] = v[name] * 10.0**v.exponent
-            whole = Inertia(v.typed_mass, tensor=solids.checked_tensor(tensor))
+            whole = Inertia(v.typed_mass, tensor=_typed_tensor(v))
             moments, axes = solids.principal(whole.tensor)
             edges, face = (points @ axes.T for points in _box(solids.equivalent_box(whole.mass, moments)))
         else:
-            sides, is_box = np.array([v.a, v.b, v.c]), v.body == "box"
-            bare = solids.box(v.mass, sides) if is_box else solids.cylinder(v.mass, v.radius, v.length)
-            edges, face = _box(sides) if is_box else _cylinder(v.radius, v.length)
+            if v.body == "box":
+                bare = solids.box(v.mass, (v.a, v.b, v.c))
+                edges, face = _box(np.array([v.a, v.b, v.c]))
+            else:
+                bare = solids.cylinder(v.mass, v.radius, v.length)
+                edges, face = _cylinder(v.radius, v.length)
             place = np.array([v.extra_x, v.extra_y, v.extra_z])
             whole = bare + Inertia(v.extra, place)
-            extra = place - whole.com if v.extra else None
+            if v.extra:
+                self.extra = place - whole.com
         self.inertia = Inertia(whole.mass, tensor=whole.tensor)
         self.tensor: Array = self.inertia.tensor
         self.moments, self.axes = solids.principal(self.tensor)
-        self.edges, self.face, self.extra = edges - whole.com, face - whole.com, extra
-        self.extra_size = 22 * v.extra ** (1 / 3)
-        self.size = float(np.linalg.norm(self.edges if extra is None else [*self.edges, extra], axis=1).max())
+        self.edges = edges - whole.com
+        self.face = face - whole.com
+        self.extra_size = min(22 * v.extra ** (1 / 3), 40)  # pixels
+        points = self.edges if self.extra is None else np.vstack([self.edges, self.extra])
+        self.size = float(np.linalg.norm(points, axis=1).max())
 
     def shapes(self, R: Array) -> list[Shape]:
         """At an attitude (3, 3), or attitudes (N, 3, 3)."""
@@ -85,8 +95,7 @@ class Solid:
         ]
 
     def principal_table(self) -> Table:
-        axes = self.axes.T.round(12) + 0.0  # or a zero would read 2.8e−16
-        return Table("principal", "", np.c_[self.moments, axes], ["I₁", "I₂", "I₃"], ["kg·m²", *AXES])
+        return Table("principal", "", np.c_[self.moments, self.axes.T], ["I₁", "I₂", "I₃"], ["kg·m²", *AXES])
 
     def facts(self) -> dict[str, float]:
         return tensor_facts(self.tensor) | dict(zip(("I1", "I2", "I3"), self.moments, strict=True))
@@ -97,7 +106,8 @@ def _box(sides: Array) -> tuple[Array, Array]:
 
 
 def _cylinder(radius: float, length: float) -> tuple[Array, Array]:
-    top, bottom = radius * _RING + length / 2 * _UP, radius * _RING - length / 2 * _UP
+    top = radius * _RING + length / 2 * _UP
+    bottom = radius * _RING - length / 2 * _UP
     pairs = [(top[:-1], top[1:]), (bottom[:-1], bottom[1:]), (top[:-1:4], bottom[:-1:4])]
     return np.vstack([np.stack(pair, axis=1).reshape(-1, 3) for pair in pairs]), top
 

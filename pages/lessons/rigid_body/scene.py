@@ -7,11 +7,11 @@ from pages.kit.text import Text
 from pages.lessons.rigid_body import attitude, spin, tensor
 from pages.lessons.rigid_body.controls import CONTROLS, body_controls
 
+RUNS = {"spin": spin.run, "shape": tensor.shaped, "frame": tensor.reframed, "attitude": attitude.run}
+
 
 def run(v: Values, text: Text) -> Run:
-    return {"spin": spin.run, "shape": tensor.shaped, "frame": tensor.reframed, "attitude": attitude.run}[v.mode](
-        v, text
-    )
+    return RUNS[v.mode](v, text)
 
 
 SCENE = Scene("rigid_body", CONTROLS, run, more_controls=body_controls)

@@ -12,7 +12,8 @@ from pages.kit.for_scenes.aircraft import AXIS_COLOURS
 from pages.kit.text import Text
 from pages.lessons.rigid_body.model import AXES, CAMERA, Solid, degrees_between, tensor_table, triad
 
-DURATION, RATE = 10.0, 48
+DURATION = 10.0
+RATE = 48
 _ORIGIN = (0, 0, 0)
 
 
@@ -23,11 +24,17 @@ def _components(prefix: str, rows: Array, dash: Dash = "solid") -> list[Curve]:
 
 
 def run(v: Values, text: Text) -> Run:
-    solid, w0 = Solid(v), np.array([v.wx, v.wy, v.wz])
+    solid = Solid(v)
+    w0 = np.array([v.wx, v.wy, v.wz])
     free = spin(solid.tensor, w0, DURATION, RATE)
-    motion, R, L_B = free.motion, free.attitude["R"], free.momentum
-    w, L, reach = free.in_space(motion.qd), free.in_space(L_B), 1.6 * solid.size
-    w_arrow, sizes = w * panels.arrow_scale(0.85 * reach, w), np.linalg.norm(L, axis=1)
+    motion = free.motion
+    R = free.attitude["R"]
+    L_B = free.momentum
+    w = free.in_space(motion.qd)
+    L = free.in_space(L_B)
+    sizes = np.linalg.norm(L, axis=1)
+    reach = 1.6 * solid.size
+    w_arrow = w * panels.arrow_scale(0.85 * reach, w)
     shapes = [
         *solid.shapes(R),
         *triad(R, _ORIGIN, 1.1 * solid.size, "grey", "body_axes"),
@@ -42,7 +49,8 @@ def run(v: Values, text: Text) -> Run:
         tensor_table("tensor", solid.tensor),
         solid.principal_table(),
     ]
-    flips, apart = flip_times(free), degrees_between(motion.qd, L_B)
+    flips = flip_times(free)
+    apart = degrees_between(motion.qd, L_B)
     facts = solid.facts() | {
         "flips": len(flips),
         "first_flip": flips[0] if len(flips) else np.inf,

@@ -11,7 +11,7 @@ from pages.kit.text import Text
 from pages.lessons.rigid_body.controls import ENTRIES
 from pages.lessons.rigid_body.model import CAMERA, Solid, degrees_between, tensor_facts, tensor_table, triad
 
-_TURN_TIME = 8.0  # s
+TURN_TIME = 8.0  # s
 _ORIGIN = np.zeros(3)
 
 
@@ -28,9 +28,14 @@ def _entries(tensors: Array, x: Array | None = None) -> list[Curve]:
 
 def shaped(v: Values, text: Text) -> Run:
     """A shaft turns the body steadily about z, through its centre of mass."""
-    solid, t, w = Solid(v), sample_times(_TURN_TIME, 15), np.array([0, 0, 2 * np.pi / _TURN_TIME])
-    R, L_B, reach = _about("z", w[2] * t), solid.tensor @ w, 1.6 * solid.size
-    L, apart = R @ L_B, degrees_between(w, L_B)
+    solid = Solid(v)
+    t = sample_times(TURN_TIME, 15)
+    w = np.array([0, 0, 2 * np.pi / TURN_TIME])
+    R = _about("z", w[2] * t)
+    L_B = solid.tensor @ w
+    L = R @ L_B
+    apart = degrees_between(w, L_B)
+    reach = 1.6 * solid.size
     shapes = [
         *solid.principal_shapes(R),
         *solid.shapes(R),
@@ -38,7 +43,7 @@ def shaped(v: Values, text: Text) -> Run:
         Arrow(_ORIGIN, (0, 0, 0.95 * reach), 3, "ω", colour="orange", name="spin"),
         Arrow(_ORIGIN, L / np.linalg.norm(L_B) * 0.75 * reach, 3, "L", colour="purple", name="momentum"),
     ]
-    bearing = np.cross(w, L) * (apart > 1e-9)
+    bearing = np.cross(w, L) if apart > 1e-9 else np.zeros_like(L)
     shaft = Plot("shaft", "N·m", [Curve("about_x", bearing[:, 0], "red"), Curve("about_y", bearing[:, 1], "green")])
     momentum, tensor, spin = (np.broadcast_to(x, (len(t), *x.shape)) for x in (L_B, solid.tensor, w))
     parts: list[Term | str] = [Term("L", momentum, "purple"), "=", Term("I", tensor, "inertial"), "·"]
@@ -53,7 +58,7 @@ def shaped(v: Values, text: Text) -> Run:
         [Equation("momentum", [*parts, Term("ω", spin, "orange")], "kg·m²/s")],
         [Readout("mass", solid.inertia.mass, "kg", 3), Readout("apart", apart, "°", 3)],
         [text("notes.equivalent_box" if v.body == "typed" else "notes.on_a_shaft")],
-        facts=solid.facts() | {"apart": float(apart)},
+        facts=solid.facts() | {"apart": float(apart), "shaft_moment": float(np.linalg.norm(bearing[0]))},
     )
 
 
@@ -63,7 +68,8 @@ def new_frame(v: Values) -> tuple[Array, Array]:
 
 
 def reframed(v: Values, text: Text) -> Run:
-    solid, (R, shift) = Solid(v), new_frame(v)
+    solid = Solid(v)
+    R, shift = new_frame(v)
     seen = solid.inertia.moved(R, -R @ shift)
     tensor = seen.tensor_about(_ORIGIN)
 
@@ -73,7 +79,8 @@ def reframed(v: Values, text: Text) -> Run:
     here = [tensor[at] for at in ENTRIES.values()]
     curves.append(Curve("now", here, "ink", x=np.full(6, v.turn), markers=True, cursor=False))
 
-    still, length = np.eye(3), 1.2 * solid.size
+    still = np.eye(3)
+    length = 1.2 * solid.size
     shapes = [
         *solid.shapes(still),
         *triad(still, _ORIGIN, 0.75 * length, "grey", "body_axes"),

@@ -86,7 +86,6 @@ def test_gimbal_lock_gives_numbers_that_still_describe_the_attitude(pitch):
     [
         "2 -0.5 0.25\n-0.5 3 0.125\n0.25 0.125 4",
         "[[2, −.5, 2.5e-1], [−.5, 3., 0.125], [0.25, 0.125, 4]]",
-        '<inertia ixx="2" ixy="-0.5" ixz="0.25" iyy="3" iyz="0.125" izz="4"/>',
         "Moments of inertia: ( grams * square millimeters )\nLxx = 2.00\tLxy = -0.50\tLxz = 0.25\n"
         "Lyx = -0.50\tLyy = 3.00\tLyz = 0.125\nLzx = 0.25\tLzy = 0.125\tLzz = 4.00",
         "Ixx 2 kg m^2\nIyx -0.5 kg m^2 Iyy 3.0E+00 kg m^2\nIzx 0.25, Izy 0.125,Izz 4",
@@ -96,6 +95,21 @@ def test_gimbal_lock_gives_numbers_that_still_describe_the_attitude(pitch):
 def test_a_tensor_is_read_in_the_layouts_that_programs_write(text):
     assert_close(read_tensor(text), FULL)
     assert_close(read_tensor(text, "g·mm²", "integrals") * 1e9, 2 * np.diag(FULL.diagonal()) - FULL)
+
+
+@pytest.mark.parametrize("form", ["<inertia {}/>", '<inertial><mass value="1"/><inertia\n{}/></inertial>', "{}"])
+def test_urdf_is_in_si_units_and_tensor_entries_whatever_is_chosen(form):
+    text = form.format('ixx="2" ixy="-0.5" ixz="0.25" iyy="3" iyz="0.125" izz="4"')
+    assert_close(read_tensor(text), FULL)
+    assert_close(read_tensor(text, "g·mm²", "integrals"), FULL)
+
+
+def test_no_entry_of_a_real_body_is_blamed():
+    for cloud in np.random.default_rng(0).normal(size=(50, 2, 3)):  # two particles and the origin: a flat body
+        tensor = (cloud**2).sum() * np.eye(3) - cloud.T @ cloud
+        solids.blame_entry(tensor)
+        with pytest.raises(InputError, match="Izz"):
+            solids.blame_entry(tensor + np.diag([0, 0, np.trace(tensor)]))
 
 
 @pytest.mark.parametrize(
