@@ -28,7 +28,7 @@ TABLE = (
     "timeline(read_table(path))",
 )
 FLIGHT = (
-    "import dynamics, scipy.signal; from dynamics.logged.comparison import Study",
+    "import dynamics, scipy.signal; from dynamics.flight_logs.comparison import Study",
     "Study.of(dynamics.read_flight_log(path))",
 )
 

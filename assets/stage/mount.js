@@ -23,7 +23,7 @@ export async function update(component, api) {
   const { data, parentElement } = component;
   const [{ Stage }] = await (loading ??= load(api));
   const host = /** @type {HTMLElement | null} */ (parentElement.querySelector(".stage-host"));
-  if (!host?.isConnected) return;
+  if (!host?.isConnected || data.waiting) return;
   const command = data.command?.number ?? 0;
   const samePage = live?.stage.setup.scene === data.scene && host.contains(live.stage.root);
 

@@ -321,8 +321,8 @@ export class Stage {
   }
 
   /** Something that a tab asked for. @param {Command} command */
-  obey({ step, values = {}, show = [], keep }) {
-    this.root.scrollIntoView({ block: "start", behavior: this.#calm ? "auto" : "smooth" });
+  obey({ step, values = {}, show = [], keep, stay }) {
+    if (!stay) this.root.scrollIntoView({ block: "start", behavior: this.#calm ? "auto" : "smooth" });
     if (step) this.walkthrough.open(this.setup.steps.findIndex(({ id }) => id === step));
     else this.#choose({ id: "", label: "", values: { ...(keep && this.scene.shown?.values), ...values }, show });
   }

@@ -58,7 +58,7 @@
  * @typedef {{id: string, label: string, values: Values, show?: string[]}} Preset
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
  *   compare?: Values, show?: string[]}} Step
- * @typedef {{number: number, values?: Values, show?: string[], keep?: boolean, step?: string}} Command
+ * @typedef {{number: number, values?: Values, show?: string[], keep?: boolean, stay?: boolean, step?: string}} Command
  * @typedef {Record<string, string>} Words
  */
 
@@ -76,6 +76,7 @@
  * @property {string[]} places
  * @property {string} api
  * @property {string | null} upload
+ * @property {boolean} waiting Whether the server has yet to learn of this tab's upload.
  * @property {boolean} keepLang
  * @property {Command | null} command
  */

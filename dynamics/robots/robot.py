@@ -33,6 +33,11 @@ class Link(NamedTuple):
     com: Array
     mass: float
 
+    @property
+    def grip(self) -> Array:
+        """Where a payload is held: the origin, or the centre of mass if that origin is only the link's joint."""
+        return self.origin if self.origin.any() or self.kind == "fixed" else self.com
+
 
 @dataclass(frozen=True, eq=False)
 class Robot:
@@ -47,7 +52,8 @@ class Robot:
     @property
     def tool(self) -> Link:
         """The end effector: behind the most joints, fingers aside, and the furthest link from the last of them."""
-        depth, children = {WORLD: 0.0}, Counter(body.parent for body in self.model.bodies)
+        depth = {WORLD: 0.0}
+        children = Counter(body.parent for body in self.model.bodies)
         for i, body in enumerate(self.model.bodies):
             finger = body.parent != WORLD and children[body.parent] > 1 and not children[i]
             depth[i] = depth[body.parent] + (-0.5 if finger else 1)
@@ -61,9 +67,18 @@ def carrying(model: Model, body: int, load: Inertia) -> Model:
     return replace(model, bodies=tuple(bodies))
 
 
+def with_payload(robot: Robot, mass: float) -> Robot:
+    """The robot with a point mass at its tool."""
+    if not mass:
+        return robot
+    tool = robot.tool
+    return replace(robot, model=carrying(robot.model, tool.body, Inertia(mass, tool.grip)))
+
+
 def serial_robot(name: str, model: Model, limits: list[Limits], tip: tuple[float, ...]) -> Robot:
     """A chain with a link for each body, a base, and a tool at `tip` in the last body's frame."""
-    zero, last = np.zeros(3), len(model.bodies) - 1
+    zero = np.zeros(3)
+    last = len(model.bodies) - 1
     links = [Link("base", WORLD, "", "fixed", WORLD, zero, zero, 0.0)]
     for i, body in enumerate(model.bodies):
         kind = type(body.joint).__name__.lower()

@@ -1,8 +1,8 @@
 """How does textbook code run fast enough for a slider?
 
 Every algorithm here is written over CasADi `SX` symbols. Running it once records its arithmetic as a graph, which
-CasADi then replays on numbers, at a few nanoseconds an operation. This package does that bookkeeping; the physics can be
-read without it.
+CasADi then replays on numbers, at a few nanoseconds an operation. This package does that bookkeeping; the physics can
+be read without it.
 
 Parameters (a model, a controller, a path) are frozen dataclasses. While tracing,
 

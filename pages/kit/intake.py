@@ -1,47 +1,97 @@
-"""From Streamlit's file uploader to a token that the stage can use."""
+"""Uploading on a page: the box to drop a file in, and what to say about it. `desk` keeps the file."""
 
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from dynamics import InputError
+from pages.kit import desk
+from pages.kit.context import Context
+from pages.kit.controls import Values
+from pages.kit.files import File, Outcome, Slot
 from pages.kit.text import Text, literal
 from pages.server import uploads
 
+RESULT = "result"  # the last step of reading a file
+_LONGEST_NAME = 60
 
-def receive(text: Text, file: UploadedFile | None, parse: Callable[[bytes], Any], choices: Hashable = ()) -> str | None:
-    """The token of `parse(contents)`, which runs once per file and set of `choices` on how to read it.
 
-    If it raises `InputError`, the cause is shown, and the stage keeps what it had.
-    """
-    key = f"upload:{text.page}"
-    held = st.session_state.setdefault(key, {})
-    if token := held.get("token"):
-        try:
-            uploads.get(token)
-        except InputError:
-            held.clear()
-    if file is None:
-        uploads.drop(held.get("token", ""))
-        held.clear()
-    elif held.get("source") != (file.file_id, choices):
-        held.update(source=(file.file_id, choices), error=None)
-        try:
-            fresh = uploads.put(parse(file.getvalue()), file.size)
-            uploads.drop(held.get("token", ""))
-            held["token"] = fresh
-        except InputError as error:
-            held["error"] = InputError(str(error), error.code, **error.details)  # without the frames that it holds
-    if held.get("error"):
-        st.error(literal(text.error(held["error"])))
-    return held.get("token")
+def _take(slot: Slot, widget: str) -> None:
+    """Move the file out of Streamlit, which would hold it outside our limit, even after its tab has closed."""
+    if file := st.session_state.get(widget):
+        slot.put(file.name[-_LONGEST_NAME:], file.getvalue())
+        if session := get_script_run_ctx():
+            session.uploaded_file_mgr.remove_file(session.session_id, file.file_id)  # type: ignore[attr-defined]
+        file.close()
+
+
+def open_slots(text: Text, *keys: str) -> list[Slot] | None:
+    """A page's slots. None for a moment in a new session, while the tab is asked what it had."""
+    if not desk.ready():
+        st.container(key="intake").caption(text("stage.loading"))
+        return None
+    slots = [desk.current().slots.setdefault(key, Slot(key)) for key in keys]
+    for slot in slots:
+        slot.refresh()
+    return slots
+
+
+def uploader(text: Text, slot: Slot, label: str, megabytes: int = 200) -> None:
+    """It takes any type of file: the contents decide, and a reader can say what is wrong with them."""
+    words = Text("tables", text.lang)
+    widget = f"upload-{slot.key}-{slot.count}"  # an empty box after each file
+    with st.container(key=slot.key, gap="xsmall"):
+        st.file_uploader(label, key=widget, max_upload_size=megabytes, on_change=_take, args=(slot, widget))
+        if slot.file is None:
+            st.caption(words("kept", size=megabytes, minutes=uploads.LIFETIME // 60))
+        else:
+            remove = literal(words("remove", name=slot.file.name))
+            st.button(remove, key=f"remove-{slot.key}", type="tertiary", icon=":material/close:", on_click=slot.remove)
+
+
+def work(text: Text, file: File, step: str, choices: Hashable, make: Callable[[], tuple[Any, int]]) -> Outcome:
+    """`File.work`, which shows that it is working."""
+    # The container is there on every run: one that came and went would shift the fields below, losing what is typed.
+    with st.container(), st.spinner(Text("tables", text.lang)("working")):
+        return file.work(step, choices, make)
+
+
+def receive(text: Text, slot: Slot, parse: Callable[[bytes], Any]) -> None:
+    """Read a file that needs no choices, and put it on the stage."""
+    if file := slot.file:
+        outcome = work(text, file, RESULT, (), lambda: (parse(file.read()), len(file.read())))
+        if outcome.token:
+            put_on_stage(text, slot, {})
+
+
+def put_on_stage(text: Text, slot: Slot, values: Mapping[str, Any]) -> None:
+    """Once for each file: forget the last one's settings. The page does not scroll away from the upload."""
+    if slot.accept():
+        Context(text, Values(), 0.0).command(values=dict(values), stay=True)
+
+
+def token(slot: Slot) -> str | None:
+    """For `lesson_page`."""
+    found = slot.result(RESULT)
+    return found[1].token if found else None
 
 
 def parsed(token: str | None) -> Any:
     """What a token stands for, or None."""
-    with suppress(InputError):
-        return uploads.get(token) if token else None
-    return None
+    return uploads.find(token or "")
+
+
+def complain(text: Text, slot: Slot) -> None:
+    """Say which file has expired, or why the newest cannot be used and which is shown in its place."""
+    words = Text("tables", text.lang)
+    if slot.lost:
+        st.warning(literal(words("lost", name=slot.lost)))
+    if slot.file is None:
+        return
+    errors = [outcome.error for outcome in slot.file.outcomes.values() if outcome.error]
+    if errors:
+        message = words("refused", name=slot.file.name) + text.error(errors[0])
+        if shown := slot.result(RESULT):
+            message += words("still_shown", name=shown[0].name)
+        st.error(literal(message))

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from dynamics import InputError
-from pages.kit import intake, tabs
+from pages.kit import desk, intake, tabs
 from pages.kit.context import Context
 from pages.kit.place import Place
 from pages.kit.scene import load_scene
@@ -47,13 +47,14 @@ def _place_in_link() -> str:
 
 
 def lesson_page(name: str, upload: str | None = None) -> None:
-    """Show the page of this name. `upload` is a token from `intake.receive`."""
+    """Show the page of this name. `upload` is a token from `intake.token`."""
     text = page_text(name)
     state = _reported(name)
     place = Place.of(name)
     place.follow(str(state.get("place", _place_in_link())))
     data = stage_setup(text) | {"upload": upload, "keepLang": language_was_chosen()}
     data |= {"command": st.session_state.get(f"command:{name}"), "place": place.in_words(), "places": place.all()}
+    data["waiting"] = desk.awaited()
     with st.container(key="stage"):
         _stage()(key=f"stage-{name}", data=data, on_scene_change=lambda: None)
 

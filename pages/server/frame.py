@@ -24,6 +24,12 @@ def _switch_language() -> None:
         st.session_state.update(lang=chosen, lang_chosen=True)
 
 
+def _streamlit_words(text: Text) -> str:
+    """For `site.css`, which puts them in place of Streamlit's English."""
+    words = "".join(f'--words-{name}: "{word}";' for name, word in text.get("streamlit").items())
+    return f"<style>:root {{{words}}}</style>"
+
+
 def main() -> None:
     lang = current_language()
     text = Text("common", lang)
@@ -37,6 +43,7 @@ def main() -> None:
     st.set_page_config(page_title=f"{current.title} · {text('site.name')}")
 
     st.html(ASSETS / "site.css")
+    st.html(_streamlit_words(text))
     with st.container(key="language"):
         st.segmented_control(
             "Language / 语言",

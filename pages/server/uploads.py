@@ -1,4 +1,4 @@
-"""Parsed uploads, kept in memory under unguessable tokens, because the stage's routes have no session."""
+"""Uploads and their results, in memory under unguessable tokens, because the stage's routes have no session."""
 
 import secrets
 from threading import Lock
@@ -23,12 +23,19 @@ def put(parsed: Any, size: int) -> str:
     return token
 
 
-def get(token: str) -> Any:
+def find(token: str) -> Any:
+    """What the token stands for, or None. This counts as a use."""
     with _lock:
         if (entry := _store.get(token)) is None:
-            raise InputError("the upload has expired", code="upload_expired")
+            return None
         _store[token] = entry
     return entry[0]
+
+
+def get(token: str) -> Any:
+    if (found := find(token)) is None:
+        raise InputError("the upload has expired", code="upload_expired")
+    return found
 
 
 def drop(token: str) -> None:

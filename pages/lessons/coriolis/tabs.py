@@ -2,6 +2,9 @@
 
 from dynamics import equations
 from dynamics.analysis import rotating
+from pages.lessons.coriolis.derivation import derivation
+from pages.lessons.coriolis.experiments import EXPERIMENTS
+from pages.lessons.coriolis.script import script
 
 SOURCE = (rotating, equations)
 

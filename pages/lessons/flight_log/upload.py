@@ -3,7 +3,6 @@
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dynamics import InputError
 from dynamics.flight_logs.comparison import Study, fit_drag
@@ -14,13 +13,11 @@ from dynamics.flight_logs.ulog import MAGIC, read_ulog
 from dynamics.io.tables import Table
 from dynamics.io.timeline import timeline
 from dynamics.io.units import UNITS
-from pages.kit import columns, intake
-from pages.kit.context import Context
-from pages.kit.controls import Values
+from pages.kit import columns, desk, intake
+from pages.kit.files import File, Slot
 from pages.kit.text import Text, literal
 
 EXAMPLE_FILE = "simulated_flight.csv"
-_KEY = "flight_log"
 _LEFT_OUT = ""
 _OPTIONS = {
     "frame": FRAMES,
@@ -34,31 +31,36 @@ _OPTIONS = {
 
 def upload_row(text: Text) -> str | None:
     """The token of the visitor's log, if one could be read."""
+    if not (slots := intake.open_slots(text, "flight-file")):
+        return None
+    (slot,) = slots
     row = st.container(key="intake", horizontal=True, vertical_alignment="center")
     with row.popover(text("upload.open"), icon=":material/upload_file:"), st.container(width=660):
-        file = st.file_uploader(text("upload.label"), ["ulg", *columns.FILE_TYPES], key="flight-file")
-        result = _receive(text, file)
-        if file is None:
+        intake.uploader(text, slot, text("upload.label"))
+        if slot.file:
+            _receive(text, slot, slot.file)
+        else:
             example_button(text)
-    study = intake.parsed(result) if isinstance(result, str) else None
-    if file is None:
-        row.caption(text("upload.hint"))
-    elif study is None:
-        row.caption(text("upload.failed"))
-        if isinstance(result, InputError):
-            st.error(literal(text.error(result)))
-    else:
-        row.caption(literal(_status(text, file.name, study)))
-        for warning in study.flight.warnings:
-            st.warning(literal(text.error(warning)))
+    found = slot.result(intake.RESULT)
+    with st.container(key="intake-notes"):
+        intake.complain(text, slot)
+        if found:
+            file, outcome = found
+            row.caption(literal(_status(text, file.name, outcome.value)))
+            _doubts(text, outcome.value)
+        else:
+            row.caption(text("upload.failed" if slot.file else "upload.hint"))
+    return intake.token(slot)
+
+
+def _doubts(text: Text, study: Study) -> None:
+    for warning in study.flight.warnings:
+        st.warning(literal(text.error(warning)))
+    if study.fit is None:
         try:
-            study.fit or fit_drag(study.track)
+            fit_drag(study.track)
         except InputError as reason:
             st.info(literal(text.error(reason)))
-    if file and study and st.session_state.get("flight-shown") != file.file_id:
-        st.session_state["flight-shown"] = file.file_id
-        Context(text, Values(), 0.0).command(values={"model": "fitted"}, show=[], keep=False)
-    return result if isinstance(result, str) else None
 
 
 def example_button(text: Text) -> None:
@@ -69,41 +71,49 @@ def example_button(text: Text) -> None:
 def _status(text: Text, name: str, study: Study) -> str:
     flight = study.flight
     frame = text(f"upload.options.{flight.assumed['frame']}")
-    return text("upload.status", name=name[:60], duration=flight.t[-1], frame=frame)
+    return text("upload.status", name=name, duration=flight.t[-1], frame=frame)
 
 
-def _receive(text: Text, file: UploadedFile | None) -> str | InputError | None:
-    is_ulog = file is not None and (file.name.lower().endswith(".ulg") or file.getvalue().startswith(MAGIC))
-    table = columns.load(text, None if is_ulog else file)
-    if file is None or not (is_ulog or table):
-        columns.release(_KEY)
-        return None
-    choices = _chosen(table, file.file_id) if table else None
+def _is_ulog(file: File) -> bool:
+    contents = intake.parsed(file.contents)
+    if contents is None:  # a large file's bytes may leave the store before what was read from them
+        return "table" not in file.outcomes
+    return file.name.lower().endswith(".ulg") or contents.startswith(MAGIC)
 
-    def read() -> tuple[Study, int]:
-        with columns.progress_bar(text) as progress:
-            progress(0.0 if is_ulog else 0.9)
-            flight = flight_from_table(table, choices) if table and choices else read_ulog(file.getvalue(), progress)
-            study = Study.of(checked(flight))
-        arrays = [*vars(study.flight).values(), *vars(study.track).values()]
-        return study, sum(getattr(array, "nbytes", 0) for array in arrays)
 
-    result = columns.hold(_KEY, (file.file_id, table and table.layout, choices), read)
-    study = intake.parsed(result) if isinstance(result, str) else None
-    assumed = study.flight.assumed if study else {}
-    if isinstance(result, InputError):
-        st.error(literal(text.error(result)))
+def _study(text: Text, file: File, table: Table | None) -> tuple[Study, int]:
     if table:
-        _corrections(text, table, file.file_id, assumed)
+        flight = flight_from_table(table, _chosen(table, file.id))
+    else:
+        with columns.progress_bar(text) as progress:
+            flight = read_ulog(file.read(), progress)
+    study = Study.of(checked(flight))
+    arrays = [*vars(study.flight).values(), *vars(study.track).values()]
+    return study, sum(getattr(array, "nbytes", 0) for array in arrays)
+
+
+def _receive(text: Text, slot: Slot, file: File) -> None:
+    table = None
+    if not _is_ulog(file) and (table := columns.load(text, file)) is None:
+        intake.complain(text, slot)
+        return
+    choices = (table.layout, _chosen(table, file.id)) if table else ()
+    study = intake.work(text, file, intake.RESULT, choices, lambda: _study(text, file, table)).value
+    with st.container():
+        intake.complain(text, slot)
+    if study:
+        intake.put_on_stage(text, slot, {"model": "fitted"})
+    assumed = study.flight.assumed if study else {}
+    if table:
+        _corrections(text, table, file.id, assumed)
     elif study:
         topics = [f"{text(f'upload.fields.{signal}')}: {assumed[signal]}" for signal in SIZES if signal in assumed]
         st.caption(literal(" · ".join(topics)))
-    return result
 
 
 def _chosen(table: Table, prefix: str) -> Choices:
     """What the boxes hold. A column may have gone since it was chosen, if the file's format was changed."""
-    held: dict[str, Any] = {name: st.session_state.get(f"{prefix}-{name}") for name in vars(Choices())}
+    held: dict[str, Any] = {name: desk.chosen(f"{prefix}-{name}") for name in vars(Choices())}
     for signal in SIZES:
         picked = [name for name in held[signal] or () if name in (*table.names, _LEFT_OUT)]
         held[signal] = () if _LEFT_OUT in picked else tuple(picked) or None
@@ -120,15 +130,16 @@ def _corrections(text: Text, table: Table, prefix: str, assumed: dict[str, Any])
     for name, place in zip(names, places, strict=True):
         found = assumed.get(name)
         shown = ", ".join(found) if isinstance(found, tuple) else wording.get(found, found) if found else ""
-        box: dict[str, Any] = {"label": text(f"upload.fields.{name}"), "key": f"{prefix}-{name}"}
-        box["placeholder"] = shown or ("—" if assumed else "?")
+        label = text(f"upload.fields.{name}")
+        key = f"{prefix}-{name}"
+        placeholder = shown or ("—" if assumed else "?")
         if name in SIZES:
-            offered = [*table.names, *([_LEFT_OUT] if 0 in SIZES[name] else [])]
-            place.multiselect(options=offered, format_func=lambda column: column or wording[_LEFT_OUT], **box)
+            offered = [*table.names, _LEFT_OUT] if 0 in SIZES[name] else table.names
+            columns.select_several(place, label, offered, [], placeholder, key, lambda c: c or wording[_LEFT_OUT])
         elif name == "time":
-            place.selectbox(options=table.names, index=None, **box)
+            columns.select(place, label, table.names, None, placeholder, key)
         else:
-            place.selectbox(options=_OPTIONS[name], index=None, format_func=lambda key: wording.get(key, key), **box)
+            columns.select(place, label, _OPTIONS[name], None, placeholder, key, lambda o: wording.get(o, o))
     if assumed:
         told = _chosen(table, prefix)
         st.caption(literal(columns.time_notes(text, timeline(table, told.time, told.time_unit))))

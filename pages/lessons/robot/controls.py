@@ -10,10 +10,11 @@ POSES = {
     "two_arms": (0, -60, 50, -10, 40),
 }
 MOVING = {"motion": ("move",)}
+FALLING = {"motion": ("fall",)}
 
 CONTROLS = (
     Choice("robot", tuple(POSES), main=True),
     Choice("motion", ("move", "hold", "fall"), main=True),
-    Slider("speed", 0.1, 6, 1.5, 0.05, "rad/s", main=True, when=MOVING),
-    Slider("payload", 0, 10, 0, 0.1, "kg", main=True),
+    Slider("speed", 0.1, 6, 1.5, 0.05, "rad/s", main=True, when=MOVING, limits=(0.001, 100)),
+    Slider("payload", 0, 10, 0, 0.1, "kg", main=True, limits=(0, 2000)),
 )

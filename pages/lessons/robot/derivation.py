@@ -8,12 +8,10 @@ import sympy as sp
 from dynamics import gravity_torque
 from dynamics.kinematics import frames
 from dynamics.robots.motion import mass_block
-from dynamics.systems.cart_pole import cart_pole
 from dynamics.tracing import Array
 from pages.kit.context import Context, Formula
 from pages.kit.for_tabs.symbolic import Derivation, Part, Symbolic, coordinates, derive, formula, latex, parameters
 from pages.lessons.robot.scene import posed
-from pages.lessons.robot.view import grip
 
 DH = (*coordinates(r"\theta"), *parameters("d a"), *coordinates(r"\alpha"))
 CART_POLE = parameters("m_c m l g")
@@ -44,12 +42,16 @@ def _matrix(rows: Array) -> str:
 
 def derivation(context: Context) -> dict[str, list[Formula]]:
     robot, q = posed(context.values)
-    model, tool, where = robot.model, robot.tool, frames(robot.model, q)
-    tip = where["origin"][tool.body] + where["R"][tool.body] @ grip(tool)
+    model = robot.model
+    tool = robot.tool
+    where = frames(model, q)
+    tip = where["origin"][tool.body] + where["R"][tool.body] @ tool.grip
 
-    small, found = cart_pole(), cart_pole_equations()
-    cart, pole = (body.inertia for body in small.bodies)
-    values = dict(zip(CART_POLE, (cart.mass, pole.mass, 2 * pole.com[2], -small.gravity[2]), strict=True))
+    found = cart_pole_equations()
+    values = {}  # numbers only if they are those of the robot on the stage
+    if context.values.robot == "cart_pole" and not context.values.payload:
+        cart, pole = (body.inertia for body in model.bodies)
+        values = dict(zip(CART_POLE, (cart.mass, pole.mass, 2 * pole.com[2], -model.gravity[2]), strict=True))
     return {
         "frames": [
             Formula(
@@ -67,6 +69,15 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
             ),
         ],
         "terms": [
+            Formula(
+                r"L = T - V, \qquad "
+                r"\frac{d}{dt} \frac{\partial L}{\partial \dot q} - \frac{\partial L}{\partial q} "
+                r"= M \ddot q + C \dot q + G"
+            ),
+            Formula(
+                r"C_{ij} = \sum_k \tfrac12 \left( \frac{\partial M_{ij}}{\partial q_k} "
+                r"+ \frac{\partial M_{ik}}{\partial q_j} - \frac{\partial M_{jk}}{\partial q_i} \right) \dot q_k"
+            ),
             Formula(r"\tau = M \ddot q + C \dot q + G + b\, \dot q + \tau_f \tanh(\dot q / 0.01)"),
             Formula(
                 r"G = \frac{\partial V}{\partial q} = \operatorname{RNEA}(q, 0, 0), \qquad "

@@ -21,12 +21,18 @@ from pages.lessons.robot.view import dh_numbers
 def outline(robot: Robot, text: Text) -> str:
     """A line for each link. Only a branch indents, so that a long chain stays narrow."""
     children = Counter(link.parent for link in robot.links)
-    left, below, lines, names = children.copy(), {WORLD: ""}, [], robot.model.joint_names
+    left = children.copy()
+    below = {WORLD: ""}
+    names = robot.model.joint_names
+    lines = []
     for i, link in enumerate(robot.links):
         left[link.parent] -= 1
-        first, rest = (
-            ("", "") if children[link.parent] == 1 else ("├─ ", "│  ") if left[link.parent] else ("└─ ", "   ")
-        )
+        if children[link.parent] == 1:
+            first, rest = "", ""
+        elif left[link.parent]:
+            first, rest = "├─ ", "│  "
+        else:
+            first, rest = "└─ ", "   "
         below[i] = below[link.parent] + rest
         role = f"q{names.index(link.joint) + 1}" if link.joint in names else text("study.mimic")
         joint = f"{link.joint} ({link.kind}, {role})" if link.kind != "fixed" else f"{link.joint} (fixed)".strip()
@@ -37,7 +43,8 @@ def outline(robot: Robot, text: Text) -> str:
 
 
 def _tree(context: Context) -> None:
-    text, robot = context.text, robot_of(context.values)
+    text = context.text
+    robot = robot_of(context.values)
     parents = [body.parent for body in robot.model.bodies]
     kind = "chain" if len(set(parents)) == len(parents) else "tree"
     summary = text(f"study.{kind}", links=len(robot.links), freedoms=robot.model.nv)
@@ -50,7 +57,8 @@ def _tree(context: Context) -> None:
 
 
 def _speed(context: Context) -> None:
-    text, v = context.text, context.values
+    text = context.text
+    v = context.values
     robot, q = posed(v)
     parts = freedoms(robot)
     if not (joints := [i for i, part in enumerate(parts) if part.position is not None]):
@@ -75,10 +83,12 @@ def _speed(context: Context) -> None:
 
 
 def _dh(context: Context) -> None:
-    text, name = context.text, context.values.robot
+    text = context.text
+    name = context.values.robot
     if name not in DH_TABLES:
-        st.caption(text("study.no_dh"))
-        name = "puma"
+        st.info(text("study.no_dh"))
+        context.button(text("study.puma_dh"), {"robot": "puma", "motion": "hold", "frames": "standard"}, ["dh"])
+        return
     table = DH_TABLES[name]
     for column, convention in zip(st.columns(2, gap="large"), ("standard", "modified"), strict=True):
         numbers, headings = dh_numbers(table, convention, np.zeros(len(table)))

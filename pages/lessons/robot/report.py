@@ -76,7 +76,8 @@ class Report:
         curves = [
             Curve(n, y, COLOURS.get(n, ""), "dot" if n == "total" else "solid") for n, y in self.curves[i].items()
         ]
-        effort, tau = self.parts[i].limits.effort, self.motion.tau[:, i]
+        effort = self.parts[i].limits.effort
+        tau = self.motion.tau[:, i]
         if np.abs(tau).max() > effort / 3:  # a distant limit would flatten the curves; the load plot has them all
             side = np.sign(tau[np.abs(tau).argmax()])
             curves.append(Curve("limit", np.full(len(tau), side * effort), "grey", "dash"))
@@ -92,9 +93,12 @@ class Report:
         return [Plot("load", "%", [*curves, limit])] if curves and not self.falls else []
 
     def panels(self) -> list[list[Plot | Table]]:
-        numbers, slides = [str(i + 1) for i in self.shown], {self.parts[i].slides for i in self.shown}
+        numbers = [str(i + 1) for i in self.shown]
+        slides = {self.parts[i].slides for i in self.shown}
         unit = "SI" if len(slides) > 1 else "kg" if True in slides else "kg·m²"
-        heat = Table("mass", unit, self.M, numbers, numbers, heat=True)
+        named = any(self.parts[i].name != f"q{i + 1}" for i in self.shown)
+        rows = [f"{short(self.parts[i].name, 14)} · {i + 1}" for i in self.shown] if named else numbers
+        heat = Table("mass", unit, self.M, rows, numbers, heat=True)
         headings = [self.text(f"labels.{name}") for name in TERMS]
         share = Table("shares", "%", self.shares[self.rows], numbers, headings, heat=True)
         torques: list[Plot | Table] = [self._torque_plot(i) for i in (self.order[0], *sorted(self.order[1:]))]
@@ -118,7 +122,8 @@ class Report:
         i = int(self.load.max(axis=0).argmax()) if self.load.any() else self.order[0]
         if not self.shares[i].any():
             return []
-        term, load = self.text(f"labels.{TERMS[self.shares[i].argmax()]}"), self.load[:, i].max()
+        term = self.text(f"labels.{TERMS[self.shares[i].argmax()]}")
+        load = self.load[:, i].max()
         key = "overloaded" if load > 100 else "dominant"
         return [self.text(f"notes.{key}", name=self.name(i), term=term, share=self.shares[i].max(), load=load)]
 

@@ -1,49 +1,63 @@
-"""The script of the Code tab."""
+"""The robot on the stage as a script, with its pose, payload and motion."""
 
-import numpy as np
-
+from dynamics.robots.motion import can_fall
 from pages.kit.controls import Values
-from pages.lessons.robot.scene import posed
+from pages.lessons.robot.scene import posed, samples
 
-_SCRIPT = '''from pathlib import Path
+_OPENING = """\
+{imports}
 
-import numpy as np
+robot = with_payload({robot}, {payload!r})  # kg at the tool
+model = robot.model
+q = np.array({pose})  # the sliders, in rad and m
+rest = np.zeros(model.nv)
 
-import dynamics as dyn
-
-CART_POLE = """<robot name="cart_pole">
-  <link name="rail"/>
-  <link name="cart"><inertial><mass value="1"/></inertial></link>
-  <link name="pole"><inertial>
-    <origin xyz="0 0 0.4"/> <mass value="0.3"/> <inertia ixx="0.016" iyy="0.016" izz="0" ixy="0" ixz="0" iyz="0"/>
-  </inertial></link>
-  <joint name="x" type="prismatic"><parent link="rail"/><child link="cart"/><axis xyz="1 0 0"/></joint>
-  <joint name="theta" type="continuous"><parent link="cart"/><child link="pole"/><axis xyz="0 1 0"/></joint>
-</robot>"""
-
-path = Path("robot.urdf")
-if not path.exists():
-    path.write_text(CART_POLE)
-model = dyn.load_urdf(path)
-
-pose = {pose}  # the sliders, in rad and m
-q = np.array(pose) if len(pose) == model.nq else model.neutral() + 0.2
-rest, qd, qdd = np.zeros(model.nv), np.full(model.nv, {speed:g}), np.ones(model.nv)
-
-terms = {{
-    "inertial": dyn.mass_matrix(model, q) @ qdd,
-    "gravity": dyn.gravity_torque(model, q),
-    "speeds and friction": dyn.inverse_dynamics(model, q, qd, rest) - dyn.gravity_torque(model, q),
-    "total": dyn.inverse_dynamics(model, q, qd, qdd),
-}}
+np.set_printoptions(precision=3, suppress=True, linewidth=120)
 print(model.joint_names)
+print("M(q) =", dyn.mass_matrix(model, q), sep="\\n")
+print("G(q) =", dyn.gravity_torque(model, q))
+"""
+_MOVE = """
+move = out_and_back(robot, q, sweep=np.radians({sweep!r}), peak_speed={speed!r}, samples={samples})
+gravity = dyn.gravity_torque(model, move.q)
+terms = {{
+    "inertial": dyn.inverse_dynamics(model, move.q, rest, move.qdd) - gravity,
+    "velocities and friction": dyn.inverse_dynamics(model, move.q, move.qd, rest) - gravity,
+    "gravity": gravity,
+    "total": dyn.inverse_dynamics(model, move.q, move.qd, move.qdd),
+}}
 for name, torque in terms.items():
-    print(f"{{name:>20}}", torque.round(3))
-
-fall = dyn.simulate(model, q, rest, 1.0)  # motors off, and no joint limits
-print("after 1 s:", fall.q[-1].round(3), "change in energy:", round(fall.energy[-1] - fall.energy[0], 6), "J")
-'''
+    print(f"peak of {{name:<24}}", np.abs(torque).max(axis=0))
+"""
+_FALL = """
+fall = dyn.simulate(with_stops(robot, q), q, rest, {duration!r})  # motors off, with soft stops at the joints' limits
+print("q at the end:", fall.q[-1])
+print(f"change in energy: {{fall.energy[-1] - fall.energy[0]:.4f}} J")
+"""
 
 
 def script(v: Values) -> str:
-    return _SCRIPT.format(pose=np.round(posed(v)[1], 6).tolist(), speed=v.speed)
+    robot, q = posed(v)
+    needed = []  # from `robot_motion`
+    ending = ""
+    if v.motion == "move":
+        needed.append("out_and_back")
+        ending = _MOVE.format(sweep=v.sweep, speed=v.speed, samples=samples(robot.model))
+    elif v.motion == "fall" and can_fall(robot.model, q):
+        needed.append("with_stops")
+        ending = _FALL.format(duration=v.duration)
+
+    imports = ["import numpy as np", "", "import dynamics as dyn", "from dynamics.robot import with_payload"]
+    if v.robot == "upload":
+        imports = ["from pathlib import Path", "", *imports, "from dynamics.io.urdf import read_urdf"]
+        source = 'read_urdf(Path("robot.urdf").read_bytes())'
+        if not v.upload.model.nv:
+            needed.append("released")
+            source = f"released({source})"
+    else:
+        imports.append("from dynamics.systems.catalogue import built_in")
+        source = f'built_in("{v.robot}", rotors={v.rotors})' if v.robot == "puma" else f'built_in("{v.robot}")'
+    if needed:
+        imports.append(f"from dynamics.robot_motion import {', '.join(needed)}")
+    pose = q.round(12).tolist()
+    return _OPENING.format(imports="\n".join(imports), robot=source, payload=v.payload, pose=pose) + ending

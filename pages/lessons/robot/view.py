@@ -9,17 +9,12 @@ from dynamics.kinematics import frames
 from dynamics.model import WORLD
 from dynamics.robots.dh import Row, dh_frames, to_modified
 from dynamics.robots.motion import freedoms
-from dynamics.robots.robot import Link, Robot
+from dynamics.robots.robot import Robot
 from dynamics.tracing import Array
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Table, Trail, View, floor_grid, through
 from pages.kit.text import Text
 
 _NUMBERED = 8  # joints, beyond which their numbers would only clutter
-
-
-def grip(tool: Link) -> Array:
-    """Where a payload is held: the tool's origin, or its centre of mass if that origin is only its joint."""
-    return tool.origin if tool.origin.any() or tool.kind == "fixed" else tool.com
 
 
 def _bones(robot: Robot) -> list[tuple[tuple[int, Array], tuple[int, Array]]]:
@@ -84,13 +79,13 @@ def dh_panel(table: Sequence[Row], convention: str, q: Array, text: Text) -> Tab
     return Table("dh", "°, mm", values, rows, headings, label=text(f"options.frames.{convention}"))
 
 
-def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, convention: str) -> View:
+def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, convention: str, title: str) -> View:
     bodies, found = robot.model.bodies, frames(robot.model, q)
 
     def place(body: int, point: Array) -> Array:
         return np.tile(point, (len(q), 1)) if body == WORLD else found["origin"][:, body] + found["R"][:, body] @ point
 
-    tool = place(robot.tool.body, grip(robot.tool))
+    tool = place(robot.tool.body, robot.tool.grip)
     if table:
         points = np.concatenate([_dh_skeleton(table, q), tool[:, None]], axis=1)
     else:
@@ -124,8 +119,8 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
             shapes += _joint_numbers(robot, {i: found["origin"][:, i] for i in axial}, reach)
         shapes += _centres(robot, found["com"])
     if payload:
-        shapes.append(Dot(tool, 9 + 6 * payload ** (1 / 3), "square", colour="olive", name="payload"))
-    return View(shapes, reach, anchor + middle if floats else middle, camera=(-100, 22))
+        shapes.append(Dot(tool, min(9 + 6 * payload ** (1 / 3), 40), "square", colour="olive", name="payload"))
+    return View(shapes, reach, anchor + middle if floats else middle, camera=(-100, 22), title=title)
 
 
 def _rails(robot: Robot, q: Array, found: dict[str, Array], reach: float) -> list[Shape]:

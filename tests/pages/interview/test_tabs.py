@@ -17,7 +17,7 @@ TEXT = Text("interview", "en")
 def visit(lang="en", **address):
     desk.component.cache_clear()  # each test app has its own registry of components
     app = AppTest.from_string(
-        "from pages.practice.views.page import interview_page\ninterview_page()", default_timeout=60
+        "from pages.interview.views.page import interview_page\ninterview_page()", default_timeout=60
     )
     app.query_params.update(address, lang=lang)
     return sound(app.run())

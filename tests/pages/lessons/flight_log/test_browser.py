@@ -28,11 +28,16 @@ def test_a_log_is_read_corrected_and_replayed(visit):
     expect(stage).to_contain_text("k = 0.31")
     choose_frames("NED/FRD")
     expect(stage).to_contain_text("check the frames")
+    page.reload()  # the file and the choice of frames stay
+    expect(row).to_contain_text("**mine**.csv · 16 s · read as NED/FRD")
+    expect(stage).to_contain_text("check the frames")
+    page.get_by_role("button", name="Your flight log").click()
 
     level = known_flight(size=0, climb=1)
     upload("level.csv", as_table("t,x,y,z,qw,qx,qy,qz", level.t, level.position, level.quaternion))
     expect(page.get_by_text("whether z points down or up").first).to_be_attached()
-    expect(stage).to_contain_text("Simulated flight")
+    expect(page.get_by_text("**mine**.csv is still shown").first).to_be_attached()
+    expect(stage).to_contain_text("check the frames")
     choose_frames("NED/FRD")
     expect(stage).to_contain_text("Too slow or too steady")
 

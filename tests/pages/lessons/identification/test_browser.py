@@ -1,10 +1,12 @@
 """A visitor brings a swing, an arm's log and a robot to the identification page."""
 
+import csv
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.support import script_idle
 from tests.support import real_file
 
 
@@ -40,11 +42,27 @@ def test_own_data(visit):
         page.keyboard.press("Enter")
     expect(section.get_by_test_id("stMetricValue").get_by_text("0.118")).to_be_visible()
 
-    section.get_by_role("tab", name="A robot").click()
-    upload(page, "robot", real_file("urdf/cartpole.urdf"))
-    expect(page.locator(".stage")).to_contain_text("/ 4")
+    with page.expect_download() as fitted:
+        page.get_by_role("button", name="Download the parameters").locator("visible=true").click()
+    header, *rows = csv.reader(fitted.value.path().read_text("utf-8-sig").splitlines())
+    shown = section.get_by_role("row").filter(has_text="FV2").get_by_role("cell").all_inner_texts()
+    assert header[1] == "estimate" and f"{next(float(row[1]) for row in rows if row[0] == 'FV2'):.4g}" in shown
 
     page.get_by_text("中文").click()  # the files and the choices stay
-    section.get_by_role("tab", name="机械臂日志").click()
+    expect(section.get_by_role("tab", name="机械臂日志")).to_have_attribute("aria-selected", "true")
+    page.wait_for_url("**/*lang=zh*")
+    page.reload()
     expect(section.get_by_test_id("stMetricValue").get_by_text("0.118")).to_be_visible()
-    expect(page.locator(".stage")).to_contain_text("/ 4")
+    upload(page, "arm", b"not a table")
+    expect(section.get_by_text("当前显示的仍是 two_link_torques.csv")).to_be_visible()
+    expect(section.get_by_test_id("stMetricValue").get_by_text("0.118")).to_be_visible()
+    section.get_by_role("button", name="移除 log.csv").click()
+
+    for name in ("cartpole.urdf", "dfki_acrobot.urdf"):  # each new robot is chosen for the log
+        section.get_by_role("tab", name="URDF").click()
+        script_idle(page)
+        upload(page, "robot", real_file(f"urdf/{name}"))
+        expect(section.get_by_role("button", name=name)).to_be_in_viewport()
+        section.get_by_role("tab", name="机械臂日志").click()
+        expect(section.get_by_role("combobox", name="机器人")).to_have_value(name)
+    expect(page.locator(".stage")).to_contain_text("/ 6")

@@ -1,0 +1,21 @@
+// Keeps one string for the server in this tab's sessionStorage: the way back to its uploads after a reload.
+
+const KEY = "dynamics-lab:desk";
+
+/**
+ * @typedef {object} Component
+ * @property {{question?: string, store?: string}} data
+ * @property {(name: string, value: unknown) => void} setStateValue
+ */
+
+/** @param {Component} component */
+export default function keep({ data: { question, store }, setStateValue }) {
+  let stored = null;
+  try {
+    if (store !== undefined) sessionStorage.setItem(KEY, store);
+    stored = sessionStorage.getItem(KEY);
+  } catch {
+    // Storage can be switched off. Uploads then last until the next reload.
+  }
+  if (question) setStateValue("answer", { question, stored });
+}

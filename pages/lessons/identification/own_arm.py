@@ -1,0 +1,145 @@
+"""A visitor's log of an arm's angles and torques, and the base parameters that fit it."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from dynamics.identification.arm_fit import CUTOFF, DOUBTFUL, Identification, identify_log
+from dynamics.identification.arm_logs import QUANTITIES, ROLES, guess_arm, read_arm_log
+from dynamics.identification.identifiability import sliding
+from dynamics.io.tables import Table
+from dynamics.io.timeline import Timeline
+from dynamics.io.units import UNITS
+from dynamics.model import Model
+from dynamics.systems.arm import two_link_arm
+from pages.kit import columns, desk, intake
+from pages.kit.drawing import Curve, Plot
+from pages.kit.files import File, Slot
+from pages.kit.text import Text, literal
+from pages.lessons.identification import recordings
+from pages.lessons.identification.experiments import table as parameter_table
+from pages.lessons.identification.subjects import ROBOTS, built_in
+
+
+def _pick(place: Any, label: str, wording: dict[str, str], key: str) -> str:
+    options = list(wording)
+    start = options.index(desk.chosen(key, options[0]))
+    return place.selectbox(label, options, start, wording.__getitem__, key=key)
+
+
+def _model(text: Text, robot_slot: Slot, simulated: bool) -> tuple[Model, Hashable]:
+    """The robot that the log is of. Each new URDF is chosen for the visitor's log, though not for the example."""
+    first, second, third, _ = st.columns(4)
+    robots = {name: text(f"options.robot.{name}") for name in ROBOTS}
+    key = "log-robot"
+    if not simulated and (uploaded := robot_slot.result(intake.RESULT)):
+        urdf, outcome = uploaded
+        robots = {"file": urdf.name} | robots
+        key = f"log-robot-{urdf.id}"
+    robot = _pick(first, text("controls.robot"), robots, key)
+    if robot == "file":
+        return outcome.value.source, urdf.id
+    if robot != "two_link":
+        return built_in(robot).source, robot
+    l1 = second.number_input(text("own.l1"), 0.001, 100.0, desk.chosen("log-l1", 0.5), format="%.3f", key="log-l1")
+    plane = _pick(third, text("controls.plane"), text.get("options.plane"), "log-plane")
+    return two_link_arm(l1=l1, g=9.81 if plane == "vertical" else 0), (l1, plane)
+
+
+def _check(place: Any, label: str, key: str, default: bool = False) -> bool:
+    return place.checkbox(label, desk.chosen(key, default), key=key)
+
+
+def _joint_rows(text: Text, table: Table, model: Model, key: str, time: str | None) -> list[tuple[Any, ...]]:
+    """For each joint: its three columns, its offset in SI, and its direction."""
+    guesses = guess_arm(table, model, time)
+    rows = []
+    for j, (name, slides) in enumerate(zip(model.joint_names, sliding(model), strict=True)):
+        *places, zero, turn = st.columns([3, 3, 3, 2, 2], vertical_alignment="bottom")
+        picks = []
+        for role, place in zip(ROLES, places, strict=True):
+            guess = guesses[role][j] if len(guesses[role]) == model.nv else None
+            label = f"{literal(name[:30])}: {text(f'own.quantities.{QUANTITIES[role][slides]}')}"
+            picks.append(columns.select(place, label, table.names, guess, text("own.none"), f"{key}-{role}-{j}"))
+        label = text("own.offset", unit="m" if slides else "°")
+        start = desk.chosen(f"{key}-zero-{j}", 0.0)
+        offset = zero.number_input(
+            label, -360.0, 360.0, start, 1.0, key=f"{key}-zero-{j}", help=text("own.offset_help")
+        )
+        backwards = _check(turn, text("own.reversed"), f"{key}-turn-{j}")
+        rows.append((*picks, offset if slides else np.radians(offset), -1 if backwards else 1))
+    return rows
+
+
+def _torque_plot(found: Identification, joint: int, unit: str) -> Plot:
+    measured = found.measured[:, joint]
+    curves = []
+    for label, part, colour in (("used", ~found.held_out, "grey"), ("held_out", found.held_out, "orange")):
+        rows = np.flatnonzero(part)[recordings.thinned(measured[part])]
+        curves.append(Curve(label, measured[rows], colour, x=found.t[rows], markers=True))
+    predicted = found.predicted[:, joint]
+    rows = recordings.thinned(predicted)
+    curves.append(Curve("predicted", predicted[rows], "blue", x=found.t[rows]))
+    return Plot("log", unit, curves)
+
+
+def _show(text: Text, found: Identification, timeline: Timeline, model: Model) -> None:
+    units = ["N" if slides else "N·m" for slides in sliding(model)]
+    left, right = st.columns([3, 2])
+    with left:
+        first, second, third = st.columns(3, vertical_alignment="bottom")
+        first.metric(f"{text('own.rms')} ({', '.join(dict.fromkeys(units))})", f"{found.rms:.3g}")
+        second.metric(text("labels.condition"), f"{found.condition:.3g}")
+        names = dict(enumerate(model.joint_names))
+        joint = third.selectbox(text("own.joint"), list(names), format_func=names.__getitem__, key=f"joint-{model.nv}")
+        if found.unexplained > DOUBTFUL:
+            st.warning(text("errors.log_poor", share=found.unexplained))
+        elif not found.possible:
+            st.warning(text("own.impossible"))
+        recordings.chart(text, _torque_plot(found, joint, units[joint]), 300)
+        recordings.timeline_caption(text, timeline)
+    with right:
+        parameter_table(text, parameter=found.names, estimate=found.estimates, margin=found.margins, unit=found.units)
+        rows = zip(found.names, found.estimates.tolist(), found.margins.tolist(), found.units, strict=True)
+        recordings.download(text, "base_parameters.csv", ["parameter", "estimate", "95% half-width", "unit"], rows)
+
+
+def _fit(text: Text, slot: Slot, file: File, table: Table, model: Model, which: Hashable) -> None:
+    """The boxes that say how to read the table, and the fit for them."""
+    key = file.id
+    joints = st.container()
+    *times, first, second, third, fourth = st.columns(6, vertical_alignment="bottom")
+    clock = recordings.clock(text, table, key, times)
+    with joints:
+        rows = _joint_rows(text, table, model, f"{key}-{hash(tuple(model.joint_names))}", clock.column)
+    unit = columns.select(first, text("own.angle_unit"), list(UNITS["angle"]), None, text("own.as_file"), f"{key}-unit")
+    cutoff = second.number_input(
+        text("own.cutoff"), 0.5, 100.0, desk.chosen("log-cutoff", CUTOFF), 0.5, key="log-cutoff"
+    )
+    friction = _check(third, text("controls.fit_friction"), "log-friction", True)
+    geared = any(body.rotor for body in model.bodies)
+    rotor = _check(fourth, text("own.fit_rotor"), f"log-rotor-{geared}", geared)
+
+    def compute() -> tuple[Identification, Timeline, Model]:
+        *picks, offsets, directions = zip(*rows, strict=True)
+        chosen: Any = {role: [name for name in names if name] for role, names in zip(ROLES, picks, strict=True)}
+        log = read_arm_log(table, model, chosen, unit, offsets, directions, *clock)
+        with columns.progress_bar(text) as progress:
+            return identify_log(model, log, cutoff, friction, rotor, progress), log.clock, model
+
+    recordings.fit(text, slot, file, (table.layout, which, clock, *rows, unit, cutoff, friction, rotor), compute)
+
+
+def arm_log(text: Text, slot: Slot, opened: bool, robot_slot: Slot) -> None:
+    file, table = recordings.source(text, slot, "arm", opened)
+    robot = st.container()
+    results = st.container()
+    if table:
+        with robot:
+            model, which = _model(text, robot_slot, simulated=slot.file is None)
+        _fit(text, slot, file, table, model, which)
+    with results:
+        if found := recordings.result(text, slot, file, table is not None):
+            _show(text, *found)

@@ -1,0 +1,122 @@
+"""A visitor's recording of a swing, and the pendulum that fits it."""
+
+import numpy as np
+import streamlit as st
+
+from dynamics.io.tables import Table
+from dynamics.io.timeline import Timeline, besides_time
+from dynamics.io.units import UNITS
+from dynamics.swings.columns import SIGNALS, guess_swing, read_swing
+from dynamics.swings.pendulum_fit import PendulumFit, fit_swing
+from pages.kit import columns, desk
+from pages.kit.controls import Slider
+from pages.kit.drawing import Curve, Plot
+from pages.kit.files import File, Slot
+from pages.kit.scene import load_scene
+from pages.kit.site import link
+from pages.kit.text import Text
+from pages.lessons.identification import recordings
+
+_UNITS = {"period": "s", "length": "m", "g": "m/s²", "damping": "1/s", "rest_angle": "°"}
+_DEGREES = 180 / np.pi
+
+
+def parameters(fit: PendulumFit) -> list[tuple[str, float, float, str]]:
+    """Each fitted quantity's name, value, standard error and unit."""
+    rows = []
+    for name, error in fit.uncertainties.items():
+        scale = _DEGREES if _UNITS[name] == "°" else 1
+        rows.append((name, float(scale * getattr(fit, name)), float(scale * error), _UNITS[name]))
+    return rows
+
+
+def _pendulum_link(text: Text, fit: PendulumFit) -> None:
+    """Released from rest at the fitted amplitude, and as near as that page allows."""
+    wanted = {"L": fit.length, "g": fit.g, "c": max(fit.damping, 0), "theta0": np.degrees(fit.amplitude)}
+    sliders = {c.name: c for c in load_scene("pendulum").controls if isinstance(c, Slider)}
+    keys = {name: float(f"{np.clip(x, *sliders[name].allowed):.5g}") for name, x in wanted.items()}
+    st.link_button(text("own.open"), link("pendulum", **keys), icon=":material/open_in_new:")
+    if not np.allclose(list(keys.values()), list(wanted.values()), rtol=1e-3):
+        st.caption(text("own.clipped"))
+
+
+def _signal_unit(fit: PendulumFit) -> str:
+    if fit.signal != "position":
+        return {"rate": "rad/s", "angle": "°"}.get(fit.signal, "m/s²")
+    if fit.rest_angle is not None:
+        return "°"
+    return "m" if fit.unit else ""
+
+
+def _plots(text: Text, fit: PendulumFit) -> None:
+    unit = _signal_unit(fit)
+    scale = _DEGREES if unit == "°" else 1
+    rows = recordings.thinned(fit.measured)
+    measured = Curve("measured", scale * fit.measured[rows], "grey", x=fit.t[rows], markers=True)
+    fitted = Curve("fitted", scale * fit.fitted[rows], "blue", x=fit.t[rows])
+    rows = recordings.thinned(fit.residual)
+    residual = Curve("error", scale * fit.residual[rows], "red", x=fit.t[rows])
+    left, right = st.columns([3, 2])
+    with left:
+        recordings.chart(text, Plot("swing", unit, [measured, fitted]), 280)
+    with right:
+        recordings.chart(text, Plot("residual", unit, [residual]), 280)
+
+    facts = {"start": fit.t[0], "end": fit.t[-1], "amplitude": np.degrees(fit.amplitude)}
+    summary = text("own.swing_summary", **facts, rms=scale * np.sqrt(np.mean(fit.residual**2)), unit=unit)
+    if fit.unit:
+        summary += text("own.read_as", unit=fit.unit)
+    st.caption(summary)
+
+
+def _show(text: Text, fit: PendulumFit, timeline: Timeline) -> None:
+    rows = parameters(fit)
+    for (name, value, error, unit), place in zip(rows, st.columns(4), strict=False):
+        digits = int(np.clip(1 - np.floor(np.log10(error + 1e-12)), 0, 6))
+        place.metric(f"{text(f'own.{name}')} ({unit})", f"{value:.{digits}f} ± {error:.{digits}f}")
+    _plots(text, fit)
+    recordings.timeline_caption(text, timeline)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        recordings.download(text, "pendulum_parameters.csv", ["parameter", "estimate", "standard error", "unit"], rows)
+        _pendulum_link(text, fit)
+
+
+def _fit(text: Text, slot: Slot, file: File, table: Table) -> None:
+    """The boxes that say how to read the table, and the fit for them."""
+    key = file.id
+    *times, what, where, how = st.columns([2, 2, 3, 3, 2])
+    clock = recordings.clock(text, table, key, times)
+    others = besides_time(table, clock.column)
+    guessed_signal, guessed_names = guess_swing(table, others)[:2]
+    wording = text.get("own.signals")
+    signal = columns.select(what, text("own.signal"), list(SIGNALS), guessed_signal, "?", f"{key}-signal", wording.get)
+    if signal != guessed_signal:
+        guessed_names = guess_swing(table, others, signal)[1]
+    names = columns.select_several(where, text("own.columns"), table.names, guessed_names, "?", f"{key}-of-{signal}")
+    units = list(UNITS[SIGNALS[signal][0]]) if signal else []
+    written = table.unit(names[0]) if names else None
+    unit = columns.select(how, text("own.unit"), units, None, written or text("own.detect"), f"{key}-unit-{signal}")
+
+    places = st.columns([2, 2, 3, 3, 2], vertical_alignment="bottom")
+    auto = text("own.auto")
+    start = recordings.optional_number(places[0], text("own.start"), f"{key}-start", 0.0, None, placeholder=auto)
+    end = recordings.optional_number(places[1], text("own.end"), f"{key}-end", 0.0, None, placeholder=auto)
+    g = places[2].number_input(text("own.known_g"), 0.1, 100.0, desk.chosen(f"{key}-g", 9.81), key=f"{key}-g")
+    length = recordings.optional_number(places[3], text("own.known_length"), f"{key}-L", 0.001, 200.0, format="%.4f")
+
+    def compute() -> tuple[PendulumFit, Timeline]:
+        recording = read_swing(table, signal, names, unit, *clock)
+        return fit_swing(recording, g, length, start, end), recording.clock
+
+    choices = (table.layout, clock, signal, tuple(names), unit, start, end, g, length)
+    recordings.fit(text, slot, file, choices, compute)
+
+
+def swing(text: Text, slot: Slot, opened: bool) -> None:
+    file, table = recordings.source(text, slot, "swing", opened)
+    results = st.container()
+    if table:
+        _fit(text, slot, file, table)
+    with results:
+        if found := recordings.result(text, slot, file, table is not None):
+            _show(text, *found)

@@ -1,0 +1,119 @@
+"""What a swing's recording and an arm's log have in common: a table, its clock, and a fit to show and take away."""
+
+import csv
+import io
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+
+from dynamics.identification import examples
+from dynamics.io.tables import Table, read_table
+from dynamics.io.timeline import Timeline, find_time, guess_time_unit
+from dynamics.io.units import UNITS
+from dynamics.tracing import Array
+from pages.kit import columns, desk, intake
+from pages.kit.context import Context
+from pages.kit.controls import Values
+from pages.kit.drawing import Plot
+from pages.kit.files import File, Slot
+from pages.kit.text import Text, literal
+
+_EXAMPLES = {"swing": examples.swing_csv, "arm": examples.arm_csv}
+_DRAWN = 4000  # points of a curve
+
+
+@cache
+def _example(kind: str) -> tuple[bytes, Table]:
+    data = _EXAMPLES[kind]()
+    return data, read_table(data)
+
+
+def source(text: Text, slot: Slot, kind: str, opened: bool) -> tuple[File, Table | None]:
+    """The visitor's file and its table. Without one, the example, once it is in sight."""
+    left, right = st.columns([4, 1], vertical_alignment="center")
+    with left:
+        intake.uploader(text, slot, text(f"own.{kind}_file"))
+    name = f"simulated_{kind}.csv"
+    template = text("own.template"), lambda: _example(kind)[0], name, "text/csv"
+    right.download_button(*template, on_click="ignore", key=f"template-{kind}", width="stretch")
+    with st.container():
+        if slot.file:
+            return slot.file, columns.load(text, slot.file)
+        example = st.session_state.setdefault(f"example:{kind}", File(name, id=f"example-{kind}"))
+        if not opened:
+            return example, None
+        st.info(text(f"own.{kind}_example", **examples.SWING))
+        with st.spinner(text("own.fitting")):
+            return example, _example(kind)[1]
+
+
+def clock(text: Text, table: Table, key: str, places: Sequence[Any]) -> columns.Pick:
+    label = Text("tables", text.lang)("time")
+    column = columns.select(places[0], label, table.names, find_time(table), "?", f"{key}-time")
+    guess = column and guess_time_unit(table, column)
+    unit = columns.select(places[1], text("own.time_unit"), list(UNITS["time"]), guess, "?", f"{key}-{column}-in")
+    return columns.Pick(column, unit)
+
+
+def optional_number(place: Any, label: str, key: str, low: float, high: float | None, **style: Any) -> float | None:
+    """A box that may be empty. It gets no default, which would take its clear button away."""
+    st.session_state.setdefault(key, desk.chosen(key))
+    return place.number_input(label, low, high, None, key=key, **style)
+
+
+def fit(text: Text, slot: Slot, file: File, choices: Hashable, compute: Callable[[], tuple[Any, ...]]) -> None:
+    """Fit once for these choices. `compute` returns the fit, the table's timeline, and what else is shown."""
+
+    def sized() -> tuple[Any, int]:
+        found = compute()
+        arrays = [*vars(found[0]).values(), found[1].t]
+        return found, sum(array.nbytes for array in arrays if isinstance(array, np.ndarray))
+
+    if intake.work(text, file, intake.RESULT, choices, sized).token:
+        slot.accept()
+
+
+def result(text: Text, slot: Slot, file: File, fitted: bool) -> tuple[Any, ...] | None:
+    """The fit to show: this file's, or else the last good file's. What went wrong is said above it."""
+    with st.container():
+        intake.complain(text, slot)
+    if slot.file:
+        found = intake.parsed(intake.token(slot))
+    elif fitted:
+        outcome = file.outcomes[intake.RESULT]
+        found = outcome.value
+        if outcome.error:
+            st.error(literal(text.error(outcome.error)))
+    else:
+        found = None
+    return found
+
+
+def timeline_caption(text: Text, timeline: Timeline) -> None:
+    st.caption(literal(columns.time_notes(text, timeline)))
+
+
+def chart(text: Text, plot: Plot, height: int) -> None:
+    Context(text, Values(), 0.0).chart(plot, height)
+
+
+def thinned(y: Array) -> NDArray[np.intp]:
+    """The rows to draw: each stretch's lowest and highest, so that no peak is lost."""
+    size = -(-2 * len(y) // _DRAWN)
+    stretches = np.pad(y, (0, -len(y) % size), "edge").reshape(-1, size)
+    rows = size * np.arange(len(stretches)) + [stretches.argmin(axis=1), stretches.argmax(axis=1)]
+    return np.unique(rows.clip(max=len(y) - 1))
+
+
+def download(text: Text, name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Fitted parameters as CSV, with every digit. Their names and units are ours, never the file's."""
+    sheet = io.StringIO()
+    csv.writer(sheet, lineterminator="\n").writerows([header, *rows])
+    data = sheet.getvalue().encode("utf-8-sig")
+    st.download_button(
+        text("own.download"), data, name, "text/csv", name, on_click="ignore", icon=":material/download:"
+    )
