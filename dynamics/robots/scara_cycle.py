@@ -97,8 +97,9 @@ def _tick(robot: Model, controller: Controller, k: Expr, x: Expr) -> Expr:
 
     for tau, span in ((now["tau"], delay), (new, PERIOD - delay)):
         before = q
-        after = rk4(partial(rate, tau), ca.SX(0), ca.vertcat(q, v), span, robot.nv)
-        q, v = ca.vertsplit(after, robot.nv)
+        for _ in range(2):  # one step is too coarse for a servo that is shaking itself apart
+            after = rk4(partial(rate, tau), ca.SX(0), ca.vertcat(q, v), span / 2, robot.nv)
+            q, v = ca.vertsplit(after, robot.nv)
         work = work + ca.dot(tau, q - before)
     return _LAYOUT.join(q=q, v=v, tau=new, work=work)
 

@@ -53,11 +53,9 @@ class Recursion(Law):
     """Newton-Euler. With a `lift_mass`, the model is the three turning axes, and the lift is computed on its own."""
 
     model: Model
-    speeds: bool
     lift_mass: float | None = None
 
     def torque(self, q: Expr, v: Expr, a: Expr) -> Expr:
-        v = v if self.speeds else ca.SX(4, 1)
         if self.lift_mass is None:
             return rnea(self.model, q, v, a)
         lift = self.lift_mass * (a[3] - self.model.gravity[2])
@@ -149,11 +147,11 @@ class Switches:
         model = without_products(model) if self.diagonal else model
         if self.independent:
             return Independent(mass_matrix(model, usual_pose).diagonal(), gravity_torque(model, usual_pose))
-        if self.minimal or self.terms not in ("all", "none"):
+        if self.minimal or self.terms != "all":
             return minimal(model, self.terms)
         if self.lift:
-            return Recursion(_turning_axes(model), self.terms == "all", model.bodies[3].inertia.mass)
-        return Recursion(model, self.terms == "all")
+            return Recursion(_turning_axes(model), model.bodies[3].inertia.mass)
+        return Recursion(model)
 
 
 def single_terms(model: Model, q: Expr, v: Expr, a: Expr) -> dict[str, Expr]:

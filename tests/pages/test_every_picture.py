@@ -42,6 +42,7 @@ def test_the_picture_shows_the_physics(name):
 @every_scene
 def test_the_script_agrees_with_its_scene(name, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["script.py"])
     for values, run in runs(name, 8):
         script = import_module(f"pages.lessons.{name}.tabs").script(values)
         namespace = {"__name__": "__main__"}

@@ -81,7 +81,9 @@ def test_csv_has_units_and_the_same_columns_in_both_languages(name):
 
 def assert_shows(run, entry):
     names = {panel.name for slot in run.panels for panel in slot} | {equation.name for equation in run.equations}
-    assert set(entry.get("show", ())) <= names
+    shown = set(entry.get("show", ()))
+    assert shown <= names
+    assert all(len(shown & {panel.name for panel in slot}) <= 1 for slot in run.panels), "a slot shows one panel"
 
 
 @entries("presets")

@@ -11,7 +11,7 @@ from dynamics.simulation import simulate
 from dynamics.systems.cartesian import cartesian_pendulum, joint_tensions
 from dynamics.tracing import Array, numeric
 from pages.kit.controls import Values
-from pages.kit.drawing import Curve, Dot, Line, Plot, Readout, Run, Shape, Trail, View, circle, through
+from pages.kit.drawing import Curve, Dot, Line, Plot, Readout, Run, Shape, Table, Trail, View, circle, through
 from pages.kit.for_scenes.plane import heading
 from pages.kit.for_scenes.plots import lean_energy_plot
 from pages.kit.text import Text
@@ -43,7 +43,7 @@ def _chain(bobs: Array, v: Values, dash: bool = False) -> list[Shape]:
     return [Trail(each[-1], 1.0, colour="sky"), parts.pivot((0, 0)), rods, *dots]
 
 
-def _force_plots(tension: Array, recovered: Array, lam: Array, squared: bool, text: Text) -> list[Plot]:
+def _force_plots(tension: Array, recovered: Array, lam: Array, squared: bool, text: Text) -> list[Plot | Table]:
     """The rods' tensions by both models, and the multipliers."""
     marks = ["₁", "₂"] if lam.shape[1] == 2 else [""]
     symbol = "−2Lλ" if squared else "−λ"

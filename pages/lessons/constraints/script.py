@@ -1,11 +1,13 @@
-"""Standalone scripts: one mechanism's equations, then the same solver."""
+"""The scripts of the Code tab. The pendulums and the four-bar stand alone; the other mechanisms call the engine."""
 
 import numpy as np
 
+from dynamics import InputError
 from dynamics.constraints.motion import simulate_constrained
 from dynamics.integrators import sample_times
 from pages.kit.controls import Values
-from pages.lessons.constraints.linkages import DURATION, four_bar_start
+from pages.lessons.constraints.linkages import DURATION, four_bar_start, lengths_of
+from pages.lessons.constraints.pendulums import bobs_of
 
 _PENDULUM = '''\
 """Point masses in Cartesian coordinates, q = (x1, y1, ...), each held by a rod: Phi = (|r|^2 - L^2) / (2 L)."""
@@ -109,11 +111,99 @@ for step in range(steps):
 '''
 
 
+_OPEN_LOOP = '''"""A loop closes only if its longest link is shorter than the other three together."""
+
+lengths = {lengths}
+gap = 2 * max(lengths) - sum(lengths)
+print(f"the loop cannot close: at best, {{gap:.3g}} m is left open")
+'''
+
+_WITH_ENGINE = '''"""The run on the stage. This script needs Dynamics Lab installed."""
+
+import numpy as np
+
+{body}
+for row in range(0, len(motion.t), max(len(motion.t) // 10, 1)):
+    print(f"t = {{motion.t[row]:.2f}} s   q = {{np.round(motion.q[row], 4)}}")
+print(f"energy residual, as a share of the energy: {{motion.balance.error:.0e}}")
+'''
+
+_BODIES = {
+    "slider_crank": """\
+from dynamics.constraints.assembly import assemble
+from dynamics.constraints.motion import simulate_constrained
+from dynamics.systems import linkages
+
+linkage = linkages.slider_crank({crank}, {coupler}, piston={piston}, load={load}, density={density}, g={g})
+guess = linkages.slider_crank_guess({crank}, {coupler}, np.radians({angle}))
+if "{drive}" == "speed":
+    mechanism = linkages.at_speed(linkage, guess[0], {speed})
+    q, qd = assemble(mechanism, guess, [{speed}, 0, 0], hold=[0])
+else:
+    mechanism = linkages.with_torque(linkage, {torque}, {damping})
+    q, qd = assemble(mechanism, guess, hold=[0])
+motion = simulate_constrained(mechanism, q, qd, np.linspace(0, 4, 401))""",
+    "swing": """\
+from dynamics.constraints.motion import simulate_constrained
+from dynamics.systems.linkages import swing
+
+mechanism, q = swing({L}, np.radians({release}), "{middle}", density={density}, g={g})
+motion = simulate_constrained(mechanism, q, np.zeros_like(q), np.linspace(0, 6, 361))""",
+    "delta": """\
+from dynamics.constraints.assembly import assemble
+from dynamics.constraints.motion import simulate_constrained
+from dynamics.systems.delta import delta
+
+mechanism, guess = delta({arm}, {forearm}, {radius}, {depth}, {lap_speed}, {payload}, {g})
+q, qd = assemble(mechanism, guess)
+motion = simulate_constrained(mechanism, q, qd, np.linspace(0, 2 * np.pi / {lap_speed}, 401))  # one lap
+print("peak motor torque (N m):", np.abs(motion.tau).max())""",
+    "skate": """\
+from dynamics.constraints.motion import simulate_constrained
+from dynamics.systems.skate import skate
+
+mechanism = skate(np.radians({slope}), {offset}, g={g})
+motion = simulate_constrained(mechanism, [0, 0, -np.pi / 2], [0, -({push}), {spin}], np.linspace(0, 8, 481))""",
+    "wheel": """\
+from dynamics.constraints.motion import simulate_constrained
+from dynamics.systems.skate import wheel
+
+mechanism = wheel(np.radians({slope}), 0.3, g={g})
+motion = simulate_constrained(mechanism, [0, 0], [0, 0], np.linspace(0, 2.5, 201))""",
+    "joints": """\
+from dynamics.simulation import simulate
+from dynamics.systems.joint_gallery import JOINTS, gallery, kicked
+from dynamics.tracing import numeric
+
+names = list(JOINTS) if "{joint}" in ("all", "fixed") else ["{joint}"]
+model = gallery(names, {tether})
+qd = numeric(kicked, model, {kick})(model.neutral())
+motion = simulate(model, model.neutral(), qd, 6.0, rate=40)""",
+    "elements": """\
+from dynamics.simulation import simulate
+from dynamics.systems.carriage import Shaker, carriage
+
+model = carriage({mass}, {k}, {b}, {friction}, {gap}, {impact_loss})
+motion = simulate(model, [{x0}], [0], 6.0, Shaker({force}, {frequency}), rate=90)""",
+}
+
+
 def script(v: Values) -> str:
-    if n := {"pendulum": 1, "double_pendulum": 2}.get(v.mechanism):
-        each = {"masses": [v.m, v.m2][:n], "lengths": [v.L, v.L2][:n], "angles": [v.theta0, v.theta2][:n]}
-        return _PENDULUM.format(g=v.g, **each) + _SOLVER
-    start = four_bar_start(v)
+    if v.mechanism in _BODIES:
+        return _WITH_ENGINE.format(body=_BODIES[v.mechanism].format_map(v))
+    if v.mechanism == "four_bar":
+        return _four_bar(v)
+    masses, lengths, angles = bobs_of(v)
+    return _PENDULUM.format(masses=masses, lengths=lengths, angles=angles, g=v.g) + _SOLVER
+
+
+def _four_bar(v: Values) -> str:
+    try:
+        start = four_bar_start(v)
+    except InputError as error:
+        if error.code != "cannot_close":
+            raise
+        return _OPEN_LOOP.format(lengths=lengths_of(v))
     motion = simulate_constrained(*start, sample_times(DURATION / 2, 50))
     duration = np.format_float_positional(
         motion.t[-1] * (0.9 if motion.dead_point else 1), 3, fractional=False, trim="0"
@@ -122,6 +212,6 @@ def script(v: Values) -> str:
     # RK4 needs h · damping / inertia below about 2, and the crank never feels less inertia than this.
     inertia = v.density * v.crank**2 * (v.crank / 3 + v.coupler / 4)
     steps = 500 * int(np.ceil(v.damping / inertia / 500)) if v.drive == "torque" else 500
-    comment = "  # it ends before the dead point" * motion.dead_point
+    comment = "  # it ends before the dead point" if motion.dead_point else ""
     found = {"start": start[1].round(12).tolist(), "duration": duration + comment, "steps": steps}
     return _FOUR_BAR.format_map(v | drive | found) + _SOLVER

@@ -24,8 +24,8 @@ def more_controls(v: Values) -> list[Control]:
     """The example's controls, and a window on the visitor's own log if there is one."""
     simulated = {"source": ("example",)} if v.upload else {}
     controls: list[Control] = [
-        Slider("speed", 0.5, 6, 5, 0.1, "m/s", main=True, when=simulated),
-        Slider("wind", 0, 5, 0, 0.1, "m/s", main=True, when=simulated),
+        Slider("speed", 0.5, 6, 5, 0.1, "m/s", main=True, when=simulated, limits=(0.1, 8)),
+        Slider("wind", 0, 5, 0, 0.1, "m/s", main=True, when=simulated, limits=(-10, 10)),
         Choice("mistake", ("none", "frame", "order"), when=simulated),
     ]
     if not v.upload:
@@ -35,8 +35,8 @@ def more_controls(v: Values) -> list[Control]:
     take_off = min(max(int(flight.t[np.argmax(flight.airborne)]) - 1, 0), last)
     return [
         Choice("source", ("log", "example"), main=True),
-        Slider("start", 0, last, take_off, 1, "s", main=True, when=own),
-        Slider("span", 5, LONGEST_WINDOW, 25, 1, "s", main=True, when=own),
+        Slider("start", 0, last, take_off, 1, "s", main=True, when=own, limits=(0, last)),
+        Slider("span", 5, LONGEST_WINDOW, 25, 1, "s", main=True, when=own, limits=(1, LONGEST_WINDOW)),
         *controls,
     ]
 
@@ -92,11 +92,11 @@ def run(v: Values, text: Text) -> Run:
 
 
 def _pairs(names: tuple[str, ...], logged: Array, model: Array, wrap: float = 0) -> list[Curve]:
-    """Each logged curve, with the model's dashed in a neighbouring colour."""
+    """Each logged curve, with the model's dashed in a colour that is far from it."""
     curves = []
-    for i, (name, colour, near) in enumerate(zip(names, AXIS_COLOURS[:2], ("orange", "olive"), strict=True)):
+    for i, (name, colour, other) in enumerate(zip(names, AXIS_COLOURS[:2], ("sky", "purple"), strict=True)):
         curves += [Curve(name, logged[:, i], colour, wrap=wrap)]
-        curves += [Curve(f"{name}_model", model[:, i], near, "dash", wrap=wrap)]
+        curves += [Curve(f"{name}_model", model[:, i], other, "dash", wrap=wrap)]
     return curves
 
 

@@ -1,39 +1,57 @@
 """The script of the Code tab."""
 
-from dynamics.flight_logs import record
-from dynamics.flight_logs.comparison import G
 from pages.kit.controls import Values
-from pages.lessons.flight_log.model import model_of
+from pages.lessons.flight_log.model import is_own
 
-
-def script(values: Values) -> str:
-    return f'''"""Predict a multirotor's tilt from its path. Usage: python flight_log_example.py [your log]"""
+_OPENING = '''"""A multirotor's log against a model. Usage: python flight_log_example.py [your log]"""
 
 import sys
 
 import numpy as np
-from scipy.signal import butter, sosfiltfilt
 
 import dynamics as dyn
-
-g, k, step = {G}, {model_of(values)[0]:.3g}, {record.STEP}  # m/s^2; drag per unit mass, 1/s; s
-log = dyn.read_flight_log(sys.argv[1] if len(sys.argv) > 1 else "simulated_flight.csv")  # in NED/FRD
-
-t = np.arange(0, log.t[-1], step)
-
-
-def evenly(signal):
-    return np.column_stack([np.interp(t, log.t, column) for column in signal.T])
-
-
-v = sosfiltfilt(butter(4, {record.CUTOFF:g}, fs=1 / step, output="sos"), evenly(log.velocity), axis=0)
-a = np.gradient(v, step, axis=0)
-predicted = [0, 0, g] - a - k * v  # the body's z axis lies along this
-
-w, x, y, z = evenly(log.quaternion).T
-logged = np.c_[2 * (x * z + w * y), 2 * (y * z - w * x), w * w - x * x - y * y + z * z]
-
-error = np.arctan2(np.linalg.norm(np.cross(predicted, logged), axis=1), (predicted * logged).sum(axis=1))
-flying = np.interp(t, log.t, log.airborne) == 1
-print(f"tilt error: {{np.degrees(np.sqrt(np.mean(error[flying] ** 2))):.2f}} deg RMS")
+from dynamics.flight_logs import comparison
 '''
+
+_EXAMPLE = """from dynamics.flight_logs.example import example_flight
+
+if len(sys.argv) > 1:
+    flight = dyn.read_flight_log(sys.argv[1])
+else:
+    flight = example_flight(speed={speed}, wind={wind})  # simulated
+"""
+
+_MISTAKES = {
+    "none": "",
+    "frame": "    flight = flight.in_other_frames()  # ENU/FLU, taken for NED/FRD\n",
+    "order": "    flight.quaternion[:] = np.roll(flight.quaternion, -1, axis=1)  # w last, taken for w first\n",
+}
+
+_STUDY = """study = comparison.Study.of(flight)  # smooths the log, and fits the drag to all of it
+track = study.track
+"""
+
+_WINDOW = "track = track.part((track.t > {start} - 1e-6) & (track.t < {start} + {span} + 1e-6))\n"
+
+_FITTED = "drag, push = (study.fit.drag, study.fit.push) if study.fit else (0.0, comparison.NO_PUSH)\n"
+
+_ERRORS = """
+position, tilt, rates = comparison.errors(track, model).rms(track.used)
+print(f"position error: {100 * position:.2g} cm RMS")
+print(f"tilt error: {np.degrees(tilt):.2g} deg RMS")
+print(f"rate error: {np.degrees(rates):.2g} deg/s RMS")
+"""
+
+
+def script(v: Values) -> str:
+    lines = [_OPENING]
+    if is_own(v):
+        lines += ["\nflight = dyn.read_flight_log(sys.argv[1])\n", _STUDY, _WINDOW.format_map(v)]
+    else:
+        lines += [_EXAMPLE.format_map(v), _MISTAKES[v.mistake], _STUDY]
+    lines.append(_FITTED if v.model == "fitted" else f"drag, push = {v.drag}, comparison.NO_PUSH  # 1/s, m/s^2\n")
+    if v.given == "path":
+        lines.append("model = comparison.follow_path(track, drag, push)\n")
+    else:
+        lines.append(f"model = comparison.follow_attitude(track, drag, push, horizon={v.horizon})\n")
+    return "".join([*lines, _ERRORS])

@@ -27,7 +27,7 @@ def view(v: Values, study: Study, track: Track, model: Prediction, text: Text) -
         Line(logged[::2], 1, colour="faint"),
         Trail(logged, 2.0, colour="sky"),
     ]
-    for name, colour, pose in (("model", "purple", model), ("logged", "ink", track)):
+    for name, colour, pose in (("model", "orange", model), ("logged", "ink", track)):
         shapes += quadrotor_shapes(pose.R, pose.position, arm, colour, name=name)
         up = to_display(-2.2 * arm * pose.R[:, :, 2])
         shapes.append(Arrow(to_display(pose.position), up, 3, colour=colour, name=name))

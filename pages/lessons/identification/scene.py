@@ -34,7 +34,7 @@ def robot_choice(v: Values) -> Sequence[Control]:
 def short_names(base: BaseParameters) -> list[str]:
     """A star marks a parameter that has others folded into it."""
     pairs = zip(base.leading, base.names, strict=True)
-    return [first.translate(SUBSCRIPTS) + "*" * (first != whole) for first, whole in pairs]
+    return [first.translate(SUBSCRIPTS) + ("" if first == whole else "*") for first, whole in pairs]
 
 
 def singular_plot(base: BaseParameters, text: Text) -> Plot:
@@ -67,9 +67,11 @@ def _by_joint(name: str, subject: Subject, text: Text, curves: list[list[Curve]]
 def _equation(subject: Subject, Y: Array, beta: Array, symbol: str) -> list[Equation]:
     """τ = Y β in numbers. A large Y is shown by its corner."""
     whole = Y.shape[1] <= 4 and Y.shape[2] <= _TABULATED
-    parts: list[Term | str] = [Term("Y_b(q, q̇, q̈)", Y[:, :4, :_TABULATED], "inertial")] + ["⋯"] * (not whole)
+    cut = [] if whole else ["⋯"]
+    parts: list[Term | str] = [Term("Y_b(q, q̇, q̈)", Y[:, :4, :_TABULATED], "inertial")]
+    parts += cut
     parts += ["·", Term(symbol, np.broadcast_to(beta[:_TABULATED], (len(Y), 1, min(len(beta), _TABULATED))))]
-    return [Equation("regression", [*parts, *["⋯"] * (not whole), "=", Term("τ", (Y @ beta)[:, :4])])]
+    return [Equation("regression", [*parts, *cut, "=", Term("τ", (Y @ beta)[:, :4])])]
 
 
 def _fit(v: Values, text: Text) -> Run:
@@ -97,7 +99,10 @@ def _fit(v: Values, text: Text) -> Run:
     path = Line(figure.tip[t <= PERIOD], 1.5, colour="sky", name="path")
     ghost = Figure(subject, test.sample(t)[0]).sticks("orange", 3, 0.45, "test_move")
     distance, negative = distance_from_real(base, estimate), negative_losses(base, estimate)
-    notes = [text("notes.impossible")] * (distance > 0) + [text("notes.negative", name=name) for name in negative[:1]]
+    notes = [text("notes.impossible")] if distance > 0 else []
+    notes += [text("notes.negative", name=name) for name in negative[:1]]
+    if not notes and len(base) <= _TABULATED:
+        notes.append(text("notes.key") + (text("notes.key_rotor") if v.rotors else ""))
     facts = {
         "count": len(base),
         "condition": estimate.condition,

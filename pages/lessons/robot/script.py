@@ -38,7 +38,7 @@ print(f"change in energy: {{fall.energy[-1] - fall.energy[0]:.4f}} J")
 
 def script(v: Values) -> str:
     robot, q = posed(v)
-    needed = []  # from `robot_motion`
+    needed = []  # from `dynamics.robots.motion`
     ending = ""
     if v.motion == "move":
         needed.append("out_and_back")
@@ -47,7 +47,7 @@ def script(v: Values) -> str:
         needed.append("with_stops")
         ending = _FALL.format(duration=v.duration)
 
-    imports = ["import numpy as np", "", "import dynamics as dyn", "from dynamics.robot import with_payload"]
+    imports = ["import numpy as np", "", "import dynamics as dyn", "from dynamics.robots.robot import with_payload"]
     if v.robot == "upload":
         imports = ["from pathlib import Path", "", *imports, "from dynamics.io.urdf import read_urdf"]
         source = 'read_urdf(Path("robot.urdf").read_bytes())'
@@ -58,6 +58,6 @@ def script(v: Values) -> str:
         imports.append("from dynamics.systems.catalogue import built_in")
         source = f'built_in("{v.robot}", rotors={v.rotors})' if v.robot == "puma" else f'built_in("{v.robot}")'
     if needed:
-        imports.append(f"from dynamics.robot_motion import {', '.join(needed)}")
+        imports.append(f"from dynamics.robots.motion import {', '.join(needed)}")
     pose = q.round(12).tolist()
     return _OPENING.format(imports="\n".join(imports), robot=source, payload=v.payload, pose=pose) + ending

@@ -8,7 +8,7 @@ from dynamics.control.trajectories import sample
 from dynamics.energy import Balance
 from dynamics.equations import torque_terms
 from dynamics.model import Model
-from dynamics.robots.scara_cycle import Cycle, run_cycle
+from dynamics.robots.scara_cycle import USUAL_POSE, Cycle, run_cycle
 from dynamics.robots.simplification import Switches, single_terms
 from dynamics.systems.scara import scara
 from dynamics.tracing import Array, numeric
@@ -33,9 +33,13 @@ def switches_of(v: Values) -> Switches:
     return Switches(v.diagonal, v.lift, v.minimal, v.independent, v.terms, threshold)
 
 
+def believed_of(v: Values) -> Model:
+    """The robot as its controller knows it."""
+    return scara(v.payload * (1 + v.payload_error / 100), v.offset / 1000)
+
+
 def cycle_of(v: Values, switches: Switches) -> Cycle:
-    believed = scara(v.payload * (1 + v.payload_error / 100), v.offset / 1000)
-    return run_cycle(robot_of(v), believed, switches, v.speed, v.processor * 1e6, v.servo)
+    return run_cycle(robot_of(v), believed_of(v), switches, v.speed, v.processor * 1e6, v.servo)
 
 
 def ranked_terms(robot: Model, states: tuple[Array, Array, Array]) -> dict[str, Array]:
@@ -58,6 +62,19 @@ def _note(v: Values, cycle: Cycle, text: Text) -> str:
     return f"{verdict} {text('notes.exact' if worst < EXACT else 'notes.inexact', error=worst)}"
 
 
+def _savings(v: Values, cycle: Cycle, text: Text) -> list[str]:
+    """What the count of operations does not say by itself."""
+    law = cycle.controller.law
+    notes = []
+    if v.terms != "all" and not v.independent:
+        full = Switches().law(believed_of(v), USUAL_POSE).operations()
+        regrouped = Switches(minimal=True).law(believed_of(v), USUAL_POSE).operations()
+        notes.append(text("notes.basis", full=full, regrouped=regrouped, saved=regrouped - law.operations()))
+    if v.drop_slow and not v.independent:
+        notes.append(text("notes.worst_tick", slow=law.operations(speeds=False)))
+    return notes
+
+
 def run(v: Values, text: Text) -> Run:
     robot, cycle = robot_of(v), cycle_of(v, switches_of(v))
     rows = np.unique(np.linspace(0, len(cycle.t) - 1, _SAMPLES).round().astype(int))
@@ -78,16 +95,24 @@ def run(v: Values, text: Text) -> Run:
     speeds = Plot("speeds", "rad/s", [Curve(axis, states[1][:, i]) for i, axis in enumerate(AXES)])
 
     operations, needed = controller.law.operations(), np.abs(terms["total"]).max(axis=0)
-    velocity = np.abs(terms["coriolis"] + terms["centrifugal"]).max(axis=0)
+    Cv = terms["coriolis"] + terms["centrifugal"]
+    velocity = np.abs(Cv).max(axis=0)
+    progress = 100 * t / max(controller.path.breaks)
+    shares = [
+        Curve("inertial", 100 * terms["inertial"][:, 1] / needed[1], x=progress),
+        Curve("velocity", 100 * Cv[:, 1] / needed[1], x=progress, label="C q̇"),
+    ]
+    share = Plot("share", "%", shares, x_label=text("labels.progress"))
     facts = {"error": error.max(), "operations": operations, "delay": controller.delay * 1000, "ending": cycle.ending}
     facts |= {"torque_error": np.abs(cycle.torque_error[:, :3]).max(), "cycle": t[-1], "elbow_torque": needed[1]}
     facts |= {"velocity_share": 100 * velocity[1] / needed[1], "squares": np.abs(terms["centrifugal"][:, 1]).max()}
+    facts["wrist_centrifugal"] = np.abs(terms["centrifugal"][:, 2]).max()
     return Run(
         t,
         [picture],
         [
             [Plot("tracking", "mm", tracking), model_error],
-            [*torques, panels.torque_plot("lift", terms, 3, ("inertial", "gravity"), "N")],
+            [*torques, panels.torque_plot("lift", terms, 3, ("inertial", "gravity"), "N"), share],
             [table, speeds, panels.energy_plot(balance), panels.mass_plot(terms["M"][:, :2, :2])],
         ],
         [panels.motion_equation(terms, states[2], unit="N·m, N")],
@@ -97,7 +122,7 @@ def run(v: Values, text: Text) -> Run:
             Readout("delay", facts["delay"], "ms", 2),
             Readout("cycle", max(controller.path.breaks), "s", 3),
         ],
-        [_note(v, cycle, text)],
+        [_note(v, cycle, text), *_savings(v, cycle, text)],
         balance,
         facts | {f"peak_{name}": peak.max() for name, peak in ranking.items()},
         {f"q{i + 1} ({unit})": cycle.q[rows, i] for i, unit in enumerate(("rad", "rad", "rad", "m"))}

@@ -79,7 +79,7 @@ def _outcomes(context: Context, cases: list[str], label: str) -> dict[tuple[str,
 def _tip(context: Context, result: Outcome) -> str:
     if result.ending != "complete":
         return context.text(f"compare.{result.ending}")
-    return f"{result.tip_error:.3g}" + " ✓" * (result.tip_error <= context.values.budget)
+    return f"{result.tip_error:.3g}" + (" ✓" if result.tip_error <= context.values.budget else "")
 
 
 def _cost(context: Context) -> None:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import sympy as sp
+from scipy.interpolate import CubicSpline
 
 import dynamics as dyn
 from dynamics.constraints.mechanism import forms
@@ -16,6 +17,7 @@ from dynamics.systems.cartesian import cartesian_pendulum
 from dynamics.systems.skate import skate
 from dynamics.tracing import matrix, numeric
 from pages.kit.context import Context
+from pages.kit.drawing import Dot
 from pages.kit.for_tabs.symbolic import dot
 from pages.kit.text import Text
 from pages.lessons.constraints import derivation as formulas
@@ -24,6 +26,7 @@ from pages.lessons.constraints.linkages import four_bar_start
 from pages.lessons.constraints.pendulums import cartesian_start
 from pages.lessons.constraints.scene import SCENE
 from pages.lessons.constraints.tabs import derivation, script
+from tests.pages.drawn import assert_along, curves, named
 from tests.support import REFERENCE, assert_close
 
 REFUSALS = ("delta_out_of_reach", "dead_start")
@@ -145,3 +148,134 @@ def test_the_script_runs_as_the_engine_does(raw):
     motion = simulate_constrained(*start, sample_times(ran["duration"], 10))
     assert_close(ran["x"], [motion.q[-1], motion.qd[-1]], 1e-5)
     assert_close(ran["lam"], motion.lam[-1], 1e-4)
+
+
+def test_lengths_that_meet_grashofs_condition_with_equality_are_said_to():
+    notes = SCENE.play(crank=0.1, coupler=0.6, rocker=0.4, ground=0.3).notes
+    assert Text("constraints", "en")("notes.grashof_equal") in notes
+
+
+def test_lengths_that_cannot_close_leave_the_other_mechanisms_scripts_alone():
+    values = SCENE.settings(preset("cannot_close") | {"mechanism": "wheel"}).values
+    assert "wheel(" in script(values)
+
+
+def dots(view, field):
+    return {getattr(dot, field): np.asarray(dot.at) for dot in view.shapes if isinstance(dot, Dot)}
+
+
+def heading(degrees):
+    return np.c_[np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]
+
+
+def check_linkage(v, run):
+    if "least_gap" in run.facts:
+        lengths = v.crank, v.coupler, v.rocker, v.ground
+        assert run.facts["least_gap"] == pytest.approx(2 * max(lengths) - sum(lengths), abs=1e-9)
+        return
+    B = v.crank * heading(run.columns["crank angle (deg)"])
+    C = B + v.coupler * heading(run.columns["coupler angle (deg)"])
+    coupler = next(line for line in run.views[0].shapes if line.colour == "blue" and getattr(line, "markers", 0))
+    assert_close(coupler.points, np.stack([B, C], axis=1))
+    gap = np.linalg.norm(C - (v.ground, 0), axis=1) - v.rocker if v.mechanism == "four_bar" else C[:, 1]
+    assert_close(gap, 0, 1e-7)
+    for pin, at, arrow in zip("ABCD", (0, B, C, (v.ground, 0)), named(run.views[0], "joint_force"), strict=False):
+        force = np.column_stack([run.columns[f"F_{pin}{axis} (N)"] for axis in "xy"])
+        assert_close(arrow.at - np.asarray(at), 0)
+        assert_along(arrow.vector, force)
+        assert_close(curves(run, "pin_forces", f"F_{pin}")[:, 0], np.linalg.norm(force, axis=1))
+
+
+def check_pendulum(v, run):
+    cartesian, joint = (dots(view, "handle") for view in run.views)
+    assert_close(cartesian["bob1"], np.c_[run.columns["x1 (m)"], run.columns["y1 (m)"]])
+    assert_close(joint["bob1"][0], v.L * heading(v.theta0 - 90)[0])
+    assert_close(np.linalg.norm(joint["bob1"], axis=1), v.L)
+    if v.correction == "accurate":  # for two seconds, before chaos parts them
+        assert_close(cartesian["bob1"][:100], joint["bob1"][:100], 1e-5)
+        by_multiplier, by_angles = curves(run, "tension", "rod1 joint1").T
+        assert_close(by_multiplier[:100], by_angles[:100], 1e-4)
+        assert_along(named(run.views[0], "rod_force")[0].vector, -by_multiplier[:, None] * cartesian["bob1"])
+
+
+def check_swing(v, run):
+    angle = curves(run, "swing_angle", "left")[:, 0]
+    assert_close(angle[0], v.release)
+    assert_close(dots(run.views[0], "handle")["bar"], v.L * heading(angle - 90), 1e-6)
+
+
+def check_delta(v, run):
+    centre = np.column_stack([run.columns[f"{axis} (m)"] for axis in "xyz"])
+    assert_close(np.c_[np.hypot(*centre.T[:2]), centre[:, 2]] - (v.radius, -v.depth), 0, 1e-6)
+    pairs = [line.points for line in run.views[0].shapes if np.shape(getattr(line, "points", 0))[1:] == (5, 3)]
+    assert len(pairs) == 3
+    for pair, arrow in zip(pairs, named(run.views[0], "rod_force"), strict=True):
+        assert_close(np.linalg.norm(pair[:, 0] - pair[:, 1], axis=1), v.forearm, 1e-6)
+        assert_close(np.cross(arrow.vector, pair[:, 0] - pair[:, 1]), 0, 1e-6)
+
+
+def check_skate(v, run):
+    (track,), (arrow,) = (named(run.views[0], name) for name in ("track", "ice_force"))
+    assert_close(track.points, curves(run, "place", "across uphill"))
+    assert_along(arrow.vector, curves(run, "grip", "lambda") * heading(run.columns["theta (deg)"] + 90))
+
+
+def check_wheel(v, run):
+    rolled = curves(run, "rolled", "x arc")
+    assert_close(rolled - v.g * np.sin(np.radians(v.slope)) / 3 * run.t[:, None] ** 2, 0, 1e-7)  # a uniform disc
+    (arrow,) = named(run.views[0], "ground_force")
+    assert_close(arrow.at, rolled[:, :1] * heading(-v.slope))
+    assert_along(arrow.vector, -v.g * v.slope * heading(-v.slope))
+
+
+def check_joints(v, run):
+    freedoms = {"fixed": 0, "revolute": 1, "prismatic": 1, "cylindrical": 2, "universal": 2, "spherical": 3, "free": 6}
+    assert run.facts["freedoms"] == freedoms.get(v.joint, sum(freedoms.values()))
+    for arrow in named(run.views[0], "joint_force"):
+        assert_along(arrow.vector, curves(run, "reaction_force", "x y z"))
+
+
+def check_elements(v, run):
+    x = curves(run, "place", "x")[:, 0]
+    assert_close(dots(run.views[0], "handle")["carriage"][:, 0], x)
+    drive = v.force * np.sin(2 * np.pi * v.frequency * run.t)
+    assert_close(curves(run, "element_forces", "drive spring"), np.c_[drive, -v.k * x])
+    assert_along(named(run.views[0], "spring")[0].vector, np.c_[-v.k * x, 0 * x])
+    assert not curves(run, "contact_force", "contact")[x < v.gap].any()
+
+
+CHECKS = dict.fromkeys(("four_bar", "slider_crank"), check_linkage)
+CHECKS |= dict.fromkeys(("pendulum", "double_pendulum"), check_pendulum)
+CHECKS |= {"swing": check_swing, "delta": check_delta, "skate": check_skate, "wheel": check_wheel}
+CHECKS |= {"joints": check_joints, "elements": check_elements}
+
+
+def check_picture(v, run):
+    CHECKS[v.mechanism](v, run)
+
+
+def check_script(v, run, namespace, printed):
+    if "least_gap" in run.facts:
+        assert namespace["gap"] == pytest.approx(run.facts["least_gap"], abs=1e-9)
+    elif v.mechanism == "four_bar":
+        crank = run.columns["crank angle (deg)"]
+        at_the_end = np.interp(namespace["duration"], run.t[: len(crank)], crank)
+        assert np.degrees(namespace["x"][0, 0]) == pytest.approx(at_the_end, abs=0.3)
+    elif "pendulum" in v.mechanism:
+        bob = dots(run.views[1], "handle")["bob1"]
+        assert_close(namespace["x"][0, :2], CubicSpline(run.t, bob)(namespace["duration"]), 5e-3)
+    elif v.mechanism == "delta":
+        assert np.abs(namespace["motion"].tau).max() == pytest.approx(run.facts["peak_torque"], rel=0.02)
+    else:
+        motion = namespace["motion"]
+        kinetic = np.interp(run.t[: len(run.balance.kinetic)], motion.t, motion.balance.kinetic)
+        assert_close(kinetic[:-2], run.balance.kinetic[:-2], 0.02 * (1e-6 + kinetic.max()))
+
+
+@pytest.mark.parametrize("mechanism", CHECKS)
+def test_each_mechanisms_picture_and_script(mechanism):
+    values, namespace = SCENE.settings({"mechanism": mechanism, "g": 7}).values, {}
+    run = SCENE.play(mechanism=mechanism, g=7)
+    check_picture(values, run)
+    exec(script(values), namespace)
+    check_script(values, run, namespace, "")

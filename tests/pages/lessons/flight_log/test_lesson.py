@@ -1,13 +1,14 @@
 """The flight log page."""
 
-import runpy
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import sympy as sp
+from scipy.spatial.transform import Rotation
 
-from dynamics.flight_logs.comparison import Study, follow_path
+from dynamics import read_flight_log
+from dynamics.flight_logs.comparison import Study, angle_between, follow_path
 from dynamics.flight_logs.example import as_csv, example_flight
 from dynamics.flight_logs.reader import checked
 from dynamics.flight_logs.record import to_angles, track
@@ -15,11 +16,12 @@ from pages.kit.text import Text
 from pages.lessons.flight_log.derivation import DRIFT, PITCH, PITCH_RATE, g, jerk, k, u, v
 from pages.lessons.flight_log.derivation import a as lesson_a
 from pages.lessons.flight_log.derivation import t as lesson_t
+from pages.lessons.flight_log.model import study_of
 from pages.lessons.flight_log.scene import SCENE
 from pages.lessons.flight_log.script import script as lesson_script
-from pages.lessons.flight_log.upload import EXAMPLE_FILE
 from pages.server import wire
 from tests.flights import known_flight
+from tests.pages.drawn import assert_along, curves, named
 from tests.support import assert_close
 
 CLAIMS = {
@@ -77,12 +79,30 @@ def test_the_derivation_agrees_with_the_model():
     assert drift.subs(t, 0) == drift.diff(t).subs(t, 0) == 0
 
 
-def test_the_script_gives_the_pages_tilt_error(tmp_path, monkeypatch, capsys):
-    (tmp_path / EXAMPLE_FILE).write_bytes(as_csv(example_flight()))
-    (script := tmp_path / "script.py").write_text(lesson_script(SCENE.settings({"drag": 0.1}).values))
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sys.argv", [script.name])
-    runpy.run_path(str(script))
-    assert float(capsys.readouterr().out.split()[2]) == pytest.approx(
-        SCENE.play(drag=0.1).facts["tilt_error"], rel=0.06
-    )
+def test_the_script_reads_a_log_and_its_window(tmp_path, monkeypatch):
+    (log := tmp_path / "log.csv").write_bytes(as_csv(example_flight(3)))
+    upload, raw, namespace = Study.of(read_flight_log(log)), {"drag": 0.1, "start": 3, "span": 6}, {}
+    monkeypatch.setattr("sys.argv", ["script.py", str(log)])
+    exec(lesson_script(SCENE.settings(raw, upload).values), namespace)
+    check_script(None, SCENE.play("en", upload, **raw), namespace, "")
+
+
+def check_script(values, run, namespace, printed):
+    found = namespace["position"], np.degrees(namespace["tilt"]), np.degrees(namespace["rates"])
+    assert_close(found, [run.facts[f"{name}_error"] for name in ("position", "tilt", "rates")])
+
+
+def check_picture(values, run):
+    flight = study_of(values).flight
+    logged = np.column_stack([np.interp(run.t, flight.t, column) for column in flight.position.T])
+    assert_close(curves(run, "position", "north east height") * [1, 1, -1], logged, 0.05)
+    thrust = {name: named(run.views[0], name)[-1] for name in ("logged", "model")}
+    for name, suffix in (("logged", ""), ("model", "_model")):
+        assert_close(thrust[name].at[:, :2], curves(run, "position", f"north{suffix} east{suffix}") * [1, -1])
+        angles = np.c_[curves(run, "attitude", f"roll{suffix} pitch{suffix}"), curves(run, "heading", "yaw")]
+        down = Rotation.from_euler("xyz", angles, degrees=True).apply([0, 0, 1])
+        assert_close(thrust[name].vector[:, 2] / np.linalg.norm(thrust[name].vector, axis=1), down[:, 2])
+        if name == "logged":
+            assert_along(thrust[name].vector, -down * [1, -1, -1])
+    between = np.degrees(angle_between(thrust["logged"].vector, thrust["model"].vector))
+    assert_close(curves(run, "tilt_error", "error")[:, 0], between * run.columns["compared (1)"], 1e-5)

@@ -4,17 +4,19 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from dynamics import InputError
+from dynamics import InputError, inverse_dynamics
 from dynamics.identification.identifiability import base_rows
 from dynamics.identification.regressor import parameter_names, regressor_rows
+from dynamics.kinematics import frames
 from pages.kit.for_tabs.symbolic import dot
 from pages.kit.text import Text
 from pages.lessons.identification import derivation
 from pages.lessons.identification.model import study
 from pages.lessons.identification.scene import SCENE
-from pages.lessons.identification.subjects import ARM, built_in, from_urdf
+from pages.lessons.identification.subjects import ARM, built_in, chosen, from_urdf
 from pages.lessons.identification.tabs import script
 from pages.server import wire
+from tests.pages.drawn import curves
 from tests.support import assert_close, real_file
 
 REFUSALS = ("no_excitation", "too_few_samples")
@@ -70,7 +72,7 @@ def test_fitting_friction_removes_its_bias():
 
 def test_impossible_estimates_are_flagged():
     assert SCENE.play(move="sine", excitation=30).notes == [Text("identification", "en")("notes.impossible")]
-    assert not SCENE.play().notes
+    assert SCENE.play().notes == [Text("identification", "en")("notes.key")]
 
 
 @pytest.mark.parametrize(("robot", "count"), [("scara", 8), ("six_axis", 36)])
@@ -90,3 +92,34 @@ def test_an_uploaded_robot_takes_the_stage(name):
 def test_a_robot_without_joints_is_refused():
     with pytest.raises(InputError, match="at least one joint"):
         from_urdf(real_file("urdf/crazyflie_cf2x.urdf").read_bytes())
+
+
+def check_picture(v, run):
+    subject = chosen(v)
+    move = study(v).move if v.view == "fit" else subject.move(v.move).scaled(0.8)
+    q, qd, qdd = move.sample(run.t)
+    sticks = run.views[0].shapes[-1].points
+    assert_close(sticks[:, 1:-1], frames(subject.model, q)["origin"][..., : sticks.shape[-1]])
+    if v.robot == "two_link":
+        angles = np.cumsum(q, axis=1)
+        assert_close(sticks[:, -1], np.c_[np.cos(angles) @ [0.5, 0.4], np.sin(angles) @ [0.5, 0.4]])
+    for j, mark in enumerate(["", "2"]):
+        if v.view == "twins":
+            tau = inverse_dynamics(subject.model, q, qd, qdd)[:, [j]]
+            assert_close(curves(run, f"torque{mark}", "robot_a robot_b") - tau, 0)
+        else:
+            found = study(v)
+            tau = inverse_dynamics(found.robot, *subject.move("test").sample(run.t))
+            assert_close(curves(run, f"test{mark}", "true")[:, 0], tau[:, j])
+            fitted = base_rows(subject.model, found.base, q, qd, qdd) @ found.trial.estimate.values
+            assert_close(curves(run, f"torque{mark}", "fitted")[:, 0], fitted[:, j])
+
+
+def check_script(v, run, namespace, printed):
+    if v.view == "twins":
+        assert namespace["gap"] < 1e-9
+        assert_close(namespace["masses"][1] - namespace["masses"][0], run.facts["mass_b"] - run.facts["mass_a"])
+    else:
+        estimate = study(v).trial.estimate
+        assert (np.abs(namespace["estimate"] - estimate.values) < 0.2 * estimate.margins).all()
+        assert namespace["margin"][0] == pytest.approx(run.facts["margin"], rel=0.2)

@@ -6,6 +6,7 @@ import sympy as sp
 
 import dynamics as dyn
 from dynamics.io.urdf import read_urdf
+from dynamics.kinematics import frames
 from dynamics.robots.dh import Row, dh_frames
 from dynamics.systems.cart_pole import cart_pole
 from pages.kit.context import Context
@@ -14,11 +15,13 @@ from pages.kit.scene import load_scene
 from pages.kit.text import Text
 from pages.lessons.robot import derivation as formulas
 from pages.lessons.robot import experiments
+from pages.lessons.robot.scene import posed
 from pages.lessons.robot.script import script
 from pages.lessons.robot.tabs import derivation
 from pages.server import wire
 from pages.server.export import run_csv
 from tests.engine.io.urdf_samples import chain, joint, link, robot
+from tests.pages.drawn import curves, named
 from tests.support import assert_close, real_file
 
 SCENE, TEXT = load_scene("robot"), Text("robot", "en")
@@ -75,7 +78,7 @@ def test_a_file_is_the_first_choice_and_the_built_in_robots_stay():
     upload = read_urdf(chain(2))
     assert SCENE.settings({}, upload).values.robot == "upload"
     assert SCENE.play("en", upload, robot="scara", motion="hold").facts["mass"] == pytest.approx(12.2)
-    assert [problem.code for problem in SCENE.settings({"robot": "upload"}).problems] == ["not_an_option"]
+    assert [problem.code for problem in SCENE.settings({"robot": "upload"}).problems] == ["robot_not_here"]
 
 
 def test_a_massless_robot_shows_its_kinematics_and_does_not_fall():
@@ -101,7 +104,7 @@ def test_a_floating_robot_is_held_by_its_weight_and_falls_freely():
 def test_a_long_chain_is_plotted_twenty_joints_at_a_time():
     run, sliders = play(chain(24), first=5, motion="hold")
     heat = panel(run, "mass")
-    assert len(sliders) == 24 and heat.rows == [str(i) for i in range(5, 25)]
+    assert len(sliders) == 24 and heat.rows == [f"j{i} · {i}" for i in range(5, 25)]
 
 
 def test_effort_limits_come_from_the_file():
@@ -147,12 +150,45 @@ def test_every_derivation_step_has_formulas():
     assert list(found) == [step["id"] for step in TEXT.get("derivation")] and all(found.values())
 
 
-def test_the_script_runs_on_the_sliders_pose(tmp_path, monkeypatch, capsys):
+def test_the_script_carries_the_payload_on_an_uploaded_robot(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(script(SCENE.settings({"robot": "cart_pole", "q2": 30}).values), names)
-    assert_close(names["terms"]["gravity"], dyn.gravity_torque(cart_pole(), [0, np.pi / 6]), 1e-5)
-    assert "['x', 'theta']" in capsys.readouterr().out
+    data = real_file("urdf/ur5.urdf").read_bytes()
+    (tmp_path / "robot.urdf").write_bytes(data)
+    values, namespace = SCENE.settings({"payload": 3}, read_urdf(data)).values, {}
+    exec(script(values), namespace)
+    check_script(values, play(data, payload=3)[0], namespace, "")
+
+
+def columns(run, prefix):
+    return np.column_stack([column for name, column in run.columns.items() if name.startswith(f"{prefix}.")])
+
+
+def check_script(v, run, namespace, printed):
+    if v.motion == "move":
+        assert_close(namespace["terms"]["total"], columns(run, "tau"), 1e-6)
+    elif v.motion == "hold":
+        assert_close(dyn.gravity_torque(namespace["model"], namespace["q"]), columns(run, "tau")[0], 1e-6)
+    elif v.duration < 3:  # a longer fall is chaotic
+        assert_close(namespace["fall"].q[-1], columns(run, "q")[-1], 1e-2)
+
+
+def check_picture(v, run):
+    robot, start = posed(v)
+    q, qd, qdd = (columns(run, name) for name in ("q", "qd", "qdd"))
+    assert_close(q[0], start)
+    assert_close(panel(run, "mass").values, dyn.mass_matrix(robot.model, q))
+    gravity = dyn.gravity_torque(robot.model, q)
+    inertial = dyn.inverse_dynamics(robot.model, q, 0 * qd, qdd) - gravity
+    for i in range(q.shape[1]):
+        assert_close(curves(run, f"torque{i + 1}", "gravity inertial"), np.c_[gravity[:, i], inertial[:, i]], 1e-6)
+    found = frames(robot.model, q)
+    tool = found["origin"][:, robot.tool.body] + found["R"][:, robot.tool.body] @ robot.tool.grip
+    assert_close(run.views[0].shapes[1].points, tool)
+    skeleton = next(shape for shape in run.views[0].shapes if shape.colour == "grey" and shape.opacity < 1)
+    for origin in found["origin"].swapaxes(0, 1):
+        assert np.linalg.norm(skeleton.points - origin[:, None], axis=2).min(axis=1).max() < 1e-9
+    for dots in named(run.views[0], "centres")[1:]:
+        assert np.linalg.norm(dots.points[:, :, None] - found["com"][:, None], axis=3).min(axis=2).max() < 1e-9
 
 
 def test_the_built_in_tree_has_uncoupled_arms_and_counts_its_battery():

@@ -5,17 +5,17 @@ import pytest
 import sympy as sp
 
 import dynamics as dyn
-from dynamics.control.trajectories import sample
-from dynamics.robots.scara_cycle import PICK, SWING, USUAL_POSE
-from dynamics.robots.simplification import Switches, _turning_axes
-from dynamics.systems.scara import scara
+from dynamics.control.trajectories import point_to_point, sample
+from dynamics.robots.scara_cycle import PICK, SWING, USUAL_POSE, pick_and_place, swing_time
+from dynamics.robots.simplification import _turning_axes
+from dynamics.systems.scara import DROP, HEIGHT, L1, L2, scara
 from pages.kit.context import Context
 from pages.kit.scene import load_scene
 from pages.kit.text import Text
 from pages.lessons.scara import derivation as formulas
 from pages.lessons.scara import experiments
-from pages.lessons.scara.cycle import cycle_of
 from pages.lessons.scara.tabs import derivation, script
+from tests.pages.drawn import assert_along, curves, named
 from tests.support import assert_close
 
 SCENE = load_scene("scara")
@@ -29,7 +29,7 @@ CLAIMS = {
     "offset": lambda f: (
         f["torque_error"] < 1e-12
         and f["operations"] > f["before_operations"]
-        and f["peak_v33"] > f["before_peak_v33"] == 0
+        and f["wrist_centrifugal"] > 1e9 * f["before_wrist_centrifugal"]
     ),
     "rigid": lambda f: f["ratio"] < 1 < f["before_ratio"] and f["ringing"] > 25 * f["before_ringing"],
 }
@@ -96,13 +96,60 @@ def test_every_derivation_step_has_formulas():
     assert list(found) == [step["id"] for step in text.get("derivation")] and all(found.values())
 
 
-def test_the_script_stands_alone_and_agrees_with_the_engine(capsys):
-    v, names = SCENE.settings({"offset": 50, "speed": 6}).values, {}
-    assert "dynamics" not in script(v).split("\n\n")[0]
-    exec(script(v), names)
-    q, qd, qdd = np.random.default_rng(1).normal(size=(3, 4))
-    assert_close(names["inverse_dynamics"](q, qd, qdd), dyn.inverse_dynamics(scara(2, 0.05), q, qd, qdd))
-    cycle = cycle_of(v, Switches(minimal=True))
-    error = np.abs(sample(cycle.controller.path, cycle.t)[0] - cycle.q)[: len(cycle.t) // 2, :3]
-    assert names["worst"] == pytest.approx(error.max(), rel=0.05)
-    assert "largest joint error" in capsys.readouterr().out
+def test_an_arm_that_shakes_itself_apart_still_balances():
+    assert SCENE.play(terms="none", speed=0.4, processor=0.2, servo=80).balance.error < 1e-6
+
+
+def test_every_choice_of_terms_is_counted_on_one_basis_and_says_so():
+    regrouped = SCENE.play(minimal=True).facts["operations"]
+    for terms in ("products", "squares", "q1q2", "none"):
+        run = SCENE.play(terms=terms)
+        assert run.facts["operations"] == SCENE.play(terms=terms, minimal=True).facts["operations"]
+        assert f"takes {regrouped} operations instead of 124" in run.notes[1]
+
+
+def test_the_preset_that_drops_c_when_slow_shows_its_harm():
+    values = next(preset for preset in Text("scara", "en").get("presets") if preset["id"] == "threshold")["values"]
+    run = SCENE.play(**values)
+    assert run.facts["error"] > 5 * SCENE.play(**values | {"drop_slow": False}).facts["error"]
+    assert "slowest period" in run.notes[1]
+
+
+def gripper(q):
+    x = L1 * np.cos(q[:, 0]) + L2 * np.cos(q[:, 0] + q[:, 1])
+    y = L1 * np.sin(q[:, 0]) + L2 * np.sin(q[:, 0] + q[:, 1])
+    return np.c_[x, y, HEIGHT - DROP + (q[:, 3] if q.shape[1] == 4 else 0 * x)]
+
+
+def check_picture(v, run):
+    q = np.column_stack([column for name, column in run.columns.items() if name.startswith("q")])
+    upper_arm, forearm = (shape.points for shape in run.views[0].shapes[-5:-3])
+    assert_close(upper_arm[:, 1], np.c_[L1 * np.cos(q[:, 0]), L1 * np.sin(q[:, 0]), 0 * run.t + HEIGHT])
+    assert_close(forearm[:, 1, :2], gripper(q)[:, :2])
+    if v.study == "model":
+        planned, qd, qdd = sample(pick_and_place(v.speed), run.t)
+        needed = dyn.inverse_dynamics(scara(v.payload, v.offset / 1000), planned, qd, qdd)
+        for i, axis in enumerate(("shoulder", "elbow", "wrist")):
+            assert_close(curves(run, axis, "inertial coriolis centrifugal").sum(axis=1), needed[:, i])
+        assert_close(curves(run, "lift", "inertial gravity").sum(axis=1), needed[:, 3])
+        assert_close(
+            curves(run, "share", "inertial velocity").sum(axis=1) * np.abs(needed[:, 1]).max(), 100 * needed[:, 1]
+        )
+        assert_close(curves(run, "speeds", "shoulder elbow wrist"), qd[:, :3])
+    else:
+        planned = sample(point_to_point(PICK[:2], (PICK + SWING)[:2], swing_time(v.speed)), run.t)[0]
+        assert_close(curves(run, "twist", "shoulder elbow"), 60 * np.degrees(q - planned))
+    miss = gripper(q) - gripper(planned)
+    (arrow,) = named(run.views[0], "error")
+    assert_close(arrow.at, gripper(q))
+    assert_along(arrow.vector, miss)
+    assert_close(curves(run, "tracking", "error")[:, 0], 1000 * np.linalg.norm(miss, axis=1))
+
+
+def check_script(v, run, namespace, printed):
+    assert "import dynamics" not in script(v)
+    if v.study == "rigid":
+        assert namespace["frequency"] == pytest.approx(run.facts["frequency"])
+        assert 1000 * namespace["ringing"] == pytest.approx(run.facts["ringing"], rel=0.05, abs=2e-4)
+    elif run.facts["ending"] != "unstable":
+        assert 1000 * namespace["worst"] == pytest.approx(run.facts["error"], rel=0.03, abs=2e-4)
