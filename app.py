@@ -1,16 +1,12 @@
 """Dynamics Lab. Start it with `dynamics-lab`, or with `streamlit run app.py`."""
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
-from streamlit import net_util
 
-from pages.server import frame, routes, static
+from pages.server import frame, patches, routes, static
 
-# To judge a foreign Origin header, Streamlit would look up this machine's addresses on the internet.
-vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
-# An upload over this size would pass through a temporary file. Streamlit refuses anything so large first.
-MultiPartParser.spool_max_size = 2**30
+patches.make_no_outside_request()
+patches.keep_uploads_in_memory()
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from pages.kit.scene import scene_names
 from pages.kit.text import page_names
@@ -44,6 +45,20 @@ from streamlit.testing.v1 import AppTest
 page = AppTest.from_file("pages/lessons/swing/page.py", default_timeout=60).run()
 assert not page.exception, page.exception
 assert "L = 2" in page.latex[0].value
+"""
+UPLOADS = """
+import io
+
+import streamlit as st
+
+from dynamics import load_urdf
+from pages.kit import intake
+from pages.kit.site import page_text
+
+file = io.BytesIO(st.session_state.contents)
+vars(file).update(name="arm.urdf", file_id=str(len(file.getvalue())), size=len(file.getvalue()))
+token = intake.receive(page_text("pendulum"), file, lambda contents: load_urdf(io.BytesIO(contents)))
+st.text(intake.parsed(token).nv)
 """
 OTHER_PAGES_RUN = """
 from streamlit.testing.v1 import AppTest
@@ -97,6 +112,16 @@ def test_a_page_written_by_the_released_manual_runs_once_it_is_moved(app):
         (app / name).write_text(contents, "utf-8")
     subprocess.run(["sh", "-ec", block(MANUAL, "sh")], cwd=app, check=True)
     python(PLAYS + SHOWS_ITS_TAB, app)
+
+
+def test_an_upload_taken_by_the_released_manual_is_read_and_outlasts_a_bad_one():
+    page = AppTest.from_string(UPLOADS, default_timeout=60)
+    page.session_state.contents = (ROOT / "dynamics/systems/two_arms.urdf").read_bytes()
+    freedoms = page.run().text[0].value
+    assert int(freedoms) > 1 and not page.error
+    page.session_state.contents = b"not a robot"
+    assert page.run().text[0].value == freedoms
+    assert "arm" in page.error[0].value
 
 
 def test_the_app_and_the_engines_errors_need_no_lesson(app):

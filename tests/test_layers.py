@@ -108,7 +108,7 @@ def test_imports_run_one_way(package):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_lessons_and_their_tests_do_not_import_each_other(lesson):
-    own = (f"pages.lessons.{lesson}.tabs", f"tests.pages.lessons.{lesson}")
+    own = (f"pages.lessons.{lesson}", f"tests.pages.lessons.{lesson}")
     for name, other in imports_of(*own):
         if within(other, "pages.lessons", "tests.pages.lessons"):
             assert within(other, *own), f"{name} imports {other}"
@@ -116,7 +116,7 @@ def test_lessons_and_their_tests_do_not_import_each_other(lesson):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_scene_uses_only_the_engine_and_the_scenes_part_of_the_kit(lesson):
-    folder = f"pages.lessons.{lesson}.tabs"
+    folder = f"pages.lessons.{lesson}"
     reached = [f"{folder}.scene"]
     for name in reached:  # the list grows on the way
         for other in IMPORTS[name]:

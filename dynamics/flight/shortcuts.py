@@ -138,6 +138,14 @@ class Gap(NamedTuple):
     position: Array
     turn: Array | None
 
+    @property
+    def farthest(self) -> float:
+        return np.linalg.norm(self.position, axis=1).max()
+
+    @property
+    def widest_turn(self) -> float:
+        return 0.0 if self.turn is None else np.linalg.norm(self.turn, axis=1).max()
+
 
 def gap_between(flown: Flown, ghost: Ghost) -> Gap:
     rows = slice(len(ghost.position))

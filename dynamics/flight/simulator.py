@@ -22,6 +22,7 @@ from dynamics.tracing import Array, Expr, numeric, scalar
 
 FEEDBACK_TOLERANCE = 1e-6  # a controller wipes out old errors, so its flights can take longer steps
 STILL_AIR = 0.1  # m/s: below this airspeed the angles of the airflow are given as zero
+AT_LIMIT = 0.995  # of the motors' top speed
 LAYOUT = Layout(position=3, quaternion=4, w=3, v=3, rotors=4, work=None, losses=None)
 
 
@@ -155,3 +156,9 @@ def fly(flight: Flight, duration: float, rate: float, x0: Array | None = None) -
     rows = numeric(Flight.sample, flight)(t[:, None], x)
     parts = flight.layout.split(x)
     return Flown(t, x, rows, Balance(rows["T"], rows["V"], parts["work"], parts["losses"]))
+
+
+def time_saturated(flight: Flight, flown: Flown) -> float:
+    """The seconds for which some rotor is at its limit."""
+    fastest = flown["rotors"].max(axis=1)
+    return flown.t[1] * np.sum(fastest >= AT_LIMIT * flight.vehicle.max_speed)

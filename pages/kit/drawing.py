@@ -6,8 +6,10 @@ finite. Colours are names from `palette.py`. A `name` is a stable key; its wordi
 (`plots.<name>` for a panel), unless a `label` is given.
 """
 
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from functools import cached_property
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +18,7 @@ from dynamics.energy import Balance
 from dynamics.tracing import Array
 
 Dash = Literal["solid", "dash", "dot"]
+Numbers = Annotated[ArrayLike, "sent to the stage as an array"]
 
 
 @dataclass(kw_only=True)
@@ -30,21 +33,21 @@ class Shape:
 class Line(Shape):
     """Points (k, d) that stay, or (N, k, d) that move. A rigid outline is sent once, with its `R` and `origin`."""
 
-    points: ArrayLike
+    points: Numbers
     width: float = 4  # pixels
     dash: Dash = "solid"
     fill: bool = False
     markers: float = 0  # a dot this many pixels wide at each point
     run: int = 0  # lift the pen after every `run` points: 2 draws separate segments
-    R: ArrayLike | None = None  # (N, d, d)
-    origin: ArrayLike | None = None  # (N, d)
+    R: Numbers | None = None  # (N, d, d)
+    origin: Numbers | None = None  # (N, d)
 
 
 @dataclass
 class Dot(Shape):
     """A marker at (d,) or (N, d). With size 0 it is only its text. A 2-D `handle` can be dragged: see `Scene.pose`."""
 
-    at: ArrayLike
+    at: Numbers
     size: float = 12
     symbol: str = "circle"  # any Plotly marker symbol
     text: str = ""
@@ -55,8 +58,8 @@ class Dot(Shape):
 class Arrow(Shape):
     """From `at` along `vector`, each (d,) or (N, d), already scaled to metres."""
 
-    at: ArrayLike
-    vector: ArrayLike
+    at: Numbers
+    vector: Numbers
     width: float = 2.5
     text: str = ""
 
@@ -65,7 +68,7 @@ class Arrow(Shape):
 class Trail(Shape):
     """Where a point (N, d) has been in the last `seconds`."""
 
-    points: ArrayLike
+    points: Numbers
     seconds: float = 2.0
     width: float = 1.5
 
@@ -76,7 +79,7 @@ class View:
 
     shapes: list[Shape]
     reach: float | tuple[float, float]  # half of the width and height that must be in sight
-    centre: ArrayLike = (0.0, 0.0, 0.0)  # (d,), or (N, d) to follow something
+    centre: Numbers = (0.0, 0.0, 0.0)  # (d,), or (N, d) to follow something
     camera: tuple[float, float] | None = None
     title: str = ""
 
@@ -86,10 +89,10 @@ class Curve:
     """y (N,) against time; or against its own `x`, in a plot that has an `x_label`."""
 
     name: str
-    y: ArrayLike
+    y: Numbers
     colour: str = ""
     dash: Dash = "solid"
-    x: ArrayLike | None = None
+    x: Numbers | None = None
     label: str | None = None
     wrap: float = 0  # the period of a wrapped angle in x or y: no line is drawn across the jump
     markers: bool = False  # dots, not a line
@@ -116,7 +119,7 @@ class Table:
 
     name: str
     unit: str
-    values: ArrayLike
+    values: Numbers
     rows: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
     heat: bool = False
@@ -128,7 +131,7 @@ class Term:
     """A symbol over its value at the cursor: a number (N,), a column (N, rows) or a matrix (N, rows, columns)."""
 
     symbol: str
-    value: ArrayLike
+    value: Numbers
     colour: str = "ink"
 
 
@@ -147,10 +150,31 @@ class Readout:
     """A number, or one for each sample, in the corner of the motion."""
 
     name: str
-    value: ArrayLike
+    value: Numbers
     unit: str = ""
     digits: int = 4
     label: str | None = None
+
+
+class Facts(Mapping[str, Any]):
+    """The numbers that a walkthrough quotes: `work_out(*inputs)`, called when the first of them is read."""
+
+    def __init__(self, work_out: Callable[..., Mapping[str, Any]], *inputs: Any) -> None:
+        self._work_out = work_out
+        self._inputs = inputs
+
+    @cached_property
+    def _found(self) -> Mapping[str, Any]:
+        return self._work_out(*self._inputs)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._found[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._found)
+
+    def __len__(self) -> int:
+        return len(self._found)
 
 
 @dataclass
@@ -164,7 +188,7 @@ class Run:
     readouts: list[Readout] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # a line on what is going on, such as saturation
     balance: Balance | None = None
-    facts: dict[str, Any] = field(default_factory=dict)  # numbers for walkthrough steps and tests; never sent
+    facts: Mapping[str, Any] = field(default_factory=dict)  # for walkthrough steps and tests: see `Facts`
     columns: dict[str, ArrayLike] = field(default_factory=dict)  # CSV columns beyond the curves: {"theta (deg)": ...}
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.kit import desk
 from pages.kit.context import Context
@@ -57,7 +58,7 @@ def work(text: Text, file: File, step: str, choices: Hashable, make: Callable[[]
         return file.work(step, choices, make)
 
 
-def receive(text: Text, slot: Slot, parse: Callable[[bytes], Any]) -> None:
+def read(text: Text, slot: Slot, parse: Callable[[bytes], Any]) -> None:
     """Read a file that needs no choices, and put it on the stage."""
     if file := slot.file:
         outcome = work(text, file, RESULT, (), lambda: (parse(file.read()), len(file.read())))
@@ -95,3 +96,23 @@ def complain(text: Text, slot: Slot) -> None:
         if shown := slot.result(RESULT):
             message += words("still_shown", name=shown[0].name)
         st.error(literal(message))
+
+
+def receive(text: Text, file: UploadedFile | None, parse: Callable[[bytes], Any], choices: Hashable = ()) -> str | None:
+    """All the steps in one, for a page with its own `st.file_uploader`: the token of `parse(contents)`.
+
+    Such a file does not survive a reload. `parse` runs once for each file and set of `choices` on how to read it.
+    """
+    slot: Slot = st.session_state.setdefault(f"upload:{text.page}", Slot(text.page))
+    if file is None:
+        while slot.file:
+            slot.remove()
+        return None
+    if slot.file is None or slot.file.id != file.file_id:
+        slot.put(file.name[-_LONGEST_NAME:], b"")  # Streamlit holds the contents
+    assert slot.file is not None
+    slot.file.id = file.file_id
+    if slot.file.work(RESULT, choices, lambda: (parse(file.getvalue()), file.size)).token:
+        slot.accept()
+    complain(text, slot)
+    return token(slot)

@@ -12,10 +12,17 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 TORQUE_TERMS = ("inertial", "coriolis", "centrifugal", "gravity", "friction", "spring", "external")
 
 
-def energy_plot(balance: Balance) -> Plot:
-    curves = [Curve("kinetic", balance.kinetic), Curve("potential", balance.potential)]
-    curves += [Curve("energy", balance.total, "ink"), Curve("work", balance.work, dash="dash")]
-    return Plot("energy", "J", [*curves, Curve("losses", balance.losses, dash="dash")])
+def energy_plot(balance: Balance, lean: bool = False) -> Plot:
+    """A `lean` plot shows the work and the losses only if there are any."""
+    curves = [
+        Curve("kinetic", balance.kinetic),
+        Curve("potential", balance.potential),
+        Curve("energy", balance.total, "ink"),
+    ]
+    for name, exchanged in (("work", balance.work), ("losses", balance.losses)):
+        if not lean or exchanged.any():
+            curves.append(Curve(name, exchanged, dash="dash"))
+    return Plot("energy", "J", curves)
 
 
 def mass_plot(M: Array, unit: str = "kg·m²") -> Plot:

@@ -78,7 +78,7 @@ class Scene:
         facts: dict[str, Any] = {}
         for prefix, raw in (("", step.get("values", {})), ("before_", step.get("compare"))):
             if raw is not None:
-                found = self.settings(raw).values | self.play(lang, **raw).facts
+                found = {**self.settings(raw).values, **self.play(lang, **raw).facts}
                 facts |= {prefix + name: value for name, value in found.items()}
         return facts
 

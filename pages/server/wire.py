@@ -5,17 +5,22 @@ In the header an array is `{"at": offset, "shape": [...]}`, and every name has b
 
 import json
 import struct
+from dataclasses import fields
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from dynamics import InputError
-from pages.kit.drawing import Curve, Equation, Plot, Readout, Run, Shape, Table
+from pages.kit.drawing import Curve, Equation, Numbers, Plot, Readout, Run, Shape, Table
 from pages.kit.legend import colour_of, label_of
 from pages.kit.palette import COLOURS
 from pages.kit.text import Text
 
-_ARRAYS = {"t", "points", "R", "origin", "at", "vector", "centre", "x", "y", "values", "value"}
+
+@cache
+def _array_fields(kind: type) -> set[str]:
+    return {field.name for field in fields(kind) if field.type in (Numbers, Numbers | None)}
 
 
 class _Packer:
@@ -40,10 +45,14 @@ class _Packer:
             return item
         packed: dict[str, Any] = {"kind": type(item).__name__.lower()}
         for key, value in vars(item).items():
-            if value is not None:
-                packed[key] = (
-                    self.array(value) if key in _ARRAYS else self.pack(value) if type(value) is list else value
-                )
+            if value is None:
+                continue
+            if key in _array_fields(type(item)):
+                packed[key] = self.array(value)
+            elif isinstance(value, list):
+                packed[key] = self.pack(value)
+            else:
+                packed[key] = value
         if isinstance(item, Plot | Table | Curve | Readout | Equation | Shape) and item.name:
             packed["label"] = label_of(item, self.text)
         if "colour" in packed:

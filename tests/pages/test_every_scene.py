@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from dynamics import InputError
+from pages.kit.drawing import Facts
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import LANGUAGES, Text
 from pages.server import answers, wire
@@ -119,3 +120,11 @@ def test_questions_and_topics_link_to_real_scenes(name):
             if key in link:
                 assert link.pop(key) in [item["id"] for item in text.get(f"{key}s")]
         assert not load_scene(name).settings({k: v for k, v in link.items() if k not in RESERVED}).problems
+
+
+@pytest.mark.parametrize("name", [name for name in scene_names() if Text(name, "en").get("page.core")])
+def test_a_slider_never_works_out_the_walkthroughs_facts(name, monkeypatch):
+    run = load_scene(name).play()
+    assert isinstance(run.facts, Facts)
+    monkeypatch.setattr(Facts, "_found", property(lambda self: pytest.fail("the facts were worked out")))
+    assert answers.run(answers.Ask(name))

@@ -9,8 +9,7 @@ from dynamics import InputError
 from dynamics.energy import Balance, potential_energy
 from dynamics.model import Model
 from dynamics.tracing import Array, numeric
-from pages.kit.drawing import Dot, Line, Plot, Shape
-from pages.kit.for_scenes.plots import lean_energy_plot
+from pages.kit.drawing import Dot, Line, Shape
 
 FULL_TURN = (-360, 360)  # degrees
 MOST_SAMPLES = 20_000
@@ -41,10 +40,6 @@ def check_length(duration: float, rate: float) -> None:
 def above_rest(model: Model, balance: Balance) -> Balance:
     """The same books with V counted from the hanging pose, so that a small swing's T and V share a scale."""
     return replace(balance, potential=balance.potential - numeric(potential_energy, model)(model.neutral()))
-
-
-def energy_plot(model: Model, balance: Balance) -> Plot:
-    return lean_energy_plot(above_rest(model, balance))
 
 
 def protractor(radius: float) -> list[Shape]:

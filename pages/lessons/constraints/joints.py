@@ -27,7 +27,6 @@ from pages.kit.drawing import (
     circle,
     through,
 )
-from pages.kit.for_scenes.plots import lean_energy_plot
 from pages.kit.text import Text
 
 DURATION = 6.0
@@ -128,7 +127,7 @@ def run(v: Values, text: Text) -> Run:
     motion = simulate(model, model.neutral(), numeric(kicked, model, v.kick)(model.neutral()), DURATION, rate=40)
     found = frames(model, motion.q)
     shapes = _bricks(names, found, text)
-    energy = lean_energy_plot(motion.balance)
+    energy = panels.energy_plot(motion.balance, lean=True)
     free = sum(JOINTS[name].nv for name in names)
     held = 6 * len(names) - free
 

@@ -10,10 +10,10 @@ from dynamics.kinematics import frames
 from dynamics.simulation import simulate
 from dynamics.systems.cartesian import cartesian_pendulum, joint_tensions
 from dynamics.tracing import Array, numeric
+from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Dot, Line, Plot, Readout, Run, Shape, Table, Trail, View, circle, through
 from pages.kit.for_scenes.plane import heading
-from pages.kit.for_scenes.plots import lean_energy_plot
 from pages.kit.text import Text
 from pages.lessons.constraints import parts
 
@@ -102,7 +102,7 @@ def run(v: Values, text: Text) -> Run:
         [
             _force_plots(tension, recovered, motion.lam, squared, text),
             [parts.drift_plot(coarse, "m²" if squared else "m"), _both_forms(tension[:, 0], stretched[:, 0])],
-            [lean_energy_plot(motion.balance)],
+            [panels.energy_plot(motion.balance, lean=True)],
         ],
         parts.equations(motion, count, "N"),
         readouts=[Readout("rod_length", stretched[:, 0], "m", 5), Readout("apart", apart, "m", 2)],

@@ -7,11 +7,11 @@ from dynamics.constraints.mechanism import Mechanism
 from dynamics.constraints.motion import ConstrainedMotion, simulate_constrained
 from dynamics.integrators import sample_times
 from dynamics.systems.skate import skate, wheel
+from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Curve, Dot, Line, Plot, Readout, Run, Shape, Trail, View, circle
 from pages.kit.for_scenes.framing import box_around
 from pages.kit.for_scenes.plane import turned
-from pages.kit.for_scenes.plots import lean_energy_plot
 from pages.kit.text import Text
 from pages.lessons.constraints import parts
 
@@ -32,7 +32,7 @@ def _run(mechanism: Mechanism, motion: ConstrainedMotion, view: View, plot: Plot
         [
             [plot],
             [Plot("grip", "N", [Curve("lambda", motion.lam[:, 0], "constraint", label="λ")])],
-            [lean_energy_plot(motion.balance)],
+            [panels.energy_plot(motion.balance, lean=True)],
         ],
         parts.equations(motion, count, unit),
         readouts=[Readout("speeds", count.freedoms), Readout("reachable", reachable)],
@@ -61,7 +61,7 @@ def run_skate(v: Values, text: Text) -> Run:
         view = View(shapes, _WIDEST / 3, blade)
     place = Plot("place", "m", [Curve("across", blade[:, 0]), Curve("uphill", blade[:, 1], "green")])
     run = _run(mechanism, motion, view, place, "N, N, N·m", text("notes.skate"))
-    run.facts |= {"across": blade[-1, 0], "descent": -blade[:, 1].min()}
+    run.facts = {**run.facts, "across": blade[-1, 0], "descent": -blade[:, 1].min()}
     run.columns = {"theta (deg)": np.degrees(motion.q[:, 2])}
     return run
 
@@ -85,5 +85,5 @@ def run_wheel(v: Values, text: Text) -> Run:
     rolled = [Curve("x", x, label="x"), Curve("arc", -RADIUS * theta, "orange", "dash", label="−rθ")]
     view = box_around(0.2, ground, hub + RADIUS * up).view(shapes)
     run = _run(mechanism, motion, view, Plot("rolled", "m", rolled), "N, N·m", text("notes.wheel"))
-    run.facts |= {"rolled": x[-1], "arc": -RADIUS * theta[-1]}
+    run.facts = {**run.facts, "rolled": x[-1], "arc": -RADIUS * theta[-1]}
     return run

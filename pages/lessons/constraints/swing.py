@@ -7,10 +7,10 @@ from dynamics.constraints.motion import simulate_constrained
 from dynamics.integrators import sample_times
 from dynamics.kinematics import frames
 from dynamics.systems.linkages import SWING_SPAN, swing
+from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Dot, Line, Plot, Run, Shape, through
 from pages.kit.for_scenes.framing import box_around
-from pages.kit.for_scenes.plots import lean_energy_plot
 from pages.kit.text import Text
 from pages.lessons.constraints import parts
 
@@ -37,7 +37,7 @@ def run(v: Values, text: Text) -> Run:
     sizes = [Curve(name, np.linalg.norm(force, axis=1), _COLOURS[name]) for name, force in forces.items()]
     angle = Plot("swing_angle", "°", [Curve("left", np.degrees(motion.q[:, 0]), _COLOURS["left"])])
     loads = Plot("pin_forces", "N", sizes)
-    energy = lean_energy_plot(motion.balance)
+    energy = panels.energy_plot(motion.balance, lean=True)
     parts.hold_at_dead_point(motion, angle, loads, energy)
     corners = np.array([(-SWING_SPAN / 2 - 0.8 * v.L, -v.L), (SWING_SPAN / 2 + 0.8 * v.L, 0)])
     return Run(

@@ -10,18 +10,12 @@ from dynamics.simulation import Motion
 from dynamics.tracing import Array, numeric
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import (
-    Curve,
-    Equation,
-    Plot,
-    Readout,
-    Run,
-    Term,
-)
+from pages.kit.drawing import Curve, Equation, Facts, Plot, Readout, Run, Term
 from pages.kit.for_scenes.arm import reach_for
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
 from pages.lessons.coriolis.controls import CONTROLS
+from pages.lessons.coriolis.facts import arm_facts, carried_facts
 from pages.lessons.coriolis.model import PARTS, motion_of
 from pages.lessons.coriolis.view import AIM_TIME, arm_view, rod_views, table_views
 
@@ -43,16 +37,6 @@ def _split_equation(text: Text, split: dict[str, Array], terms: dict[str, Array]
     return Equation("split", [*parts, "=", Term("τ", terms["total"])], "N·m")
 
 
-def _arm_facts(motion: Motion, split: dict[str, Array], terms: dict[str, Array]) -> dict[str, float]:
-    elbow = np.degrees(motion.q[:, 1])
-    net_force = sum(split[f"{name}_force"] for name in PARTS)
-    facts = {"elbow_low": elbow.min(), "elbow_early": elbow[15], "net_force": np.linalg.norm(net_force, axis=1).max()}
-    torques = {name: split[name] for name in PARTS} | {"total": terms["total"]}
-    for name, torque in torques.items():
-        facts[f"{name}1"], facts[f"{name}2"] = np.abs(torque).max(axis=0)
-    return facts
-
-
 def _arm_run(v: Values, text: Text, arm: Model, motion: Motion, terms: dict[str, Array]) -> Run:
     split = numeric(velocity_terms, arm)(motion.q, motion.qd)
     shoulder, elbow = np.degrees(motion.q).T
@@ -69,7 +53,7 @@ def _arm_run(v: Values, text: Text, arm: Model, motion: Motion, terms: dict[str,
         readouts=[Readout("elbow_angle", panels.wrapped(elbow), "°")],
         notes=[text("notes.arm")],
         balance=motion.balance,
-        facts=_arm_facts(motion, split, terms),
+        facts=Facts(arm_facts, motion, split, terms),
         columns={"q1 (deg)": shoulder, "q2 (deg)": elbow, "qd2 (rad/s)": motion.qd[:, 1]},
     )
 
@@ -96,19 +80,6 @@ def _carried_notes(v: Values, text: Text, motion: Motion) -> list[str]:
     return notes
 
 
-def _carried_facts(motion: Motion, seen: dict[str, Array]) -> dict[str, float]:
-    coriolis = np.linalg.norm(seen["coriolis"], axis=1)
-    return {
-        "coriolis_start": coriolis[0],
-        "coriolis_end": coriolis[-1],
-        "x_end": seen["position"][-1, 0],
-        "r_end": np.hypot(*seen["position"][-1]),
-        "speed_end": np.linalg.norm(motion.qd[-1, 1:]),
-        "torque_end": motion.tau[-1, 0],
-        "kinetic_change": np.ptp(seen["kinetic"]),
-    }
-
-
 def _position_columns(seen: dict[str, Array]) -> dict[str, ArrayLike]:
     x, y = seen["position"].T
     return {"x_rotating (m)": x, "y_rotating (m)": y}
@@ -133,7 +104,7 @@ def _table_run(v: Values, text: Text, model: Model, motion: Motion) -> Run:
         equations=[Equation("rotating", newton, "N")],
         notes=_carried_notes(v, text, motion),
         balance=motion.balance,
-        facts=_carried_facts(motion, seen),
+        facts=Facts(carried_facts, motion, seen),
         columns=_position_columns(seen),
     )
 
@@ -160,7 +131,7 @@ def _bead_run(v: Values, text: Text, model: Model, motion: Motion, terms: dict[s
         readouts=[Readout("rod_force", push, "N", 3)],
         notes=_carried_notes(v, text, motion),
         balance=motion.balance,
-        facts=_carried_facts(motion, seen),
+        facts=Facts(carried_facts, motion, seen),
         columns=_position_columns(seen),
     )
 

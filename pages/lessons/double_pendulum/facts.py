@@ -5,18 +5,19 @@ from typing import Any
 import numpy as np
 
 from dynamics.analysis import oscillation
-from dynamics.model import Model
 from dynamics.simulation import Motion
 from dynamics.tracing import Array
+from pages.kit.controls import Values
+from pages.lessons.double_pendulum.model import model_of, parting_time
 
 
-def _facts(model: Model, motion: Motion, terms: dict[str, Array]) -> dict[str, Any]:
-    modes = oscillation.normal_modes(model)
+def facts_of(v: Values, motion: Motion, terms: dict[str, Array], gap: Array | None) -> dict[str, Any]:
+    modes = oscillation.normal_modes(model_of(v, v.angles))
     theta = np.degrees(motion.q)
     slow, fast = 2 * np.pi / modes.omega
     beat = 2 * np.pi / (modes.omega[1] - modes.omega[0])
     quiet = np.abs(motion.t - min(beat / 2, motion.t[-1])) < fast / 2  # one swing, half a beat in
-    return {
+    facts = {
         "freedoms": len(modes.omega),
         "slow_period": slow,
         "fast_period": fast,
@@ -32,3 +33,11 @@ def _facts(model: Model, motion: Motion, terms: dict[str, Array]) -> dict[str, A
         "final_angles": theta[-1],
         "residual": motion.balance.error,
     }
+    if gap is None:
+        return facts | {"period": oscillation.measured_period(motion)}
+    facts["offset"] = 10.0**v.offset_power
+    facts["widest_gap"] = gap.max()
+    parted = parting_time(motion, gap)
+    if np.isfinite(parted):
+        facts["parted"] = parted
+    return facts

@@ -14,6 +14,7 @@ from pages.kit.for_scenes.hanging import check_length
 
 SAMPLE_RATE = 40.0
 ROUNDING = 1e-14
+PARTED = 30.0  # degrees: a gap that anyone can see
 
 
 def model_of(v: Values, angles: str = "absolute") -> Model:
@@ -43,3 +44,8 @@ def twin_of(v: Values, motion: Motion, offset: float) -> tuple[Array, Array]:
     """Its angles, and its gap. The offset and the gap are in degrees; a log axis needs a gap above zero."""
     q, gap = chaos.twin(model_of(v), motion, np.radians(offset), np.sqrt(v.L1 / v.g))
     return q, np.maximum(np.degrees(gap), ROUNDING)
+
+
+def parting_time(motion: Motion, gap: Array) -> float:
+    """When the twin goes its own way, or infinity if it never does."""
+    return np.where(gap > PARTED, motion.t, np.inf).min()

@@ -7,16 +7,14 @@ from dynamics.equations import torque_terms
 from dynamics.tracing import numeric
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Curve, Plot, Readout, Run, Table
-from pages.kit.for_scenes.hanging import angle_of, energy_plot, hanging
+from pages.kit.drawing import Curve, Facts, Plot, Readout, Run, Table
+from pages.kit.for_scenes.hanging import above_rest, angle_of, hanging
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
 from pages.lessons.double_pendulum.controls import CONTROLS
-from pages.lessons.double_pendulum.facts import _facts
-from pages.lessons.double_pendulum.model import in_relative_angles, model_of, release, twin_of
+from pages.lessons.double_pendulum.facts import facts_of
+from pages.lessons.double_pendulum.model import in_relative_angles, model_of, parting_time, release, twin_of
 from pages.lessons.double_pendulum.view import view
-
-PARTED = 30.0  # degrees: a gap that anyone can see
 
 
 def run(v: Values, text: Text) -> Run:
@@ -26,7 +24,6 @@ def run(v: Values, text: Text) -> Run:
     shown = in_relative_angles(motion) if v.angles == "relative" else motion
     model = model_of(v, v.angles)
     terms = numeric(torque_terms, model)(shown.q, shown.qd, shown.qdd)
-    facts = _facts(model, motion, terms)
 
     q = panels.wrapped(np.degrees(shown.q)).T
     second = "θ₂" if v.angles == "absolute" else "θ₂ − θ₁"
@@ -36,15 +33,13 @@ def run(v: Values, text: Text) -> Run:
     readouts = [Readout(curve.name, curve.y, "°", label=curve.label) for curve in angles]
     notes = []
     if gap is not None:
-        facts |= {"offset": offset, "widest_gap": gap.max()}
-        if gap.max() > PARTED:
-            facts["parted"] = motion.t[np.argmax(gap > PARTED)]
         first.insert(0, Plot("separation", "°", [Curve("gap", gap, "orange")], log_y=True))
-        notes = [text("notes.parted" if "parted" in facts else "notes.together", **facts)]
+        parted = parting_time(motion, gap)
+        key = "notes.together" if parted == np.inf else "notes.parted"
+        notes = [text(key, offset=offset, widest_gap=gap.max(), parted=parted)]
     else:
-        facts["period"] = oscillation.measured_period(motion)
-        readouts += [Readout(name, facts[name], "s") for name in ("slow_period", "fast_period")]
-
+        slow, fast = 2 * np.pi / oscillation.normal_modes(model).omega
+        readouts += [Readout("slow_period", slow, "s"), Readout("fast_period", fast, "s")]
     damped = ("friction",) if v.b else ()
     kinds = ("inertial", "coriolis", "centrifugal", "gravity", *damped)
     return Run(
@@ -52,7 +47,7 @@ def run(v: Values, text: Text) -> Run:
         [view(v, motion, twin)],
         [
             first,
-            [energy_plot(model, motion.balance)],
+            [panels.energy_plot(above_rest(model, motion.balance), lean=True)],
             [panels.mass_plot(terms["M"])],
             [panels.torque_plot(name, terms, i, kinds) for i, name in enumerate(("torque", "torque2"))],
         ],
@@ -60,7 +55,7 @@ def run(v: Values, text: Text) -> Run:
         readouts,
         notes,
         balance=motion.balance,
-        facts=facts,
+        facts=Facts(facts_of, v, motion, terms, gap),
         columns={f"theta{i + 1} (deg)": np.degrees(motion.q[:, i]) for i in range(2)}
         | {f"omega{i + 1} (rad/s)": motion.qd[:, i] for i in range(2)},
     )

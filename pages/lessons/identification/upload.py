@@ -15,7 +15,7 @@ _URDF_MEGABYTES = 5
 
 def _robot(text: Text, slot: Slot) -> None:
     intake.uploader(text, slot, text("own.robot_file"), _URDF_MEGABYTES)
-    intake.receive(text, slot, from_urdf)
+    intake.read(text, slot, from_urdf)
     intake.complain(text, slot)
     if upload := intake.parsed(intake.token(slot)):
         st.success(text("own.robot_loaded", count=len(upload.base()), total=len(upload.base().standard)))

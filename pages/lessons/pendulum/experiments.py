@@ -11,8 +11,8 @@ from pages.kit.drawing import Curve, Plot
 from pages.kit.for_scenes.hanging import above_rest
 from pages.kit.for_tabs.pendulums import change_buttons, preset_buttons, table, varied
 from pages.kit.palette import nth
-from pages.lessons.pendulum.model import ROUNDING, Swing
-from pages.lessons.pendulum.scene import SCENE, drift, table_rows
+from pages.lessons.pendulum.model import ROUNDING, Swing, drift
+from pages.lessons.pendulum.scene import SCENE, table_rows
 
 COLOURS = {"euler": "red", "semi_implicit": "orange", "rk4": "blue", "adaptive": "green"}
 STEPS_MS = (1, 2, 5, 10, 20, 50, 100, 200, 500)

@@ -5,26 +5,27 @@ from typing import Any
 import numpy as np
 
 from dynamics.analysis import oscillation
-from dynamics.simulation import Motion
-from dynamics.tracing import Array
-from pages.lessons.pendulum.model import ROUNDING, Swing
+from pages.lessons.pendulum.model import ROUNDING, Swing, Trial
 
 
-def _facts(swing: Swing, motion: Motion, pull: Array) -> dict[str, Any]:
+def facts_of(swing: Swing, trial: Trial) -> dict[str, Any]:
     """The periods are left out where they do not exist."""
     v = swing.v
+    motion = trial.motion
     theta = np.degrees(motion.q[:, 0])
     gained = motion.energy[-1] - motion.energy[0]
     above_bottom = motion.energy[0] + swing.inertia * swing.omega**2
     facts = {
-        "small_period": 2 * np.pi / swing.omega,
-        "zeta": v.c / (2 * swing.omega),
-        "energy_ratio": float(oscillation.energy_ratio(swing.omega, *swing.start)),
+        "small_period": swing.small_period,
+        "zeta": swing.zeta,
+        "energy_ratio": swing.energy_ratio,
         "inertia": swing.inertia,
         "final_angle": theta[-1],
         "highest": np.abs(theta).max(),
-        "most_tension": pull.max(),
-        "least_tension": pull.min(),
+        "most_tension": trial.tension.max(),
+        "least_tension": trial.tension.min(),
+        "drift": trial.drift.max(),
+        "cut_short": trial.cut_short,
         "weight": v.m * v.g,
         "energy_gain": gained / max(above_bottom, ROUNDING),
     }
@@ -32,8 +33,8 @@ def _facts(swing: Swing, motion: Motion, pull: Array) -> dict[str, Any]:
     peaks = np.abs(np.degrees(turning_angles))
     if len(peaks) > 4:
         facts |= {"second_peak": peaks[2], "third_peak": peaks[4], "kept": peaks[4] / peaks[2], "last_peak": peaks[-1]}
-    if period := oscillation.measured_period(motion):
-        facts |= {"period": period, "excess": period / facts["small_period"] - 1}
-    if not v.tau and np.isfinite(exact := oscillation.exact_period(swing.omega, *swing.start)):
-        facts["exact_period"] = float(exact)
+    if trial.period is not None:
+        facts |= {"period": trial.period, "excess": trial.period / swing.small_period - 1}
+    if not v.tau and np.isfinite(swing.exact_period):
+        facts["exact_period"] = swing.exact_period
     return facts

@@ -9,8 +9,8 @@ from dynamics.analysis import oscillation
 from dynamics.fixed_step import march
 from dynamics.model import Model
 from dynamics.simulation import FRAME_RATE, ConstantTorque, Motion, simulate
-from dynamics.systems.pendulum import single_link
-from dynamics.tracing import Array
+from dynamics.systems.pendulum import single_link, tension
+from dynamics.tracing import Array, numeric
 from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.for_scenes.hanging import check_length
@@ -60,6 +60,24 @@ class Swing:
         """Where the torque holds the small-angle model."""
         return self.v.tau / (self.inertia * self.omega**2)
 
+    @property
+    def zeta(self) -> float:
+        """The damping ratio."""
+        return self.v.c / (2 * self.omega)
+
+    @property
+    def energy_ratio(self) -> float:
+        return float(oscillation.energy_ratio(self.omega, *self.start))
+
+    @property
+    def small_period(self) -> float:
+        return 2 * np.pi / self.omega
+
+    @property
+    def exact_period(self) -> float:
+        """Without the damping and the torque."""
+        return float(oscillation.exact_period(self.omega, *self.start))
+
     def accurate(self) -> Motion:
         """A torque can spin a pendulum up without limit, so the run ends early once it covers a radian a sample."""
         duration = self.v.duration
@@ -85,3 +103,29 @@ class Swing:
 
     def envelope(self, t: Array) -> Array:
         return oscillation.envelope(self.omega, self.v.c, *self.start, t)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One run, by the chosen method."""
+
+    motion: Motion
+    accurate: Motion  # the same motion, unless the steps are fixed
+    cut_short: bool
+    tension: Array
+    drift: Array
+    period: float | None
+
+
+def drift(motion: Motion, accurate: Motion) -> Array:
+    """How far the energy balance is out, as a fraction of the true motion's scale, and no less than rounding."""
+    return np.maximum(np.abs(motion.balance.residual) / accurate.balance.scale, ROUNDING)
+
+
+def trial_of(swing: Swing) -> Trial:
+    v = swing.v
+    accurate = swing.accurate()
+    end = accurate.t[-1]
+    motion = accurate if v.method == "adaptive" else swing.stepped(v.method, v.h / 1000, end)
+    pull = numeric(tension, swing.model)(motion.q, motion.qd, motion.qdd)[:, 0]
+    return Trial(motion, accurate, end < v.duration, pull, drift(motion, accurate), oscillation.measured_period(motion))

@@ -1,33 +1,25 @@
 """The scene: from the controls' values to all that the stage shows."""
 
-from typing import Any
-
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
 from dynamics.analysis import oscillation
 from dynamics.equations import torque_terms
 from dynamics.simulation import Motion
-from dynamics.systems.pendulum import tension
 from dynamics.tracing import Array, numeric
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Curve, Plot, Readout, Run, Table
-from pages.kit.for_scenes.hanging import angle_of, energy_plot
+from pages.kit.drawing import Curve, Facts, Plot, Readout, Run, Table
+from pages.kit.for_scenes.hanging import above_rest, angle_of
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
 from pages.lessons.pendulum.controls import CONTROLS
-from pages.lessons.pendulum.facts import _facts
-from pages.lessons.pendulum.model import ROUNDING, Swing
+from pages.lessons.pendulum.facts import facts_of
+from pages.lessons.pendulum.model import Swing, Trial, trial_of
 from pages.lessons.pendulum.view import view
 
 TABLE_EVERY = 0.5  # s
 TABLE_ROWS = 11
-
-
-def drift(motion: Motion, accurate: Motion) -> Array:
-    """How far the energy's books are out, as a fraction of the true motion's scale, and no less than rounding."""
-    return np.maximum(np.abs(motion.balance.residual) / accurate.balance.scale, ROUNDING)
 
 
 def table_rows(motion: Motion) -> list[int]:
@@ -37,22 +29,22 @@ def table_rows(motion: Motion) -> list[int]:
     return np.unique(nearest).tolist()
 
 
-def _notes(swing: Swing, motion: Motion, facts: dict[str, Any], text: Text) -> list[str]:
+def _notes(swing: Swing, trial: Trial, text: Text) -> list[str]:
     v = swing.v
     free = not (v.c or v.tau)
     cases = {
-        "too_fast": facts["cut_short"],
+        "too_fast": trial.cut_short,
         "fixed_step": v.method != "adaptive",
-        "separatrix": free and abs(facts["energy_ratio"] - 1) < 1e-5,
-        "over_the_top": free and facts["energy_ratio"] > 1,
-        "critical": abs(facts["zeta"] - 1) < 0.005,
-        "overdamped": facts["zeta"] > 1,
-        "no_period": "period" not in facts,
-        "slack": v.body == "point" and facts["least_tension"] < -1e-6,
+        "separatrix": free and abs(swing.energy_ratio - 1) < 1e-5,
+        "over_the_top": free and swing.energy_ratio > 1,
+        "critical": abs(swing.zeta - 1) < 0.005,
+        "overdamped": swing.zeta > 1,
+        "no_period": trial.period is None,
+        "slack": v.body == "point" and trial.tension.min() < -1e-6,
     }
     for name, holds in cases.items():
         if holds:
-            return [text(f"notes.{name}", t=motion.t[-1], **v, **facts)]
+            return [text(f"notes.{name}", t=trial.motion.t[-1], h=v.h, drift=trial.drift.max(), zeta=swing.zeta)]
     return []
 
 
@@ -67,11 +59,11 @@ def _ghost(swing: Swing, t: Array, accurate: Motion) -> Curve:
     return Curve(name, panels.wrapped(np.degrees(theta)), "orange", "dash", wrap=360)
 
 
-def _angle_plot(swing: Swing, motion: Motion, ghost: Curve | None, facts: dict[str, Any]) -> Plot:
+def _angle_plot(swing: Swing, motion: Motion, ghost: Curve | None) -> Plot:
     curves = [Curve("theta", panels.wrapped(np.degrees(motion.q[:, 0])), "blue", wrap=360)]
     if ghost:
         curves.append(ghost)
-    if 0 < facts["zeta"] < 0.7 and facts["highest"] < 180 and not swing.v.tau:
+    if 0 < swing.zeta < 0.7 and np.abs(motion.q).max() < np.pi and not swing.v.tau:
         curves.append(Curve("envelope", np.degrees(swing.envelope(motion.t)), "red", "dot"))
     return Plot("angle", "°", curves)
 
@@ -94,22 +86,22 @@ def _table(motion: Motion) -> Table:
     return Table("table", "°", angles[None], ["θ"], [f"{t:.3g} s" for t in motion.t[rows]])
 
 
-def _readouts(v: Values, facts: dict[str, Any], pull: Array, text: Text) -> list[Readout]:
-    labels = {"exact_period": text("labels.undamped_period")} if v.c else {}
-    names = [name for name in ("period", "exact_period", "small_period") if name in facts]
-    periods = [Readout(name, facts[name], "s", label=labels.get(name)) for name in names]
-    return [*periods, Readout("tension", pull, "N")]
+def _readouts(swing: Swing, trial: Trial, text: Text) -> list[Readout]:
+    readouts = []
+    if trial.period is not None:
+        readouts.append(Readout("period", trial.period, "s"))
+    if not swing.v.tau and np.isfinite(swing.exact_period):
+        label = text("labels.undamped_period") if swing.v.c else None
+        readouts.append(Readout("exact_period", swing.exact_period, "s", label=label))
+    return [*readouts, Readout("small_period", swing.small_period, "s"), Readout("tension", trial.tension, "N")]
 
 
 def run(v: Values, text: Text) -> Run:
     swing = Swing.of(v)
     fixed = v.method != "adaptive"
-    accurate = swing.accurate()
-    motion = swing.stepped(v.method, v.h / 1000, accurate.t[-1]) if fixed else accurate
+    trial = trial_of(swing)
+    motion, accurate, pull, error = trial.motion, trial.accurate, trial.tension, trial.drift
     terms = numeric(torque_terms, swing.model)(motion.q, motion.qd, motion.qdd)
-    pull = numeric(tension, swing.model)(motion.q, motion.qd, motion.qdd)[:, 0]
-    error = drift(motion, accurate)
-    facts = _facts(swing, motion, pull) | {"drift": error.max(), "cut_short": accurate.t[-1] < v.duration}
     ghost = _ghost(swing, motion.t, accurate) if v.ghost else None
     damped = ("friction",) if v.c else ()
     tension_plot = Plot("tension", "N", [Curve("tension", pull, "constraint")])
@@ -117,16 +109,19 @@ def run(v: Values, text: Text) -> Run:
         motion.t,
         [view(v, motion.q[:, 0], pull, ghost)],
         [
-            [_angle_plot(swing, motion, ghost, facts), _phase_plot(swing, motion, accurate)],
-            [energy_plot(swing.model, motion.balance), Plot("drift", "", [Curve("drift", error, "red")], log_y=True)],
+            [_angle_plot(swing, motion, ghost), _phase_plot(swing, motion, accurate)],
+            [
+                panels.energy_plot(above_rest(swing.model, motion.balance), lean=True),
+                Plot("drift", "", [Curve("drift", error, "red")], log_y=True),
+            ],
             [panels.mass_plot(terms["M"]), tension_plot, _table(motion)],
             [panels.torque_plot("torque", terms, 0, ("inertial", "gravity", *damped))],
         ],
         [panels.motion_equation(terms, motion.qdd, damped)],
-        _readouts(v, facts, pull, text),
-        _notes(swing, motion, facts, text),
+        _readouts(swing, trial, text),
+        _notes(swing, trial, text),
         balance=None if fixed else motion.balance,  # a fixed step's residual is the lesson, and has its own note
-        facts=facts,
+        facts=Facts(facts_of, swing, trial),
         columns={"theta (deg)": np.degrees(motion.q[:, 0]), "omega (rad/s)": motion.qd[:, 0]},
     )
 

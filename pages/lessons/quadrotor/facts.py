@@ -3,13 +3,11 @@
 import numpy as np
 
 from dynamics.flight.shortcuts import Gap
-from dynamics.flight.simulator import Flight, Flown
+from dynamics.flight.simulator import Flight, Flown, time_saturated
 from dynamics.flight.trim import top_speed, trim
 
-_AT_LIMIT = 0.995  # of the motors' top speed
 
-
-def _facts(flight: Flight, flown: Flown, gap: Gap | None) -> dict[str, float]:
+def facts_of(flight: Flight, flown: Flown, gap: Gap | None) -> dict[str, float]:
     vehicle = flight.vehicle
     angles = np.degrees(flown["angles"])
     rotors = flown["rotors"]
@@ -29,7 +27,7 @@ def _facts(flight: Flight, flown: Flown, gap: Gap | None) -> dict[str, float]:
         "weight": vehicle.weight,
         "hover_rotor": trim(vehicle, 0.0).rotors.mean(),
         "top_speed": top_speed(vehicle),
-        "saturated": flown.t[1] * np.count_nonzero(rotors.max(axis=1) >= _AT_LIMIT * vehicle.max_speed),
+        "saturated": time_saturated(flight, flown),
         "nose_down_moment": pitching.min(),
         "nose_up_moment": pitching.max(),
         "lowest_pitch": angles[:, 1].min(),
@@ -42,6 +40,6 @@ def _facts(flight: Flight, flown: Flown, gap: Gap | None) -> dict[str, float]:
         "early_cw": rotors[len(rotors) // 4, 2:].mean(),
     }
     if gap:
-        facts["gap_position"] = np.linalg.norm(gap.position, axis=1).max()
-        facts["gap_attitude"] = 0.0 if gap.turn is None else np.degrees(np.linalg.norm(gap.turn, axis=1).max())
+        facts["gap_position"] = gap.farthest
+        facts["gap_attitude"] = np.degrees(gap.widest_turn)
     return facts

@@ -16,7 +16,7 @@ def upload_row(text: Text) -> str | None:
     row = st.container(key="intake", horizontal=True, vertical_alignment="center")
     with row.popover(text("upload.button"), icon=":material/upload:"):
         intake.uploader(text, slot, text("upload.label", joints=MAX_FREEDOMS), MAX_BYTES // 10**6)
-        intake.receive(text, slot, read_urdf)
+        intake.read(text, slot, read_urdf)
     token = intake.token(slot)
     robot = intake.parsed(token)
     if robot and robot.warnings:

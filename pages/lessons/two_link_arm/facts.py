@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from pages.lessons.two_link_arm.model import (
-    Trial,
-)
+from pages.kit.controls import Values
+from pages.lessons.two_link_arm.model import Trial
 from pages.lessons.two_link_arm.plots import TERMS
+from pages.lessons.two_link_arm.stepper import both_routes
 
 
-def _facts(trial: Trial) -> dict[str, float]:
+def facts_of(v: Values, trial: Trial) -> dict[str, float]:
     M = trial.terms["M"]
     G1 = trial.terms["gravity"][:, 0]
     error = trial.tip_error
@@ -25,4 +25,10 @@ def _facts(trial: Trial) -> dict[str, float]:
     }
     for name in (*TERMS, "total"):
         facts[f"{name}1"], facts[f"{name}2"] = np.abs(trial.terms[name]).max(axis=0)
+    if v.ne_step:
+        routes = both_routes(v, trial)
+        facts["method_gap"] = np.abs(routes.ours - routes.theirs).max()
+        facts["n1"] = routes.moments[0, 0]
+        facts["f1"] = np.linalg.norm(routes.links[0]["force"][0])
+        facts["f2"] = np.linalg.norm(routes.links[1]["force"][0])
     return facts

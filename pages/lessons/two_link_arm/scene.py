@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pages.kit.controls import Values
-from pages.kit.drawing import Readout, Run, View
+from pages.kit.drawing import Facts, Readout, Run, View
 from pages.kit.for_scenes.arm import reach_for
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.controls import CHOICES, LAWS, law_of, more_controls
-from pages.lessons.two_link_arm.facts import _facts
+from pages.lessons.two_link_arm.facts import facts_of
 from pages.lessons.two_link_arm.model import (
     SHORTEST_MOVE,
     TOP_SPEED,
@@ -78,18 +78,16 @@ def _columns(v: Values, trial: Trial) -> dict[str, ArrayLike]:
 def run(v: Values, text: Text) -> Run:
     trial = trial_of(v)
     frozen = v.motion == "state"
-    facts = _facts(trial)
     equations = [equation_of(trial)]
     if v.ne_step:
-        view, equation, readouts, step_facts = step_of(v, trial, text)
+        view, equation, readouts = step_of(v, trial, text)
         equations.insert(0, equation)
-        facts |= step_facts
     else:
         view = View(arm_shapes(v, trial), 1.04 * (v.l1 + v.l2), title=text(f"options.plane.{v.plane}"))
         digits = _HAND_DIGITS if frozen else 4
         readouts = [Readout(f"tau{i + 1}", trial.terms["total"][:, i], "N·m", digits) for i in (0, 1)]
     if law_of(v) in LAWS:
-        readouts.append(Readout("peak_error", round(facts["peak_error"], 6), "mm", 3))
+        readouts.append(Readout("peak_error", np.round(trial.tip_error.max(), 6), "mm", 3))
     return Run(
         trial.motion.t,
         views=[view],
@@ -98,7 +96,7 @@ def run(v: Values, text: Text) -> Run:
         readouts=readouts,
         notes=_notes(v, trial, text),
         balance=None if frozen else trial.motion.balance,  # no time passes in an instant
-        facts=facts,
+        facts=Facts(facts_of, v, trial),
         columns=_columns(v, trial),
     )
 

@@ -30,7 +30,6 @@ class Step(NamedTuple):
     view: View
     equation: Equation
     readouts: list[Readout]
-    facts: dict[str, float]
 
 
 class Call(NamedTuple):
@@ -190,18 +189,34 @@ def step_notes(v: Values, text: Text) -> list[str]:
     return notes
 
 
+class Routes(NamedTuple):
+    """The two ways to the motors' torques."""
+
+    links: list[Link]  # what Newton-Euler finds on each link
+    moments: Array
+    rotors: Array
+    ours: Array
+    lagrange: Link
+    theirs: Array
+
+
+def both_routes(v: Values, trial: Trial) -> Routes:
+    motion = trial.motion
+    links = _passes(v, trial, motion.qd, motion.qdd, trial.force, gravity=True)
+    moments = np.column_stack([link["moment"] for link in links])
+    rotors = trial.arm.bodies[0].rotor * motion.qdd
+    lagrange = numeric(terms_by_energy, trial.arm, tip_of(v))(motion.q, motion.qd, motion.qdd, trial.force)
+    friction = trial.terms["friction"]
+    return Routes(links, moments, rotors, moments + rotors + friction, lagrange, lagrange["torque"] + friction)
+
+
 def step_of(v: Values, trial: Trial, text: Text) -> Step:
     motion = trial.motion
     reach = v.l1 + v.l2
     box = _box(trial, reach)
     by_lagrange = text("labels.lagrange")
-    both = _passes(v, trial, motion.qd, motion.qdd, trial.force, gravity=True)
-    lagrange = numeric(terms_by_energy, trial.arm, tip_of(v))(motion.q, motion.qd, motion.qdd, trial.force)
-    moments = np.column_stack([link["moment"] for link in both])
-    rotors = trial.arm.bodies[0].rotor * motion.qdd
+    both, moments, rotors, ours, lagrange, theirs = both_routes(v, trial)
     friction = trial.terms["friction"]
-    ours = moments + rotors + friction
-    theirs = lagrange["torque"] + friction
 
     if v.ne_step <= 2:
         i = v.ne_step - 1
@@ -227,10 +242,4 @@ def step_of(v: Values, trial: Trial, text: Text) -> Step:
 
     view = box.view([tip_dot(v, trial.pose), *shapes], 0.05 * reach, text(f"options.plane.{v.plane}"))
     readouts = [Readout(f"lagrange{i + 1}", theirs[:, i], "N·m") for i in (0, 1)]
-    facts = {
-        "method_gap": np.abs(ours - theirs).max(),
-        "n1": moments[0, 0],
-        "f1": np.linalg.norm(both[0]["force"][0]),
-        "f2": np.linalg.norm(both[1]["force"][0]),
-    }
-    return Step(view, Equation("newton_euler", parts, "SI"), readouts, facts)
+    return Step(view, Equation("newton_euler", parts, "SI"), readouts)
