@@ -51,14 +51,14 @@ import io
 
 import streamlit as st
 
-from dynamics import load_urdf
+from dynamics.io.urdf import read_urdf
 from pages.kit import intake
 from pages.kit.site import page_text
 
 file = io.BytesIO(st.session_state.contents)
 vars(file).update(name="arm.urdf", file_id=str(len(file.getvalue())), size=len(file.getvalue()))
-token = intake.receive(page_text("pendulum"), file, lambda contents: load_urdf(io.BytesIO(contents)))
-st.text(intake.parsed(token).nv)
+token = intake.receive(page_text("pendulum"), file, read_urdf)
+st.text(intake.parsed(token).model.nv)
 """
 OTHER_PAGES_RUN = """
 from streamlit.testing.v1 import AppTest
@@ -128,7 +128,7 @@ def test_the_app_and_the_engines_errors_need_no_lesson(app):
     for name in scene_names():
         shutil.rmtree(app / "pages/lessons" / name)
     (app / "tests").mkdir()
-    for name in ("__init__.py", "support.py", "reference.json", "pages/test_project.py"):
+    for name in ("__init__.py", "support.py", "reference.json", "progress_v1.json", "pages/test_project.py"):
         shutil.copy(ROOT / "tests" / name, app / "tests")
     worded = "from tests import test_project\ntest_project.test_every_error_has_wording_that_its_details_can_fill()"
     python(OTHER_PAGES_RUN + worded, app)
