@@ -16,7 +16,7 @@ def main() -> None:
 app = st.App(
     main,
     routes=routes.routes(),
-    middleware=[Middleware(static.preload)],
+    middleware=[Middleware(static.preload), Middleware(static.pack_streamlit)],
     lifespan=routes.lifespan,
     on_script_error=frame.on_error,
 )

@@ -7,7 +7,7 @@ import numpy as np
 
 from dynamics.kinematics import poses, velocities
 from dynamics.model import Model
-from dynamics.tracing import Array, Expr
+from dynamics.tracing import Array, Expr, as_array
 
 ENERGY_FLOOR = 1e-3  # J: the smallest scale that a residual is measured against, for runs in which nothing moves
 
@@ -60,9 +60,9 @@ class Balance:
     def scale(self) -> float:
         """The largest of peak T, the range of V, ∫|power| dt and the floor."""
         exchanged = np.abs(np.diff(self.work)).sum() + np.abs(np.diff(self.losses)).sum()
-        return float(max(self.kinetic.max(), np.ptp(self.potential), exchanged, ENERGY_FLOOR))
+        return as_array([self.kinetic.max(), np.ptp(self.potential), exchanged, ENERGY_FLOOR]).max()
 
     @property
     def error(self) -> float:
         """The worst residual, as a fraction of the scale."""
-        return float(np.abs(self.residual).max() / self.scale)
+        return np.abs(self.residual).max() / self.scale

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from dynamics.tracing import as_array, is_traced, tape
+
 
 class InputError(ValueError):
     """Bad input, or a run that cannot be computed. The message names the cause.
@@ -18,8 +20,18 @@ class InputError(ValueError):
         self.details = details
 
 
+def require(holds: Any, error: InputError) -> None:
+    """Raise the error unless this holds. If it is traced, the check is recorded for the browser to make."""
+    if is_traced(holds):
+        tape.current().checks.append((holds, error))
+    elif not holds:
+        raise error
+
+
 def finite_array(name: str, value: ArrayLike) -> NDArray[np.float64]:
     """`value` as an array of finite real numbers."""
+    if is_traced(value):
+        return as_array(value)
     try:
         array = np.asarray(value)
         if array.dtype.kind in "iufO":  # not text, truth values or complex numbers
@@ -36,18 +48,18 @@ def finite(name: str, value: float) -> float:
     array = finite_array(name, value)
     if array.ndim:
         raise InputError(f"{name} must be a single number", code="not_scalar", name=name)
-    return float(array)
+    return array.item()
 
 
 def positive(name: str, value: float) -> float:
     number = finite(name, value)
-    if number <= 0:
-        raise InputError(f"{name} must be positive, not {number:g}", code="not_positive", name=name, value=number)
+    message = f"{name} must be positive, not {number:g}"
+    require(number > 0, InputError(message, code="not_positive", name=name, value=number))
     return number
 
 
 def non_negative(name: str, value: float) -> float:
     number = finite(name, value)
-    if number < 0:
-        raise InputError(f"{name} must not be negative, not {number:g}", code="negative", name=name, value=number)
+    message = f"{name} must not be negative, not {number:g}"
+    require(number >= 0, InputError(message, code="negative", name=name, value=number))
     return number

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from dynamics.integrators import iterate
 from dynamics.model import Model
 from dynamics.simulation import Drive, Driven, Motion, motion_of, simulate
-from dynamics.tracing import Array, Expr
+from dynamics.tracing import Array, Expr, first_false, indices, whole
 
 BLOWN_UP = 1e9
 Rate = Callable[[Expr, Expr], Expr]  # ẋ = f(t, x)
@@ -66,10 +66,11 @@ def march(
     Nothing corrects the result. A run that blows up ends there.
     """
     system = Driven(model, drive)
-    steps = max(round(duration / h), 1)
-    x = iterate(_advance, (system, method, float(h)), system.layout.start(q=q0, v=qd0), steps)
-    last = np.logical_and.accumulate((np.abs(x) < BLOWN_UP).all(axis=1)).sum() - 1
-    kept = np.r_[0:last:every, last]
+    steps = np.maximum(whole(duration / h), 1)
+    x = iterate(_advance, (system, method, 1.0 * h), system.layout.start(q=q0, v=qd0), steps)
+    last = first_false((np.abs(x) < BLOWN_UP).all(axis=1)) - 1
+    intervals = whole(np.ceil(last / every))
+    kept = np.minimum(every * indices(intervals + 1), last)
     return motion_of(system, kept * h, x[kept])
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from dynamics.errors import finite_array, non_negative
 from dynamics.rotations import skew
 from dynamics.symbols import Parameter, is_symbolic
-from dynamics.tracing import Expr
+from dynamics.tracing import Expr, where
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,5 +74,5 @@ class Inertia:
         if is_symbolic(mass):
             com = ca.if_else(mass > 0, first_moment / mass, self.com)
         else:
-            com = first_moment / mass if mass > 0 else self.com
+            com = where(mass > 0, first_moment / where(mass > 0, mass, 1.0), self.com)
         return Inertia(mass, com, self.tensor_about(com) + other.tensor_about(com))

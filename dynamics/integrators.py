@@ -13,9 +13,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.integrate import DOP853
 
-from dynamics.errors import InputError
+from dynamics.errors import InputError, require
 from dynamics.state import System
-from dynamics.tracing import Array, Expr, call, flatten, graph, numeric, symbolic, traced_once
+from dynamics.tracing import (
+    Array,
+    Expr,
+    as_array,
+    call,
+    flatten,
+    graph,
+    indices,
+    numeric,
+    symbolic,
+    traced_once,
+    where,
+    whole,
+)
+from dynamics.tracing.numbers import place, table
+from dynamics.tracing.tape import is_recording
 from dynamics.work import checkpoint
 
 TOLERANCE = 1e-10  # on each step's error, relative to 1 + |x|
@@ -26,6 +41,7 @@ _INLINE_BELOW = 1500  # larger right-hand sides are called from the step, not co
 _HAIR = 1e-13
 _SAME_TIME = 1e-9  # times closer than this part of the samples' spacing count as one
 _DIVERGED = 1e9
+_STIFF_ALLOWANCE = 5  # a browser has no implicit method, and may work this many times as long in its place
 
 
 class Solution(NamedTuple):
@@ -38,11 +54,11 @@ class Solution(NamedTuple):
 
 def sample_times(duration: float, rate: float) -> Array:
     """Evenly spaced times from 0 to exactly `duration`, at least `rate` a second."""
-    if not duration * rate <= MOST_SAMPLES:
-        message = f"a run may have {MOST_SAMPLES} samples at most"
-        raise InputError(message, code="run_too_long", limit=MOST_SAMPLES)
-    intervals = max(int(np.ceil(duration * rate - 1e-9)), 1)
-    return np.linspace(0.0, duration, intervals + 1)
+    message = f"a run may have {MOST_SAMPLES} samples at most"
+    require(duration * rate <= MOST_SAMPLES, InputError(message, code="run_too_long", limit=MOST_SAMPLES))
+    intervals = whole(np.maximum(np.ceil(duration * rate - 1e-9), 1))
+    k = indices(intervals + 1)
+    return where(k == intervals, duration, k * (duration / intervals))
 
 
 def _weighted_sum(weights: Array, slopes: list[Expr], x: Expr) -> Expr:
@@ -94,8 +110,10 @@ def _next_length(wanted: Expr, taken: Expr, error: Expr) -> Expr:
 
 
 @traced_once
-def _adaptive_steps(structure: Hashable, count: int, size: int, break_count: int) -> tuple[ca.Function, int]:
-    """A batch of attempts, each giving the next (t, h, x) and whether to stop there; and what the batch costs."""
+def _attempt(
+    structure: Hashable, count: int, size: int, break_count: int, inline_below: int
+) -> tuple[ca.Function, int]:
+    """One attempt at a step, which gives the next (t, h, x) and whether to stop there; and what it costs."""
     (system,), p = symbolic(structure, count)
     t = ca.SX.sym("t")
     h = ca.SX.sym("h")
@@ -105,7 +123,7 @@ def _adaptive_steps(structure: Hashable, count: int, size: int, break_count: int
     breaks = ca.SX.sym("breaks", break_count)
 
     rate = graph([p, t, x], [system.rate(t, x)])
-    inline = rate.n_instructions() <= _INLINE_BELOW
+    inline = rate.n_instructions() <= inline_below
     if not inline:
         rate = ca.Function("rate", [p, t, x], [rate(p, t, x)], {"never_inline": True})
 
@@ -127,7 +145,13 @@ def _adaptive_steps(structure: Hashable, count: int, size: int, break_count: int
     cost = attempt.n_instructions()
     if not inline:
         cost += len(DOP853.C) * rate.n_instructions()
-    return attempt.mapaccum(_BATCH), cost * _BATCH
+    return attempt, cost
+
+
+@traced_once
+def _batch_of(step: ca.Function) -> ca.Function:
+    """Many steps in one call, each starting where the last one ended."""
+    return step.mapaccum(_BATCH)
 
 
 class _ImplicitSolver:
@@ -210,6 +234,21 @@ def _sampled(steps: Array, times: Array, stopped: bool) -> Solution:
     return Solution(times, states[rows], stopped)
 
 
+def _record_integration(
+    system: System, start: Array, times: Array, breaks: Sequence[float], tolerance: float, work_limit: float
+) -> Solution:
+    """The same attempts, for a browser to make. The rate is called and not copied, to keep the download small."""
+    structure, numbers = flatten((system,))
+    attempt, cost = _attempt(structure, numbers.size, start.size, len(breaks), 0)
+    spacing = times[1]
+    end = times[-1]
+    inputs = [place([0.0, spacing, *start]), place([spacing, tolerance, *breaks, *numbers]), place(end)]
+    limits = {"attempts": work_limit // cost, "shortest": 10 * _HAIR, "bound": _DIVERGED, "slack": _SAME_TIME}
+    rows = table("integrate", (2 + start.size,), True, inputs, attempt, **limits)  # of (t, h, x)
+    t = rows[:, 0]
+    return Solution(t, rows[:, 2:], stopped=t[-1] < end - _SAME_TIME * spacing)
+
+
 def integrate(
     system: System,
     x0: ArrayLike,
@@ -225,9 +264,15 @@ def integrate(
     `breaks` are times at which the forces jump. `stiff` says that friction or high gains may make the explicit steps
     crawl; if they do, an implicit method takes over (which does not call `project`, and asks `stop` only at samples).
     """
-    start = np.asarray(x0, dtype=float)
+    start = as_array(x0)
+    if is_recording():
+        return _record_integration(
+            system, start, times, breaks, tolerance, work_limit * (_STIFF_ALLOWANCE if stiff else 1)
+        )
     structure, numbers = flatten((system,))
-    attempts, cost = _adaptive_steps(structure, len(numbers), len(start), len(breaks))
+    attempt, cost = _attempt(structure, len(numbers), len(start), len(breaks), _INLINE_BELOW)
+    attempts = _batch_of(attempt)
+    cost *= _BATCH
     # To trace ∂f/∂x and get going, the implicit method takes about as long as twenty explicit steps for each state.
     starting_cost = 20 * len(start) * cost / _BATCH
     spacing = times[1]
@@ -270,7 +315,7 @@ def _repeated(advance: Any, structure: Hashable, count: int, size: int) -> ca.Fu
     k = ca.SX.sym("k")
     x = ca.SX.sym("x", size)
     x_next = advance(*parameters, k, x)
-    return graph([ca.vertcat(k, x), p], [ca.vertcat(k + 1, x_next)]).mapaccum(_BATCH)
+    return graph([ca.vertcat(k, x), p], [ca.vertcat(k + 1, x_next)])
 
 
 def iterate(advance: Any, parameters: tuple[Any, ...], x0: ArrayLike, steps: int) -> Array:
@@ -278,9 +323,13 @@ def iterate(advance: Any, parameters: tuple[Any, ...], x0: ArrayLike, steps: int
 
     Nothing is checked, since blowing up may be the result to show.
     """
-    start = np.asarray(x0, dtype=float)
+    start = as_array(x0)
     structure, numbers = flatten(parameters)
-    repeated = _repeated(advance, structure, len(numbers), len(start))
+    step = _repeated(advance, structure, numbers.size, start.size)
+    if is_recording():
+        inputs = [place([0.0, *start]), place(numbers), place(steps)]
+        return table("repeat", (1 + start.size,), True, inputs, step)[:, 1:]
+    repeated = _batch_of(step)
     settings = np.tile(numbers, _BATCH)
     batches = [np.r_[0.0, start][None]]  # rows of (k, x)
     for _ in range(0, steps, _BATCH):

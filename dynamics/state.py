@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.symbols import Array, Expr, Operand
+from dynamics.tracing import as_array
 
 Vector = TypeVar("Vector", Expr, Array)
 
@@ -51,10 +52,13 @@ class Layout:
 
     def start(self, **parts: ArrayLike) -> Array:
         """x in numbers. The parts that are left out start from zero."""
-        x = np.zeros(self.size)
-        for name, value in parts.items():
-            x[self.places[name]] = value
-        return x
+        if not parts.keys() <= self.places.keys():
+            raise ValueError(f"the parts are {list(self.places)}, not {list(parts)}")
+        pieces = []
+        for name, place in self.places.items():
+            zeros = np.zeros(place.stop - place.start)
+            pieces.append(zeros + as_array(parts.get(name, 0.0)))
+        return np.concatenate(pieces)
 
 
 class System:

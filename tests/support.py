@@ -1,6 +1,8 @@
 """What many tests need: the reference values, other people's files, and random mechanisms with their Pinocchio twin."""
 
+import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +25,12 @@ def real_file(name):
     if not folder.is_dir():
         pytest.skip("the folder of real files, ../shared/data, is absent")
     return folder / name
+
+
+def run_async(coroutine):
+    """In a thread of its own, since Playwright may have an event loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 def assert_close(actual, expected, tolerance=1e-8):

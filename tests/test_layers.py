@@ -35,7 +35,8 @@ PACKAGES = sorted(path.parent.name for path in (ROOT / "dynamics").glob("*/__ini
 LESSONS = sorted(path.parent.name for path in (ROOT / "pages/lessons").glob("*/text.toml"))
 CORE = {path.stem for path in (ROOT / "dynamics").glob("*.py")} - {"__init__"}
 SCENE_KIT = [
-    f"pages.kit.{name}" for name in ("controls", "drawing", "panels", "palette", "scene", "text", "for_scenes")
+    f"pages.kit.{name}"
+    for name in ("controls", "depending", "drawing", "panels", "palette", "scene", "text", "for_scenes")
 ]
 
 

@@ -1,6 +1,7 @@
 // The sliders, choices and switches, built from the server's declarations.
 /** @import {Control, Values, Words} from "./types.js" */
-import { changeDetector, el, fill, rich } from "./dom.js";
+import { changeDetector, el, rich } from "./dom.js";
+import { phrase } from "./phrases.js";
 
 /** @typedef {{element: HTMLElement, show: (value: string | number | boolean) => void, control: Control}} Widget */
 
@@ -97,7 +98,7 @@ export class Controls {
       if (value >= limits[0] && value <= limits[1]) return move(value, false);
       if (!text) return move(current, false);
       const blanks = { name: label, range: control.range, value: typed.value.slice(0, 40) };
-      this.#unusable.set(name, { text: typed.value, complaint: fill(this.words.out_of_range, blanks) });
+      this.#unusable.set(name, { text: typed.value, complaint: phrase(this.words.out_of_range, blanks) });
       typing = false;
       show(current);
       this.complain();

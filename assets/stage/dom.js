@@ -73,11 +73,6 @@ export function cssColour(colour) {
   return colour.startsWith("#") ? colour : `var(--${colour})`;
 }
 
-/** A text with its `{{blanks}}` filled. @param {string} template @param {Record<string, unknown>} blanks */
-export function fill(template, blanks) {
-  return template.replace(/\{\{(\w+)\}\}/g, (_, key) => String(blanks[key]));
-}
-
 /** @param {Blob | string} content A file's contents, or its data URL. @param {string} name */
 export function download(content, name) {
   const href = typeof content === "string" ? content : URL.createObjectURL(content);

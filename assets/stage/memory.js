@@ -15,14 +15,14 @@ export class Memory {
   #unwritten = null;
   #timer = 0;
 
-  /** @param {string} scene */
-  constructor(scene) {
-    this.scene = scene;
-    this.key = `dynamics-lab:stage:${scene}`;
+  /** @param {string} scene @param {string} file The path of an offline copy, which is a page of its own. */
+  constructor(scene, file) {
+    this.path = file || `/${scene}`;
+    this.key = `dynamics-lab:stage:${file || scene}`;
   }
 
   get #onPage() {
-    return location.pathname.replace(/\/$/, "").endsWith(`/${this.scene}`);
+    return location.pathname.replace(/\/$/, "").endsWith(this.path);
   }
 
   /** @returns {{query: string, address: string, more: Remembered} | null} */

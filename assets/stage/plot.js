@@ -152,6 +152,7 @@ export class PlotPanel {
 
   /** Move the cursor, which costs no layout. @param {number} t @param {Moment} moment */
   show(t, { index }) {
+    if (!this.figure.visible) return;
     const curves = this.#content?.now.plot.curves ?? [];
     const [left] = this.#place(t, 1);
     this.cursor.style.transform = `translateX(${left < this.#margin.l - 1 ? -99 : left}px)`;

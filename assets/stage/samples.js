@@ -1,17 +1,43 @@
 // Reading a run: from bytes to arrays, and from arrays to the numbers at one moment.
 /** @import {Answer, Moment, Numbers} from "./types.js" */
 
-/** The format is described in pages/server/wire.py. @param {ArrayBuffer} buffer @returns {Answer} */
-export function decode(buffer) {
+/** A JSON header, and where the bytes after it start. The format is described in pages/server/wire.py. @param {ArrayBuffer} buffer */
+export function split(buffer) {
   const length = new DataView(buffer).getUint32(0, true);
-  const numbers = new Float32Array(buffer, 4 + length);
-  const answer = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
+  return { header: JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length))), start: 4 + length };
+}
+
+/** @param {ArrayBuffer} buffer @returns {Answer} */
+export function decode(buffer) {
+  const { header: answer, start } = split(buffer);
+  const numbers = new Float32Array(buffer, start, answer.floats);
+  const differences = new Int16Array(buffer, start + numbers.byteLength);
   const attach = (/** @type {any} */ node) => {
-    if (node.shape) node.data = numbers.subarray(node.at, node.at + product(node.shape));
+    if ("rough" in node) node.data = summed(node.shape, numbers.subarray(node.at), differences.subarray(node.rough));
+    else if (node.shape) node.data = numbers.subarray(node.at, node.at + product(node.shape));
     else for (const child of Object.values(node)) if (child && typeof child === "object") attach(child);
   };
   if (answer.run) attach(answer.run);
   return answer;
+}
+
+/** An array of a draft, as pages/server/drafts.py packs it. @param {number[]} shape @param {Float32Array} scales @param {Int16Array} differences */
+function summed([rows, ...rest], scales, differences) {
+  const width = product(rest);
+  const data = new Float32Array(rows * width);
+  for (let column = 0; column < width; column++) {
+    for (let row = 0, slope = 0, level = 0; row < rows; row++) {
+      slope += differences[column * rows + row];
+      level += slope;
+      data[row * width + column] = scales[column] + level * scales[width + column];
+    }
+  }
+  return data;
+}
+
+/** @param {string} text */
+export function fromBase64(text) {
+  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0)).buffer;
 }
 
 /** @param {number[]} sizes */

@@ -1,10 +1,12 @@
 // The values that the visitor wants, and the run that is on show for them. The server only answers questions.
+/** @import {Server} from "./server.js" */
 /** @import {Answer, Question, Range, Setup, Values} from "./types.js" */
-import { Refusal, Server } from "./server.js";
+import { Refusal } from "./server.js";
 
 /**
  * @typedef {object} Listener
  * @property {() => void} asked
+ * @property {() => string[]} chosen The panels and the equation that the visitor has chosen.
  * @property {(answer: Answer) => void} declared These are the controls now, whether or not their values can be played.
  * @property {(answer: Answer) => void} shown
  * @property {(latest: boolean) => void} answered After either, or a refusal.
@@ -29,10 +31,10 @@ export class Scene {
   /** What to draw if the very first question is refused. @type {Values} */
   fallback = {};
 
-  /** @param {Setup} setup @param {Listener} on */
-  constructor(setup, on) {
+  /** @param {Setup} setup @param {typeof Server} Answerer @param {Listener} on */
+  constructor(setup, Answerer, on) {
     this.on = on;
-    this.server = new Server(setup, (result, question) => this.#answered(result, question), on.troubled);
+    this.server = new Answerer(setup, (result, question) => this.#answered(result, question), on.troubled);
   }
 
   /** Whether nothing is moving or on its way. */
@@ -50,18 +52,24 @@ export class Scene {
   /** @param {string} name @param {string | number | boolean} value @param {boolean} held */
   edit(name, value, held) {
     const released = this.held && !held;
+    const dragging = this.held && held;
     this.held = held;
-    if (released && this.server.idle && this.wanted[name] === value) return this.on.answered(true);
+    if (released && this.server.idle && this.wanted[name] === value) return void this.#finish();
     for (const [other, causes] of Object.entries(this.#resets)) if (causes.includes(name)) delete this.wanted[other];
     this.wanted[name] = value;
-    this.#ask();
+    this.#ask(dragging ? this.#draft : {});
   }
 
   /** @param {string} handle @param {Range | null} to Null on release. */
   pose(handle, to) {
     this.held = to !== null;
-    if (to) this.#ask({ drag: [handle, ...to] });
-    else if (this.server.idle) this.on.answered(true);
+    if (to) this.#ask({ drag: [handle, ...to], ...this.#draft });
+    else if (this.server.idle) this.#finish();
+  }
+
+  /** What lets a server send less. */
+  get #draft() {
+    return { draft: true, show: this.on.chosen() };
   }
 
   /** Return to the values of the picture. */
@@ -99,6 +107,17 @@ export class Scene {
       this.#show(answer);
     }
     if (this.shown && this.server.idle) this.#onArrival = null;
+    this.#finish();
+  }
+
+  /** A draft never stays on show after its drag. */
+  async #finish() {
+    const { shown } = this;
+    if (shown?.draft && this.settled) {
+      this.on.asked();
+      const whole = await this.server.fetchRun({ values: shown.values }).catch(() => null);
+      if (whole?.run && this.shown === shown && this.settled) this.#show(whole);
+    }
     this.on.answered(this.server.idle);
   }
 

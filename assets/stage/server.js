@@ -67,6 +67,11 @@ export class Server {
     return decode(await this.post("run", question, signal));
   }
 
+  /** A walkthrough step's answer. @param {string} step */
+  async explain(step) {
+    return new TextDecoder().decode(await this.post("explanation", { step }));
+  }
+
   /** @param {Question} question */
   #identify(question) {
     return JSON.stringify([question, this.setup.upload]);

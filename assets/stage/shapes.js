@@ -31,6 +31,7 @@ export class Camera {
 /** @param {Shape} shape */
 export function moves({ kind, points, at, vector, R, origin }) {
   if (kind === "line") return points.shape.length > 2 || (R?.shape.length ?? 0) > 2 || (origin?.shape.length ?? 0) > 1;
+  if (kind === "floor") return false;
   return kind === "trail" || at.shape.length > 1 || vector?.shape.length > 1;
 }
 
@@ -68,6 +69,7 @@ export function styleOf(shape, theme, ghost) {
 export function pointsOf(shape, times, t, camera, pixel) {
   const moment = momentAt(times, t);
   if (shape.kind === "line") return trace(outline(shape, moment, camera));
+  if (shape.kind === "floor") return trace(grid(shape, camera));
   if (shape.kind === "trail") return trace(trail(shape.points, momentAt(times, t - shape.seconds), moment, camera));
   const at = sample(shape.at, 1, moment);
   const tail = camera.see(at, at.length);
@@ -96,6 +98,23 @@ function outline(shape, moment, camera) {
     }
     if (start && shape.run && (start / size) % shape.run === 0) points.push(null);
     points.push(camera.see(world, size));
+  }
+  return points;
+}
+
+/** The floor's lines within a circle under the camera's centre. @param {Shape} floor @param {Camera} camera */
+function grid({ z, spacing, reach }, camera) {
+  /** @type {(Range | null)[]} */
+  const points = [];
+  for (const axis of [0, 1]) {
+    const [across, along] = [camera.centre[axis], camera.centre[1 - axis]];
+    for (let k = Math.ceil((across - reach) / spacing); k * spacing < across + reach; k++) {
+      const half = Math.sqrt(Math.max(reach ** 2 - (k * spacing - across) ** 2, 0));
+      if (points.length) points.push(null);
+      for (const end of [along - half, along + half]) {
+        points.push(camera.see(axis ? [end, k * spacing, z] : [k * spacing, end, z], 3));
+      }
+    }
   }
   return points;
 }

@@ -3,14 +3,16 @@
 import { Board } from "./board.js";
 import { Controls } from "./controls.js";
 import { showKey, showShare } from "./dialogs.js";
-import { button, changeDetector, download, el, fill } from "./dom.js";
+import { button, changeDetector, download, el } from "./dom.js";
+import { phrase } from "./phrases.js";
 import { Header } from "./header.js";
 import { onKey } from "./keys.js";
 import { linkTo, readLink } from "./link.js";
+import { Local } from "./local.js";
 import { Memory } from "./memory.js";
 import { Notices } from "./notices.js";
 import { Scene } from "./scene.js";
-import { Refusal } from "./server.js";
+import { Refusal, Server } from "./server.js";
 import { captions, isFor } from "./values.js";
 import { Walkthrough } from "./walkthrough.js";
 
@@ -29,15 +31,19 @@ export class Stage {
   #closing = new AbortController();
   #calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-  /** @param {HTMLElement} host @param {Setup} setup @param {(state: object) => void} report */
-  constructor(host, setup, report) {
+  /**
+   * @param {HTMLElement} host @param {Setup} setup @param {(state: object) => void} report
+   * @param {typeof Server} Answerer Where runs come from.
+   */
+  constructor(host, setup, report, Answerer = setup.variants ? Local : Server) {
     const { words } = (this.setup = setup);
     this.report = report;
     const root = (this.root = el("div", { class: "stage", tabIndex: -1, lang: setup.lang, "data-state": "loading" }));
-    this.memory = new Memory(setup.scene);
+    this.memory = new Memory(setup.scene, setup.api ? "" : location.pathname);
     this.notices = new Notices(words);
-    this.scene = new Scene(setup, {
+    this.scene = new Scene(setup, Answerer, {
       asked: () => this.#asked(),
+      chosen: () => this.board.arrangement.show,
       declared: (answer) => this.controls.declare(answer.controls),
       shown: (answer) => this.board.load(answer.run),
       answered: (latest) => this.#answered(latest),
@@ -65,7 +71,7 @@ export class Stage {
     this.header = new Header(setup, (preset) => this.#choose(preset), [
       button(words.walkthrough, () => this.walkthrough.open(0), { class: "primary", hidden: !setup.steps.length }),
       button(words.key, () => showKey(root, setup)),
-      button(words.share, () => this.#share()),
+      button(words.share, () => this.#share(), { hidden: !setup.api }),
       button(words.all_plots, () => this.#allPlots(), { class: "presenting-only" }),
       button(words.present, () => this.#present(true), { class: "present", title: "P" }),
       button(words.leave, () => this.#present(false), { class: "presenting-only" }),
@@ -124,7 +130,7 @@ export class Stage {
       tab: !place && query.get("tab"),
     };
     this.#doubts = Object.entries(unknown).flatMap(([name, value]) =>
-      value ? fill(words.unknown_link, { name, value: value.slice(0, 40) }) : [],
+      value ? phrase(words.unknown_link, { name, value: value.slice(0, 40) }) : [],
     );
   }
 
@@ -196,7 +202,7 @@ export class Stage {
   /** @param {Step} step */
   async #explain(step) {
     try {
-      return new TextDecoder().decode(await this.scene.server.post("explanation", { step: step.id }));
+      return await this.scene.server.explain(step.id);
     } catch (error) {
       this.notices.tell([/** @type {Error} */ (error).message]);
       return "";

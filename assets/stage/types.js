@@ -11,7 +11,7 @@
 
 /**
  * @typedef {object} Shape
- * @property {"line" | "dot" | "arrow" | "trail"} kind
+ * @property {"line" | "dot" | "arrow" | "trail" | "floor"} kind
  * @property {string} colour
  * @property {number} opacity
  * @property {string} name
@@ -31,6 +31,9 @@
  * @property {string} text
  * @property {string} handle
  * @property {number} seconds
+ * @property {number} z
+ * @property {number} spacing
+ * @property {number} reach
  */
 
 /**
@@ -53,8 +56,9 @@
  *   default: string | number | boolean, low: number, high: number, step: number, unit: string,
  *   limits: Range, range: string, options: [string, string][]}} Control
  * @typedef {{run: Run | null, refusal?: string, values: Values, defaults: Values, resets: Record<string, string[]>,
- *   controls: Control[], notices: string[]}} Answer
- * @typedef {{values: Values, from_link?: boolean, drag?: [string, number, number]}} Question
+ *   controls: Control[], notices: string[], draft?: boolean}} Answer
+ * @typedef {{values: Values, from_link?: boolean, drag?: [string, number, number], draft?: boolean,
+ *   show?: string[]}} Question
  * @typedef {{id: string, label: string, values: Values, show?: string[]}} Preset
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
  *   compare?: Values, show?: string[]}} Step
@@ -72,6 +76,7 @@
  * @property {Step[]} steps
  * @property {string[]} classroom
  * @property {{name: string, label: string, step: string} | null} next The page after this one.
+ * @property {Declared[] | null} variants The choices that select a bundle. Null if the server computes the runs.
  * @property {string} place The open tab and its entry.
  * @property {string[]} places
  * @property {string} api
@@ -95,6 +100,18 @@
  *   place: string, present: boolean, view: Arrangement}} Link
  * @typedef {{phase: "predict" | "run" | "reveal", guess: number}} Progress
  * @typedef {{shown: Values, t: number, playing: boolean, speed: string, more: boolean, progress: Progress}} Remembered
+ */
+
+/**
+ * A scene that runs in the browser. These mirror dynamics/tracing/program.py and pages/server/bundles.py.
+ * @typedef {Control & {whole: boolean, when: Record<string, unknown[]>, resets_with: string[]}} Declared
+ * @typedef {[table: number, column: number]} Place
+ * @typedef {{kind: "given" | "graph" | "count" | "length" | "pick" | "max" | "min" | "sum" | "repeat" | "integrate",
+ *   width: number, series: boolean, inputs: Place[], function: number,
+ *   attempts: number, shortest: number, bound: number, slack: number}} TableKind
+ * @typedef {{given: string[], tables: TableKind[], reserved: number}} Program
+ * @typedef {{program: Program, run: object, refusals: object[], controls: Declared[], more_controls: object[],
+ *   poses: Record<string, object>, retired: string[], errors: Words}} Bundle
  */
 
 export {};

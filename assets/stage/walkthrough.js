@@ -1,6 +1,7 @@
 // The strip that asks for a prediction, runs the scene, then explains.
 /** @import {Progress, Setup, Step} from "./types.js" */
-import { button, el, fill, iconButton, rich } from "./dom.js";
+import { button, el, iconButton, rich } from "./dom.js";
+import { phrase } from "./phrases.js";
 
 /**
  * @typedef {object} Director What a step needs from the stage.
@@ -135,7 +136,7 @@ export class Walkthrough {
     const url = new URL(`../${next.name}`, `${location.origin}${this.setup.api}/`);
     if (next.step) url.searchParams.set("step", next.step);
     if (keepLang) url.searchParams.set("lang", lang);
-    return button(fill(words.next_page, { name: next.label }), () => location.assign(url), { class: "primary" });
+    return button(phrase(words.next_page, { name: next.label }), () => location.assign(url), { class: "primary" });
   }
 
   #changed() {

@@ -34,10 +34,9 @@ def twin(model: Model, motion: Motion, offset: float, time_scale: float) -> tupl
     need only be small beside the offset, which saves steps.
     """
     system = Driven(model, None)
-    q0 = motion.q[0].copy()
-    q0[0] += offset
-    start = system.layout.start(q=q0, v=motion.qd[0])
-    x = integrate(system, start, motion.t, tolerance=max(TOLERANCE, 1e-4 * abs(offset))).x
+    nudge = offset * np.eye(model.nq)[0]
+    start = system.layout.start(q=motion.q[0] + nudge, v=motion.qd[0])
+    x = integrate(system, start, motion.t, tolerance=np.maximum(TOLERANCE, 1e-4 * abs(offset))).x
     parts = system.layout.split(x)
     angle_gap = _short_way(parts["q"] - motion.q)
     velocity_gap = (parts["v"] - motion.qd) * time_scale

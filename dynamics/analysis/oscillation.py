@@ -9,17 +9,16 @@ from typing import NamedTuple
 import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.interpolate import CubicHermiteSpline
 from scipy.linalg import eigh
-from scipy.special import ellipk
 
 from dynamics.crba import crba
 from dynamics.energy import potential_energy
 from dynamics.model import Model
 from dynamics.simulation import Motion
-from dynamics.tracing import Array, Expr, matrix, numeric
+from dynamics.tracing import Array, Expr, first_false, indices, length, matrix, numeric, where, whole
 
 _STILL = 1e-7  # rad/s: slower than this, a change of direction is the integrator's noise
+_TINY = 1e-100  # in place of a zero that would be divided by
 
 
 class Modes(NamedTuple):
@@ -33,9 +32,25 @@ def _linearised(model: Model, q: Expr) -> dict[str, Expr]:
     return {"M": matrix(crba(model, q)), "K": matrix(ca.hessian(potential_energy(model, q), q)[0])}
 
 
+def about_rest(model: Model) -> dict[str, Array]:
+    """M and K at q = 0."""
+    return numeric(_linearised, model)(np.zeros(model.nq))
+
+
+def two_frequencies(model: Model) -> tuple[float, float]:
+    """The slow and the fast ω of two degrees of freedom: det(K − ω² M) = 0 is a quadratic in ω²."""
+    at_rest = about_rest(model)
+    M, K = at_rest["M"], at_rest["K"]
+    a = M[0, 0] * M[1, 1] - M[0, 1] ** 2
+    b = M[0, 0] * K[1, 1] + M[1, 1] * K[0, 0] - 2 * M[0, 1] * K[0, 1]
+    c = K[0, 0] * K[1, 1] - K[0, 1] ** 2
+    larger = (b + np.sqrt(np.maximum(b**2 - 4 * a * c, 0))) / 2
+    return np.sqrt(c / larger), np.sqrt(larger / a)
+
+
 def normal_modes(model: Model) -> Modes:
     """Small undamped swings about q = 0, which must be a stable rest."""
-    at_rest = numeric(_linearised, model)(np.zeros(model.nq))
+    at_rest = about_rest(model)
     squares, shapes = eigh(at_rest["K"], at_rest["M"])
     return Modes(np.sqrt(squares), (shapes / shapes[0]).T, **at_rest)
 
@@ -43,6 +58,15 @@ def normal_modes(model: Model) -> Modes:
 def energy_ratio(omega: float, theta0: ArrayLike, speed0: ArrayLike = 0.0) -> Array:
     """A pendulum's energy over what it takes to reach the top. The separatrix is at 1."""
     return np.sin(np.divide(theta0, 2)) ** 2 + np.divide(speed0, 2 * omega) ** 2
+
+
+def elliptic_k(k2: ArrayLike) -> Array:
+    """K(k²) by Gauss's rule: π/2 over the arithmetic-geometric mean of 1 and √(1 − k²)."""
+    arithmetic = 1.0
+    geometric = np.sqrt(np.maximum(np.subtract(1, k2), 0))
+    for _ in range(10):  # each round doubles the correct digits
+        arithmetic, geometric = (arithmetic + geometric) / 2, np.sqrt(arithmetic * geometric)
+    return where(np.less(k2, 1), np.pi / 2 / arithmetic, np.inf)
 
 
 def exact_period(omega: float, theta0: ArrayLike, speed0: ArrayLike = 0.0) -> Array:
@@ -53,7 +77,7 @@ def exact_period(omega: float, theta0: ArrayLike, speed0: ArrayLike = 0.0) -> Ar
     """
     k2 = energy_ratio(omega, theta0, speed0)
     over = np.maximum(k2, 1)
-    return np.where(k2 <= 1, 4 * ellipk(k2), 2 * ellipk(1 / over) / np.sqrt(over)) / omega
+    return where(k2 <= 1, 4 * elliptic_k(k2), 2 * elliptic_k(1 / over) / np.sqrt(over)) / omega
 
 
 def orbit(omega: float, ratio: float, points: int = 61) -> tuple[Array, Array]:
@@ -64,45 +88,87 @@ def orbit(omega: float, ratio: float, points: int = 61) -> tuple[Array, Array]:
 
 
 def linear_swing(omega: float, c: float, x0: float, v0: float, t: Array) -> Array:
-    """The solution of ẍ + c ẋ + ω² x = 0. With complex roots, one formula holds for any damping.
+    """The solution of ẍ + c ẋ + ω² x = 0, whose characteristic roots are complex if c < 2ω and real otherwise."""
+    gap = np.maximum(np.sqrt(np.abs(c**2 - 4 * omega**2)), _TINY)  # between the roots
 
-    It is written round the slower root, so that nothing overflows however heavy the damping.
-    """
-    gap = np.sqrt(complex(c**2 - 4 * omega**2))  # between the roots
-    slow = (gap - c) / 2
-    blend = -np.expm1(-gap * t) / gap if gap else t
-    return (np.exp(slow * t) * (x0 + (v0 - slow * x0) * blend)).real
+    damped = gap / 2  # the frequency
+    swinging = np.exp(-c * t / 2) * (x0 * np.cos(damped * t) + (v0 + c * x0 / 2) * np.sin(damped * t) / damped)
+
+    # Written round the slower root, so that nothing overflows however heavy the damping.
+    slow = np.minimum((gap - c) / 2, 0)
+    creeping = np.exp(slow * t) * (x0 - (v0 - slow * x0) * np.expm1(-gap * t) / gap)
+    return where(c < 2 * omega, swinging, creeping)
 
 
 def envelope(omega: float, c: float, x0: float, v0: float, t: Array) -> Array:
     """The curve that an underdamped `linear_swing` touches once each half swing."""
-    return np.hypot(x0, (v0 + c * x0 / 2) / np.sqrt(omega**2 - c**2 / 4)) * np.exp(-c * t / 2)
+    damped = np.sqrt(np.maximum(omega**2 - c**2 / 4, _TINY))
+    return np.hypot(x0, (v0 + c * x0 / 2) / damped) * np.exp(-c * t / 2)
 
 
-def _zeros(t: Array, y: Array, slope: Array, crossed: Array) -> Array:
-    """When y is zero within each `crossed` interval: a straight line's guess, then Newton's method on a cubic."""
-    i, curve = np.flatnonzero(crossed), CubicHermiteSpline(t, y, slope)
-    when = t[i] + (t[i + 1] - t[i]) * y[i] / (y[i] - y[i + 1])
-    for _ in range(2):
-        when = np.clip(when - curve(when) / curve(when, 1), t[i], t[i + 1])
+def _cubic(t: Array, y: Array, slope: Array, i: Array, when: Array) -> tuple[Array, Array]:
+    """The value and the slope, at `when`, of the cubic that matches y and its slope at samples i and i + 1."""
+    h = t[i + 1] - t[i]
+    s = when - t[i]
+    chord = (y[i + 1] - y[i]) / h
+    second = (3 * chord - 2 * slope[i] - slope[i + 1]) / h
+    third = (slope[i] + slope[i + 1] - 2 * chord) / h**2
+    return y[i] + s * (slope[i] + s * (second + s * third)), slope[i] + s * (2 * second + 3 * s * third)
+
+
+def position_at(motion: Motion, when: Array, joint: int = 0) -> Array:
+    """A joint's position at any times within a run whose samples are evenly spaced."""
+    t = motion.t
+    before = whole(np.minimum(np.floor(when / t[1]), length(t) - 2))
+    return _cubic(t, motion.q[:, joint], motion.qd[:, joint], before, when)[0]
+
+
+def _zeros(t: Array, y: Array, slope: Array) -> Array:
+    """When y is zero in each interval where it changes sign: a straight line's guess, then Newton's method."""
+    i = indices(length(t) - 1)
+    with np.errstate(all="ignore"):  # the other intervals give nonsense, which nobody reads
+        when = t[i] + (t[i + 1] - t[i]) * y[i] / (y[i] - y[i + 1])
+        for _ in range(2):
+            value, rate = _cubic(t, y, slope, i, when)
+            when = np.clip(when - value / rate, t[i], t[i + 1])
     return when
 
 
+def _reversals(motion: Motion, joint: int) -> tuple[Array, Array]:
+    """For each interval between samples: whether the joint reverses in it, and when. A release from rest counts."""
+    qd = motion.qd[:, joint]
+    reverses = (qd[:-1] * qd[1:] <= 0) & (qd[1:] != 0) & (np.abs(np.diff(qd)) > _STILL)
+    return reverses, _zeros(motion.t, qd, motion.qdd[:, joint])
+
+
 def turning_points(motion: Motion, joint: int = 0) -> tuple[Array, Array]:
-    """The times at which a joint reverses, and its positions then. A release from rest is the first."""
-    t, q, qd = motion.t, motion.q[:, joint], motion.qd[:, joint]
-    crossed = (qd[:-1] * qd[1:] <= 0) & (qd[1:] != 0) & (np.abs(np.diff(qd)) > _STILL)
-    when = _zeros(t, qd, motion.qdd[:, joint], crossed)
-    return when, CubicHermiteSpline(t, q, qd)(when)
+    """The times at which a joint reverses, and its positions then."""
+    reverses, when = _reversals(motion, joint)
+    i = np.flatnonzero(reverses)
+    return when[i], _cubic(motion.t, motion.q[:, joint], motion.qd[:, joint], i, when[i])[0]
 
 
-def measured_period(motion: Motion, joint: int = 0) -> float | None:
-    """The mean time there and back or, failing that, for one turn. None if the run holds neither."""
-    when = turning_points(motion, joint)[0][::2]
-    if len(when) > 1:
-        return float(np.diff(when).mean())
+def _swing_time(motion: Motion, joint: int) -> float:
+    """The mean time between the reversals that go the way of the first."""
+    reverses, when = _reversals(motion, joint)
+    way = np.sign(motion.qd[1:, joint])
+    first = np.minimum(first_false(~reverses), length(way) - 1)
+    alike = reverses & (way == way[first])
+    swings = alike.sum() - 1
+    last = np.where(alike, when, 0).max()
+    return where(swings > 0, (last - when[first]) / np.maximum(swings, 1), np.nan)
+
+
+def _turn_time(motion: Motion, joint: int) -> float:
     half = (motion.q[:, joint] - motion.q[0, joint]) / 2  # its sine is zero after each whole turn
     y = np.sin(half)
-    crossed = (y[:-1] * y[1:] < 0) & (np.abs(half[1:]) > np.pi / 2)
-    when = _zeros(motion.t, y, np.cos(half) * motion.qd[:, joint] / 2, crossed)
-    return float(when[-1] / len(when)) if len(when) else None
+    completed = (y[:-1] * y[1:] < 0) & (np.abs(half[1:]) > np.pi / 2)
+    when = _zeros(motion.t, y, np.cos(half) * motion.qd[:, joint] / 2)
+    turns = completed.sum()
+    return where(turns > 0, np.where(completed, when, 0).max() / np.maximum(turns, 1), np.nan)
+
+
+def measured_period(motion: Motion, joint: int = 0) -> float:
+    """The mean time there and back or, failing that, for one turn. NaN if the run holds neither."""
+    swing = _swing_time(motion, joint)
+    return where(np.isfinite(swing), swing, _turn_time(motion, joint))

@@ -15,14 +15,14 @@ import numpy as np
 
 from dynamics.crba import crba
 from dynamics.equations import inverse_dynamics, velocity_torque
-from dynamics.errors import InputError
+from dynamics.errors import InputError, require
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute
 from dynamics.kinematics import point_position, point_velocity
 from dynamics.model import WORLD, Body, Model
 from dynamics.rotations import X, Y
 from dynamics.simulation import Drive
-from dynamics.tracing import Array, Expr, scalar
+from dynamics.tracing import Array, Expr, as_array, scalar, where
 
 CARRIER_INERTIA = 0.02  # kg·m², of the table or the rod. At a steady speed it changes no force.
 
@@ -41,24 +41,27 @@ def bead_on_rod(m: float) -> Model:
     return Model((_carrier(), Body("r", 0, Prismatic(X), Inertia(m))), (0, 0, 0))
 
 
+def _time_for(amount: float, rate: float) -> float:
+    return where(rate > 0, amount / np.maximum(rate, 1e-100), np.inf)
+
+
 def puck_time(start: Array, throw: Array, Omega: float, radius: float) -> float:
     """When the puck reaches the table's edge. In the inertial frame it goes straight, so |start + v t| = radius.
 
-    >>> puck_time(np.array([0.0, -1.0]), np.array([0.0, -2.0]), Omega=0.0, radius=1.5)
+    >>> print(puck_time(np.array([0.0, -1.0]), np.array([0.0, -2.0]), Omega=0.0, radius=1.5))
     0.25
     """
     room = radius**2 - start @ start
-    if room <= 1e-6:
-        raise InputError("the puck must start inside the table's edge", code="off_the_table", radius=radius)
-    v = throw + Omega * np.array([-start[1], start[0]])
+    require(room > 1e-6, InputError("the puck must start inside the table's edge", code="off_the_table", radius=radius))
+    v = throw + Omega * as_array([-start[1], start[0]])
     outward = start @ v
     denominator = outward + np.sqrt(outward**2 + room * (v @ v))
-    return float(room / denominator) if denominator > 0 else np.inf
+    return _time_for(room, denominator)
 
 
 def bead_time(start: float, Omega: float, length: float) -> float:
     """When a bead released at rest on the rod reaches its end, from r = start · cosh Ωt."""
-    return float(np.arccosh(length / start)) / abs(Omega) if Omega else np.inf
+    return _time_for(np.arccosh(length / start), abs(Omega))
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,13 @@ def inertia_ellipse(M: Array, J: Array) -> Array:
     A semi-axis of length s means an apparent mass of 1 / s². The ellipse is long where the tip feels light, and
     collapses to a line at a singularity.
     """
-    return J @ np.linalg.inv(np.linalg.cholesky(M)).swapaxes(-1, -2)
+    # With Cholesky's M = L Lᵀ, it is J L⁻ᵀ.
+    L11 = np.sqrt(M[..., 0, :1])
+    L21 = M[..., 1, :1] / L11
+    L22 = np.sqrt(M[..., 1, 1:] - L21**2)
+    first = J[..., 0] / L11
+    second = (J[..., 1] - L21 * first) / L22
+    return np.stack([first, second], axis=-1)
 
 
 def apparent_masses(M: Array, J: Array) -> tuple[float, float]:

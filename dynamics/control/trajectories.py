@@ -12,10 +12,10 @@ import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dynamics.errors import InputError, finite_array, positive
+from dynamics.errors import InputError, finite, finite_array, positive, require
 from dynamics.simulation import Path
 from dynamics.symbols import Parameter
-from dynamics.tracing import Array, Expr, numeric
+from dynamics.tracing import Array, Expr, as_array, numeric
 
 QUINTIC_PEAK_SPEED = 15 / 8
 
@@ -41,7 +41,7 @@ class Move:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "change", _floats("change", self.change))
-        object.__setattr__(self, "begins", float(self.begins))
+        object.__setattr__(self, "begins", finite("start time", self.begins))
         object.__setattr__(self, "lasts", positive("duration", self.lasts))
 
 
@@ -118,6 +118,15 @@ def two_link_angles(
     return q1, q2
 
 
+def _both_angles(arguments: Expr) -> Expr:
+    return ca.vertcat(*two_link_angles(*arguments.elements()))
+
+
+def reaching_angles(l1: float, l2: float, x: float, y: float, elbow: float = 1.0) -> Array:
+    """The same in numbers."""
+    return numeric(_both_angles)([l1, l2, x, y, elbow])
+
+
 @dataclass(frozen=True)
 class TipCircle(Path):
     """The tip of a planar two-link arm goes round a circle at `rate` rad/s, starting farthest from the shoulder.
@@ -134,8 +143,10 @@ class TipCircle(Path):
     elbow: float = 1.0
 
     def __post_init__(self) -> None:
-        if not abs(self.l1 - self.l2) + self.radius < self.distance < self.l1 + self.l2 - self.radius:
-            raise InputError("the circle leaves the arm's workspace", code="circle_out_of_reach")
+        clears_the_middle = self.distance - self.radius > abs(self.l1 - self.l2)
+        within_reach = self.distance + self.radius < self.l1 + self.l2
+        error = InputError("the circle leaves the arm's workspace", code="circle_out_of_reach")
+        require(clears_the_middle & within_reach, error)
 
     def position(self, t: Expr) -> Expr:
         x = self.distance + self.radius * ca.cos(self.rate * t)
@@ -150,5 +161,5 @@ def _state(path: Path, t: Expr) -> dict[str, Expr]:
 
 def sample(path: Path, times: ArrayLike) -> tuple[Array, Array, Array]:
     """q, q̇ and q̈ in numbers, a row for each time."""
-    rows = numeric(_state, path)(np.asarray(times, dtype=float)[:, None])
+    rows = numeric(_state, path)(as_array(times)[:, None])
     return rows["q"], rows["qd"], rows["qdd"]

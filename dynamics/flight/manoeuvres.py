@@ -103,5 +103,5 @@ def yaw(angle: float, rock: float | None = None) -> Manoeuvre:
 def flip(lasts: float, skew: float) -> Manoeuvre:
     """Leap, then go once round, nose up. The nose misses the vertical by `skew`, so π/2 makes it a roll."""
     leap = Leg((0.0, 0.0, -3.0), START, 0.6), Leg((0.0, 0.0, 3.0), START + 0.9, 0.6)
-    axis = (float(np.sin(skew)), float(np.cos(skew)), 0.0)
+    axis = (np.sin(skew), np.cos(skew), 0.0)
     return Manoeuvre(leap, stunt=Turn(2 * np.pi, START + 0.8, lasts), stunt_axis=axis)

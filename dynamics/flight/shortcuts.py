@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 import casadi as ca
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from dynamics.fixed_step import rk4
 from dynamics.flight.simulator import Flight, Flown, states
 from dynamics.integrators import iterate
-from dynamics.rigid_body.attitude import quaternion_of, rate_matrix
+from dynamics.rigid_body.attitude import quaternion_of, rate_matrix, turn_between
 from dynamics.rotations import Z, about_axis
 from dynamics.state import Layout
 from dynamics.systems.quadrotor import Loads, State, accelerations, drag_force
-from dynamics.tracing import Array, Expr, numeric
+from dynamics.tracing import Array, Expr, first_false, length, numeric, whole
 
 SHORTCUTS = ("point_mass", "small_angles", "diagonal", "no_gyro", "euler_angles")
 STEP = 0.005  # s: the longest step of the two models that integrate angles, by RK4
@@ -102,6 +101,7 @@ class Ghost(NamedTuple):
     """A sample a row, until the model blows up. A point mass has no attitude."""
 
     position: Array
+    quaternion: Array
     R: Array | None
 
 
@@ -110,14 +110,15 @@ def _step(flight: Flight, h: Expr, k: Expr, x: Expr) -> Expr:
 
 
 def _fixed_steps(flight: Flight, t: Array) -> Array:
-    between = int(np.ceil(t[1] / STEP - 1e-9))
-    x = iterate(_step, (flight, float(t[1] / between)), flight.start(), between * (len(t) - 1))[::between]
-    return x[np.logical_and.accumulate((np.abs(x) < _BLOWN_UP).all(axis=1))]
+    between = whole(np.ceil(t[1] / STEP - 1e-9))
+    steps = iterate(_step, (flight, t[1] / between), flight.start(), between * (length(t) - 1))
+    x = steps[::between]
+    return x[: first_false((np.abs(x) < _BLOWN_UP).all(axis=1))]
 
 
 def _pose(flight: Flight, x: Expr) -> dict[str, Expr]:
     state = flight.state(x)
-    return {"position": state.position, "R": state.R}
+    return {"position": state.position, "quaternion": state.quaternion, "R": state.R}
 
 
 def fly_shortcut(full: Flight, shortcut: str, t: Array) -> Ghost:
@@ -148,6 +149,6 @@ class Gap(NamedTuple):
 
 
 def gap_between(flown: Flown, ghost: Ghost) -> Gap:
-    rows = slice(len(ghost.position))
-    turn = None if ghost.R is None else Rotation.from_matrix(flown["R"][rows].swapaxes(1, 2) @ ghost.R).as_rotvec()
+    rows = slice(length(ghost.position))
+    turn = None if ghost.R is None else numeric(turn_between)(flown["quaternion"][rows], ghost.quaternion)
     return Gap(ghost.position - flown["position"][rows], turn)

@@ -42,6 +42,14 @@ def turn_about(axis: Expr, angle: Expr) -> Expr:
     return ca.vertcat(ca.cos(angle / 2), ca.sin(angle / 2) * axis)
 
 
+def turn_between(a: Expr, b: Expr) -> Expr:
+    """The axis, in the axes of attitude a, times the angle of the shortest turn that leads from a to b."""
+    turn = multiply(ca.vertcat(a[0], -a[1:]), b)
+    sine = ca.norm_2(turn[1:])  # of half the angle
+    angle = 2 * ca.atan2(sine, ca.fabs(turn[0]))
+    return ca.copysign(angle, turn[0]) * turn[1:] / ca.fmax(sine, 1e-100)
+
+
 def quaternion_of(angles: Expr) -> Expr:
     """The quaternion of these roll, pitch and yaw angles."""
     roll, pitch, yaw = (turn_about(constant(axis), angles[i]) for i, axis in enumerate((X, Y, Z)))

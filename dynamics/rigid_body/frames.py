@@ -10,7 +10,7 @@ array([ 5., 10., 60.])
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dynamics.tracing import Array
+from dynamics.tracing import Array, as_array
 
 R_ENU_NED = np.array([[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, -1.0]])
 R_FLU_FRD = np.diag([1.0, -1.0, -1.0])
@@ -19,36 +19,36 @@ R_DISPLAY_NED = np.diag([1.0, -1.0, -1.0])  # pictures have z up, and keep north
 
 def swap_world(vector: ArrayLike) -> Array:
     """A position or velocity, NED ↔ ENU: x and y change places, and z changes sign."""
-    return np.asarray(vector, dtype=float) @ R_ENU_NED
+    return as_array(vector) @ R_ENU_NED
 
 
 def swap_body(vector: ArrayLike) -> Array:
     """A body rate or specific force, FRD ↔ FLU: y and z change sign."""
-    return np.asarray(vector, dtype=float) @ R_FLU_FRD
+    return as_array(vector) @ R_FLU_FRD
 
 
 def swap_rotation(R_WB: ArrayLike) -> Array:
     """A body-to-world matrix, NED/FRD ↔ ENU/FLU."""
-    return R_ENU_NED @ np.asarray(R_WB, dtype=float) @ R_FLU_FRD
+    return R_ENU_NED @ as_array(R_WB) @ R_FLU_FRD
 
 
 def swap_quaternion(quaternion: ArrayLike) -> Array:
     """A body-to-world quaternion with w first, NED/FRD ↔ ENU/FLU."""
-    w, x, y, z = np.moveaxis(np.asarray(quaternion, dtype=float), -1, 0)
+    w, x, y, z = np.moveaxis(as_array(quaternion), -1, 0)
     return np.stack([w + z, x + y, x - y, w - z], axis=-1) / np.sqrt(2)
 
 
 def swap_euler(angles: ArrayLike) -> Array:
     """Z-Y-X angles, NED/FRD ↔ ENU/FLU: roll stays, pitch changes sign, and yaw becomes 90° − ψ, within ±180°."""
-    roll, pitch, yaw = np.moveaxis(np.asarray(angles, dtype=float), -1, 0)
+    roll, pitch, yaw = np.moveaxis(as_array(angles), -1, 0)
     return np.stack([roll, -pitch, np.arctan2(np.cos(yaw), np.sin(yaw))], axis=-1)
 
 
 def to_display(vector_NED: ArrayLike) -> Array:
     """A NED vector in the axes of a picture: north, west, up."""
-    return np.asarray(vector_NED, dtype=float) @ R_DISPLAY_NED
+    return as_array(vector_NED) @ R_DISPLAY_NED
 
 
 def rotation_to_display(R_NED_B: ArrayLike) -> Array:
     """The matrix that turns a body's vectors into the axes of a picture."""
-    return R_DISPLAY_NED @ np.asarray(R_NED_B, dtype=float)
+    return R_DISPLAY_NED @ as_array(R_NED_B)

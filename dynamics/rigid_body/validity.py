@@ -13,11 +13,19 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dynamics.tracing import Array
+
 Reason = Literal[
     "not_finite", "negative_mass", "massless", "not_symmetric", "not_positive_definite", "triangle_inequality"
 ]
 
 TOLERANCE = 1e-3  # of the largest moment: a flat plate still passes when its entries are rounded to four digits
+
+
+def obeys_triangle_inequality(moments: Array, tolerance: float = TOLERANCE) -> bool:
+    """Whether no principal moment exceeds the other two together."""
+    largest = moments.max()
+    return moments.sum() - largest >= (1 - tolerance) * largest
 
 
 def why_impossible(mass: float, tensor: ArrayLike, tolerance: float = TOLERANCE) -> Reason | None:
@@ -38,7 +46,7 @@ def why_impossible(mass: float, tensor: ArrayLike, tolerance: float = TOLERANCE)
     I = I / np.abs(I).max()
     if np.abs(I - I.T).max() > tolerance:
         return "not_symmetric"
-    smallest, middle, largest = np.linalg.eigvalsh((I + I.T) / 2)
-    if smallest < -tolerance * abs(largest):
+    moments = np.linalg.eigvalsh((I + I.T) / 2)
+    if moments.min() < -tolerance * abs(moments.max()):
         return "not_positive_definite"
-    return "triangle_inequality" if smallest + middle < (1 - tolerance) * largest else None
+    return None if obeys_triangle_inequality(moments, tolerance) else "triangle_inequality"

@@ -8,10 +8,8 @@ q1   l1                 I: moment of inertia about that centre
 
 from dataclasses import replace
 
-import numpy as np
-
 from dynamics.crba import crba
-from dynamics.errors import InputError, finite, non_negative, positive
+from dynamics.errors import InputError, finite, non_negative, positive, require
 from dynamics.forces import Damper, Friction
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
@@ -47,9 +45,11 @@ def two_link_arm(
 
 def check_inertia(arm: Model) -> None:
     """Point masses can leave a motion that moves no mass. det M is least with the arm straight, so look there."""
-    smaller, larger = np.linalg.eigvalsh(numeric(crba, arm)([0.0, 0.0]))
-    if smaller <= 1e-12 * larger:
-        raise InputError("M is singular: a motion of the arm moves no mass", code="massless_motion")
+    M = numeric(crba, arm)([0.0, 0.0])
+    determinant = M[0, 0] * M[1, 1] - M[0, 1] ** 2
+    trace = M[0, 0] + M[1, 1]
+    error = InputError("M is singular: a motion of the arm moves no mass", code="massless_motion")
+    require(determinant > 1e-12 * trace**2, error)
 
 
 def with_payload(arm: Model, mass: float, distance: float) -> Model:
@@ -64,5 +64,7 @@ def with_gearboxes(arm: Model, ratio: float, rotor: float) -> Model:
 
 def with_friction(arm: Model, viscous: float, dry: float) -> Model:
     """The same friction in both joints."""
-    both = [element for i in (0, 1) for element in (Damper(i, float(viscous)), Friction(i, float(dry)))]
+    both = [
+        element for i in (0, 1) for element in (Damper(i, finite("viscous", viscous)), Friction(i, finite("dry", dry)))
+    ]
     return replace(arm, elements=(*arm.elements, *both))

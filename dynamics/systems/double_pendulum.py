@@ -14,6 +14,7 @@ from dynamics.forces import Damper
 from dynamics.joints import Revolute
 from dynamics.model import WORLD, Body, Coupling, Model
 from dynamics.systems.pendulum import link
+from dynamics.tracing import is_zero
 
 ABSOLUTE = Coupling(np.array([[1.0, 0.0], [-1.0, 1.0]]), np.zeros(2), ("theta1", "theta2"))
 
@@ -27,7 +28,8 @@ def two_links(
     m1, m2, L1, L2 = positive("m1", m1), positive("m2", m2), positive("L1", L1), positive("L2", L2)
     upper = Body("theta1", WORLD, Revolute(), link(m1, L1, rods))
     lower = Body("theta2", 0, Revolute(), link(m2, L2, rods), origin=(0, -L1, 0))
-    dampers = (Damper(0, b), Damper(1, b)) if (b := non_negative("b", b)) else ()
+    b = non_negative("b", b)
+    dampers = () if is_zero(b) else (Damper(0, b), Damper(1, b))
     return Model((upper, lower), (0, -non_negative("g", g), 0), dampers, ABSOLUTE if angles == "absolute" else None)
 
 

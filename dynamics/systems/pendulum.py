@@ -12,7 +12,7 @@ from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
 from dynamics.model import WORLD, Body, Model
 from dynamics.rnea import newton_euler
-from dynamics.tracing import Expr
+from dynamics.tracing import Expr, is_zero
 
 
 def link(m: float, L: float, rod: bool) -> Inertia:
@@ -24,7 +24,9 @@ def single_link(m: float, L: float, c: float, g: float, rod: bool = False) -> Mo
     """The pivot's damper is c times the inertia about the pivot, so that it adds −c θ̇ to θ̈ for either body."""
     m, L, c, g = positive("m", m), positive("L", L), non_negative("c", c), non_negative("g", g)
     body = Body("theta", WORLD, Revolute(), link(m, L, rod))
-    return Model((body,), (0, -g, 0), (Damper(0, c * m * L * L / (3 if rod else 1)),) if c else ())
+    inertia = m * L * L / 3 if rod else m * L * L
+    dampers = () if is_zero(c) else (Damper(0, c * inertia),)
+    return Model((body,), (0, -g, 0), dampers)
 
 
 def pendulum(m: float = 1, L: float = 1, c: float = 0, g: float = 9.81) -> Model:

@@ -1,11 +1,16 @@
-"""How textbook code runs fast enough for a slider. There is no physics here.
+"""How textbook code runs fast enough for a slider, here and in a browser. There is no physics in this package.
 
 `graphs` records a function's arithmetic and has CasADi play it. `replay` plays it with NumPy, for many states at once.
+`wasm` writes it out for a browser to play.
+
+A whole scene goes to the browser too. `numbers` lets NumPy code be recorded on a `tape`, `either_way` has what such
+code writes in place of `if` and `len`, and `program` packs the tape.
 
 May import: `symbols`, `work`.
 """
 
 from dynamics.symbols import Array, Expr
+from dynamics.tracing.either_way import as_array, first_false, indices, is_zero, length, steady, where, whole
 from dynamics.tracing.graphs import (
     CONSTANT,
     call,
@@ -19,19 +24,29 @@ from dynamics.tracing.graphs import (
     symbolic,
     traced_once,
 )
+from dynamics.tracing.numbers import is_traced
 
 __all__ = [
     "CONSTANT",
     "Array",
     "Expr",
+    "as_array",
     "call",
     "constant",
     "count_operations",
+    "first_false",
     "flatten",
     "graph",
+    "indices",
+    "is_traced",
+    "is_zero",
+    "length",
     "matrix",
     "numeric",
     "scalar",
+    "steady",
     "symbolic",
     "traced_once",
+    "where",
+    "whole",
 ]

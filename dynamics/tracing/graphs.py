@@ -21,7 +21,6 @@ import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import fields, is_dataclass
 from functools import cache, lru_cache
-from threading import RLock
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import casadi as ca
@@ -29,13 +28,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.symbols import Array, Expr
+from dynamics.tracing import numbers as traced
+from dynamics.tracing.either_way import as_array, is_zero
+from dynamics.tracing.numbers import Number, is_traced
 from dynamics.tracing.replay import FEWEST_ROWS, Replay
+from dynamics.tracing.tape import SYMBOLS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 CONSTANT = {"constant": True}  # field metadata: write this value into the graph
 CACHED_GRAPHS = 256
-SYMBOLS = RLock()  # building expressions is not thread-safe; evaluating a finished graph is
 
 
 class Shaped(NamedTuple):
@@ -67,16 +69,17 @@ def _fields(kind: type) -> tuple[tuple[str, bool], ...]:
     return tuple((f.name, "constant" in f.metadata) for f in fields(kind))
 
 
-def _structure(item: Any, numbers: list[float], fixed: bool = False) -> Hashable:
+def _structure(item: Any, numbers: list[Any], fixed: bool = False) -> Hashable:
     """`item` as nested tuples (kind, *parts). Its numbers go to `numbers`, or stay in the tuples if `fixed`."""
-    if isinstance(item, float) and not fixed:
+    if isinstance(item, float | Number) and not fixed:
         numbers.append(item)
         return (float,)
     if isinstance(item, np.ndarray):
         if fixed:
             return (constant, item.shape, item.astype(float).tobytes())
-        used = item != 0
-        numbers.extend(item[used].tolist())
+        entries = np.asarray(item)
+        used = ~np.vectorize(is_zero)(entries) if entries.dtype == object else entries != 0
+        numbers.extend(entries[used].tolist())
         return (np.ndarray, item.shape, used.tobytes())
     if isinstance(item, tuple):
         return (tuple, *[_structure(part, numbers, fixed) for part in item])
@@ -91,7 +94,7 @@ def flatten(parameters: tuple[Any, ...]) -> tuple[Hashable, Array]:
     """Separate what selects a graph from the numbers that are fed to it."""
     numbers: list[float] = []
     structure = _structure(parameters, numbers)
-    return structure, np.array(numbers, dtype=float)
+    return structure, as_array(numbers)
 
 
 def _symbolic_array(shape: tuple[int, ...], used: bytes, symbols: Iterator[Expr]) -> Expr:
@@ -215,6 +218,17 @@ def _evaluate(function: ca.Function, rows: int, numbers: Array, states: list[Arr
     return call(_over_rows(function, rows), numbers, *states)
 
 
+def _record(function: ca.Function, batch: tuple[int, ...], numbers: Array, states: list[Array]) -> list[Array]:
+    """The outputs as traced numbers, for one state or for the one row that stands for a run's."""
+    if math.prod(batch) != 1:
+        raise TypeError("rows of real states cannot be mixed with traced numbers")
+    inputs = [traced.place(x) for x in (numbers, *states)]
+    series = any(isinstance(x, traced.Numbers) and x.ndim > 1 and x.is_series for x in states)
+    row = traced.table("graph", (function.nnz_out(),), series, inputs, function).reshape(1, -1)
+    ends = np.cumsum([function.nnz_out(i) for i in range(function.n_out())]).tolist()
+    return [row[:, start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
 def numeric(function: Callable[..., Any], *parameters: Any) -> Callable[..., Any]:
     """`function(*parameters, *states)` as a function of NumPy states: vectors, or rows of them.
 
@@ -223,17 +237,20 @@ def numeric(function: Callable[..., Any], *parameters: Any) -> Callable[..., Any
     structure, numbers = flatten(parameters)
 
     def evaluate(*states: ArrayLike) -> Any:
-        arrays = [np.atleast_1d(np.asarray(x, dtype=float)) for x in states]
+        arrays = [np.atleast_1d(as_array(x)) for x in states]
         sizes = tuple(x.shape[-1] for x in arrays)
-        trace = _trace(function, structure, len(numbers), sizes)
+        trace = _trace(function, structure, numbers.size, sizes)
 
         # A single state is repeated for every row of the others.
         batch = np.broadcast_shapes(*(x.shape[:-1] for x in arrays))
-        rows = math.prod(batch)
-        spread = [np.broadcast_to(x, (*batch, x.shape[-1])).reshape(rows, x.shape[-1]) for x in arrays]
+        if any(map(is_traced, (numbers, *arrays))):
+            flat = _record(trace.function, batch, numbers, arrays)
+        else:
+            rows = math.prod(batch)
+            spread = [np.broadcast_to(x, (*batch, x.shape[-1])).reshape(rows, x.shape[-1]) for x in arrays]
+            flat = _evaluate(trace.function, rows, numbers, spread)
 
-        flat = _evaluate(trace.function, rows, numbers, spread)
-        outputs = [out.reshape((*batch, *shape)) for out, shape in zip(flat, trace.shapes, strict=True)]
+        outputs = [out.reshape((*batch, *shape))[()] for out, shape in zip(flat, trace.shapes, strict=True)]
         if trace.names is None:
             return outputs[0]
         return dict(zip(trace.names, outputs, strict=True))

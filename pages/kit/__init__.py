@@ -1,6 +1,6 @@
 """What a lesson is written with.
 
-- A scene uses `controls`, `drawing`, `panels`, `palette`, `scene`, `text` and `for_scenes`, which need no Streamlit.
+- A scene uses `controls`, `depending`, `drawing`, `panels`, `palette`, `scene`, `text` and `for_scenes`: no Streamlit.
 - Its tabs use `context` and `for_tabs`.
 - A page with uploads uses `page`, `site`, `intake` and `columns`.
 

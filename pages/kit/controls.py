@@ -52,6 +52,10 @@ class Control:
         kind = type(self).__name__.lower()
         return {"kind": kind, "name": self.name, "main": self.main, "label": label, "default": self.initial()}
 
+    def declare(self, text: Text) -> dict[str, Any]:
+        """And what it needs to check values and to choose the widgets without a server."""
+        return self.describe(text) | {"when": dict(self.when), "resets_with": self.resets_with}
+
 
 @dataclass(frozen=True)
 class Slider(Control):
@@ -97,7 +101,7 @@ class Slider(Control):
         return f"{least} … {most} {self.unit}".strip().replace(" °", "°")
 
     def describe(self, text: Text) -> dict[str, Any]:
-        handle = {"low": self.low, "high": self.high, "step": self.step, "unit": self.unit}
+        handle = {"low": self.low, "high": self.high, "step": self.step, "unit": self.unit, "whole": self.whole}
         return super().describe(text) | handle | {"limits": self.allowed, "range": self.range_in_words()}
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.energy import Balance
-from dynamics.tracing import Array
+from dynamics.tracing import Array, as_array
 
 Dash = Literal["solid", "dash", "dot"]
 Numbers = Annotated[ArrayLike, "sent to the stage as an array"]
@@ -71,6 +71,16 @@ class Trail(Shape):
     points: Numbers
     seconds: float = 2.0
     width: float = 1.5
+
+
+@dataclass
+class Floor(Shape):
+    """A level grid without end, at the height z. The part within `reach` of a 3-D view's centre is drawn."""
+
+    z: float
+    spacing: float
+    reach: float
+    width: float = 1
 
 
 @dataclass
@@ -194,13 +204,15 @@ class Run:
 
 def through(*points: ArrayLike) -> Array:
     """The (N, k, d) of a line through these points, each moving (N, d) or fixed (d,)."""
-    return np.stack(np.broadcast_arrays(*[np.asarray(point, dtype=float) for point in points]), axis=-2)
+    return np.stack(np.broadcast_arrays(*[as_array(point) for point in points]), axis=-2)
 
 
 def circle(radius: float, centre: ArrayLike = (0.0, 0.0), points: int = 49) -> Array:
     """A closed outline in the x-y plane, with as many coordinates as its centre."""
-    angle, middle = np.linspace(0, 2 * np.pi, points), np.asarray(centre, dtype=float)
-    return middle + radius * np.c_[np.cos(angle), np.sin(angle), 0 * angle][:, : len(middle)]
+    angle = np.linspace(0, 2 * np.pi, points)
+    middle = as_array(centre)
+    unit_circle = np.c_[np.cos(angle), np.sin(angle), np.zeros(points)]
+    return middle + radius * unit_circle[:, : middle.size]
 
 
 def floor_grid(half: float, spacing: float, z: float = 0.0) -> Line:

@@ -51,7 +51,10 @@ def lesson_page(name: str, upload: str | None = None) -> None:
     text = page_text(name)
     state = _reported(name)
     place = Place.of(name)
-    place.follow(str(state.get("place", _place_in_link())))
+    if "place" in state:
+        place.follow(str(state["place"]))
+    elif place.widget("tabs", text.lang) not in st.session_state:  # later the address only echoes the tabs, and lags
+        place.follow(_place_in_link())
     data = stage_setup(text) | {"upload": upload, "keepLang": language_was_chosen()}
     data |= {"command": st.session_state.get(f"command:{name}"), "place": place.in_words(), "places": place.all()}
     data["waiting"] = desk.awaited()

@@ -1,15 +1,19 @@
 """The plots and the equation that most pages show, built the same way on each."""
 
+from collections.abc import Iterable, Mapping
 from itertools import combinations_with_replacement
+from typing import Any
 
 import numpy as np
 
 from dynamics.energy import Balance
-from dynamics.tracing import Array
+from dynamics.tracing import Array, as_array, where
+from pages.kit.depending import when
 from pages.kit.drawing import Curve, Equation, Plot, Term
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 TORQUE_TERMS = ("inertial", "coriolis", "centrifugal", "gravity", "friction", "spring", "external")
+Terms = tuple[str, ...] | Mapping[str, Any]  # their names, or each name with the condition for showing it
 
 
 def energy_plot(balance: Balance, lean: bool = False) -> Plot:
@@ -20,8 +24,7 @@ def energy_plot(balance: Balance, lean: bool = False) -> Plot:
         Curve("energy", balance.total, "ink"),
     ]
     for name, exchanged in (("work", balance.work), ("losses", balance.losses)):
-        if not lean or exchanged.any():
-            curves.append(Curve(name, exchanged, dash="dash"))
+        curves += when(exchanged.any() if lean else True, Curve(name, exchanged, dash="dash"))
     return Plot("energy", "J", curves)
 
 
@@ -31,31 +34,38 @@ def mass_plot(M: Array, unit: str = "kg·m²") -> Plot:
     return Plot("mass", unit, [Curve(name, y, label=name.translate(SUBSCRIPTS)) for name, y in entries.items()])
 
 
+def _with_conditions(names: Terms) -> Iterable[tuple[str, Any]]:
+    return names.items() if isinstance(names, Mapping) else [(name, True) for name in names]
+
+
 def torque_plot(
-    name: str, terms: dict[str, Array], joint: int, shown: tuple[str, ...], unit: str = "N·m", label: str | None = None
+    name: str, terms: dict[str, Array], joint: int, shown: Terms, unit: str = "N·m", label: str | None = None
 ) -> Plot:
     """One joint's part of `dynamics.equations.torque_terms`, and the sum."""
-    curves = [Curve(term, terms[term][:, joint]) for term in shown]
+    curves = []
+    for term, holds in _with_conditions(shown):
+        curves += when(holds, Curve(term, terms[term][:, joint]))
     return Plot(name, unit, [*curves, Curve("total", terms["total"][:, joint], dash="dot")], label=label)
 
 
-def motion_equation(terms: dict[str, Array], qdd: Array, extra: tuple[str, ...] = (), unit: str = "N·m") -> Equation:
+def motion_equation(terms: dict[str, Array], qdd: Array, extra: Terms = (), unit: str = "N·m") -> Equation:
     """M q̈ + C q̇ + G + the `extra` terms = τ, from `torque_terms`."""
     symbols = {"friction": "τ_f", "spring": "τ_k", "external": "−JᵀF"}
     parts: list[Term | str] = [Term("M(q)", terms["M"], "inertial"), "·", Term("q̈", qdd, "inertial")]
     parts += ["+", Term("C(q,q̇) q̇", terms["coriolis"] + terms["centrifugal"], "velocity")]
     parts += ["+", Term("G(q)", terms["gravity"], "gravity")]
-    for term in extra:
-        parts += ["+", Term(symbols[term], terms[term], term)]
+    for term, holds in _with_conditions(extra):
+        added: list[Term | str] = ["+", Term(symbols[term], terms[term], term)]
+        parts += when(holds, *added)
     return Equation("motion", [*parts, "=", Term("τ", terms["total"])], unit)
 
 
 def arrow_scale(length: float, *vectors: Array) -> float:
     """Metres per unit at which the longest of these (N, d) vectors, over the whole run, is `length` long."""
-    longest = max(float(np.linalg.norm(vector, axis=-1).max()) for vector in vectors)
-    return length / longest if longest > 1e-9 else 0.0
+    longest = as_array([np.linalg.norm(vector, axis=-1).max() for vector in vectors]).max()
+    return where(longest > 1e-9, length / np.maximum(longest, 1e-9), 0.0)
 
 
 def wrapped(degrees: Array) -> Array:
     """Angles brought into −180° to 180°. Plot them with `wrap=360`."""
-    return degrees - 360 * np.round(degrees / 360)
+    return degrees - 360 * np.rint(degrees / 360)

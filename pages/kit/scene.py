@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from dynamics import InputError
-from pages.kit.controls import Control, Values
+from pages.kit.controls import Choice, Control, Values
 from pages.kit.drawing import Run
 from pages.kit.folders import page_folders
 from pages.kit.text import Text, fill, page_names
@@ -43,6 +43,8 @@ class Scene:
     # Controls that depend on the others or on the upload, such as a slider for each joint.
     more_controls: Callable[[Values], Sequence[Control]] | None = None
     retired: tuple[str, ...] = ()  # keys of removed controls, which old links may still carry
+    # With this the scene runs in the browser. It is traced once for each combination of these choices, a variant.
+    traced_for: tuple[str, ...] | None = None
 
     def settings(self, raw: Mapping[str, Any], upload: Any = None) -> Settings:
         """Validate values from a link, a request or a text file."""
@@ -65,6 +67,21 @@ class Scene:
             if key not in values and key not in self.retired:
                 problems.append(InputError(f"unknown key {key}", code="unknown_key", name=key[:40]))
         return Settings(values, controls, problems)
+
+    @property
+    def variant_choices(self) -> list[Choice]:
+        return [c for c in self.controls if isinstance(c, Choice) and c.name in (self.traced_for or ())]
+
+    def variants(self) -> list[dict[str, str]]:
+        """A choice that is not shown changes nothing, so it stays at its default."""
+        found: list[dict[str, str]] = [{}]
+        for choice in self.variant_choices:
+            found = [
+                variant | {choice.name: option}
+                for variant in found
+                for option in (choice.options if choice.shown(Values(variant)) else choice.options[:1])
+            ]
+        return found
 
     def play(self, lang: str = "en", upload: Any = None, /, **raw: Any) -> Run:
         """The run for values that must all be valid."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from streamlit import config
 
+from pages.kit.scene import load_scene
 from pages.kit.text import Text, page_names
 
 
@@ -34,14 +35,21 @@ def _next_page(text: Text) -> dict[str, str] | None:
     return {"name": following.page, "label": following("page.name"), "step": steps[0]["id"] if steps else ""}
 
 
+def _variant_choices(text: Text) -> list[dict[str, Any]] | None:
+    """None for a scene that the server computes."""
+    scene = load_scene(text.page)
+    return None if scene.traced_for is None else [choice.declare(text) for choice in scene.variant_choices]
+
+
 def stage_setup(text: Text) -> dict[str, Any]:
     return {
         "scene": text.page,
         "lang": text.lang,
         "page": text.get("page"),
-        "words": text.get("stage") | {"out_of_range": text.get("errors.out_of_range")},
+        "words": text.get("stage") | {code: text.get(f"errors.{code}") for code in ("out_of_range", "internal")},
         "presets": text.get("presets", []),
         "steps": [{key: value for key, value in step.items() if key != "explain"} for step in text.get("steps", [])],
         "classroom": classroom_addresses(),
+        "variants": _variant_choices(text),
         "next": _next_page(text),
     }

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from dynamics import InputError
+from dynamics.tracing import is_traced
 from pages.kit.folders import ASSETS, page_folders
 
 LANGUAGES = {"en": "EN", "zh": "中文"}
@@ -57,11 +58,23 @@ def page_names() -> tuple[str, ...]:
 
 
 @cache
-def _error_texts(lang: str) -> dict[str, str]:
+def error_texts(lang: str) -> dict[str, str]:
     return {code: text for name in file_names() for code, text in text_file(name, lang).get("errors", {}).items()}
 
 
+@dataclass(frozen=True, eq=False)
+class Phrase:
+    """A text with traced numbers in it, for the browser to fill in."""
+
+    template: str
+    blanks: dict[str, Any]
+
+
 def fill(template: str, values: dict[str, Any]) -> str:
+    blanks = {match[1]: values[match[1]] for match in PLACEHOLDER.finditer(template)}
+    if is_traced(list(blanks.values())):
+        return cast(str, Phrase(template, blanks))
+
     def show(match: re.Match[str]) -> str:
         value = values[match[1]]
         if not isinstance(value, Real):
@@ -106,5 +119,5 @@ class Text:
 
     def error(self, error: InputError) -> str:
         """The cause in this language, as plain text. `[errors]` tables of all files are searched by the code."""
-        template = _error_texts(self.lang).get(error.code)
+        template = error_texts(self.lang).get(error.code)
         return fill(template, error.details) if template else str(error)

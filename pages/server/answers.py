@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 from dynamics import InputError
@@ -9,7 +10,7 @@ from pages.kit.controls import Slider
 from pages.kit.drawing import Run
 from pages.kit.scene import Scene, Settings, load_scene
 from pages.kit.text import LANGUAGES, Text
-from pages.server import uploads, wire
+from pages.server import drafts, uploads, wire
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Ask:
     visitor: str = ""
     from_link: bool = False  # then every doubtful key is reported, not only those of fixed controls
     drag: list[Any] = field(default_factory=list)  # handle, x, y
+    draft: bool = False  # one of a drag's many answers, which must be small
+    show: list[Any] = field(default_factory=list)  # for a draft: the panels and the equation that were chosen
     step: str = ""
     view: dict[str, Any] = field(default_factory=dict)  # cursor and chosen plots, for an export
     pinned: list[Any] = field(default_factory=list)  # for an export: the pinned run's values, if there is one
@@ -86,14 +89,22 @@ def run(ask: Ask) -> bytes:
         "notices": [settings.complaint(problem, ask.text) for problem in problems[:5]],
     }
     try:
-        return wire.encode(scene.run(settings.values, ask.text), ask.text, **about)
+        computed = scene.run(settings.values, ask.text)
+        if ask.draft:
+            return drafts.encode(computed, ask.text, ask.show, **about)
+        return wire.encode(computed, ask.text, **about)
     except InputError as error:
         return wire.frame({"run": None, "refusal": ask.text.error(error), **about})
 
 
-def explanation(ask: Ask) -> bytes:
-    """A walkthrough step's answer, with the numbers of the step's own run."""
-    for step in ask.text.get("steps", []):
-        if step["id"] == ask.step:
-            return load_scene(ask.scene).explain(step, ask.lang).encode()
+@cache
+def explain(scene: str, lang: str, step_id: str) -> str:
+    """A walkthrough step's answer, with the numbers of the step's own run. It is the same for everybody."""
+    for step in Text(scene, lang).get("steps", []):
+        if step["id"] == step_id:
+            return load_scene(scene).explain(step, lang)
     raise InputError("there is no such step", code="bad_request")
+
+
+def explanation(ask: Ask) -> bytes:
+    return explain(ask.scene, ask.lang, ask.step).encode()

@@ -1,4 +1,4 @@
-"""Things to take away: a run as CSV, and a scene as one HTML file that plays offline."""
+"""Things to take away: a run as CSV, and a scene as one HTML file that works offline."""
 
 import base64
 import csv
@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from pages.kit.drawing import Plot, Run
 from pages.kit.folders import ASSETS
 from pages.kit.setup import stage_setup
-from pages.server import answers
+from pages.server import answers, bundles
 
 PLOTLY = Path(str(files("plotly") / "package_data/plotly.min.js"))
 STAGE = ASSETS / "stage"
@@ -61,30 +61,53 @@ def table(ask: answers.Ask) -> bytes:
     return run_csv(answers.compute(ask), answers.compute(pinned) if pinned else None)
 
 
-def _packed(ask: answers.Ask | None) -> str:
-    return base64.b64encode(answers.run(ask)).decode() if ask else ""
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+def _saved_run(ask: answers.Ask) -> dict[str, Any]:
+    """One run and the pinned one, of a scene that only the server can compute."""
+    pinned = ask.for_pinned
+    return {
+        "setup": stage_setup(ask.text) | {"presets": [], "steps": [], "classroom": []},
+        "run": _base64(answers.run(ask)),
+        "pinned": _base64(answers.run(pinned)) if pinned else "",
+    }
+
+
+def _saved_scene(ask: answers.Ask) -> dict[str, Any]:
+    """Every variant and every explanation of a scene that runs in the browser."""
+    setup = stage_setup(ask.text) | {"classroom": [], "next": None, "place": "", "places": []}
+    return {
+        "setup": setup,
+        "bundles": {key: _base64(bundles.packed(ask.scene, ask.lang, key)) for key in bundles.keys(ask.scene)},
+        "explanations": {step["id"]: answers.explain(ask.scene, ask.lang, step["id"]) for step in setup["steps"]},
+        "values": ask.values,
+        "pinned": ask.pinned[0] if ask.pinned else None,
+    }
 
 
 def _data_url(source: str) -> str:
-    return "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
+    return "data:text/javascript;base64," + _base64(source.encode())
 
 
 def offline_page(ask: answers.Ask) -> bytes:
-    """The stage's own modules, Plotly and one run, with nothing left to fetch."""
+    """The stage's own modules, Plotly and the scene, with nothing left to fetch."""
     modules = {
         f"stage/{path.name}": _data_url(re.sub(r'from "\./', 'from "stage/', path.read_text("utf-8")))
         for path in STAGE.glob("*.js")
     }
     sheets = re.findall(r'@import "(.+)";', (STAGE / "stage.css").read_text("utf-8"))
-    setup: dict[str, Any] = stage_setup(ask.text) | {"presets": [], "steps": [], "classroom": []}
-    saved = {"setup": setup, "view": ask.view, "run": _packed(ask), "pinned": _packed(ask.for_pinned)}
+    live = bool(bundles.keys(ask.scene))
+    saved = _saved_scene(ask) if live else _saved_run(ask)
     parts = {
         "lang": ask.lang,
         "title": html.escape(ask.text("page.title")),
         "style": "".join((STAGE / name).read_text("utf-8") for name in sheets),
         "plotly": PLOTLY.read_text("utf-8").replace("</script", r"<\/script"),
         "modules": json.dumps({"imports": modules}),
-        "saved": json.dumps(saved).replace("<", r"\u003c"),
+        "entry": "offline-live.js" if live else "offline-run.js",
+        "saved": json.dumps(saved | {"view": ask.view}).replace("<", r"\u003c"),
     }
     template = (STAGE / "offline.html").read_text("utf-8")
     return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], template).encode()

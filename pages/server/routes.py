@@ -19,10 +19,10 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from dynamics import InputError
-from pages.kit.scene import load_scene, scene_names
+from pages.kit.scene import scene_names
 from pages.kit.setup import api_path
-from pages.kit.text import Text
-from pages.server import answers, export, opener, static, uploads
+from pages.kit.text import LANGUAGES, Text
+from pages.server import answers, bundles, export, opener, static, uploads
 from pages.server.lanes import Abandoned, Busy, Lanes
 
 MAX_REQUEST = 32_000  # bytes
@@ -67,8 +67,8 @@ def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callab
             def work() -> Response:
                 # The stage rests for as long as it queued, which keeps the queue short and its pictures fresh.
                 headers = packing | {"X-Queued-Ms": f"{(time.monotonic() - queued) * 1000:.0f}"}
-                # Packed here, lightly: Streamlit would do it harder, in the one thread that serves everybody.
-                body = gzip.compress(answer(ask), 1) if packing else answer(ask)
+                # Packed here, and lightly unless it is small: Streamlit would do it in the one thread for everybody.
+                body = gzip.compress(answer(ask), 6 if ask.draft else 1) if packing else answer(ask)
                 return Response(body, media_type=media_type, headers=headers)
 
             return await _while_connected(request, (ask.visitor, ask.scene), work)
@@ -82,6 +82,15 @@ def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callab
             return JSONResponse({"error": text("errors.internal")}, 500)
 
     return endpoint
+
+
+async def _bundle(request: Request) -> Response:
+    """Always revalidated, so that an upgrade never mixes an old bundle with a new stage."""
+    try:
+        packed = await to_thread.run_sync(bundles.packed, *request.path_params.values())
+    except InputError:
+        return Response(status_code=404)
+    return static.revalidated(request, packed, "application/octet-stream")
 
 
 def _qr_code(request: Request) -> Response:
@@ -103,6 +112,7 @@ def routes() -> list[BaseRoute]:
     api = api_path()
     return [
         *(Route(f"{api}/{name}", endpoint, methods=["POST"]) for name, endpoint in posts.items()),
+        Route(f"{api}/bundles/{{scene}}/{{lang}}/{{variant}}", _bundle),
         Route(f"{api}/qr", _qr_code),
         *static.routes(),
     ]
@@ -112,8 +122,9 @@ def _warm_up() -> None:
     """Trace the core pages before the first visitor needs them."""
     static.packed_plotly()
     for name in scene_names():
-        if Text(name, "en").get("page.core"):
-            load_scene(name).play()
+        for lang in LANGUAGES:
+            for key in bundles.keys(name)[:1]:
+                bundles.packed(name, lang, key)
     gc.freeze()  # what is loaded by now stays, so collections need not walk it during a drag
 
 

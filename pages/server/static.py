@@ -1,9 +1,13 @@
 """The files that the stage loads, served so that the first picture comes soon."""
 
 import gzip
+import zlib
 from functools import cache
+from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
+from anyio import to_thread
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
@@ -22,6 +26,15 @@ _COMPILE_AT_ONCE = b"//# allFunctionsCalledOnLoad\n"
 
 def packing(request: Request) -> dict[str, str]:
     return {"Content-Encoding": "gzip"} if "gzip" in request.headers.get("accept-encoding", "") else {}
+
+
+def revalidated(request: Request, packed: bytes, media_type: str) -> Response:
+    """Gzipped contents, which a browser keeps for as long as they have not changed."""
+    headers = {"ETag": f'"{zlib.crc32(packed):x}"', "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+    if request.headers.get("if-none-match") == headers["ETag"]:
+        return Response(status_code=304, headers=headers)
+    body = packed if packing(request) else gzip.decompress(packed)
+    return Response(body, media_type=media_type, headers=headers | packing(request))
 
 
 @cache
@@ -75,5 +88,26 @@ def preload(app: ASGIApp) -> ASGIApp:
             await send(message)
 
         await app(scope, receive, with_hint if scope.get("path") in staged else send)
+
+    return serve
+
+
+@cache
+def _packed_file(path: Path) -> bytes:
+    return gzip.compress(path.read_bytes(), 6)
+
+
+def pack_streamlit(app: ASGIApp) -> ASGIApp:
+    """Middleware: Streamlit sends its own scripts uncompressed. Their names hold a hash, so they never change."""
+    root = Path(str(files("streamlit") / "static"))
+    scripts = {f"{base_path()}/{path.relative_to(root).as_posix()}": path for path in root.glob("static/js/*.js")}
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        script = scripts.get(scope["path"]) if scope.get("method") == "GET" else None
+        if script is None or not packing(Request(scope)):
+            return await app(scope, receive, send)
+        packed = await to_thread.run_sync(_packed_file, script)
+        await Response(packed, media_type="text/javascript", headers=headers)(scope, receive, send)
 
     return serve

@@ -5,7 +5,7 @@ In the header an array is `{"at": offset, "shape": [...]}`, and every name has b
 
 import json
 import struct
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 
@@ -23,9 +23,39 @@ def _array_fields(kind: type) -> set[str]:
     return {field.name for field in fields(kind) if field.type in (Numbers, Numbers | None)}
 
 
-class _Packer:
+class Packer:
+    """From the classes of `drawing` to JSON. A subclass says what becomes of an array."""
+
     def __init__(self, text: Text) -> None:
         self.text = text
+
+    def array(self, value: Any) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def run(self, run: Run) -> dict[str, Any]:
+        packed = {key: self.pack(getattr(run, key)) for key in ("views", "panels", "equations", "readouts", "notes")}
+        return packed | {"t": self.array(run.t), "residual": self.pack(run.balance.error) if run.balance else None}
+
+    def pack(self, item: Any, index: int = 0) -> Any:
+        if isinstance(item, list | tuple):
+            return [self.pack(part, i) for i, part in enumerate(item)]
+        return self._drawing(item, index) if is_dataclass(item) else item
+
+    def _drawing(self, item: Any, index: int) -> dict[str, Any]:
+        packed: dict[str, Any] = {"kind": type(item).__name__.lower()}
+        for key, value in vars(item).items():
+            if value is not None:
+                packed[key] = self.array(value) if key in _array_fields(type(item)) else self.pack(value)
+        if isinstance(item, Plot | Table | Curve | Readout | Equation | Shape) and item.name:
+            packed["label"] = self.pack(label_of(item, self.text))
+        if "colour" in packed:
+            packed["colour"] = colour_of(item, index) if isinstance(item, Curve) else COLOURS[item.colour]
+        return packed
+
+
+class WithNumbers(Packer):
+    def __init__(self, text: Text) -> None:
+        super().__init__(text)
         self.arrays: list[np.ndarray] = []
         self.size = 0
         self.seen: dict[int, dict[str, Any]] = {}
@@ -38,40 +68,22 @@ class _Packer:
             self.size += array.size
         return self.seen[id(value)]
 
-    def pack(self, item: Any, index: int = 0) -> Any:
-        if isinstance(item, list):
-            return [self.pack(part, i) for i, part in enumerate(item)]
-        if isinstance(item, str):
-            return item
-        packed: dict[str, Any] = {"kind": type(item).__name__.lower()}
-        for key, value in vars(item).items():
-            if value is None:
-                continue
-            if key in _array_fields(type(item)):
-                packed[key] = self.array(value)
-            elif isinstance(value, list):
-                packed[key] = self.pack(value)
-            else:
-                packed[key] = value
-        if isinstance(item, Plot | Table | Curve | Readout | Equation | Shape) and item.name:
-            packed["label"] = label_of(item, self.text)
-        if "colour" in packed:
-            packed["colour"] = colour_of(item, index) if isinstance(item, Curve) else COLOURS[item.colour]
-        return packed
+    def to_bytes(self) -> bytes:
+        with np.errstate(over="ignore"):
+            numbers = np.concatenate(self.arrays, dtype="<f4")
+        if not np.isfinite(numbers).all():
+            raise InputError("the run holds numbers that are not finite", code="not_finite_run")
+        return numbers.tobytes()
 
 
-def frame(header: dict[str, Any], numbers: bytes = b"") -> bytes:
-    data = json.dumps(header, separators=(",", ":"), default=float, allow_nan=False).encode()
-    data += b" " * (-len(data) % 4)
-    return struct.pack("<I", len(data)) + data + numbers
+def frame(header: dict[str, Any], body: bytes = b"") -> bytes:
+    data = json.dumps(header, separators=(",", ":"), default=float, allow_nan=False, ensure_ascii=False)
+    encoded = data.encode(errors="replace")
+    encoded += b" " * (-len(encoded) % 4)
+    return struct.pack("<I", len(encoded)) + encoded + body
 
 
 def encode(run: Run, text: Text, **extra: Any) -> bytes:
-    packer = _Packer(text)
-    packed = {key: packer.pack(getattr(run, key)) for key in ("views", "panels", "equations", "readouts", "notes")}
-    packed |= {"t": packer.array(run.t), "residual": run.balance.error if run.balance else None}
-    with np.errstate(over="ignore"):
-        numbers = np.concatenate(packer.arrays, dtype="<f4")
-    if not np.isfinite(numbers).all():
-        raise InputError("the run holds numbers that are not finite", code="not_finite_run")
-    return frame({"run": packed, **extra}, numbers.tobytes())
+    packer = WithNumbers(text)
+    packed = packer.run(run)
+    return frame({"run": packed, **extra}, packer.to_bytes())

@@ -18,6 +18,8 @@
     const node = texts.currentNode;
     const element = node.parentElement;
     if (!node.data.trim() || !element.checkVisibility() || element.closest("select, svg")) continue;
+    const row = element.closest(".presets"); // its buttons that do not fit wrap out of sight, and are in the menu
+    if (row && element.getBoundingClientRect().top >= row.getBoundingClientRect().bottom) continue;
     const range = document.createRange();
     range.selectNode(node);
     if ([...range.getClientRects()].some((rect) => isClipped(rect, element))) cut.push(node.data);

@@ -12,6 +12,7 @@ from pages.kit.text import Text
 from tests.browser.support import free_port, script_idle, serving, stage_ready
 
 TEXT = Text("pendulum", "en")
+CURVES = "[...document.querySelectorAll('.plots .js-line')].map((line) => line.getAttribute('d')).join()"
 
 
 def plotted(page, name, what="data.map(trace => trace.y)"):
@@ -193,7 +194,7 @@ def downloaded(page, label):
     return download.value.path().read_bytes()
 
 
-def test_sharing_gives_a_link_a_code_a_table_a_picture_and_an_offline_page(visit, browser, tmp_path):
+def test_sharing_gives_a_link_a_code_a_table_and_a_picture(visit):
     page = visit("pendulum?L=2&t=3&show=phase")
     assert downloaded(page, "Save as a picture").startswith(b"\x89PNG")
     press(page, "Share")
@@ -202,31 +203,37 @@ def test_sharing_gives_a_link_a_code_a_table_a_picture_and_an_offline_page(visit
     rows = list(csv.DictReader(io.StringIO(downloaded(page, "CSV").decode("utf-8-sig"))))
     assert float(rows[5]["mass.M11 (kg·m²)"]) == pytest.approx(4)
 
+
+def test_a_page_on_the_server_is_saved_as_one_run_that_plays_offline(visit, browser, tmp_path):
+    page = visit("rigid_body?t=3")
+    press(page, "Share")
     (saved := tmp_path / "scene.html").write_bytes(downloaded(page, "offline"))
     with browser.new_context(offline=True) as context:
         offline, requests = context.new_page(), []
         offline.on("request", lambda request: requests.append(request.url[:5]))
         offline.goto(saved.as_uri())
-        wait_for_mass(offline, 4)
+        stage_ready(offline)
+        assert float(offline.locator(".scrub").input_value()) >= 3
         offline.wait_for_function("document.querySelector('.scrub').valueAsNumber > 3.1")
-        expect(offline.locator("[data-plot=phase]")).to_be_visible()
-        expect(offline.locator(".equation")).to_contain_text("4.000")
+        expect(offline.locator(".plots .js-line").first).to_be_attached()
         assert set(requests) <= {"file:", "data:"}
 
 
 def test_a_lost_server_is_shown_and_the_stage_recovers(visit):
     port = free_port()
     with serving(port=port) as (url, _):
-        page = visit("pendulum", site=url)
+        page = visit("rigid_body", site=url)
+    before = page.evaluate(CURVES)
     page.evaluate("""() => {
-        const slider = document.querySelector("input[name=L]");
-        slider.value = 2;
+        const slider = document.querySelector(".controls input[type=range]");
+        slider.stepUp(5);
         for (const kind of ["input", "change"]) slider.dispatchEvent(new Event(kind));
     }""")
     expect(page.locator(".trouble")).to_have_text(TEXT("stage.lost"))
     with serving(port=port):
-        wait_for_mass(page, 4)
         expect(page.locator(".trouble")).to_be_hidden()
+        stage_ready(page)
+        assert page.evaluate(CURVES) != before
 
 
 SAME_PICTURE = """async (name) => {

@@ -17,6 +17,7 @@ from pages.kit.scene import Scene, load_scene
 from pages.kit.text import Text, fill, literal
 from pages.server import answers, export, lanes, uploads
 from pages.server.export import run_csv
+from tests.support import run_async
 
 
 def header(**request):
@@ -81,7 +82,7 @@ def test_a_heavy_visitor_queues_apart_and_a_full_queue_says_busy():
         assert {type(outcome) for outcome in outcomes} == {bool, lanes.Busy}
         assert await shared.run("heavy", lambda: "recovered", staying) == "recovered"
 
-    asyncio.run(lesson())
+    run_async(lesson())
 
 
 def test_long_runs_let_light_and_heavy_ones_past_and_stop_when_nobody_waits():
@@ -101,7 +102,7 @@ def test_long_runs_let_light_and_heavy_ones_past_and_stop_when_nobody_waits():
         outcomes = await asyncio.wait_for(asyncio.gather(*newcomers, return_exceptions=True), 60)
         assert {type(outcome) for outcome in outcomes} == {lanes.Abandoned}
 
-    asyncio.run(lesson())
+    run_async(lesson())
 
 
 def test_uploads_are_capped_and_expire():

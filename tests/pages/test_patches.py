@@ -1,13 +1,12 @@
 """The two patches still reach what they are meant to, in the installed Streamlit and Starlette."""
 
-import asyncio
 import socket
-from concurrent.futures import ThreadPoolExecutor
 
 from starlette.requests import Request
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from pages.server import patches
+from tests.support import run_async
 
 
 def test_a_foreign_origin_is_refused_without_opening_a_socket(monkeypatch):
@@ -33,5 +32,4 @@ def test_a_large_upload_is_not_written_to_disk():
         async with Request(scope, receive).form() as form:
             return form["f"].size == 5_000_000 and form["f"]._in_memory
 
-    with ThreadPoolExecutor(1) as thread:  # Playwright may have an event loop running in this one
-        assert thread.submit(asyncio.run, in_memory()).result()
+    assert run_async(in_memory())

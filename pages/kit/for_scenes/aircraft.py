@@ -5,10 +5,9 @@ from numpy.typing import ArrayLike
 
 from dynamics.rigid_body.frames import rotation_to_display, to_display
 from dynamics.tracing import Array
-from pages.kit.drawing import Arrow, Line, Shape, circle
+from pages.kit.drawing import Arrow, Floor, Line, Shape, circle
 
 AXIS_COLOURS = ("red", "green", "blue")
-_MOST_GRID_LINES = 100
 ROTOR_RADIUS = 0.48  # as drawn, in arm lengths
 ROTOR_HEIGHT = 0.1  # above the arms
 _DISC = circle(ROTOR_RADIUS, (0, 0, 0), 17)
@@ -32,7 +31,7 @@ def quadrotor_shapes(
     def part(points: ArrayLike, tint: str, width: float, run: int = 0) -> Shape:
         return Line(points, width, fill=not run, run=run, R=R, origin=origin, colour=tint, opacity=opacity, name=name)
 
-    frame = [part(np.array(arms), colour, 3.5, 3), part(nose, front, 1.5)]
+    frame = [part(np.stack(arms), colour, 3.5, 3), part(nose, front, 1.5)]
     return [*frame, part(np.vstack(discs[2:]), colour, 2, 17), part(np.vstack(discs[:2]), front, 2, 17)]
 
 
@@ -47,10 +46,6 @@ def axes_shapes(
     ]
 
 
-def floor_under(position: Array, margin: float, spacing: float, down: float) -> Line:
-    """A level grid, `down` metres below the origin, that reaches `margin` beyond a path (N, 3) on every side."""
-    low, high = position[:, :2].min(axis=0) - margin, position[:, :2].max(axis=0) + margin
-    spacing *= np.ceil((high - low).max() / spacing / _MOST_GRID_LINES)
-    north, east = (spacing * np.arange(a // spacing, b // spacing + 2) for a, b in zip(low, high, strict=True))
-    ends = [(n, e, down) for n in north for e in east[[0, -1]]] + [(n, e, down) for e in east for n in north[[0, -1]]]
-    return Line(to_display(ends), 1, run=2, colour="faint", opacity=0.5)
+def floor(down: float, spacing: float, reach: float) -> Floor:
+    """A level grid, `down` metres below the origin."""
+    return Floor(-down, spacing, reach, colour="faint", opacity=0.5)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from dynamics.analysis.task_space import Pose
-from dynamics.control.trajectories import two_link_angles
+from dynamics.control.trajectories import reaching_angles
+from dynamics.tracing import where
 from pages.kit.drawing import Dot, Line, Shape, circle, through
 from pages.kit.panels import wrapped
 from pages.kit.scene import Point
@@ -28,6 +29,5 @@ def links(pose: Pose, opacities: tuple[float, float] = (0.85, 0.85)) -> list[Sha
 
 def reach_for(l1: float, l2: float, point: Point, q2: float) -> list[float]:
     """The joint angles, in degrees, that put the tip nearest to a point with the elbow bent the way q2 is."""
-    elbow = -1.0 if q2 < 0 else 1.0
-    angles = [float(angle) for angle in two_link_angles(l1, l2, *point, elbow)]
-    return wrapped(np.degrees(angles)).tolist()
+    elbow = where(q2 < 0, -1.0, 1.0)
+    return wrapped(np.degrees(reaching_angles(l1, l2, *point, elbow))).tolist()

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from dynamics import InputError
 from dynamics.energy import Balance, potential_energy
+from dynamics.errors import require
 from dynamics.model import Model
 from dynamics.tracing import Array, numeric
 from pages.kit.drawing import Dot, Line, Shape
@@ -22,19 +23,19 @@ def hanging(angle: ArrayLike, length: ArrayLike = 1.0) -> Array:
 
 def angle_of(x: float, y: float) -> float:
     """The reverse, in degrees."""
-    return float(np.degrees(np.arctan2(x, -y)))
+    return np.degrees(np.arctan2(x, -y))
 
 
 def bob_size(mass: float, unit: float) -> float:
     """Pixels across, for bobs of one material, of which 1 kg is `unit` across. Extremes are drawn within reason."""
-    return unit * min(max(mass, 0.05), 8) ** (1 / 3)
+    return unit * np.clip(mass, 0.05, 8) ** (1 / 3)
 
 
 def check_length(duration: float, rate: float) -> None:
     """A fast pendulum needs many samples a second, so it can be shown for less long."""
-    if duration * rate > MOST_SAMPLES:
-        longest = MOST_SAMPLES / rate
-        raise InputError(f"this pendulum can be shown for {longest:.3g} s", code="too_many_swings", longest=longest)
+    longest = MOST_SAMPLES / rate
+    error = InputError(f"this pendulum can be shown for {longest:.3g} s", code="too_many_swings", longest=longest)
+    require(duration <= longest, error)
 
 
 def above_rest(model: Model, balance: Balance) -> Balance:
@@ -45,8 +46,9 @@ def above_rest(model: Model, balance: Balance) -> Balance:
 def protractor(radius: float) -> list[Shape]:
     """A dial round the pivot with a tick every 10°, and the plumb line from which angles are measured."""
     degrees = np.arange(0, 360, 10)
-    inner = np.where(degrees % 30, 0.975, 0.94) * radius
-    ticks = np.stack([hanging(np.radians(degrees), inner), hanging(np.radians(degrees), radius)], axis=1)
+    outward = hanging(np.radians(degrees))
+    inner = np.where(degrees % 30, 0.975, 0.94)[:, None]
+    ticks = radius * np.stack([inner * outward, outward], axis=1)
     marks = {"90°": 90, "180°": 180, "−90°": -90}
     return [
         Line(ticks.reshape(-1, 2), width=1, run=2, colour="faint"),

@@ -7,7 +7,7 @@ from dynamics.control.trajectories import SteadyRates
 from dynamics.model import Model
 from dynamics.simulation import Motion, follow, simulate
 from dynamics.systems.arm import two_link_arm
-from dynamics.tracing import Array
+from dynamics.tracing import Array, as_array
 from pages.kit.controls import Values
 from pages.kit.for_scenes.plane import heading
 
@@ -36,14 +36,14 @@ def duration_of(v: Values) -> float:
     if v.system == "arm":
         return _ARM_RUN
     if v.system == "bead":
-        return min(bead_time(v.r0, v.Omega, ROD_LENGTH), LONGEST_RUN)
-    return min(puck_time(np.array([v.x0, v.y0]), _throw(v), v.Omega, TABLE_RADIUS), LONGEST_RUN)
+        return np.minimum(bead_time(v.r0, v.Omega, ROD_LENGTH), LONGEST_RUN)
+    return np.minimum(puck_time(as_array([v.x0, v.y0]), _throw(v), v.Omega, TABLE_RADIUS), LONGEST_RUN)
 
 
 def motion_of(v: Values) -> tuple[Model, Motion]:
     if v.system == "arm":
         model = arm_of(v)
-        q0 = np.radians([v.q1, v.q2]).tolist()
+        q0 = [np.radians(v.q1), np.radians(v.q2)]
         qd0 = [v.qd1, v.qd2]
     elif v.system == "bead":
         model = bead_on_rod(v.m)

@@ -10,6 +10,7 @@ from dynamics.simulation import Motion
 from dynamics.tracing import Array, numeric
 from pages.kit import panels
 from pages.kit.controls import Values
+from pages.kit.depending import when
 from pages.kit.drawing import Curve, Equation, Facts, Plot, Readout, Run, Term
 from pages.kit.for_scenes.arm import reach_for
 from pages.kit.scene import Point, Scene
@@ -74,10 +75,8 @@ def _force_plot(seen: dict[str, Array]) -> Plot:
 
 
 def _carried_notes(v: Values, text: Text, motion: Motion) -> list[str]:
-    notes = [text(f"notes.{v.system}")]
-    if motion.t[-1] < _BRIEF_RUN:
-        notes.append(text("notes.brief", t=motion.t[-1]))
-    return notes
+    end = motion.t[-1]
+    return [text(f"notes.{v.system}"), *when(end < _BRIEF_RUN, text("notes.brief", t=end))]
 
 
 def _position_columns(seen: dict[str, Array]) -> dict[str, ArrayLike]:
@@ -149,7 +148,8 @@ def run(v: Values, text: Text) -> Run:
 def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
     x, y = point
     if handle == "aim":
-        dx, dy = np.subtract(point, (v.x0, v.y0))
+        dx = x - v.x0
+        dy = y - v.y0
         return {"throw": np.hypot(dx, dy) / AIM_TIME, "aim": np.degrees(np.arctan2(dy, dx))}
     if handle == "puck":
         return {"r0": x} if v.system == "bead" else {"x0": x, "y0": y}
@@ -157,4 +157,4 @@ def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
     return {"q1": q1, "q2": q2}
 
 
-SCENE = Scene("coriolis", CONTROLS, run, pose)
+SCENE = Scene("coriolis", CONTROLS, run, pose, traced_for=("system", "elbow"))

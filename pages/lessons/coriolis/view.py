@@ -1,25 +1,15 @@
 """What the stage draws."""
 
-from typing import Any
-
 import numpy as np
 
 from dynamics.analysis.task_space import pose_of
 from dynamics.model import Model
 from dynamics.simulation import Motion
-from dynamics.tracing import Array
+from dynamics.tracing import Array, as_array
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import (
-    Arrow,
-    Dot,
-    Line,
-    Shape,
-    Trail,
-    View,
-    circle,
-    through,
-)
+from pages.kit.depending import when
+from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, circle, through
 from pages.kit.for_scenes.arm import SHOULDER, links, workspace_edge
 from pages.kit.for_scenes.framing import Box
 from pages.kit.for_scenes.plane import heading, turned
@@ -34,7 +24,7 @@ AIM_TIME = 0.5  # s: the aiming arrow is as long as the throw would go in this t
 
 def arm_view(v: Values, text: Text, arm: Model, motion: Motion, split: dict[str, Array]) -> View:
     reach = v.l1 + v.l2
-    pose = pose_of(arm, np.array([v.l2, 0, 0]), motion.q)
+    pose = pose_of(arm, as_array([v.l2, 0, 0]), motion.q)
     centre = pose.centres[:, 1]
     shapes: list[Shape] = [
         workspace_edge(reach),
@@ -45,7 +35,7 @@ def arm_view(v: Values, text: Text, arm: Model, motion: Motion, split: dict[str,
     ]
     forces = {name: split[f"{name}_force"] for name in PARTS}
     # A fixed scale, so that faster means longer, until the arrows would leave the picture.
-    scale = min(0.25 * reach, panels.arrow_scale(0.48 * reach, *forces.values()))
+    scale = np.minimum(0.25 * reach, panels.arrow_scale(0.48 * reach, *forces.values()))
     # Two of the forces act along the forearm, so they are drawn on either side of it.
     aside = 0.075 * reach * heading(motion.q.sum(axis=1) + np.pi / 2)
     tails = {"first_squared": centre, "second_squared": centre + aside, "product": centre - aside}
@@ -57,24 +47,19 @@ def arm_view(v: Values, text: Text, arm: Model, motion: Motion, split: dict[str,
 # The puck and the bead, each seen from the inertial frame and from the rotating one
 
 
-def _carried_by(R: Array | None) -> dict[str, Any]:
-    """The arguments that make a line turn with the table or the rod."""
-    return {} if R is None else {"R": R, "origin": np.zeros((len(R), 2))}
-
-
 def _table(v: Values, R: Array | None = None) -> list[Shape]:
     spokes = TABLE_RADIUS * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
     # Named in one view only: the other's legend is full, and a second line would push its table out of level.
     name = "" if R is None else "thrower"
     return [
         Line(circle(TABLE_RADIUS), 1.5, fill=True, colour="faint", opacity=0.4),
-        Line(spokes, 1, run=2, colour="faint", **_carried_by(R)),
-        Line([(v.x0, v.y0)], markers=11, colour="green", name=name, **_carried_by(R)),
+        Line(spokes, 1, run=2, colour="faint", R=R),
+        Line([(v.x0, v.y0)], markers=11, colour="green", name=name, R=R),
     ]
 
 
 def _rod(R: Array | None = None) -> list[Shape]:
-    return [Line([(0, 0), (ROD_LENGTH, 0)], 5, colour="grey", **_carried_by(R)), Dot((0, 0), 10)]
+    return [Line([(0, 0), (ROD_LENGTH, 0)], 5, colour="grey", R=R), Dot((0, 0), 10)]
 
 
 def _inertial_forces(seen: dict[str, Array], scale: float) -> list[Shape]:
@@ -86,16 +71,15 @@ def table_views(v: Values, text: Text, motion: Motion, seen: dict[str, Array]) -
     R = turned(motion.q[:, 0])
     here = seen["position"]
     there = np.einsum("nij,nj->ni", R, here)
-    aim = min(AIM_TIME * v.throw, TABLE_RADIUS) * heading(np.radians(v.aim))
+    aim = np.minimum(AIM_TIME * v.throw, TABLE_RADIUS) * heading(np.radians(v.aim))
     ring = here[0] + aim
-    reach = max(1.2 * TABLE_RADIUS, 1.08 * np.abs(ring).max())
-    box = Box(np.full(2, -reach), np.full(2, reach))
+    reach = np.maximum(1.2 * TABLE_RADIUS, 1.08 * np.abs(ring).max())
+    box = Box(-reach * np.ones(2), reach * np.ones(2))
 
     fixed = [*_table(v, R), Trail(there, LONGEST_RUN, 2, colour="blue"), Dot(there, 15, colour="blue")]
     riding = [*_table(v), Trail(here, LONGEST_RUN, 2, colour="blue")]
-    if v.arrows:
-        scale = box.arrow_scale(0.65 * TABLE_RADIUS, (here, seen["coriolis"]), (here, seen["centrifugal"]))
-        riding += _inertial_forces(seen, scale)
+    scale = box.arrow_scale(0.65 * TABLE_RADIUS, (here, seen["coriolis"]), (here, seen["centrifugal"]))
+    riding += when(v.arrows, *_inertial_forces(seen, scale))
     riding.append(Arrow(here[0], aim, 2, colour="green"))
     riding.append(Dot(ring, 16, "circle-open", colour="green", handle="aim"))
     riding.append(Dot(here, 15, colour="blue", handle="puck"))
@@ -113,8 +97,7 @@ def rod_views(v: Values, text: Text, motion: Motion, seen: dict[str, Array]) -> 
     fixed.append(Arrow(there, np.einsum("nij,nj->ni", R, push), 4, colour="constraint", name="rod_force"))
     fixed.append(Dot(there, 15, colour="blue"))
     riding = [*_rod(), Trail(here, LONGEST_RUN, 2, colour="blue"), Arrow(here, push, 4, colour="constraint")]
-    if v.arrows:
-        riding += _inertial_forces(seen, scale)
+    riding += when(v.arrows, *_inertial_forces(seen, scale))
     riding.append(Dot(here, 15, colour="blue", handle="puck"))
     return [
         View(fixed, 1.2 * ROD_LENGTH, title=text("labels.fixed_frame")),

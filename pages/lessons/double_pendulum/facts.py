@@ -11,7 +11,7 @@ from pages.kit.controls import Values
 from pages.lessons.double_pendulum.model import model_of, parting_time
 
 
-def facts_of(v: Values, motion: Motion, terms: dict[str, Array], gap: Array | None) -> dict[str, Any]:
+def facts_of(v: Values, motion: Motion, terms: dict[str, Array], gap: Array) -> dict[str, Any]:
     modes = oscillation.normal_modes(model_of(v, v.angles))
     theta = np.degrees(motion.q)
     slow, fast = 2 * np.pi / modes.omega
@@ -33,7 +33,7 @@ def facts_of(v: Values, motion: Motion, terms: dict[str, Array], gap: Array | No
         "final_angles": theta[-1],
         "residual": motion.balance.error,
     }
-    if gap is None:
+    if not v.twin:
         return facts | {"period": oscillation.measured_period(motion)}
     facts["offset"] = 10.0**v.offset_power
     facts["widest_gap"] = gap.max()

@@ -8,7 +8,7 @@ from dynamics.analysis import chaos
 from dynamics.model import Model
 from dynamics.simulation import Motion, simulate
 from dynamics.systems.double_pendulum import ABSOLUTE, two_links
-from dynamics.tracing import Array
+from dynamics.tracing import Array, as_array
 from pages.kit.controls import Values
 from pages.kit.for_scenes.hanging import check_length
 
@@ -23,15 +23,14 @@ def model_of(v: Values, angles: str = "absolute") -> Model:
 
 def start_of(v: Values) -> tuple[Array, Array]:
     """Absolute angles and speeds."""
-    return np.radians([v.theta1, v.theta2]), np.array([v.omega1, v.omega2])
+    return np.radians(as_array([v.theta1, v.theta2])), as_array([v.omega1, v.omega2])
 
 
 def release(v: Values, duration: float) -> Motion:
     """Always in absolute angles: chaos would blow the rounding errors of other coordinates up into another motion."""
-    pace = np.sqrt(v.g / (9.81 * min(v.L1, v.L2)))  # short links swing faster
-    fastest_start = max(abs(v.omega1), abs(v.omega2))
-    wanted = max(SAMPLE_RATE * np.clip(pace, 1, 2), SAMPLE_RATE * pace / 2, 4 * fastest_start)
-    rate = 10 * round(wanted / 10)
+    pace = np.sqrt(v.g / (9.81 * np.minimum(v.L1, v.L2)))  # short links swing faster
+    needs = [SAMPLE_RATE * np.clip(pace, 1, 2), SAMPLE_RATE * pace / 2, 4 * abs(v.omega1), 4 * abs(v.omega2)]
+    rate = 10 * np.rint(as_array(needs).max() / 10)
     check_length(duration, rate)
     return simulate(model_of(v), *start_of(v), duration, rate=rate)
 

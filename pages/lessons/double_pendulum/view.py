@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from dynamics.simulation import Motion
-from dynamics.tracing import Array
+from dynamics.tracing import Array, where
 from pages.kit.controls import Values
+from pages.kit.depending import when
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, through
 from pages.kit.for_scenes.hanging import bob_size, hanging, protractor
 
@@ -14,29 +17,30 @@ def _joints(v: Values, q: Array) -> tuple[Array, Array]:
     return knee, knee + hanging(q[..., 1], v.L2)
 
 
-def view(v: Values, motion: Motion, twin: Array | None) -> View:
+def _twin(v: Values, q: Array, size: float) -> list[Shape]:
+    knee, tip = _joints(v, q)
+    pale: dict[str, Any] = {"colour": "orange", "opacity": 0.7, "name": "twin"}
+    links = Line(through((0, 0), knee, tip), width=7 if v.body == "rod" else 2, markers=9, **pale)
+    return [Trail(tip, 2.5, **pale), links, Dot(tip, size, **pale)]
+
+
+def view(v: Values, motion: Motion, twin: Array) -> View:
     knee, tip = _joints(v, motion.q)
     rods = v.body == "rod"
     span = v.L1 + v.L2
     sizes = [12 if rods else bob_size(m, 24) for m in (v.m1, v.m2)]
-    shapes: list[Shape] = protractor(span)
-    if twin is not None:
-        other_knee, other_tip = _joints(v, twin)
-        style: dict[str, Any] = {"colour": "orange", "opacity": 0.7, "name": "twin"}
-        shapes += [
-            Trail(other_tip, 2.5, **style),
-            Line(through((0, 0), other_knee, other_tip), width=7 if rods else 2, markers=9, **style),
-            Dot(other_tip, sizes[1], **style),
-        ]
-    shapes.append(Trail(tip, 2.5, width=2, colour="sky"))
-    shapes.append(Line(through((0, 0), knee, tip), width=9 if rods else 3, colour="blue" if rods else "ink"))
-    if v.forces:
-        centres = (knee / 2, (knee + tip) / 2) if rods else (knee, tip)
-        for at, m in zip(centres, (v.m1, v.m2), strict=True):
-            shapes.append(Arrow(at, (0, -0.18 * span * m / max(v.m1, v.m2)), colour="gravity", name="weight"))
-    shapes += [
+    centres = (knee / 2, (knee + tip) / 2) if rods else (knee, tip)
+    scale = 0.18 * span / np.maximum(v.m1, v.m2)
+    masses = zip(centres, (v.m1, v.m2), strict=True)
+    weights = [Arrow(at, (0, -scale * m), colour="gravity", name="weight") for at, m in masses]
+    shapes: list[Shape] = [
+        *protractor(span),
+        *when(v.twin, *_twin(v, twin, sizes[1])),
+        Trail(tip, 2.5, width=2, colour="sky"),
+        Line(through((0, 0), knee, tip), width=9 if rods else 3, colour="blue" if rods else "ink"),
+        *when(v.forces, *weights),
         Dot((0, 0), 10),
         Dot(knee, sizes[0], colour="purple", handle="upper"),
         Dot(tip, sizes[1], colour="blue", handle="lower"),
     ]
-    return View(shapes, reach=(1.18 if v.forces else 1.06) * span, centre=(0, 0))
+    return View(shapes, reach=where(v.forces, 1.18, 1.06) * span, centre=(0, 0))

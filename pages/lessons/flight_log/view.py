@@ -7,7 +7,7 @@ from dynamics.flight_logs.record import Track
 from dynamics.rigid_body.frames import to_display
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Line, Shape, Trail, View
-from pages.kit.for_scenes.aircraft import floor_under, quadrotor_shapes
+from pages.kit.for_scenes.aircraft import floor, quadrotor_shapes
 from pages.kit.text import Text
 from pages.lessons.flight_log.model import is_own
 
@@ -23,7 +23,7 @@ def view(v: Values, study: Study, track: Track, model: Prediction, text: Text) -
         centre, arm = (logged.max(axis=0) + logged.min(axis=0)) / 2, 0.16 * reach
     ground = max(track.position[:, 2].max(), study.track.position[0, 2]) if is_own(v) else 0.0
     shapes: list[Shape] = [
-        floor_under(track.position, reach, reach / 2, ground),
+        floor(ground, reach / 2, 2 * reach),
         Line(logged[::2], 1, colour="faint"),
         Trail(logged, 2.0, colour="sky"),
     ]

@@ -45,7 +45,7 @@ def classic(context: Context) -> None:
     motion = swing.stepped("rk4", swing.v.h / 1000, swing.v.duration)
     t = motion.t
     theta = np.degrees(motion.q[:, 0])
-    rows = table_rows(motion)
+    rows, _ = table_rows(motion)
     when, peaks = oscillation.turning_points(motion)
     energy = above_rest(swing.model, motion.balance).total
     left, right = st.columns([2, 3], gap="large")
@@ -60,7 +60,7 @@ def classic(context: Context) -> None:
             Curve("peaks", np.abs(np.degrees(peaks)), "green", x=when, markers=True),
         ]
         context.chart(Plot("amplitude", "°", curves, label="|θ|"), 210)
-        period = oscillation.measured_period(motion) or 0.0
+        period = np.nan_to_num(oscillation.measured_period(motion))
         st.markdown(context.text("results.classic", period=period, lag=period / 2 - 1, drift=motion.balance.error))
         preset_buttons(context, "classic")
 

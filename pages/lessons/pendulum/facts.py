@@ -33,7 +33,7 @@ def facts_of(swing: Swing, trial: Trial) -> dict[str, Any]:
     peaks = np.abs(np.degrees(turning_angles))
     if len(peaks) > 4:
         facts |= {"second_peak": peaks[2], "third_peak": peaks[4], "kept": peaks[4] / peaks[2], "last_peak": peaks[-1]}
-    if trial.period is not None:
+    if np.isfinite(trial.period):
         facts |= {"period": trial.period, "excess": trial.period / swing.small_period - 1}
     if not v.tau and np.isfinite(swing.exact_period):
         facts["exact_period"] = swing.exact_period

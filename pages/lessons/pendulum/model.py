@@ -6,11 +6,14 @@ import numpy as np
 
 from dynamics import InputError
 from dynamics.analysis import oscillation
+from dynamics.control.stability import simulate_until_runaway
+from dynamics.errors import require
 from dynamics.fixed_step import march
+from dynamics.integrators import sample_times
 from dynamics.model import Model
-from dynamics.simulation import FRAME_RATE, ConstantTorque, Motion, simulate
+from dynamics.simulation import FRAME_RATE, ConstantTorque, Motion
 from dynamics.systems.pendulum import single_link, tension
-from dynamics.tracing import Array, numeric
+from dynamics.tracing import Array, numeric, where, whole
 from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.for_scenes.hanging import check_length
@@ -32,24 +35,25 @@ class Swing:
     @staticmethod
     def of(v: Values) -> "Swing":
         model = single_link(v.m, v.L, v.c, v.g, v.body == "rod")
-        modes = oscillation.normal_modes(model)
-        return Swing(v, model, float(modes.omega[0]), float(modes.M[0, 0]))
+        at_rest = oscillation.about_rest(model)
+        inertia = at_rest["M"][0, 0]
+        return Swing(v, model, np.sqrt(at_rest["K"][0, 0] / inertia), inertia)
 
     @property
     def theta0(self) -> float:
         """The start angle in degrees, within half a turn of the bottom."""
-        return float(panels.wrapped(np.array(self.v.theta0)))
+        return panels.wrapped(self.v.theta0)
 
     @property
     def start(self) -> tuple[float, float]:
-        return float(np.radians(self.theta0)), self.v.omega0
+        return np.radians(self.theta0), self.v.omega0
 
     @property
     def rate(self) -> float:
         """Samples a second: enough that a free swing never covers a radian between two. Half seconds are among them."""
-        needed = max(3 * self.omega, 2 * abs(self.v.omega0))
-        smooth = min(FRAME_RATE, ENOUGH_SAMPLES / self.v.duration)
-        return 2 * float(np.ceil(max(needed, smooth) / 2))
+        needed = np.maximum(3 * self.omega, 2 * abs(self.v.omega0))
+        smooth = np.minimum(FRAME_RATE, ENOUGH_SAMPLES / self.v.duration)
+        return 2 * np.ceil(np.maximum(needed, smooth) / 2)
 
     @property
     def drive(self) -> ConstantTorque:
@@ -67,7 +71,7 @@ class Swing:
 
     @property
     def energy_ratio(self) -> float:
-        return float(oscillation.energy_ratio(self.omega, *self.start))
+        return oscillation.energy_ratio(self.omega, *self.start)
 
     @property
     def small_period(self) -> float:
@@ -76,26 +80,26 @@ class Swing:
     @property
     def exact_period(self) -> float:
         """Without the damping and the torque."""
-        return float(oscillation.exact_period(self.omega, *self.start))
+        return oscillation.exact_period(self.omega, *self.start)
 
     def accurate(self) -> Motion:
         """A torque can spin a pendulum up without limit, so the run ends early once it covers a radian a sample."""
-        duration = self.v.duration
-        check_length(duration, self.rate)
+        v = self.v
+        check_length(v.duration, self.rate)
         too_fast = self.rate
-        span = min(duration, too_fast * self.inertia / max(abs(self.v.tau), ROUNDING))
-        while True:
-            motion = simulate(self.model, *self.start, span, self.drive, rate=max(self.rate, FRAME_RATE / span))
-            if span == duration or np.abs(motion.qd).max() > too_fast:
-                return motion
-            span = min(duration, 2 * span)
+        push = abs(v.tau) / self.inertia
+        overwhelms = push > 2 * (self.omega**2 + v.c * too_fast)  # gravity and damping then take less than half
+        spin_up = where(overwhelms, too_fast / np.maximum(push, ROUNDING), v.duration)
+        rate = np.maximum(self.rate, FRAME_RATE / np.minimum(spin_up, v.duration))
+        t = sample_times(np.minimum(v.duration, 4 * spin_up), rate)
+        return simulate_until_runaway(self.model, self.drive, self.start, t, too_fast)
 
     def stepped(self, method: str, h: float, duration: float) -> Motion:
         """Short steps are not all kept: at the usual rate, fifty a second are."""
-        if duration / h > MOST_STEPS:
-            raise InputError(f"at most {MOST_STEPS} steps are taken", code="too_many_steps", limit=MOST_STEPS)
-        spacing = min(1.2 / self.rate, duration / 50)
-        every = max(int(spacing / h + 1e-9), 1)
+        error = InputError(f"at most {MOST_STEPS} steps are taken", code="too_many_steps", limit=MOST_STEPS)
+        require(duration / h <= MOST_STEPS, error)
+        spacing = np.minimum(1.2 / self.rate, duration / 50)
+        every = whole(np.maximum(np.floor(spacing / h + 1e-9), 1))
         return march(self.model, *self.start, duration, self.drive, method=method, h=h, every=every)
 
     def small_angle(self, t: Array) -> Array:
@@ -114,7 +118,7 @@ class Trial:
     cut_short: bool
     tension: Array
     drift: Array
-    period: float | None
+    period: float  # NaN if there is none
 
 
 def drift(motion: Motion, accurate: Motion) -> Array:

@@ -7,24 +7,25 @@ import numpy as np
 from dynamics.tracing import Array
 from pages.kit import panels
 from pages.kit.controls import Values
+from pages.kit.depending import when
 from pages.kit.drawing import Arrow, Curve, Dot, Line, Shape, Trail, View, through
 from pages.kit.for_scenes.hanging import bob_size, hanging, protractor
 
 
-def view(v: Values, theta: Array, pull: Array, ghost: Curve | None) -> View:
+def view(v: Values, theta: Array, pull: Array, ghost: Curve) -> View:
     rod = v.body == "rod"
     along = hanging(theta)
     tip = v.L * along
     weight = v.m * v.g
-    scale = v.L * min(0.3 / weight, 1.0 / max(np.abs(pull).max(), weight))
+    scale = v.L / np.maximum(weight / 0.3, np.abs(pull).max())
     sweep = np.radians(panels.wrapped(np.degrees(theta)))[:, None] * np.linspace(0, 1, 8)
-    shapes: list[Shape] = [*protractor(v.L), Line(hanging(sweep, 0.22 * v.L), width=1.5, colour="grey")]
     size = 12 if rod else bob_size(v.m, 30)
-    if ghost:
-        other = hanging(np.radians(ghost.y), v.L)
-        style: dict[str, Any] = {"colour": ghost.colour, "opacity": 0.55, "name": ghost.name}
-        shapes += [Line(through((0, 0), other), width=2, dash="dash", **style), Dot(other, size, **style)]
-    shapes += [
+    other = hanging(np.radians(ghost.y), v.L)
+    pale: dict[str, Any] = {"colour": ghost.colour, "opacity": 0.55, "name": ghost.name}
+    shapes: list[Shape] = [
+        *protractor(v.L),
+        Line(hanging(sweep, 0.22 * v.L), width=1.5, colour="grey"),
+        *when(v.ghost, Line(through((0, 0), other), width=2, dash="dash", **pale), Dot(other, size, **pale)),
         Trail(tip, 0.35, width=3, colour="sky", opacity=0.6),
         Line(through((0, 0), tip), width=bob_size(v.m, 12) if rod else 3, colour="blue" if rod else "ink"),
         Arrow(tip / 2 if rod else tip, (0, -scale * weight), 3, "mg", colour="gravity", name="weight"),

@@ -1,20 +1,11 @@
-"""The quadrotor's controls, and the flight that their values describe."""
-
-from dataclasses import replace
+"""The controls: their URL keys, ranges and defaults."""
 
 import numpy as np
 
-from dynamics import InputError
-from dynamics.flight import manoeuvres
-from dynamics.flight.autopilot import cascade, open_loop
-from dynamics.flight.manoeuvres import START, Gust, Manoeuvre
 from dynamics.flight.shortcuts import SHORTCUTS
-from dynamics.flight.simulator import Flight, Flown, fly
-from dynamics.flight.trim import check_can_hover
-from dynamics.rigid_body.validity import why_impossible
-from dynamics.systems.quadrotor import VEHICLES, Quadrotor, free_body, with_payload
-from dynamics.tracing import Array
+from dynamics.systems.quadrotor import VEHICLES, Quadrotor
 from pages.kit.controls import Choice, Control, Slider, Toggle, Values
+from pages.kit.depending import branches, when
 
 # Seconds, and samples a second.
 TIMING = {
@@ -27,8 +18,7 @@ TIMING = {
     "gust": (6.0, 24),
     "open_loop": (2.5, 80),
 }
-_STOP_AT = 4.0  # s
-_GUST_LASTS = 3.0  # s
+FRAMES = ("ned", "enu")
 
 
 def _during(*names: str) -> dict[str, tuple[str, ...]]:
@@ -64,7 +54,7 @@ CONTROLS = (
     Slider("payload", 0, 30, 0, 1, "%", main=True, limits=(0, 1000)),
     Slider("offset", 0, 60, 50, 1, "%", limits=(-100, 100)),
     Choice("arrows", ("forces", "axes")),
-    Choice("frame", ("ned", "enu")),
+    Choice("frame", FRAMES),
     Toggle("true_size"),
     Choice("vehicle", tuple(VEHICLES)),
 )
@@ -79,9 +69,7 @@ def _vehicle_slider(
     return Slider(name, low, high, own, 10.0**-decimals, unit, limits=limits, resets_with=("vehicle",))
 
 
-def vehicle_controls(v: Values) -> list[Control]:
-    """Sliders that start at the chosen vehicle's own values, and return to them when another is chosen."""
-    vehicle = VEHICLES[v.vehicle]
+def _sliders_of(vehicle: Quadrotor) -> list[Control]:
     Ixx, Iyy, Izz = vehicle.inertia.tensor.diagonal().tolist()
     return [
         _vehicle_slider("mass", vehicle.inertia.mass, "kg", (0.5, 1.25), (0.001, 1000)),
@@ -94,54 +82,9 @@ def vehicle_controls(v: Values) -> list[Control]:
     ]
 
 
-def arm_of(v: Values) -> float:
-    return float(np.linalg.norm(VEHICLES[v.vehicle].hubs[0]))
-
-
-def vehicle_of(v: Values) -> Quadrotor:
-    """The chosen vehicle's arms and rotors, with the sliders' values and the payload."""
-    moments = (v.Ixx, v.Iyy, v.Izz)
-    if why_impossible(v.mass, moments):
-        message = "no moment of inertia can exceed the sum of the other two"
-        raise InputError(message, code="impossible_airframe", largest=max(moments), others=sum(sorted(moments)[:2]))
-    airframe = free_body(v.mass, moments)
-    vehicle = replace(VEHICLES[v.vehicle], airframe=airframe, CdA=v.CdA, lag=v.lag / 1000, max_speed=v.rotor_limit)
-    if v.payload:
-        vehicle = with_payload(vehicle, v.payload / 100 * v.mass, v.offset / 100)
-    check_can_hover(vehicle)
-    return vehicle
-
-
-def rotor_fractions(v: Values) -> Array:
-    return np.array([v.rotor1, v.rotor2, v.rotor3, v.rotor4]) / 100
-
-
-def plan_of(v: Values) -> Manoeuvre:
-    match v.manoeuvre:
-        case "forward" | "stop":
-            stop_at = _STOP_AT if v.manoeuvre == "stop" else None
-            return manoeuvres.forward(v.speed, v.ramp, np.radians(v.heading), stop_at)
-        case "climb":
-            return manoeuvres.climb(v.climb)
-        case "yaw" | "roll_yaw":
-            return manoeuvres.yaw(np.radians(v.turn), np.radians(v.rock) if v.manoeuvre == "roll_yaw" else None)
-        case "flip":
-            return manoeuvres.flip(v.flip_time, np.radians(v.skew))
-    return Manoeuvre()
-
-
-def flight_of(v: Values) -> Flight:
-    vehicle = vehicle_of(v)
-    if v.manoeuvre == "open_loop":
-        return Flight(vehicle, open_loop(vehicle, rotor_fractions(v)))
-    pilot = cascade(vehicle, plan_of(v))
-    if v.manoeuvre != "gust":
-        return Flight(vehicle, pilot)
-    bearing = np.radians(v.gust_from)
-    peak = (-v.gust * np.cos(bearing), -v.gust * np.sin(bearing), 0.0)
-    return Flight(vehicle, pilot, Gust(peak, START, _GUST_LASTS))
-
-
-def flown_with(v: Values) -> tuple[Flight, Flown]:
-    flight = flight_of(v)
-    return flight, fly(flight, *TIMING[v.manoeuvre])
+def vehicle_controls(v: Values) -> list[Control]:
+    """Sliders that start at the chosen vehicle's own values, and return to them when another is chosen."""
+    controls = []
+    for name, chosen in branches(v.vehicle, VEHICLES):
+        controls += when(chosen, *_sliders_of(VEHICLES[name]))
+    return controls

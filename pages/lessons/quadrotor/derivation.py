@@ -24,7 +24,7 @@ from pages.kit.for_tabs.attitude import (
     rotation,
 )
 from pages.kit.for_tabs.symbolic import Symbolic, aligned, coordinates, dot, latex, parameters, with_numbers
-from pages.lessons.quadrotor.controls import flown_with
+from pages.lessons.quadrotor.model import flown_with
 
 m, g, rho, area = parameters(r"m g \rho {C_D}A")
 THRUST, SPEED, DRAG_SIZE = coordinates("T V D")

@@ -11,8 +11,8 @@ from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.for_tabs.attitude import numbers
 from pages.kit.for_tabs.tables import show_table
-from pages.lessons.quadrotor.controls import flown_with, vehicle_of
 from pages.lessons.quadrotor.derivation import instant, twelve_formulas
+from pages.lessons.quadrotor.model import flown_with, vehicle_of
 
 _FASTEST = 30.0  # m/s: the end of the speed slider
 _NOISE = 1e-9

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from dynamics.flight.shortcuts import Gap
 from dynamics.flight.simulator import Flight, Flown, time_saturated
 from dynamics.flight.trim import top_speed, trim
+from pages.lessons.quadrotor.model import Comparison
 
 
-def facts_of(flight: Flight, flown: Flown, gap: Gap | None) -> dict[str, float]:
+def facts_of(flight: Flight, flown: Flown, comparisons: list[Comparison]) -> dict[str, float]:
     vehicle = flight.vehicle
     angles = np.degrees(flown["angles"])
     rotors = flown["rotors"]
@@ -39,7 +39,7 @@ def facts_of(flight: Flight, flown: Flown, gap: Gap | None) -> dict[str, float]:
         "early_ccw": rotors[len(rotors) // 4, :2].mean(),
         "early_cw": rotors[len(rotors) // 4, 2:].mean(),
     }
-    if gap:
+    for *_, gap in comparisons:
         facts["gap_position"] = gap.farthest
         facts["gap_attitude"] = np.degrees(gap.widest_turn)
     return facts

@@ -4,7 +4,7 @@ from dynamics.flight import autopilot
 from dynamics.flight.manoeuvres import ONSET, Rock, Turn
 from pages.kit.controls import Values
 from pages.kit.for_tabs.attitude import plain_array
-from pages.lessons.quadrotor.controls import plan_of, rotor_fractions
+from pages.lessons.quadrotor.model import plan_of, rotor_fractions
 
 _OPEN_LOOP = '''
 def rotor_command(t, position, R, w, v):

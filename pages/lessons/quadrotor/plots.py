@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dynamics.flight.shortcuts import Gap
 from dynamics.flight.simulator import Flight, Flown
 from dynamics.rigid_body import frames
-from dynamics.tracing import Array
+from dynamics.tracing import Array, steady
 from pages.kit import panels
 from pages.kit.controls import Values
+from pages.kit.depending import when
 from pages.kit.drawing import Curve, Dash, Equation, Plot, Table, Term
 from pages.kit.for_scenes.aircraft import AXIS_COLOURS
+from pages.lessons.quadrotor.model import Comparison
 
 ANGLES = ("roll", "pitch", "yaw")
 # Rotors run in equal pairs. Solid on the right and dashed on the left shows both of a pair, in pitch and in yaw.
@@ -50,8 +51,8 @@ def _by_axis(names: tuple[str, ...], rows: Array, wrap: float = 0) -> list[Curve
 
 def _rotors(flight: Flight, flown: Flown) -> Plot:
     curves = [Curve(f"rotor{i + 1}", _clean(flown["rotors"][:, i]), *_ROTOR_STYLES[i]) for i in (0, 3, 2, 1)]
-    if flown["rotors"].max() > 0.9 * flight.vehicle.max_speed:
-        curves.append(Curve("limit", np.full(len(flown.t), flight.vehicle.max_speed), "grey", "dot"))
+    limit = flight.vehicle.max_speed
+    curves += when(flown["rotors"].max() > 0.9 * limit, Curve("limit", steady(limit, flown.t), "grey", "dot"))
     return Plot("rotors", "rad/s", curves)
 
 
@@ -84,8 +85,9 @@ def _leading(slot: list[Plot | Table], name: str) -> list[Plot | Table]:
     return sorted(slot, key=lambda panel: panel.name != name)
 
 
-def slots(v: Values, flight: Flight, flown: Flown, gap: Gap | None) -> list[list[Plot | Table]]:
-    show = Display(v.frame == "enu")
+def slots(
+    v: Values, show: Display, flight: Flight, flown: Flown, comparisons: list[Comparison]
+) -> list[list[Plot | Table]]:
     attitude = _by_axis(ANGLES, show.degrees(flown["angles"]), 360)
     velocity = _by_axis(show.directions, show.world(flown["velocity"]))
     if v.manoeuvre in ("forward", "stop", "climb"):
@@ -102,10 +104,12 @@ def slots(v: Values, flight: Flight, flown: Flown, gap: Gap | None) -> list[list
         Plot("velocity", "m/s", velocity),
         Plot("position", "m", _by_axis(show.directions, show.world(flown["position"]))),
     ]
-    if gap:
-        moving.insert(0, Plot("gap_position", "m", _by_axis(show.directions, show.world(gap.position).round(4))))
+    for _, chosen, _, gap in comparisons:
+        apart = np.round(show.world(gap.position), 4)
+        moving = [*when(chosen, Plot("gap_position", "m", _by_axis(show.directions, apart))), *moving]
         if gap.turn is not None:
-            turning.insert(0, Plot("gap_attitude", "°", _by_axis(ANGLES, show.body(np.degrees(gap.turn)).round(3))))
+            turn = np.round(show.body(np.degrees(gap.turn)), 3)
+            turning = [*when(chosen, Plot("gap_attitude", "°", _by_axis(ANGLES, turn))), *turning]
     most_telling = {"yaw": "torque_yaw", "roll_yaw": "gyroscopic"}.get(v.manoeuvre, "torque")
     moments = _leading(_moments(flown, show), most_telling)
     return [first, moments, turning, moving]

@@ -2,57 +2,61 @@
 
 import numpy as np
 
-from dynamics.flight.shortcuts import Gap, fly_shortcut, gap_between
 from dynamics.flight.simulator import Flight, Flown, time_saturated
 from dynamics.flight.trim import top_speed
+from dynamics.tracing import length
 from pages.kit.controls import Values
+from pages.kit.depending import branches, first_that_holds, when
 from pages.kit.drawing import Facts, Readout, Run
 from pages.kit.scene import Scene
 from pages.kit.text import Text
 from pages.lessons.quadrotor import plots
-from pages.lessons.quadrotor.controls import CONTROLS, flown_with, vehicle_controls
+from pages.lessons.quadrotor.controls import CONTROLS, FRAMES, vehicle_controls
 from pages.lessons.quadrotor.facts import facts_of
+from pages.lessons.quadrotor.model import Comparison, comparisons_of, flown_with
 from pages.lessons.quadrotor.view import view
 
 
-def _notes(v: Values, text: Text, flight: Flight, flown: Flown, gap: Gap | None) -> list[str]:
-    notes = []
+def _notes(v: Values, text: Text, flight: Flight, flown: Flown, comparisons: list[Comparison]) -> list[str]:
     top = top_speed(flight.vehicle)
     saturated = time_saturated(flight, flown)
-    if v.manoeuvre in ("forward", "stop") and v.speed > top:
-        notes.append(text("notes.too_fast", speed=v.speed, top=top))
-    elif saturated:
-        notes.append(text("notes.saturated", seconds=saturated))
-    if gap and len(gap.position) < len(flown.t):
-        notes.append(text("notes.blown_up", t=flown.t[len(gap.position) - 1]))
-    elif gap and gap.farthest < 1e-4 and np.degrees(gap.widest_turn) < 1e-2:
-        notes.append(text(f"notes.same_{v.shortcut}"))
+    notes = first_that_holds(
+        (v.manoeuvre in ("forward", "stop") and v.speed > top, text("notes.too_fast", speed=v.speed, top=top)),
+        (saturated, text("notes.saturated", seconds=saturated)),
+    )
+    for shortcut, chosen, ghost, gap in comparisons:
+        lasted = length(ghost.position)
+        blown_up = text("notes.blown_up", t=flown.t[lasted - 1])
+        same = (gap.farthest < 1e-4) & (np.degrees(gap.widest_turn) < 1e-2)
+        verdict = first_that_holds((lasted < length(flown.t), blown_up), (same, text(f"notes.same_{shortcut}")))
+        notes += when(chosen, *verdict)
     return notes
 
 
 def run(v: Values, text: Text) -> Run:
     flight, flown = flown_with(v)
-    ghost = None if v.shortcut == "none" else fly_shortcut(flight, v.shortcut, flown.t)
-    gap = gap_between(flown, ghost) if ghost else None
+    comparisons = comparisons_of(v, flight, flown)
+    alpha, beta = np.degrees(flown["air_angles"]).T
+    thrust = Readout("thrust_ratio", -flown["thrust"][:, 2] / flight.vehicle.weight, digits=3)
     readouts = [Readout("airspeed", flown["airspeed"], "m/s", 3)]
-    if v.arrows == "axes":
-        alpha, beta = np.degrees(flown["air_angles"]).T
-        readouts += [Readout("alpha", alpha, "°", 3), Readout("beta", beta, "°", 3)]
-    else:
-        pitch = plots.Display(v.frame == "enu").degrees(flown["angles"])[:, 1]
-        thrust = -flown["thrust"][:, 2] / flight.vehicle.weight
-        readouts += [Readout("pitch", pitch, "°", 3), Readout("thrust_ratio", thrust, digits=3)]
+    readouts += when(v.arrows == "axes", Readout("alpha", alpha, "°", 3), Readout("beta", beta, "°", 3))
+    slots = []
+    for frame, chosen in branches(v.frame, FRAMES):
+        show = plots.Display(frame == "enu")
+        slots += when(chosen, *plots.slots(v, show, flight, flown, comparisons))
+        pitch = Readout("pitch", show.degrees(flown["angles"])[:, 1], "°", 3)
+        readouts += when(chosen & (v.arrows == "forces"), pitch, thrust)
     return Run(
         flown.t,
-        [view(v, text, flight, flown, ghost)],
-        plots.slots(v, flight, flown, gap),
+        [view(v, text, flight, flown, comparisons)],
+        slots,
         plots.equations(flight, flown),
         readouts,
-        _notes(v, text, flight, flown, gap),
+        _notes(v, text, flight, flown, comparisons),
         flown.balance,
-        Facts(facts_of, flight, flown, gap),
+        Facts(facts_of, flight, flown, comparisons),
         {f"quaternion_ned.{part} (1)": flown["quaternion"][:, i] for i, part in enumerate("wxyz")},
     )
 
 
-SCENE = Scene("quadrotor", CONTROLS, run, more_controls=vehicle_controls)
+SCENE = Scene("quadrotor", CONTROLS, run, more_controls=vehicle_controls, traced_for=("manoeuvre",))

@@ -6,7 +6,8 @@ from dynamics.flight.manoeuvres import START, Gust
 from dynamics.systems.quadrotor import AIR_DENSITY, GRAVITY, SPIN
 from pages.kit.controls import Values
 from pages.kit.for_tabs.attitude import plain_array
-from pages.lessons.quadrotor.controls import TIMING, flown_with
+from pages.lessons.quadrotor.controls import TIMING
+from pages.lessons.quadrotor.model import flown_with
 from pages.lessons.quadrotor.pilot_script import pilot_source
 
 _LONGEST_STEP = 0.02  # s

@@ -6,12 +6,14 @@ from dynamics.flight.shortcuts import Ghost
 from dynamics.flight.simulator import STILL_AIR, Flight, Flown
 from dynamics.rigid_body.frames import R_ENU_NED, R_FLU_FRD, rotation_to_display, to_display
 from dynamics.systems.quadrotor import CORNERS, PAYLOAD_DROP, SPIN
-from dynamics.tracing import Array
+from dynamics.tracing import Array, where, whole
 from pages.kit.controls import Values
+from pages.kit.depending import branches, either, when
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, through
-from pages.kit.for_scenes.aircraft import ROTOR_HEIGHT, ROTOR_RADIUS, axes_shapes, floor_under, quadrotor_shapes
+from pages.kit.for_scenes.aircraft import ROTOR_HEIGHT, ROTOR_RADIUS, axes_shapes, floor, quadrotor_shapes
 from pages.kit.text import Text
-from pages.lessons.quadrotor.controls import arm_of
+from pages.lessons.quadrotor.controls import FRAMES
+from pages.lessons.quadrotor.model import Comparison, arm_of
 
 _CAMERA = (-65.0, 18.0)
 _GHOST = "purple"
@@ -25,7 +27,7 @@ def _forces(flight: Flight, flown: Flown, at: Array, size: float) -> list[Shape]
     thrust = _in_world(flown, "thrust")
     drag = _in_world(flown, "drag")
     weight = flight.vehicle.weight
-    scale = size * min(1.5 / weight, 2.2 / np.linalg.norm(np.r_[thrust, drag], axis=1).max())
+    scale = size * np.minimum(1.5 / weight, 2.2 / np.linalg.norm(np.vstack([thrust, drag]), axis=1).max())
     return [
         Arrow(at, (0, 0, -scale * weight), 4, colour="gravity", name="weight"),
         Arrow(at, scale * thrust, 4, colour="blue", name="thrust"),
@@ -33,15 +35,15 @@ def _forces(flight: Flight, flown: Flown, at: Array, size: float) -> list[Shape]
     ]
 
 
-def _axes(v: Values, flown: Flown, size: float) -> list[Shape]:
-    enu = v.frame == "enu"
+def _axes(frame: str, flown: Flown, size: float) -> list[Shape]:
+    enu = frame == "enu"
     position = flown["position"]
     R_body = flown["R"] @ R_FLU_FRD if enu else flown["R"]
     aside = position + size * np.array([-1.8, 0, -1.1])
     moving = flown["airspeed"] >= STILL_AIR
     R_air = np.where(moving[:, None, None], flown["wind_axes"], 0.0)
     return [
-        *axes_shapes(R_ENU_NED if enu else np.eye(3), aside, 0.6 * size, tuple(v.frame.upper()), "grey", "inertial"),
+        *axes_shapes(R_ENU_NED if enu else np.eye(3), aside, 0.6 * size, tuple(frame.upper()), "grey", "inertial"),
         *axes_shapes(R_air, position, 2.1 * size, ("x_w", "y_w", "z_w"), "orange", "wind_axes"),
         *axes_shapes(R_body, position, 1.3 * size, ("x", "y", "z"), "blue", "body_axes"),
     ]
@@ -74,40 +76,41 @@ def _rotor_marks(flown: Flown, at: Array, size: float) -> list[Shape]:
 
 def _payload(v: Values, flown: Flown, at: Array, size: float) -> Shape:
     hook = size * (v.offset / 100 * CORNERS[0] + np.array([0, 0, PAYLOAD_DROP]))
-    pixels = 5 * min(v.payload, 100) ** (1 / 3)
+    pixels = 5 * np.minimum(v.payload, 100) ** (1 / 3)
     return Dot(at + to_display(flown["R"] @ hook), pixels, "square", colour="olive", name="payload")
 
 
 def _wind(v: Values, flown: Flown, at: Array, size: float) -> Shape:
     """An arrow that ends upwind of the rotors and above them."""
-    wind = to_display(flown["wind"]) * size / max(10, v.gust / 1.5)
+    wind = to_display(flown["wind"]) * size / np.maximum(10, v.gust / 1.5)
     bearing = np.radians(v.gust_from)
     upwind = to_display([np.cos(bearing), np.sin(bearing), 0])
     head = at + 0.8 * size * upwind + (0, 0, 1.2 * size)
     return Arrow(head - wind, wind, 4, colour="sky", name="wind")
 
 
-def view(v: Values, text: Text, flight: Flight, flown: Flown, ghost: Ghost | None) -> View:
+def view(v: Values, text: Text, flight: Flight, flown: Flown, comparisons: list[Comparison]) -> View:
     """The path is to scale. At its true size a small aircraft would cross the picture in a blink, so it is enlarged."""
-    zoom = 1 if v.true_size else round(1 / arm_of(v))
+    zoom = where(v.true_size, 1, whole(1 / arm_of(v)))
     size = zoom * arm_of(v)
     position = flown["position"]
     at = to_display(position)
     depth = 1.7 * size
     on_the_floor = at * (1, 1, 0) - (0, 0, depth)
     shapes: list[Shape] = [
-        floor_under(position, 3 * size, 2.0 if zoom > 1 else size, depth),
+        floor(depth, where(zoom > 1, 2.0, size), 4 * size),
         Line(through(at, on_the_floor), 1, "dot", colour="faint"),
         Trail(at, 3, colour="sky"),
     ]
-    if ghost:
-        shapes += _ghost(ghost, size)
+    for compared in comparisons:
+        shapes += when(compared.chosen, *_ghost(compared.ghost, size))
     shapes += quadrotor_shapes(flown["R"], position, size)
     shapes += _rotor_marks(flown, at, size)
-    if v.payload:
-        shapes.append(_payload(v, flown, at, size))
-    shapes += _forces(flight, flown, at, size) if v.arrows == "forces" else _axes(v, flown, size)
+    shapes += when(v.payload, _payload(v, flown, at, size))
+    shapes += when(v.arrows == "forces", *_forces(flight, flown, at, size))
+    for frame, chosen in branches(v.frame, FRAMES):
+        shapes += when(chosen & (v.arrows == "axes"), *_axes(frame, flown, size))
     if flight.gust:
         shapes.append(_wind(v, flown, at, size))
-    title = text("words.enlarged", zoom=zoom) if zoom > 1 else ""
+    title = either(zoom > 1, text("words.enlarged", zoom=zoom), "")
     return View(shapes, 2.3 * size, at, _CAMERA, title)

@@ -12,10 +12,11 @@ from dynamics.control.trajectories import QUINTIC_PEAK_SPEED, Instant, SteadyRat
 from dynamics.crba import crba
 from dynamics.equations import torque_terms
 from dynamics.forces import PointForce
+from dynamics.integrators import sample_times
 from dynamics.model import Model
 from dynamics.simulation import ConstantTorque, Drive, Motion, Path, follow
 from dynamics.systems.arm import check_inertia, two_link_arm, with_friction, with_gearboxes, with_payload
-from dynamics.tracing import Array, numeric
+from dynamics.tracing import Array, as_array, length, numeric, steady, where
 from pages.kit.controls import Values
 from pages.kit.panels import wrapped
 from pages.lessons.two_link_arm.controls import LAWS, law_of
@@ -30,7 +31,7 @@ G_CM2 = 1e-7  # kg·m²
 
 
 def gravity_of(v: Values) -> float:
-    return v.g if v.plane == "vertical" else 0.0
+    return where(v.plane == "vertical", v.g, 0.0)
 
 
 def payload_of(v: Values) -> float:
@@ -39,7 +40,7 @@ def payload_of(v: Values) -> float:
 
 
 def tip_of(v: Values) -> Array:
-    return np.array([v.l2, 0.0, 0.0])
+    return as_array([v.l2, 0.0, 0.0])
 
 
 def force_of(v: Values) -> tuple[float, float]:
@@ -56,8 +57,7 @@ def _arm_carrying(v: Values, payload: float) -> Model:
     lc1, lc2 = centres_of(v)
     arm = two_link_arm(v.m1, v.m2, v.l1, v.l2, lc1, lc2, v.I1, v.I2, gravity_of(v))
     arm = with_payload(arm, payload, v.l2)
-    if v.geared:
-        arm = with_gearboxes(arm, v.gear, v.rotor * G_CM2)
+    arm = with_gearboxes(arm, v.gear, where(v.geared, v.rotor * G_CM2, 0.0))
     return with_friction(arm, v.viscous, v.dry)
 
 
@@ -73,23 +73,24 @@ def known_arm(v: Values) -> Model:
 def circle_of(v: Values) -> TipCircle:
     """The sliders are shares of the ring that the tip can reach, so the circle fits whatever the links' lengths."""
     inner = abs(v.l1 - v.l2)
-    width = 2 * min(v.l1, v.l2)
+    width = 2 * np.minimum(v.l1, v.l2)
     share = v.circle_distance / 100
-    radius = width * min(share, 1 - share) * v.circle_size / 100
+    radius = width * np.minimum(share, 1 - share) * v.circle_size / 100
     return TipCircle(v.l1, v.l2, inner + width * share, np.radians(v.circle_angle), radius, v.lap_speed)
 
 
 def goal_of(v: Values) -> tuple[float, float]:
     """In degrees. The shoulder takes the short way: 179° to −179° ends at 181°. The elbow cannot fold past 180°."""
-    return v.q1 + float(wrapped(v.q1_goal - v.q1)), v.q2_goal
+    return v.q1 + wrapped(v.q1_goal - v.q1), v.q2_goal
 
 
 def _longest_travel(v: Values) -> float:
-    return float(np.radians(np.abs(np.subtract(goal_of(v), (v.q1, v.q2))).max()))
+    shoulder, elbow = goal_of(v)
+    return np.radians(np.maximum(abs(shoulder - v.q1), abs(elbow - v.q2)))
 
 
 def move_time(v: Values) -> float:
-    return max(QUINTIC_PEAK_SPEED * _longest_travel(v) / v.speed, SHORTEST_MOVE)
+    return np.maximum(QUINTIC_PEAK_SPEED * _longest_travel(v) / v.speed, SHORTEST_MOVE)
 
 
 def peak_speed(v: Values) -> float:
@@ -104,13 +105,13 @@ class Plan(NamedTuple):
 
 
 def plan_of(v: Values) -> Plan:
-    start = tuple(np.radians([v.q1, v.q2]))
+    start = (np.radians(v.q1), np.radians(v.q2))
     if v.motion == "circle":
         return Plan(circle_of(v), 4 * np.pi / v.lap_speed)
     if v.motion == "state":
         return Plan(Instant(start, (v.qd1, v.qd2), (v.qdd1, v.qdd2)), STILL_RUN)
     if v.motion == "move":
-        goal = tuple(np.radians(goal_of(v)))
+        goal = tuple(np.radians(as_array(goal_of(v))))
         T = move_time(v)
         times = (0.0, T, T + PAUSE, 2 * T + PAUSE)
         return Plan(waypoints([start, goal, goal, start], times), times[-1] + PAUSE, times[1:])
@@ -124,7 +125,8 @@ def joint_inertias(known: Model) -> Array:
 
 def controller_of(v: Values, path: Path) -> Drive:
     known = known_arm(v)
-    belief = Belief(known, float(v.use_inertia), float(v.use_velocity), float(v.use_gravity), float(v.use_friction))
+    switches = (v.use_inertia, v.use_velocity, v.use_gravity, v.use_friction)
+    belief = Belief(known, *[where(on, 1.0, 0.0) for on in switches])
     if v.control == "impedance":
         return Impedance(path, belief, 1, tip_of(v), v.stiffness, v.damping)
     if v.control == "computed":
@@ -173,10 +175,10 @@ class Trial:
 def _follow_exactly(v: Values, arm: Model, plan: Plan) -> tuple[Motion, Array]:
     """Inverse dynamics: the motion, and the force on the tip at each sample."""
     force = force_of(v)
-    push = PointForce(1, tip_of(v), np.array([*force, 0.0]))
+    push = PointForce(1, tip_of(v), as_array([*force, 0.0]))
     loaded = replace(arm, elements=(*arm.elements, push))
     motion = follow(loaded, plan.path, plan.duration, breaks=plan.breaks, rate=INTERVALS / plan.duration)
-    return motion, np.tile(force, (len(motion.t), 1))
+    return motion, steady(force, motion.t)
 
 
 def _simulate(v: Values, arm: Model, plan: Plan) -> tuple[Motion, Array]:
@@ -191,8 +193,8 @@ def _simulate(v: Values, arm: Model, plan: Plan) -> tuple[Motion, Array]:
         window = (-1.0, 2 * plan.duration)
     drive = Pushed(motors, arm, tip_of(v), force_of(v), *window)
     q, qd, _ = sample(plan.path, [0.0])
-    start = np.r_[q[0], qd[0], _integral(v)]
-    t = np.linspace(0, plan.duration, INTERVALS + 1)
+    start = [*q[0], *qd[0], *_integral(v)]
+    t = sample_times(plan.duration, INTERVALS / plan.duration)
     motion = simulate_until_runaway(arm, drive, start, t, TOP_SPEED, [*plan.breaks, *window])
     return motion, numeric(Pushed.push, drive)(motion.t[:, None])
 
@@ -209,4 +211,4 @@ def trial_of(v: Values) -> Trial:
     terms["total"] = terms["total"] + terms["external"]
     q_desired = motion.q if exact else sample(plan.path, motion.t)[0]
     desired = pose if exact else pose_of(arm, tip_of(v), q_desired)
-    return Trial(arm, motion, terms, force, pose, q_desired, desired, ran_away=len(motion.t) <= INTERVALS)
+    return Trial(arm, motion, terms, force, pose, q_desired, desired, ran_away=length(motion.t) <= INTERVALS)

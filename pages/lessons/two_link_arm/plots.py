@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from dynamics import coriolis_matrix
+from dynamics.coriolis import coriolis
+from dynamics.tracing import numeric
 from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Equation, Plot, Table, Term
@@ -28,7 +29,7 @@ def _motion_panels(v: Values, trial: Trial) -> list[Plot | Table]:
     q1_desired, q2_desired = np.degrees(trial.q_desired).T
     angles.curves.append(Curve("q1_desired", q1_desired, "blue", "dash"))
     angles.curves.append(Curve("q2_desired", q2_desired, "orange", "dash"))
-    error = Plot("error", "mm", [Curve("tip_error", trial.tip_error.round(6), "red")])  # below that is the solver's
+    error = Plot("error", "mm", [Curve("tip_error", np.round(trial.tip_error, 6), "red")])  # below that is the solver's
     return [error, energy, angles] if law_of(v) in LAWS else [energy, error, angles]
 
 
@@ -44,7 +45,7 @@ def plots_of(v: Values, trial: Trial) -> Slots:
 def tables_of(trial: Trial, text: Text) -> Slots:
     """For one typed state: what a hand calculation passes through on its way to τ."""
     terms = trial.terms
-    C = coriolis_matrix(trial.arm, trial.motion.q, trial.motion.qd)
+    C = numeric(coriolis, trial.arm)(trial.motion.q, trial.motion.qd)
     split = np.stack([terms["inertial"], terms["coriolis"], terms["centrifugal"], terms["gravity"]], axis=-1)
     headings = [text(f"labels.{name}") for name in ("inertial", "coriolis", "centrifugal", "gravity")]
     return [

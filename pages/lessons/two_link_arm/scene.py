@@ -3,12 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dynamics.tracing import as_array
 from pages.kit.controls import Values
+from pages.kit.depending import branches, first_that_holds, when
 from pages.kit.drawing import Facts, Readout, Run, View
 from pages.kit.for_scenes.arm import reach_for
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
-from pages.lessons.two_link_arm.controls import CHOICES, LAWS, law_of, more_controls
+from pages.lessons.two_link_arm.controls import CHOICES, LAST_NE_STEP, LAWS, law_of, more_controls
 from pages.lessons.two_link_arm.facts import facts_of
 from pages.lessons.two_link_arm.model import (
     SHORTEST_MOVE,
@@ -22,7 +24,7 @@ from pages.lessons.two_link_arm.model import (
 )
 from pages.lessons.two_link_arm.plots import TERMS, equation_of, plots_of, tables_of
 from pages.lessons.two_link_arm.stepper import step_notes, step_of
-from pages.lessons.two_link_arm.view import arm_shapes
+from pages.lessons.two_link_arm.view import arm_shapes, plane_title
 
 _UNSTABLE = 0.05  # 1/s: slower growth would not show in a run
 _VISIBLE = 10.0  # mm
@@ -31,31 +33,29 @@ _HAND_DIGITS = 6  # for checking a hand calculation
 
 def _move_notes(v: Values, text: Text) -> list[str]:
     """Where the move is not quite the one that the sliders name."""
-    notes = []
     speed = peak_speed(v)
-    if 0 < speed < 0.999 * v.speed:
-        notes.append(text("notes.short_move", shortest=SHORTEST_MOVE, speed=speed))
+    short = (speed > 0) & (speed < 0.999 * v.speed)
     shoulder_goal, _ = goal_of(v)
-    if abs(shoulder_goal - v.q1_goal) > 180:
-        notes.append(text("notes.short_way", angle=f"{shoulder_goal:g}".replace("-", "−")))
-    return notes
+    return [
+        *when(short, text("notes.short_move", shortest=SHORTEST_MOVE, speed=speed)),
+        *when(abs(shoulder_goal - v.q1_goal) > 180, text("notes.short_way", angle=shoulder_goal)),
+    ]
 
 
 def _loop_notes(v: Values, trial: Trial, text: Text) -> list[str]:
     growth = loop_growth(v, trial.q_desired[0])
-    if growth > _UNSTABLE and (not v.dry or trial.tip_error.max() > _VISIBLE):
-        return [text("notes.unstable", doubling=np.log(2) / growth)]
-    limits = np.array([v.limit1, v.limit2])
-    saturated = (np.abs(trial.terms["total"]) > limits - 1e-6).any(axis=1)
-    return [text("notes.saturated", share=max(saturated.mean(), 0.01))] if saturated.any() else []
+    unstable = (growth > _UNSTABLE) & ((v.dry == 0) | (trial.tip_error.max() > _VISIBLE))
+    limits = as_array([v.limit1, v.limit2])
+    saturated = np.mean((np.abs(trial.terms["total"]) > limits - 1e-6).any(axis=1))
+    return first_that_holds(
+        (unstable, text("notes.unstable", doubling=np.log(2) / np.maximum(growth, _UNSTABLE))),
+        (saturated, text("notes.saturated", share=np.maximum(saturated, 0.01))),
+    )
 
 
 def _notes(v: Values, trial: Trial, text: Text) -> list[str]:
-    notes = step_notes(v, text) if v.ne_step else []
-    if law_of(v) in LAWS:
-        notes += _loop_notes(v, trial, text)
-    if trial.ran_away:
-        notes.append(text("notes.ran_away", speed=TOP_SPEED, t=trial.motion.t[-1]))
+    notes = _loop_notes(v, trial, text) if law_of(v) in LAWS else []
+    notes += when(trial.ran_away, text("notes.ran_away", speed=TOP_SPEED, t=trial.motion.t[-1]))
     if v.motion == "move":
         notes += _move_notes(v, text)
     if v.motion == "state":
@@ -78,23 +78,27 @@ def _columns(v: Values, trial: Trial) -> dict[str, ArrayLike]:
 def run(v: Values, text: Text) -> Run:
     trial = trial_of(v)
     frozen = v.motion == "state"
-    equations = [equation_of(trial)]
-    if v.ne_step:
-        view, equation, readouts = step_of(v, trial, text)
-        equations.insert(0, equation)
-    else:
-        view = View(arm_shapes(v, trial), 1.04 * (v.l1 + v.l2), title=text(f"options.plane.{v.plane}"))
-        digits = _HAND_DIGITS if frozen else 4
-        readouts = [Readout(f"tau{i + 1}", trial.terms["total"][:, i], "N·m", digits) for i in (0, 1)]
+    whole_arm = v.ne_step == 0
+    digits = _HAND_DIGITS if frozen else 4
+    views = when(whole_arm, View(arm_shapes(v, trial), 1.04 * (v.l1 + v.l2), title=plane_title(v, text)))
+    readouts = when(whole_arm, *[Readout(f"tau{i + 1}", trial.terms["total"][:, i], "N·m", digits) for i in (0, 1)])
+    equations = []
+    notes = []
+    for number, chosen in branches(v.ne_step, range(1, LAST_NE_STEP + 1)):
+        step = step_of(v, number, trial, text)
+        views += when(chosen, step.view)
+        equations += when(chosen, step.equation)
+        readouts += when(chosen, *step.readouts)
+        notes += when(chosen, *step_notes(v, number, text))
     if law_of(v) in LAWS:
         readouts.append(Readout("peak_error", np.round(trial.tip_error.max(), 6), "mm", 3))
     return Run(
         trial.motion.t,
-        views=[view],
+        views=views,
         panels=tables_of(trial, text) if frozen else plots_of(v, trial),
-        equations=equations,
+        equations=[*equations, equation_of(trial)],
         readouts=readouts,
-        notes=_notes(v, trial, text),
+        notes=notes + _notes(v, trial, text),
         balance=None if frozen else trial.motion.balance,  # no time passes in an instant
         facts=Facts(facts_of, v, trial),
         columns=_columns(v, trial),
@@ -106,11 +110,11 @@ def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
     if v.motion == "circle":
         x, y = point
         distance = np.hypot(x, y) - circle_of(v).radius
-        share = (distance - abs(v.l1 - v.l2)) / (2 * min(v.l1, v.l2))
+        share = (distance - abs(v.l1 - v.l2)) / (2 * np.minimum(v.l1, v.l2))
         return {"circle_angle": np.degrees(np.arctan2(y, x)), "circle_distance": 100 * share}
     shoulder, elbow = ("q1_goal", "q2_goal") if handle == "goal" else ("q1", "q2")
     q1, q2 = reach_for(v.l1, v.l2, point, v[elbow])
     return {shoulder: q1, elbow: q2}
 
 
-SCENE = Scene("two_link_arm", CHOICES, run, pose, more_controls)
+SCENE = Scene("two_link_arm", CHOICES, run, pose, more_controls, traced_for=("motion", "control"))

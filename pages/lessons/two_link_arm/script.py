@@ -97,9 +97,9 @@ q = np.radians([{q1:.12g}, {q2:.12g}])
 qd = np.array([{qd1:.12g}, {qd2:.12g}])
 qdd = np.array([{qdd1:.12g}, {qdd2:.12g}])
 print("M =", M(q, payload).tolist())
-print("C qd =", C(q, qd, payload) @ qd)
-print("G =", G(q, payload))
-print("tau =", inverse_dynamics(q, qd, qdd))
+print("C qd =", (C(q, qd, payload) @ qd).tolist())
+print("G =", G(q, payload).tolist())
+print("tau =", inverse_dynamics(q, qd, qdd).tolist())
 """
 
 _FOLLOW = """

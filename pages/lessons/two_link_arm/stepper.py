@@ -9,14 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from dynamics.analysis.free_bodies import link_balance, terms_by_energy, terms_by_recursion
-from dynamics.tracing import Array, numeric
+from dynamics.tracing import Array, as_array, numeric
 from pages.kit.controls import Values
+from pages.kit.depending import either, when
 from pages.kit.drawing import Arrow, Equation, Line, Readout, Shape, Term, View
 from pages.kit.for_scenes.arm import SHOULDER, links
 from pages.kit.for_scenes.framing import Box, box_around
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.model import Trial, gravity_of, payload_of, tip_of
-from pages.lessons.two_link_arm.view import tip_dot, turning_arrow
+from pages.lessons.two_link_arm.view import plane_title, tip_dot, turning_arrow
 
 Link = dict[str, Array]
 Parts = list[Term | str]
@@ -56,10 +57,14 @@ def _passes(v: Values, trial: Trial, qd: Array, qdd: Array, force: Array, gravit
 def _box(trial: Trial, reach: float) -> Box:
     """The same at every step, so that the arm stays put. Even a still, straight arm has room for its arrows."""
     pose = trial.pose
-    middle = pose.elbow.mean(axis=0) / 2 + pose.tip.mean(axis=0) / 4
-    sides = np.array([[-reach], [reach]])
+    middle = np.mean(pose.elbow / 2 + pose.tip / 4, axis=0)
+    sides = as_array([[-reach], [reach]])
     by_elbow = pose.elbow[:, None] + sides * (0, 0.18)
     return box_around(0.15 * reach, by_elbow, pose.tip, SHOULDER + 0.18 * sides, middle + 0.35 * sides)
+
+
+def _largest(both: list[Link], key: str) -> float:
+    return np.maximum(np.abs(both[0][key]), np.abs(both[1][key])).max()
 
 
 def _only(i: int, trial: Trial) -> list[Shape]:
@@ -82,7 +87,7 @@ def _outward_shapes(i: int, both: list[Link], trial: Trial, reach: float, box: B
     n = "₁₂"[i]
     joint = (SHOULDER, trial.pose.elbow)[i]
     centre = trial.pose.centres[:, i]
-    corners = np.cumsum([link[key] for key, _, _ in _accelerations(i)], axis=0)
+    corners = np.cumsum(np.stack([link[key] for key, _, _ in _accelerations(i)]), axis=0)
     scale = box.arrow_scale(_LONGEST_ARROW * reach, (centre, corners))
     shapes = [
         Arrow(joint, scale * link["carried"], 2, colour="gravity", opacity=0.6, name="carried", label=f"a{n}"),
@@ -94,7 +99,7 @@ def _outward_shapes(i: int, both: list[Link], trial: Trial, reach: float, box: B
         shapes.append(Arrow(at, scale * link[key], 3, colour=colour, name=key, label=symbol))
         at = at + scale * link[key]
     for key, symbol, colour, size in (("omega", "ω", "velocity", 0.07), ("alpha", "α", "sky", 0.115)):
-        largest = max(np.abs(each[key]).max() for each in both)
+        largest = _largest(both, key)
         arc = turning_arrow(joint, link[key], largest, size * reach, np.pi)
         shapes.append(Line(arc, 2.5, colour=colour, name=key, label=symbol + n))
     return shapes
@@ -125,15 +130,15 @@ def _free_body(
     pose = trial.pose
     joint = (SHOULDER, pose.elbow)[i]
     scale = _force_scale(both, trial, tip_force, reach, box)
-    largest = max(np.abs(each["moment"]).max() for each in both)
+    largest = _largest(both, "moment")
     inertial = -scale * link["moving"]
     shapes: list[Shape] = [
         Arrow(pose.centres[:, i], inertial, 3.5, f"−m{n}a_c{i + 1}", colour="inertial", name="inertial_force"),
         Arrow(joint, scale * link["force"], 3.5, text=f"f{n}", name="joint_force"),
         Line(turning_arrow(joint, link["moment"], largest, 0.09 * reach), 3, colour="orange", name="joint_moment"),
     ]
-    if i == 1 and tip_force.any():
-        shapes.append(Arrow(pose.tip, scale * tip_force, 3.5, colour="external", name="tip_force"))
+    if i == 1:
+        shapes += when(tip_force.any(), Arrow(pose.tip, scale * tip_force, 3.5, colour="external", name="tip_force"))
     if i == 0 and alone:
         reaction = turning_arrow(pose.elbow, -both[1]["moment"], largest, 0.09 * reach, 0.8 * np.pi)
         shapes.append(Arrow(pose.elbow, -scale * both[1]["force"], 3.5, "−f₂", colour="external", name="reaction"))
@@ -179,14 +184,13 @@ def _call_equation(call: Call, trial: Trial, lagrange: Link, by_lagrange: str) -
     return [Term(call.inputs, ours, "orange"), "=", Term(f"{by_lagrange}: {call.symbol}", theirs, call.colour)]
 
 
-def step_notes(v: Values, text: Text) -> list[str]:
-    if v.ne_step in (1, _FIRST_CALL) and not gravity_of(v):
-        notes = [text(f"notes.ne_step{v.ne_step}_weightless")]
-    else:
-        notes = [text(f"notes.ne_step{v.ne_step}")]
-    if v.ne_step not in (1, 4) and payload_of(v):  # those two show link 1 alone
-        notes.append(text("notes.ne_payload", payload=payload_of(v)))
-    return notes
+def step_notes(v: Values, step: int, text: Text) -> list[str]:
+    note = text(f"notes.ne_step{step}")
+    if step in (1, _FIRST_CALL):
+        note = either(gravity_of(v), note, text(f"notes.ne_step{step}_weightless"))
+    if step in (1, 4):  # these show link 1 alone
+        return [note]
+    return [note, *when(payload_of(v), text("notes.ne_payload", payload=payload_of(v)))]
 
 
 class Routes(NamedTuple):
@@ -210,7 +214,7 @@ def both_routes(v: Values, trial: Trial) -> Routes:
     return Routes(links, moments, rotors, moments + rotors + friction, lagrange, lagrange["torque"] + friction)
 
 
-def step_of(v: Values, trial: Trial, text: Text) -> Step:
+def step_of(v: Values, step: int, trial: Trial, text: Text) -> Step:
     motion = trial.motion
     reach = v.l1 + v.l2
     box = _box(trial, reach)
@@ -218,28 +222,28 @@ def step_of(v: Values, trial: Trial, text: Text) -> Step:
     both, moments, rotors, ours, lagrange, theirs = both_routes(v, trial)
     friction = trial.terms["friction"]
 
-    if v.ne_step <= 2:
-        i = v.ne_step - 1
+    if step <= 2:
+        i = step - 1
         shapes = _outward_shapes(i, both, trial, reach, box)
         parts = _outward_equation(i, both[i])
-    elif v.ne_step <= 4:
-        i = 4 - v.ne_step
+    elif step <= 4:
+        i = 4 - step
         shapes = _only(i, trial) + _free_body(i, both, trial, trial.force, reach, box, alone=True)
-        source = text("labels.lagrange_links") if v.geared or v.viscous or v.dry else by_lagrange
+        source = either(v.geared + v.viscous + v.dry, text("labels.lagrange_links"), by_lagrange)
         parts = [*_inward_equation(i, both, trial), "=", Term(source, (lagrange["torque"] - rotors)[:, i])]
-    elif v.ne_step < _FIRST_CALL:
+    elif step < _FIRST_CALL:
         shapes = _both_bodies(both, trial, trial.force, reach, box)
         parts = [Term("n", moments, "orange"), "+", Term("N²J_m q̈", rotors, "inertial"), "+"]
         parts += [Term("τ_f", friction, "friction"), "=", Term("τ", ours), "=", Term(by_lagrange, theirs)]
     else:
         # One more run of the recursion, with only gravity, only the velocities, or only one unit acceleration.
-        call = CALLS[v.ne_step - _FIRST_CALL]
-        qd = motion.qd if call.moving else np.zeros_like(motion.qd)
-        no_force = np.zeros_like(trial.force)
+        call = CALLS[step - _FIRST_CALL]
+        qd = motion.qd if call.moving else np.zeros(2)
+        no_force = np.zeros(2)
         called = _passes(v, trial, qd, np.array(call.qdd), no_force, gravity=call.term == "G")
         shapes = _both_bodies(called, trial, no_force, reach, box)
         parts = _call_equation(call, trial, lagrange, by_lagrange)
 
-    view = box.view([tip_dot(v, trial.pose), *shapes], 0.05 * reach, text(f"options.plane.{v.plane}"))
+    view = box.view([tip_dot(v, trial.pose), *shapes], 0.05 * reach, plane_title(v, text))
     readouts = [Readout(f"lagrange{i + 1}", theirs[:, i], "N·m") for i in (0, 1)]
     return Step(view, Equation("newton_euler", parts, "SI"), readouts)

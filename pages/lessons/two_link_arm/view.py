@@ -4,12 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.analysis.task_space import Pose, inertia_ellipse, pose_of
-from dynamics.tracing import Array
+from dynamics.tracing import Array, as_array
 from pages.kit.controls import Values
+from pages.kit.depending import either, when
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, circle, through
 from pages.kit.for_scenes.arm import SHOULDER, links, workspace_edge
 from pages.kit.for_scenes.plane import heading
 from pages.kit.panels import arrow_scale
+from pages.kit.text import Text
 from pages.lessons.two_link_arm.controls import LAWS, law_of
 from pages.lessons.two_link_arm.model import Trial, circle_of, gravity_of, payload_of, tip_of
 
@@ -19,19 +21,19 @@ _WIDEST_TIP = 44  # pixels
 
 def turning_arrow(centre: ArrayLike, amount: Array, largest: float, radius: float, start: float = 0.0) -> Array:
     """A curved arrow as one line. It sweeps farther for a larger `amount`, counter-clockwise if that is positive."""
-    share = (amount[:, None] / max(largest, 1e-3)).round(4)
+    share = np.round(amount[:, None] / np.maximum(largest, 1e-3), 4)
     sweep = _WIDEST_TURN * np.sign(share) * np.sqrt(np.abs(share))  # the root keeps small amounts in sight
-    arc = np.exp(1j * (start + sweep * np.linspace(0, 1, 9)))
-    end = arc[:, -1:]
+    arc = heading(start + sweep * np.linspace(0, 1, 9))
     back = np.clip(sweep, -0.4, 0.4)
-    outer, inner = (end * np.exp(-1j * back) * (1 + side * 0.55 * np.abs(back)) for side in (1, -1))
-    line = radius * np.hstack([arc, outer, end, inner])
-    line = np.where(share == 0, 0, line)  # nothing leaves no speck beside the joint
-    return np.asarray(centre)[..., None, :] + np.stack([line.real, line.imag], axis=-1)
+    barb = heading(start + sweep - back)
+    spread = 0.55 * np.abs(back)[..., None]
+    line = np.hstack([arc, barb * (1 + spread), arc[:, -1:], barb * (1 - spread)])
+    size = np.where(share == 0, 0, radius)  # nothing leaves no speck beside the joint
+    return as_array(centre)[..., None, :] + size[..., None] * line
 
 
 def tip_dot(v: Values, pose: Pose) -> Dot:
-    size = min(14 + 13 * payload_of(v) ** (1 / 3), _WIDEST_TIP)
+    size = np.minimum(14 + 13 * payload_of(v) ** (1 / 3), _WIDEST_TIP)
     return Dot(pose.tip, size, colour="blue", handle="tip")
 
 
@@ -40,10 +42,10 @@ def _target(v: Values, trial: Trial) -> list[Shape]:
     shapes: list[Shape] = []
     if v.motion == "circle":
         path = circle_of(v)
-        centre = path.distance * heading(np.asarray(path.bearing))
+        centre = path.distance * heading(path.bearing)
         shapes.append(Line(circle(path.radius, centre), 1.5, "dash", colour="faint"))
     if v.motion == "move":
-        goal = pose_of(trial.arm, tip_of(v), np.radians([v.q1_goal, v.q2_goal]))
+        goal = pose_of(trial.arm, tip_of(v), np.radians(as_array([v.q1_goal, v.q2_goal])))
         shapes.append(Line(through(SHOULDER, goal.elbow, goal.tip), 1.5, "dot", colour="faint"))
         shapes.append(Dot(goal.tip, 16, "circle-open", colour="blue", handle="goal", name="goal"))
     if law_of(v) in (*LAWS, "off"):
@@ -55,15 +57,13 @@ def _target(v: Values, trial: Trial) -> list[Shape]:
 def _loads(v: Values, trial: Trial) -> list[Shape]:
     reach = v.l1 + v.l2
     pose = trial.pose
+    masses = as_array([body.inertia.mass for body in trial.arm.bodies])
+    weights = reach * np.minimum(0.11, 0.4 / masses.max()) * masses
+    push = np.minimum(0.02 * reach, arrow_scale(0.35 * reach, trial.force)) * trial.force
     shapes: list[Shape] = []
-    if gravity_of(v):
-        masses = [body.inertia.mass for body in trial.arm.bodies]
-        scale = reach * min(0.11, 0.4 / max(masses))
-        for i, mass in enumerate(masses):
-            shapes.append(Arrow(pose.centres[:, i], (0, -scale * mass), 3, colour="gravity", name="weight"))
-    if v.force:
-        scale = min(0.02 * reach, arrow_scale(0.35 * reach, trial.force))
-        shapes.append(Arrow(pose.tip, scale * trial.force, 3.5, colour="external", name="tip_force"))
+    for i, weight in enumerate(weights):
+        shapes += when(gravity_of(v), Arrow(pose.centres[:, i], (0, -weight), 3, colour="gravity", name="weight"))
+    shapes += when(v.force, Arrow(pose.tip, push, 3.5, colour="external", name="tip_force"))
     tau = trial.terms["total"]
     for joint, amount in zip((SHOULDER, pose.elbow), tau.T, strict=True):
         arc = turning_arrow(joint, amount, np.abs(tau).max(), 0.11 * reach)
@@ -75,9 +75,11 @@ def arm_shapes(v: Values, trial: Trial) -> list[Shape]:
     reach = v.l1 + v.l2
     pose = trial.pose
     shapes = [workspace_edge(reach), *_target(v, trial), Trail(pose.tip, 1.2, colour="blue", opacity=0.6)]
-    shapes += [*links(pose), *_loads(v, trial)]
-    if v.ellipse:
-        ellipse = inertia_ellipse(trial.terms["M"], pose.J)
-        ellipse *= 0.25 * reach / np.linalg.norm(ellipse, axis=(1, 2)).max()
-        shapes.append(Line(circle(1.0), 2, R=ellipse, origin=pose.tip, colour="inertial", name="inertia_ellipse"))
-    return [*shapes, tip_dot(v, pose)]
+    ellipse = inertia_ellipse(trial.terms["M"], pose.J)
+    ellipse = ellipse * (0.25 * reach / np.linalg.norm(ellipse, axis=(1, 2)).max())
+    outline = Line(circle(1.0), 2, R=ellipse, origin=pose.tip, colour="inertial", name="inertia_ellipse")
+    return [*shapes, *links(pose), *_loads(v, trial), *when(v.ellipse, outline), tip_dot(v, pose)]
+
+
+def plane_title(v: Values, text: Text) -> str:
+    return either(v.plane == "vertical", text("options.plane.vertical"), text("options.plane.horizontal"))

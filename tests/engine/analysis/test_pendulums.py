@@ -39,7 +39,7 @@ def test_any_start_swings_or_circles_with_the_exact_period(seed):
 
 @pytest.mark.parametrize(("c", "theta0", "duration"), [(0, 0, 10), (0, 1, 1.5), (2 * OMEGA, 1, 20), (12, 3, 20)])
 def test_no_period_is_measured_without_a_full_swing(c, theta0, duration):
-    assert oscillation.measured_period(dyn.simulate(dyn.pendulum(c=c), theta0, 0, duration)) is None
+    assert np.isnan(oscillation.measured_period(dyn.simulate(dyn.pendulum(c=c), theta0, 0, duration)))
 
 
 @pytest.mark.parametrize("ratio", [0.1, 1.0, 1.7])

@@ -147,6 +147,7 @@ def test_progress_from_the_first_release_opens_whole(visit, server):
     page = visit("interview?lang=en&tab=progress", stage=False, storage_state=holding(server, RELEASED_PROGRESS))
     scores = " · ".join(f"{score['right']}/10" for score in saved["rounds"][-10:])
     expect(page.get_by_text(scores)).to_be_visible()
+    expect(page.get_by_role("tabpanel")).to_contain_text(re.compile(r"\d missed"))  # the bars' script loads later
     bars = page.get_by_role("tabpanel").inner_text()
     known = sum(map(int, re.findall(r"\D · (\d+)/", bars)))
     missed = sum(map(int, re.findall(r"(\d+) missed", bars)))

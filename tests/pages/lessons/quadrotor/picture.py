@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from dynamics.flight.shortcuts import fly_shortcut
 from dynamics.systems.quadrotor import VEHICLES
 from pages.kit.drawing import Arrow, Dot, Line
-from pages.lessons.quadrotor.controls import flown_with
+from pages.lessons.quadrotor.model import flown_with
 from tests.pages.picture_support import (
     assert_curves,
     assert_same,

@@ -17,7 +17,7 @@ from pages.kit.for_tabs.symbolic import dot, with_numbers
 from pages.kit.text import Text
 from pages.lessons.quadrotor import derivation
 from pages.lessons.quadrotor import tabs as lesson
-from pages.lessons.quadrotor.controls import flown_with
+from pages.lessons.quadrotor.model import flown_with
 from pages.lessons.quadrotor.scene import SCENE
 from tests.pages.lessons.quadrotor import picture
 from tests.pages.pendulum_support import run_script

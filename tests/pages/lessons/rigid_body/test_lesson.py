@@ -124,7 +124,7 @@ def test_the_formulas_for_attitude_are_the_engines():
     ("raw", "words"),
     [
         ({"Ixx": 1}, "Izz = 22 exceeds Ixx + Iyy = 14"),
-        ({"Ixx": 1, "Iyy": 2, "Izz": 2.5}, "Ixz must lie within ±0.6614, and it is -2"),
+        ({"Ixx": 1, "Iyy": 2, "Izz": 2.5}, "Ixz must lie within ±0.6614, and it is −2"),
     ],
 )
 def test_an_impossible_tensor_names_the_entry_to_change(raw, words):

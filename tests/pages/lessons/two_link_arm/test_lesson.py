@@ -46,7 +46,7 @@ def values(**raw):
 def check_script(v, run, namespace, printed):
     state = terms_of(run.equations[-1])
     if v.motion == "state":
-        tau = printed.split("tau =")[1].strip("[] \n").split()
+        tau = printed.split("tau =")[1].strip("[] \n").split(",")
         assert_near(np.array(tau, dtype=float), state["τ"][0], 1e-6)
         assert_near(namespace["M"](namespace["q"], namespace["payload"]), state["M(q)"][0])
         return

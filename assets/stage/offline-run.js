@@ -1,4 +1,4 @@
-// One saved run, played without a server.
+// The offline copy of a scene that the server computes: one saved run.
 /** @import {Arrangement, Setup} from "./types.js" */
 import { Board } from "./board.js";
 import { showKey } from "./dialogs.js";
@@ -6,19 +6,14 @@ import { button, el, rich } from "./dom.js";
 import { loadPlotly } from "./figure.js";
 import { Header } from "./header.js";
 import { onKey } from "./keys.js";
-import { decode } from "./samples.js";
+import { decode, fromBase64 } from "./samples.js";
 import { captions, inWords } from "./values.js";
-
-/** @param {string} packed */
-function unpack(packed) {
-  return decode(Uint8Array.from(atob(packed), (character) => character.charCodeAt(0)).buffer);
-}
 
 /** @param {{setup: Setup, run: string, pinned: string, view: Partial<Arrangement> & {t?: number}}} saved */
 export async function play({ setup, view, ...packed }) {
   await loadPlotly();
-  const answer = unpack(packed.run);
-  const pinned = packed.pinned ? unpack(packed.pinned) : null;
+  const answer = decode(fromBase64(packed.run));
+  const pinned = packed.pinned ? decode(fromBase64(packed.pinned)) : null;
   const root = el("div", { class: "stage", lang: setup.lang, "data-state": "ready" });
   const ignored = { touched() {}, pose() {}, rearranged() {} };
   const board = new Board(root, setup, { ...ignored, captions: () => captions(answer, pinned, setup.words) });

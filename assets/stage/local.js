@@ -1,0 +1,51 @@
+// A scene that runs in this browser. The server is asked once for each variant, and never for a run.
+/** @import {Declared, Question} from "./types.js" */
+import { Player } from "./player.js";
+import { Refusal, Server } from "./server.js";
+import { Settings } from "./settings.js";
+
+export class Local extends Server {
+  /** @type {Map<string, Promise<Player>>} */
+  #players = new Map();
+
+  /** @param {Question} question @param {AbortSignal} [signal] */
+  async fetchRun(question, signal) {
+    if (typeof WebAssembly === "undefined") throw new Refusal(this.setup.words.no_webassembly);
+    const player = await this.#player(this.#variantOf(question));
+    return player.answer(question, signal).catch((error) => {
+      if (signal?.aborted) throw error;
+      console.error(error);
+      throw new Refusal(this.setup.words.internal);
+    });
+  }
+
+  /** A choice that is not shown changes nothing, so it stays at its default. @param {Question} question */
+  #variantOf({ values }) {
+    const choices = /** @type {Declared[]} */ (this.setup.variants);
+    const settings = new Settings(values).read(choices);
+    const chosen = choices.map((choice) => (settings.shows(choice) ? settings.values[choice.name] : choice.default));
+    return ["variant", ...chosen].join(".");
+  }
+
+  /** @param {string} variant */
+  #player(variant) {
+    const known = this.#players.get(variant);
+    if (known) return known;
+    const loading = this.bundle(variant).then((bytes) =>
+      Player.load(bytes).catch(() => {
+        throw new Refusal(this.setup.words.no_webassembly); // as under a policy that forbids it
+      }),
+    );
+    this.#players.set(variant, loading);
+    loading.catch(() => this.#players.delete(variant));
+    return loading;
+  }
+
+  /** @param {string} variant @returns {Promise<ArrayBuffer>} */
+  async bundle(variant) {
+    const { api, scene, lang, words } = this.setup;
+    const response = await fetch(`${api}/bundles/${scene}/${lang}/${variant}`);
+    if (!response.ok) throw new Error(words.lost);
+    return response.arrayBuffer();
+  }
+}
