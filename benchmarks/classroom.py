@@ -1,8 +1,8 @@
-"""Sixty students on one server, on loopback: ten minutes, then ten times the load, then recovery.
+"""A class on one server, on loopback: 600 students on the core pages, then 60 on the pages that the server computes.
 
-Each holds a real Streamlit connection, and drags a slider for two seconds in every ten as the stage does: one request
-in flight, at most one every 25 ms, a rest as long as it queued, and a rerun on release.
-This script shares the processor with the server.
+Each fetches what the stage would, holds a real Streamlit connection, and drags a slider for two seconds in every ten,
+with a rerun on release. On a core page the drag asks for nothing. On another it goes as on the stage: one request in
+flight, at most one every 25 ms, and a rest as long as it queued. This script shares the processor with the server.
 """
 
 import asyncio
@@ -26,11 +26,13 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from pages.kit.controls import Slider
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text
-from pages.server import answers
+from pages.server import answers, bundles
 from tests.browser.support import serving
 
 CORE = [name for name in scene_names() if Text(name, "en").get("page.core")]
-HEAVY = {"scene": "double_pendulum", "values": {"m1": 0.1, "m2": 5, "L1": 0.2, "L2": 0.2, "theta1": 170}}
+OTHERS = [name for name in scene_names() if name not in CORE]
+FALL = next(preset["values"] for preset in Text("robot", "en").get("presets") if preset["id"] == "fall")
+HEAVY = {"scene": "robot", "values": FALL}
 
 
 @dataclass
@@ -52,6 +54,15 @@ async def post(
     body = await reader.readexactly(int(head.split(b"content-length: ")[1].split(b"\r")[0]))
     queued = float(head.partition(b"x-queued-ms: ")[2].split(b"\r")[0] or 0) / 1000
     return int(head[9:12]), gzip.decompress(body) if b"content-encoding: gzip" in head else body, queued
+
+
+async def fetch(port: int, path: str, log: Log) -> None:
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    writer.write(f"GET {path} HTTP/1.1\r\nHost: lab\r\nAccept-Encoding: gzip\r\nConnection: close\r\n\r\n".encode())
+    status = (await reader.read())[9:12]
+    writer.close()
+    log.events["busy"] += status == b"503"
+    log.events["errors"] += status not in (b"200", b"503")
 
 
 async def rerun(socket: Any, scene: str, values: dict[str, float], log: Log) -> None:
@@ -83,17 +94,21 @@ async def drag(port: int, ask: dict[str, Any], slider: Slider, rng: random.Rando
     stream[1].close()
 
 
-async def student(port: int, number: int, stop: float, log: Log, heavy: bool = False) -> None:
+async def student(port: int, scene: str, number: int, stop: float, log: Log, heavy: bool = False) -> None:
     rng = random.Random(number)
-    ask: dict[str, Any] = {"scene": CORE[number % len(CORE)], "values": {}, "visitor": str(number)}
+    ask: dict[str, Any] = {"scene": scene, "values": {}, "visitor": str(number), "draft": True}
     ask |= json.loads(json.dumps(HEAVY)) if heavy else {}
     values, controls, _ = load_scene(ask["scene"]).settings(ask["values"])
     sliders = [
         c for c in controls if isinstance(c, Slider) and c.main and c.shown(values) and c.name not in ask["values"]
     ]
     fixed = dict(ask["values"])
-    await asyncio.sleep(rng.uniform(0, 10))
+    await asyncio.sleep(rng.uniform(0, 60 if scene in CORE else 10))
     try:
+        for path in (f"/{scene}", "/_lab/plotly.js"):
+            await fetch(port, path, log)
+        for variant in bundles.keys(scene)[:1]:
+            await fetch(port, f"/_lab/bundles/{scene}/en/{variant}", log)
         address = f"ws://127.0.0.1:{port}/_stcore/stream"
         async with websockets.connect(
             address, proxy=None, max_size=None, open_timeout=60, ping_interval=None
@@ -101,18 +116,27 @@ async def student(port: int, number: int, stop: float, log: Log, heavy: bool = F
             await rerun(socket, ask["scene"], {}, log)
             while (start := time.monotonic()) < stop:
                 ask["values"] = dict(fixed)
-                await drag(port, ask, rng.choice(sliders), rng, log)
-                await rerun(socket, ask["scene"], ask["values"], log)
+                slider = rng.choice(sliders)
+                if scene in CORE:
+                    ask["values"][slider.name] = slider.parse(rng.uniform(slider.low, slider.high))
+                    await asyncio.sleep(2)
+                else:
+                    await drag(port, ask, slider, rng, log)
+                released = time.monotonic()
+                await rerun(socket, scene, ask["values"], log)
+                if scene in CORE:
+                    log.seconds.append(time.monotonic() - released)
                 await asyncio.sleep(0 if heavy else start + 10 - time.monotonic())
     except (OSError, EOFError, websockets.WebSocketException):
         log.events["errors"] += 1
 
 
-async def lesson(title: str, port: int, server: psutil.Process, students: int, seconds: float, heavy: int = 0) -> None:
+async def lesson(title: str, port: int, server: psutil.Process, pages: list[str], seconds: float, heavy: int = 0) -> None:
+    """`pages` has each student's page."""
     log, hogs, stop = Log(), Log(), time.monotonic() + seconds
     crowd = asyncio.gather(
-        *(student(port, i, stop, log) for i in range(students)),
-        *(student(port, -1 - i, stop, hogs, heavy=True) for i in range(heavy)),
+        *(student(port, page, i, stop, log) for i, page in enumerate(pages)),
+        *(student(port, "robot", -1 - i, stop, hogs, heavy=True) for i in range(heavy)),
     )
     memory = []
     while not crowd.done():
@@ -132,11 +156,10 @@ async def lesson(title: str, port: int, server: psutil.Process, students: int, s
 
 
 def main() -> None:
-    seconds = float(os.environ.get("SECONDS_OF_CLASS", 600))
+    seconds = float(os.environ.get("SECONDS_OF_CLASS", 120))
     with serving() as (url, process):
         port, server = urlsplit(url).port, psutil.Process(process.pid)
         time.sleep(5)
-        asyncio.run(lesson(f"60 students, {seconds:.0f} s", port, server, 60, seconds))
-        asyncio.run(lesson("with 3 more on heavy runs", port, server, 60, 30, heavy=3))
-        asyncio.run(lesson("600 students", port, server, 600, 30))
-        asyncio.run(lesson("60 again", port, server, 60, 30))
+        asyncio.run(lesson("600 on the core pages", port, server, CORE * 120, 60 + seconds))
+        asyncio.run(lesson("60 on the other pages", port, server, OTHERS * 10, seconds))
+        asyncio.run(lesson("with 3 more on heavy runs", port, server, OTHERS * 10, seconds, heavy=3))

@@ -29,27 +29,30 @@ def race(*runners: Callable[[], object], rounds: int = 15) -> list[float]:
     return np.median(times[1:], axis=0).tolist()
 
 
+_MODEL = mujoco.MjModel.from_xml_string(DOUBLE_PENDULUM)
+_DATA = mujoco.MjData(_MODEL)
+
+
+def mujoco_double_pendulum(samples: int = 1) -> np.ndarray:
+    """The energy at this many moments of 20 s."""
+    mujoco.mj_resetData(_MODEL, _DATA)
+    _DATA.qpos[:] = 2.0, 0.5
+    energies = []
+    for _ in range(samples):
+        mujoco.mj_step(_MODEL, _DATA, nstep=20_000 // samples)
+        mujoco.mj_forward(_MODEL, _DATA)
+        mujoco.mj_energyPos(_MODEL, _DATA)
+        mujoco.mj_energyVel(_MODEL, _DATA)
+        energies.append(_DATA.energy.sum())
+    return np.array(energies)
+
+
 def double_pendulum() -> None:
-    model = mujoco.MjModel.from_xml_string(DOUBLE_PENDULUM)
-    data = mujoco.MjData(model)
-
-    def theirs(samples: int = 1) -> list[float]:
-        mujoco.mj_resetData(model, data)
-        data.qpos[:] = 2.0, 0.5
-        energies = []
-        for _ in range(samples):
-            mujoco.mj_step(model, data, nstep=20_000 // samples)
-            mujoco.mj_forward(model, data)
-            mujoco.mj_energyPos(model, data)
-            mujoco.mj_energyVel(model, data)
-            energies.append(data.energy.sum())
-        return energies
-
     def ours() -> np.ndarray:
         return dyn.simulate(dyn.double_pendulum(), [2.0, 2.5], [0, 0], 20).energy
 
-    mine, peer = race(ours, theirs)
-    drifts = [np.abs(np.array(energy) - ours()[0]).max() / (3 * 9.81) for energy in (ours(), theirs(1000))]
+    mine, peer = race(ours, mujoco_double_pendulum)
+    drifts = [np.abs(energy - ours()[0]).max() / (3 * 9.81) for energy in (ours(), mujoco_double_pendulum(1000))]
     print(f"20 s of double pendulum: {mine * 1e3:.1f} ms, MuJoCo {peer * 1e3:.0f} ms: {peer / mine:.1f}x faster")
     print(f"  energy drift / 3g: {drifts[0]:.0e}, MuJoCo {drifts[1]:.0e}")
 

@@ -1,5 +1,6 @@
 // Watches from outside, the same way on the stage and on its peer: a picture counts once a curve's path has changed
 // in the document and the frame that holds it has been rendered.
+performance.setResourceTimingBufferSize(2000);
 window.probe = {
   pictures: [],
   inputs: [],

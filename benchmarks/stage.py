@@ -12,7 +12,7 @@ from pages.kit.scene import scene_names
 from pages.kit.text import Text, page_names
 from tests.browser.support import LAPTOP, launch, script_idle, serving
 
-SECONDS = 4
+SECONDS = float(os.environ.get("SECONDS_OF_DRAG", 4))
 HEAVY = ("two_link_arm?preset=unknown_payload", "constraints?preset=delta", "robot?preset=fall")
 SLIDER = ".controls input[type=range]"  # the first one, which every page puts where it matters most
 

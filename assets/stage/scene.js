@@ -54,7 +54,8 @@ export class Scene {
     const released = this.held && !held;
     const dragging = this.held && held;
     this.held = held;
-    if (released && this.server.idle && this.wanted[name] === value) return void this.#finish();
+    const answered = this.server.idle && this.wanted[name] === value && !this.shown?.draft;
+    if (released && answered) return this.on.answered(true);
     for (const [other, causes] of Object.entries(this.#resets)) if (causes.includes(name)) delete this.wanted[other];
     this.wanted[name] = value;
     this.#ask(dragging ? this.#draft : {});

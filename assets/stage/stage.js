@@ -43,7 +43,7 @@ export class Stage {
     this.notices = new Notices(words);
     this.scene = new Scene(setup, Answerer, {
       asked: () => this.#asked(),
-      chosen: () => this.board.arrangement.show,
+      chosen: /** @returns {string[]} */ () => this.board.arrangement.show,
       declared: (answer) => this.controls.declare(answer.controls),
       shown: (answer) => this.board.load(answer.run),
       answered: (latest) => this.#answered(latest),

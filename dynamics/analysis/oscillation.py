@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import casadi as ca
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import eigh
 
 from dynamics.crba import crba
@@ -62,7 +62,7 @@ def energy_ratio(omega: float, theta0: ArrayLike, speed0: ArrayLike = 0.0) -> Ar
 
 def elliptic_k(k2: ArrayLike) -> Array:
     """K(k²) by Gauss's rule: π/2 over the arithmetic-geometric mean of 1 and √(1 − k²)."""
-    arithmetic = 1.0
+    arithmetic: float | Array = 1.0
     geometric = np.sqrt(np.maximum(np.subtract(1, k2), 0))
     for _ in range(10):  # each round doubles the correct digits
         arithmetic, geometric = (arithmetic + geometric) / 2, np.sqrt(arithmetic * geometric)
@@ -106,7 +106,7 @@ def envelope(omega: float, c: float, x0: float, v0: float, t: Array) -> Array:
     return np.hypot(x0, (v0 + c * x0 / 2) / damped) * np.exp(-c * t / 2)
 
 
-def _cubic(t: Array, y: Array, slope: Array, i: Array, when: Array) -> tuple[Array, Array]:
+def _cubic(t: Array, y: Array, slope: Array, i: NDArray[np.intp], when: Array) -> tuple[Array, Array]:
     """The value and the slope, at `when`, of the cubic that matches y and its slope at samples i and i + 1."""
     h = t[i + 1] - t[i]
     s = when - t[i]
@@ -134,7 +134,7 @@ def _zeros(t: Array, y: Array, slope: Array) -> Array:
     return when
 
 
-def _reversals(motion: Motion, joint: int) -> tuple[Array, Array]:
+def _reversals(motion: Motion, joint: int) -> tuple[NDArray[np.bool_], Array]:
     """For each interval between samples: whether the joint reverses in it, and when. A release from rest counts."""
     qd = motion.qd[:, joint]
     reverses = (qd[:-1] * qd[1:] <= 0) & (qd[1:] != 0) & (np.abs(np.diff(qd)) > _STILL)

@@ -41,7 +41,7 @@ def bead_on_rod(m: float) -> Model:
     return Model((_carrier(), Body("r", 0, Prismatic(X), Inertia(m))), (0, 0, 0))
 
 
-def _time_for(amount: float, rate: float) -> float:
+def _time_for(amount: float | Array, rate: float | Array) -> float:
     return where(rate > 0, amount / np.maximum(rate, 1e-100), np.inf)
 
 

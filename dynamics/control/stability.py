@@ -46,7 +46,7 @@ def _square(size: int, k: Expr, x: Expr) -> Expr:
     B = ca.reshape(x[:-1], size, size)
     squared = B @ B
     growth = ca.norm_fro(squared)
-    return ca.vertcat(ca.vec(squared) / growth, x[-1] + ca.log(growth) / 2 ** (k + 1))
+    return ca.vertcat(ca.vec(squared) / growth, x[-1] + ca.log(growth) / ca.power(2, k + 1))
 
 
 def growth_rate(model: Model, drive: Drive, q: ArrayLike, z: Sequence[float] = ()) -> float:

@@ -52,7 +52,7 @@ def steady(value: Any, t: Array) -> Array:
     return np.broadcast_to(value, (len(t), *np.shape(value)))
 
 
-def first_false(holds: Array) -> int:
+def first_false(holds: Any) -> int:
     """The index of the first sample at which this fails, or else how many samples there are."""
     total = length(holds)
     return whole(np.where(holds, total, indices(total)).min())

@@ -18,13 +18,19 @@ from dynamics.tracing import tape
 from dynamics.tracing.operations import ARITHMETIC, LOGIC
 from dynamics.tracing.tape import Slot
 
-_ACROSS_THE_RUN = {np.maximum: "max", np.minimum: "min", np.add: "sum", np.logical_or: "max", np.logical_and: "min"}
+_ACROSS_THE_RUN: dict[np.ufunc, str] = {
+    np.maximum: "max",
+    np.minimum: "min",
+    np.add: "sum",
+    np.logical_or: "max",
+    np.logical_and: "min",
+}
 
 
 class _Traced:
     """Where NumPy's functions arrive when one of their arguments is traced."""
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, /, *inputs: Any, **options: Any) -> Any:
+    def __array_ufunc__(self, ufunc: np.ufunc, method: Any, *inputs: Any, **options: Any) -> Any:
         operands = [_plain(x) for x in inputs]
         if ufunc is np.matmul:
             return _wrapped(np.matmul(*operands))
@@ -144,6 +150,8 @@ def _apply(ufunc: np.ufunc, *values: Any) -> Any:
 
 def _reduce(ufunc: np.ufunc, array: np.ndarray, axis: int | None) -> Any:
     """First within the row, and then across the run if the samples' axis is among those reduced."""
+    if ufunc in (np.logical_or, np.logical_and):
+        array = _plain(np.not_equal(_wrapped(array), 0))  # so that the largest is true if any is
     pairwise = np.frompyfunc(partial(_apply, ufunc), 2, 1)
     row = _wrapped(pairwise.reduce(array.ravel()) if axis is None else pairwise.reduce(array, axis))
     along_the_samples = axis is None or (axis % array.ndim == 0 and array.shape[0] == 1)

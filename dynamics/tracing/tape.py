@@ -45,7 +45,7 @@ class Table(NamedTuple):
 class Tape:
     def __init__(self) -> None:
         self.tables: list[Table] = []
-        self.checks: list[tuple[Any, Exception]] = []  # what must hold, and the error if it does not
+        self.checks: list[tuple[Any, Any]] = []  # what must hold, and the InputError if it does not
         self._slots: dict[int, Slot] = {}  # by the hash of a column's symbol
         self._made: dict[Hashable, int] = {}
         self._placed: dict[Hashable, tuple[Slot, Any]] = {}

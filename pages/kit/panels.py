@@ -66,6 +66,6 @@ def arrow_scale(length: float, *vectors: Array) -> float:
     return where(longest > 1e-9, length / np.maximum(longest, 1e-9), 0.0)
 
 
-def wrapped(degrees: Array) -> Array:
+def wrapped(degrees: Any) -> Any:
     """Angles brought into −180° to 180°. Plot them with `wrap=360`."""
     return degrees - 360 * np.rint(degrees / 360)

@@ -77,7 +77,7 @@ def _saved_run(ask: answers.Ask) -> dict[str, Any]:
 
 def _saved_scene(ask: answers.Ask) -> dict[str, Any]:
     """Every variant and every explanation of a scene that runs in the browser."""
-    setup = stage_setup(ask.text) | {"classroom": [], "next": None, "place": "", "places": []}
+    setup: dict[str, Any] = stage_setup(ask.text) | {"classroom": [], "next": None, "place": "", "places": []}
     return {
         "setup": setup,
         "bundles": {key: _base64(bundles.packed(ask.scene, ask.lang, key)) for key in bundles.keys(ask.scene)},

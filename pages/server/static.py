@@ -106,7 +106,8 @@ def pack_streamlit(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         script = scripts.get(scope["path"]) if scope.get("method") == "GET" else None
         if script is None or not packing(Request(scope)):
-            return await app(scope, receive, send)
+            await app(scope, receive, send)
+            return
         packed = await to_thread.run_sync(_packed_file, script)
         await Response(packed, media_type="text/javascript", headers=headers)(scope, receive, send)
 

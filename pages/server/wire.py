@@ -43,9 +43,10 @@ class Packer:
 
     def _drawing(self, item: Any, index: int) -> dict[str, Any]:
         packed: dict[str, Any] = {"kind": type(item).__name__.lower()}
+        kind: type = type(item)
         for key, value in vars(item).items():
             if value is not None:
-                packed[key] = self.array(value) if key in _array_fields(type(item)) else self.pack(value)
+                packed[key] = self.array(value) if key in _array_fields(kind) else self.pack(value)
         if isinstance(item, Plot | Table | Curve | Readout | Equation | Shape) and item.name:
             packed["label"] = self.pack(label_of(item, self.text))
         if "colour" in packed:

@@ -1,5 +1,6 @@
 """What Chromium computes is what Python computes: operation by operation, and scene by scene."""
 
+import json
 from pathlib import Path
 
 import casadi as ca
@@ -86,19 +87,23 @@ def test_random_graphs_agree_with_casadi(page, seed):
     for kind in rng.permutation(list(OPERATIONS)):
         a, b = rng.choice(len(nodes), 2, replace=False)
         nodes.append(apply(int(kind), nodes[a], nodes[b]))
-    inputs = np.where(rng.random((40, 6)) < 0.1, rng.choice([np.nan, np.inf, -np.inf], (40, 6)), rng.normal(size=(40, 6)))
+    inputs = np.where(
+        rng.random((40, 6)) < 0.1, rng.choice([np.nan, np.inf, -np.inf], (40, 6)), rng.normal(size=(40, 6))
+    )
     agree(page, ca.Function("random", [x], [ca.densify(ca.vertcat(*nodes))]), inputs)
 
 
-def differences(page, name, questions, lang="en", rows=EVERY_ROW, tolerance=1e-6):
-    return "\n".join(page.evaluate(COMPARE, [stage_setup(Text(name, lang)), questions, rows, tolerance]))
+def assert_same(page, name, questions, lang="en"):
+    questions = json.loads(json.dumps(questions, default=float))
+    found = page.evaluate(COMPARE, [stage_setup(Text(name, lang)), questions, BEFORE_CHAOS, 1e-6])
+    assert not found, "\n".join(found)
 
 
 @pytest.mark.parametrize("name", TRACED)
 def test_a_scene_is_the_same_in_the_browser(page, name):
     chosen = [preset["values"] for preset in Text(name, "en").get("presets")]
     questions = [{"values": values} for values in [{}, *chosen, *sweep(name, 10), *sweep(name, 4, corner=True)]]
-    assert not differences(page, name, questions, rows=BEFORE_CHAOS)
+    assert_same(page, name, questions)
 
 
 @pytest.mark.parametrize("name", TRACED)
@@ -109,7 +114,7 @@ def test_handles_and_bad_links_are_the_same_in_the_browser(page, name):
     controls = load_scene(name).controls
     for bad in ("nan", "<b>", "1e99"):
         questions.append({"values": {controls[0].name: bad, controls[-1].name: bad, "what": 1}, "from_link": True})
-    assert not differences(page, name, questions, "zh", rows=BEFORE_CHAOS)
+    assert_same(page, name, questions, "zh")
 
 
 @pytest.mark.parametrize("name", [name for name in scene_names() if name not in TRACED])
@@ -119,7 +124,8 @@ def test_a_draft_is_the_run_to_twelve_bits(page, name):
         const server = new Server({{ ...setup, api: ".." }});
         const onShow = async (draft) => {{
             const {{ run }} = await server.fetchRun({{ values: {{}}, draft }});
-            return {{ run: {{ ...run, panels: run.panels.map(([first]) => first), equations: run.equations.slice(0, 1) }} }};
+            const panels = run.panels.map(([first]) => first);
+            return {{ run: {{ ...run, panels, equations: run.equations.slice(0, 1) }} }};
         }};
         const differences = (
 {DIFFERENCES});

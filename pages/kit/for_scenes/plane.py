@@ -5,7 +5,7 @@ import numpy as np
 from dynamics.tracing import Array
 
 
-def heading(angle: Array) -> Array:
+def heading(angle: float | Array) -> Array:
     return np.stack([np.cos(angle), np.sin(angle)], axis=-1)
 
 

@@ -70,7 +70,7 @@ class Swing:
         return self.v.c / (2 * self.omega)
 
     @property
-    def energy_ratio(self) -> float:
+    def energy_ratio(self) -> Array:
         return oscillation.energy_ratio(self.omega, *self.start)
 
     @property
@@ -78,7 +78,7 @@ class Swing:
         return 2 * np.pi / self.omega
 
     @property
-    def exact_period(self) -> float:
+    def exact_period(self) -> Array:
         """Without the damping and the torque."""
         return oscillation.exact_period(self.omega, *self.start)
 

@@ -29,7 +29,8 @@ def _own(v: Values, field: str) -> Any:
 
 
 def arm_of(v: Values) -> float:
-    return np.linalg.norm(_own(v, "hubs")[0])
+    x, y, z = _own(v, "hubs")[0]
+    return np.sqrt(x**2 + y**2 + z**2)
 
 
 def vehicle_of(v: Values) -> Quadrotor:
