@@ -131,7 +131,9 @@ async def student(port: int, scene: str, number: int, stop: float, log: Log, hea
         log.events["errors"] += 1
 
 
-async def lesson(title: str, port: int, server: psutil.Process, pages: list[str], seconds: float, heavy: int = 0) -> None:
+async def lesson(
+    title: str, port: int, server: psutil.Process, pages: list[str], seconds: float, heavy: int = 0
+) -> None:
     """`pages` has each student's page."""
     log, hogs, stop = Log(), Log(), time.monotonic() + seconds
     crowd = asyncio.gather(

@@ -51,9 +51,12 @@ def redraws_per_second(page: Page) -> float:
     page.mouse.move(left + width / 2, y)
     page.mouse.down()
     page.evaluate("probe.watch('.plots', 'input')")
+    # Playwright's own move waits to see if a drag-and-drop has begun, and so comes in every other frame at best.
+    tools = page.context.new_cdp_session(page)
+    move = {"type": "mouseMoved", "button": "left", "buttons": 1, "y": y}
     start = time.perf_counter()
     while (now := time.perf_counter() - start) < SECONDS:
-        page.mouse.move(left + width * (0.2 + 0.6 * abs((now + 0.5) % 2 - 1)), y)
+        tools.send("Input.dispatchMouseEvent", move | {"x": left + width * (0.2 + 0.6 * abs((now + 0.5) % 2 - 1))})
     count = pictures(page)
     page.mouse.up()
     return count / now
