@@ -1,4 +1,4 @@
-// Talking to the server: one request in flight, and the latest question wins.
+// Talking to the server: one request in flight, and the latest question wins. A drag on a slow link adds a second.
 /** @import {Answer, Question, Setup} from "./types.js" */
 import { decode } from "./samples.js";
 
@@ -6,6 +6,7 @@ const PATIENCE = 60_000; // ms without an answer before the connection counts as
 const RETRY = 1000;
 const OUTDATED = 500; // ms after which an unanswered question gives way to a newer one
 const SHORTEST_GAP = 25; // ms between requests: asking faster than this only slows the class down
+const SLOW_LINK = 50; // ms that a request and its answer spend on the way
 
 /** The server understood, and said no. The message is in the visitor's language. */
 export class Refusal extends Error {}
@@ -18,6 +19,9 @@ export class Server {
   #asking = false;
   #closed = false;
   #queued = 0; // ms that the last request waited behind other visitors
+  #transit = 0; // ms that it spent on the way
+  #overlapping = false;
+  #newest = 0; // when the question of the newest answer was sent
   #visitor = Math.random().toString(36).slice(2);
 
   /**
@@ -48,12 +52,15 @@ export class Server {
   post(route, body, signal) {
     const { api, scene, lang, upload, words } = this.setup;
     const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer", timeout: PATIENCE });
+    const sent = performance.now();
     request.open("POST", `${api}/${route}`);
     request.send(JSON.stringify({ scene, lang, upload: upload ?? "", visitor: this.#visitor, ...body }));
     signal?.addEventListener("abort", () => request.abort());
     return new Promise((resolve, reject) => {
       request.onloadend = () => {
-        this.#queued = Math.min(Number(request.getResponseHeader("x-queued-ms")), RETRY);
+        const queued = Number(request.getResponseHeader("x-queued-ms"));
+        this.#queued = Math.min(queued, RETRY);
+        this.#transit = performance.now() - sent - queued - Number(request.getResponseHeader("x-worked-ms"));
         if (request.getResponseHeader("content-type") === "application/json") {
           reject(new Refusal(JSON.parse(new TextDecoder().decode(request.response)).error));
         } else if (request.status === 200) resolve(request.response);
@@ -85,7 +92,21 @@ export class Server {
     if (!this.#asking) this.#work();
     else if (flying && final) {
       setTimeout(() => this.behind && flying.abort.abort(), flying.sent + OUTDATED - performance.now());
+    } else if (flying && question.draft && performance.now() - flying.sent > this.#transit / 2) {
+      if (this.#transit > SLOW_LINK && this.#queued < SHORTEST_GAP) this.#overlap(question);
     }
+  }
+
+  /** One more picture between two others, if it comes in time. The question still waits its turn. @param {Question} question */
+  async #overlap(question) {
+    if (this.#overlapping) return;
+    this.#overlapping = true;
+    const sent = performance.now();
+    const answer = await this.fetchRun(question).catch(() => null);
+    this.#overlapping = false;
+    if (!answer || this.#closed || this.idle || sent < this.#newest) return;
+    this.#newest = sent;
+    this.answered(answer, question);
   }
 
   async #work() {
@@ -110,9 +131,11 @@ export class Server {
       }
       this.troubled("");
       this.#asking = this.behind;
+      const overtaken = sent < this.#newest;
+      this.#newest = Math.max(sent, this.#newest);
       if (!this.#asking) return this.answered(result, question);
       // Draw once the next question is on its way, so that the server and the browser work side by side.
-      queueMicrotask(() => this.answered(result, question));
+      if (!overtaken) queueMicrotask(() => this.answered(result, question));
       const rest = Math.max(sent + SHORTEST_GAP - performance.now(), this.#queued - SHORTEST_GAP / 5);
       if (rest > 0) await pause(rest);
     }

@@ -66,9 +66,11 @@ def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callab
 
             def work() -> Response:
                 # The stage rests for as long as it queued, which keeps the queue short and its pictures fresh.
-                headers = packing | {"X-Queued-Ms": f"{(time.monotonic() - queued) * 1000:.0f}"}
+                began = time.monotonic()
+                headers = packing | {"X-Queued-Ms": f"{(began - queued) * 1000:.0f}"}
                 # Packed here, and lightly unless it is small: Streamlit would do it in the one thread for everybody.
                 body = gzip.compress(answer(ask), 6 if ask.draft else 1) if packing else answer(ask)
+                headers["X-Worked-Ms"] = f"{(time.monotonic() - began) * 1000:.0f}"
                 return Response(body, media_type=media_type, headers=headers)
 
             return await _while_connected(request, (ask.visitor, ask.scene), work)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from pages.kit.text import Text
 from tests.browser.support import LAPTOP, stage_ready
-from tests.browser.test_stage import CURVES, downloaded, press, wait_for_mass
+from tests.browser.test_stage import CURVES, downloaded, press, type_value, wait_for_mass
 
 TEXT = Text("pendulum", "en")
 
@@ -82,3 +82,36 @@ def test_a_page_on_the_server_sends_drafts_in_a_drag_and_the_whole_run_after_it(
     stage_ready(page)
     *_, draft, whole = map(int, sizes)
     assert draft < whole / 4
+
+
+def test_a_drag_on_a_slow_link_ends_on_the_last_value(visit):
+    page = visit("rigid_body")
+    tools = page.context.new_cdp_session(page)
+    tools.send("Network.enable")
+    slow = {"offline": False, "latency": 120, "downloadThroughput": 250_000, "uploadThroughput": 250_000}
+    tools.send("Network.emulateNetworkConditions", slow)
+    slider = page.locator(".controls input[type=range]").first
+    box = slider.bounding_box()
+    drag(page, ".controls input[type=range]", 0.3)
+    page.mouse.move(box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2, steps=25)
+    page.mouse.up()
+    stage_ready(page)
+    fresh = visit(f"rigid_body?{slider.get_attribute('name')}={slider.input_value()}")
+    numbers = "[...document.querySelectorAll('.plots .plotly-target')].map((plot) => plot.data?.map(({ y }) => y))"
+    assert page.evaluate(numbers) == fresh.evaluate(numbers)
+
+
+def test_a_run_past_the_work_limit_is_refused_while_the_page_keeps_answering(visit):
+    page = visit("double_pendulum?m2=0.001&L2=0.1")
+    before = page.evaluate(CURVES)
+    page.locator(".controls summary").click()
+    page.evaluate("""() => {
+        const stage = document.querySelector(".stage");
+        window.turns = 0;
+        setInterval(() => (window.turns += stage.dataset.state === "asking"), 10);
+    }""")
+    type_value(page, "b", "100")
+    expect(page.locator(".notice:visible")).to_contain_text("reached its work limit")
+    assert page.evaluate("turns") > 3
+    assert page.evaluate(CURVES) == before
+    expect(page.locator("[data-typed=b]")).to_have_value("100")
