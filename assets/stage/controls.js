@@ -98,7 +98,8 @@ export class Controls {
       if (value >= limits[0] && value <= limits[1]) return move(value, false);
       if (!text) return move(current, false);
       const blanks = { name: label, range: control.range, value: typed.value.slice(0, 40) };
-      this.#unusable.set(name, { text: typed.value, complaint: phrase(this.words.out_of_range, blanks) });
+      const cause = Number.isNaN(value) ? this.words.not_a_number : this.words.out_of_range;
+      this.#unusable.set(name, { text: typed.value, complaint: phrase(cause, blanks) });
       typing = false;
       show(current);
       this.complain();

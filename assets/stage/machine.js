@@ -28,7 +28,8 @@ export class Unfinished extends Error {}
 function remainder(a, b) {
   const size = Math.abs(b);
   let rest = Math.abs(a) % (2 * size);
-  if (rest - size >= size / 2) rest -= 2 * size; // a half goes to the even multiple
+  if (rest - size >= size / 2)
+    rest -= 2 * size; // a half goes to the even multiple
   else if (rest > size / 2) rest -= size;
   return a < 0 || Object.is(a, -0) ? -rest : rest;
 }

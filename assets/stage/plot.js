@@ -91,8 +91,9 @@ export class PlotPanel {
       plot.log_y,
       this.#y,
     );
+    const longTicks = !plot.log_y && this.#y[1] - this.#y[0] < 0.003; // such as −0.00015
     this.#margin = {
-      l: Math.round(44 * theme.zoom),
+      l: Math.round((longTicks ? 60 : 44) * theme.zoom),
       r: span ? Math.round(38 * theme.zoom) : 10,
       t: 4,
       b: Math.round(20 * theme.zoom),

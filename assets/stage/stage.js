@@ -78,8 +78,8 @@ export class Stage {
     ]);
     const reset = button(words.reset, () => this.#choose(null));
     const side = el("div", { class: "side" }, this.controls.element, el("div", { class: "actions" }, reset, this.pin));
-    const { motion, plots, equation } = this.board;
-    motion.append(this.notices.element);
+    const { motion, views, plots, equation } = this.board;
+    views.before(this.notices.element);
     root.append(this.header.element, this.walkthrough.element, motion, side, plots, equation.element);
     host.replaceChildren(root);
 

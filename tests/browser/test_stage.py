@@ -100,6 +100,10 @@ def test_bad_values_are_named_and_the_page_still_works(visit):
         type_value(page, "L", bad)
         expect(page.locator(".stage .notice:visible")).to_contain_text(f"L = “{bad}”")
         expect(page.locator("[data-typed=L]")).to_have_value(bad)
+    type_value(page, "L", "50cm")
+    expect(page.locator(".stage .notice:visible")).to_contain_text("no unit")
+    readouts = page.locator(".readouts").bounding_box()
+    assert page.locator(".stage .notice:visible").bounding_box()["y"] >= readouts["y"] + readouts["height"] - 1
     wait_for_mass(page, 4)
 
 
