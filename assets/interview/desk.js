@@ -13,6 +13,7 @@
 
 const WORK = "dynamics-lab.work";
 const DRAFTS = "dynamics-lab.drafts";
+const RECEIPT = 3000; // milliseconds of quiet, after which the server is told which files were saved
 const PAUSE = 600; // milliseconds without a keystroke, after which the server is told
 
 /** @type {Record<string, string>} */
@@ -111,7 +112,9 @@ export default function keep({ data, setStateValue }) {
     saved.add(id);
     save(sheet);
   }
-  if (data.work === null || fresh.length || untold) report();
+  if (data.work === null || untold) report();
+  // Every report reruns the page, which would cut short a second click that is still being handled.
+  else if (Object.keys(data.downloads).length) timer = window.setTimeout(report, RECEIPT);
 
   return () => {
     listening.abort();
