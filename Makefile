@@ -40,5 +40,6 @@ node_modules/.ready: package.json
 
 browser: .venv/.dev
 	@command -v nginx >/dev/null || test -x /usr/sbin/nginx || tools/system-packages.sh nginx-light || true
-	@command -v chromium >/dev/null || { tools/system-packages.sh chromium fonts-noto-cjk && chromium --version; } \
+	@command -v chromium-headless-shell >/dev/null || tools/system-packages.sh chromium-headless-shell fonts-noto-cjk || true
+	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null || { tools/system-packages.sh chromium fonts-noto-cjk && chromium --version; } \
 		|| $(BIN)/playwright install chromium

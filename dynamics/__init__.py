@@ -17,6 +17,7 @@ import only each other and `tracing`. Then take any one subject. Its package say
     robots          Denavit-Hartenberg parameters, motor loads, simplified and elastic models
     systems         the mechanisms on the pages
     analysis        periods, chaos, free-body diagrams, rotating frames and task space
+    hands_on        a hand as a force, and the energy books of a run without end
     flight          trimming and flying a quadrotor
     flight_logs     a real flight beside its model
     identification  base parameters from torques

@@ -99,13 +99,17 @@ class Driven(System):
             return ca.SX(self.model.nv, 1), ca.SX(self.nz, 1)
         return self.drive.command(t, q, v, z)
 
-    def rate(self, t: Expr, x: Expr) -> Expr:
+    def rates(self, t: Expr, x: Expr) -> dict[str, Expr]:
+        """Of each part of the state."""
         now = self.layout.split(x)
         q, v = now["q"], now["v"]
         tau, z_rate = self._command(t, q, v, now["z"])
         a = forward_dynamics(self.model, q, v, tau)
         q_rate = position_rate(self.model, q, v)
-        return self.layout.join(q=q_rate, v=a, z=z_rate, **powers(self.model, q, v, tau))
+        return {"q": q_rate, "v": a, "z": z_rate, **powers(self.model, q, v, tau)}
+
+    def rate(self, t: Expr, x: Expr) -> Expr:
+        return self.layout.join(**self.rates(t, x))
 
     def sample(self, t: Expr, x: Expr) -> dict[str, Expr]:
         now = self.layout.split(x)

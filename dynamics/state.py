@@ -8,6 +8,7 @@ array([0.1, 0.2, 0. , 0. , 0. ])
 array([0.1, 0.2])
 """
 
+from collections.abc import Mapping
 from typing import TypeVar
 
 import casadi as ca
@@ -59,6 +60,10 @@ class Layout:
             zeros = np.zeros(place.stop - place.start)
             pieces.append(zeros + as_array(parts.get(name, 0.0)))
         return np.concatenate(pieces)
+
+    def pick(self, parts: Mapping[str, ArrayLike]) -> Array:
+        """x in numbers, from a mapping that may hold other things too."""
+        return self.start(**{name: parts[name] for name in self.places if name in parts})
 
 
 class System:

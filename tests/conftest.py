@@ -50,3 +50,12 @@ def visit(browser, server):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def bare_page(browser, server):
+    """An empty page beside the stage's modules."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{server}/_lab/stage/stage.css")
+        yield page

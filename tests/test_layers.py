@@ -36,7 +36,7 @@ LESSONS = sorted(path.parent.name for path in (ROOT / "pages/lessons").glob("*/t
 CORE = {path.stem for path in (ROOT / "dynamics").glob("*.py")} - {"__init__"}
 SCENE_KIT = [
     f"pages.kit.{name}"
-    for name in ("controls", "depending", "drawing", "panels", "palette", "scene", "text", "for_scenes")
+    for name in ("controls", "depending", "drawing", "live", "panels", "palette", "scene", "text", "for_scenes")
 ]
 
 

@@ -11,6 +11,8 @@ export class Clock {
   playing = false;
   /** @type {import("./types.js").Numbers} */
   times = { data: new Float32Array([0, 1]), shape: [2] };
+  /** In a live run, which has no end: compute as far as this time. @type {((t: number) => void) | null} */
+  reach = null;
 
   /** @param {Words} words @param {() => void} touched Called when the visitor plays, pauses or seeks. */
   constructor(words, touched) {
@@ -42,7 +44,14 @@ export class Clock {
   /** @param {import("./types.js").Numbers} times */
   load(times) {
     this.times = times;
+    if (this.reach) return;
     this.t = Math.min(this.t, this.duration);
+    this.#fitScrub();
+  }
+
+  #fitScrub() {
+    const [first] = this.times.data;
+    if (Number(this.scrub.min) !== first) this.scrub.min = String(first);
     if (Number(this.scrub.max) !== this.duration) this.scrub.max = String(this.duration);
   }
 
@@ -55,12 +64,15 @@ export class Clock {
 
   /** @param {number} t */
   seek(t) {
-    this.t = Math.min(Math.max(t, 0), this.duration);
+    this.t = Math.min(Math.max(t, this.times.data[0]), this.duration);
     this.touched();
   }
 
   /** @param {number} samples */
   step(samples) {
+    if (samples > 0 && nearest(momentAt(this.times, this.t)).index === this.times.data.length - 1) {
+      this.reach?.(this.duration + 1e-6);
+    }
     const index = nearest(momentAt(this.times, this.t)).index + samples;
     this.t = this.times.data[index] ?? this.t;
     this.play(false);
@@ -69,11 +81,14 @@ export class Clock {
   /** @param {number} seconds Of real time. */
   tick(seconds) {
     if (!this.playing || this.scrub.matches(":active")) return;
-    this.t = (this.t + Math.min(seconds, LONGEST_TICK) * Number(this.speed.value)) % this.duration;
+    const t = this.t + Math.min(seconds, LONGEST_TICK) * Number(this.speed.value);
+    this.reach?.(t);
+    this.t = this.reach ? Math.min(t, this.duration) : t % this.duration;
   }
 
   show() {
+    this.#fitScrub();
     this.scrub.valueAsNumber = this.t;
-    setText(this.display, `${this.t.toFixed(this.duration < 2 ? 3 : 2)} s`);
+    setText(this.display, `${this.t.toFixed(this.duration < 2 && !this.reach ? 3 : 2)} s`);
   }
 }

@@ -11,6 +11,8 @@ export class Controls {
   #changed = changeDetector();
   /** Text that could not be used stays in its box until it is mended. @type {Map<string, {text: string, complaint: string}>} */
   #unusable = new Map();
+  /** Controls from under "More" that the scene on show has set. @type {string[]} */
+  #forward = [];
 
   /**
    * @param {Words} words
@@ -29,7 +31,7 @@ export class Controls {
 
   /** Widgets that stay are left in place, so that a drag or the focus is never interrupted. @param {Control[]} controls */
   declare(controls) {
-    if (!this.#changed(controls)) return;
+    if (!this.#changed([controls, this.#forward])) return;
     const old = this.#widgets;
     this.#widgets = new Map();
     for (const control of controls) {
@@ -38,10 +40,19 @@ export class Controls {
     }
     for (const [key, widget] of old) if (!this.#widgets.has(key)) widget.element.remove();
     for (const list of [this.main, this.rest]) {
-      const mine = [...this.#widgets.values()].filter(({ control }) => control.main === (list === this.main));
+      const isMain = (/** @type {Control} */ { main, name }) => main || this.#forward.includes(name);
+      const mine = [...this.#widgets.values()].filter(({ control }) => isMain(control) === (list === this.main));
       mine.forEach(({ element }, i) => list.children[i] === element || list.insertBefore(element, list.children[i]));
     }
     this.more.hidden = !this.rest.children.length;
+  }
+
+  /** A new scene: what it is about comes out from under "More". @param {Control[]} controls @param {Values} values */
+  bringForward(controls, values) {
+    this.#forward = controls
+      .filter(({ name, comes_forward }) => comes_forward && name in values)
+      .map(({ name }) => name);
+    this.declare(controls);
   }
 
   /** Why some boxes' text is not in use. */

@@ -1,11 +1,11 @@
 // Preparing curves for a plot: fewer points, and an axis that holds still.
-/** @import {Range} from "./types.js" */
+/** @import {Floats, Range} from "./types.js" */
 
 const FULLEST = 2.5; // an axis keeps its range until that is this many times too wide
 
 /**
  * The samples within `range`, thinned to the lowest and highest of each of `buckets`, so that peaks survive.
- * @param {Float32Array} x @param {Float32Array} y @param {Range | null} range Null for an x that is not in order.
+ * @param {Floats} x @param {Floats} y @param {Range | null} range Null for an x that is not in order.
  * @param {number} buckets @param {number} wrap The period of a wrapped angle: the pen lifts where it jumps.
  */
 export function thin(x, y, range, buckets, wrap) {
@@ -29,11 +29,14 @@ export function thin(x, y, range, buckets, wrap) {
     previous = i;
   };
   if (last < 0) return kept;
-  const stride = range ? Math.ceil((last - first + 1) / buckets) : 1;
+  // The buckets keep their place in time, or a scrolling curve would shimmer.
+  const spacing = (x[last] - x[first]) / (last - first) || 1;
+  const stride = range ? Math.ceil((range[1] - range[0]) / spacing / buckets) : 1;
   keep(first);
-  for (let start = first; start <= last; start += stride) {
+  for (let edge = first - (Math.round(Math.abs(x[first]) / spacing) % stride); edge <= last; edge += stride) {
+    const start = Math.max(edge, first);
+    const end = Math.min(edge + stride - 1, last);
     let [low, high] = [start, start];
-    const end = Math.min(start + stride - 1, last);
     for (let i = start + 1; i <= end; i++) {
       if (y[i] < y[low]) low = i;
       if (y[i] > y[high]) high = i;

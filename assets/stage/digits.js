@@ -10,7 +10,9 @@ const PROBES = 15;
  */
 export function noiseIn(group) {
   const size = Math.max(0, ...group.map(largest));
-  return size < 1e-11 ? 1e-11 : 1e-9 * Math.min(size, 1);
+  if (size < 1e-11) return 1e-11;
+  const live = group[0].data instanceof Float64Array; // such a run comes ever closer to rest, and never reaches it
+  return live ? 1e-6 * size : 1e-9 * Math.min(size, 1);
 }
 
 /**
@@ -49,4 +51,11 @@ export function figure(value, { digits = 4, typical = 0, noise = 0 } = {}) {
 export function exact(value, digits, noise) {
   const isCount = Number.isInteger(value) && Math.abs(value) < 1e6;
   return figure(value, { digits: isCount ? 1 : digits, noise });
+}
+
+/** Which of these are nothing but rounding noise beside the others. @param {Numbers[]} group */
+export function areZero(group) {
+  const sizes = group.map(largest);
+  const noise = Math.max(1e-11, 1e-8 * Math.max(...sizes));
+  return sizes.map((size) => size <= noise);
 }

@@ -40,12 +40,23 @@ const ICONS = {
   previous: "M15 4l2 2-6 6 6 6-2 2-8-8z",
   next: "M9 4L7 6l6 6-6 6 2 2 8-8z",
   close: "M6 4L4 6l6 6-6 6 2 2 6-6 6 6 2-2-6-6 6-6-2-2-6 6z",
+  enlarge: "M13 3h8v8h-2V6.400L13.400 12 12 10.600 17.600 5H13zM11 21H3v-8h2v4.600L10.600 12l1.400 1.400L6.400 19H11z",
+  shrink: "M21 11h-8V3h2v4.600L20.600 2 22 3.400 16.400 9H21zM3 13h8v8H9v-4.600L3.400 22 2 20.600 7.600 15H3z",
+  hand: "M8 4a1.300 1.300 0 012.600 0v7h.600V2.500a1.300 1.300 0 012.600 0V11h.600V4a1.300 1.300 0 012.600 0v8h.600V7a1.300 1.300 0 012.600 0v9a7 7 0 01-12.800 3.900L2.800 13.600a1.400 1.400 0 012.100-1.800L8 15z",
   save: "M11 3h2v9l3.500-3.500L18 10l-6 6-6-6 1.500-1.500L11 12zM4 18h16v2H4z",
 };
 
+/** @param {keyof typeof ICONS} name */
+export function icon(name) {
+  return el("span", {
+    class: "glyph",
+    innerHTML: `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`,
+  });
+}
+
 /** @param {HTMLButtonElement} target @param {keyof typeof ICONS} name @param {string} label */
 export function setIcon(target, name, label) {
-  target.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
+  target.replaceChildren(icon(name));
   target.title = target.ariaLabel = label;
 }
 

@@ -1,7 +1,8 @@
 // One Plotly drawing, updated the cheap way whenever only its points have moved.
 /** @import {Theme, Trace} from "./types.js" */
 import { SUBSCRIPT, changeDetector, el } from "./dom.js";
-import { Mover, Ticks, scale } from "./mover.js";
+import { Mover, scale } from "./mover.js";
+import { Ticks } from "./ticks.js";
 
 /** Our copy of Plotly. Streamlit's own charts bring another, which takes over `window.Plotly`. @type {any} */
 export let Plotly;
@@ -31,7 +32,7 @@ let lastRefresh = 0;
 const REDRAW_AT_MOST = 300; // ms between redraws for a line that Plotly left out, as it does while one is out of sight
 
 /**
- * @typedef {{range: number[], type: string, visible?: boolean, zeroline?: boolean}} Axis
+ * @typedef {{range: number[], type: string, nticks?: number, visible?: boolean, zeroline?: boolean}} Axis
  * @typedef {{margin: {l: number, r: number, t: number, b: number}, xaxis: Axis, yaxis: Axis, font?: object}} Layout
  */
 
@@ -40,7 +41,6 @@ export class Figure {
   #rescaled = changeDetector();
   #redrawn = 0;
   #refresh = 0;
-  #slid = false;
   /** @type {Ticks[]} */
   #ticks = [];
   /** @type {Trace[]} */
@@ -82,6 +82,7 @@ export class Figure {
     [this.#styles, this.#layout] = [styles, layout];
     const fixed = styles.map((style) => ({
       ...style,
+      opacity: 0,
       line: { ...style.line, width: 0 },
       marker: { ...style.marker, size: style.marker?.size > 0 },
     }));
@@ -90,8 +91,8 @@ export class Figure {
     this.#movers.forEach(({ trace }, i) => Object.assign(trace, styles[i]));
     if (!this.#shift(points)) return this.#redraw(points);
     if (this.#rescaled([layout.xaxis.range, layout.yaxis.range])) this.#rescale(layout);
-    if (!this.#slid) return;
-    // Slid ticks stay true. Fresh ones can wait for a pause, unless these have become too few or too crowded.
+    if (!this.#ticks.some(({ stale }) => stale)) return clearTimeout(this.#refresh);
+    // Ticks with exponents only slide. Fresh ones can wait for a pause, unless these have become too few or too crowded.
     clearTimeout(this.#refresh);
     const urgent = !this.#ticks.every((ticks) => ticks.readable) && performance.now() - lastRefresh > REFRESH_GAP;
     if (urgent) lastRefresh = performance.now();
@@ -103,11 +104,13 @@ export class Figure {
   /** @param {Layout} layout */
   #rescale(layout) {
     const drawn = /** @type {any} */ (this.plot).layout;
+    const moved = [
+      String(drawn.xaxis.range) !== String(layout.xaxis.range),
+      String(drawn.yaxis.range) !== String(layout.yaxis.range),
+    ];
     [drawn.xaxis.range, drawn.yaxis.range] = [[...layout.xaxis.range], [...layout.yaxis.range]];
     if (layout.xaxis.visible === false) return;
-    this.#ticks[0].slide(layout.xaxis.range);
-    this.#ticks[1].slide(layout.yaxis.range);
-    this.#slid = true;
+    [layout.xaxis, layout.yaxis].forEach((axis, i) => moved[i] && this.#ticks[i].follow(axis));
   }
 
   /** Make the next drawing a full one. */
@@ -146,7 +149,6 @@ export class Figure {
     ];
     this.#rescaled([xaxis.range, yaxis.range]);
     clearTimeout(this.#refresh);
-    this.#slid = false;
     this.#movers = traces.map((trace) => new Mover(this.plot, trace));
     this.#redrawn = performance.now();
   }

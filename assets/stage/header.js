@@ -10,6 +10,7 @@ export class Header {
 
   /** @param {Setup} setup @param {(preset: Preset) => void} choose @param {HTMLElement[]} tools */
   constructor({ page, presets, words }, choose, tools) {
+    presets = presets.filter(({ listed }) => listed !== false);
     this.presets = presets;
     this.buttons = presets.slice(0, MOST_BUTTONS).map((preset) => button(preset.label, () => choose(preset)));
     // Every preset is in the menu too, which is all that a narrow screen has room for.
@@ -45,6 +46,6 @@ export class Header {
     const shown = this.buttons.some(
       (made) => made.ariaPressed === "true" && made.offsetTop < this.group.offsetTop + 10,
     );
-    this.menu.value = preset && !shown ? preset.id : "";
+    this.menu.value = preset && !shown && this.presets.includes(preset) ? preset.id : "";
   }
 }

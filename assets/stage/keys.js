@@ -3,10 +3,11 @@
 
 /**
  * @param {KeyboardEvent} event @param {HTMLElement} root @param {Clock} clock
- * @param {{present?: (on: boolean) => void, clicker?: {forward: () => void, back: () => void}}} [stage]
- *   There is a clicker while presenting.
+ * @param {{present?: (on: boolean) => void, clicker?: {forward: () => void, back: () => void},
+ *   steer?: (event: KeyboardEvent, arrows: boolean) => boolean}} [stage]
+ *   There is a clicker while presenting. `steer` takes the keys that move the mechanism.
  */
-export function onKey(event, root, clock, { present, clicker } = {}) {
+export function onKey(event, root, clock, { present, clicker, steer } = {}) {
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || root.querySelector("dialog")) return;
   const inside = root.contains(target);
@@ -15,6 +16,8 @@ export function onKey(event, root, clock, { present, clicker } = {}) {
   const typing = (inside || !clicker) && target.matches("input[type=text], input[type=number], textarea, select");
   const sliding = typing || (inside && target.matches("input:not(.scrub)"));
   const pressing = inside && target.matches("a, button, summary, input[type=checkbox]");
+  const writing = target.matches("input[type=text], input[type=number], textarea");
+  if (ours && !writing && steer?.(event, !sliding && !target.matches(".scrub"))) return event.preventDefault();
   const toggle = present && !typing && (() => present(!clicker));
 
   /** @type {Record<string, (() => void) | false | undefined>} */

@@ -10,8 +10,10 @@ export class Legend {
   #owner = "";
   element = el("div", { class: "legend" });
 
-  /** @param {Set<string>} hidden The board's hidden entries, as "plot.curve". @param {() => void} toggled */
-  constructor(hidden, toggled) {
+  /** @param {Set<string>} hidden The board's hidden entries, as "plot.curve". @param {() => void} toggled
+   * @param {string} [zeroWords] What introduces the curves that have folded away. */
+  constructor(hidden, toggled, zeroWords = "") {
+    this.zeroWords = zeroWords;
     this.hidden = hidden;
     this.toggled = toggled;
   }
@@ -21,12 +23,14 @@ export class Legend {
     return this.hidden.has(`${this.#owner}.${name}`);
   }
 
-  /** @param {string} owner @param {{name: string, label: string, colour: string, dash?: string}[]} items */
-  list(owner, items) {
+  /** @param {string} owner @param {{name: string, label: string, colour: string, dash?: string}[]} items
+   * @param {{label: string}[]} [folded] */
+  list(owner, items, folded = []) {
     this.#owner = owner;
     this.#names = items.map(({ name }) => name);
     const entries = items.map(({ name, label, colour, dash }) => ({ name, label, colour, dash }));
-    if (this.#changed([owner, entries])) {
+    const zero = folded.map(({ label }) => label).join(", ");
+    if (this.#changed([owner, entries, zero])) {
       this.values = entries.map(() => el("span", { class: "value" }));
       const buttons = entries.map(({ name, label, colour, dash }, i) => {
         const swatch = el("span", { class: `swatch ${dash ?? ""}` });
@@ -35,6 +39,7 @@ export class Legend {
         return el("button", { type: "button", onclick }, swatch, rich(label), this.values[i]);
       });
       this.element.replaceChildren(...buttons);
+      if (zero) this.element.append(el("small", { class: "folded" }, rich(`${this.zeroWords}${zero}`)));
     }
     this.#mark();
   }

@@ -1,7 +1,21 @@
 // What is on screen, as the query of an address. docs/links.md lists the keys.
 /** @import {Link, Range, Setup, Values} from "./types.js" */
 
-const SHOWING = ["t", "step", "preset", "show", "hide", "zoom", "camera", "pin", "present", "experiment", "tab"];
+const SHOWING = [
+  "t",
+  "step",
+  "preset",
+  "show",
+  "hide",
+  "zoom",
+  "camera",
+  "large",
+  "challenge",
+  "pin",
+  "present",
+  "experiment",
+  "tab",
+];
 const NOT_VALUES = [...SHOWING, "lang", "embed", "embed_options"];
 const PINNED = "pin.";
 const MOST_KEYS = 400;
@@ -25,15 +39,22 @@ export function readLink(query) {
     pinned: query.get("pin") === "1" || pinned.length ? Object.fromEntries(pinned) : null,
     t: query.get("t"),
     step: query.get("step"),
+    challenge: query.get("challenge"),
     preset: query.get("preset"),
     place: experiment ? `experiments.${experiment}` : (query.get("tab") ?? ""),
     present: query.get("present") === "1",
-    view: { show: list("show"), hide: list("hide"), zoom: pair("zoom"), camera: pair("camera") },
+    view: {
+      show: list("show"),
+      hide: list("hide"),
+      zoom: pair("zoom"),
+      camera: pair("camera"),
+      large: query.get("large") ?? "",
+    },
   };
 }
 
 /** @param {Setup} setup @param {Omit<Link, "preset">} link */
-export function linkTo(setup, { values, pinned, t, step, place, present, view }) {
+export function linkTo(setup, { values, pinned, t, step, challenge, place, present, view }) {
   const [tab, entry] = place.split(".");
   const short = (/** @type {Range | null} */ pair) => pair?.map((x) => Number(x.toPrecision(5))).join(",") ?? "";
   /** @type {Values} */
@@ -44,7 +65,9 @@ export function linkTo(setup, { values, pinned, t, step, place, present, view })
     hide: view.hide.join(","),
     zoom: short(view.zoom),
     camera: short(view.camera),
+    large: view.large ?? "",
     step: step ?? "",
+    challenge: challenge ?? "",
     pin: pinned ? 1 : "",
     ...Object.fromEntries(Object.entries(pinned ?? {}).map(([key, value]) => [PINNED + key, value])),
     ...(tab === "experiments" && entry ? { experiment: entry } : { tab: place }),

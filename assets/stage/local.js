@@ -2,7 +2,7 @@
 /** @import {Declared, Question} from "./types.js" */
 import { Player } from "./player.js";
 import { Refusal, Server } from "./server.js";
-import { Settings } from "./settings.js";
+import { Settings, isLive } from "./settings.js";
 
 export class Local extends Server {
   /** @type {Map<string, Promise<Player>>} */
@@ -21,10 +21,11 @@ export class Local extends Server {
 
   /** A choice that is not shown changes nothing, so it stays at its default. @param {Question} question */
   #variantOf({ values }) {
-    const choices = /** @type {Declared[]} */ (this.setup.variants);
+    const live = isLive(values) && this.setup.live;
+    const choices = live ? live.variants : /** @type {Declared[]} */ (this.setup.variants);
     const settings = new Settings(values).read(choices);
     const chosen = choices.map((choice) => (settings.shows(choice) ? settings.values[choice.name] : choice.default));
-    return ["variant", ...chosen].join(".");
+    return [live ? "live" : "variant", ...chosen].join(".");
   }
 
   /** @param {string} variant */

@@ -77,6 +77,12 @@ export class Machine {
     return this.heap[at];
   }
 
+  /** The first row of some columns. It lasts until the next table is made. @param {Place} place @param {number} width */
+  row(place, width) {
+    const { at } = this.rows(place);
+    return this.heap.subarray(at, at + width);
+  }
+
   /** A copy of some columns, row after row. @param {Place} place @param {number} width */
   columns(place, width) {
     const { at, stride, rows } = this.rows(place);

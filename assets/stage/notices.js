@@ -37,7 +37,7 @@ export class Notices {
     else {
       clearTimeout(this.#timer);
       this.#timer = 0;
-      this.working.hidden = true;
+      if (!this.working.hidden) this.working.hidden = true;
     }
   }
 }

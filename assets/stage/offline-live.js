@@ -8,7 +8,7 @@ import { Stage } from "./stage.js";
 
 /**
  * @param {{setup: Setup, bundles: Record<string, string>, explanations: Record<string, string>, values: Values,
- *   pinned: Values | null, view: Partial<Arrangement> & {t?: number}}} saved
+ *   pinned: Values | null, view: Partial<Arrangement> & {t?: number, challenge?: string}}} saved
  */
 export async function play({ setup, bundles, explanations, values, pinned, view }) {
   class Saved extends Local {
@@ -27,7 +27,15 @@ export async function play({ setup, bundles, explanations, values, pinned, view 
   await loadPlotly();
   if (!location.search) {
     const arranged = { show: [], hide: [], zoom: null, camera: null, ...view };
-    const link = { values, pinned, t: view.t ? String(view.t) : null, step: null, place: "", present: false };
+    const link = {
+      values,
+      pinned,
+      t: view.t ? String(view.t) : null,
+      step: null,
+      challenge: view.challenge ?? null,
+      place: "",
+      present: false,
+    };
     history.replaceState(null, "", linkTo(setup, { ...link, view: arranged }));
   }
   const stage = new Stage(document.body, setup, () => {}, Saved);

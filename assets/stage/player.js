@@ -1,9 +1,10 @@
 // One variant of a scene, which answers the stage's questions as the server would.
 /** @import {Answer, Bundle, Question, Run, Values} from "./types.js" */
-import { fillIn } from "./blanks.js";
+import { fillIn, firstRefusal, sourceOf } from "./blanks.js";
 import { Failure, IMPORTS, Machine, Unfinished } from "./machine.js";
 import { phrase } from "./phrases.js";
 import { split } from "./samples.js";
+import { Session } from "./session.js";
 import { Settings } from "./settings.js";
 
 const TURN = 30; // ms of computing, after which the page gets its turn
@@ -31,6 +32,7 @@ export class Player {
   constructor(bundle, exports) {
     this.bundle = bundle;
     this.machine = new Machine(bundle.program, exports);
+    this.source = sourceOf(this.machine);
   }
 
   /** @param {Question} question @param {AbortSignal} [signal] @returns {Promise<Answer>} */
@@ -41,15 +43,15 @@ export class Player {
   }
 
   /** @param {Question} question @param {AbortSignal} [signal] @returns {Promise<Answer>} */
-  async #answer({ values, drag, from_link }, signal) {
+  async #answer({ values, drag, from_link, carried }, signal) {
     const { errors, retired, controls: fixed, poses } = this.bundle;
     let settings = this.#settings(values);
     if (drag && Object.hasOwn(poses, drag[0])) {
       this.#start(settings, { "pointer x": drag[1], "pointer y": drag[2] });
-      settings = this.#settings(settings.posed(fillIn(poses[drag[0]], this.machine)));
+      settings = this.#settings(settings.posed(fillIn(poses[drag[0]], this.source)));
     }
     // Outside a link, other keys are leftovers of controls that have just gone.
-    const refused = settings.refused.filter((control) => from_link || fixed.includes(control));
+    const refused = settings.refused.filter((control) => !carried && (from_link || fixed.includes(control)));
     const notices = refused.map((control) => settings.complaint(control, errors));
     if (from_link) notices.push(...settings.unknownKeys(retired, errors));
     const { controls } = settings;
@@ -61,6 +63,7 @@ export class Player {
       notices: notices.slice(0, MOST_NOTICES),
     };
 
+    if (this.bundle.live) return { ...about, ...this.#begin(settings) };
     this.#start(settings);
     for (;;) {
       this.machine.deadline = performance.now() + TURN;
@@ -80,7 +83,7 @@ export class Player {
   #settings(raw) {
     const settings = new Settings(raw).read(this.bundle.controls);
     this.#start(settings);
-    return settings.read(fillIn(this.bundle.more_controls, this.machine));
+    return settings.read(fillIn(this.bundle.more_controls, this.source));
   }
 
   /** @param {Settings} settings @param {Record<string, number>} [more] */
@@ -88,12 +91,18 @@ export class Player {
     this.machine.start(this.bundle.program.given.map((name) => numbers[name] ?? more[name] ?? 0));
   }
 
-  /** The checks come first and in their order, since the later ones rely on the earlier. @returns {{run: Run | null, refusal?: string}} */
+  /** @returns {{run: Run | null, refusal?: string}} */
   #run() {
-    for (const check of this.bundle.refusals) {
-      const [refusal] = fillIn([check], this.machine);
-      if (refusal) return { run: null, refusal };
-    }
-    return { run: fillIn(this.bundle.run, this.machine) };
+    const refusal = firstRefusal(this.bundle.refusals, this.source);
+    return refusal ? { run: null, refusal } : { run: fillIn(this.bundle.run, this.source) };
+  }
+
+  /** A live run, at its first instant. @param {Settings} settings */
+  #begin(settings) {
+    this.#start(settings);
+    const refusal = firstRefusal(this.bundle.refusals, this.source);
+    if (refusal) return { run: null, refusal };
+    const session = new Session(this, settings);
+    return { run: session.run, session };
   }
 }

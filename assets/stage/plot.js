@@ -1,15 +1,23 @@
 // A plot under the time cursor: click to seek, drag to zoom.
-/** @import {Curve, Moment, Numbers, Plot, Range, Theme} from "./types.js" */
+/** @import {Curve, Numbers, Plot, Range, Theme} from "./types.js" */
 import { steadyRange, thin } from "./curves.js";
-import { figure, noiseIn, typicalSizes } from "./digits.js";
+import { areZero, figure, noiseIn, typicalSizes } from "./digits.js";
 import { cssColour, el, setText } from "./dom.js";
 import { Figure, label, paint } from "./figure.js";
 import { Legend } from "./legend.js";
+import { momentAt, nearest } from "./samples.js";
 
 /**
  * @typedef {{plot: Plot, times: Numbers}} Layer
- * @typedef {{seek: (t: number) => void, zoom: (range: Range | null) => void, zoomed: () => Range | null}} TimeAxis
+ * @typedef {{seek: (t: number) => void, zoom: (range: Range | null) => void, span: () => Range | null}} TimeAxis
  */
+
+/** Curves that are zero throughout fold away, unless no others would be left. @param {Layer} layer @returns {Layer} */
+function withoutZeros({ plot, times }) {
+  const zero = areZero(plot.curves.map(({ y }) => y));
+  const curves = plot.curves.filter(({ folds }, i) => !(zero[i] && folds) || plot.x_label || plot.log_y);
+  return { times, plot: zero.every(Boolean) ? plot : { ...plot, curves } };
+}
 
 export class PlotPanel {
   /** @type {{now: Layer, pinned?: Layer, theme: Theme} | undefined} */
@@ -24,9 +32,11 @@ export class PlotPanel {
   /** @type {number[]} */
   #typical = [];
   #noise = 0;
+  /** The names of the curves that stand out. @type {string[]} */
+  lit = [];
 
-  /** @param {TimeAxis} time @param {Set<string>} hidden @param {() => void} redrawn */
-  constructor(time, hidden, redrawn) {
+  /** @param {TimeAxis} time @param {Set<string>} hidden @param {string} zeroWords @param {() => void} redrawn */
+  constructor(time, hidden, zeroWords, redrawn) {
     this.time = time;
     const redraw = () => {
       this.refit();
@@ -34,7 +44,7 @@ export class PlotPanel {
       redrawn();
     };
     this.figure = new Figure(redraw);
-    this.legend = new Legend(hidden, redraw);
+    this.legend = new Legend(hidden, redraw, zeroWords);
     this.cursor = el("div", { class: "cursor" });
     this.brush = el("div", { class: "brush", hidden: true });
     this.xLabel = el("div", { class: "x-label" });
@@ -53,10 +63,16 @@ export class PlotPanel {
   /** @param {Layer} now @param {Layer | undefined} pinned @param {Theme} theme */
   load(now, pinned, theme) {
     if (now.plot.name !== this.#content?.now.plot.name) this.refit();
-    this.#content = { now, pinned, theme };
+    const all = now.plot.curves;
+    now = withoutZeros(now);
+    this.#content = { now, pinned: pinned && withoutZeros(pinned), theme };
     const { name, label, curves, x_label } = now.plot;
     this.figure.identify(name, label);
-    this.legend.list(name, curves);
+    this.legend.list(
+      name,
+      curves,
+      all.filter((curve) => !curves.includes(curve)),
+    );
     this.#typical = curves.map(({ y }) => typicalSizes(y, 0)[0]);
     this.#noise = noiseIn(curves.map(({ y }) => y));
     setText(this.xLabel, x_label || "t (s)");
@@ -68,13 +84,14 @@ export class PlotPanel {
     if (!this.#content || !this.figure.visible) return;
     const { now, pinned, theme } = this.#content;
     const { plot, times } = now;
-    const span = plot.x_label ? null : (this.time.zoomed() ?? [0, times.data[times.data.length - 1]]);
+    const span = plot.x_label ? null : (this.time.span() ?? [0, times.data[times.data.length - 1]]);
     const buckets = this.figure.width / 3;
+    const anyLit = plot.curves.some(({ name }) => this.lit.includes(name));
     const drawn = [...(pinned ? [pinned] : []), now].flatMap((layer) =>
       layer.plot.curves
         .filter(({ name }) => !this.legend.hides(name))
         .map((curve) => ({
-          style: this.#style(curve, theme, layer !== now),
+          style: this.#style(curve, theme, layer !== now, anyLit),
           points: thin((curve.x ?? layer.times).data, curve.y.data, span, buckets, curve.wrap),
         })),
     );
@@ -124,15 +141,16 @@ export class PlotPanel {
     while (this.#dots.length < wanted) this.#dots.push(this.figure.element.appendChild(el("div", { class: "now" })));
   }
 
-  /** @param {Curve} curve @param {Theme} theme @param {boolean} ghost */
-  #style(curve, theme, ghost) {
+  /** @param {Curve} curve @param {Theme} theme @param {boolean} ghost @param {boolean} anyLit */
+  #style(curve, theme, ghost, anyLit) {
+    const lit = this.lit.includes(curve.name);
     const color = paint(curve.colour, theme);
     return {
       name: label(curve.label),
       meta: { ghost },
       mode: curve.markers ? "markers" : "lines",
-      opacity: ghost ? 0.3 : 1,
-      line: { color, width: 2 * theme.zoom ** 1.5, dash: curve.dash, simplify: false },
+      opacity: anyLit && !lit ? 0.15 : ghost ? 0.3 : 1,
+      line: { color, width: (lit ? 3.5 : 2) * theme.zoom ** 1.5, dash: curve.dash, simplify: false },
       marker: { color, size: 6 * theme.zoom },
     };
   }
@@ -151,9 +169,15 @@ export class PlotPanel {
     ];
   }
 
-  /** Move the cursor, which costs no layout. @param {number} t @param {Moment} moment */
-  show(t, { index }) {
+  /** The sample at a time. Its run may be a few samples behind a live one. @param {number} t */
+  #indexAt(t) {
+    return this.#content ? nearest(momentAt(this.#content.now.times, t)).index : 0;
+  }
+
+  /** Move the cursor, which costs no layout. @param {number} t */
+  show(t) {
     if (!this.figure.visible) return;
+    const index = this.#indexAt(t);
     const curves = this.#content?.now.plot.curves ?? [];
     const [left] = this.#place(t, 1);
     this.cursor.style.transform = `translateX(${left < this.#margin.l - 1 ? -99 : left}px)`;
@@ -166,8 +190,9 @@ export class PlotPanel {
     });
   }
 
-  /** @param {Moment} moment */
-  print({ index }) {
+  /** @param {number} t */
+  print(t) {
+    const index = this.#indexAt(t);
     const plot = this.#content?.now.plot;
     plot?.curves.forEach(({ x, y, cursor }, i) => {
       const value = y.data[plot.holds ? Math.min(index, y.data.length - 1) : index];

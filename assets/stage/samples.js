@@ -1,5 +1,5 @@
 // Reading a run: from bytes to arrays, and from arrays to the numbers at one moment.
-/** @import {Answer, Moment, Numbers} from "./types.js" */
+/** @import {Answer, Floats, Moment, Numbers} from "./types.js" */
 
 /** A JSON header, and where the bytes after it start. The format is described in pages/server/wire.py. @param {ArrayBuffer} buffer */
 export function split(buffer) {
@@ -60,7 +60,7 @@ export function momentAt({ data }, t) {
 
 /**
  * The entries at a moment, between two samples. An array with only `rank` axes does not move.
- * @param {Numbers} numbers @param {number} rank @param {Moment} moment @returns {Float32Array}
+ * @param {Numbers} numbers @param {number} rank @param {Moment} moment @returns {Floats}
  */
 export function sample({ data, shape }, rank, { index, fraction }) {
   if (shape.length <= rank) return data;

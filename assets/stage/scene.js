@@ -1,6 +1,6 @@
 // The values that the visitor wants, and the run that is on show for them. The server only answers questions.
 /** @import {Server} from "./server.js" */
-/** @import {Answer, Question, Range, Setup, Values} from "./types.js" */
+/** @import {Answer, Question, Setup, Values} from "./types.js" */
 import { Refusal } from "./server.js";
 
 /**
@@ -42,11 +42,12 @@ export class Scene {
     return this.shown !== null && this.server.idle && !this.held;
   }
 
-  /** A different scene, not a nudge to this one. @param {Values} values @param {(answer: Answer) => void} then */
-  jump(values, then, from_link = false) {
+  /** A different scene, not a nudge to this one. @param {Values} values @param {(answer: Answer) => void} then
+   * @param {{from_link?: boolean, carried?: boolean}} [source] */
+  jump(values, then, source = {}) {
     this.#onArrival = then;
     this.wanted = { ...values };
-    this.#ask(from_link ? { from_link } : {});
+    this.#ask(source);
   }
 
   /** @param {string} name @param {string | number | boolean} value @param {boolean} held */
@@ -61,10 +62,16 @@ export class Scene {
     this.#ask(dragging ? this.#draft : {});
   }
 
-  /** @param {string} handle @param {Range | null} to Null on release. */
+  /** Several values at once, as a handle of a live run sets them. @param {Values} values */
+  replace(values) {
+    this.wanted = values;
+    this.#ask();
+  }
+
+  /** @param {string} handle @param {number[] | null} to Null on release. */
   pose(handle, to) {
     this.held = to !== null;
-    if (to) this.#ask({ drag: [handle, ...to], ...this.#draft });
+    if (to) this.#ask({ drag: [handle, to[0], to[1]], ...this.#draft });
     else if (this.server.idle) this.#finish();
   }
 

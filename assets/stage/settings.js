@@ -5,6 +5,11 @@ import { phrase } from "./phrases.js";
 const DECIMAL = /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i;
 const LONGEST_QUOTE = 40;
 
+/** @param {Values} values As a link or a preset has them. */
+export function isLive({ live }) {
+  return /^(1|true)$/i.test(String(live));
+}
+
 /** @param {Declared} control @param {unknown} raw @returns {Values[string] | undefined} Undefined if it cannot be used. */
 function parse({ kind, limits, whole, options }, raw) {
   const word = String(raw);

@@ -4,6 +4,7 @@ import { label, paint } from "./figure.js";
 import { momentAt, sample } from "./samples.js";
 
 const HEAD = 9; // pixels
+const AXIS = 24; // pixels
 const TRAIL_POINTS = 240;
 
 /** An orthographic camera. Without angles it looks straight down on the x-y plane. */
@@ -13,6 +14,7 @@ export class Camera {
     const [a, e] = (angles ?? [0, 0]).map((degrees) => (degrees * Math.PI) / 180);
     this.right = angles ? [-Math.sin(a), Math.cos(a), 0] : [1, 0, 0];
     this.up = angles ? [-Math.sin(e) * Math.cos(a), -Math.sin(e) * Math.sin(a), Math.cos(e)] : [0, 1, 0];
+    this.toward = angles ? [Math.cos(e) * Math.cos(a), Math.cos(e) * Math.sin(a), Math.sin(e)] : [0, 0, 1];
     this.centre = centre;
   }
 
@@ -30,8 +32,9 @@ export class Camera {
 
 /** @param {Shape} shape */
 export function moves({ kind, points, at, vector, R, origin }) {
-  if (kind === "line") return points.shape.length > 2 || (R?.shape.length ?? 0) > 2 || (origin?.shape.length ?? 0) > 1;
-  if (kind === "floor") return false;
+  if (kind === "line" || kind === "solid")
+    return points.shape.length > 2 || (R?.shape.length ?? 0) > 2 || (origin?.shape.length ?? 0) > 1;
+  if (kind === "floor" || kind === "axis") return false;
   return kind === "trail" || at.shape.length > 1 || vector?.shape.length > 1;
 }
 
@@ -55,7 +58,8 @@ export function styleOf(shape, theme, ghost) {
       textfont,
     };
   }
-  if (shape.kind === "arrow") return { mode: text ? "lines+text" : "lines", opacity, line, textfont, meta: text };
+  if (shape.kind === "arrow" || shape.kind === "axis")
+    return { mode: text ? "lines+text" : "lines", opacity, line, textfont, meta: text };
   const marker = { color, size: (shape.markers ?? 0) * theme.zoom, line: { width: 0 } };
   const fill = shape.fill ? "toself" : "none";
   return { mode: shape.markers ? "lines+markers" : "lines", opacity, line, marker, fill };
@@ -63,14 +67,21 @@ export function styleOf(shape, theme, ghost) {
 
 /**
  * @param {Shape} shape @param {Numbers} times @param {number} t @param {Camera} camera
- * @param {number} pixel Its size in metres.
+ * @param {number} pixel Its size in metres. @param {Range} corner Where the axes are drawn.
  * @returns {Trace}
  */
-export function pointsOf(shape, times, t, camera, pixel) {
+export function pointsOf(shape, times, t, camera, pixel, corner) {
   const moment = momentAt(times, t);
   if (shape.kind === "line") return trace(outline(shape, moment, camera));
   if (shape.kind === "floor") return trace(grid(shape, camera));
-  if (shape.kind === "trail") return trace(trail(shape.points, momentAt(times, t - shape.seconds), moment, camera));
+  if (shape.kind === "trail") return trace(trail(shape, momentAt(times, t - shape.seconds), moment, camera));
+  if (shape.kind === "axis") {
+    const [x, y] = camera.see(
+      shape.vector.data.map((along, k) => (camera.centre[k] ?? 0) + AXIS * pixel * along),
+      3,
+    );
+    return arrow(corner, [corner[0] + x, corner[1] + y], pixel, label(shape.text));
+  }
   const at = sample(shape.at, 1, moment);
   const tail = camera.see(at, at.length);
   if (shape.kind === "dot") return trace([tail]);
@@ -80,7 +91,7 @@ export function pointsOf(shape, times, t, camera, pixel) {
 }
 
 /** @param {(Range | null)[]} points Null lifts the pen. */
-function trace(points) {
+export function trace(points) {
   return { x: points.map((point) => point?.[0] ?? null), y: points.map((point) => point?.[1] ?? null) };
 }
 
@@ -119,16 +130,22 @@ function grid({ z, spacing, reach }, camera) {
   return points;
 }
 
-/** @param {Numbers} path @param {Moment} from @param {Moment} to @param {Camera} camera */
-function trail(path, from, to, camera) {
+/** @param {Shape} shape @param {Moment} from @param {Moment} to @param {Camera} camera */
+function trail({ points: path, gap }, from, to, camera) {
   const [count, size] = path.shape;
   const last = Math.min(to.index, count - 1);
   const stride = Math.ceil((last - from.index + 1) / TRAIL_POINTS) || 1;
+  /** @type {Range[]} */
   const points = [];
   for (let i = Math.ceil(from.index / stride) * stride; i <= last && stride > 0; i += stride) {
     points.push(camera.see(path.data, size, i * size));
   }
-  return [...points, camera.see(sample(path, 1, to), size)];
+  points.push(camera.see(sample(path, 1, to), size));
+  if (!gap) return points;
+  return points.flatMap(([x, y], i) => {
+    const leaps = i && Math.hypot(x - points[i - 1][0], y - points[i - 1][1]) > gap;
+    return leaps ? [null, points[i]] : [points[i]];
+  });
 }
 
 /** @param {Range} tail @param {Range} tip @param {number} pixel @param {string} text */

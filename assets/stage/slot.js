@@ -1,7 +1,8 @@
 // A place for one plot or table, with tabs for the others that can take it. Only the chosen one is drawn.
-/** @import {Moment, Plot, Run, Setup, Table, Theme} from "./types.js" */
-import { button, changeDetector, el, iconButton, rich } from "./dom.js";
+/** @import {Numbers, Plot, Run, Setup, Table, Theme} from "./types.js" */
+import { button, changeDetector, el, iconButton, rich, setIcon } from "./dom.js";
 import { PlotPanel } from "./plot.js";
+import { momentAt, nearest } from "./samples.js";
 import { TablePanel } from "./table.js";
 
 const MOST_TABS = 3; // beyond this they become a menu
@@ -10,16 +11,19 @@ export class Slot {
   #changed = changeDetector();
   /** @type {(Plot | Table)[]} */
   #panels = [];
+  /** @type {Numbers | undefined} */
+  #times;
   chosen = "";
 
   /**
    * @param {Setup} setup @param {import("./plot.js").TimeAxis} time @param {Set<string>} hidden
-   * @param {{reload: () => void, changed: () => void, save: (slot: Slot) => void}} board
+   * @param {{reload: () => void, changed: () => void, save: (slot: Slot) => void,
+   *   enlarge: (slot: Slot | null) => void}} board
    */
-  constructor({ words }, time, hidden, { reload, changed, save }) {
+  constructor({ words }, time, hidden, { reload, changed, save, enlarge }) {
     this.words = words;
     this.reload = reload;
-    this.plot = new PlotPanel(time, hidden, changed);
+    this.plot = new PlotPanel(time, hidden, words.always_zero, changed);
     this.table = new TablePanel();
     this.tabs = el("div", { class: "tabs" });
     this.save = iconButton("save", words.picture, () => save(this));
@@ -28,7 +32,8 @@ export class Slot {
       changed();
     };
     const hide = iconButton("close", words.hide_plot, leaveOut, "presenting-only");
-    const head = el("div", { class: "slot-head" }, this.tabs, this.save, hide);
+    this.resize = iconButton("enlarge", words.enlarge, () => enlarge(this.enlarged ? null : this), "resize");
+    const head = el("div", { class: "slot-head" }, this.tabs, this.resize, this.save, hide);
     this.element = el("div", { class: "slot" }, head, this.plot.element, this.table.element);
   }
 
@@ -41,6 +46,16 @@ export class Slot {
     this.element.classList.toggle("left-out", leftOut);
   }
 
+  /** Whether it fills the column. */
+  get enlarged() {
+    return this.element.classList.contains("enlarged");
+  }
+
+  set enlarged(on) {
+    this.element.classList.toggle("enlarged", on);
+    setIcon(this.resize, on ? "shrink" : "enlarge", on ? this.words.shrink : this.words.enlarge);
+  }
+
   get current() {
     return this.#panels.find(({ name }) => name === this.chosen) ?? this.#panels[0];
   }
@@ -48,6 +63,7 @@ export class Slot {
   /** @param {(Plot | Table)[]} panels @param {Run} run @param {Run | null} pinned @param {Theme} theme */
   load(panels, run, pinned, theme) {
     this.#panels = panels;
+    this.#times = run.t;
     const panel = this.current;
     if (this.#changed([panel.name, panels.map(({ label, unit }) => [label, unit])])) this.#buildTabs();
     if (panel.kind === "table") return this.table.load(panel);
@@ -93,8 +109,9 @@ export class Slot {
     this.element.style.setProperty("--rows", String(rows));
   }
 
-  /** @param {Moment} moment */
-  print(moment) {
-    (this.current.kind === "table" ? this.table : this.plot).print(moment);
+  /** @param {number} t */
+  print(t) {
+    if (this.current.kind === "plot") this.plot.print(t);
+    else if (this.#times) this.table.print(nearest(momentAt(this.#times, t)));
   }
 }

@@ -1,10 +1,12 @@
 // The live stage: it joins the scene to the controls, the board, the walkthrough and the address.
-/** @import {Answer, Arrangement, Command, Link, Preset, Range, Setup, Step, Values} from "./types.js" */
+/** @import {Answer, Arrangement, Command, Link, Preset, Setup, Step, Values} from "./types.js" */
 import { Board } from "./board.js";
+import { Challenges } from "./challenges.js";
 import { Controls } from "./controls.js";
 import { showKey, showShare } from "./dialogs.js";
 import { button, changeDetector, download, el } from "./dom.js";
 import { phrase } from "./phrases.js";
+import { HandsOn } from "./hands-on.js";
 import { Header } from "./header.js";
 import { onKey } from "./keys.js";
 import { linkTo, readLink } from "./link.js";
@@ -13,6 +15,8 @@ import { Memory } from "./memory.js";
 import { Notices } from "./notices.js";
 import { Scene } from "./scene.js";
 import { Refusal, Server } from "./server.js";
+import { isLive } from "./settings.js";
+import { tableFile } from "./table-file.js";
 import { captions, isFor } from "./values.js";
 import { Walkthrough } from "./walkthrough.js";
 
@@ -23,6 +27,8 @@ export class Stage {
   #pinned = null;
   /** What was wrong with the link. @type {string[]} */
   #doubts = [];
+  /** The values of the mode that is not on show, recording or live. @type {Values} */
+  #otherMode = {};
   #place = "";
   #placeInLink = "";
   #reportTimer = 0;
@@ -45,7 +51,7 @@ export class Stage {
       asked: () => this.#asked(),
       chosen: /** @returns {string[]} */ () => this.board.arrangement.show,
       declared: (answer) => this.controls.declare(answer.controls),
-      shown: (answer) => this.board.load(answer.run),
+      shown: ({ run, session }) => (session ? this.handsOn.change(session) : this.#leaveLive(run)),
       answered: (latest) => this.#answered(latest),
       troubled: (trouble) => this.notices.warn(trouble),
     });
@@ -67,9 +73,25 @@ export class Stage {
       presenting: () => this.#presenting,
       progressed: () => this.#remember(),
     });
+    this.challenges = new Challenges(setup.live?.challenges ?? [], words, {
+      set: ({ values, show }) => this.#start({ ...values, live: true }, show),
+      progressed: () => this.#remember(),
+    });
+    this.handsOn = new HandsOn(setup, this.board, this.challenges, {
+      switchTo: (live) => this.#switchTo(live),
+      set: (values) => this.scene.replace(values),
+      stopped: (why) => this.notices.tell(why ? [why] : []),
+    });
     this.pin = button(words.pin, () => this.#togglePin(), { title: words.pin_hint });
     this.header = new Header(setup, (preset) => this.#choose(preset), [
-      button(words.walkthrough, () => this.walkthrough.open(0), { class: "primary", hidden: !setup.steps.length }),
+      button(words.walkthrough, () => this.walkthrough.open(0), {
+        class: "primary recording-only",
+        hidden: !setup.steps.length,
+      }),
+      button(words.challenges, () => this.challenges.open(), {
+        class: "primary live-only",
+        hidden: !this.challenges.list.length,
+      }),
       button(words.key, () => showKey(root, setup)),
       button(words.share, () => this.#share(), { hidden: !setup.api }),
       button(words.all_plots, () => this.#allPlots(), { class: "presenting-only" }),
@@ -80,11 +102,31 @@ export class Stage {
     const side = el("div", { class: "side" }, this.controls.element, el("div", { class: "actions" }, reset, this.pin));
     const { motion, views, plots, equation } = this.board;
     views.before(this.notices.element);
-    root.append(this.header.element, this.walkthrough.element, motion, side, plots, equation.element);
+    views.after(this.handsOn.bar);
+    side.prepend(this.handsOn.switch);
+    if (this.handsOn.sticks) this.handsOn.bar.before(this.handsOn.sticks.element);
+    // After a drag of a slider, the arrow keys should fly the aircraft again.
+    if (this.handsOn.sticks)
+      side.onclick = ({ target, detail }) =>
+        this.handsOn.session &&
+        detail &&
+        /** @type {Element} */ (target).matches("[type=range]") &&
+        root.focus({ preventScroll: true });
+    root.append(
+      this.header.element,
+      this.walkthrough.element,
+      this.challenges.element,
+      motion,
+      side,
+      plots,
+      equation.element,
+    );
     host.replaceChildren(root);
 
     const { signal } = this.#closing;
     document.addEventListener("keydown", (event) => this.#key(event), { signal });
+    document.addEventListener("keyup", (event) => this.#steer(event, true), { signal });
+    addEventListener("blur", () => this.handsOn.letGo(), { signal });
     document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.#present(false), { signal });
     addEventListener("popstate", () => this.memory.outdated && this.#openLink(), { signal });
     addEventListener("pagehide", () => this.#remember(), { signal });
@@ -102,6 +144,8 @@ export class Stage {
     const link = readLink(query);
     const preset = presets.find(({ id }) => id === link.preset);
     const step = steps.find(({ id }) => id === link.step);
+    const challenge = this.challenges.list.find(({ id }) => id === link.challenge);
+    const bare = !more && !Object.keys(link.values).some((key) => key !== "live");
     const place = places.includes(link.place) ? link.place : "";
     const t = Number(link.t);
     // A link that names only a step or a preset gets all that goes with it. One from the address bar has that already.
@@ -110,12 +154,20 @@ export class Stage {
     const only = !(link.present && link.view.show.length) && Boolean(step ?? preset ?? !more);
 
     this.scene.fallback = more?.shown ?? {};
-    this.#jump({ ...source?.values, ...link.values }, { ...link.view, show, only }, true, () => {
+    const values = {
+      ...source?.values,
+      ...(bare && challenge?.values),
+      ...link.values,
+      ...(challenge && { live: true }),
+    };
+    this.#jump(values, { ...link.view, show, only }, { from_link: true }, () => {
       this.board.clock.seek(more?.t ?? (t > 0 ? t : 0));
       this.board.clock.play(more?.playing ?? (link.t === null && !step && !this.#calm));
       if (place && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
     this.walkthrough.resume(step ? steps.indexOf(step) : -1, more?.progress);
+    this.challenges.solved = more?.solved ?? [];
+    this.challenges.resume(challenge ? this.challenges.list.indexOf(challenge) : -1);
     this.#pin(link.pinned ?? (step && source === step ? step.compare : null) ?? null);
     this.#placeInLink = place;
     this.#place = place || this.setup.place;
@@ -125,6 +177,7 @@ export class Stage {
     const unknown = {
       preset: !preset && link.preset,
       step: !step && link.step,
+      challenge: !challenge && link.challenge,
       t: !(t >= 0) && link.t,
       experiment: !place && query.get("experiment"),
       tab: !place && query.get("tab"),
@@ -134,15 +187,51 @@ export class Stage {
     );
   }
 
-  /** @param {Values} values @param {Partial<Arrangement>} view @param {boolean} fromLink @param {() => void} then */
-  #jump(values, view, fromLink, then) {
+  /**
+   * @param {Values} values @param {Partial<Arrangement>} view @param {{from_link?: boolean, carried?: boolean}} source
+   * @param {() => void} then
+   */
+  #jump(values, view, source, then) {
     this.controls.forgetTyping();
-    const arrived = (/** @type {Answer} */ { run }) => {
+    const arrived = (/** @type {Answer} */ { run, session, controls, values }) => {
+      this.controls.bringForward(controls, values);
       this.board.arrange(view);
-      this.board.load(run);
+      if (session) this.handsOn.begin(session);
+      else this.#leaveLive(run);
       then();
     };
-    this.scene.jump(values, arrived, fromLink);
+    this.scene.jump(values, arrived, source);
+  }
+
+  /** Show a recording. @param {Answer["run"]} run */
+  #leaveLive(run) {
+    if (this.handsOn.session) {
+      this.handsOn.begin(null);
+      this.challenges.resume(-1);
+      this.board.pinned = this.#pinned?.answer?.run ?? null;
+    }
+    this.board.load(run);
+  }
+
+  /** The values that both modes have go along, and each keeps its own. @param {boolean} live */
+  #switchTo(live) {
+    const { wanted, shown } = this.scene;
+    if (live === isLive(wanted)) return;
+    const own = Object.entries(this.#otherMode).filter(([name]) => !(name in (shown?.defaults ?? {})));
+    this.#otherMode = wanted;
+    this.#pin(null);
+    this.walkthrough.resume(-1);
+    this.#jump({ ...Object.fromEntries(own), ...wanted, live }, {}, { carried: true }, () =>
+      this.#replay(live || !this.#calm),
+    );
+    this.root.focus({ preventScroll: true });
+  }
+
+  /** @param {Values} values @param {string[]} [show] */
+  #start(values, show) {
+    if (this.walkthrough.step || isLive(values) !== isLive(this.scene.wanted)) this.#pin(null);
+    this.#jump(values, { show, only: true }, {}, () => this.#replay(isLive(values) || !this.#calm));
+    this.walkthrough.resume(-1);
   }
 
   #asked() {
@@ -175,8 +264,9 @@ export class Stage {
       this.notices.tell(messages, scene.refused && scene.shown ? () => scene.undo() : undefined);
   }
 
-  /** @param {string} handle @param {Range | null} to Null on release. */
+  /** @param {string} handle @param {number[] | null} to Null on release. */
   #pose(handle, to) {
+    if (this.handsOn.session) return this.handsOn.hold(handle, to);
     const grabbed = to && !this.scene.held;
     this.scene.pose(handle, to);
     if (grabbed) this.#replay(false);
@@ -185,15 +275,16 @@ export class Stage {
 
   /** @param {Preset | null} preset Null resets. */
   #choose(preset) {
-    if (this.walkthrough.step || !preset) this.#pin(null);
-    this.#jump(preset?.values ?? {}, { show: preset?.show, only: true }, false, () => this.#replay(!this.#calm));
-    this.walkthrough.resume(-1);
+    if (!preset) this.#pin(null);
+    const live = isLive(this.scene.wanted) && (!preset || this.setup.live?.presets.includes(preset.id));
+    this.challenges.resume(-1);
+    this.#start({ ...preset?.values, ...(live && { live }) }, preset?.show);
   }
 
   /** @param {Step | null} step */
   #setStep(step) {
     if (step) {
-      this.#jump(step.values ?? {}, { show: step.show, only: true }, false, () => this.board.clock.seek(0));
+      this.#jump(step.values ?? {}, { show: step.show, only: true }, {}, () => this.board.clock.seek(0));
       this.board.clock.play(false);
     }
     this.#pin(step?.compare ?? null);
@@ -227,7 +318,8 @@ export class Stage {
     const pinned = (this.#pinned = values && { values, answer });
     this.pin.textContent = pinned ? words.unpin : words.pin;
     this.pin.classList.toggle("on", Boolean(pinned));
-    this.board.pinned = answer?.run ?? null;
+    this.board.pinned = answer?.session ? null : (answer?.run ?? null);
+    this.handsOn.pin(answer?.session ?? null);
     this.board.load();
     this.#remember();
     if (!pinned || answer) return;
@@ -250,12 +342,13 @@ export class Stage {
   get #link() {
     const { clock, arrangement } = this.board;
     const { step } = this.walkthrough;
-    const waitsAnyway = clock.t === 0 && (this.#calm || step);
+    const waitsAnyway = this.handsOn.session || (clock.t === 0 && (this.#calm || step));
     return {
       values: this.scene.wanted,
       pinned: this.#pinned?.values ?? null,
       t: clock.playing || waitsAnyway ? null : String(Number(clock.t.toFixed(4))),
       step: step?.id ?? null,
+      challenge: this.challenges.current?.id ?? null,
       place: this.#place,
       present: this.#presenting,
       view: arrangement,
@@ -266,9 +359,19 @@ export class Stage {
   #remember() {
     const { shown, settled } = this.scene;
     if (!shown || !settled || this.#closing.signal.aborted) return;
-    const { t, playing, speed } = this.board.clock;
+    const { playing, speed } = this.board.clock;
+    const t = this.handsOn.session ? 0 : this.board.clock.t;
+    const { solved } = this.challenges;
     const { progress } = this.walkthrough;
-    const more = { shown: shown.values, t, playing, speed: speed.value, more: this.controls.more.open, progress };
+    const more = {
+      shown: shown.values,
+      t,
+      playing,
+      speed: speed.value,
+      more: this.controls.more.open,
+      progress,
+      solved,
+    };
     this.memory.keep(linkTo(this.setup, this.#link), more);
     clearTimeout(this.#reportTimer);
     this.#reportTimer = setTimeout(() => {
@@ -280,13 +383,19 @@ export class Stage {
 
   #share() {
     const { scene, words } = this.setup;
-    const t = Number(this.board.clock.t.toFixed(4));
+    const { session } = this.handsOn;
+    const t = session ? 0 : Number(this.board.clock.t.toFixed(4));
     const values = this.scene.shown?.values ?? {};
     // Those who get the link are not the presenter, and see every plot.
     const view = { ...this.#link.view, hide: this.#link.view.hide.filter((key) => key.includes(".")) };
-    const link = { ...this.#link, values, t: String(t), view, present: false };
+    const link = { ...this.#link, values, t: session ? null : String(t), view, present: false };
     showShare(this.root, this.setup, linkTo(this.setup, link), async (route, extension) => {
-      const request = { values, view: { ...view, t }, pinned: link.pinned ? [link.pinned] : [] };
+      if (session && route === "csv") return download(tableFile(session.run, this.board.pinned), `${scene}.csv`);
+      const request = {
+        values,
+        view: { ...view, t, challenge: link.challenge },
+        pinned: link.pinned ? [link.pinned] : [],
+      };
       const bytes = await this.scene.server.post(route, request).catch((error) => {
         throw error instanceof Refusal ? error : new Error(words.not_saved);
       });
@@ -323,7 +432,17 @@ export class Stage {
     const { walkthrough, board } = this;
     const back = () => (walkthrough.step ? walkthrough.back() : this.#replay(false));
     const clicker = this.#presenting ? { forward: () => this.#forward(), back } : undefined;
-    onKey(event, this.root, board.clock, { present: (on) => this.#present(on), clicker });
+    onKey(event, this.root, board.clock, {
+      present: (on) => this.#present(on),
+      clicker,
+      steer: (...key) => this.#steer(...key),
+    });
+  }
+
+  /** @param {KeyboardEvent} event @param {boolean} arrows Whether they are free. @returns {boolean} Whether the key was used. */
+  #steer(event, arrows) {
+    const own = this.board.motions.find(({ handles }) => handles.element.contains(/** @type {Node} */ (event.target)));
+    return own?.handles.key(event) || this.handsOn.key(event, arrows);
   }
 
   /** Something that a tab asked for. @param {Command} command */
@@ -341,7 +460,7 @@ export class Stage {
     if (!uploaded) return this.#remember();
     // Another file may bring other controls, and the pinned run could not be made again from it.
     this.#pin(null);
-    this.#jump(this.scene.wanted, {}, false, () => this.#replay(true));
+    this.#jump(this.scene.wanted, {}, {}, () => this.#replay(true));
     this.walkthrough.resume(-1);
   }
 

@@ -1,7 +1,8 @@
 // What the server sends. These mirror pages/kit/drawing.py, controls.py and setup.py.
 
 /**
- * @typedef {{data: Float32Array, shape: number[]}} Numbers
+ * @typedef {Float32Array | Float64Array} Floats
+ * @typedef {{data: Floats, shape: number[]}} Numbers
  * @typedef {{index: number, fraction: number}} Moment A time between two samples.
  * @typedef {Record<string, string | number | boolean>} Values
  * @typedef {[number, number]} Range
@@ -11,7 +12,7 @@
 
 /**
  * @typedef {object} Shape
- * @property {"line" | "dot" | "arrow" | "trail" | "floor"} kind
+ * @property {"line" | "dot" | "arrow" | "trail" | "floor" | "solid" | "axis"} kind
  * @property {string} colour
  * @property {number} opacity
  * @property {string} name
@@ -34,32 +35,38 @@
  * @property {number} z
  * @property {number} spacing
  * @property {number} reach
+ * @property {number} gap
+ * @property {number | Range} radius
+ * @property {number} sides
+ * @property {number} spin
  */
 
 /**
- * @typedef {{shapes: Shape[], reach: number | Range, centre: Numbers, camera?: Range, title: string}} View
+ * @typedef {{shapes: Shape[], reach: number | Range, centre: Numbers, camera?: Range, title: string,
+ *   ground?: number}} View
  * @typedef {{name: string, label: string, x?: Numbers, y: Numbers, colour: string, dash: string, wrap: number,
- *   markers: boolean, cursor: boolean}} Curve
+ *   markers: boolean, cursor: boolean, folds: boolean}} Curve
  * @typedef {{kind: "plot", name: string, label: string, unit: string, curves: Curve[], x_label: string,
  *   log_x: boolean, log_y: boolean, holds: boolean}} Plot
  * @typedef {{kind: "table", name: string, label: string, unit: string, values: Numbers, rows: string[],
  *   columns: string[], heat: boolean}} Table
- * @typedef {{symbol: string, value: Numbers, colour: string}} Term
+ * @typedef {{symbol: string, value: Numbers, colour: string, name: string, label: string, lights: string[],
+ *   folds: boolean}} Term
  * @typedef {{name: string, label: string, unit: string, parts: (Term | string)[]}} Equation
- * @typedef {{label: string, value: Numbers, unit: string, digits: number}} Readout
+ * @typedef {{name: string, label: string, value: Numbers, unit: string, digits: number}} Readout
  * @typedef {{t: Numbers, views: View[], panels: (Plot | Table)[][], equations: Equation[], readouts: Readout[],
- *   notes: string[], residual: number | null}} Run
+ *   notes: string[], residual: number | null, columns?: Record<string, Numbers>}} Run
  */
 
 /**
  * @typedef {{kind: "slider" | "choice" | "toggle", name: string, label: string, main: boolean,
  *   default: string | number | boolean, low: number, high: number, step: number, unit: string,
- *   limits: Range, range: string, options: [string, string][]}} Control
+ *   limits: Range, range: string, options: [string, string][], comes_forward: boolean}} Control
  * @typedef {{run: Run | null, refusal?: string, values: Values, defaults: Values, resets: Record<string, string[]>,
- *   controls: Control[], notices: string[], draft?: boolean}} Answer
- * @typedef {{values: Values, from_link?: boolean, drag?: [string, number, number], draft?: boolean,
+ *   controls: Control[], notices: string[], draft?: boolean, session?: import("./session.js").Session}} Answer
+ * @typedef {{values: Values, from_link?: boolean, carried?: boolean, drag?: [string, number, number], draft?: boolean,
  *   show?: string[]}} Question
- * @typedef {{id: string, label: string, values: Values, show?: string[]}} Preset
+ * @typedef {{id: string, label: string, values: Values, show?: string[], listed?: boolean}} Preset
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
  *   compare?: Values, show?: string[]}} Step
  * @typedef {{number: number, values?: Values, show?: string[], keep?: boolean, stay?: boolean, step?: string}} Command
@@ -77,6 +84,7 @@
  * @property {string[]} classroom
  * @property {{name: string, label: string, step: string} | null} next The page after this one.
  * @property {Declared[] | null} variants The choices that select a bundle. Null if the server computes the runs.
+ * @property {{variants: Declared[], sticks: string[], presets: string[], challenges: Challenge[]} | null} live
  * @property {string} place The open tab and its entry.
  * @property {string[]} places
  * @property {string} api
@@ -92,14 +100,16 @@
  * @property {string[]} hide Curves as "plot.curve", and panels that a presentation omits.
  * @property {Range | null} zoom
  * @property {Range | null} camera
+ * @property {string} [large] The panel that fills the column.
  * @property {boolean} [only] The other panels are beside the point.
  */
 
 /**
  * @typedef {{values: Values, pinned: Values | null, t: string | null, step: string | null, preset: string | null,
- *   place: string, present: boolean, view: Arrangement}} Link
+ *   challenge: string | null, place: string, present: boolean, view: Arrangement}} Link
  * @typedef {{phase: "predict" | "run" | "reveal", guess: number}} Progress
- * @typedef {{shown: Values, t: number, playing: boolean, speed: string, more: boolean, progress: Progress}} Remembered
+ * @typedef {{shown: Values, t: number, playing: boolean, speed: string, more: boolean, progress: Progress,
+ *   solved?: string[]}} Remembered
  */
 
 /**
@@ -111,7 +121,18 @@
  *   attempts: number, shortest: number, bound: number, slack: number}} TableKind
  * @typedef {{given: string[], tables: TableKind[], reserved: number}} Program
  * @typedef {{program: Program, run: object, refusals: object[], controls: Declared[], more_controls: object[],
- *   poses: Record<string, object>, retired: string[], errors: Words}} Bundle
+ *   poses: Record<string, object>, retired: string[], errors: Words, live?: LiveProgram}} Bundle
+ * @typedef {{array: Place, shape: number[]}} Blank
+ */
+
+/**
+ * A scene that runs without end. These mirror pages/kit/live.py and pages/server/live_bundle.py.
+ * @typedef {{held: string, pointer: number[], pressed: string, sticks: number[], edited: boolean}} Hand
+ * @typedef {{rate: number, size: number, inputs: number, start: Place, adjusted: Place, next: Place, stops: object[],
+ *   goals: Record<string, unknown>, handles: string[], actions: string[], restarts: string[],
+ *   buttons: {name: string, label: string, key: string}[]}} LiveProgram
+ * @typedef {{id: string, title: string, goal: string, hint: string, done: string, seconds: number, values: Values,
+ *   show?: string[]}} Challenge
  */
 
 export {};

@@ -4,7 +4,7 @@ Near a stable rest, M q̈ + K q = 0 with K = ∂G/∂q. Its solutions are the no
 A single pendulum, whose one mode has the frequency ω, obeys θ̈ = −ω² sin θ at any amplitude.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import casadi as ca
 import numpy as np
@@ -15,7 +15,7 @@ from dynamics.crba import crba
 from dynamics.energy import potential_energy
 from dynamics.model import Model
 from dynamics.simulation import Motion
-from dynamics.tracing import Array, Expr, first_false, indices, length, matrix, numeric, where, whole
+from dynamics.tracing import Array, Expr, as_array, first_false, indices, length, matrix, numeric, where, whole
 
 _STILL = 1e-7  # rad/s: slower than this, a change of direction is the integrator's noise
 _TINY = 1e-100  # in place of a zero that would be divided by
@@ -172,3 +172,18 @@ def measured_period(motion: Motion, joint: int = 0) -> float:
     """The mean time there and back or, failing that, for one turn. NaN if the run holds neither."""
     swing = _swing_time(motion, joint)
     return where(np.isfinite(swing), swing, _turn_time(motion, joint))
+
+
+def slow_share(model: Model, q: Array, v: Array) -> float:
+    """The part of a small swing's energy that is in the slow mode of two. The rest is in the fast one."""
+    at_rest = about_rest(model)
+    M, K = at_rest["M"], at_rest["K"]
+    energies: list[Any] = []
+    for omega in two_frequencies(model):
+        first_row = K[0] - omega**2 * M[0]
+        shape = as_array([first_row[1], -first_row[0]])  # which that row turns to zero
+        modal_mass = shape @ M @ shape
+        position = shape @ M @ q / modal_mass
+        velocity = shape @ M @ v / modal_mass
+        energies.append(modal_mass * (velocity**2 + (omega * position) ** 2) / 2)
+    return energies[0] / np.maximum(energies[0] + energies[1], _TINY)

@@ -24,6 +24,7 @@ from dynamics.rotations import X, Y
 from dynamics.simulation import Drive
 from dynamics.tracing import Array, Expr, as_array, scalar, where
 
+SPEED_GAIN = 6.0  # 1/s
 CARRIER_INERTIA = 0.02  # kg·m², of the table or the rod. At a steady speed it changes no force.
 
 
@@ -70,12 +71,37 @@ class HeldSpeed(Drive):
 
     model: Model
 
+    def acceleration(self, v: Expr) -> Expr:
+        return ca.SX(0)
+
     def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
         n = self.model.nv
         M = crba(self.model, q)
         bias = inverse_dynamics(self.model, q, v, ca.SX(n, 1))
-        a_free = ca.solve(M[1:, 1:], -bias[1:])
-        return ca.vertcat(M[0, 1:] @ a_free + bias[0], ca.SX(n - 1, 1)), z
+        a_first = self.acceleration(v)
+        a_free = ca.solve(M[1:, 1:], -bias[1:] - M[1:, 0] * a_first)
+        return ca.vertcat(M[0, 0] * a_first + M[0, 1:] @ a_free + bias[0], ca.SX(n - 1, 1)), z
+
+
+@dataclass(frozen=True)
+class SpeedControl(HeldSpeed):
+    """The motor brings its joint to a `speed`, while `on` is 1.0."""
+
+    speed: float
+    on: float
+
+    def acceleration(self, v: Expr) -> Expr:
+        return SPEED_GAIN * (self.speed - v[0])
+
+    def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
+        tau, z_rate = super().command(t, q, v, z)
+        return self.on * tau, z_rate
+
+
+def euler_force(mass: float, position: Array, angular_acceleration: Array) -> Array:
+    """The third inertial force, −m Ω̇ × r, which a rider feels only while the turning speeds up or slows down."""
+    x, y = position.T
+    return mass * np.stack([angular_acceleration * y, -angular_acceleration * x], axis=-1)
 
 
 def velocity_terms(model: Model, q: Expr, v: Expr) -> dict[str, Expr]:

@@ -65,7 +65,7 @@ class PID(Drive):
         q_d, v_d, _ = self.path.state(t)
         pd = _per_joint(self.kp) * (q_d - q) + _per_joint(self.kd) * (v_d - v)
         if self.ki is None:
-            return pd, z
+            return pd, 0 * z
         return pd + _per_joint(self.ki) * z, q_d - q
 
 
@@ -128,7 +128,7 @@ class Impedance(Drive):
         point = (self.belief.model, self.body, self.point)
         force = self.stiffness * (point_position(*point, q_d) - point_position(*point, q))
         force += self.damping * (point_velocity(*point, q_d, v_d) - point_velocity(*point, q, v))
-        return point_jacobian(*point, q).T @ force + self.belief.torque(q, v, a_d), z
+        return point_jacobian(*point, q).T @ force + self.belief.torque(q, v, a_d), 0 * z
 
 
 @dataclass(frozen=True)
@@ -142,3 +142,20 @@ class Limited(Drive):
         tau, z_rate = self.drive.command(t, q, v, z)
         limit = _per_joint(self.limit)
         return ca.fmin(ca.fmax(tau, -limit), limit), z_rate
+
+
+@dataclass(frozen=True)
+class OneOf(Drive):
+    """Several laws that share a state. The one whose weight is 1.0 is in charge, and the others have 0.0."""
+
+    laws: tuple[Drive, ...]
+    weights: tuple[float, ...]
+
+    def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
+        tau = ca.SX.zeros(v.shape[0])
+        z_rate = ca.SX.zeros(z.shape[0])
+        for law, weight in zip(self.laws, self.weights, strict=True):
+            own_tau, own_rate = law.command(t, q, v, z)
+            tau += weight * own_tau
+            z_rate += weight * own_rate
+        return tau, z_rate

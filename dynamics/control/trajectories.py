@@ -97,6 +97,21 @@ class SteadyRates(Path):
 
 
 @dataclass(frozen=True)
+class Approach(Path):
+    """From any position and velocity toward a goal, critically damped at `rate` 1/s. It suits a goal that moves."""
+
+    start: tuple[float, ...]
+    velocity: tuple[float, ...]
+    goal: tuple[float, ...]
+    rate: float
+
+    def position(self, t: Expr) -> Expr:
+        goal = ca.vertcat(*self.goal)
+        error = ca.vertcat(*self.start) - goal
+        return goal + (error + (ca.vertcat(*self.velocity) + self.rate * error) * t) * ca.exp(-self.rate * t)
+
+
+@dataclass(frozen=True)
 class Instant(Path):
     """One state, the same whatever t. It is a snapshot and not a motion, so no energy balance goes with it."""
 

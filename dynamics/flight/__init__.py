@@ -1,6 +1,6 @@
 """Flying the quadrotor of `systems.quadrotor`.
 
-Read `trim`, `manoeuvres`, `autopilot`, `simulator`, then `shortcuts`.
+Read `trim`, `manoeuvres`, `autopilot`, `simulator`, then `shortcuts`. `remote` and `ground` are for flying by hand.
 
 May import: the core, `control`, `rigid_body`, `systems`.
 """

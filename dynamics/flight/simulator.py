@@ -152,8 +152,12 @@ def states(flight: Flight, t: Array, x0: Array | None = None) -> Array:
 def fly(flight: Flight, duration: float, rate: float, x0: Array | None = None) -> Flown:
     """From x0, or else from a hover at the origin, with `rate` samples a second."""
     t = sample_times(duration, rate)
-    x = states(flight, t, x0)
-    rows = numeric(Flight.sample, flight)(t[:, None], x)
+    return flown_through(flight, t, states(flight, t, x0))
+
+
+def flown_through(flight: Flight, t: Array, x: Array) -> Flown:
+    """The flight that has the states x at the times t."""
+    rows = numeric(type(flight).sample, flight)(t[:, None], x)
     parts = flight.layout.split(x)
     return Flown(t, x, rows, Balance(rows["T"], rows["V"], parts["work"], parts["losses"]))
 

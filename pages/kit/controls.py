@@ -4,8 +4,8 @@ Values are in the units shown on screen. The label is `controls.<name>` in the p
 are `options.<name>.<option>`.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dynamics import InputError
@@ -30,6 +30,7 @@ class Values(dict[str, Any]):
 class Control:
     name: str
     main: bool = field(default=False, kw_only=True)  # otherwise it is under "More"
+    comes_forward: bool = field(default=False, kw_only=True)  # from there, if a preset or a link sets it
     when: Mapping[str, tuple[Any, ...]] = field(default_factory=dict, kw_only=True)  # shown for these values of others
     label: str | None = field(default=None, kw_only=True)  # for names that come from a file
     resets_with: tuple[str, ...] = field(default=(), kw_only=True)  # choosing anew in these restores the default
@@ -50,11 +51,18 @@ class Control:
         """What the stage needs to build the widget."""
         label = self.caption(text)
         kind = type(self).__name__.lower()
-        return {"kind": kind, "name": self.name, "main": self.main, "label": label, "default": self.initial()}
+        place = {"main": self.main, "comes_forward": self.comes_forward}
+        return {"kind": kind, "name": self.name, "label": label, "default": self.initial(), **place}
 
     def declare(self, text: Text) -> dict[str, Any]:
         """And what it needs to check values and to choose the widgets without a server."""
         return self.describe(text) | {"when": dict(self.when), "resets_with": self.resets_with}
+
+
+def arranged(controls: Iterable[Control], main: str, more: str) -> list[Control]:
+    """Some of these controls, by their names: first those in front, then those under "More"."""
+    named = {control.name: control for control in controls}
+    return [replace(named[name], main=name in main.split()) for name in f"{main} {more}".split()]
 
 
 @dataclass(frozen=True)

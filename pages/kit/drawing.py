@@ -44,8 +44,30 @@ class Line(Shape):
 
 
 @dataclass
+class Solid(Shape):
+    """Shaded prisms in 3-D, one from each point to the next. `points`, `run`, `R` and `origin` are as for a `Line`."""
+
+    points: Numbers
+    radius: float | tuple[float, float]  # to the middle of a side; or half of the level width, and of the height
+    sides: int = 8  # an even number: 4 makes a box
+    run: int = 0
+    R: Numbers | None = None
+    origin: Numbers | None = None
+    spin: float = 0  # rad/s at which each prism is drawn turning about the z through its middle
+
+
+@dataclass
+class Axis(Shape):
+    """A direction, as a short arrow in the corner of a 3-D view."""
+
+    vector: Numbers
+    text: str
+    width: float = 2
+
+
+@dataclass
 class Dot(Shape):
-    """A marker at (d,) or (N, d). With size 0 it is only its text. A 2-D `handle` can be dragged: see `Scene.pose`."""
+    """A marker at (d,) or (N, d). With size 0 it is only its text. A `handle` can be dragged: see `Scene.pose`."""
 
     at: Numbers
     size: float = 12
@@ -71,6 +93,7 @@ class Trail(Shape):
     points: Numbers
     seconds: float = 2.0
     width: float = 1.5
+    gap: float = 0  # m: the pen lifts at a longer step than this, as when the point is put back
 
 
 @dataclass
@@ -92,6 +115,7 @@ class View:
     centre: Numbers = (0.0, 0.0, 0.0)  # (d,), or (N, d) to follow something
     camera: tuple[float, float] | None = None
     title: str = ""
+    ground: float | None = None  # the height at which solids cast their shadow
 
 
 @dataclass
@@ -107,6 +131,7 @@ class Curve:
     wrap: float = 0  # the period of a wrapped angle in x or y: no line is drawn across the jump
     markers: bool = False  # dots, not a line
     cursor: bool = True  # False if the points are not the run's samples
+    folds: bool = True  # it is left out while it is zero throughout
 
 
 @dataclass
@@ -143,6 +168,9 @@ class Term:
     symbol: str
     value: Numbers
     colour: str = "ink"
+    name: str = ""  # pointing at the term shows `terms.<name>`, and lights the curves and shapes of this name
+    lights: tuple[str, ...] = ()  # and of these
+    folds: bool = True  # after a plus sign, it is left out while it is zero throughout
 
 
 @dataclass
@@ -220,3 +248,9 @@ def floor_grid(half: float, spacing: float, z: float = 0.0) -> Line:
     ticks = np.arange(-half, half + spacing / 2, spacing)
     ends = [point for s in ticks for point in ((s, -half, z), (s, half, z), (-half, s, z), (half, s, z))]
     return Line(np.array(ends), width=1, run=2, colour="faint", opacity=0.5)
+
+
+def corner_axes(letters: str = "xyz", directions: ArrayLike = ((1, 0, 0), (0, 1, 0), (0, 0, 1))) -> list[Shape]:
+    """The triad that tells which way a 3-D view is turned."""
+    axes = zip(as_array(directions), letters, ("red", "green", "blue"), strict=True)
+    return [Axis(direction, letter, colour=colour) for direction, letter, colour in axes]

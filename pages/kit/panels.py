@@ -48,16 +48,29 @@ def torque_plot(
     return Plot(name, unit, [*curves, Curve("total", terms["total"][:, joint], dash="dot")], label=label)
 
 
-def motion_equation(terms: dict[str, Array], qdd: Array, extra: Terms = (), unit: str = "N·m") -> Equation:
-    """M q̈ + C q̇ + G + the `extra` terms = τ, from `torque_terms`."""
+def left_side(terms: dict[str, Array], qdd: Array, extra: Terms = ()) -> list[Term | str]:
+    """M q̈ + C q̇ + G + the `extra` terms, from `torque_terms`."""
     symbols = {"friction": "τ_f", "spring": "τ_k", "external": "−JᵀF"}
-    parts: list[Term | str] = [Term("M(q)", terms["M"], "inertial"), "·", Term("q̈", qdd, "inertial")]
-    parts += ["+", Term("C(q,q̇) q̇", terms["coriolis"] + terms["centrifugal"], "velocity")]
-    parts += ["+", Term("G(q)", terms["gravity"], "gravity")]
+    velocity = terms["coriolis"] + terms["centrifugal"]
+    parts: list[Term | str] = [Term("M(q)", terms["M"], "inertial", "mass_matrix", ("inertial",))]
+    parts += ["·", Term("q̈", qdd, "inertial", "inertial")]
+    parts += ["+", Term("C(q,q̇) q̇", velocity, "velocity", "velocity", ("coriolis", "centrifugal"))]
+    parts += ["+", Term("G(q)", terms["gravity"], "gravity", "gravity", ("weight",))]
     for term, holds in _with_conditions(extra):
-        added: list[Term | str] = ["+", Term(symbols[term], terms[term], term)]
+        added: list[Term | str] = [
+            "+",
+            Term(symbols[term], terms[term], term, term, ("tip_force",) if term == "external" else ()),
+        ]
         parts += when(holds, *added)
-    return Equation("motion", [*parts, "=", Term("τ", terms["total"])], unit)
+    return parts
+
+
+def motor_term(terms: dict[str, Array]) -> Term:
+    return Term("τ", terms["total"], name="total", lights=("motor_torque", "motors"))
+
+
+def motion_equation(terms: dict[str, Array], qdd: Array, extra: Terms = (), unit: str = "N·m") -> Equation:
+    return Equation("motion", [*left_side(terms, qdd, extra), "=", motor_term(terms)], unit)
 
 
 def arrow_scale(length: float, *vectors: Array) -> float:

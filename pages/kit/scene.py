@@ -1,18 +1,20 @@
 """A scene is a page's controls, and a pure function from their values to a run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from dynamics import InputError
-from pages.kit.controls import Choice, Control, Values
+from pages.kit.controls import Choice, Control, Toggle, Values
 from pages.kit.drawing import Run
 from pages.kit.folders import page_folders
+from pages.kit.live import Live
 from pages.kit.text import Text, fill, page_names
 
 Point = tuple[float, float]
+_LIVE = Toggle("live", when={"live": ()})  # the stage has a switch of its own for it
 
 
 class Settings(NamedTuple):
@@ -45,6 +47,14 @@ class Scene:
     retired: tuple[str, ...] = ()  # keys of removed controls, which old links may still carry
     # With this the scene runs in the browser. It is traced once for each combination of these choices, a variant.
     traced_for: tuple[str, ...] | None = None
+    live: Live | None = None  # the hands-on mode of a scene that runs in the browser
+
+    def hands_on(self) -> "Scene":
+        """The scene with the controls of its live mode."""
+        live = self.live
+        assert live
+        controls = (*live.controls, _LIVE)
+        return replace(self, controls=controls, more_controls=live.more_controls, traced_for=live.traced_for)
 
     def settings(self, raw: Mapping[str, Any], upload: Any = None) -> Settings:
         """Validate values from a link, a request or a text file."""

@@ -41,6 +41,25 @@ def _variant_choices(text: Text) -> list[dict[str, Any]] | None:
     return None if scene.traced_for is None else [choice.declare(text) for choice in scene.variant_choices]
 
 
+def _live_setup(text: Text) -> dict[str, Any] | None:
+    scene = load_scene(text.page)
+    if scene.live is None:
+        return None
+    hands_on = scene.hands_on()
+
+    def suits(values: dict[str, Any]) -> bool:
+        """A preset stays in live mode if that has all that it sets, save for the length and the decoration of a run."""
+        values = {name: value for name, value in values.items() if name not in ("duration", "ghost")}
+        return bool(values) and not hands_on.settings(values).problems
+
+    return {
+        "variants": [choice.declare(text) for choice in hands_on.variant_choices],
+        "sticks": [text(key) for key in scene.live.sticks],
+        "presets": [preset["id"] for preset in text.get("presets", []) if suits(preset["values"])],
+        "challenges": text.get("challenges", []),
+    }
+
+
 def stage_setup(text: Text) -> dict[str, Any]:
     return {
         "scene": text.page,
@@ -51,5 +70,6 @@ def stage_setup(text: Text) -> dict[str, Any]:
         "steps": [{key: value for key, value in step.items() if key != "explain"} for step in text.get("steps", [])],
         "classroom": classroom_addresses(),
         "variants": _variant_choices(text),
+        "live": _live_setup(text),
         "next": _next_page(text),
     }

@@ -1,11 +1,4 @@
-"""One variant of a scene, traced for the browser: the header of `wire`, with blanks in it, then a WebAssembly module.
-
-A place is a table of the program and a column. `assets/stage/blanks.js` fills in these:
-
-    {"array": place, "shape": [...]}            {"number": place}
-    {"if": place, "item": ...}                  {"phrase": template, "blanks": {...}}
-    {"either": place, "chosen": ..., "otherwise": ...}
-"""
+"""One variant of a scene, traced for the browser: a header with `blanks` in it, then a WebAssembly module."""
 
 import gzip
 from threading import Condition
@@ -15,58 +8,17 @@ import numpy as np
 from cachetools import cached
 
 from dynamics import InputError
-from dynamics.tracing import as_array, is_traced
 from dynamics.tracing.program import Program
 from dynamics.tracing.tape import record
 from pages.kit.controls import Choice, Control, Values
-from pages.kit.depending import Either, Maybe, Option
-from pages.kit.drawing import Dot
-from pages.kit.scene import load_scene
-from pages.kit.text import LANGUAGES, Phrase, Text, error_texts
-from pages.server import wire
+from pages.kit.depending import Option
+from pages.kit.scene import Scene, load_scene
+from pages.kit.text import LANGUAGES, Text, error_texts
+from pages.server import live_bundle, wire
+from pages.server.blanks import WithBlanks
 
 _POINTER = ("pointer x", "pointer y")  # where a handle has been dragged to
 _WORDED = ("diverged", "work_limit", "not_finite_run", "out_of_range", "not_an_option", "unknown_key")
-
-
-class _WithBlanks(wire.Packer):
-    def __init__(self, text: Text, program: Program) -> None:
-        super().__init__(text)
-        self.program = program
-        self.handles: set[str] = set()
-
-    def place(self, number: Any) -> list[int]:
-        place, series = self.program.locate(number)
-        if series:
-            raise TypeError("only an array may differ from sample to sample")
-        return place
-
-    def array(self, value: Any) -> dict[str, Any]:
-        array = as_array(value)
-        if not is_traced(array):
-            return {"constant": [float(f"{x:.8g}") for x in array.flat], "shape": array.shape}
-        place, series = self.program.locate(array)
-        if series and array.shape[:1] != (1,):
-            raise TypeError("the samples must run along an array's first axis")
-        return {"array": place, "shape": array.shape}
-
-    def pack(self, item: Any, index: int = 0) -> Any:
-        match item:
-            case Maybe(holds, part):
-                return {"if": self.place(holds), "item": self.pack(part, index)}
-            case Either(holds, chosen, otherwise):
-                return {"either": self.place(holds), "chosen": self.pack(chosen), "otherwise": self.pack(otherwise)}
-            case Phrase(template, blanks):
-                return {"phrase": template, "blanks": self.pack(blanks)}
-            case Control():
-                return item.declare(self.text)
-            case dict():
-                return {key: self.pack(value) for key, value in item.items()}
-            case Dot(handle=handle) if handle:
-                self.handles.add(handle)
-            case _ if not isinstance(item, list | tuple) and is_traced(item):
-                return {"number": self.place(item)}
-        return super().pack(item, index)
 
 
 def _traced_value(control: Control, program: Program) -> Any:
@@ -74,36 +26,68 @@ def _traced_value(control: Control, program: Program) -> Any:
     return Option(number, control.options) if isinstance(control, Choice) else number
 
 
-def _trace(name: str, lang: str, variant: dict[str, str]) -> bytes:
-    scene = load_scene(name)
-    text = Text(name, lang)
-    controls = [control for control in scene.settings(variant).controls if control.name not in variant]
-    with record() as tape, np.errstate(all="ignore"):
-        program = Program(tape, [*(control.name for control in controls), *_POINTER])
-        values = Values({control.name: _traced_value(control, program) for control in controls} | variant)
-        packer = _WithBlanks(text, program)
+def _recording_header(scene: Scene, values: Values, packer: WithBlanks) -> dict[str, Any]:
+    run = packer.run(scene.run(values, packer.text))
+    refusals = packer.checks()
+    x, y = (packer.program.given[axis] for axis in _POINTER)
+    poses = {handle: scene.pose(values, handle, (x, y)) for handle in sorted(packer.handles) if scene.pose}
+    return {"run": run, "refusals": refusals, "poses": packer.pack(poses)}
 
-        header = {"run": packer.run(scene.run(values, text))}
-        refusals = [Maybe(np.logical_not(holds), text.error(error)) for holds, error in tape.checks]
-        header["refusals"] = packer.pack(refusals)
+
+def _keys_of_both_modes(scene: Scene) -> list[str]:
+    """A link may hold those of the other mode."""
+    modes = [scene, scene.hands_on()] if scene.live else []
+    return [*scene.retired, *(control.name for mode in modes for control in mode.settings({}).controls)]
+
+
+def trace(whole: Scene, text: Text, is_live: bool, variant: dict[str, str]) -> bytes:
+    scene = whole.hands_on() if is_live else whole
+    live = whole.live if is_live else None
+    defaults, all_controls, _ = scene.settings(variant)
+    controls = [control for control in all_controls if control.name not in variant]
+    layout = live and live_bundle.state_layout(live, defaults)
+    inputs = live_bundle.inputs(layout) if layout else _POINTER
+    with record() as tape, np.errstate(all="ignore"):
+        program = Program(tape, [*(control.name for control in controls), *inputs])
+        values = Values({control.name: _traced_value(control, program) for control in controls} | variant)
+        packer = WithBlanks(text, program)
+        if live and layout:
+            header = live_bundle.header(live, values, layout, packer)
+        else:
+            header = _recording_header(scene, values, packer)
         header["controls"] = packer.pack(list(scene.controls))
         header["more_controls"] = packer.pack(list(scene.more_controls(values)) if scene.more_controls else [])
-        x, y = (program.given[axis] for axis in _POINTER)
-        poses = {handle: scene.pose(values, handle, (x, y)) for handle in sorted(packer.handles) if scene.pose}
-        header["poses"] = packer.pack(poses)
         description, module = program.finish()
-    errors = {code: error_texts(lang)[code] for code in _WORDED}
-    return wire.frame(header | {"program": description, "retired": scene.retired, "errors": errors}, module)
+    errors = {code: error_texts(text.lang)[code] for code in _WORDED}
+    return wire.frame(
+        header | {"program": description, "retired": _keys_of_both_modes(whole), "errors": errors}, module
+    )
 
 
-def key_of(variant: dict[str, str]) -> str:
-    return ".".join(["variant", *variant.values()])
+def _variants(name: str) -> dict[str, tuple[bool, dict[str, str]]]:
+    """By its key: whether each is live, and its choices."""
+    scene = load_scene(name)
+    modes = {} if scene.traced_for is None else {"variant": scene}
+    if scene.live:
+        modes["live"] = scene.hands_on()
+    return {
+        ".".join([mode, *variant.values()]): (mode == "live", variant)
+        for mode, controls in modes.items()
+        for variant in controls.variants()
+    }
 
 
 def keys(name: str) -> list[str]:
     """Of a scene's variants, the default first. A scene that the server computes has none."""
-    scene = load_scene(name)
-    return [] if scene.traced_for is None else [key_of(variant) for variant in scene.variants()]
+    return list(_variants(name))
+
+
+def first_keys(name: str) -> list[str]:
+    """Of the default variant of each mode."""
+    firsts: dict[bool, str] = {}
+    for key, (is_live, _) in _variants(name).items():
+        firsts.setdefault(is_live, key)
+    return list(firsts.values())
 
 
 @cached({}, condition=Condition())  # there are about a hundred in all. A class that asks at once waits for one trace.
@@ -111,5 +95,4 @@ def packed(name: str, lang: str, key: str) -> bytes:
     """The bundle, gzipped."""
     if lang not in LANGUAGES or key not in keys(name):
         raise InputError("there is no such variant", code="bad_request")
-    variant = load_scene(name).variants()[keys(name).index(key)]
-    return gzip.compress(_trace(name, lang, variant), mtime=0)
+    return gzip.compress(trace(load_scene(name), Text(name, lang), *_variants(name)[key]), mtime=0)

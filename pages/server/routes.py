@@ -123,9 +123,9 @@ def routes() -> list[BaseRoute]:
 def _warm_up() -> None:
     """Trace the core pages before the first visitor needs them."""
     static.packed_plotly()
-    for name in scene_names():
-        for lang in LANGUAGES:
-            for key in bundles.keys(name)[:1]:
+    for lang in LANGUAGES:
+        for name in scene_names():
+            for key in bundles.first_keys(name):
                 bundles.packed(name, lang, key)
     gc.freeze()  # what is loaded by now stays, so collections need not walk it during a drag
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from dynamics import InputError
-from pages.kit.drawing import Curve, Equation, Numbers, Plot, Readout, Run, Shape, Table
+from pages.kit.drawing import Curve, Equation, Numbers, Plot, Readout, Run, Shape, Table, Term
 from pages.kit.legend import colour_of, label_of
 from pages.kit.palette import COLOURS
 from pages.kit.text import Text
@@ -47,7 +47,7 @@ class Packer:
         for key, value in vars(item).items():
             if value is not None:
                 packed[key] = self.array(value) if key in _array_fields(kind) else self.pack(value)
-        if isinstance(item, Plot | Table | Curve | Readout | Equation | Shape) and item.name:
+        if isinstance(item, Plot | Table | Curve | Readout | Equation | Term | Shape) and item.name:
             packed["label"] = self.pack(label_of(item, self.text))
         if "colour" in packed:
             packed["colour"] = colour_of(item, index) if isinstance(item, Curve) else COLOURS[item.colour]

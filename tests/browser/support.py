@@ -64,7 +64,8 @@ def serving(script="app.py", base="", port=None):
 
 def launch(playwright):
     """The system's Chromium, or else Playwright's own. With neither this raises: browser tests are never skipped."""
-    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*QUIET, "--disable-gpu"])
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")  # the first has no window to draw
+    return playwright.chromium.launch(executable_path=program, args=[*QUIET, "--disable-gpu"])
 
 
 def stage_ready(page):

@@ -46,13 +46,9 @@ COMPARE = f"""async ([setup, questions, rows, tolerance]) => {{
 }}"""
 
 
-@pytest.fixture(scope="module")
-def page(browser, server):
-    """An empty page beside the stage's modules."""
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.goto(f"{server}/_lab/stage/stage.css")
-        yield page
+@pytest.fixture
+def page(bare_page):
+    return bare_page
 
 
 def apply(kind, a, b):

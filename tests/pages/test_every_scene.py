@@ -17,7 +17,7 @@ from pages.server.export import run_csv
 from tests.pages.sweep import own_tests, sweep
 
 RESERVED = {"lang", "embed", "t", "step", "preset", "tab", "experiment"}
-RESERVED |= {"show", "hide", "zoom", "camera", "pin", "present"}
+RESERVED |= {"show", "hide", "zoom", "camera", "large", "challenge", "live", "pin", "present"}
 every_scene = pytest.mark.parametrize("name", scene_names())
 
 

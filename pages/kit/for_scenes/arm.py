@@ -19,7 +19,7 @@ def workspace_edge(reach: float) -> Line:
 def links(pose: Pose, opacities: tuple[float, float] = (0.85, 0.85)) -> list[Shape]:
     """Both links with their joints and centres of mass. Paler links let the arrows on them stand out."""
     ends = (SHOULDER, pose.elbow, pose.tip)
-    widths = (12, 9)
+    widths = (16, 12)
     shapes: list[Shape] = [Dot(SHOULDER, 26, "square", colour="faint")]
     for i, opacity in enumerate(opacities):
         shapes.append(Line(through(ends[i], ends[i + 1]), widths[i], colour="grey", opacity=opacity))

@@ -14,6 +14,7 @@ from pages.kit.drawing import Dot, Line, Shape
 
 FULL_TURN = (-360, 360)  # degrees
 MOST_SAMPLES = 20_000
+FASTEST_LIVE = 40.0  # rad/s
 
 
 def hanging(angle: ArrayLike, length: ArrayLike = 1.0) -> Array:
@@ -43,6 +44,13 @@ def above_rest(model: Model, balance: Balance) -> Balance:
     return replace(balance, potential=balance.potential - numeric(potential_energy, model)(model.neutral()))
 
 
+def grip_rate(omega: float) -> float:
+    """How fast a held bob follows the hand: fast enough, beside the swing's own ω, that it hardly sags."""
+    message = "this pendulum swings too fast to be followed live"
+    require(omega < FASTEST_LIVE, InputError(message, code="swings_too_fast", period=2 * np.pi / FASTEST_LIVE))
+    return np.maximum(40.0, 12 * omega)
+
+
 def protractor(radius: float) -> list[Shape]:
     """A dial round the pivot with a tick every 10°, and the plumb line from which angles are measured."""
     degrees = np.arange(0, 360, 10)
@@ -53,5 +61,5 @@ def protractor(radius: float) -> list[Shape]:
     return [
         Line(ticks.reshape(-1, 2), width=1, run=2, colour="faint"),
         Line([(0, 0), (0, -radius)], width=1, dash="dash", colour="faint"),
-        *[Dot(hanging(np.radians(at), 0.84 * radius), 0, text=mark, colour="grey") for mark, at in marks.items()],
+        *[Dot(hanging(np.radians(at), 0.8 * radius), 0, text=mark, colour="grey") for mark, at in marks.items()],
     ]

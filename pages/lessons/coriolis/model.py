@@ -26,7 +26,7 @@ def arm_of(v: Values) -> Model:
     return two_link_arm(v.m1, v.m2, v.l1, v.l2, g=0)
 
 
-def _throw(v: Values) -> Array:
+def throw_of(v: Values) -> Array:
     """The puck's first velocity, as the thrower sees it."""
     return v.throw * heading(np.radians(v.aim))
 
@@ -37,7 +37,7 @@ def duration_of(v: Values) -> float:
         return _ARM_RUN
     if v.system == "bead":
         return np.minimum(bead_time(v.r0, v.Omega, ROD_LENGTH), LONGEST_RUN)
-    return np.minimum(puck_time(as_array([v.x0, v.y0]), _throw(v), v.Omega, TABLE_RADIUS), LONGEST_RUN)
+    return np.minimum(puck_time(as_array([v.x0, v.y0]), throw_of(v), v.Omega, TABLE_RADIUS), LONGEST_RUN)
 
 
 def motion_of(v: Values) -> tuple[Model, Motion]:
@@ -52,7 +52,7 @@ def motion_of(v: Values) -> tuple[Model, Motion]:
     else:
         model = turntable(v.m)
         q0 = [0, v.x0, v.y0]
-        qd0 = [v.Omega, *_throw(v)]
+        qd0 = [v.Omega, *throw_of(v)]
     duration = duration_of(v)
     rate = INTERVALS / duration
     if v.system == "arm" and v.elbow == "driven":

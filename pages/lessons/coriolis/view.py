@@ -47,7 +47,7 @@ def arm_view(v: Values, text: Text, arm: Model, motion: Motion, split: dict[str,
 # The puck and the bead, each seen from the inertial frame and from the rotating one
 
 
-def _table(v: Values, R: Array | None = None) -> list[Shape]:
+def table(v: Values, R: Array | None = None) -> list[Shape]:
     spokes = TABLE_RADIUS * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
     # Named in one view only: the other's legend is full, and a second line would push its table out of level.
     name = "" if R is None else "thrower"
@@ -58,30 +58,48 @@ def _table(v: Values, R: Array | None = None) -> list[Shape]:
     ]
 
 
-def _rod(R: Array | None = None) -> list[Shape]:
+def rod(R: Array | None = None) -> list[Shape]:
     return [Line([(0, 0), (ROD_LENGTH, 0)], 5, colour="grey", R=R), Dot((0, 0), 10)]
 
 
-def _inertial_forces(seen: dict[str, Array], scale: float) -> list[Shape]:
+def inertial_forces(seen: dict[str, Array], scale: float) -> list[Shape]:
     names = ("coriolis", "centrifugal")
     return [Arrow(seen["position"], scale * seen[name], 4, colour=name, name=name) for name in names]
+
+
+def aiming(v: Values) -> list[Shape]:
+    """The throw as an arrow from the thrower, with a ring to drag."""
+    start = as_array([v.x0, v.y0])
+    return [
+        Arrow(start, _aim(v), 2, colour="green"),
+        Dot(start + _aim(v), 16, "circle-open", colour="green", handle="aim"),
+    ]
+
+
+def _aim(v: Values) -> Array:
+    return np.minimum(AIM_TIME * v.throw, TABLE_RADIUS) * heading(np.radians(v.aim))
+
+
+def aimed_at(v: Values, x: float, y: float) -> dict[str, float]:
+    """The throw that puts the ring here."""
+    dx = x - v.x0
+    dy = y - v.y0
+    return {"throw": np.hypot(dx, dy) / AIM_TIME, "aim": np.degrees(np.arctan2(dy, dx))}
 
 
 def table_views(v: Values, text: Text, motion: Motion, seen: dict[str, Array]) -> list[View]:
     R = turned(motion.q[:, 0])
     here = seen["position"]
     there = np.einsum("nij,nj->ni", R, here)
-    aim = np.minimum(AIM_TIME * v.throw, TABLE_RADIUS) * heading(np.radians(v.aim))
-    ring = here[0] + aim
+    ring = here[0] + _aim(v)
     reach = np.maximum(1.2 * TABLE_RADIUS, 1.08 * np.abs(ring).max())
     box = Box(-reach * np.ones(2), reach * np.ones(2))
 
-    fixed = [*_table(v, R), Trail(there, LONGEST_RUN, 2, colour="blue"), Dot(there, 15, colour="blue")]
-    riding = [*_table(v), Trail(here, LONGEST_RUN, 2, colour="blue")]
+    fixed = [*table(v, R), Trail(there, LONGEST_RUN, 2, colour="blue"), Dot(there, 15, colour="blue")]
+    riding = [*table(v), Trail(here, LONGEST_RUN, 2, colour="blue")]
     scale = box.arrow_scale(0.65 * TABLE_RADIUS, (here, seen["coriolis"]), (here, seen["centrifugal"]))
-    riding += when(v.arrows, *_inertial_forces(seen, scale))
-    riding.append(Arrow(here[0], aim, 2, colour="green"))
-    riding.append(Dot(ring, 16, "circle-open", colour="green", handle="aim"))
+    riding += when(v.arrows, *inertial_forces(seen, scale))
+    riding += aiming(v)
     riding.append(Dot(here, 15, colour="blue", handle="puck"))
     return [box.view(fixed, title=text("labels.fixed_frame")), box.view(riding, title=text("labels.rotating_frame"))]
 
@@ -93,11 +111,11 @@ def rod_views(v: Values, text: Text, motion: Motion, seen: dict[str, Array]) -> 
     scale = panels.arrow_scale(0.65 * ROD_LENGTH, seen["coriolis"], seen["centrifugal"])
     push = -scale * seen["coriolis"]
 
-    fixed = [workspace_edge(ROD_LENGTH), *_rod(R), Trail(there, LONGEST_RUN, 2, colour="blue")]
+    fixed = [workspace_edge(ROD_LENGTH), *rod(R), Trail(there, LONGEST_RUN, 2, colour="blue")]
     fixed.append(Arrow(there, np.einsum("nij,nj->ni", R, push), 4, colour="constraint", name="rod_force"))
     fixed.append(Dot(there, 15, colour="blue"))
-    riding = [*_rod(), Trail(here, LONGEST_RUN, 2, colour="blue"), Arrow(here, push, 4, colour="constraint")]
-    riding += when(v.arrows, *_inertial_forces(seen, scale))
+    riding = [*rod(), Trail(here, LONGEST_RUN, 2, colour="blue"), Arrow(here, push, 4, colour="constraint")]
+    riding += when(v.arrows, *inertial_forces(seen, scale))
     riding.append(Dot(here, 15, colour="blue", handle="puck"))
     return [
         View(fixed, 1.2 * ROD_LENGTH, title=text("labels.fixed_frame")),

@@ -14,8 +14,9 @@ from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
 from pages.lessons.double_pendulum.controls import CONTROLS
 from pages.lessons.double_pendulum.facts import facts_of
+from pages.lessons.double_pendulum.live import LiveDoublePendulum
 from pages.lessons.double_pendulum.model import PARTED, in_relative_angles, model_of, parting_time, release, twin_of
-from pages.lessons.double_pendulum.view import view
+from pages.lessons.double_pendulum.view import angle_curves, view
 
 
 def run(v: Values, text: Text) -> Run:
@@ -26,10 +27,7 @@ def run(v: Values, text: Text) -> Run:
     model = model_of(v, v.angles)
     terms = numeric(torque_terms, model)(shown.q, shown.qd, shown.qdd)
 
-    q1, q2 = panels.wrapped(np.degrees(shown.q)).T
-    second = "θ₂" if v.angles == "absolute" else "θ₂ − θ₁"
-    angles = [Curve("q1", q1, "purple", label="q₁ = θ₁", wrap=360)]
-    angles.append(Curve("q2", q2, "blue", label=f"q₂ = {second}", wrap=360))
+    angles = angle_curves(v, shown.q)
     separation = Plot("separation", "°", [Curve("gap", gap, "orange")], log_y=True)
     kinds = {"inertial": True, "coriolis": True, "centrifugal": True, "gravity": True, "friction": v.b}
 
@@ -69,4 +67,4 @@ def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
     return at_rest | {"theta1": angle_of(*knee), "theta2": angle_of(*(point - knee))}
 
 
-SCENE = Scene("double_pendulum", CONTROLS, run, pose, traced_for=("angles", "body"))
+SCENE = Scene("double_pendulum", CONTROLS, run, pose, traced_for=("angles", "body"), live=LiveDoublePendulum())

@@ -8,8 +8,9 @@ from dynamics.simulation import Motion
 from dynamics.tracing import Array, where
 from pages.kit.controls import Values
 from pages.kit.depending import when
-from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, through
+from pages.kit.drawing import Arrow, Curve, Dot, Line, Shape, Trail, View, through
 from pages.kit.for_scenes.hanging import bob_size, hanging, protractor
+from pages.kit.panels import wrapped
 
 
 def _joints(v: Values, q: Array) -> tuple[Array, Array]:
@@ -44,3 +45,12 @@ def view(v: Values, motion: Motion, twin: Array) -> View:
         Dot(tip, sizes[1], colour="blue", handle="lower"),
     ]
     return View(shapes, reach=where(v.forces, 1.18, 1.06) * span, centre=(0, 0))
+
+
+def angle_curves(v: Values, q: Array) -> list[Curve]:
+    q1, q2 = wrapped(np.degrees(q)).T
+    second = "θ₂" if v.angles == "absolute" else "θ₂ − θ₁"
+    return [
+        Curve("q1", q1, "purple", label="q₁ = θ₁", wrap=360),
+        Curve("q2", q2, "blue", label=f"q₂ = {second}", wrap=360),
+    ]

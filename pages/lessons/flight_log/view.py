@@ -7,7 +7,7 @@ from dynamics.flight_logs.record import Track
 from dynamics.rigid_body.frames import to_display
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Line, Shape, Trail, View
-from pages.kit.for_scenes.aircraft import floor, quadrotor_shapes
+from pages.kit.for_scenes.aircraft import compass, floor, quadrotor_shapes
 from pages.kit.text import Text
 from pages.lessons.flight_log.model import is_own
 
@@ -27,8 +27,8 @@ def view(v: Values, study: Study, track: Track, model: Prediction, text: Text) -
         Line(logged[::2], 1, colour="faint"),
         Trail(logged, 2.0, colour="sky"),
     ]
-    for name, colour, pose in (("model", "orange", model), ("logged", "ink", track)):
-        shapes += quadrotor_shapes(pose.R, pose.position, arm, colour, name=name)
+    for name, colour, pose in (("model", "orange", model), ("logged", "grey", track)):
+        shapes += quadrotor_shapes(pose.R, pose.position, arm, colour, 1.0 if pose is track else 0.55, name)
         up = to_display(-2.2 * arm * pose.R[:, :, 2])
         shapes.append(Arrow(to_display(pose.position), up, 3, colour=colour, name=name))
-    return View(shapes, reach, centre, (215, 16), "" if is_own(v) else text("labels.simulated"))
+    return View([*shapes, *compass()], reach, centre, (215, 22), "" if is_own(v) else text("labels.simulated"), -ground)

@@ -6,10 +6,11 @@ from dynamics.identification.regressor import lumped, moving
 from dynamics.kinematics import frames
 from dynamics.model import WORLD, Model
 from dynamics.tracing import Array
-from pages.kit.drawing import Dot, Line, Shape, View, floor_grid
+from pages.kit.drawing import Dot, Line, Shape, Solid, View, corner_axes, floor_grid
 from pages.kit.palette import nth
 from pages.lessons.identification.subjects import Subject
 
+_MOST_SOLID = 24  # points, beyond which shaded links would draw too slowly
 _PLATE = 55.0  # kg/m²: a planar link is drawn as the plate that has its mass, centre and inertia
 
 
@@ -26,8 +27,11 @@ class Figure:
         order = range(WORLD, len(parents)) if self.chain else [k for i, up in enumerate(parents) for k in (up, i)]
         self.points = points[:, list(order)]
 
-    def sticks(self, colour: str = "ink", width: float = 5, opacity: float = 1, name: str = "") -> Line:
+    def sticks(self, colour: str = "ink", width: float = 5, opacity: float = 1, name: str = "") -> Shape:
         run = 0 if self.chain else 2
+        if not self.subject.planar and self.points.shape[1] <= _MOST_SOLID:
+            radius = 0.005 * width * np.linalg.norm(np.diff(self.points[0], axis=0), axis=1).sum()
+            return Solid(self.points, radius, 6, run, colour=colour, opacity=opacity, name=name)
         return Line(self.points, width, markers=2 * width, run=run, colour=colour, opacity=opacity, name=name)
 
     def masses(self, model: Model, heaviest: float) -> list[Shape]:
@@ -55,5 +59,6 @@ class Figure:
         whole = Figure(self.subject, self.subject.move("random").sample(np.linspace(0, 5, 40))[0]).points
         low, high = whole.min(axis=(0, 1)), whole.max(axis=(0, 1))
         reach = max(0.42 * float(np.linalg.norm(high - low)), 0.05)
-        floor = floor_grid(0.6 * reach, 0.2 * reach, min(float(low[2]), 0))
-        return View([floor, *shapes], 0.9 * reach, centre=(low + high) / 2, camera=(-55, 22), title=title)
+        ground = min(float(low[2]), 0)
+        floor = floor_grid(0.6 * reach, 0.2 * reach, ground)
+        return View([floor, *shapes, *corner_axes()], 0.9 * reach, (low + high) / 2, (-55, 22), title, ground)

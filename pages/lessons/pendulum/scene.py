@@ -15,8 +15,9 @@ from pages.kit.scene import Point, Scene
 from pages.kit.text import Text, fill
 from pages.lessons.pendulum.controls import CONTROLS
 from pages.lessons.pendulum.facts import facts_of
+from pages.lessons.pendulum.live import LivePendulum
 from pages.lessons.pendulum.model import Swing, Trial, trial_of
-from pages.lessons.pendulum.view import view
+from pages.lessons.pendulum.view import compared, view
 
 TABLE_EVERY = 0.5  # s
 TABLE_ROWS = 11
@@ -109,7 +110,7 @@ def run(v: Values, text: Text) -> Run:
     tension = Plot("tension", "N", [Curve("tension", trial.tension, "constraint")])
     return Run(
         motion.t,
-        [view(v, motion.q[:, 0], trial.tension, ghost)],
+        [view(v, motion.q[:, 0], trial.tension, compared(v, ghost))],
         [
             [_angle_plot(swing, motion, ghost), _phase_plot(swing, motion, trial.accurate)],
             [energy, Plot("drift", "", [Curve("drift", trial.drift, "red")], log_y=True)],
@@ -129,4 +130,4 @@ def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
     return {"theta0": angle_of(*point), "omega0": 0}
 
 
-SCENE = Scene("pendulum", CONTROLS, run, pose, traced_for=("body", "method"))
+SCENE = Scene("pendulum", CONTROLS, run, pose, traced_for=("body", "method"), live=LivePendulum())

@@ -59,10 +59,14 @@ def _rotors(flight: Flight, flown: Flown) -> Plot:
 def _moments(flown: Flown, show: Display) -> list[Plot | Table]:
     """About each axis, all that makes up I ω̇. Thrust has no moment about z, and the motors have none about x or y."""
     parts = {name: _clean(show.body(flown[name])) for name in _MOMENTS}
+    if "ground_moment" in flown.rows:
+        parts["ground_moment"] = _clean(show.body(flown["ground_moment"]))
     total = sum(parts.values(), np.zeros(1))
 
     def about(name: str, axis: int, terms: tuple[str, ...]) -> Plot:
         curves = [Curve(term, parts[term][:, axis], _MOMENTS[term]) for term in terms]
+        if "ground_moment" in parts:
+            curves.append(Curve("ground_moment", parts["ground_moment"][:, axis], "red"))
         return Plot(name, "N·m", [*curves, Curve("total", total[:, axis], dash="dot")])
 
     tilting = ("differential", "gyroscopic", "coupling")
@@ -122,18 +126,25 @@ def equations(flight: Flight, flown: Flown) -> list[Equation]:
     def balance(name: str, left: Term, unit: str, *right: tuple[str, str, str]) -> Equation:
         parts: list[Term | str] = []
         for symbol, row, hue in right:
-            parts += ["+", Term(symbol, flown[row], hue)]
+            parts += ["+", Term(symbol, flown[row], hue, row)]
         return Equation(name, [left, "=", *parts[1:]], unit)
 
     forces = ("F_T", "thrust", "blue"), ("Rᵀ m g", "weight", "gravity"), ("F_D", "drag", "orange")
+    ground = [("F_N", "ground", "red")] if "ground" in flown.rows else []
     symbols = ("Σ r × F", "M_Q", "M_G", "−ω × I ω")
     moments = [(symbol, row, hue) for symbol, (row, hue) in zip(symbols, _MOMENTS.items(), strict=True)]
-    w = Term("ω", flown["w"])
-    v = Term("v", flown["v"])
-    angle_rates: list[Term | str] = [Term("η̇", flown["angle_rates"]), "=", Term("W⁻¹(η)", flown["rate_matrix"]), "·", w]
+    moments += [("M_N", "ground_moment", "red")] if ground else []
+    w = Term("ω", flown["w"], name="body_rates", lights=("p", "q", "r"))
+    v = Term("v", flown["v"], name="body_velocity")
+    angle_rates: list[Term | str] = [Term("η̇", flown["angle_rates"], name="angle_rates", lights=ANGLES), "="]
+    angle_rates += [Term("W⁻¹(η)", flown["rate_matrix"], name="rate_matrix"), "·", w]
+    moving: list[Term | str] = [Term("ẋ", flown["velocity"], name="world_velocity"), "="]
+    moving += [Term("R(η)", flown["R"], name="rotation"), "·", v]
+    momentum_rate = Term("m v̇", inertia.mass * flown["dv"], name="momentum_rate")
+    spin_rate = Term("I ω̇", flown["dw"] @ inertia.tensor, name="spin_rate", lights=("total",))
     return [
-        balance("newton", Term("m v̇", inertia.mass * flown["dv"]), "N", *forces, ("−m ω × v", "transport", "olive")),
-        balance("euler", Term("I ω̇", flown["dw"] @ inertia.tensor), "N·m", *moments),
+        balance("newton", momentum_rate, "N", *forces, *ground, ("−m ω × v", "transport", "olive")),
+        balance("euler", spin_rate, "N·m", *moments),
         Equation("turning", angle_rates, "rad/s"),
-        Equation("moving", [Term("ẋ", flown["velocity"]), "=", Term("R(η)", flown["R"]), "·", v], "m/s"),
+        Equation("moving", moving, "m/s"),
     ]

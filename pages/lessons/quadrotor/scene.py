@@ -13,6 +13,7 @@ from pages.kit.text import Text
 from pages.lessons.quadrotor import plots
 from pages.lessons.quadrotor.controls import CONTROLS, FRAMES, vehicle_controls
 from pages.lessons.quadrotor.facts import facts_of
+from pages.lessons.quadrotor.live import LiveQuadrotor
 from pages.lessons.quadrotor.model import Comparison, comparisons_of, flown_with
 from pages.lessons.quadrotor.view import view
 
@@ -59,4 +60,6 @@ def run(v: Values, text: Text) -> Run:
     )
 
 
-SCENE = Scene("quadrotor", CONTROLS, run, more_controls=vehicle_controls, traced_for=("manoeuvre",))
+SCENE = Scene(
+    "quadrotor", CONTROLS, run, more_controls=vehicle_controls, traced_for=("manoeuvre",), live=LiveQuadrotor()
+)

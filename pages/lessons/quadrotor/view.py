@@ -10,12 +10,12 @@ from dynamics.tracing import Array, where, whole
 from pages.kit.controls import Values
 from pages.kit.depending import branches, either, when
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, through
-from pages.kit.for_scenes.aircraft import ROTOR_HEIGHT, ROTOR_RADIUS, axes_shapes, floor, quadrotor_shapes
+from pages.kit.for_scenes.aircraft import ROTOR_HEIGHT, ROTOR_RADIUS, axes_shapes, compass, floor, quadrotor_shapes
 from pages.kit.text import Text
 from pages.lessons.quadrotor.controls import FRAMES
 from pages.lessons.quadrotor.model import Comparison, arm_of
 
-_CAMERA = (-65.0, 18.0)
+_CAMERA = (-65.0, 24.0)
 _GHOST = "purple"
 
 
@@ -23,7 +23,7 @@ def _in_world(flown: Flown, name: str) -> Array:
     return to_display(np.einsum("nij,nj->ni", flown["R"], flown[name]))
 
 
-def _forces(flight: Flight, flown: Flown, at: Array, size: float) -> list[Shape]:
+def forces(flight: Flight, flown: Flown, at: Array, size: float) -> list[Shape]:
     thrust = _in_world(flown, "thrust")
     drag = _in_world(flown, "drag")
     weight = flight.vehicle.weight
@@ -65,12 +65,12 @@ def _rotor_marks(flown: Flown, at: Array, size: float) -> list[Shape]:
     heads = []
     for i, (outward, spin) in enumerate(zip(CORNERS, SPIN, strict=True)):
         centre = outward + ROTOR_HEIGHT * up
-        numbers.append(Dot(at + R @ (size * (centre + 0.13 * up)), 0, text=str(i + 1)))
+        numbers.append(Dot(at + R @ (size * (centre + 0.72 * outward)), 0, text=str(i + 1)))
         onward = spin * np.cross(outward, up)
         tip = centre + ROTOR_RADIUS * outward
         heads.append(size * np.array([tip - 0.2 * onward + 0.08 * outward, tip, tip - 0.17 * onward - 0.14 * outward]))
     front = Line(np.vstack([heads[0], heads[2]]), 2.5, run=3, R=R, origin=at, colour="red")
-    rear = Line(np.vstack([heads[1], heads[3]]), 2.5, run=3, R=R, origin=at)
+    rear = Line(np.vstack([heads[1], heads[3]]), 2.5, run=3, R=R, origin=at, colour="grey")
     return [rear, front, *numbers]
 
 
@@ -80,7 +80,7 @@ def _payload(v: Values, flown: Flown, at: Array, size: float) -> Shape:
     return Dot(at + to_display(flown["R"] @ hook), pixels, "square", colour="olive", name="payload")
 
 
-def _wind(v: Values, flown: Flown, at: Array, size: float) -> Shape:
+def wind_arrow(v: Values, flown: Flown, at: Array, size: float) -> Shape:
     """An arrow that ends upwind of the rotors and above them."""
     wind = to_display(flown["wind"]) * size / np.maximum(10, v.gust / 1.5)
     bearing = np.radians(v.gust_from)
@@ -89,13 +89,26 @@ def _wind(v: Values, flown: Flown, at: Array, size: float) -> Shape:
     return Arrow(head - wind, wind, 4, colour="sky", name="wind")
 
 
-def view(v: Values, text: Text, flight: Flight, flown: Flown, comparisons: list[Comparison]) -> View:
+def aircraft(v: Values, flown: Flown, size: float) -> list[Shape]:
+    at = to_display(flown["position"])
+    shapes = quadrotor_shapes(flown["R"], flown["position"], size) + _rotor_marks(flown, at, size)
+    return shapes + when(v.payload, _payload(v, flown, at, size))
+
+
+def zoom_of(v: Values) -> float:
     """The path is to scale. At its true size a small aircraft would cross the picture in a blink, so it is enlarged."""
-    zoom = where(v.true_size, 1, whole(1 / arm_of(v)))
+    return where(v.true_size, 1, whole(1 / arm_of(v)))
+
+
+def title_of(v: Values, text: Text) -> str:
+    return either(zoom_of(v) > 1, text("words.enlarged", zoom=zoom_of(v)), "")
+
+
+def view(v: Values, text: Text, flight: Flight, flown: Flown, comparisons: list[Comparison]) -> View:
+    zoom = zoom_of(v)
     size = zoom * arm_of(v)
-    position = flown["position"]
-    at = to_display(position)
-    depth = 1.7 * size
+    at = to_display(flown["position"])
+    depth = 1.5 * size
     on_the_floor = at * (1, 1, 0) - (0, 0, depth)
     shapes: list[Shape] = [
         floor(depth, where(zoom > 1, 2.0, size), 4 * size),
@@ -104,13 +117,10 @@ def view(v: Values, text: Text, flight: Flight, flown: Flown, comparisons: list[
     ]
     for compared in comparisons:
         shapes += when(compared.chosen, *_ghost(compared.ghost, size))
-    shapes += quadrotor_shapes(flown["R"], position, size)
-    shapes += _rotor_marks(flown, at, size)
-    shapes += when(v.payload, _payload(v, flown, at, size))
-    shapes += when(v.arrows == "forces", *_forces(flight, flown, at, size))
+    shapes += aircraft(v, flown, size)
+    shapes += when(v.arrows == "forces", *forces(flight, flown, at, size), *compass())
     for frame, chosen in branches(v.frame, FRAMES):
         shapes += when(chosen & (v.arrows == "axes"), *_axes(frame, flown, size))
     if flight.gust:
-        shapes.append(_wind(v, flown, at, size))
-    title = either(zoom > 1, text("words.enlarged", zoom=zoom), "")
-    return View(shapes, 2.3 * size, at, _CAMERA, title)
+        shapes.append(wind_arrow(v, flown, at, size))
+    return View(shapes, 2.15 * size, at, _CAMERA, title_of(v, text), ground=-depth)

@@ -1,6 +1,7 @@
 """The body that the controls describe, and how it is drawn. Its origin is at its centre of mass."""
 
 from itertools import combinations, product
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,8 @@ from dynamics.inertia import Inertia
 from dynamics.rigid_body import solids
 from dynamics.tracing import Array
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Dot, Line, Shape, Table, circle
+from pages.kit.drawing import Arrow, Dot, Line, Shape, Table, View, circle, corner_axes, floor_grid
+from pages.kit.drawing import Solid as Prisms
 from pages.lessons.rigid_body.controls import ENTRIES, EXPONENT
 
 CAMERA = (-35.0, 22.0)
@@ -41,21 +43,27 @@ def _typed_tensor(v: Values) -> Array:
 
 
 class Solid:
-    """`edges` are the ends of segments, and `face` outlines one side, so that a flip can be seen."""
+    """`edges` are the ends of segments, for drawing it as a wire frame."""
 
     def __init__(self, v: Values) -> None:
         self.extra: Array | None = None
+        self.round = v.body == "cylinder"
+        self.turn = np.eye(3)  # from the box's own axes to the body's
         if v.body == "typed":
             whole = Inertia(v.typed_mass, tensor=_typed_tensor(v))
             moments, axes = solids.principal(whole.tensor)
-            edges, face = (points @ axes.T for points in _box(solids.equivalent_box(whole.mass, moments)))
+            self.sides = solids.equivalent_box(whole.mass, moments)
+            self.turn = axes * np.linalg.det(axes)
+            edges = _BOX_EDGES * self.sides @ axes.T
         else:
             if v.body == "box":
                 bare = solids.box(v.mass, (v.a, v.b, v.c))
-                edges, face = _box(np.array([v.a, v.b, v.c]))
+                self.sides = np.array([v.a, v.b, v.c])
+                edges = _BOX_EDGES * self.sides
             else:
                 bare = solids.cylinder(v.mass, v.radius, v.length)
-                edges, face = _cylinder(v.radius, v.length)
+                self.sides = np.array([2 * v.radius, 2 * v.radius, v.length])
+                edges = _cylinder(v.radius, v.length)
             place = np.array([v.extra_x, v.extra_y, v.extra_z])
             whole = bare + Inertia(v.extra, place)
             if v.extra:
@@ -64,20 +72,35 @@ class Solid:
         self.tensor: Array = self.inertia.tensor
         self.moments, self.axes = solids.principal(self.tensor)
         self.edges = edges - whole.com
-        self.face = face - whole.com
+        self.middle = -whole.com
         self.extra_size = min(22 * v.extra ** (1 / 3), 40)  # pixels
         points = self.edges if self.extra is None else np.vstack([self.edges, self.extra])
         self.size = float(np.linalg.norm(points, axis=1).max())
 
     def shapes(self, R: Array) -> list[Shape]:
         """At an attitude (3, 3), or attitudes (N, 3, 3)."""
+        x, y, z = self.sides / 2
+        placed: dict[str, Any] = {"R": R @ self.turn, "origin": R @ self.middle}
+        patch = [(0, y, 0), (0, 1.02 * y, 0)]  # on one side, so that a flip can be seen
+        if self.round:
+            body = Prisms([(0, 0, -z), (0, 0, z)], x, 20, colour="sky", opacity=0.9, **placed)
+        else:
+            body = Prisms([(-x, 0, 0), (x, 0, 0)], (y, z), 4, colour="sky", opacity=0.9, **placed)
+        half_patch = (0.15 * x if self.round else 0.6 * x, 0.6 * z)
         shapes: list[Shape] = [
-            Line(self.face, 1, fill=True, R=R, colour="sky", opacity=0.6),
-            Line(self.edges, 2, run=2, R=R),
+            Line(self.edges, 1, run=2, R=R),
+            body,
+            Prisms(patch, half_patch, 4, colour="red", **placed),
         ]
         if self.extra is not None:
             shapes.append(Dot(R @ self.extra, self.extra_size, colour="olive", name="extra"))
         return shapes
+
+    def view(self, shapes: list[Shape], reach: float, centre: ArrayLike = (0, 0, 0)) -> View:
+        """Over a floor that takes its shadow."""
+        ground = -1.15 * self.size
+        floor = floor_grid(1.2 * self.size, 0.4 * self.size, ground)
+        return View([floor, *shapes, *corner_axes("XYZ")], reach, centre, CAMERA, ground=ground)
 
     def principal_shapes(self, R: Array) -> list[Shape]:
         """The principal axes, and the ellipsoid ωᵀ I ω = constant, whose half-axes go as 1 / √I."""
@@ -101,15 +124,11 @@ class Solid:
         return tensor_facts(self.tensor) | dict(zip(("I1", "I2", "I3"), self.moments, strict=True))
 
 
-def _box(sides: Array) -> tuple[Array, Array]:
-    return _BOX_EDGES * sides, _CORNERS[[2, 3, 7, 6, 2]] * sides
-
-
-def _cylinder(radius: float, length: float) -> tuple[Array, Array]:
+def _cylinder(radius: float, length: float) -> Array:
     top = radius * _RING + length / 2 * _UP
     bottom = radius * _RING - length / 2 * _UP
     pairs = [(top[:-1], top[1:]), (bottom[:-1], bottom[1:]), (top[:-1:4], bottom[:-1:4])]
-    return np.vstack([np.stack(pair, axis=1).reshape(-1, 3) for pair in pairs]), top
+    return np.vstack([np.stack(pair, axis=1).reshape(-1, 3) for pair in pairs])
 
 
 def triad(R: Array, at: ArrayLike, length: float, colour: str, name: str, mark: str = "") -> list[Shape]:

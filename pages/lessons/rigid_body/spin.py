@@ -7,10 +7,10 @@ from dynamics.rigid_body.spinning import approximated, flip_interval, flip_times
 from dynamics.tracing import Array
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Curve, Dash, Equation, Line, Plot, Readout, Run, Table, Term, Trail, View
+from pages.kit.drawing import Arrow, Curve, Dash, Equation, Line, Plot, Readout, Run, Table, Term, Trail
 from pages.kit.for_scenes.aircraft import AXIS_COLOURS
 from pages.kit.text import Text
-from pages.lessons.rigid_body.model import AXES, CAMERA, Solid, degrees_between, tensor_table, triad
+from pages.lessons.rigid_body.model import AXES, Solid, degrees_between, tensor_table, triad
 
 DURATION = 10.0
 RATE = 48
@@ -75,7 +75,7 @@ def run(v: Values, text: Text) -> Run:
     turning = Term("ω × I ω", np.cross(motion.qd, L_B), "velocity")
     return Run(
         motion.t,
-        [View(shapes, 1.03 * reach, camera=CAMERA)],
+        [solid.view(shapes, 1.03 * reach)],
         [[rates], [in_space, Plot("momentum_body", "kg·m²/s", _components("L", L_B))], last],
         [Equation("euler", [*inertial, "+", turning, "=", "0"], "N·m")],
         [Readout("size", sizes, "kg·m²/s"), Readout("kinetic", motion.energy, "J"), Readout("apart", apart, "°", 3)],

@@ -6,10 +6,10 @@ from scipy.spatial.transform import Rotation
 from dynamics.integrators import sample_times
 from dynamics.tracing import Array
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Term, View
+from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Term
 from pages.kit.text import Text
 from pages.lessons.rigid_body.controls import ENTRIES
-from pages.lessons.rigid_body.model import CAMERA, Solid, degrees_between, tensor_facts, tensor_table, triad
+from pages.lessons.rigid_body.model import Solid, degrees_between, tensor_facts, tensor_table, triad
 
 TURN_TIME = 8.0  # s
 _ORIGIN = np.zeros(3)
@@ -49,7 +49,7 @@ def shaped(v: Values, text: Text) -> Run:
     parts: list[Term | str] = [Term("L", momentum, "purple"), "=", Term("I", tensor, "inertial"), "·"]
     return Run(
         t,
-        [View(shapes, reach, camera=CAMERA)],
+        [solid.view(shapes, reach)],
         [
             [tensor_table("tensor", solid.tensor)],
             [solid.principal_table()],
@@ -93,7 +93,7 @@ def reframed(v: Values, text: Text) -> Run:
     new, turn, old, moved = (Term(symbol, [value, value], hue) for symbol, value, hue in terms)
     return Run(
         np.array([0.0, 1.0]),
-        [View(shapes, length + np.linalg.norm(shift) / 2, shift / 2, CAMERA)],
+        [solid.view(shapes, length + np.linalg.norm(shift) / 2, shift / 2)],
         [
             [tensor_table("new_tensor", tensor)],
             [tensor_table("tensor", solid.tensor), solid.principal_table()],

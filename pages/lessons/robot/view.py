@@ -1,4 +1,4 @@
-"""A robot as a skeleton: its links, joint axes and centres of mass, and Denavit-Hartenberg frames if it has them."""
+"""A robot without meshes: links, joint axes and centres of mass, and Denavit-Hartenberg frames if it has them."""
 
 from collections.abc import Sequence
 
@@ -11,9 +11,10 @@ from dynamics.robots.dh import Row, dh_frames, to_modified
 from dynamics.robots.motion import freedoms
 from dynamics.robots.robot import Robot
 from dynamics.tracing import Array
-from pages.kit.drawing import Arrow, Dot, Line, Shape, Table, Trail, View, floor_grid, through
+from pages.kit.drawing import Arrow, Dot, Line, Shape, Solid, Table, Trail, View, corner_axes, floor_grid, through
 from pages.kit.text import Text
 
+_MOST_SOLID = 40  # points of the skeleton, beyond which shaded links would draw too slowly
 _NUMBERED = 8  # joints, beyond which their numbers would only clutter
 
 
@@ -99,10 +100,15 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
     across, up = np.linalg.norm((cloud - middle)[:, :2], axis=1).max(), np.ptp(cloud[:, 2]) / 2
     reach = max(1.2 * across, 1.1 * up + 0.3 * across, 0.05)
     spacing = 2.0 ** round(np.log2(reach / 4))
-    shapes: list[Shape] = [floor_grid(3 * spacing, spacing, min(cloud[:, 2].min(), 0)), Trail(tool, 1.0, colour="sky")]
+    ground = min(cloud[:, 2].min(), 0)
+    shapes: list[Shape] = [floor_grid(3 * spacing, spacing, ground), Trail(tool, 1.0, colour="sky")]
     shapes += _rails(robot, q[0], found, reach)
-    girth = float(np.clip(110 / len(bodies), 5, 16))  # pixels: the more links, the finer
-    shapes.append(Line(points, girth, markers=girth, run=0 if table else 2, colour="grey", opacity=0.55))
+    solid = points.shape[1] <= _MOST_SOLID
+    girth = reach * float(np.clip(0.4 / len(bodies), 0.03, 0.06))  # the more links, the finer
+    if solid:
+        shapes.append(Solid(points, girth, 6, 0 if table else 2, colour="grey"))
+    else:
+        shapes.append(Line(points, 5, markers=5, run=2, colour="grey", opacity=0.55))
 
     if table and convention != "none":
         shapes += _dh_axes(table, convention, q, reach / 4.5)
@@ -112,7 +118,8 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
         pins = {i: [place(i, side * pin * np.array(axis)) for side in (-1, 1)] for i, axis in axial.items()}
         for kind, name, colour in ((Revolute, "revolute", "blue"), (Prismatic, "prismatic", "purple")):
             if ends := [end for i in axial if isinstance(bodies[i].joint, kind) for end in pins[i]]:
-                shapes.append(Line(through(*ends), width=5, run=2, colour=colour, name=name))
+                housings = Solid(through(*ends), 1.25 * girth, 6, 2, colour=colour, name=name)
+                shapes.append(housings if solid else Line(through(*ends), width=5, run=2, colour=colour, name=name))
         if len(bodies) <= _NUMBERED:
             ties = np.stack([found["origin"], found["com"]], axis=2).reshape(len(q), -1, 3)
             shapes.append(Line(ties, width=1, dash="dot", run=2, colour="green", name="centres"))
@@ -120,7 +127,7 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
         shapes += _centres(robot, found["com"])
     if payload:
         shapes.append(Dot(tool, min(9 + 6 * payload ** (1 / 3), 40), "square", colour="olive", name="payload"))
-    return View(shapes, reach, anchor + middle if floats else middle, camera=(-100, 22), title=title)
+    return View([*shapes, *corner_axes()], reach, anchor + middle if floats else middle, (-110, 22), title, ground)
 
 
 def _rails(robot: Robot, q: Array, found: dict[str, Array], reach: float) -> list[Shape]:

@@ -7,17 +7,10 @@ from dynamics.model import Model
 from dynamics.robots.scara_cycle import PICK, SWING
 from dynamics.systems.scara import DROP, HEIGHT, PAYLOAD_SIDE
 from dynamics.tracing import Array
-from pages.kit.drawing import Arrow, Line, Shape, Trail, View, circle, floor_grid, through
+from pages.kit.drawing import Arrow, Line, Shape, Solid, Trail, View, circle, corner_axes, floor_grid, through
 
 _UP = np.array([0.0, 0.0, 1.0])
-_SQUARE = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]) / 2
 _ERROR_ARROW = 0.15  # m, for the largest error of the run or the budget
-
-
-def _cube(side: float) -> Array:
-    """One stroke over all twelve edges."""
-    low, high = (np.c_[_SQUARE, np.full(5, z)] for z in (-0.5, 0.5))
-    return side * np.array([*low, high[0], *[p for k in (1, 2, 3) for p in (high[k], low[k], high[k])], high[4]])
 
 
 def view(model: Model, q: Array, offset: float, miss: Array, budget: float) -> tuple[View, float]:
@@ -30,13 +23,16 @@ def view(model: Model, q: Array, offset: float, miss: Array, budget: float) -> t
     ends = frames(model, np.array([PICK, PICK + SWING])[:, : model.nq])["origin"][:, 3]
     shapes: list[Shape] = [floor_grid(0.6, 0.15, table), Line(circle(0.09, (0, 0, table)), 1, fill=True, colour="grey")]
     shapes += [Line(circle(0.08, (x, y, table)), 1, fill=True, colour="green", opacity=0.4) for x, y, _ in ends]
+    load = [(offset - PAYLOAD_SIDE / 2, 0, 0), (offset + PAYLOAD_SIDE / 2, 0, 0)]
     shapes += [
-        Line(through(table * _UP, shoulder[0]), width=22, colour="grey"),
         Trail(gripper, 0.5, colour="sky"),
-        Line(through(shoulder, elbow), width=16, markers=20, colour="blue"),
-        Line(through(elbow + 0.04 * _UP, wrist + 0.04 * _UP), width=14, markers=18, colour="sky"),
-        Line(through(gripper, gripper + (DROP + 0.1) * _UP), width=5),
-        Line(_cube(PAYLOAD_SIDE) + np.array([offset, 0, 0]), 2, R=found["R"][:, 3], origin=gripper, colour="olive"),
+        Solid(through(table * _UP, shoulder[0] - 0.025 * _UP), 0.05, 12, colour="grey"),
+        Solid(through(shoulder, elbow), (0.04, 0.022), 4, colour="blue"),
+        Solid(through(elbow + 0.045 * _UP, wrist + 0.045 * _UP), (0.032, 0.02), 4, colour="sky"),
+        Solid(through(gripper, gripper + (DROP + 0.1) * _UP), 0.01, 6, colour="grey"),
+        Solid(load, PAYLOAD_SIDE / 2, 4, R=found["R"][:, 3], origin=gripper, colour="olive"),
+        Solid(through(elbow - 0.03 * _UP, elbow + 0.085 * _UP), 0.044, 10, colour="blue"),
         Arrow(gripper, zoom * miss, 4, colour="red", name="error"),
+        *corner_axes(),
     ]
-    return View(shapes, (0.48, 0.36), (0.25, -0.1, 0.2), camera=(22, 26)), zoom
+    return View(shapes, (0.48, 0.36), (0.25, -0.1, 0.2), camera=(22, 26), ground=table), zoom

@@ -39,7 +39,7 @@ def _under(*laws: str) -> dict[str, tuple[str, ...]]:
     return {"motion": PATHS, "control": laws}
 
 
-_REST: tuple[Control, ...] = (
+SLIDERS: tuple[Control, ...] = (
     Slider("speed", 0.25, 8, 3, 0.05, "rad/s", when=_MOVE, limits=(0.05, 25)),
     Slider("lap_speed", 1, 10, 4, 0.1, "rad/s", when=_CIRCLE, limits=(0.1, 25)),
     Slider("tau1", -25, 25, 6, 0.1, "N·m", when=_MANUAL, limits=_TORQUE),
@@ -67,7 +67,7 @@ _REST: tuple[Control, ...] = (
     Slider("com2", 0, 100, 45, 1, "%", limits=(0, 100)),
     Slider("I1", 0.01, 0.5, 0.05, 0.005, "kg·m²", limits=_INERTIA),
     Slider("I2", 0.01, 0.5, 0.025, 0.005, "kg·m²", limits=_INERTIA),
-    Slider("force", 0, 50, 0, 0.5, "N", limits=(0, 10_000)),
+    Slider("force", 0, 50, 0, 0.5, "N", comes_forward=True, limits=(0, 10_000)),
     Slider("force_angle", -180, 180, 120, 1, "°", limits=_TURN),
     Slider("viscous", 0, 2, 0, 0.02, "N·m·s", limits=(0, 100)),
     Slider("dry", 0, 2, 0, 0.02, "N·m", limits=(0, 100)),
@@ -86,14 +86,14 @@ _REST: tuple[Control, ...] = (
     Slider("gear", 1, 160, 100, 1, when=_GEARED, limits=(1, 1000)),
     Slider("rotor", 10, 2000, 500, 10, "g·cm²", when=_GEARED, limits=(0, 1_000_000)),
     Toggle("ellipse"),
-    Slider("ne_step", 0, LAST_NE_STEP, 0, 1, whole=True),
+    Slider("ne_step", 0, LAST_NE_STEP, 0, 1, whole=True, comes_forward=True),
 )
 
 _IN_FRONT = {
-    "move": ("speed", "ne_step", "payload", "force", "l2", "m2"),
-    "circle": ("lap_speed", "ne_step", "payload", "force", "l2", "m2"),
-    "hold": ("q1", "q2", "ne_step", "payload", "force", "l2"),
-    "manual": ("tau1", "tau2", "ne_step", "payload", "force", "l2"),
+    "move": ("speed", "payload", "m2", "l1", "l2"),
+    "circle": ("lap_speed", "payload", "m2", "l1", "l2"),
+    "hold": ("q1", "q2", "payload", "force", "l2"),
+    "manual": ("tau1", "tau2", "payload", "force", "l2"),
     "state": ("q1", "q2", "qd1", "qd2", "qdd1", "qdd2"),
 }
 _TUNING = {
@@ -116,4 +116,4 @@ def law_of(v: Values) -> str:
 def more_controls(v: Values) -> list[Control]:
     law = law_of(v)
     main = (*_TUNING[law], "speed", "lap_speed") if law in LAWS else _IN_FRONT[v.motion]
-    return [replace(control, main=control.name in main) for control in _REST]
+    return [replace(control, main=control.name in main) for control in SLIDERS]

@@ -6,12 +6,13 @@ from numpy.typing import ArrayLike
 from dynamics.tracing import as_array
 from pages.kit.controls import Values
 from pages.kit.depending import branches, first_that_holds, when
-from pages.kit.drawing import Facts, Readout, Run, View
+from pages.kit.drawing import Facts, Readout, Run
 from pages.kit.for_scenes.arm import reach_for
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.controls import CHOICES, LAST_NE_STEP, LAWS, law_of, more_controls
 from pages.lessons.two_link_arm.facts import facts_of
+from pages.lessons.two_link_arm.live import LiveArm
 from pages.lessons.two_link_arm.model import (
     SHORTEST_MOVE,
     TOP_SPEED,
@@ -24,7 +25,7 @@ from pages.lessons.two_link_arm.model import (
 )
 from pages.lessons.two_link_arm.plots import TERMS, equation_of, plots_of, tables_of
 from pages.lessons.two_link_arm.stepper import step_notes, step_of
-from pages.lessons.two_link_arm.view import arm_shapes, plane_title
+from pages.lessons.two_link_arm.view import arm_view
 
 _UNSTABLE = 0.05  # 1/s: slower growth would not show in a run
 _VISIBLE = 10.0  # mm
@@ -80,7 +81,7 @@ def run(v: Values, text: Text) -> Run:
     frozen = v.motion == "state"
     whole_arm = v.ne_step == 0
     digits = _HAND_DIGITS if frozen else 4
-    views = when(whole_arm, View(arm_shapes(v, trial), 1.04 * (v.l1 + v.l2), title=plane_title(v, text)))
+    views = when(whole_arm, arm_view(v, trial, text))
     readouts = when(whole_arm, *[Readout(f"tau{i + 1}", trial.terms["total"][:, i], "N·m", digits) for i in (0, 1)])
     equations = []
     notes = []
@@ -117,4 +118,4 @@ def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
     return {shoulder: q1, elbow: q2}
 
 
-SCENE = Scene("two_link_arm", CHOICES, run, pose, more_controls, traced_for=("motion", "control"))
+SCENE = Scene("two_link_arm", CHOICES, run, pose, more_controls, traced_for=("motion", "control"), live=LiveArm())

@@ -7,8 +7,9 @@ from dynamics.analysis.task_space import Pose, inertia_ellipse, pose_of
 from dynamics.tracing import Array, as_array
 from pages.kit.controls import Values
 from pages.kit.depending import either, when
-from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, circle, through
+from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, circle, through
 from pages.kit.for_scenes.arm import SHOULDER, links, workspace_edge
+from pages.kit.for_scenes.framing import box_around
 from pages.kit.for_scenes.plane import heading
 from pages.kit.panels import arrow_scale
 from pages.kit.text import Text
@@ -54,7 +55,7 @@ def _target(v: Values, trial: Trial) -> list[Shape]:
     return shapes
 
 
-def _loads(v: Values, trial: Trial) -> list[Shape]:
+def loads(v: Values, trial: Trial) -> list[Shape]:
     reach = v.l1 + v.l2
     pose = trial.pose
     masses = as_array([body.inertia.mass for body in trial.arm.bodies])
@@ -78,7 +79,14 @@ def arm_shapes(v: Values, trial: Trial) -> list[Shape]:
     ellipse = inertia_ellipse(trial.terms["M"], pose.J)
     ellipse = ellipse * (0.25 * reach / np.linalg.norm(ellipse, axis=(1, 2)).max())
     outline = Line(circle(1.0), 2, R=ellipse, origin=pose.tip, colour="inertial", name="inertia_ellipse")
-    return [*shapes, *links(pose), *_loads(v, trial), *when(v.ellipse, outline), tip_dot(v, pose)]
+    return [*shapes, *links(pose), *loads(v, trial), *when(v.ellipse, outline), tip_dot(v, pose)]
+
+
+def arm_view(v: Values, trial: Trial, text: Text) -> View:
+    """Framed on what the arm sweeps, so that it fills the view."""
+    pose, desired = trial.pose, trial.desired
+    box = box_around(0.2 * (v.l1 + v.l2), SHOULDER, pose.elbow, pose.tip, desired.elbow, desired.tip)
+    return box.view(arm_shapes(v, trial), title=plane_title(v, text))
 
 
 def plane_title(v: Values, text: Text) -> str:

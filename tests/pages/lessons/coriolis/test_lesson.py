@@ -246,3 +246,10 @@ def test_the_derived_formulas_are_the_engines():
         engine = A.T @ dyn.inverse_dynamics(model, *(state @ A.T))
         first = name == "turntable"  # the table's own inertia is left out of its derivation
         assert_close(by_hand[first:], engine[first:])
+
+
+SOLUTIONS = {
+    "straighten": 'run(12, (t) => ({ held: "elbow", pointer: [0.5 * Math.cos(3 * t), 0.5 * Math.sin(3 * t), 0] }));',
+    "ring": 'await set({ aim: 137, throw: 2.3 }); run(0.01, { pressed: "throw" }); run(2);',
+    "boomerang": 'await set({ aim: 148, throw: 1.2 }); run(0.01, { pressed: "throw" }); run(5);',
+}

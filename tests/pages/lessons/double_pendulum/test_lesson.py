@@ -254,3 +254,10 @@ def test_every_experiment_copes_with_a_pendulum_at_rest():
     app = assert_experiments_run("double_pendulum", {"theta1": 0, "theta2": 0, "m2": 0.1, "L1": 2, "g": 0.5})
     next(button for button in app.button if "2000" in button.label).click().run()
     assert any("no sign of chaos" in markdown.value for markdown in app.markdown)
+
+
+SOLUTIONS = {
+    "slow": "await set({ theta2: 14 }); run(5);",
+    "fast": "await set({ theta1: 7, theta2: -10 }); run(5);",
+    "flip": 'await set({ m1: 5, m2: 0.2, L2: 0.6 }); run(1.5, { held: "upper", pointer: [1, -0.25, 0] }); run(10);',
+}

@@ -98,7 +98,7 @@ def check_picture(v, run):
     subject = chosen(v)
     move = study(v).move if v.view == "fit" else subject.move(v.move).scaled(0.8)
     q, qd, qdd = move.sample(run.t)
-    sticks = run.views[0].shapes[-1].points
+    sticks = [shape for shape in run.views[0].shapes if hasattr(shape, "points")][-1].points
     assert_close(sticks[:, 1:-1], frames(subject.model, q)["origin"][..., : sticks.shape[-1]])
     if v.robot == "two_link":
         angles = np.cumsum(q, axis=1)

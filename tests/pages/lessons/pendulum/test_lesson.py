@@ -302,3 +302,14 @@ def test_the_script_needs_only_numpy_and_uses_the_chosen_method(method):
 @pytest.mark.parametrize("values", [{"theta0": 0, "L": 0.1, "g": 25}, {"theta0": 180, "omega0": 10, "L": 3, "g": 0.5}])
 def test_every_experiment_copes_with_an_extreme_pendulum(values):
     assert_experiments_run("pendulum", values)
+
+
+SOLUTIONS = {
+    "seconds": "await set({ L: 0.86 }); run(8);",
+    "top": """
+        const onArc = (angle) => ({ held: "bob", pointer: [Math.sin(angle), -Math.cos(angle), 0] });
+        run(1.5, onArc(-1.3));
+        run(0.3, (t) => onArc(-1.3 + 6.7 * t));
+        run(3);""",
+    "settle": 'await set({ c: 6.2 }); run(1, { held: "bob", pointer: [0.87, -0.5, 0] }); run(3);',
+}

@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from dynamics.flight.shortcuts import fly_shortcut
 from dynamics.systems.quadrotor import VEHICLES
-from pages.kit.drawing import Arrow, Dot, Line
+from pages.kit.drawing import Arrow, Dot, Line, Solid
 from pages.lessons.quadrotor.model import flown_with
 from tests.pages.picture_support import (
     assert_curves,
@@ -156,12 +156,15 @@ def _check_aircraft(v, run, f):
     for part in parts:
         assert_same(part.origin, at)
         assert_same(part.R, np.diag(FLIP) @ f.turn.as_matrix())
-        if part.run > 3:  # the discs: only the front pair is red
+        if part.fill:  # the discs: only the front pair is red
             assert (np.sign(np.asarray(part.points)[:, 0]) == (1 if part.colour == "red" else -1)).all()
+    blades = [blade for blade in shapes(run, Solid, name="") if blade.spin]
+    assert_same([np.mean(blade.points, axis=0)[:2] / size for blade in blades], CORNERS[:, :2])
+    assert_same([np.sign(blade.spin) for blade in blades], CLOCKWISE)
     heads = np.vstack([part.points for part in parts[-2:]]).reshape(4, 3, 3) / size
     for i, corner in enumerate(CORNERS):
         (number,) = shapes(run, Dot, text=str(i + 1))
-        assert_same(in_body(number.at)[:, :2], corner[:2])
+        assert_same(in_body(number.at)[:, :2], 1.72 * corner[:2])
         barb, tip, other_barb = min(heads, key=lambda head: np.linalg.norm(head[1] - corner))
         assert np.sign(np.cross(tip - corner, 2 * tip - barb - other_barb)[2]) == CLOCKWISE[i]
     if v.payload:

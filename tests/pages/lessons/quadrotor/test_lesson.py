@@ -174,3 +174,13 @@ def test_trim_is_given_with_its_units():
     assert drag.numbers.endswith(r"D = 3.136\ \mathrm{N}")
     assert pitch.numbers == r"\theta = -0.1537\ \mathrm{rad} = -8.804^\circ"
     assert thrust.numbers == r"T = 20.49\ \mathrm{N}"
+
+
+TO_THE_MARK = """
+    const toward = (way, goal) => Math.tanh(0.3 * (goal - read("position", way)) - DAMPING * read("velocity", way));
+    run(15, () => ({ sticks: [toward("north", 5), toward("east", 2), 0, 0] }));"""
+SOLUTIONS = {
+    "mark": TO_THE_MARK.replace("DAMPING", "0.1"),
+    "tilt": TO_THE_MARK.replace("DAMPING", "0.6"),
+    "land": "run(2); run(7, { sticks: [0, 0, -0.15, 0] }); run(2);",
+}

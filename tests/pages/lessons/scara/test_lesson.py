@@ -123,7 +123,7 @@ def gripper(q):
 
 def check_picture(v, run):
     q = np.column_stack([column for name, column in run.columns.items() if name.startswith("q")])
-    upper_arm, forearm = (shape.points for shape in run.views[0].shapes[-5:-3])
+    upper_arm, forearm = [shape.points for shape in run.views[0].shapes if getattr(shape, "sides", 0) == 4][:2]
     assert_close(upper_arm[:, 1], np.c_[L1 * np.cos(q[:, 0]), L1 * np.sin(q[:, 0]), 0 * run.t + HEIGHT])
     assert_close(forearm[:, 1, :2], gripper(q)[:, :2])
     if v.study == "model":

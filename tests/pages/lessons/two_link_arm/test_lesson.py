@@ -250,3 +250,10 @@ def test_the_full_impedance_law_gives_the_chosen_impedance_and_needs_no_force_at
     assert_close(M_d @ (xdd_d - xdd) + spring, -F)
     own = np.linalg.inv(J @ np.linalg.solve(M, J.T))
     assert_close(law(own), J.T @ spring + M @ np.linalg.solve(J, xdd_d - drift) + bias)
+
+
+SOLUTIONS = {
+    "float": 'await set({ control: "float" }); run(3, { held: "tip", pointer: [0.3, 0.6, 0] }); run(3);',
+    "load": 'await set({ control: "pid", kp: 1000, kd: 80 }); run(10);',
+    "spring": 'await set({ stiffness: 100 }); run(6, { held: "tip", pointer: [0.55, 0.1, 0] });',
+}

@@ -1,0 +1,117 @@
+"""A scene that runs without end, one sample at a time, under the visitor's hand.
+
+Its state is a dict of numbers and arrays. At each sample it may `jump`, as when a puck is thrown; the energy that this
+or a slider has changed is booked; and it is advanced. The browser runs these same steps, traced.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from dynamics.hands_on import books
+from dynamics.tracing import Array, as_array, indices, steady, where
+from pages.kit.controls import Control, Values
+from pages.kit.drawing import Run
+from pages.kit.text import Text
+
+RATE = 60  # samples a second
+STEP = 1 / RATE
+
+State: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Hand:
+    """What the visitor does during one sample."""
+
+    held: Any = ""  # a handle
+    pressed: Any = ""  # a button
+    edited: Any = False  # whether a control has just changed
+    pointer: Array = field(default_factory=lambda: np.zeros(3))  # in the held handle's view
+    sticks: Array = field(default_factory=lambda: np.zeros(4))  # the left one's up and right, then the right one's
+
+    def holds(self, *handles: str) -> float:
+        """1 while it holds one of these, and else 0."""
+        return sum((where(self.held == handle, 1.0, 0.0) for handle in handles), 0.0)
+
+    def within(self, radius: float) -> tuple[float, ...]:
+        """The pointer, brought to within this distance of the origin, so that no pull is boundless."""
+        distance = np.maximum(np.linalg.norm(self.pointer), radius)
+        return tuple(as_array(self.pointer * (radius / distance)).tolist())
+
+
+@dataclass(frozen=True)
+class Button:
+    """Its label is `buttons.<name>`."""
+
+    name: str
+    key: str
+    when: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # shown in these variants
+
+
+class Live:
+    """A lesson subclasses it. The state must have `work` and `losses`; the books add `t`, `idle` and their own."""
+
+    controls: Sequence[Control] = ()
+    traced_for: tuple[str, ...] = ()  # as for a `Scene`. The state goes on from one variant to another,
+    restarts: tuple[str, ...] = ()  # unless one of these controls has changed
+    handles: tuple[str, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    sticks: tuple[str, ...] = ()  # none, or the keys of two captions
+
+    def more_controls(self, v: Values) -> Sequence[Control]:
+        return ()
+
+    def start(self, v: Values) -> State:
+        raise NotImplementedError
+
+    def energies(self, v: Values, s: State) -> tuple[float, float]:
+        """T and V."""
+        raise NotImplementedError
+
+    def jump(self, v: Values, hand: Hand, s: State) -> State:
+        """The parts of the state that change at once."""
+        return {}
+
+    def advance(self, v: Values, hand: Hand, s: State) -> State:
+        """The parts that have changed one `STEP` later."""
+        raise NotImplementedError
+
+    def picture(self, v: Values, text: Text, hand: Hand, s: State) -> Run:
+        """A run of one sample. The stage keeps the history of whatever in it is made from `row`s."""
+        raise NotImplementedError
+
+    def goals(self, v: Values, hand: Hand, s: State) -> dict[str, Any]:
+        """For each of the text file's `[[challenges]]`, whether its condition holds."""
+        return {}
+
+    def poses(self, v: Values, hand: Hand, s: State) -> dict[str, dict[str, float]]:
+        """For each handle or button that moves sliders, their new values."""
+        return {}
+
+
+def row(value: Any) -> Array:
+    """A value as the one sample of a picture."""
+    return steady(value, indices(1))
+
+
+def begin(live: Live, v: Values) -> State:
+    s = live.start(v)
+    return {"t": 0.0, "idle": 0.0, **s, **books.opened(*live.energies(v, s))}
+
+
+def adjust(live: Live, v: Values, s: State) -> State:
+    """The state under values that may have changed."""
+    return s | books.changed(s, *live.energies(v, s))
+
+
+def step(live: Live, v: Values, hand: Hand, s: State) -> State:
+    """`idle` is the time since the visitor last did anything."""
+    pressed = sum(where(hand.pressed == button.name, 1.0, 0.0) for button in live.buttons)
+    touched = hand.holds(*live.handles) + pressed + where(hand.edited, 1.0, 0.0) + np.abs(hand.sticks).sum()
+    s = s | {"idle": where(touched > 0, 0.0, s["idle"] + STEP)}
+    s = adjust(live, v, s | live.jump(v, hand, s))
+    s = s | live.advance(v, hand, s) | {"t": s["t"] + STEP}
+    return s | books.checked(s, *live.energies(v, s))
