@@ -51,7 +51,7 @@ def on_the_server(page: Page) -> str:
 def main() -> None:
     with sync_playwright() as playwright, serving() as (url, _):
         browser = launch(playwright)
-        time.sleep(5)  # the server traces the core pages as it starts
+        time.sleep(12)  # the server traces the core pages as it starts
         for name in os.environ.get("PAGES", "").split() or scene_names():
             page = playing(browser, f"{url}/{name}")
             script_idle(page)

@@ -86,7 +86,7 @@ def main() -> None:
     chosen = os.environ.get("PAGES", "").split() or [*scene_names(), *HEAVY]
     with sync_playwright() as playwright, serving() as (url, server), serving("benchmarks/plain_page.py") as (peer, _):
         browser = launch(playwright)
-        time.sleep(5)  # the server traces the core pages as it starts
+        time.sleep(12)  # the server traces the core pages as it starts
         print(f"{'page':36} opens, again   playback   drag        input to picture   plain Streamlit")
         for name in chosen:
             page = opened(browser, f"{url}/{name}")

@@ -22,7 +22,9 @@ import only each other and `tracing`. Then take any one subject. Its package say
     flight_logs     a real flight beside its model
     identification  base parameters from torques
     swings          a pendulum from a recording
-    io, tracing     no physics: reading files, and running fast
+    described       a mechanism of your own, and its equations in symbols
+    workbench       kinematics, your own controller, linear models and animation
+    io, formulas, tracing    no physics: reading files and typed formulas, and running fast
 
 Conventions:
 
@@ -33,7 +35,8 @@ Conventions:
 - Spatial vectors put the angular part first. Inertia entries are tensor entries: Ixy = −∫ x y dm.
 """
 
-from dynamics._api import coriolis_matrix, forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix, simulate
+from dynamics._api import coriolis_matrix, forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix
+from dynamics.described.links import from_dh, link, mechanism
 from dynamics.errors import InputError
 from dynamics.flight_logs.reader import read_flight_log
 from dynamics.identification.arm_fit import identify
@@ -43,20 +46,33 @@ from dynamics.swings.pendulum_fit import fit_pendulum
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.double_pendulum import double_pendulum
 from dynamics.systems.pendulum import pendulum
+from dynamics.workbench.animation import animate
+from dynamics.workbench.driving import linearize, simulate
+from dynamics.workbench.geometry import equations_of_motion, forward_kinematics, jacobian
+from dynamics.workbench.vehicle import quadrotor
 
 __all__ = [
     "InputError",
+    "animate",
     "base_parameters",
     "coriolis_matrix",
     "double_pendulum",
+    "equations_of_motion",
     "fit_pendulum",
     "forward_dynamics",
+    "forward_kinematics",
+    "from_dh",
     "gravity_torque",
     "identify",
     "inverse_dynamics",
+    "jacobian",
+    "linearize",
+    "link",
     "load_urdf",
     "mass_matrix",
+    "mechanism",
     "pendulum",
+    "quadrotor",
     "read_flight_log",
     "simulate",
     "two_link_arm",

@@ -5,17 +5,13 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dynamics import equations, simulation
+from dynamics import equations
 from dynamics.coriolis import coriolis
 from dynamics.crba import crba
-from dynamics.errors import InputError, finite_array, positive
+from dynamics.errors import InputError, finite_array
 from dynamics.model import Model, check_model
 from dynamics.tracing import Array, Expr, numeric
 
-MAX_DURATION = 3600.0  # s
-_SAMPLE_RATE = 50.0
-_WORK_LIMIT = 2e10
-_SUSPICIOUS = 1e9  # an acceleration this large is worth a look at M
 _FLOATING = ": a floating joint has seven positions and six velocities, and model.neutral() is a valid q"
 
 
@@ -51,18 +47,19 @@ def _check_quaternions(model: Model, name: str, q: Array) -> None:
 
 def _evaluate(function: Callable[..., Expr], model: Model, **states: ArrayLike) -> Array:
     arrays = checked_states(model, **states)
+    if function is equations.forward_dynamics:
+        _check_masses(model, arrays[0])
     result = numeric(function, model)(*arrays)
-    if not np.abs(result).max(initial=0) < _SUSPICIOUS:
-        if function is equations.forward_dynamics:
-            _check_masses(model, arrays[0])
-        if not np.isfinite(result).all():
-            raise InputError("the result is not finite: the numbers are too large or too small", code="singular")
+    if not np.isfinite(result).all():
+        raise InputError("the result is not finite: the numbers are too large or too small", code="singular")
     return result
 
 
 def _check_masses(model: Model, q: Array) -> None:
     """Refuse a singular M. Rounding often hides its zero, and the accelerations then come out huge but finite."""
     M = mass_matrix(model, np.atleast_2d(q))
+    if not M.size:
+        return
     alone = np.abs(M.diagonal(axis1=1, axis2=2))
     sizes = {body.joint_name or body.name: body.joint.nv for body in model.bodies}
     names = [name for name in model.joint_names for _ in range(sizes.get(name, 1))]
@@ -125,22 +122,3 @@ def inverse_dynamics(model: Model, q: ArrayLike, qd: ArrayLike, qdd: ArrayLike) 
 def forward_dynamics(model: Model, q: ArrayLike, qd: ArrayLike, tau: ArrayLike) -> Array:
     """The accelerations that these torques produce, with the model's dampers, friction and springs."""
     return _evaluate(equations.forward_dynamics, model, q=q, qd=qd, tau=tau)
-
-
-def simulate(model: Model, q0: ArrayLike, qd0: ArrayLike, duration: float) -> simulation.Motion:
-    """Release the mechanism. The result has `t`, `q`, `qd` and `energy`, with a row about every 20 ms.
-
-    >>> import dynamics as dyn
-    >>> run = dyn.simulate(dyn.pendulum(), [np.radians(30)], [0], 1.0)
-    >>> round(float(np.degrees(run.q[-1, 0])), 4)
-    -29.941
-    """
-    q, qd = checked_states(model, q0=q0, qd0=qd0)
-    if q.ndim > 1 or qd.ndim > 1:
-        raise InputError("q0 and qd0 must each be one state, not rows of states", code="one_state")
-    duration = positive("duration", duration)
-    if not 1e-9 <= duration <= MAX_DURATION:
-        raise InputError(f"duration must be from 1e-9 to {MAX_DURATION:g} s", code="bad_duration", limit=MAX_DURATION)
-    uneven_push = np.sqrt(2 + np.arange(model.nv))
-    forward_dynamics(model, q, qd, uneven_push)  # refuses a singular M
-    return simulation.simulate(model, q, qd, duration, rate=_SAMPLE_RATE, work_limit=_WORK_LIMIT)

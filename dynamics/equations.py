@@ -69,3 +69,9 @@ def torque_terms(model: Model, q: Expr, v: Expr, a: Expr) -> dict[str, Expr]:
     }
     total = sum(terms.values(), ca.SX(model.nv, 1))
     return {**terms, "total": total, "M": matrix(M)}
+
+
+def linear_model(model: Model, q: Expr, v: Expr, tau: Expr) -> dict[str, Expr]:
+    """A and B of δẋ = A δx + B δτ near a state x = (q, v), for joints whose velocities are their positions' rates."""
+    x_rate = ca.vertcat(v, forward_dynamics(model, q, v, tau))
+    return {"A": matrix(ca.jacobian(x_rate, ca.vertcat(q, v))), "B": matrix(ca.jacobian(x_rate, tau))}

@@ -51,6 +51,13 @@ def finite(name: str, value: float) -> float:
     return array.item()
 
 
+def three_numbers(name: str, value: ArrayLike) -> NDArray[np.float64]:
+    array = finite_array(name, value)
+    if array.shape != (3,):
+        raise InputError(f"{name} must be three numbers", code="not_three", name=name)
+    return array
+
+
 def positive(name: str, value: float) -> float:
     number = finite(name, value)
     message = f"{name} must be positive, not {number:g}"

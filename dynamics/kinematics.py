@@ -63,6 +63,13 @@ def point_jacobian(model: Model, body: int, point: Expr, q: Expr) -> Expr:
     return ca.jacobian(point_velocity(model, body, point, q, v), v)
 
 
+def geometric_jacobian(model: Model, body: int, point: Expr, q: Expr) -> Expr:
+    """The 6×n matrix that gives the point's velocity, and under it the body's angular velocity, in world axes."""
+    v = ca.SX.sym("v", model.nv)
+    w_W = poses(model, q)[body].R @ velocities(model, q, v)[body][:3]
+    return ca.vertcat(point_jacobian(model, body, point, q), ca.jacobian(w_W, v))
+
+
 def _frames(model: Model, q: Expr) -> dict[str, Expr]:
     X_WB = poses(model, q)
     centres = [X.point(body.inertia.com) for X, body in zip(X_WB, model.bodies, strict=True)]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import casadi as ca
 import numpy as np
@@ -12,7 +12,7 @@ from dynamics.inertia import Inertia
 from dynamics.joints import Joint
 from dynamics.spatial import Pose
 from dynamics.symbols import Parameter
-from dynamics.tracing import CONSTANT, Array, Expr
+from dynamics.tracing import ASIDE, CONSTANT, Array, Expr
 
 WORLD = -1
 
@@ -75,6 +75,15 @@ class Element:
         return ca.SX(0)
 
 
+class Frame(NamedTuple):
+    """A named frame that is fixed in a body, or in the world, with axes R and origin p."""
+
+    name: str
+    body: int
+    R: Array
+    p: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """Bodies come after their parents. Algorithms take and return the model's coordinates, coupled or not."""
@@ -83,12 +92,26 @@ class Model:
     gravity: Parameter = (0.0, 0.0, -9.81)
     elements: tuple[Element, ...] = ()
     coupling: Coupling | None = field(default=None, metadata=CONSTANT)
+    frames: tuple[Frame, ...] = field(default=(), metadata=ASIDE)  # of the links, where those are not just the bodies
+    description: Any = field(default=None, metadata=ASIDE)  # what it was built from, if that has names for numbers
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "gravity", finite_array("gravity", self.gravity))
         for i, body in enumerate(self.bodies):
             if not WORLD <= body.parent < i:
                 raise InputError(f"body {body.name} must come after its parent", code="bad_parent", name=body.name)
+
+    def __repr__(self) -> str:
+        lines = [
+            f"A mechanism with {self.nv} degree{'s' * (self.nv != 1)} of freedom, under gravity {_short(self.gravity)}"
+        ]
+        for body in self.bodies:
+            joint = type(body.joint).__name__.lower()
+            axis = f" {_short(body.joint.axis)}" if hasattr(body.joint, "axis") else ""
+            parent = "the world" if body.parent == WORLD else self.bodies[body.parent].name
+            inertia = f"{_short(body.inertia.mass)} kg at {_short(body.inertia.com)}"
+            lines.append(f"  {body.name}: {joint}{axis} at {_short(body.origin)} on {parent}; {inertia}")
+        return "\n".join(lines)
 
     @property
     def nv(self) -> int:
@@ -129,6 +152,12 @@ class Model:
         """The generalised force that does the same work as these joint torques."""
         joints = ca.vertcat(ca.SX(0, 1), *torques)
         return self.coupling.A.T @ joints if self.coupling else joints
+
+
+def _short(value: Any) -> str:
+    if np.ndim(value):
+        return "(" + ", ".join(map(_short, value)) + ")"
+    return f"{value + 0.0:.4g}"
 
 
 def check_model(model: object) -> None:

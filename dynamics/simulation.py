@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import casadi as ca
+import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.energy import Balance, kinetic_energy, potential_energy
@@ -62,6 +63,14 @@ class Motion:
     qdd: Array
     tau: Array
     balance: Balance
+
+    def __repr__(self) -> str:
+        with np.printoptions(precision=4, suppress=True):
+            return (
+                f"A run of {self.t[-1]:g} s in {len(self.t)} samples, with t, q, qd, qdd, tau and energy\n"
+                f"  q goes from {self.q[0]} to {self.q[-1]}\n"
+                f"  the energy goes from {self.energy[0]:.6g} J to {self.energy[-1]:.6g} J"
+            )
 
     @property
     def energy(self) -> Array:

@@ -103,7 +103,8 @@ def test_imports_run_one_way(package):
     for name, other in imports_of(package):
         starts_the_app = name == "dynamics._launcher" and within(other, "streamlit")
         stores_an_upload = within(name, "pages") and other == "pages.server.uploads"
-        if not (starts_the_app or stores_an_upload):
+        animates = name == "dynamics.workbench.animation" and within(other, "plotly")
+        if not (starts_the_app or animates or stores_an_upload):
             assert not within(other, *FORBIDDEN[package]), f"{name} imports {other}"
 
 

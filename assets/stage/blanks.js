@@ -9,7 +9,7 @@ import { phrase } from "./phrases.js";
 /** @param {any} node @param {Source} source @returns {any} */
 export function fillIn(node, source) {
   if (node === null || typeof node !== "object") return node;
-  if (Array.isArray(node)) return fillInList(node, source);
+  if (Array.isArray(node)) return present(node, source).map((item) => fillIn(item, source));
   if (node.array) return source.array(node);
   if (node.constant) return (node.numbers ??= { data: new Float32Array(node.constant), shape: node.shape });
   if (node.number) return source.number(node.number);
@@ -21,20 +21,20 @@ export function fillIn(node, source) {
   return filled;
 }
 
-/** @param {any[]} nodes @param {Source} source */
-function fillInList(nodes, source) {
-  const filled = [];
+/** The items of a list whose conditions hold, still to be filled in. @param {any[]} nodes @param {Source} source */
+export function present(nodes, source) {
+  const found = [];
   for (let node of nodes) {
     while (node?.if && source.number(node.if)) node = node.item;
-    if (!node?.if) filled.push(fillIn(node, source));
+    if (!node?.if) found.push(node);
   }
-  return filled;
+  return found;
 }
 
 /** The first of these checks that fails, in words. Later ones rely on the earlier. @param {object[]} checks @param {Source} source */
 export function firstRefusal(checks, source) {
   for (const check of checks) {
-    const [refusal] = fillInList([check], source);
+    const [refusal] = fillIn([check], source);
     if (refusal) return /** @type {string} */ (refusal);
   }
   return "";

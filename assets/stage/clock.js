@@ -34,7 +34,18 @@ export class Clock {
     this.display = el("span", { class: "time" });
     const back = iconButton("back", words.step_back, () => this.step(-1));
     const forward = iconButton("forward", words.step_forward, () => this.step(1));
-    this.element = el("div", { class: "transport" }, this.toggle, back, forward, this.speed, this.scrub, this.display);
+    this.past = el("span", { class: "past", hidden: true }, words.replaying);
+    this.element = el(
+      "div",
+      { class: "transport" },
+      this.past,
+      this.toggle,
+      back,
+      forward,
+      this.speed,
+      this.scrub,
+      this.display,
+    );
   }
 
   get duration() {
@@ -89,6 +100,8 @@ export class Clock {
   show() {
     this.#fitScrub();
     this.scrub.valueAsNumber = this.t;
+    const present = !this.reach || this.t > this.duration - 0.1;
+    if (this.past.hidden !== present) this.past.hidden = present;
     setText(this.display, `${this.t.toFixed(this.duration < 2 && !this.reach ? 3 : 2)} s`);
   }
 }

@@ -1,6 +1,7 @@
 // The sliders, choices and switches, built from the server's declarations.
-/** @import {Control, Values, Words} from "./types.js" */
+/** @import {Control, GridControl, Values, Words} from "./types.js" */
 import { changeDetector, el, rich } from "./dom.js";
+import { Grid } from "./grid.js";
 import { phrase } from "./phrases.js";
 
 /** @typedef {{element: HTMLElement, show: (value: string | number | boolean) => void, control: Control}} Widget */
@@ -26,6 +27,7 @@ export class Controls {
     this.main = el("div", { class: "control-list" });
     this.rest = el("div", { class: "control-list" });
     this.more = el("details", { hidden: true }, el("summary", {}, words.more), this.rest);
+    this.wide = el("div", { class: "wide" });
     this.element = el("div", { class: "controls" }, this.main, this.more);
   }
 
@@ -39,9 +41,12 @@ export class Controls {
       this.#widgets.set(key, old.get(key) ?? this[control.kind](control));
     }
     for (const [key, widget] of old) if (!this.#widgets.has(key)) widget.element.remove();
-    for (const list of [this.main, this.rest]) {
-      const isMain = (/** @type {Control} */ { main, name }) => main || this.#forward.includes(name);
-      const mine = [...this.#widgets.values()].filter(({ control }) => isMain(control) === (list === this.main));
+    const placeOf = (/** @type {Control} */ { kind, main, name }) => {
+      if (kind === "grid") return this.wide;
+      return main || this.#forward.includes(name) ? this.main : this.rest;
+    };
+    for (const list of [this.wide, this.main, this.rest]) {
+      const mine = [...this.#widgets.values()].filter(({ control }) => placeOf(control) === list);
       mine.forEach(({ element }, i) => list.children[i] === element || list.insertBefore(element, list.children[i]));
     }
     this.more.hidden = !this.rest.children.length;
@@ -127,6 +132,12 @@ export class Controls {
     select.onchange = () => this.edit(control.name, select.value, false);
     const element = el("label", { class: "choice" }, rich(control.label), select);
     return { element, control, show: (value) => select.value === value || (select.value = String(value)) };
+  }
+
+  /** @param {Control} control @returns {Widget} */
+  grid(control) {
+    const grid = new Grid(/** @type {GridControl} */ (control), (text) => this.edit(control.name, text, false));
+    return { element: grid.element, control, show: (value) => grid.show(String(value)) };
   }
 
   /** @param {Control} control @returns {Widget} */

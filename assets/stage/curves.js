@@ -66,9 +66,9 @@ export function steadyRange(lists, log, current) {
   if (low > high) return current ?? [-1, 1];
   if (log) [low, high] = [Math.log10(low), Math.log10(high)];
   const size = Math.max(Math.abs(low), Math.abs(high));
-  if (high - low <= 1e-5 * size || size < 1e-10) {
+  if (high - low <= 1e-5 * size || size < 1e-9) {
     // A constant is shown against zero, where a change in it can be seen, and rounding noise cannot.
-    [low, high] = log || size < 1e-10 ? [low - 1, high + 1] : [Math.min(1.3 * low, 0), Math.max(1.3 * high, 0)];
+    [low, high] = log || size < 1e-9 ? [low - 1, high + 1] : [Math.min(1.3 * low, 0), Math.max(1.3 * high, 0)];
   }
   const span = high - low;
   if (current && current[0] <= low && high <= current[1] && current[1] - current[0] <= FULLEST * span) return current;

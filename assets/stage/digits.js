@@ -3,6 +3,10 @@
 import { largest } from "./samples.js";
 
 const PROBES = 15;
+const RECENT = 90; // samples of a live run, whose sizes may have changed altogether since it began
+
+/** Only a live run is kept in double precision. @param {{data: Numbers["data"]}} numbers */
+const isLive = ({ data }) => data instanceof Float64Array;
 
 /**
  * Below this, a number among these is rounding noise, and reads 0.
@@ -11,8 +15,8 @@ const PROBES = 15;
 export function noiseIn(group) {
   const size = Math.max(0, ...group.map(largest));
   if (size < 1e-11) return 1e-11;
-  const live = group[0].data instanceof Float64Array; // such a run comes ever closer to rest, and never reaches it
-  return live ? 1e-6 * size : 1e-9 * Math.min(size, 1);
+  // A live run comes ever closer to rest, and never reaches it.
+  return isLive(group[0]) ? 1e-6 * Math.min(size, 10) : 1e-9 * Math.min(size, 1);
 }
 
 /**
@@ -22,10 +26,11 @@ export function noiseIn(group) {
 export function typicalSizes({ data, shape }, rank) {
   const samples = shape.length > rank ? shape[0] : 1;
   const entries = samples ? data.length / samples : 0;
+  const counted = isLive({ data }) ? Math.min(samples, RECENT) : samples;
   const probes = new Float32Array(PROBES);
   return Array.from({ length: entries }, (_, entry) => {
     for (let k = 0; k < PROBES; k++) {
-      probes[k] = Math.abs(data[Math.floor(((k + 0.5) / PROBES) * samples) * entries + entry]);
+      probes[k] = Math.abs(data[(samples - counted + Math.floor(((k + 0.5) / PROBES) * counted)) * entries + entry]);
     }
     return probes.sort()[PROBES >> 1];
   });

@@ -19,6 +19,7 @@ const SHOWING = [
 const NOT_VALUES = [...SHOWING, "lang", "embed", "embed_options"];
 const PINNED = "pin.";
 const MOST_KEYS = 400;
+const LONGEST_TABLE = 3001; // one more than the server takes, so that it can say so
 const LONGEST = 60; // characters of a key or a value
 
 /** @param {URLSearchParams} query @returns {Link} */
@@ -26,7 +27,7 @@ export function readLink(query) {
   const entries = [...query]
     .filter(([key]) => !NOT_VALUES.includes(key))
     .slice(0, MOST_KEYS)
-    .map((entry) => entry.map((part) => part.slice(0, LONGEST)));
+    .map(([key, value]) => [key.slice(0, LONGEST), value.slice(0, key.endsWith("table") ? LONGEST_TABLE : LONGEST)]);
   const pinned = entries.flatMap(([key, value]) => (key.startsWith(PINNED) ? [[key.slice(PINNED.length), value]] : []));
   const list = (/** @type {string} */ key) => query.get(key)?.split(",").filter(Boolean) ?? [];
   const pair = (/** @type {string} */ key) => {

@@ -4,6 +4,7 @@ import { loadPlotly } from "./figure.js";
 import { linkTo } from "./link.js";
 import { Local } from "./local.js";
 import { fromBase64 } from "./samples.js";
+import { Refusal } from "./server.js";
 import { Stage } from "./stage.js";
 
 /**
@@ -13,7 +14,8 @@ import { Stage } from "./stage.js";
 export async function play({ setup, bundles, explanations, values, pinned, view }) {
   class Saved extends Local {
     /** @param {string} variant */
-    bundle(variant) {
+    async bundle(variant) {
+      if (!Object.hasOwn(bundles, variant)) throw new Refusal(setup.words.needs_server);
       const packed = new Blob([fromBase64(bundles[variant])]).stream();
       return new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
     }

@@ -1,6 +1,6 @@
 // One variant of a scene, which answers the stage's questions as the server would.
 /** @import {Answer, Bundle, Question, Run, Values} from "./types.js" */
-import { fillIn, firstRefusal, sourceOf } from "./blanks.js";
+import { fillIn, firstRefusal, present, sourceOf } from "./blanks.js";
 import { Failure, IMPORTS, Machine, Unfinished } from "./machine.js";
 import { phrase } from "./phrases.js";
 import { split } from "./samples.js";
@@ -43,7 +43,7 @@ export class Player {
   }
 
   /** @param {Question} question @param {AbortSignal} [signal] @returns {Promise<Answer>} */
-  async #answer({ values, drag, from_link, carried }, signal) {
+  async #answer({ values, drag, from_link, carried, draft, show = [] }, signal) {
     const { errors, retired, controls: fixed, poses } = this.bundle;
     let settings = this.#settings(values);
     if (drag && Object.hasOwn(poses, drag[0])) {
@@ -68,7 +68,7 @@ export class Player {
     for (;;) {
       this.machine.deadline = performance.now() + TURN;
       try {
-        return { ...about, ...this.#run() };
+        return { ...about, ...this.#run(draft ? show : null) };
       } catch (error) {
         if (error instanceof Failure)
           return { ...about, run: null, refusal: phrase(errors[error.message], error.details) };
@@ -91,10 +91,18 @@ export class Player {
     this.machine.start(this.bundle.program.given.map((name) => numbers[name] ?? more[name] ?? 0));
   }
 
-  /** @returns {{run: Run | null, refusal?: string}} */
-  #run() {
+  /** @param {string[] | null} show For a draft, which leaves out the other panels. @returns {{run: Run | null, refusal?: string, draft?: boolean}} */
+  #run(show) {
     const refusal = firstRefusal(this.bundle.refusals, this.source);
-    return refusal ? { run: null, refusal } : { run: fillIn(this.bundle.run, this.source) };
+    if (refusal) return { run: null, refusal };
+    if (!show) return { run: fillIn(this.bundle.run, this.source) };
+    const { panels, ...rest } = /** @type {{panels: any[]}} */ (this.bundle.run);
+    const slots = present(panels, this.source).map((slot) => {
+      const all = present(slot, this.source);
+      const shown = all.find(({ name }) => show.includes(name)) ?? all[0];
+      return all.map((panel) => (panel === shown ? panel : { ...panel, curves: [], values: null }));
+    });
+    return { run: fillIn({ ...rest, panels: slots }, this.source), draft: true };
   }
 
   /** A live run, at its first instant. @param {Settings} settings */

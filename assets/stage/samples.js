@@ -11,7 +11,11 @@ export function split(buffer) {
 export function decode(buffer) {
   const { header: answer, start } = split(buffer);
   const numbers = new Float32Array(buffer, start, answer.floats);
-  const differences = new Int16Array(buffer, start + numbers.byteLength);
+  const bytes = new Uint8Array(buffer, start + numbers.byteLength);
+  const differences = new Int16Array(bytes.length / 2).map((_, i, { length }) => {
+    const written = bytes[i] + 256 * bytes[length + i];
+    return written % 2 ? -(written + 1) / 2 : written / 2;
+  });
   const attach = (/** @type {any} */ node) => {
     if ("rough" in node) node.data = summed(node.shape, numbers.subarray(node.at), differences.subarray(node.rough));
     else if (node.shape) node.data = numbers.subarray(node.at, node.at + product(node.shape));

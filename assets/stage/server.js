@@ -1,4 +1,4 @@
-// Talking to the server: one request in flight, and the latest question wins. A drag on a slow link adds a second.
+// Talking to the server: one request in flight, and the latest question wins. A drag on a slow link adds more.
 /** @import {Answer, Question, Setup} from "./types.js" */
 import { decode } from "./samples.js";
 
@@ -6,7 +6,9 @@ const PATIENCE = 60_000; // ms without an answer before the connection counts as
 const RETRY = 1000;
 const OUTDATED = 500; // ms after which an unanswered question gives way to a newer one
 const SHORTEST_GAP = 25; // ms between requests: asking faster than this only slows the class down
-const SLOW_LINK = 50; // ms that a request and its answer spend on the way
+const OVERLAP_GAP = 50; // ms between requests that are on a slow link together
+const MOST_OVERLAPPING = 2;
+const SLOW_LINK = 40; // ms that a request and its answer spend on the way
 
 /** The server understood, and said no. The message is in the visitor's language. */
 export class Refusal extends Error {}
@@ -20,7 +22,8 @@ export class Server {
   #closed = false;
   #queued = 0; // ms that the last request waited behind other visitors
   #transit = 0; // ms that it spent on the way
-  #overlapping = false;
+  #overlapping = 0;
+  #lastSent = 0;
   #newest = 0; // when the question of the newest answer was sent
   #visitor = Math.random().toString(36).slice(2);
 
@@ -87,23 +90,26 @@ export class Server {
   /** @param {Question} question @param {boolean} final Not one of a drag's many, so worth hanging up on a slow run for. */
   ask(question, final) {
     const flying = this.#flying;
-    if (flying?.question === this.#identify(question)) return void (this.#waiting = null);
+    if (flying?.question === this.#identify(question)) {
+      this.#waiting = null;
+      return;
+    }
     this.#waiting = question;
     if (!this.#asking) this.#work();
     else if (flying && final) {
       setTimeout(() => this.behind && flying.abort.abort(), flying.sent + OUTDATED - performance.now());
-    } else if (flying && question.draft && performance.now() - flying.sent > this.#transit / 2) {
-      if (this.#transit > SLOW_LINK && this.#queued < SHORTEST_GAP) this.#overlap(question);
+    } else if (flying && question.draft && this.#transit > SLOW_LINK && this.#queued < SHORTEST_GAP) {
+      if (performance.now() - this.#lastSent > OVERLAP_GAP && this.#overlapping < MOST_OVERLAPPING)
+        this.#overlap(question);
     }
   }
 
   /** One more picture between two others, if it comes in time. The question still waits its turn. @param {Question} question */
   async #overlap(question) {
-    if (this.#overlapping) return;
-    this.#overlapping = true;
-    const sent = performance.now();
+    this.#overlapping++;
+    const sent = (this.#lastSent = performance.now());
     const answer = await this.fetchRun(question).catch(() => null);
-    this.#overlapping = false;
+    this.#overlapping--;
     if (!answer || this.#closed || this.idle || sent < this.#newest) return;
     this.#newest = sent;
     this.answered(answer, question);
@@ -114,6 +120,7 @@ export class Server {
     while (this.#waiting && !this.#closed) {
       const [question, sent, abort] = [this.#waiting, performance.now(), new AbortController()];
       this.#waiting = null;
+      this.#lastSent = sent;
       this.#flying = { question: this.#identify(question), sent, abort };
       const result = await this.fetchRun(question, abort.signal).catch((error) => error);
       this.#flying = null;

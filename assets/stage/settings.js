@@ -13,6 +13,7 @@ export function isLive({ live }) {
 /** @param {Declared} control @param {unknown} raw @returns {Values[string] | undefined} Undefined if it cannot be used. */
 function parse({ kind, limits, whole, options }, raw) {
   const word = String(raw);
+  if (kind === "grid") return word;
   if (kind === "choice") return options.find(([option]) => option === raw)?.[0];
   if (kind === "toggle") return /^(0|1|false|true)$/i.test(word) ? /^(1|true)$/i.test(word) : undefined;
   const value = DECIMAL.test(word) ? Number(word) : NaN;

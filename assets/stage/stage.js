@@ -105,17 +105,17 @@ export class Stage {
     views.after(this.handsOn.bar);
     side.prepend(this.handsOn.switch);
     if (this.handsOn.sticks) this.handsOn.bar.before(this.handsOn.sticks.element);
-    // After a drag of a slider, the arrow keys should fly the aircraft again.
-    if (this.handsOn.sticks)
-      side.onclick = ({ target, detail }) =>
-        this.handsOn.session &&
-        detail &&
-        /** @type {Element} */ (target).matches("[type=range]") &&
-        root.focus({ preventScroll: true });
+    // After a choice, or a drag of a slider, the arrow keys should fly the aircraft again.
+    side.onclick = side.onchange = (event) => {
+      const target = /** @type {Element} */ (event.target);
+      const done = event.type === "change" ? target.matches("select") : target.matches("[type=range]");
+      if (done && this.handsOn.sticks && this.handsOn.session) root.focus({ preventScroll: true });
+    };
     root.append(
       this.header.element,
       this.walkthrough.element,
       this.challenges.element,
+      this.controls.wide,
       motion,
       side,
       plots,

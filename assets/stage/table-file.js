@@ -18,8 +18,11 @@ function columnsOf({ t, columns = {}, panels }, prefix) {
 export function tableFile(run, pinned) {
   const columns = [...columnsOf(run, ""), ...(pinned ? columnsOf(pinned, "pinned.") : [])];
   const headings = columns.map(([heading]) => (heading.includes(",") ? `"${heading}"` : heading));
-  const rows = Array.from({ length: Math.max(...columns.map(([, data]) => data.length)) }, (_, row) =>
-    columns.map(([, data]) => (row < data.length ? Number(data[row].toPrecision(12)) : "")),
+  // Both runs end at the same time, and a pinned one may have begun later.
+  const rows = Array.from(run.t.data, (_, row) =>
+    columns
+      .map(([, data]) => data.at(row - run.t.data.length))
+      .map((x) => (x === undefined ? "" : Number(x.toPrecision(12)))),
   );
   return new Blob(["\uFEFF", [headings, ...rows].map((cells) => `${cells}\r\n`).join("")], { type: "text/csv" });
 }

@@ -59,7 +59,7 @@
  */
 
 /**
- * @typedef {{kind: "slider" | "choice" | "toggle", name: string, label: string, main: boolean,
+ * @typedef {{kind: "slider" | "choice" | "toggle" | "grid", name: string, label: string, main: boolean,
  *   default: string | number | boolean, low: number, high: number, step: number, unit: string,
  *   limits: Range, range: string, options: [string, string][], comes_forward: boolean}} Control
  * @typedef {{run: Run | null, refusal?: string, values: Values, defaults: Values, resets: Record<string, string[]>,
@@ -70,6 +70,8 @@
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
  *   compare?: Values, show?: string[]}} Step
  * @typedef {{number: number, values?: Values, show?: string[], keep?: boolean, stay?: boolean, step?: string}} Command
+ * @typedef {Control & {forms: Record<string, string[]>, examples: string[], joints: string[], most_rows: number,
+ *   words: Record<string, any>}} GridControl
  * @typedef {Record<string, string>} Words
  */
 

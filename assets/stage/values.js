@@ -23,7 +23,7 @@ export function inWords({ name, unit, options, kind, default: initial }, values)
  */
 export function captions(shown, pinned, words) {
   const phrases = (/** @type {Answer} */ { controls, values }) =>
-    controls.map((control) => `${control.label} = ${inWords(control, values)}`);
+    controls.filter(({ kind }) => kind !== "grid").map((control) => `${control.label} = ${inWords(control, values)}`);
   const own = phrases(shown);
   const [first, ...others] = pinned ? phrases(pinned).filter((phrase) => !own.includes(phrase)) : [];
   return first ? [own, [`${words.pinned}: ${first}`, ...others]] : [own];

@@ -12,14 +12,15 @@ from math import inf
 from os import PathLike, fspath
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from dynamics.errors import InputError
+from dynamics.errors import InputError, three_numbers
 from dynamics.forces import Damper, Friction
 from dynamics.inertia import Inertia
 from dynamics.io.urdf_xml import MAX_BYTES, Node, parse
 from dynamics.joints import Fixed, Free, Joint, Prismatic, Revolute
-from dynamics.model import WORLD, Body, Coupling, Element, Model
+from dynamics.model import WORLD, Body, Coupling, Element, Frame, Model
 from dynamics.rigid_body.validity import why_impossible
 from dynamics.robots.robot import Limits, Link, Robot
 from dynamics.tracing import Array
@@ -30,8 +31,8 @@ JOINT_TYPES = ("revolute", "continuous", "prismatic", "fixed", "floating")
 _ZERO = (0.0, 0.0, 0.0)
 
 
-def load_urdf(path: str | PathLike[str] | bytes) -> Model:
-    """The mechanism in a URDF file, from a path or bytes, with its root link fixed and gravity along −z.
+def load_urdf(path: str | PathLike[str] | bytes, gravity: ArrayLike = (0.0, 0.0, -9.81)) -> Model:
+    """The mechanism in a URDF file, from a path or bytes, with its root link fixed. `gravity` is in that link's axes.
 
     `model.joint_names` gives the order of q. A physically impossible inertia is used as written, with a warning.
     """
@@ -45,7 +46,7 @@ def load_urdf(path: str | PathLike[str] | bytes) -> Model:
     robot = read_urdf(data)
     for doubt in robot.warnings:
         warnings.warn(str(doubt), stacklevel=2)
-    return robot.model
+    return replace(robot.model, gravity=three_numbers("gravity", gravity))
 
 
 def read_urdf(data: bytes) -> Robot:
@@ -61,9 +62,9 @@ def read_urdf(data: bytes) -> Robot:
         links.setdefault("world", Node("link", {}, root.line))
 
     inertias = {name: _inertia(name, link) for name, link in links.items()}
-    bodies, parts = _assemble(_tree(links, joints), inertias)
+    bodies, parts, frames = _assemble(_tree(links, joints), inertias)
     moving = [joints[body.joint_name] for body in bodies if body.joint.nv]
-    model = Model(tuple(bodies), elements=_losses(moving), coupling=_mimics(bodies, joints))
+    model = Model(tuple(bodies), elements=_losses(moving), coupling=_mimics(bodies, joints), frames=tuple(frames))
     limits = {name: _limits(joints[name]) for name in model.joint_names}
     doubts = [doubt for link in parts if (doubt := _impossible(link.name, inertias[link.name]))]
     return Robot(root.attributes.get("name", "")[:80], model, tuple(parts), limits, tuple(doubts))
@@ -116,7 +117,9 @@ def _cycle(joint: Node) -> InputError:
     return InputError(message, code="urdf_cycle", line=joint.line, joint=name, link=link)
 
 
-def _assemble(tree: list[tuple[str, Node | None]], inertias: dict[str, Inertia]) -> tuple[list[Body], list[Link]]:
+def _assemble(
+    tree: list[tuple[str, Node | None]], inertias: dict[str, Inertia]
+) -> tuple[list[Body], list[Link], list[Frame]]:
     bodies: list[Body] = []
     parts: list[Link] = []
     placed: dict[str, tuple[int, int, Array, Array]] = {}  # a link's index, its body, and its pose in that body
@@ -140,7 +143,8 @@ def _assemble(tree: list[tuple[str, Node | None]], inertias: dict[str, Inertia])
     if (count := sum(body.joint.nv for body in bodies)) > MAX_FREEDOMS:
         message = f"the joints have {count} freedoms, and the limit is {MAX_FREEDOMS}"
         raise InputError(message, code="urdf_joints", count=count, limit=MAX_FREEDOMS)
-    return bodies or [Body(parts[0].name, WORLD, Fixed(), grounded)], parts
+    frames = [Frame(name, body, R, p) for name, (_, body, R, p) in placed.items()]
+    return bodies or [Body(parts[0].name, WORLD, Fixed(), grounded)], parts, frames
 
 
 def _origin(node: Node) -> tuple[Array, Array]:

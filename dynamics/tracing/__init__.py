@@ -12,6 +12,7 @@ May import: `symbols`, `work`.
 from dynamics.symbols import Array, Expr
 from dynamics.tracing.either_way import as_array, first_false, indices, is_zero, length, steady, where, whole
 from dynamics.tracing.graphs import (
+    ASIDE,
     CONSTANT,
     call,
     constant,
@@ -27,6 +28,7 @@ from dynamics.tracing.graphs import (
 from dynamics.tracing.numbers import is_traced
 
 __all__ = [
+    "ASIDE",
     "CONSTANT",
     "Array",
     "Expr",

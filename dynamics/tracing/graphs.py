@@ -37,6 +37,7 @@ from dynamics.tracing.tape import SYMBOLS
 F = TypeVar("F", bound=Callable[..., Any])
 
 CONSTANT = {"constant": True}  # field metadata: write this value into the graph
+ASIDE = {"aside": True}  # field metadata: no graph depends on this value
 CACHED_GRAPHS = 256
 
 
@@ -66,7 +67,7 @@ def constant(value: ArrayLike) -> Expr:
 @cache
 def _fields(kind: type) -> tuple[tuple[str, bool], ...]:
     """The name of each field of a dataclass, and whether it is marked `CONSTANT`."""
-    return tuple((f.name, "constant" in f.metadata) for f in fields(kind))
+    return tuple((f.name, "constant" in f.metadata) for f in fields(kind) if "aside" not in f.metadata)
 
 
 def _structure(item: Any, numbers: list[Any], fixed: bool = False) -> Hashable:
@@ -75,7 +76,7 @@ def _structure(item: Any, numbers: list[Any], fixed: bool = False) -> Hashable:
         numbers.append(item)
         return (float,)
     if isinstance(item, np.ndarray):
-        if fixed:
+        if fixed and not is_traced(item):
             return (constant, item.shape, item.astype(float).tobytes())
         entries = np.asarray(item)
         used = ~np.vectorize(is_zero)(entries) if entries.dtype == object else entries != 0
@@ -132,6 +133,12 @@ def symbolic(structure: Hashable, count: int) -> tuple[tuple[Any, ...], Expr]:
     """The flattened parameters again, with symbols in place of their `count` numbers, and the vector of those."""
     p = ca.SX.sym("p", count)
     return _rebuild(structure, iter(p.elements())), p
+
+
+def in_expressions(parameters: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The parameters as an algorithm takes them, with each traced number's own expression in its place."""
+    structure, numbers = flatten(parameters)
+    return _rebuild(structure, iter(traced.expressions(numbers)))
 
 
 def traced_once(build: F) -> F:

@@ -7,11 +7,11 @@ import numpy as np
 
 from dynamics import InputError, two_link_arm
 from dynamics.analysis.exercises import arm_working
+from dynamics.formulas.expression import Node, evaluate, names_in, parse
+from dynamics.formulas.latex import latex
+from dynamics.formulas.marking import mark
 from dynamics.tracing import Array
-from pages.interview.expression import Node, evaluate, names_in, parse
-from pages.interview.latex import latex
 
-TOLERANCE = 1e-6  # relative to the quantity's largest value
 PARAMETERS = ("m1", "m2", "l1", "l2", "lc1", "lc2", "I1", "I2")
 STATE = ("q1", "q2", "qd1", "qd2", "qdd1", "qdd2")
 SHORTHAND = {"q12": "q1 + q2"} | {f"{f[0]}{n}": f"{f}(q{n})" for f in ("sin", "cos") for n in (1, 2, 12)}
@@ -54,7 +54,6 @@ ROUTES = {
         },
     },
 }
-_FACTORS = {"term_sign": -1.0, "term_missing": 0.0, "term_half": 0.5, "term_double": 2.0}
 
 
 class Verdict(NamedTuple):
@@ -104,34 +103,25 @@ def _samples(slip: str = "") -> dict[str, Array]:
 
 
 def _whole_slips(name: str) -> list[tuple[str, Array]]:
-    true, other = _samples()[name], _samples("absolute")
-    slips = [("sign", -true), ("half", true / 2), ("double", true * 2), ("absolute", other[name])]
+    other = _samples("absolute")
     # A whole derivation in absolute angles also has other generalised forces: τ1 − τ2 and τ2.
     converted = {"M11": other["M11"] - 2 * other["M12"] + other["M22"], "M12": other["M12"] - other["M22"]}
     converted |= {f"{stem}1": other[f"{stem}1"] - other[f"{stem}2"] for stem in ("h", "G", "tau")}
-    return [*slips, ("absolute", converted.get(name, other[name])), ("tips", _samples("tips")[name])]
+    return [("absolute", other[name]), ("absolute", converted.get(name, other[name])), ("tips", _samples("tips")[name])]
 
 
 def check(route: str, step: str, name: str, typed: str) -> Verdict:
     """Raises `InputError` if the formula cannot be read."""
     tree = read(route, step, name, typed)
-    shown = latex(tree)
     values = _samples()
-    true = values[name]
-    given = np.clip(np.broadcast_to(evaluate(tree, values), true.shape), -1e100, 1e100)
 
-    def equals(expected: Array) -> bool:
-        gap = given - expected
-        if name == "V":  # its zero may be at any height, so compare changes from each arm's first state
-            gap = (given - given[:, :1]) - (expected - expected[:, :1])
-        return bool(np.abs(gap).max() <= TOLERANCE * np.abs(true).max())
+    def compared(quantity: Array) -> Array:
+        """The zero of V may be at any height, so its changes from each arm's first state are compared."""
+        spread = np.broadcast_to(quantity, values[name].shape)
+        return spread - spread[:, :1] if name == "V" else spread
 
-    for code, expected in [("right", true), *_whole_slips(name)]:
-        if equals(expected):
-            return Verdict(code, shown)
     answer = model_answer(route, step, name)
-    for term in answer.parts if answer.kind == "sum" else ():
-        for code, factor in _FACTORS.items():
-            if equals(true + (factor - 1) * evaluate(term, values)):
-                return Verdict(code, shown, latex(term))
-    return Verdict("wrong", shown)
+    terms = [(latex(term), compared(evaluate(term, values))) for term in answer.parts if answer.kind == "sum"]
+    slips = [(code, compared(wrong)) for code, wrong in _whole_slips(name)]
+    code, term = mark(compared(evaluate(tree, values)), compared(values[name]), slips, terms)
+    return Verdict(code, latex(tree), term)

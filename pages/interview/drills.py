@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import combinations, cycle, islice
 
 from dynamics import InputError
+from dynamics.formulas.expression import evaluate, parse
+from dynamics.formulas.latex import latex, number, symbol
+from dynamics.formulas.tokens import tokenise
 from pages.interview.catalogue import DRILLS, Drill, Given
-from pages.interview.expression import evaluate, parse
-from pages.interview.latex import latex, number, symbol
 from pages.interview.quantity import G, read_number
-from pages.interview.tokens import tokenise
 
 TOLERANCE = 0.01  # relative
 MAX_SEED = 999_999

@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from dynamics import InputError
+from dynamics.formulas.expression import evaluate, parse
+from dynamics.formulas.tokens import plain
 from dynamics.tracing import Array
-from pages.interview.expression import evaluate, parse
-from pages.interview.tokens import plain
 
 G = 9.81  # m/s²
 

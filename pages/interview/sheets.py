@@ -8,12 +8,12 @@ from typing import NamedTuple
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 
+from dynamics.formulas.expression import parse
+from dynamics.formulas.latex import latex, symbol
 from pages.interview import derivation, drills
 from pages.interview.bank import topic_name
 from pages.interview.catalogue import DRILLS
 from pages.interview.drills import Problem
-from pages.interview.expression import parse
-from pages.interview.latex import latex, symbol
 from pages.kit.folders import ASSETS
 from pages.kit.text import Text, page_names, text_file
 

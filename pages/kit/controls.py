@@ -147,3 +147,32 @@ class Toggle(Control):
             details = {"name": self.name, "value": str(raw)[:40], "options": "0, 1"}
             raise InputError(f"{self.name} is on or off", code="not_an_option", **details)
         return word in ("1", "true")
+
+
+@dataclass(frozen=True)
+class Grid(Control):
+    """A table of typed cells, as one line of text that `assets/stage/grid.js` edits. The scene reads and checks it.
+
+    `forms` has each form's columns, and `examples` a table of each form, the default first.
+    """
+
+    forms: Mapping[str, tuple[str, ...]]
+    examples: tuple[str, ...]
+    joints: tuple[str, ...]  # what the first column may hold
+    most_rows: int
+
+    def initial(self) -> str:
+        return self.examples[0]
+
+    def parse(self, raw: Any) -> str:
+        return str(raw)
+
+    def describe(self, text: Text) -> dict[str, Any]:
+        words = text.get(f"grids.{self.name}")
+        layout = {
+            "forms": dict(self.forms),
+            "examples": self.examples,
+            "joints": self.joints,
+            "most_rows": self.most_rows,
+        }
+        return super().describe(text) | layout | {"words": words}

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.kit.text import text_file
 
-TABS = ("steps", "derivation", "experiments", "code")
+TABS = ("steps", "equations", "check", "derivation", "experiments", "code")
 
 
 @dataclass

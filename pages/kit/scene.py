@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from dynamics import InputError
-from pages.kit.controls import Choice, Control, Toggle, Values
+from pages.kit.controls import Choice, Control, Grid, Toggle, Values
 from pages.kit.drawing import Run
 from pages.kit.folders import page_folders
 from pages.kit.live import Live
@@ -79,17 +79,22 @@ class Scene:
         return Settings(values, controls, problems)
 
     @property
-    def variant_choices(self) -> list[Choice]:
-        return [c for c in self.controls if isinstance(c, Choice) and c.name in (self.traced_for or ())]
+    def variant_choices(self) -> list[Choice | Grid]:
+        return [c for c in self.controls if isinstance(c, Choice | Grid) and c.name in (self.traced_for or ())]
 
-    def variants(self) -> list[dict[str, str]]:
-        """A choice that is not shown changes nothing, so it stays at its default."""
+    def variants(self, raw: Mapping[str, Any] = {}) -> list[dict[str, str]]:
+        """A choice that is not shown changes nothing, so it stays at its default. A grid is as `raw` has it."""
         found: list[dict[str, str]] = [{}]
         for choice in self.variant_choices:
+            options = (
+                choice.options
+                if isinstance(choice, Choice)
+                else (choice.parse(raw.get(choice.name, choice.initial())),)
+            )
             found = [
                 variant | {choice.name: option}
                 for variant in found
-                for option in (choice.options if choice.shown(Values(variant)) else choice.options[:1])
+                for option in (options if choice.shown(Values(variant)) else options[:1])
             ]
         return found
 

@@ -1,6 +1,7 @@
-"""The four tabs under the stage. The page's text file says which exist, and only the open one is computed.
+"""The tabs under the stage. The page's text file says which exist, and only the open one is computed.
 
-The lesson's `tabs.py` fills them with `derivation(context)`, `EXPERIMENTS`, `script(values)` and `SOURCE`.
+The lesson's `tabs.py` fills them with `derivation(context)`, `EXPERIMENTS`, `script(values)` and `SOURCE`. It
+draws the tabs `equations` and `check` itself, by functions of those names.
 """
 
 import inspect
@@ -113,6 +114,6 @@ def show(context: Context) -> None:
         if tab.open:
             with tab:
                 try:
-                    _TABS[name](context)
+                    (_TABS.get(name) or getattr(_lesson(context), name))(context)
                 except InputError as error:
                     st.warning(literal(text.error(error)))

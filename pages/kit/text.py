@@ -120,4 +120,5 @@ class Text:
     def error(self, error: InputError) -> str:
         """The cause in this language, as plain text. `[errors]` tables of all files are searched by the code."""
         template = error_texts(self.lang).get(error.code)
-        return fill(template, error.details) if template else str(error)
+        details = {key: self.error(x) if isinstance(x, InputError) else x for key, x in error.details.items()}
+        return fill(template, details) if template else str(error)

@@ -1,5 +1,6 @@
 """What the stage can ask for. Each answer is a pure function of the request."""
 
+import gzip
 import math
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -10,7 +11,7 @@ from pages.kit.controls import Slider
 from pages.kit.drawing import Run
 from pages.kit.scene import Scene, Settings, load_scene
 from pages.kit.text import LANGUAGES, Text
-from pages.server import drafts, uploads, wire
+from pages.server import bundles, drafts, uploads, wire
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Ask:
     draft: bool = False  # one of a drag's many answers, which must be small
     show: list[Any] = field(default_factory=list)  # for a draft: the panels and the equation that were chosen
     step: str = ""
+    variant: str = ""
     view: dict[str, Any] = field(default_factory=dict)  # cursor and chosen plots, for an export
     pinned: list[Any] = field(default_factory=list)  # for an export: the pinned run's values, if there is one
 
@@ -108,3 +110,8 @@ def explain(scene: str, lang: str, step_id: str) -> str:
 
 def explanation(ask: Ask) -> bytes:
     return explain(ask.scene, ask.lang, ask.step).encode()
+
+
+def bundle(ask: Ask) -> bytes:
+    """Of a variant that depends on what the visitor has typed, and so must queue like a run."""
+    return gzip.decompress(bundles.packed(ask.scene, ask.lang, ask.variant, ask.values))

@@ -1,11 +1,12 @@
 """One variant of a scene, traced for the browser: a header with `blanks` in it, then a WebAssembly module."""
 
 import gzip
+from collections.abc import Mapping
 from threading import Condition
 from typing import Any
 
 import numpy as np
-from cachetools import cached
+from cachetools import LRUCache, cached
 
 from dynamics import InputError
 from dynamics.tracing.program import Program
@@ -34,25 +35,29 @@ def _recording_header(scene: Scene, values: Values, packer: WithBlanks) -> dict[
     return {"run": run, "refusals": refusals, "poses": packer.pack(poses)}
 
 
-def _keys_of_both_modes(scene: Scene) -> list[str]:
+def _keys_of_both_modes(scene: Scene, variant: dict[str, str]) -> list[str]:
     """A link may hold those of the other mode."""
     modes = [scene, scene.hands_on()] if scene.live else []
-    return [*scene.retired, *(control.name for mode in modes for control in mode.settings({}).controls)]
+    return [*scene.retired, *(control.name for mode in modes for control in mode.settings(variant).controls)]
 
 
 def trace(whole: Scene, text: Text, is_live: bool, variant: dict[str, str]) -> bytes:
     scene = whole.hands_on() if is_live else whole
     live = whole.live if is_live else None
-    defaults, all_controls, _ = scene.settings(variant)
-    controls = [control for control in all_controls if control.name not in variant]
-    layout = live and live_bundle.state_layout(live, defaults)
-    inputs = live_bundle.inputs(layout) if layout else _POINTER
+    controls = [control for control in scene.settings(variant).controls if control.name not in variant]
+
+    def given(program: Program) -> Values:
+        return Values({control.name: _traced_value(control, program) for control in controls} | variant)
+
+    names = [control.name for control in controls]
     with record() as tape, np.errstate(all="ignore"):
-        program = Program(tape, [*(control.name for control in controls), *inputs])
-        values = Values({control.name: _traced_value(control, program) for control in controls} | variant)
+        layout = live and live_bundle.state_layout(live, given(Program(tape, names)))
+    with record() as tape, np.errstate(all="ignore"):
+        program = Program(tape, [*names, *(live_bundle.inputs(layout) if layout else _POINTER)])
+        values = given(program)
         packer = WithBlanks(text, program)
         if live and layout:
-            header = live_bundle.header(live, values, layout, packer)
+            header = live_bundle.header(live, values, controls, layout, packer)
         else:
             header = _recording_header(scene, values, packer)
         header["controls"] = packer.pack(list(scene.controls))
@@ -60,11 +65,11 @@ def trace(whole: Scene, text: Text, is_live: bool, variant: dict[str, str]) -> b
         description, module = program.finish()
     errors = {code: error_texts(text.lang)[code] for code in _WORDED}
     return wire.frame(
-        header | {"program": description, "retired": _keys_of_both_modes(whole), "errors": errors}, module
+        header | {"program": description, "retired": _keys_of_both_modes(whole, variant), "errors": errors}, module
     )
 
 
-def _variants(name: str) -> dict[str, tuple[bool, dict[str, str]]]:
+def _variants(name: str, raw: Mapping[str, Any]) -> dict[str, tuple[bool, dict[str, str]]]:
     """By its key: whether each is live, and its choices."""
     scene = load_scene(name)
     modes = {} if scene.traced_for is None else {"variant": scene}
@@ -73,26 +78,32 @@ def _variants(name: str) -> dict[str, tuple[bool, dict[str, str]]]:
     return {
         ".".join([mode, *variant.values()]): (mode == "live", variant)
         for mode, controls in modes.items()
-        for variant in controls.variants()
+        for variant in controls.variants(raw)
     }
 
 
-def keys(name: str) -> list[str]:
+def keys(name: str, raw: Mapping[str, Any] = {}) -> list[str]:
     """Of a scene's variants, the default first. A scene that the server computes has none."""
-    return list(_variants(name))
+    return list(_variants(name, raw))
 
 
 def first_keys(name: str) -> list[str]:
     """Of the default variant of each mode."""
     firsts: dict[bool, str] = {}
-    for key, (is_live, _) in _variants(name).items():
+    for key, (is_live, _) in _variants(name, {}).items():
         firsts.setdefault(is_live, key)
     return list(firsts.values())
 
 
-@cached({}, condition=Condition())  # there are about a hundred in all. A class that asks at once waits for one trace.
-def packed(name: str, lang: str, key: str) -> bytes:
-    """The bundle, gzipped."""
-    if lang not in LANGUAGES or key not in keys(name):
+@cached(LRUCache(60_000_000, len), condition=Condition())  # bytes. A class that asks at once waits for one trace.
+def _packed(name: str, lang: str, is_live: bool, variant: tuple[tuple[str, str], ...]) -> bytes:
+    return gzip.compress(trace(load_scene(name), Text(name, lang), is_live, dict(variant)), 6, mtime=0)
+
+
+def packed(name: str, lang: str, key: str, raw: Mapping[str, Any] = {}) -> bytes:
+    """The bundle, gzipped. `raw` has the visitor's table, if the scene takes one."""
+    variants = _variants(name, raw)
+    if lang not in LANGUAGES or key not in variants:
         raise InputError("there is no such variant", code="bad_request")
-    return gzip.compress(trace(load_scene(name), Text(name, lang), *_variants(name)[key]), mtime=0)
+    is_live, variant = variants[key]
+    return _packed(name, lang, is_live, tuple(variant.items()))

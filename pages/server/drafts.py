@@ -1,9 +1,10 @@
 """A run made small, for the many answers of a drag. The whole run follows on release.
 
-Panels that are not on show lose their numbers. Each column of a long array is rounded to 12 bits of its range, and
+Panels that are not on show lose their numbers. Each column of a long array is rounded to 10 bits of its range, and
 sent as second differences, which are tiny for a smooth curve and so compress well. Such an array is
 `{"at": offset, "rough": offset, "shape": [...]}`: among the floats of `wire` lie each column's lowest value and then
-each column's step, and among the int16 that follow the floats lie the differences, column after column.
+each column's step. The differences follow the floats, column after column, with 0, −1, 1, −2, … written as 0, 1, 2, 3.
+All their low bytes come first, and then all their high bytes, which are nearly all zero.
 """
 
 from collections.abc import Sequence
@@ -16,14 +17,14 @@ from pages.kit.drawing import Plot, Run, Table
 from pages.kit.text import Text
 from pages.server import wire
 
-_LEVELS = 2**12 - 1
+_LEVELS = 2**10 - 1
 _FEWEST_ROWS = 64  # shorter arrays go as they are
 
 
 class _Rough(wire.WithNumbers):
     def __init__(self, text: Text, exact: Sequence[Any]) -> None:
         super().__init__(text)
-        self.differences = bytearray()
+        self.differences: list[int] = []
         for value in exact:
             super().array(value)
 
@@ -37,10 +38,10 @@ class _Rough(wire.WithNumbers):
         levels = np.rint((columns - lowest) / np.where(step > 0, step, 1))
         second = np.diff(levels, n=2, axis=0, prepend=np.zeros((2, columns.shape[1])))
 
-        self.seen[id(value)] = {"at": self.size, "rough": len(self.differences) // 2, "shape": array.shape}
+        self.seen[id(value)] = {"at": self.size, "rough": len(self.differences), "shape": array.shape}
         self.arrays += [lowest, step]
         self.size += 2 * len(step)
-        self.differences += second.T.astype("<i2").tobytes()
+        self.differences += np.where(second < 0, -2 * second - 1, 2 * second).T.ravel().astype(int).tolist()
         return self.seen[id(value)]
 
 
@@ -63,4 +64,5 @@ def encode(run: Run, text: Text, show: Sequence[str], **extra: Any) -> bytes:
 
     packer = _Rough(text, exact=[run.t, *logarithmic])
     header = {"run": packer.run(replace(run, panels=panels, equations=equations)), "draft": True, **extra}
-    return wire.frame(header | {"floats": packer.size}, packer.to_bytes() + packer.differences)
+    low_then_high = np.array(packer.differences, "<u2").view("u1").reshape(-1, 2).T.tobytes()
+    return wire.frame(header | {"floats": packer.size}, packer.to_bytes() + low_then_high)

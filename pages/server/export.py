@@ -6,6 +6,7 @@ import html
 import io
 import json
 import re
+from contextlib import suppress
 from importlib.resources import files
 from itertools import zip_longest
 from pathlib import Path
@@ -14,6 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dynamics import InputError
+from dynamics.work import checkpoint
 from pages.kit.drawing import Plot, Run
 from pages.kit.folders import ASSETS
 from pages.kit.setup import stage_setup
@@ -78,9 +81,20 @@ def _saved_run(ask: answers.Ask) -> dict[str, Any]:
 def _saved_scene(ask: answers.Ask) -> dict[str, Any]:
     """Every variant and every explanation of a scene that runs in the browser."""
     setup: dict[str, Any] = stage_setup(ask.text) | {"classroom": [], "next": None, "place": "", "places": []}
+    setup["presets"] = [
+        each
+        for each in setup["presets"]
+        if bundles.keys(ask.scene, each["values"]) == bundles.keys(ask.scene, ask.values)
+    ]
+    packed = {}
+    for raw in (ask.values, *ask.pinned):
+        for key in bundles.keys(ask.scene, raw):
+            with suppress(InputError):  # a mechanism that can be moved may still be one that cannot be let go
+                packed[key] = _base64(bundles.packed(ask.scene, ask.lang, key, raw))
+            checkpoint()
     return {
         "setup": setup,
-        "bundles": {key: _base64(bundles.packed(ask.scene, ask.lang, key)) for key in bundles.keys(ask.scene)},
+        "bundles": packed,
         "explanations": {step["id"]: answers.explain(ask.scene, ask.lang, step["id"]) for step in setup["steps"]},
         "values": ask.values,
         "pinned": ask.pinned[0] if ask.pinned else None,

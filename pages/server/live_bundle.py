@@ -6,7 +6,7 @@ import numpy as np
 
 from dynamics.state import Layout
 from dynamics.tracing import as_array
-from pages.kit.controls import Values
+from pages.kit.controls import Control, Slider, Values
 from pages.kit.depending import Option
 from pages.kit.live import RATE, Hand, Live, State, adjust, begin, row, step
 from pages.server.blanks import WithBlanks
@@ -24,13 +24,14 @@ def inputs(layout: Layout) -> list[str]:
     return [f"input {i}" for i in range(_HAND.size + layout.size)]
 
 
-def header(live: Live, v: Values, layout: Layout, packer: WithBlanks) -> dict[str, Any]:
+def header(live: Live, v: Values, controls: list[Control], layout: Layout, packer: WithBlanks) -> dict[str, Any]:
     program, text = packer.program, packer.text
     given = [program.given[name] for name in inputs(layout)]
     moves: dict[str, Any] = _HAND.split(as_array(given[: _HAND.size]))
     s = layout.split(as_array(given[_HAND.size :]))
     actions = tuple(button.name for button in live.buttons)
-    hand = Hand(**moves | {"held": Option(moves["held"], live.handles), "pressed": Option(moves["pressed"], actions)})
+    moves |= {"held": Option(moves["held"], live.handles), "pressed": Option(moves["pressed"], actions)}
+    hand = Hand(**moves)
 
     def place(state: State) -> list[int]:
         return packer.place(layout.pick(state))
@@ -41,7 +42,10 @@ def header(live: Live, v: Values, layout: Layout, packer: WithBlanks) -> dict[st
     stops = packer.checks()
     picture = live.picture(v, text, hand, s)
     books = {f"energy.{name} (J)": row(s[name]) for name in ("kinetic", "potential", "residual")}
-    columns = {heading: packer.array(series) for heading, series in (picture.columns | books).items()}
+    sliders = {
+        f"slider.{c.name} ({c.unit or '1'})": row(v[c.name]) for c in controls if isinstance(c, Slider) and c.main
+    }
+    columns = {heading: packer.array(series) for heading, series in (picture.columns | sliders | books).items()}
     shown = [button for button in live.buttons if all(v[name] in allowed for name, allowed in button.when.items())]
     described = {
         "rate": RATE,

@@ -107,6 +107,7 @@ def _qr_code(request: Request) -> Response:
 def routes() -> list[BaseRoute]:
     posts = {
         "run": _endpoint(answers.run, "application/octet-stream"),
+        "bundle": _endpoint(answers.bundle, "application/octet-stream"),
         "explanation": _endpoint(answers.explanation, "text/plain"),
         "csv": _endpoint(export.table, "text/csv"),
         "offline": _endpoint(export.offline_page, "text/html"),

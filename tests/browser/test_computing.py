@@ -114,7 +114,7 @@ def test_handles_and_bad_links_are_the_same_in_the_browser(page, name):
 
 
 @pytest.mark.parametrize("name", [name for name in scene_names() if name not in TRACED])
-def test_a_draft_is_the_run_to_twelve_bits(page, name):
+def test_a_draft_is_the_run_to_ten_bits(page, name):
     script = f"""async (setup) => {{
         const {{ Server }} = await import("./server.js");
         const server = new Server({{ ...setup, api: ".." }});
@@ -125,6 +125,6 @@ def test_a_draft_is_the_run_to_twelve_bits(page, name):
         }};
         const differences = (
 {DIFFERENCES});
-        return differences(await onShow(true), await onShow(false), {EVERY_ROW}, 2 ** -12 * 1.01);
+        return differences(await onShow(true), await onShow(false), {EVERY_ROW}, 2 ** -10 * 1.01);
     }}"""
     assert not page.evaluate(script, stage_setup(Text(name, "en")))

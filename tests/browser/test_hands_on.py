@@ -51,7 +51,7 @@ def test_a_bob_is_held_and_thrown_and_history_stays_as_it_was(visit):
     first, last = ({name: float(cell) for name, cell in row.items() if cell} for row in (rows[0], rows[-1]))
     gained = last["energy.energy (J)"] - first["energy.energy (J)"]
     assert gained == pytest.approx(last["energy.hand_work (J)"] + last["energy.changes (J)"], rel=1e-6)
-    assert first["pinned.mass.M11 (kg·m²)"] == 1
+    assert (last["pinned.mass.M11 (kg·m²)"], last["slider.m (kg)"], first["slider.m (kg)"]) == (1, 3, 1)
     press(page, "Close")
 
     now = playhead(page)
@@ -59,6 +59,7 @@ def test_a_bob_is_held_and_thrown_and_history_stays_as_it_was(visit):
     page.wait_for_function("t => document.querySelector('.scrub').valueAsNumber > t", arg=now)
     page.locator(".scrub").evaluate("(s) => { s.value = 0.1; s.dispatchEvent(new Event('input')) }")
     expect(page.locator(".time")).to_have_text("0.10 s")
+    expect(page.locator(".past")).to_be_visible()
     press(page, "Recording")
     page.wait_for_url(re.compile(r"^(?!.*live).*m=3.*duration=5"))
 

@@ -4,7 +4,7 @@ from importlib import import_module
 
 import numpy as np
 
-from pages.kit.controls import Choice, Slider
+from pages.kit.controls import Choice, Grid, Slider
 from pages.kit.scene import load_scene
 
 
@@ -13,6 +13,8 @@ def own_tests(name):
 
 
 def draw(control, rng, corner):
+    if isinstance(control, Grid):
+        return str(rng.choice(control.examples))
     if isinstance(control, Slider):
         return rng.choice([control.low, control.high]) if corner else rng.uniform(control.low, control.high)
     return str(rng.choice(control.options)) if isinstance(control, Choice) else bool(rng.integers(2))

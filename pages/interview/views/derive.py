@@ -3,9 +3,9 @@
 import streamlit as st
 
 from dynamics import InputError
+from dynamics.formulas.latex import latex, symbol
 from pages.interview import derivation
 from pages.interview.derivation import ROUTES
-from pages.interview.latex import latex, symbol
 from pages.interview.views import common
 from pages.interview.views.desk import desk
 from pages.kit.folders import ASSETS

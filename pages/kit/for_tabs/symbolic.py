@@ -56,6 +56,11 @@ def tidy(expression: Symbolic) -> Symbolic:
     return _grouped(sp.expand(TR8(sp.expand(expression))))
 
 
+def collected(expression: Symbolic) -> Symbolic:
+    """Multiplied out, with one coefficient for each kind of term."""
+    return _grouped(sp.expand(expression))
+
+
 def _grouped(expression: Symbolic) -> Symbolic:
     groups: dict[Symbolic, Symbolic] = defaultdict(int)
     for term in sp.Add.make_args(expression):

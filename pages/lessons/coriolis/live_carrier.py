@@ -134,7 +134,7 @@ class SpunCarrier(Live):
         acceleration = motion.qdd[:, [1, -1]] * sideways
 
         newton = rotating_terms(v.m * acceleration, seen)
-        newton += ["+", Term("−m Ω̇×r", seen["euler"], "olive", "euler", folds=False)]
+        newton += ["+", Term("−m (dΩ/dt)×r", seen["euler"], "olive", "euler", folds=False)]
         if not _on_table(v):
             newton += ["+", Term("N", -(seen["coriolis"] + seen["euler"]) * (0, 1), "constraint", "rod_force")]
         newton += ["+", Term("F", by_hand, "hand", "hand_on_puck", ("hand", "hand_work"), folds=False)]

@@ -10,7 +10,7 @@ from dynamics.systems.pendulum import tension
 from dynamics.tracing import as_array, numeric, where
 from pages.kit import panels
 from pages.kit.controls import Values, arranged
-from pages.kit.depending import when
+from pages.kit.depending import either, when
 from pages.kit.drawing import Curve, Plot, Readout, Run
 from pages.kit.for_scenes import handled
 from pages.kit.for_scenes.hanging import grip_rate
@@ -101,7 +101,13 @@ class LivePendulum(Live):
                 Readout("small_period", Swing.of(v).small_period, "s"),
                 *when(s["period"], Readout("period", s["period"], "s")),
             ],
-            [text("notes.live")],
+            [
+                either(
+                    (s["period"] > 0) | (s["idle"] == 0) | (s["kinetic"] + s["potential"] < 1e-6),
+                    text("notes.live"),
+                    text("notes.timing"),
+                )
+            ],
             columns={"theta (deg)": degrees, "omega (rad/s)": omega},
         )
 

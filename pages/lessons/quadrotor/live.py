@@ -18,7 +18,7 @@ from dynamics.rigid_body.attitude import describe
 from dynamics.rigid_body.frames import to_display
 from dynamics.tracing import Array, as_array, numeric, where
 from pages.kit.controls import Choice, Control, Slider, Values, arranged
-from pages.kit.depending import first_that_holds
+from pages.kit.depending import either, first_that_holds
 from pages.kit.drawing import Line, Readout, Run, Shape, Trail, View, circle, through
 from pages.kit.for_scenes import handled
 from pages.kit.for_scenes.aircraft import compass, floor
@@ -30,14 +30,14 @@ from pages.lessons.quadrotor.model import arm_of, vehicle_of
 from pages.lessons.quadrotor.view import aircraft, forces, title_of, wind_arrow, zoom_of
 
 MODES = ("velocity", "attitude", "rotors")
-MARK = np.array([5.0, 2.0])  # north and east
+MARK = np.array([4.0, 2.0])  # north and east
 MARK_RADIUS = 0.8  # m
 HEIGHT = 1.8  # m, at the start
 WEAKENED = 85.0  # %
 _STICK_LAG = 0.3  # s: a key is all or nothing, and a thumb is not
 _COASTING = 0.55  # s: once the sticks are let go, the place to hold is as far ahead as it flies in this time
 _GUST_LASTS = 3.0  # s
-_CAMERA = (-160.0, 28.0)  # from behind, so that forward is into the picture
+_CAMERA = (-168.0, 28.0)  # from behind, so that forward is into the picture
 
 _OWN = (Choice("mode", MODES), Slider("health", 50, 100, 100, 1, "%", limits=(0, 100)))
 _CONTROLS = arranged([*_OWN, *CONTROLS], "mode health gust payload", "gust_from offset vehicle true_size")
@@ -81,8 +81,8 @@ def _view(v: Values, text: Text, flight: OverGround, flown: Flown) -> View:
     mark = to_display([*MARK, 0]) + as_array([0, 0, ground])
     shapes: list[Shape] = [
         floor(-ground, 1.0, 7 * size),
-        Line(circle(MARK_RADIUS, mark, 33), 3, fill=True, colour="orange", opacity=0.6, name="mark"),
-        Line(through(below, mark), 1, "dash", colour="orange"),
+        Line(circle(MARK_RADIUS, mark, 33), 3, fill=True, colour="purple", opacity=0.6, name="mark"),
+        Line(through(below, mark), 1, "dash", colour="purple"),
         Line(through(at, below), 1, "dot", colour="faint"),
         Trail(at, 3, colour="sky"),
         *aircraft(v, flown, size),
@@ -90,8 +90,9 @@ def _view(v: Values, text: Text, flight: OverGround, flown: Flown) -> View:
         wind_arrow(v, flown, at, size),
         *compass(),
     ]
+    crashed = (_height(v, flown["position"])[0] < 0.1) & (flown["R"][0, 2, 2] < 0.5)
     centre = at - np.minimum(0.25 * at[:, 2:], size) * (0, 0, 1)
-    return View(shapes, 2.7 * size, centre, _CAMERA, title_of(v, text), ground)
+    return View(shapes, 2.7 * size, centre, _CAMERA, either(crashed, text("notes.crashed"), title_of(v, text)), ground)
 
 
 class LiveQuadrotor(Live):
@@ -149,7 +150,6 @@ class LiveQuadrotor(Live):
         slots = plots.slots(Values(v, manoeuvre="forward"), plots.Display(False), flight, flown, [])
         slots[0] = [handled.energy_plot(s) if panel.name == "energy" else panel for panel in slots[0]]
         height = _height(v, flown["position"])
-        crashed = (height[0] < 0.1) & (flown["R"][0, 2, 2] < 0.5)
         hints = [(v.mode == mode, text(f"notes.live_{mode}")) for mode in MODES]
         return Run(
             flown.t,
@@ -159,10 +159,10 @@ class LiveQuadrotor(Live):
             [
                 Readout("speed", np.linalg.norm(flown["velocity"], axis=1), "m/s", 3),
                 Readout("pitch", np.degrees(flown["angles"][:, 1]), "°", 3),
-                Readout("height", height, "m", 3),
+                Readout("height", np.maximum(height, 0), "m", 3),
                 Readout("to_mark", np.linalg.norm(flown["position"][:, :2] - MARK, axis=1), "m", 3),
             ],
-            first_that_holds((crashed, text("notes.crashed")), *hints),
+            first_that_holds(*hints),
             columns={f"quaternion_ned.{part} (1)": flown["quaternion"][:, i] for i, part in enumerate("wxyz")},
         )
 

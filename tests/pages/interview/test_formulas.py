@@ -11,11 +11,11 @@ from latex2mathml.converter import convert
 
 from dynamics import InputError, two_link_arm
 from dynamics.analysis.exercises import arm_working
+from dynamics.formulas.expression import MAX_DEPTH, evaluate, parse
+from dynamics.formulas.latex import latex
+from dynamics.formulas.tokens import MAX_LENGTH
 from pages.interview import derivation
 from pages.interview.derivation import ROUTES, check
-from pages.interview.expression import MAX_DEPTH, evaluate, parse
-from pages.interview.latex import latex
-from pages.interview.tokens import MAX_LENGTH
 from pages.kit.text import LANGUAGES, Text
 from tests.support import REFERENCE, assert_close
 

@@ -178,7 +178,7 @@ def test_trim_is_given_with_its_units():
 
 TO_THE_MARK = """
     const toward = (way, goal) => Math.tanh(0.3 * (goal - read("position", way)) - DAMPING * read("velocity", way));
-    run(15, () => ({ sticks: [toward("north", 5), toward("east", 2), 0, 0] }));"""
+    run(15, () => ({ sticks: [toward("north", 4), toward("east", 2), 0, 0] }));"""
 SOLUTIONS = {
     "mark": TO_THE_MARK.replace("DAMPING", "0.1"),
     "tilt": TO_THE_MARK.replace("DAMPING", "0.6"),

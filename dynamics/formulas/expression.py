@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dynamics import InputError
-from pages.interview.tokens import CLOSING, FUNCTIONS, NUMBER, tokenise
+from dynamics.errors import InputError
+from dynamics.formulas.tokens import CLOSING, FUNCTIONS, NUMBER, tokenise
 
 MAX_DEPTH = 20  # brackets, signs, powers and functions inside one another
 
@@ -30,7 +30,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "sum": lambda *terms: sum(terms),
     "product": lambda *factors: math.prod(factors),
     "minus": np.negative,
-    "over": np.reciprocal,
+    "over": lambda x: np.divide(1.0, x),
     "power": np.power,
     "degrees": np.radians,
     **{name: getattr(np, name) for name in FUNCTIONS},
@@ -153,3 +153,12 @@ def evaluate(tree: Node, values: Mapping[str, Any]) -> Any:
     """
     with np.errstate(all="ignore"):
         return _walk(tree, {"pi": np.pi, **values})
+
+
+def work_out(node: Node, values: Mapping[str, Any]) -> Any:
+    """The same for values that cannot be checked on the way, such as traced numbers."""
+    if node.kind == "number":
+        return np.float64(node.text)
+    if node.kind == "name":
+        return np.pi if node.text == "pi" else values[node.text]
+    return _OPERATIONS[node.kind](*(work_out(part, values) for part in node.parts))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from dynamics import InputError
+from dynamics.errors import InputError
 
 MAX_LENGTH = 1000  # characters
 FUNCTIONS = ("sin", "cos", "tan", "sqrt")

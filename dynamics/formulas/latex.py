@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from pages.interview.expression import Node
+from dynamics.formulas.expression import Node
 
 _STEMS = {
     "qd": r"\dot q",

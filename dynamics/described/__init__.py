@@ -1,0 +1,7 @@
+"""A mechanism of your own: described link by link, with names for its numbers, and given its equations in those names.
+
+Read `cells`, `links`, then `equations`, which has `polynomials` do its algebra. `table` reads the same description
+from the text that a link carries, and `urdf` writes it out.
+
+May import: the core, `formulas`.
+"""

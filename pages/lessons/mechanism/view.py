@@ -1,0 +1,138 @@
+"""Any described mechanism as shapes: flat if its table is planar, and else solid."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from dynamics.forces import Spring
+from dynamics.kinematics import frames
+from dynamics.model import WORLD, Model
+from dynamics.tracing import Array, as_array
+from pages.kit.controls import Values
+from pages.kit.depending import when
+from pages.kit.drawing import Arrow, Dot, Floor, Line, Shape, Solid, Trail, View, corner_axes, through
+from pages.kit.palette import nth
+from pages.kit.panels import SUBSCRIPTS
+from pages.lessons.mechanism.controls import table_of, turning
+from pages.lessons.mechanism.model import ends_of, start_of
+
+_COILS = np.array([0, 0, *[1, -1] * 5, 0, 0])
+_FARTHEST = 3.0  # times the mechanism's size: a joint that slides away leaves the picture, and does not shrink it
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """For each body, a row for each sample of: where its joint sits on its parent, and its own points and axis."""
+
+    seats: list[Array]
+    origins: list[Array]
+    centres: list[Array]
+    ends: list[Array]
+    axes: list[Array]
+    size: float
+    place: Callable[[int, Array], Array]  # any other point of a body
+
+
+def skeleton_of(v: Values, model: Model, q: Array) -> Skeleton:
+    found = frames(model, q)
+    d = 2 if table_of(v).form == "planar" else 3
+
+    def place(body: int, point: Array) -> Array:
+        if body == WORLD:
+            return (0 * found["origin"][:, 0] + point)[:, :d]
+        return (found["origin"][:, body] + found["R"][:, body] @ point)[:, :d]
+
+    ends = ends_of(v, model)
+    bodies = list(enumerate(model.bodies))
+    lengths = [np.linalg.norm(body.origin) for _, body in bodies]
+    lengths += [abs(x) + 0.3 for x, turns in zip(start_of(v), turning(table_of(v)), strict=True) if not turns]
+    last = np.maximum(np.linalg.norm(ends[-1]), np.linalg.norm(model.bodies[-1].inertia.com))
+    return Skeleton(
+        [place(body.parent, body.origin) for _, body in bodies],
+        [place(i, np.zeros(3)) for i, _ in bodies],
+        [place(i, body.inertia.com) for i, body in bodies],
+        [place(i, ends[i]) for i, _ in bodies],
+        [(found["R"][:, i] @ np.array(vars(body.joint)["axis"])) for i, body in bodies],
+        np.maximum(sum(lengths) + last, 0.05),
+        place,
+    )
+
+
+def _coil(start: Array, end: Array, axis: Array, width: float) -> Line:
+    across = width * np.stack([-axis[:, 1], axis[:, 0]], axis=-1)
+    shares = np.linspace(0, 1, len(_COILS))
+    points = [start + share * (end - start) + side * across for share, side in zip(shares, _COILS, strict=True)]
+    return Line(through(*points), 2, colour="spring", name="spring")
+
+
+def _flat_body(model: Model, bones: Skeleton, i: int, turns: bool) -> list[Shape]:
+    seat, origin, axis = bones.seats[i], bones.origins[i], bones.axes[i]
+    name = f"q{i + 1}".translate(SUBSCRIPTS)
+    link = Line(through(bones.centres[i], origin, bones.ends[i]), 9, colour=nth(i), opacity=0.75)
+    if turns:
+        sense = "↺" if vars(model.bodies[i].joint)["axis"][2] > 0 else "↻"
+        return [link, Dot(origin, 11, text=f"{name} {sense}")]
+    along = bones.size * axis[:, :2]
+    sprung = any(isinstance(element, Spring) and element.body == i for element in model.elements)
+    rail = Line(through(seat - 0.2 * along, seat, origin, origin + 0.2 * along), 3, colour="faint")
+    return [
+        _coil(seat, origin, axis, 0.04 * bones.size) if sprung else rail,
+        link,
+        Dot(origin, 26, "square", colour=nth(i), opacity=0.6),
+        Arrow(origin, 0.2 * along, 2, name),
+    ]
+
+
+def _solid_body(model: Model, bones: Skeleton, i: int, turns: bool) -> list[Shape]:
+    origin, girth = bones.origins[i], 0.025 * bones.size
+    half = 2.2 * girth * bones.axes[i]
+    carried = [seat for seat, body in zip(bones.seats, model.bodies, strict=True) if body.parent == i]
+    reaches = [point for end in carried or [bones.ends[i], bones.centres[i]] for point in (origin, end)]
+    shapes: list[Shape] = [
+        Solid(through(*reaches), girth, 6, 2, colour=nth(i)),
+        Solid(through(origin - half, origin + half), 1.6 * girth, 8 if turns else 4, colour="grey"),
+        Arrow(origin, 3 * half, 2, f"q{i + 1}".translate(SUBSCRIPTS)),
+    ]
+    if model.bodies[i].parent == WORLD:
+        shapes.append(Solid(through(0 * origin, bones.seats[i]), girth, 6, colour="grey"))
+    if not turns:
+        shapes.append(Solid(through(bones.seats[i], origin), 0.5 * girth, 4, colour="grey"))
+    return shapes
+
+
+def shapes_of(v: Values, model: Model, bones: Skeleton) -> list[Shape]:
+    d = bones.ends[0].shape[-1]
+    draw = _flat_body if d == 2 else _solid_body
+    parts = [shape for i, turns in enumerate(turning(table_of(v))) for shape in draw(model, bones, i, turns)]
+    shapes: list[Shape] = [
+        Trail(bones.ends[-1], 1.5, colour="sky"),
+        Dot(np.zeros(d), 20, "triangle-up", colour="faint"),
+    ]
+    shapes += sorted(parts, key=lambda shape: not isinstance(shape, Solid | Line))
+
+    masses = as_array([body.inertia.mass for body in model.bodies])
+    shares = masses / np.maximum(masses.max(), 1e-12)
+    down = model.gravity[:d] / np.maximum(np.linalg.norm(model.gravity), 1e-12)
+    for centre, share in zip(bones.centres, shares, strict=True):
+        weight = Arrow(centre, 0.2 * bones.size * share * down, 3, colour="gravity", name="weight")
+        shapes += when(share, weight, Dot(centre, 8 + 10 * share ** (1 / 3), colour="green", name="centre"))
+    return shapes
+
+
+def framed(shapes: list[Shape], bones: Skeleton, whole_reach: bool = False) -> View:
+    """Round what the run sweeps, or else round all that the mechanism can reach."""
+    cloud = np.vstack([*bones.seats, *bones.ends, *bones.centres])
+    d = cloud.shape[-1]
+    limit = (_FARTHEST * 5 if whole_reach else _FARTHEST) * bones.size
+    low = np.maximum(as_array([np.minimum(cloud[:, k].min(), 0) for k in range(d)]), -limit)
+    high = np.minimum(as_array([np.maximum(cloud[:, k].max(), 0) for k in range(d)]), limit)
+    if whole_reach:
+        high = np.maximum(np.maximum(high, -low), 0.85 * bones.size)
+        low = -high
+    half = (high - low) / 2 + 0.25 * bones.size
+    if d == 2:
+        return View(shapes, (half[0], half[1]), (low + high) / 2)
+    ground = -1.1 * bones.size if whole_reach else low[2] - 0.1 * bones.size
+    floor = Floor(ground, bones.size / 4, 1.2 * bones.size, colour="faint", opacity=0.5)
+    return View([floor, *shapes, *corner_axes()], half.max(), (low + high) / 2, (-55, 22), ground=ground)

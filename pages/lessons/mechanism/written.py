@@ -1,0 +1,131 @@
+"""A table's equations, and the ways of writing them down: for the page, and for LaTeX, SymPy, NumPy and MATLAB."""
+
+import re
+from functools import lru_cache
+from threading import Lock
+from typing import Any
+
+import sympy as sp
+from sympy.printing.numpy import NumPyPrinter
+
+from dynamics import InputError
+from dynamics.described.equations import Equations, derive
+from dynamics.described.table import Table
+from dynamics.model import Model
+from pages.kit.for_tabs import symbolic
+
+BUDGET = 9e6  # enough for four joints in space with every length, mass and moment named
+_ONE_AT_A_TIME = Lock()  # a class that opens one link waits for one derivation, and nobody else is slowed by more
+_GREEK = re.compile("alpha|beta|gamma|delta|theta|phi|psi|omega|Omega|rho|mu|sigma|tau|kappa|eta|zeta|epsilon")
+
+
+def equations_of(table: Table, model: Model) -> Equations:
+    with _ONE_AT_A_TIME:
+        found = _derived(table)
+        if not found:
+            try:
+                found.append(derive(model, table.tip, BUDGET))
+            except InputError as error:
+                found.append(error)
+    if isinstance(found[0], InputError):
+        raise InputError(str(found[0]), found[0].code, **found[0].details)
+    return found[0]
+
+
+@lru_cache(32)
+def _derived(table: Table) -> list[Any]:
+    """Room for a table's equations, which are the same whatever its names' values."""
+    return []
+
+
+def parts_of(equations: Equations, planar: bool) -> dict[str, Any]:
+    parts = {"T": equations.T, "V": equations.V, "M": equations.M, "C": equations.C, "G": equations.G}
+    parts |= {name: part for name, part in (("tau_k", equations.spring), ("tau_f", equations.friction)) if any(part)}
+    return parts | {"J": equations.J[[0, 1, 5], :] if planar else equations.J}
+
+
+def _typeset_name(name: str) -> str:
+    """lc1 becomes l_{c1}, and theta0 becomes θ₀."""
+    greek = _GREEK.match(name)
+    stem = greek[0] if greek else name[0]
+    index = name[len(stem) :].replace("_", "")
+    return (f"\\{stem}" if greek else stem) + (f"_{{{index}}}" if index else "")
+
+
+def typeset(expression: Any) -> Any:
+    """With the symbols that `symbolic.latex` knows how to order."""
+    renamed = {}
+    for symbol in sp.sympify(expression).free_symbols:
+        if not symbol.name.replace("_", "").isalnum() or isinstance(symbol, symbolic.State):
+            continue  # it is typeset already
+        if coordinate := re.fullmatch(r"q(d*)(\d)", symbol.name):
+            marked = ("q", r"\dot{q}", r"\ddot{q}")[len(coordinate[1])]
+            renamed[symbol] = symbolic.State(f"{marked}_{coordinate[2]}")
+        else:
+            renamed[symbol] = sp.Symbol(_typeset_name(symbol.name))
+    return sp.sympify(expression).xreplace(renamed)
+
+
+def as_latex(parts: dict[str, Any], names: list[str], n: int) -> str:
+    rows = [f"{_typeset_name(name)} &= {symbolic.latex(typeset(part))}" for name, part in parts.items()]
+    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+
+
+def _state_names(n: int) -> tuple[str, str]:
+    positions, rates = (", ".join(f"{stem}{i + 1}" for i in range(n)) for stem in ("q", "qd"))
+    return positions, rates
+
+
+def _result_name(name: str, names: list[str]) -> str:
+    """A cart's mass may well be called M."""
+    return f"{name}_" if name in names else name
+
+
+def _in_python(part: Any, write: Any, matrix: str) -> str:
+    if not isinstance(part, sp.MatrixBase):
+        return write(part)
+    rows = "".join(f"    [{', '.join(map(write, row))}],\n" for row in part.tolist())
+    return f"{matrix}([\n{rows}])"
+
+
+def _sympy_text(expression: Any) -> str:
+    return re.sub(r"\b(sin|cos|tan|sqrt|Abs|S)\(", r"sp.\1(", sp.sstr(expression, sympy_integers=True, full_prec=False))
+
+
+def as_sympy(parts: dict[str, Any], names: list[str], n: int) -> str:
+    symbols = ", ".join([*_state_names(n), *names])
+    lines = [
+        f"{_result_name(name, names)} = {_in_python(part, _sympy_text, 'sp.Matrix')}" for name, part in parts.items()
+    ]
+    return "\n".join(["import sympy as sp", "", f'{symbols} = sp.symbols("{symbols}")', *lines, ""])
+
+
+def as_numpy(parts: dict[str, Any], names: list[str], n: int) -> str:
+    positions, rates = _state_names(n)
+
+    def write(expression: Any) -> str:
+        return NumPyPrinter().doprint(expression).replace("numpy.", "np.")
+
+    body = [f"[{positions}] = q", f"[{rates}] = qd"]
+    for name, part in parts.items():
+        column = ".ravel()" if name in ("G", "tau_k", "tau_f") else ""
+        body += f"{_result_name(name, names)} = {_in_python(part, write, 'np.array')}{column}".splitlines()
+    body.append("return {" + ", ".join(f'"{name}": {_result_name(name, names)}' for name in parts) + "}")
+    head = f"def equations({', '.join(['q', 'qd', *names])}):"
+    return "\n".join(["import numpy as np", "", "", head, *(f"    {line}" for line in body), ""])
+
+
+def as_matlab(parts: dict[str, Any], names: list[str], n: int) -> str:
+    results = [_result_name(name, names) for name in parts]
+    lines = [f"function [{', '.join(results)}] = equations({', '.join(['q', 'qd', *names])})"]
+    lines += [f"  q{i} = q({i}); qd{i} = qd({i});" for i in range(1, n + 1)]
+    lines += [f"  {result} = {sp.octave_code(part)};" for result, part in zip(results, parts.values(), strict=True)]
+    return "\n".join([*lines, "end", ""])
+
+
+FORMATS = {
+    "LaTeX": (as_latex, "latex"),
+    "SymPy": (as_sympy, "python"),
+    "NumPy": (as_numpy, "python"),
+    "MATLAB": (as_matlab, "matlab"),
+}

@@ -1,0 +1,126 @@
+"""The mechanism page: its picture, its script, its written equations and its marking."""
+
+import re
+
+import numpy as np
+import pytest
+import sympy as sp
+
+import dynamics as dyn
+from pages.kit.drawing import Dot, Trail
+from pages.kit.text import Text
+from pages.lessons.mechanism import written
+from pages.lessons.mechanism.check import marked
+from pages.lessons.mechanism.controls import table_of
+from pages.lessons.mechanism.model import model_of
+from pages.lessons.mechanism.scene import SCENE
+from tests.pages.picture_support import assert_same, curves, shapes
+from tests.support import assert_close
+
+REFUSALS = ("moves_no_mass", "singular_joint")
+GALLERY = {preset["id"]: preset["values"] for preset in Text("mechanism", "en").get("presets")}
+
+
+def series(run, stem):
+    return np.transpose([x for name, x in run.columns.items() if re.fullmatch(rf"{stem}\d \(SI\)", name)])
+
+
+def check_picture(v, run):
+    model, table = model_of(v), table_of(v)
+    q, qd, qdd, tau = (series(run, stem) for stem in ("q", "qd", "qdd", "tau"))
+    assert_same(dyn.inverse_dynamics(model, q, qd, qdd), tau, 1e-6)
+    d = 2 if table.form == "planar" else 3
+    tip = dyn.forward_kinematics(model, q, point=[part.value(v) for part in table.tip])
+    assert_same(shapes(run, Trail)[0].points, tip[:, :d, 3])
+    massive = [(i, link) for i, link in enumerate(table.description.links) if link.mass.value(v) > 0]
+    for dot, (i, link) in zip(shapes(run, Dot, name="centre"), massive, strict=True):
+        assert_same(dot.at, dyn.forward_kinematics(model, q, i, [part.value(v) for part in link.com])[:, :d, 3])
+    if v.motion in ("release", "move"):
+        assert_same(curves(run)["mass", "M11"], dyn.mass_matrix(model, q)[:, 0, 0])
+        assert_same(curves(run)["torque", "gravity"], dyn.gravity_torque(model, q)[:, 0])
+
+
+def check_script(v, run, namespace, printed):
+    q, qd, qdd, tau = (series(run, stem) for stem in ("q", "qd", "qdd", "tau"))
+    assert_same(dyn.inverse_dynamics(namespace["model"], q, qd, qdd), tau, 1e-6)
+    if v.motion == "state":
+        assert_same(namespace["tau"], tau[0])
+
+
+def opened(name, **changes):
+    v = SCENE.settings(GALLERY[name] | changes).values
+    return v, table_of(v), model_of(v)
+
+
+@pytest.mark.parametrize("name", ["elastic", "spatial_3r", "cart_pole"])
+def test_the_copied_code_runs_and_gives_the_engines_numbers(name):
+    v, table, model = opened(name)
+    parts = written.parts_of(written.equations_of(table, model), planar=False)
+    q, qd = np.random.default_rng(0).normal(size=(2, model.nv))
+    values = {key: v[key] for key in table.names}
+    expected = {"M": dyn.mass_matrix(model, q), "C": dyn.coriolis_matrix(model, q, qd)}
+    expected |= {"T": qd @ expected["M"] @ qd / 2, "G": dyn.gravity_torque(model, q)}
+    expected["J"] = dyn.jacobian(model, q, point=[part.value(v) for part in table.tip])
+
+    in_numpy, in_sympy = {}, {}
+    exec(written.as_numpy(parts, table.names, model.nv), in_numpy)
+    exec(written.as_sympy(parts, table.names, model.nv), in_sympy)
+    state = {f"{stem}{i + 1}": x[i] for stem, x in (("q", q), ("qd", qd)) for i in range(model.nv)}
+    matlab = written.as_matlab(parts, table.names, model.nv)
+    for key, numbers in expected.items():
+        assert_close(in_numpy["equations"](q, qd, **values)[key], numbers)
+        assert_close(np.array(in_sympy[key].subs(values | state), float).squeeze(), numbers)
+        rows = re.search(rf"^  {key} = \[?(.*?)\]?;$", matlab, re.M)[1]
+        rows = rows.replace(".^", "**").replace(".*", "*").replace("./", "/")
+        rows = re.sub(r" ([-+]) ", r"\1", rows)
+        known = values | state | {"sin": np.sin, "cos": np.cos}
+        assert_close(np.squeeze([[eval(x, known) for x in row.split()] for row in rows.split(";")]), numbers)
+
+
+@pytest.mark.parametrize(
+    ("entry", "typed", "code"),
+    [
+        ("M11", "(m1+m2) l1^2 + m2 l2^2 + 2 m2 l1 l2 cos(q2)", "right"),
+        ("M12", r"m_2 l_2^2 + m_2 l_1 l_2 \cos q_2", "right"),
+        ("h2", "m2*l1*l2*s2*qd1**2", "right"),
+        ("G2", "m2 g l2 c12", "right"),
+        ("G2", "-m2 g l2 cos(q1+q2)", "sign"),
+        ("M12", "m2 l2^2", "term_missing"),
+    ],
+)
+def test_an_answer_is_marked(entry, typed, code):
+    _, table, model = opened("two_r")
+    assert marked(table, model, entry, typed)[0].code == code
+
+
+def test_reversing_an_axis_changes_the_signs_that_it_should():
+    _, table, model = opened("two_r")
+    _, other, reverse = opened("two_r", table=GALLERY["two_r"]["table"].replace(";R||l2", ";-R||l2"))
+    before, after = written.equations_of(table, model), written.equations_of(other, reverse)
+    assert after.M[0, 0] == before.M[0, 0] and sp.expand(after.M[0, 1] + before.M[0, 1]) == 0
+
+
+def test_eight_joints_play_and_their_formulas_are_declined():
+    rows = [f"R|t{i}|d{i}|a{i}|b{i}|m{i}|x{i}, y{i}, z{i}|I{i}" for i in range(1, 9)]
+    v = SCENE.settings({"table": ";".join(["standard", "0, 0, -g", "", *rows]), "duration": 1}).values
+    assert SCENE.run(v, Text("mechanism", "en")).balance.error < 1e-6
+    with pytest.raises(dyn.InputError, match="too long"):
+        written.equations_of(table_of(v), model_of(v))
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ("planar;;;R||1|1|1;R||1", "Joint 2"),
+        ("planar;;;P;P|||1", "singular"),
+        ("planar;;;R||1|1/(a-a)|1", "1/(a-a)"),
+        ("planar;;;R||1|lang|1", "lang"),
+    ],
+)
+def test_what_cannot_move_is_named(table, words):
+    with pytest.raises(dyn.InputError) as caught:
+        v, _, problems = SCENE.settings({"table": table})
+        for problem in problems:
+            raise problem
+        SCENE.run(v, Text("mechanism", "en"))
+    assert words in Text("mechanism", "en").error(caught.value)
