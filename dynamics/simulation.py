@@ -4,7 +4,7 @@ Both integrate the work put in and the losses beside the motion, so every run ca
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import casadi as ca
 import numpy as np
@@ -63,6 +63,7 @@ class Motion:
     qdd: Array
     tau: Array
     balance: Balance
+    z: Array | None = field(default=None, kw_only=True)  # the drive's own state
 
     def __repr__(self) -> str:
         with np.printoptions(precision=4, suppress=True):
@@ -155,7 +156,7 @@ def motion_of(system: Driven | Following, t: Array, x: Array) -> Motion:
     rows = numeric(type(system).sample, system)(t[:, None], x)
     parts = system.layout.split(x)
     balance = Balance(rows["T"], rows["V"], parts["work"], parts["losses"])
-    return Motion(t, rows["q"], rows["qd"], rows["qdd"], rows["tau"], balance)
+    return Motion(t, rows["q"], rows["qd"], rows["qdd"], rows["tau"], balance, z=parts.get("z"))
 
 
 def simulate(

@@ -15,7 +15,7 @@ CARD = """() => {
     const plot = document.querySelector("[data-plot=motion]"), layer = plot.querySelector(".scatterlayer");
     const faint = getComputedStyle(plot).getPropertyValue("--faint").trim();
     for (const { uid, line, marker, text } of plot.data) {
-        if ((line ?? marker).color === faint || /°$/.test(text)) layer.querySelector(`.trace${uid}`)?.remove();
+        if ((line ?? marker)?.color === faint || /°$/.test(text)) layer.querySelector(`.trace${uid}`)?.remove();
     }
     const { x, y, width, height } = layer.getBBox();
     const [left, top] = [Math.max(x, 0) - 6, Math.max(y, 0) - 6];
@@ -24,6 +24,14 @@ CARD = """() => {
     const shapes = new XMLSerializer().serializeToString(layer).replaceAll(ink, "rgb(112, 120, 134)");
     const box = [left, top, right - left, bottom - top].map(Math.round).join(" ");
     return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${box}" stroke-linecap="round">${shapes}</svg>\\n`;
+}"""
+
+# A screenshot has no pointer, so one is drawn.
+POINTER = """() => {
+    const dot = document.body.appendChild(document.createElement("div"));
+    dot.style = "position: fixed; z-index: 9999999; pointer-events: none; translate: -30% 0; font-size: 38px";
+    dot.textContent = "☝";
+    addEventListener("pointermove", ({ x, y }) => Object.assign(dot.style, { left: `${x}px`, top: `${y}px` }), true);
 }"""
 
 
@@ -43,17 +51,28 @@ def seek(page: Page, part: float) -> None:
 
 
 def recording(page: Page) -> None:
-    """Four seconds of the double pendulum, with a slider held and moved. Frames are stepped, so none is lost."""
-    box = page.locator("input[name=m2]").bounding_box()
+    """A hand lifts the double pendulum and throws it. The page's clock is stepped, so no frame is lost."""
+    page.clock.install()
+    page.reload()
+    stage_ready(page)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    page.evaluate(POINTER)
+    box = page.locator("[data-handle]").last.bounding_box()
     assert box
-    duration, frames = float(page.locator(".scrub").get_attribute("max") or 1), []
-    for i in range(64):
-        if i >= 20:
-            page.mouse.move(box["x"] + box["width"] * (0.21 + 0.3 * math.sin((i - 20) / 14) ** 2), box["y"] + 10)
-            page.mouse.down() if i == 20 else stage_ready(page)
-        seek(page, i / 16 / duration)
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    frames = []
+    for i in range(96):
+        if i == 4:
+            page.mouse.down()
+        if 4 < i <= 34:
+            lift, throw = math.sin(min(i - 4, 22) / 14), max(i - 30, 0)
+            page.mouse.move(x + 150 * lift - 40 * throw, y - 250 * lift**2 - 15 * throw)
+        if i == 35:
+            page.mouse.up()
+        page.clock.run_for(62)
         frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
-    frames[18].save(ROOT / "docs/screenshot.png", optimize=True)
+    frames[24].save(ROOT / "docs/screenshot.png", optimize=True)
     small = [frame.resize((1024, 576), Image.Resampling.LANCZOS) for frame in frames]
     palette = small[30].quantize(96, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in small)
@@ -68,7 +87,9 @@ def main() -> None:
             seek(page, 0.32)
             (page_folders()[name] / "card.svg").write_text(page.evaluate(CARD), "utf-8")
             page.close()
-        recording(opened(browser, f"{url}/double_pendulum"))
+        page = browser.new_page(viewport=LAPTOP)
+        page.goto(f"{url}/double_pendulum?live=1&theta1=0&theta2=0")
+        recording(page)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 // The labels and grid lines of one axis that Plotly has drawn, kept true while its range changes.
 
+/** @typedef {{node: SVGElement, value: number}} Tick */
+
 /** The spacing that Plotly would choose. @param {number} rough */
 function roundStep(rough) {
   const decade = 10 ** Math.floor(Math.log10(rough));
@@ -13,10 +15,16 @@ export class Ticks {
   /** Whether Plotly would draw others, and whether these will do until it has. */
   stale = false;
   readable = true;
+  /** @type {Tick[]} */
+  labels = [];
+  /** @type {Tick[]} */
+  lines = [];
+  /** @type {Tick[]} */
+  zero = [];
 
   /** @param {Element} plot @param {"x" | "y"} name @param {number[]} range As drawn. @param {number[]} ends Its ends, in pixels. */
   constructor(plot, name, [low, high], [from, to]) {
-    const find = (/** @type {string} */ selector) =>
+    this.find = (/** @type {string} */ selector) =>
       [...plot.querySelectorAll(selector)].map((node) => {
         const [, x, y] = node.getAttribute("transform")?.match(/translate\((.*?),(.*?)\)/) ?? [];
         const value = low + ((Number(name === "x" ? x : y) - from) / (to - from)) * (high - low);
@@ -26,13 +34,19 @@ export class Ticks {
     this.from = from;
     this.to = to;
     this.#drawnSpan = high - low;
-    this.labels = find(`.${name}tick text`);
-    this.lines = find(`.${name}grid`);
-    this.zero = find(`.${name}zl`);
+  }
+
+  /** Plotly may finish its axes after it has returned, so their nodes are looked for only when they must move. */
+  #collect() {
+    if (this.labels[0]?.node.isConnected) return;
+    this.labels = this.find(`.${this.name}tick text`);
+    this.lines = this.find(`.${this.name}grid`);
+    this.zero = this.find(`.${this.name}zl`);
   }
 
   /** @param {import("./figure.js").Axis} axis */
   follow({ range: [low, high], type, nticks = 5 }) {
+    this.#collect();
     const step = roundStep((high - low) / nticks);
     const plain = type === "linear" && step >= 1e-4 && Math.max(-low, high) < 1e4;
     this.stale = !plain || !this.labels.length || !this.lines.length;

@@ -85,6 +85,10 @@ class Pushed(Drive):
     def push(self, t: Expr) -> Expr:
         return ca.vertcat(*self.force) * ca.logic_and(t >= self.begins, t < self.ends)
 
+    def reading(self, t: Expr, q: Expr, v: Expr) -> Expr:
+        """What a force sensor at the tip would measure."""
+        return self.push(t)
+
     def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
         tau, z_rate = self.drive.command(t, q, v, z)
         J = point_jacobian(self.model, len(self.model.bodies) - 1, self.tip, q)[:2, :]

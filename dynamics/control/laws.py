@@ -112,7 +112,7 @@ class ComputedTorque(Drive):
 class Impedance(Drive):
     """Stiffness and damping control: a spring and a damper between a `point` of a body and where the path would put it.
 
-    Full impedance control also sets the point's apparent mass, which takes a force sensor and the inverse of J. Here
+    `contact.ShapedImpedance` also sets the point's apparent mass, which takes a force sensor and the inverse of J. Here
     the mechanism keeps its own inertia, so neither is needed. A steady push F moves the point by F / stiffness.
     """
 
@@ -146,16 +146,21 @@ class Limited(Drive):
 
 @dataclass(frozen=True)
 class OneOf(Drive):
-    """Several laws that share a state. The one whose weight is 1.0 is in charge, and the others have 0.0."""
+    """Several laws that share a state, of which each uses the first `sizes` entries, or else all.
+
+    The one whose weight is 1.0 is in charge, and the others have 0.0.
+    """
 
     laws: tuple[Drive, ...]
     weights: tuple[float, ...]
+    sizes: tuple[int, ...] = ()
 
     def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
         tau = ca.SX.zeros(v.shape[0])
         z_rate = ca.SX.zeros(z.shape[0])
-        for law, weight in zip(self.laws, self.weights, strict=True):
-            own_tau, own_rate = law.command(t, q, v, z)
+        sizes = self.sizes or (z.shape[0],) * len(self.laws)
+        for law, weight, size in zip(self.laws, self.weights, sizes, strict=True):
+            own_tau, own_rate = law.command(t, q, v, z[:size, :])
             tau += weight * own_tau
-            z_rate += weight * own_rate
+            z_rate += weight * ca.vertcat(own_rate, ca.SX(z.shape[0] - size, 1))
         return tau, z_rate

@@ -2,6 +2,9 @@
 
 The quintic s(u) = 10u³ − 15u⁴ + 6u⁵ goes from 0 to 1 with no velocity or acceleration at either end, so the torque that
 it takes has no jumps. Over a distance D in a time T, its speed peaks at 15 D / 8 T.
+
+A trapezoidal velocity profile accelerates, cruises and brakes for a third of the time each. It peaks at only 3 D / 2 T,
+but its acceleration jumps. An S-curve rounds those jumps with a bounded jerk, in seven segments.
 """
 
 from collections.abc import Sequence
@@ -24,6 +27,25 @@ def quintic(u: Expr) -> Expr:
     """0 before u = 0, and 1 after u = 1."""
     u = ca.fmin(ca.fmax(u, 0), 1)
     return u**3 * (10 - 15 * u + 6 * u**2)
+
+
+def _after(u: Expr, begins: float, power: int) -> Expr:
+    return ca.if_else(u >= begins, (u - begins) ** power, 0)
+
+
+def trapezoid(u: Expr) -> Expr:
+    """Each jump in the acceleration starts a parabola."""
+    jumps = {0: 4.5, 1 / 3: -4.5, 2 / 3: -4.5}
+    return ca.if_else(u >= 1, 1, sum(jump / 2 * _after(u, at, 2) for at, jump in jumps.items()))
+
+
+def s_curve(u: Expr) -> Expr:
+    """Each jump in the jerk starts a cubic."""
+    signs = {0: 1, 1: -1, 2: -1, 3: 1, 6: -1, 7: 1, 8: 1}  # at ninths of the time
+    return ca.if_else(u >= 1, 1, sum(sign * 60.75 / 6 * _after(u, at / 9, 3) for at, sign in signs.items()))
+
+
+PEAK_SPEEDS = {"quintic": QUINTIC_PEAK_SPEED, "trapezoid": 1.5, "s_curve": 1.5}
 
 
 def _floats(name: str, values: ArrayLike) -> tuple[float, ...]:
@@ -66,6 +88,21 @@ class Moves(Path):
     def breaks(self) -> list[float]:
         """The times at which the jerk jumps."""
         return [t for move in self.moves for t in (move.begins, move.begins + move.lasts)]
+
+
+@dataclass(frozen=True)
+class Profiled(Moves):
+    """The same moves with another profile. Its weight is 1.0, and the others of `PEAK_SPEEDS` have 0.0."""
+
+    weights: tuple[float, ...]
+
+    def position(self, t: Expr) -> Expr:
+        position = ca.vertcat(*self.start)
+        for move in self.moves:
+            u = (t - move.begins) / move.lasts
+            for weight, profile in zip(self.weights, (quintic, trapezoid, s_curve), strict=True):
+                position = position + weight * ca.vertcat(*move.change) * profile(u)
+        return position
 
 
 def waypoints(points: ArrayLike, times: Sequence[float]) -> Moves:
@@ -167,6 +204,22 @@ class TipCircle(Path):
         x = self.distance + self.radius * ca.cos(self.rate * t)
         y = self.radius * ca.sin(self.rate * t)
         q1, q2 = two_link_angles(self.l1, self.l2, x, y, self.elbow)
+        return ca.vertcat(q1 + self.bearing, q2)
+
+
+@dataclass(frozen=True)
+class TipLine(Path):
+    """The tip of a planar two-link arm moves straight away from the shoulder at a constant speed, from `distance`."""
+
+    l1: float
+    l2: float
+    distance: float
+    bearing: float
+    speed: float
+    elbow: float
+
+    def position(self, t: Expr) -> Expr:
+        q1, q2 = two_link_angles(self.l1, self.l2, self.distance + self.speed * t, 0.0, self.elbow)
         return ca.vertcat(q1 + self.bearing, q2)
 
 

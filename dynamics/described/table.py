@@ -38,7 +38,9 @@ class Table:
     description: Description
     tip: tuple[Cell, ...]  # in the last link's frame
     ends: tuple[tuple[Cell, ...], ...]  # each link's far end, in its frame
-    uses: tuple[tuple[str, Cell], ...]  # each cell with its column. A revolute joint's `rest` counts as a `turn`.
+    uses: tuple[
+        tuple[str, Cell], ...
+    ]  # each cell with its column. A revolute joint's have other units, and other names.
 
     @property
     def names(self) -> list[str]:
@@ -110,6 +112,16 @@ def _typed_rows(form: str, rows: list[str]) -> Iterator[dict[str, str]]:
         yield typed
 
 
+def _check_products(names: list[str]) -> None:
+    """Where m and L are names, mL was surely meant as their product. lc1 is not l times c1, though."""
+    for name in names:
+        for cut in range(1, len(name)):
+            first, second = name[:cut], name[cut:]
+            if first in names and second in names and not name.lower().startswith("lc"):
+                message = f"{name} would be a new name: write {first}*{second}"
+                raise InputError(message, code="names_run_together", name=name, first=first, second=second)
+
+
 @lru_cache(256)
 def read_table(text: str) -> Table:
     if len(text) > LONGEST:
@@ -126,7 +138,8 @@ def read_table(text: str) -> Table:
     uses: list[tuple[str, Cell]] = []
     for row, typed in enumerate(_typed_rows(form, rows), 1):
         kinds = {column: column for column in typed if column not in ("joint", "axis", "parent")}
-        kinds["rest"] = "turn" if typed["joint"].endswith("R") else "rest"
+        if typed["joint"].endswith("R"):
+            kinds |= {"rest": "turn", "damping": "turning_damping", "stiffness": "turning_stiffness"}
         read = {column: _read(kind, typed[column], row) for column, kind in kinds.items()}
         uses += [(kind, part) for column, kind in kinds.items() for part in read[column]]
         links.append(_link(form, row, typed, read, ends[-1][0]))
@@ -137,4 +150,5 @@ def read_table(text: str) -> Table:
     table = Table(form, Description(tuple(links), gravity), tip, (*ends[1:-1], tip), tuple(uses))
     if len(table.names) > MOST_NAMES:
         raise InputError(f"a table may have {MOST_NAMES} names at most", code="too_many_names", limit=MOST_NAMES)
+    _check_products(table.names)
     return table

@@ -19,13 +19,22 @@ from dynamics.symbols import Parameter
 from dynamics.systems.quadrotor import Quadrotor, State, drag_force
 from dynamics.tracing import Array, Expr, constant
 
-# Each gain is in 1/s. Yaw is slower, since the rotors' reaction is weak.
-POSITION_GAIN, VELOCITY_GAIN = 0.8, 2.5
-ATTITUDE_GAINS, RATE_GAINS = (7.0, 7.0, 3.0), (20.0, 20.0, 8.0)
 HOMING_SPEED = 3.0  # m/s: the fastest return to a held position
 IDLE = 0.01  # of a rotor's greatest thrust
 LEAST_LIFT = 0.2  # of the weight: never dive by turning over
 LEAST_PUSH = 0.15  # of the greatest thrust: kept for steering, however hard the climb
+
+
+@dataclass(frozen=True)
+class Gains:
+    """Each is in 1/s, and is about its loop's bandwidth. Yaw is slower, since the rotors' reaction is weak."""
+
+    position: float = 0.8
+    velocity: float = 2.5
+    attitude: float = 7.0
+    rate: float = 20.0
+    yaw: float = 3.0
+    yaw_rate: float = 8.0
 
 
 class Pilot:
@@ -78,14 +87,16 @@ class Cascade(Pilot):
     mixer: Parameter
     max_thrust: float
     heading: float
+    gains: Gains
+    moments_first: float  # 1.0, or 0.0 to clip each rotor on its own
 
     def velocity(self, t: Expr) -> Expr:
         return self.plan.velocity(t)
 
     def force(self, t: Expr, position: Expr, velocity: Expr) -> Expr:
-        homing = -HOMING_SPEED * ca.tanh(POSITION_GAIN / HOMING_SPEED * position) * ca.vertcat(*self.plan.hold)
-        ahead = self.plan.acceleration(t + 1 / ATTITUDE_GAINS[0])  # asked for early, since tilting takes this long
-        acceleration = ahead + VELOCITY_GAIN * (self.velocity(t) + homing - velocity)
+        homing = -HOMING_SPEED * ca.tanh(self.gains.position / HOMING_SPEED * position) * ca.vertcat(*self.plan.hold)
+        ahead = self.plan.acceleration(t + 1 / self.gains.attitude)  # asked for early, since tilting takes this long
+        acceleration = ahead + self.gains.velocity * (self.velocity(t) + homing - velocity)
         F = self.model.inertia.mass * (acceleration - self.model.airframe.gravity) - drag_force(self.model, velocity)
 
         # If the motors cannot give all of it, height comes before speed.
@@ -106,8 +117,10 @@ class Cascade(Pilot):
 
         # The axis of the turn that is still to make, times the sine of its angle. No Euler angles, so no gimbal lock.
         error = ca.inv_skew(state.R.T @ R_wanted)
-        w_wanted = w_planned + constant(ATTITUDE_GAINS) * error
-        return ca.diag(self.model.inertia.tensor) * (dw_planned + constant(RATE_GAINS) * (w_wanted - state.w))
+        gains = self.gains
+        w_wanted = w_planned + ca.vertcat(gains.attitude, gains.attitude, gains.yaw) * error
+        correction = ca.vertcat(gains.rate, gains.rate, gains.yaw_rate) * (w_wanted - state.w)
+        return ca.diag(self.model.inertia.tensor) * (dw_planned + correction)
 
     def rotor_speeds(self, t: Expr, state: State) -> Expr:
         force = self.force(t, state.position, state.R @ state.v)
@@ -116,12 +129,24 @@ class Cascade(Pilot):
         # The total thrust gives way to leave room for the moment.
         most = self.model.kT * self.model.max_speed**2
         low, high = ca.mmax((IDLE * most - turning) / shares), ca.mmin((most - turning) / shares)
-        thrust = ca.fmin(ca.fmax(-ca.dot(force, state.R[:, 2]), low), ca.fmax(high, (low + high) / 2))
+        wanted = -ca.dot(force, state.R[:, 2])
+        allowed = ca.fmin(ca.fmax(wanted, low), ca.fmax(high, (low + high) / 2))
+        thrust = ca.if_else(self.moments_first, allowed, wanted)
         return ca.sqrt(ca.fmax(shares * thrust + turning, IDLE * most) / self.model.kT)
 
 
-def cascade(model: Quadrotor, plan: Manoeuvre) -> Cascade:
-    return Cascade(plan, model, mixer(model), max_thrust(model), plan.heading)
+@dataclass(frozen=True, eq=False)
+class ToGoal(Cascade):
+    """After a moment's hover, the position to hold jumps to `goal`."""
+
+    goal: tuple[float, ...]
+
+    def force(self, t: Expr, position: Expr, velocity: Expr) -> Expr:
+        return super().force(t, position - (t >= START) * ca.vertcat(*self.goal), velocity)
+
+
+def cascade(model: Quadrotor, plan: Manoeuvre, gains: Gains | None = None, moments_first: float = 1.0) -> Cascade:
+    return Cascade(plan, model, mixer(model), max_thrust(model), plan.heading, gains or Gains(), moments_first)
 
 
 def open_loop(vehicle: Quadrotor, fractions: Array) -> OpenLoop:

@@ -69,6 +69,16 @@ def hand_force(model: Model, q: Expr, v: Expr) -> dict[str, Expr]:
     return {"at": at, "force": force}
 
 
+@dataclass(frozen=True)
+class HandSensor:
+    """A force sensor where the hand holds a planar mechanism."""
+
+    model: Model
+
+    def reading(self, t: Expr, q: Expr, v: Expr) -> Expr:
+        return hand_force(self.model, q, v)["force"][:2]
+
+
 def after_catch(model: Model, body: int, point: Expr, mass: Expr, velocity: Expr, q: Expr, v: Expr) -> Expr:
     """The joints' velocities once a flying mass has stuck to a point. The model already carries it.
 

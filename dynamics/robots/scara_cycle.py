@@ -136,10 +136,20 @@ class Cycle:
 
 
 def run_cycle(
-    robot: Model, believed: Model, switches: Switches, peak_speed: float, processor: float, servo: float
+    robot: Model,
+    believed: Model,
+    switches: Switches,
+    peak_speed: float,
+    processor: float,
+    servo: float,
+    law: Law | None = None,
 ) -> Cycle:
-    """`processor` is in operations a second. The gains give each joint, alone, `servo` Hz at a damping ratio of 0.7."""
-    path, law = pick_and_place(peak_speed), switches.law(believed, USUAL_POSE)
+    """`processor` is in operations a second. The gains give each joint, alone, `servo` Hz at a damping ratio of 0.7.
+
+    A `law` takes the place of the believed robot's.
+    """
+    path = pick_and_place(peak_speed)
+    law = law or switches.law(believed, USUAL_POSE)
     omega, inertia = 2 * np.pi * servo, mass_matrix(believed, USUAL_POSE).diagonal()
     delays = [law.operations(speeds) / processor for speeds in (True, False)]
     if delays[0] > PERIOD:

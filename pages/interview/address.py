@@ -8,9 +8,11 @@ from pages.interview import bank
 from pages.interview.catalogue import DRILLS
 from pages.interview.derivation import ROUTES
 from pages.interview.drills import MAX_PROBLEMS, MAX_SEED
+from pages.interview.tracks import TRACKS
+from pages.interview.unseen import UNSEEN, gallery
 from pages.kit.text import Text
 
-TABS = ("questions", "drills", "derive", "mock", "print", "glossary", "progress")
+TABS = ("questions", "drills", "derive", "code", "mock", "print", "glossary", "progress")
 STATUSES = ("new", "missed")
 LARGEST = {"seed": MAX_SEED, "size": MAX_PROBLEMS}
 MAX_SEARCH = 100  # characters
@@ -22,6 +24,7 @@ class Choices:
     """An empty choice means "any"."""
 
     tab: str = "questions"
+    track: str = ""
     topic: str = ""
     level: str = ""
     status: str = ""
@@ -29,6 +32,7 @@ class Choices:
     route: str = "lagrange"
     lagrange: str = "position"  # each route's open step
     newton_euler: str = "turning"
+    mechanism: str = ""  # of the unseen route
     seed: int = 1
     size: int = 10
     kinds: tuple[str, ...] = ()
@@ -50,7 +54,9 @@ def _options() -> dict[str, list[str]]:
         "level": [str(level) for level in bank.LEVELS],
         "status": list(STATUSES),
         "drill": list(DRILLS),
-        "route": list(ROUTES),
+        "route": [*ROUTES, UNSEEN],
+        "track": list(TRACKS),
+        "mechanism": list(gallery("en")),
     } | {route: list(steps) for route, steps in ROUTES.items()}
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from pages.kit.text import LANGUAGES, page_names, text_file
 
 LEVELS = (1, 2, 3)
+GENERAL = ("interview_questions", "control_questions")  # the files of questions that span pages
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Question:
     mistake: str
     follow_up: str
     link: dict[str, Any]
+    follow_up_answer: str = ""
+    general: bool = False  # such a question has a scene only if it has a link
 
     @property
     def item(self) -> str:
@@ -37,7 +40,7 @@ def questions(lang: str) -> dict[str, Question]:
     """By item, in the pages' order and then by level."""
     pages = page_names()
     own = [Question(page, **entry) for page in pages for entry in text_file(page, lang).get("questions", [])]
-    general = [Question(**entry) for entry in text_file("interview_questions", lang)["general"]]
+    general = [Question(**entry, general=True) for name in GENERAL for entry in text_file(name, lang)["general"]]
     found = [question for question in own + general if question.page in pages]
     return {q.item: q for q in sorted(found, key=lambda q: (pages.index(q.page), q.level))}
 

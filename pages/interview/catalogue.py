@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dynamics.analysis import exercises
+from dynamics.analysis import control_exercises, exercises
 
 
 class Given(NamedTuple):
@@ -31,7 +31,7 @@ _STRING, _INERTIA = Given(0.4, 2.5, 0.1, "m"), Given(0.02, 0.09, 0.01, "kg·m²"
 _ACUTE, _ANGLE, _RATE = Given(15, 75, 5, "°"), Given(-140, 140, 5, "°"), Given(-4, 4, 0.5, "rad/s")
 _FORCE, _TILT = Given(-30, 30, 5, "N"), Given(-40, 40, 5, "°")
 
-DRILLS = {
+DYNAMICS_DRILLS = {
     "swing": Drill(
         "pendulum",
         exercises.pendulum_acceleration,
@@ -188,3 +188,75 @@ DRILLS = {
         {"absolute": "dtau1/(g (l1 cos q1 + l2 cos q2))", "weight": "m g"},
     ),
 }
+
+_CONTROL_DRILLS = {
+    "lqr": Drill(
+        "pendulum",
+        control_exercises.balancing_gain,
+        {"m": Given(0.2, 1.5, 0.1, "kg"), "L": _LENGTH, "Q": Given(20, 200, 10, ""), "R": Given(0.5, 4, 0.5, "")},
+        {"k": "m g L", "K1": "k + sqrt(k^2 + Q/R)"},
+        "N·m/rad",
+        {"no_stiffness": "sqrt(Q/R)", "one_sign": "sqrt(k^2 + Q/R) - k"},
+    ),
+    "damping": Drill(
+        "two_link_arm",
+        control_exercises.derivative_gain,
+        {"M": Given(1.5, 6, 0.5, "kg·m²"), "Kp": Given(100, 900, 50, "N·m/rad"), "zeta": Given(0.5, 0.9, 0.1, "")},
+        {"wn": "sqrt(Kp/M)", "Kd": "2 zeta wn M"},
+        "N·m·s/rad",
+        {"missing_two": "zeta wn M", "no_inertia": "2 zeta wn"},
+    ),
+    "delay": Drill(
+        "two_link_arm",
+        control_exercises.delay_margin,
+        {"phi": Given(30, 75, 5, "°"), "wc": Given(2, 8, 0.5, "rad/s")},
+        {"T": "phi/wc"},
+        "s",
+        {"hertz": "phi/(2 pi wc)"},
+    ),
+    "trapezoid": Drill(
+        "two_link_arm",
+        control_exercises.trapezoid_time,
+        {"D": Given(1.5, 3, 0.1, "rad"), "v": Given(1, 2, 0.25, "rad/s"), "a": Given(3, 8, 1, "rad/s²")},
+        {"ta": "v/a", "T": "D/v + ta"},
+        "s",
+        {"no_ramps": "D/v", "two_ramps": "D/v + 2 ta"},
+    ),
+    "singular": Drill(
+        "two_link_arm",
+        control_exercises.elbow_velocity,
+        {"l1": _LENGTH, "l2": _LENGTH, "q2": Given(5, 40, 5, "°"), "v": Given(0.1, 0.5, 0.1, "m/s")},
+        {"r": "sqrt(l1^2 + l2^2 + 2 l1 l2 cos q2)", "qd2": "-r v/(l1 l2 sin q2)"},
+        "rad/s",
+        {"sine": "-r v/(l1 l2 cos q2)"},
+    ),
+    "complementary": Drill(
+        "rigid_body",
+        control_exercises.complementary_offset,
+        {
+            "alpha": Given(0.96, 0.995, 0.005, ""),
+            "dt": Given(0.01, 0.05, 0.01, "s"),
+            "b": Given(0.02, 0.2, 0.02, "rad/s"),
+        },
+        {"tau": "alpha dt/(1 - alpha)", "E": "b tau"},
+        "rad",
+    ),
+    "kalman": Drill(
+        "flight_log",
+        control_exercises.kalman_estimate,
+        {"x": Given(1, 5, 0.5, "m"), "P": Given(0.1, 0.5, 0.1, "m²"), "Q": Given(0.1, 0.5, 0.1, "m²")}
+        | {"z": Given(6, 10, 0.5, "m"), "R": Given(0.5, 2, 0.5, "m²")},
+        {"K": "(P + Q)/(P + Q + R)", "x1": "x + K (z - x)"},
+        "m",
+        {"no_prediction": "x + P/(P + R) (z - x)", "swapped_weights": "z + K (x - z)"},
+    ),
+    "cone": Drill(
+        "constraints",
+        control_exercises.greatest_acceleration,
+        {"mu": Given(0.2, 0.9, 0.1, ""), "ay": Given(-4, 4, 0.5, "m/s²")},
+        {"ax": "mu (g + ay)"},
+        "m/s²",
+        {"normal_force": "mu g", "one_sign": "mu (g - ay)"},
+    ),
+}
+DRILLS = DYNAMICS_DRILLS | _CONTROL_DRILLS

@@ -11,7 +11,7 @@ from dynamics import InputError
 from dynamics.formulas.expression import evaluate, parse
 from dynamics.formulas.latex import latex, number, symbol
 from dynamics.formulas.tokens import tokenise
-from pages.interview.catalogue import DRILLS, Drill, Given
+from pages.interview.catalogue import DRILLS, DYNAMICS_DRILLS, Drill, Given
 from pages.interview.quantity import G, read_number
 
 TOLERANCE = 0.01  # relative
@@ -125,8 +125,11 @@ def draw(kind: str, seed: int) -> Problem:
 
 
 def worksheet(seed: int, size: int, kinds: Sequence[str] = ()) -> list[Problem]:
-    """The same problems for the same arguments, in the catalogue's order. No kind repeats until all have been used."""
+    """The same problems for the same arguments, in the catalogue's order. No kind repeats until all have been used.
+
+    With no kinds it takes those on dynamics. That set must never change, or printed sheets would lose their keys.
+    """
     rng = random.Random(seed)
-    order = sorted((kind for kind in DRILLS if kind in kinds or not kinds), key=lambda _: rng.random())
+    order = sorted((kind for kind in DRILLS if kind in (kinds or DYNAMICS_DRILLS)), key=lambda _: rng.random())
     runs = {kind: _problems(kind, seed) for kind in order}
     return [next(runs[kind]) for kind in sorted(islice(cycle(order), size), key=list(DRILLS).index)]

@@ -8,6 +8,7 @@ from pages.interview import bank
 from pages.interview.catalogue import DRILLS
 from pages.interview.drills import MAX_SEED, Problem, draw
 from pages.interview.progress import Progress
+from pages.interview.tracks import on_track
 
 SIZE = 10
 MINUTES = 15
@@ -54,14 +55,15 @@ class Round:
         return max(0.0, self.started + 60 * MINUTES - now)
 
 
-def next_drills(progress: Progress, rng: random.Random) -> list[str]:
-    """Every kind, the most needed first."""
-    return sorted(rng.sample(list(DRILLS), len(DRILLS)), key=lambda kind: progress.urgency(drill_item(kind)))
+def next_drills(progress: Progress, rng: random.Random, track: str = "") -> list[str]:
+    """Every kind of the track, the most needed first."""
+    kinds = [kind for kind, drill in DRILLS.items() if on_track(track, drill.page)]
+    return sorted(rng.sample(kinds, len(kinds)), key=lambda kind: progress.urgency(drill_item(kind)))
 
 
-def deal(progress: Progress, rng: random.Random, now: float) -> Round:
+def deal(progress: Progress, rng: random.Random, now: float, track: str = "") -> Round:
     """What was missed comes back first. Other questions are spread over the topics, and all are asked easiest first."""
-    questions = list(bank.questions("en").values())
+    questions = [question for question in bank.questions("en").values() if on_track(track, question.page)]
     rng.shuffle(questions)
     chosen: list[bank.Question] = []
     while questions and len(chosen) < SIZE - len(_DRILL_PLACES):
@@ -69,6 +71,6 @@ def deal(progress: Progress, rng: random.Random, now: float) -> Round:
         needs = [(need, asked[q.page], at) for q in questions for need, at in [progress.urgency(q.item)]]
         chosen.append(questions.pop(needs.index(min(needs))))
     items = [question.item for question in sorted(chosen, key=lambda q: q.level)]
-    for place, kind in zip(_DRILL_PLACES, next_drills(progress, rng), strict=False):
+    for place, kind in zip(_DRILL_PLACES, next_drills(progress, rng, track), strict=False):
         items.insert(place, drill_item(kind))
     return Round(items, rng.randint(1, MAX_SEED), float(now))

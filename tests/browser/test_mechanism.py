@@ -29,6 +29,8 @@ def test_a_table_is_typed_marked_and_handed_out(visit):
     wait_for_mass(page, 1.5)
     type_cell(page, "Mass 1", "4 w")
     wait_for_mass(page, 3)
+    labels = page.locator("[data-plot=mass]").locator(".ytick text:visible")
+    assert 2 <= max(float(label.replace("−", "-")) for label in labels.all_text_contents()) <= 5  # the axis followed
 
     page.wait_for_url(re.compile("4.w"))
     student = visit(f"mechanism?{urlsplit(page.url).query}")

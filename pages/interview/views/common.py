@@ -8,6 +8,7 @@ import streamlit as st
 from pages.interview.bank import Question, topic_name
 from pages.interview.drills import Problem
 from pages.interview.keeper import Keeper
+from pages.interview.tracks import TRACKS
 from pages.interview.views.desk import desk
 from pages.kit.site import link
 from pages.kit.text import Text
@@ -40,6 +41,11 @@ def choose(widget: Callable[..., Any], text: Text, name: str, options: Mapping[s
         **more,
     )
     return getattr(choices, name)
+
+
+def choose_track(text: Text) -> str:
+    tracks = {"": text("tracks.all")} | {track: text(f"tracks.{track}") for track in TRACKS}
+    return choose(st.segmented_control, text, "track", tracks, required=True)
 
 
 def fold(label: str, name: str, icon: str | None = None) -> Any:
@@ -88,7 +94,7 @@ def level_badge(text: Text, level: int) -> str:
     return f":{_LEVEL_COLOURS[level]}-badge[{text(f'levels.{level}')}]"
 
 
-def _scene_link(text: Text, page: str, keys: Mapping[str, Any]) -> None:
+def scene_link(text: Text, page: str, keys: Mapping[str, Any]) -> None:
     label = text("bank.see", page=topic_name(page, text.lang))
     st.link_button(label, link(page, **keys), icon=":material/open_in_new:", type="tertiary")
 
@@ -97,6 +103,9 @@ def model_answer(text: Text, question: Question) -> None:
     st.markdown(question.answer)
     st.markdown(f":orange[**{text('bank.mistake')}**] {question.mistake}")
     st.markdown(f":blue[**{text('bank.follow_up')}**] {question.follow_up}")
+    if question.follow_up_answer:
+        with st.expander(text("bank.follow_up_answer")):
+            st.markdown(question.follow_up_answer)
 
 
 def self_marking(
@@ -112,7 +121,8 @@ def self_marking(
                 on_click=mark,
                 args=(right,),
             )
-        _scene_link(text, question.page, question.link)
+        if question.link or not question.general:
+            scene_link(text, question.page, question.link)
 
 
 def statement(text: Text, problem: Problem) -> None:
@@ -137,4 +147,4 @@ def solution(text: Text, problem: Problem) -> None:
         st.latex(line)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{text('drills.engine')}** {problem.result()}", width="content")
-        _scene_link(text, problem.drill.page, {})
+        scene_link(text, problem.drill.page, {})

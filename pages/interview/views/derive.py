@@ -6,7 +6,8 @@ from dynamics import InputError
 from dynamics.formulas.latex import latex, symbol
 from pages.interview import derivation
 from pages.interview.derivation import ROUTES
-from pages.interview.views import common
+from pages.interview.unseen import UNSEEN, gallery
+from pages.interview.views import common, unseen
 from pages.interview.views.desk import desk
 from pages.kit.folders import ASSETS
 from pages.kit.text import Text, literal
@@ -113,7 +114,12 @@ def _step(text: Text, route: str, step: str) -> None:
 def show(text: Text) -> None:
     progress = common.keeper().progress
     routes = {route: text(f"derive.{route}.name") for route in ROUTES}
+    if gallery(text.lang):
+        routes[UNSEEN] = text("derive.unseen.name")
     route = common.choose(st.segmented_control, text, "route", routes, required=True)
+    if route == UNSEEN:
+        unseen.show(text)
+        return
     steps = {}
     for number, step in enumerate(ROUTES[route], 1):
         done = all(progress.status(item) == "known" for item in items(route, step).values())

@@ -8,6 +8,7 @@ from dynamics import InputError
 from pages.interview.catalogue import DRILLS
 from pages.interview.drills import MAX_SEED
 from pages.interview.mock import drill_item, next_drills
+from pages.interview.tracks import on_track
 from pages.interview.views import common
 from pages.interview.views.desk import desk
 from pages.interview.work import Attempt
@@ -18,7 +19,7 @@ def _deal(choice: str) -> Attempt:
     work = desk().work
     rng = random.Random()
     last = work.attempt.kind if work.attempt else None
-    needed = [kind for kind in next_drills(common.keeper().progress, rng) if kind != last]
+    needed = [kind for kind in next_drills(common.keeper().progress, rng, desk().choices.track) if kind != last]
     work.attempt = Attempt(choice, choice or needed[0], rng.randint(1, MAX_SEED))
     return work.attempt
 
@@ -61,8 +62,9 @@ def show(text: Text) -> None:
         label = text("drills.again" if choice else "drills.next")
         if st.button(label, "next-drill", icon=":material/refresh:"):
             _deal(choice)
+        track = "" if choice else common.choose_track(text)
     attempt = desk().work.attempt
-    if attempt is None or attempt.choice != choice:
+    if attempt is None or attempt.choice != choice or not on_track(track, DRILLS[attempt.kind].page):
         attempt = _deal(choice)
     problem = attempt.problem
 

@@ -17,7 +17,7 @@ _REFUSED = "interview:refused"  # the answer that kept the visitor from moving o
 
 
 def _start() -> None:
-    desk().work.round = mock.deal(common.keeper().progress, random.Random(), time.time())
+    desk().work.round = mock.deal(common.keeper().progress, random.Random(), time.time(), desk().choices.track)
 
 
 def _unreadable(round_: Round, item: str, typed: str) -> InputError | None:
@@ -92,6 +92,7 @@ def show(text: Text) -> None:
     round_ = desk().work.round
     if round_ is None:
         st.markdown(text("mock.intro", minutes=mock.MINUTES))
+        common.choose_track(text)
         st.button(text("mock.start"), "start", type="primary", icon=":material/timer:", on_click=_start)
         return
     if not round_.seconds_left(time.time()):
@@ -99,4 +100,5 @@ def show(text: Text) -> None:
     if round_.ended is None:
         _ask(text, round_)
     else:
+        common.choose_track(text)
         review.show(text, round_, round_.ended, _start)

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from pages.interview.address import TABS
-from pages.interview.views import derive, drills, glossary, mock, printing, questions, record
+from pages.interview.views import coding, derive, drills, glossary, mock, printing, questions, record
 from pages.interview.views.desk import desk, keep
 from pages.kit import site
 from pages.kit.folders import ASSETS
 from pages.kit.text import Text, literal
 
-_VIEWS = dict(zip(TABS, (questions, drills, derive, mock, printing, glossary, record), strict=True))
+_VIEWS = dict(zip(TABS, (questions, drills, derive, coding, mock, printing, glossary, record), strict=True))
 
 
 def _tabs(text: Text) -> None:

@@ -7,7 +7,17 @@ import streamlit as st
 
 from pages.interview import bank
 from pages.interview.address import STATUSES
-from pages.interview.views.common import STATUS_ICONS, choose, fold, keeper, level_badge, model_answer, self_marking
+from pages.interview.tracks import on_track
+from pages.interview.views.common import (
+    STATUS_ICONS,
+    choose,
+    choose_track,
+    fold,
+    keeper,
+    level_badge,
+    model_answer,
+    self_marking,
+)
 from pages.interview.views.desk import desk
 from pages.kit.text import Text
 
@@ -18,7 +28,10 @@ def _mark(item: str, right: bool) -> None:
 
 
 def show(text: Text) -> None:
-    questions = list(bank.questions(text.lang).values())
+    track = choose_track(text)
+    questions = [question for question in bank.questions(text.lang).values() if on_track(track, question.page)]
+    if not on_track(track, desk().choices.topic):
+        desk().choices.topic = ""
     progress = keeper().progress
     topics = {"": text("choose.all_topics")} | {q.page: bank.topic_name(q.page, text.lang) for q in questions}
     levels = {"": text("choose.all_levels")} | {str(level): text(f"levels.{level}") for level in bank.LEVELS}

@@ -3,7 +3,7 @@
 from dynamics.constraints.motion import CORRECTIONS
 from dynamics.systems.joint_gallery import JOINTS
 from pages.kit.controls import Choice, Slider, Toggle
-from pages.lessons.constraints import delta, elements, joints, linkages, pendulums, slopes, swing
+from pages.lessons.constraints import delta, elements, foot, joints, linkages, pendulums, slopes, swing
 
 RUNS = {
     "four_bar": linkages.run_four_bar,
@@ -14,6 +14,7 @@ RUNS = {
     "double_pendulum": pendulums.run,
     "skate": slopes.run_skate,
     "wheel": slopes.run_wheel,
+    "foot": foot.run,
     "joints": joints.run,
     "elements": elements.run,
 }
@@ -77,6 +78,12 @@ CONTROLS = (
     Slider("spin", -3, 3, 1.2, 0.05, "rad/s", limits=(-20, 20), main=True, when=_on("skate")),
     Slider("push", 0, 2, 0, 0.05, "m/s", limits=(-10, 10), main=True, when=_on("skate")),
     Slider("offset", 0, 0.2, 0, 0.005, "m", limits=(-0.3, 0.3), main=True, when=_on("skate")),
+    # The body on a foot
+    Slider("mu", 0.05, 1.2, 0.6, 0.01, limits=(0.01, 10), main=True, when=_on("foot")),
+    Slider("sway", 0.01, 0.15, 0.06, 0.005, "m", limits=(0, 1), main=True, when=_on("foot")),
+    Slider("sway_rate", 0.5, 2.5, 1.3, 0.05, "Hz", limits=(0.1, 10), main=True, when=_on("foot")),
+    Slider("body_mass", 5, 80, 30, 1, "kg", limits=(0.1, 1000), main=True, when=_on("foot")),
+    Slider("height", 0.5, 1.2, 0.8, 0.01, "m", limits=(0.2, 3), main=True, when=_on("foot")),
     # The seven joints
     Choice("joint", ("all", *JOINTS), main=True, when=_on("joints")),
     Slider("kick", 0, 1.2, 0.6, 0.02, "N·s", limits=(0, 2), main=True, when=_on("joints")),

@@ -129,6 +129,12 @@ print(f"energy residual, as a share of the energy: {{motion.balance.error:.0e}}"
 '''
 
 _BODIES = {
+    "foot": """\
+from dynamics.systems.stance import Leg, Sway, stand
+
+leg = Leg(Sway({sway}, 2 * np.pi * {sway_rate}, {height}, duration=5.0), mass={body_mass}, g=9.81)
+motion = stand(leg, friction={mu}, rate=60 * max({sway_rate}, 2))
+print("friction coefficient needed:", np.abs(motion.tau[:, 0] / motion.tau[:, 1]).max())""",
     "slider_crank": """\
 from dynamics.constraints.assembly import assemble
 from dynamics.constraints.motion import simulate_constrained

@@ -31,8 +31,10 @@ _LENGTH = Kind(0.05, 2, 0.5, 0.01, "m")
 _KINDS = {
     "mass": Kind(0.05, 5, 1, 0.05, "kg"),
     "inertia": Kind(0, 0.5, 0.05, 0.005, "kg·m²"),
-    "damping": Kind(0, 2, 0.1, 0.01, "SI"),
-    "stiffness": Kind(0, 100, 20, 0.5, "SI"),
+    "damping": Kind(0, 5, 0.1, 0.01, "N·s/m"),
+    "stiffness": Kind(0, 100, 20, 0.5, "N/m"),
+    "turning_damping": Kind(0, 2, 0.1, 0.01, "N·m·s/rad"),
+    "turning_stiffness": Kind(0, 100, 20, 0.5, "N·m/rad"),
     "gravity": Kind(0, 25, 9.81, 0.01, "m/s²"),
     **dict.fromkeys(ANGLES, Kind(-3.14, 3.14, 0.5, 0.01, "rad")),
 }

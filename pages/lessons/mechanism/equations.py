@@ -136,6 +136,8 @@ def equations(context: Context) -> None:
     tools = st.container(horizontal=True, vertical_alignment="center")
     urdf = write_urdf(model, ends_of(v, model)[-1])
     tools.download_button(text("equations.urdf"), urdf, "mechanism.urdf", "application/xml", on_click="ignore")
+    if any(element.kind == "spring" for element in model.elements):
+        st.caption(text("equations.no_springs"))
     try:
         found = written.equations_of(table, model)
     except InputError as error:

@@ -116,7 +116,7 @@ def shapes_of(v: Values, model: Model, bones: Skeleton) -> list[Shape]:
     down = model.gravity[:d] / np.maximum(np.linalg.norm(model.gravity), 1e-12)
     for centre, share in zip(bones.centres, shares, strict=True):
         weight = Arrow(centre, 0.2 * bones.size * share * down, 3, colour="gravity", name="weight")
-        shapes += when(share, weight, Dot(centre, 8 + 10 * share ** (1 / 3), colour="green", name="centre"))
+        shapes += when(share, weight, Dot(centre, 8 + 10 * share ** (1 / 3), colour="purple", name="centre"))
     return shapes
 
 

@@ -20,6 +20,8 @@ from pages.kit.for_tabs.symbolic import (
     rate,
     tidy,
 )
+from pages.lessons.pendulum.model import Swing
+from pages.lessons.pendulum.swing_up import gains_of
 
 m, L, g, c, tau, h, omega_n = parameters(r"m L g c \tau h \omega_n")
 theta, x, y = coordinates(r"\theta x y")
@@ -81,13 +83,39 @@ def _period(left: str, period: Symbolic, known: dict[Symbolic, float]) -> Formul
     )
 
 
+k, E = sp.symbols("k E", real=True)
+
+
+@cache
+def control_results(rod: bool) -> dict[str, Symbolic]:
+    r = results(rod)
+    M = r["M"][0]
+    acceleration = r["acceleration"]
+    pumping = c * M * dot(theta) - k * E * dot(theta)
+    power = rate(r["T"] + r["V"]).subs(dot(dot(theta)), acceleration)
+    flow = sp.Matrix([dot(theta), acceleration])
+    A = flow.jacobian([theta, dot(theta)]).subs(theta, sp.pi)
+    return {"pumping": pumping, "power": sp.simplify(power.subs(tau, pumping)), "A": A, "B": flow.jacobian([tau])}
+
+
+def _control(v: Values) -> dict[str, list[Formula]]:
+    r = control_results(v.body == "rod")
+    known = numbers(v)
+    K = latex(sp.Matrix([[float(gain) for gain in gains_of(Swing.of(v))]]))
+    riccati = r"A^T P + P A - P B R^{-1} B^T P + Q = 0, \qquad K = R^{-1} B^T P"
+    return {
+        "swing_up": [formula(r"\tau", r["pumping"]), formula(r"\dot E", r["power"])],
+        "lqr": [formula("A", r["A"], known), formula("B", r["B"], known), Formula(riccati, f"K = {K}")],
+    }
+
+
 def derivation(context: Context) -> dict[str, list[Formula]]:
     r = results(context.values.body == "rod")
     known = numbers(context.values)
     amplitude = sp.pi * sp.Rational(context.values.theta0) / 180  # exact, so that 180° gives ∞
     swing = {omega_n: sp.sqrt(r["omega_squared"].subs(known)), theta0: amplitude}
     momentum = r"\frac{\partial \mathcal{L}}{\partial \dot\theta}"
-    return {
+    return _control(context.values) | {
         "coordinates": [formula(r"0 = \Phi(x, y)", r["constraint"], known), formula("q", theta)],
         "positions": [
             formula(r"\begin{bmatrix} x \\ y \end{bmatrix}", r["positions"][0], known),

@@ -1,5 +1,6 @@
 """The pendulum under the visitor's hand."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,14 +10,15 @@ from dynamics.hands_on.handled import Handled, carried_on, energies, with_hands,
 from dynamics.systems.pendulum import tension
 from dynamics.tracing import as_array, numeric, where
 from pages.kit import panels
-from pages.kit.controls import Values, arranged
+from pages.kit.controls import Control, Values, arranged
 from pages.kit.depending import either, when
 from pages.kit.drawing import Curve, Plot, Readout, Run
 from pages.kit.for_scenes import handled
 from pages.kit.for_scenes.hanging import grip_rate
 from pages.kit.live import STEP, Hand, Live, State
 from pages.kit.text import Text
-from pages.lessons.pendulum.controls import CONTROLS
+from pages.lessons.pendulum import swing_up
+from pages.lessons.pendulum.controls import CHOICES, SLIDERS
 from pages.lessons.pendulum.model import Swing
 from pages.lessons.pendulum.view import view
 
@@ -26,7 +28,7 @@ _NEVER = 1e6  # s
 def _system(v: Values, hand: Hand) -> Handled:
     swing = Swing.of(v)
     grip = Grip(0, as_array([0, -v.L, 0]), hand.within(1.3 * v.L), hand.holds("bob"), grip_rate(swing.omega))
-    return Handled(with_hands(swing.model, grip), swing.drive)
+    return Handled(with_hands(swing.model, grip), swing_up.motor_of(swing) if v.control == "swing_up" else swing.drive)
 
 
 def _timed(before: State, after: State) -> State:
@@ -45,10 +47,15 @@ def _timed(before: State, after: State) -> State:
 
 
 class LivePendulum(Live):
-    controls = arranged(CONTROLS, "L m c g", "body tau theta0 omega0")
-    traced_for = ("body",)
+    controls = arranged(CHOICES, "control", "body")
+    traced_for = ("control", "body")
     restarts = ("theta0", "omega0")
     handles = ("bob",)
+
+    def more_controls(self, v: Values) -> Sequence[Control]:
+        if v.control == "swing_up":
+            return arranged(SLIDERS, "limit Q_angle Q_velocity R", "L m c g tau theta0 omega0")
+        return arranged(SLIDERS, "L m c g", "limit Q_angle Q_velocity R tau theta0 omega0")
 
     def start(self, v: Values) -> State:
         swing = Swing.of(v)
@@ -74,18 +81,19 @@ class LivePendulum(Live):
         return after | _timed(s, after) | release
 
     def picture(self, v: Values, text: Text, hand: Hand, s: State) -> Run:
-        system = _system(v, hand)
+        system, swing = _system(v, hand), Swing.of(v)
+        driven = v.control == "swing_up"
         motion, terms = handled.present(system, s)
         degrees = np.degrees(motion.q[:, 0])
         omega = motion.qd[:, 0]
         pull = numeric(tension, system.model)(motion.q, motion.qd, motion.qdd)[:, 0]
         at, force = handled.force_of_hand(system, motion)
-        scene = view(v, motion.q[:, 0], pull, [])
+        scene = view(v, motion.q[:, 0], pull, [swing_up.sector(swing)] if driven else [])
         scene.shapes.append(handled.hand_arrow(at[:, :2], force[:, :2], 0.3 * v.L / (v.m * v.g), 0.6 * v.L))
 
         angle = Plot("angle", "°", [Curve("theta", degrees, "blue", wrap=360)])
         phase = Plot("phase", "rad/s", [Curve("state", omega, "blue", x=degrees, wrap=360)], x_label="θ (°)")
-        return Run(
+        run = Run(
             motion.t,
             [scene],
             [
@@ -98,7 +106,7 @@ class LivePendulum(Live):
             [
                 Readout("theta", degrees, "°", 3),
                 Readout("hand_force", np.linalg.norm(force, axis=1), "N", 3),
-                Readout("small_period", Swing.of(v).small_period, "s"),
+                Readout("small_period", swing.small_period, "s"),
                 *when(s["period"], Readout("period", s["period"], "s")),
             ],
             [
@@ -110,12 +118,19 @@ class LivePendulum(Live):
             ],
             columns={"theta (deg)": degrees, "omega (rad/s)": omega},
         )
+        if driven:
+            from_top = Curve("from_top", panels.wrapped(degrees - 180), "blue", wrap=360)
+            run.panels[0] = [Plot("angle", "°", [from_top])]
+            run.panels[2].insert(0, swing_up.poles_plot(swing))
+            run.readouts = swing_up.readouts(swing)
+            run.notes = [text("notes.live_swing_up")]
+        return run
 
     def goals(self, v: Values, hand: Hand, s: State) -> dict[str, Any]:
         theta = abs(np.degrees(s["q"][0]))
         released = abs(np.degrees(s["released"]))
         speed = abs(s["v"][0])
-        unaided = (s["idle"] > 0) & (v.tau == 0)
+        unaided = (s["idle"] > 0) & (v.tau == 0) & (v.control == "none")
         settled = (theta < 1) & (speed < 0.05) & (np.degrees(s["overshoot"]) < 1)
         return {
             "seconds": (abs(s["period"] - 2) <= 0.01) & (np.degrees(s["amplitude"]) >= 45),

@@ -13,7 +13,8 @@ from pages.kit.drawing import Curve, Facts, Plot, Readout, Run, Table
 from pages.kit.for_scenes.hanging import above_rest, angle_of
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text, fill
-from pages.lessons.pendulum.controls import CONTROLS
+from pages.lessons.pendulum import swing_up
+from pages.lessons.pendulum.controls import CHOICES, more_controls
 from pages.lessons.pendulum.facts import facts_of
 from pages.lessons.pendulum.live import LivePendulum
 from pages.lessons.pendulum.model import Swing, Trial, trial_of
@@ -101,6 +102,8 @@ def _readouts(swing: Swing, trial: Trial, text: Text) -> list[Readout]:
 
 
 def run(v: Values, text: Text) -> Run:
+    if v.control == "swing_up":
+        return swing_up.run(v, text)
     swing = Swing.of(v)
     trial = trial_of(swing)
     motion = trial.motion
@@ -130,4 +133,6 @@ def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
     return {"theta0": angle_of(*point), "omega0": 0}
 
 
-SCENE = Scene("pendulum", CONTROLS, run, pose, traced_for=("body", "method"), live=LivePendulum())
+SCENE = Scene(
+    "pendulum", CHOICES, run, pose, more_controls, traced_for=("control", "body", "method"), live=LivePendulum()
+)

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from dynamics.control.balancing import PUMPING
 from pages.kit.controls import Values
 from pages.lessons.pendulum.model import Swing
+from pages.lessons.pendulum.swing_up import catch_of
 
 _BODIES = {
     "point": "lc = L  # a point mass at the end\nI = 0.0",
@@ -78,11 +80,53 @@ for k in range(0, len(states), max(round(min(0.5, duration / 4) / h), 1)):
     q, qd = states[k]
     print(f"{{k * h:8.4g}} {{np.degrees(q):12.4f}} {{qd:14.4f}} {{energy(q, qd):16.10f}}")
 '''
+_SWING_UP = '''"""Swing a pendulum up by shaping its energy, and balance it with an LQR."""
+
+import numpy as np
+from scipy.integrate import solve_ivp
+from scipy.linalg import solve_continuous_are
+
+m, L, g, c = {m!r}, {L!r}, {g!r}, {c!r}
+{link}
+M = I + m * lc**2
+limit = {limit!r}  # N m
+catch = {catch:.12g}  # rad from the top, within which the LQR takes over
+
+# The linear model at the top, and its LQR
+A = np.array([[0, 1], [m * g * lc / M, -c]])
+B = np.array([[0], [1 / M]])
+Q, R = np.diag([{Q_angle!r}, {Q_velocity!r}]), {R!r}
+K = B.T @ solve_continuous_are(A, B, Q, [[R]]) / R
+print("K =", K[0], " poles =", np.linalg.eigvals(A - B @ K))
+
+
+def motor(q, qd):
+    energy = M * qd**2 / 2 - m * g * lc * (1 + np.cos(q))  # zero when upright and at rest
+    pumping = c * M * qd - {pumping:g} / np.sqrt(A[1, 0]) * energy * qd
+    from_top = np.arctan2(-np.sin(q), -np.cos(q))
+    balancing = -K[0] @ [from_top, qd]
+    u = np.clip(5 * (1 - abs(from_top) / catch), 0, 1)
+    share = u**3 * (10 - 15 * u + 6 * u**2)  # a smooth switch
+    return np.clip(share * balancing + (1 - share) * pumping, -limit, limit)
+
+
+def f(t, x):
+    q, qd = x
+    return [qd, (motor(q, qd) - m * g * lc * np.sin(q)) / M - c * qd]
+
+
+times = np.linspace(0, {duration!r}, 11)
+run = solve_ivp(f, times[[0, -1]], [np.radians({angle!r}), {omega0!r}], "LSODA", times, rtol=1e-9, atol=1e-9)
+for t, q in zip(run.t, run.y[0]):
+    print(f"t = {{t:6.2f}} s   theta = {{np.degrees(q):9.3f}} deg")
+'''
 
 
 def script(v: Values) -> str:
     """The adaptive method is too long to print, so RK4 stands in for it, with several steps to each sample."""
     swing = Swing.of(v)
+    if v.control == "swing_up":
+        return _SWING_UP.format(**v, link=_BODIES[v.body], catch=catch_of(swing), angle=swing.theta0, pumping=PUMPING)
     t = swing.accurate().t
     if v.method == "adaptive":
         method = "rk4"

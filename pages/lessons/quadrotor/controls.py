@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dynamics.flight.autopilot import Gains
 from dynamics.flight.shortcuts import SHORTCUTS
 from dynamics.systems.quadrotor import VEHICLES, Quadrotor
 from pages.kit.controls import Choice, Control, Slider, Toggle, Values
@@ -17,6 +18,7 @@ TIMING = {
     "flip": (3.4, 60),
     "gust": (6.0, 24),
     "open_loop": (2.5, 80),
+    "tune": (7.0, 40),
 }
 FRAMES = ("ned", "enu")
 
@@ -26,6 +28,7 @@ def _during(*names: str) -> dict[str, tuple[str, ...]]:
 
 
 _TRAVEL = _during("forward", "stop")
+_TUNE = _during("tune")
 _FULL_TURN = (-360, 360)
 _MOMENT_LIMITS = (1e-7, 100)  # kg·m²
 
@@ -51,6 +54,13 @@ CONTROLS = (
     _rotor_slider(2, 100.4),
     _rotor_slider(3, 100),
     _rotor_slider(4, 100.4),
+    Slider("k_position", 0.2, 4, Gains.position, 0.05, "1/s", main=True, when=_TUNE, limits=(0.01, 20)),
+    Slider("k_velocity", 0.5, 10, Gains.velocity, 0.1, "1/s", main=True, when=_TUNE, limits=(0.01, 50)),
+    Slider("k_attitude", 1, 20, Gains.attitude, 0.25, "1/s", main=True, when=_TUNE, limits=(0.1, 100)),
+    Slider("k_rate", 3, 60, Gains.rate, 0.5, "1/s", main=True, when=_TUNE, limits=(0.1, 300)),
+    Choice("allocation", ("moments_first", "clip"), main=True, when=_TUNE),
+    Slider("step_north", 0.5, 10, 2, 0.1, "m", comes_forward=True, when=_TUNE, limits=(0.01, 100)),
+    Slider("step_up", 0, 10, 0, 0.1, "m", when=_TUNE, limits=(-100, 100)),
     Slider("payload", 0, 30, 0, 1, "%", main=True, limits=(0, 1000)),
     Slider("offset", 0, 60, 50, 1, "%", limits=(-100, 100)),
     Choice("arrows", ("forces", "axes")),

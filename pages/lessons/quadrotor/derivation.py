@@ -7,6 +7,7 @@ import numpy as np
 import sympy as sp
 
 from dynamics.flight.simulator import Flight, Flown
+from dynamics.flight.trim import mixer
 from dynamics.systems.quadrotor import AIR_DENSITY, GRAVITY, SPIN
 from dynamics.tracing import Array
 from pages.kit.context import Context, Formula
@@ -25,6 +26,7 @@ from pages.kit.for_tabs.attitude import (
 )
 from pages.kit.for_tabs.symbolic import Symbolic, aligned, coordinates, dot, latex, parameters, with_numbers
 from pages.lessons.quadrotor.model import flown_with
+from pages.lessons.quadrotor.tuning import at_hover
 
 m, g, rho, area = parameters(r"m g \rho {C_D}A")
 THRUST, SPEED, DRAG_SIZE = coordinates("T V D")
@@ -163,4 +165,14 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
             Formula(aligned(masses)),
         ],
         "trim": _trim(now, context.values.speed),
+        "hover": [
+            Formula(f"{name} = {latex(sp.Matrix(np.round(matrix, 9)))}")
+            for name, matrix in zip("AB", at_hover(now.flight.vehicle), strict=True)
+        ],
+        "allocation": [
+            Formula(
+                r"(F_1, F_2, F_3, F_4)^T = \Gamma^{-1} \begin{bmatrix} F_T \\ M \end{bmatrix}",
+                rf"\Gamma^{{-1}} = {numbers(mixer(now.flight.vehicle))}",
+            )
+        ],
     }

@@ -8,7 +8,6 @@ import numpy as np
 
 from dynamics.control.trajectories import SteadyRates
 from dynamics.flight import remote
-from dynamics.flight.autopilot import cascade
 from dynamics.flight.ground import LEG, OverGround
 from dynamics.flight.manoeuvres import Gust, Manoeuvre
 from dynamics.flight.simulator import LAYOUT, Flown, flown_through
@@ -26,7 +25,7 @@ from pages.kit.live import STEP, Button, Hand, Live, State, row
 from pages.kit.text import Text
 from pages.lessons.quadrotor import plots
 from pages.lessons.quadrotor.controls import CONTROLS, vehicle_controls
-from pages.lessons.quadrotor.model import arm_of, vehicle_of
+from pages.lessons.quadrotor.model import arm_of, tuned, vehicle_of
 from pages.lessons.quadrotor.view import aircraft, forces, title_of, wind_arrow, zoom_of
 
 MODES = ("velocity", "attitude", "rotors")
@@ -40,7 +39,8 @@ _GUST_LASTS = 3.0  # s
 _CAMERA = (-168.0, 28.0)  # from behind, so that forward is into the picture
 
 _OWN = (Choice("mode", MODES), Slider("health", 50, 100, 100, 1, "%", limits=(0, 100)))
-_CONTROLS = arranged([*_OWN, *CONTROLS], "mode health gust payload", "gust_from offset vehicle true_size")
+_MORE = "k_position k_velocity k_attitude k_rate allocation gust_from offset vehicle true_size"
+_CONTROLS = arranged([*_OWN, *CONTROLS], "mode health gust payload", _MORE)
 
 
 def _attitude(s: State) -> dict[str, Array]:
@@ -54,7 +54,7 @@ def _flight(v: Values, s: State) -> OverGround:
     turn: Any = SteadyRates((0.0,), (remote.TOP_YAW_RATE * sticks[3],))
     plan = Manoeuvre(hold=tuple(s["holding"].tolist()), heading=s["heading"], turn=turn)
     pilot = remote.Remote(
-        **vars(cascade(vehicle, plan)),
+        **vars(tuned(v, vehicle, plan)),
         asked=(*(remote.TOP_SPEED * direction).tolist(), -remote.TOP_CLIMB * sticks[2]),
         anchor=tuple(s["anchor"].tolist()),
         lean=tuple((np.tan(remote.TOP_TILT) * direction).tolist()),

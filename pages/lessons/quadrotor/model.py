@@ -7,14 +7,14 @@ import numpy as np
 from dynamics import InputError
 from dynamics.errors import require
 from dynamics.flight import manoeuvres
-from dynamics.flight.autopilot import cascade, open_loop
+from dynamics.flight.autopilot import Cascade, Gains, ToGoal, cascade, open_loop
 from dynamics.flight.manoeuvres import START, Gust, Manoeuvre
 from dynamics.flight.shortcuts import SHORTCUTS, Gap, Ghost, fly_shortcut, gap_between
 from dynamics.flight.simulator import Flight, Flown, fly
 from dynamics.flight.trim import check_can_hover
 from dynamics.rigid_body.validity import obeys_triangle_inequality
 from dynamics.systems.quadrotor import VEHICLES, Quadrotor, free_body, with_payload
-from dynamics.tracing import Array, as_array
+from dynamics.tracing import Array, as_array, where
 from pages.kit.controls import Values
 from pages.kit.depending import branches, picked
 from pages.lessons.quadrotor.controls import TIMING
@@ -64,10 +64,17 @@ def plan_of(v: Values) -> Manoeuvre:
     return Manoeuvre()
 
 
+def tuned(v: Values, vehicle: Quadrotor, plan: Manoeuvre) -> Cascade:
+    gains = Gains(v.k_position, v.k_velocity, v.k_attitude, v.k_rate)
+    return cascade(vehicle, plan, gains, where(v.allocation == "moments_first", 1.0, 0.0))
+
+
 def flight_of(v: Values) -> Flight:
     vehicle = vehicle_of(v)
     if v.manoeuvre == "open_loop":
         return Flight(vehicle, open_loop(vehicle, rotor_fractions(v)))
+    if v.manoeuvre == "tune":
+        return Flight(vehicle, ToGoal(**vars(tuned(v, vehicle, Manoeuvre())), goal=(v.step_north, 0.0, -v.step_up)))
     pilot = cascade(vehicle, plan_of(v))
     if v.manoeuvre != "gust":
         return Flight(vehicle, pilot)

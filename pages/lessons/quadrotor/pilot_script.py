@@ -1,10 +1,10 @@
 """The part of the quadrotor's script that commands the rotors: `dynamics.flight.autopilot`, in plain NumPy."""
 
 from dynamics.flight import autopilot
-from dynamics.flight.manoeuvres import ONSET, Rock, Turn
+from dynamics.flight.manoeuvres import ONSET, START, Rock, Turn
 from pages.kit.controls import Values
 from pages.kit.for_tabs.attitude import plain_array
-from pages.lessons.quadrotor.model import plan_of, rotor_fractions
+from pages.lessons.quadrotor.model import flight_of, plan_of, rotor_fractions
 
 _OPEN_LOOP = '''
 def rotor_command(t, position, R, w, v):
@@ -53,9 +53,10 @@ def planned(t):
 
 def wanted_force(t, position, velocity):
     """The outer loops: position -> velocity -> force, in NED."""
-    homing = -{pilot.HOMING_SPEED} * np.tanh({pilot.POSITION_GAIN} / {pilot.HOMING_SPEED} * position) * hold
-    ahead = planned(t + 1 / {pilot.ATTITUDE_GAINS[0]})[0]  # asked for early, since tilting takes this long
-    acceleration = ahead + {pilot.VELOCITY_GAIN} * (planned(t)[1] + homing - velocity)
+    goal = {goal} * (t >= {start})
+    homing = -{pilot.HOMING_SPEED} * np.tanh({gains.position} / {pilot.HOMING_SPEED} * (position - goal)) * hold
+    ahead = planned(t + 1 / {gains.attitude})[0]  # asked for early, since tilting takes this long
+    acceleration = ahead + {gains.velocity} * (planned(t)[1] + homing - velocity)
     north, east, down = m * (acceleration - g * z) - drag(velocity)
 
     # If the motors cannot give all of it, height comes before speed.
@@ -77,9 +78,9 @@ def wanted_moment(t, R, w, force):
 
     E = R.T @ R_wanted
     error = np.array([E[2, 1] - E[1, 2], E[0, 2] - E[2, 0], E[1, 0] - E[0, 1]]) / 2
-    w_wanted = yaw_rate * R[2] + stunt_rate * stunt_axis + error * {pilot.ATTITUDE_GAINS}
+    w_wanted = yaw_rate * R[2] + stunt_rate * stunt_axis + error * [{gains.attitude}, {gains.attitude}, {gains.yaw}]
     dw_planned = yaw_acceleration * R[2] + stunt_acceleration * stunt_axis
-    return I.diagonal() * (dw_planned + (w_wanted - w) * {pilot.RATE_GAINS})
+    return I.diagonal() * (dw_planned + (w_wanted - w) * [{gains.rate}, {gains.rate}, {gains.yaw_rate}])
 
 
 def rotor_command(t, position, R, w, v):
@@ -90,7 +91,9 @@ def rotor_command(t, position, R, w, v):
     idle = {pilot.IDLE} * most
     low = ((idle - turning) / shares).max()
     high = ((most - turning) / shares).min()
-    thrust = min(max(-force @ R[:, 2], low), max(high, (low + high) / 2))
+    thrust = -force @ R[:, 2]
+    if {moments_first}:  # or else each rotor is clipped on its own
+        thrust = min(max(thrust, low), max(high, (low + high) / 2))
     return np.sqrt(np.maximum(shares * thrust + turning, idle) / kT)
 '''
 
@@ -107,9 +110,15 @@ def pilot_source(values: Values) -> str:
     if values.manoeuvre == "open_loop":
         return _OPEN_LOOP.format(fractions=plain_array(rotor_fractions(values)))
     plan = plan_of(values)
+    pilot = flight_of(values).pilot
+    assert isinstance(pilot, autopilot.Cascade)
     legs = [f"({plain_array(leg.change)}, {leg.begins:.10g}, {leg.lasts:.10g})" for leg in plan.legs]
     return _CASCADE.format(
         pilot=autopilot,
+        gains=pilot.gains,
+        moments_first=bool(pilot.moments_first),
+        goal=plain_array(getattr(pilot, "goal", (0, 0, 0))),
+        start=START,
         rock=_ROCK if isinstance(plan.stunt, Rock) else "",
         onset=ONSET,
         legs=", ".join(legs),

@@ -14,6 +14,7 @@ from pages.kit.depending import when
 from pages.kit.drawing import Curve, Dash, Equation, Plot, Table, Term
 from pages.kit.for_scenes.aircraft import AXIS_COLOURS
 from pages.lessons.quadrotor.model import Comparison
+from pages.lessons.quadrotor.tuning import hover_tables
 
 ANGLES = ("roll", "pitch", "yaw")
 # Rotors run in equal pairs. Solid on the right and dashed on the left shows both of a pair, in pitch and in yaw.
@@ -116,6 +117,8 @@ def slots(
             turning = [*when(chosen, Plot("gap_attitude", "°", _by_axis(ANGLES, turn))), *turning]
     most_telling = {"yaw": "torque_yaw", "roll_yaw": "gyroscopic"}.get(v.manoeuvre, "torque")
     moments = _leading(_moments(flown, show), most_telling)
+    if v.manoeuvre == "tune":
+        return [[*moving[:-2], moving[-1], moving[-2]], turning, first, [*moments[:1], *hover_tables(flight.vehicle)]]
     return [first, moments, turning, moving]
 
 

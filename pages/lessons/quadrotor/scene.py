@@ -10,7 +10,7 @@ from pages.kit.depending import branches, first_that_holds, when
 from pages.kit.drawing import Facts, Readout, Run
 from pages.kit.scene import Scene
 from pages.kit.text import Text
-from pages.lessons.quadrotor import plots
+from pages.lessons.quadrotor import plots, tuning
 from pages.lessons.quadrotor.controls import CONTROLS, FRAMES, vehicle_controls
 from pages.lessons.quadrotor.facts import facts_of
 from pages.lessons.quadrotor.live import LiveQuadrotor
@@ -47,6 +47,8 @@ def run(v: Values, text: Text) -> Run:
         slots += when(chosen, *plots.slots(v, show, flight, flown, comparisons))
         pitch = Readout("pitch", show.degrees(flown["angles"])[:, 1], "°", 3)
         readouts += when(chosen & (v.arrows == "forces"), pitch, thrust)
+    if v.manoeuvre == "tune":
+        readouts = [*tuning.readouts(v, flown), *readouts[1:]]
     return Run(
         flown.t,
         [view(v, text, flight, flown, comparisons)],

@@ -123,7 +123,7 @@ def script(values: Values) -> str:
         heading=flight.pilot.heading,
         wind=_wind_source(flight.gust),
         pilot=pilot_source(values),
-        start=START if values.manoeuvre == "open_loop" else 0,
+        start=START if values.manoeuvre in ("open_loop", "tune") else 0,
         duration=TIMING[values.manoeuvre][0],
         steps=int(np.ceil(_ROW_EVERY / step)),
         every=_ROW_EVERY,

@@ -53,6 +53,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         cart, pole = (body.inertia for body in model.bodies)
         values = dict(zip(CART_POLE, (cart.mass, pole.mass, 2 * pole.com[2], -model.gravity[2]), strict=True))
     return {
+        "null_space": [Formula(r"\dot q = J^+ \dot x + (I - J^+ J)\, \dot q_0, \qquad J^+ = J^T (J J^T)^{-1}")],
         "frames": [
             Formula(
                 r"T_{0,i} = T_{0,\,\mathrm{parent}(i)}\; T_i(q_i)", rf"p_\text{{tool}}^\mathsf{{T}} = {_matrix(tip)}"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from dynamics import InputError
+from dynamics.kinematics import frames
 from dynamics.model import Model
 from dynamics.robots.motion import (
     Freedom,
@@ -19,7 +20,9 @@ from dynamics.robots.motion import (
     released,
     with_stops,
 )
+from dynamics.robots.redundancy import null_space, self_motion
 from dynamics.robots.robot import Robot, with_payload
+from dynamics.simulation import Motion
 from dynamics.systems.catalogue import DH_TABLES, built_in
 from dynamics.tracing import Array
 from pages.kit.controls import Choice, Control, Slider, Toggle, Values
@@ -27,13 +30,14 @@ from pages.kit.drawing import Run
 from pages.kit.scene import Scene, Settings
 from pages.kit.text import Text
 from pages.lessons.robot import view as picture
-from pages.lessons.robot.controls import CONTROLS, FALLING, MOVING, POSES
+from pages.lessons.robot.controls import CONTROLS, FALLING, POSES
 from pages.lessons.robot.report import Report, short
 
 SHOWN_JOINTS = 20  # in the heat map and the plots at one time
 _MAIN_JOINTS = 4
 _FARTHEST = 10_000  # degrees or millimetres that can be typed for a joint without limits
 _LONGEST_FALL = 30  # s
+SELF_MOTION = 4.0  # s
 
 
 def robot_of(v: Values) -> Robot:
@@ -93,7 +97,17 @@ def more_controls(v: Values) -> list[Control]:
     controls: list[Control] = [
         Slider("duration", 0.5, 10, fall, 0.1, "s", main=True, when=FALLING, limits=(0.01, _LONGEST_FALL)),
         *(_joint_slider(v, i, part, bend) for i, part in enumerate(joints)),
-        Slider("sweep", 5, 120, 5 if many else 45, 1, "°", when=MOVING, limits=(0.01, 360)),
+        Slider(
+            "sweep",
+            5,
+            120,
+            5 if many else 45,
+            1,
+            "°",
+            when={"motion": ("move", "self")},
+            comes_forward=True,
+            limits=(0.01, 360),
+        ),
     ]
     if many:
         controls.append(Slider("first", 1, len(parts) - SHOWN_JOINTS + 1, 1, 1, whole=True))
@@ -130,6 +144,16 @@ def _notes(v: Values, report: Report, model: Model, mass: float, text: Text) -> 
     return report.verdict()
 
 
+def _self_motion_facts(robot: Robot, motion: Motion) -> dict[str, float]:
+    tool, found = robot.tool, frames(robot.model, motion.q)
+    path = found["origin"][:, tool.body] + found["R"][:, tool.body] @ tool.grip
+    return {
+        "nullity": null_space(robot.model, tool.body, tool.grip, motion.q[0])[1],
+        "tool_travel": 1000 * np.linalg.norm(path - path[0], axis=1).max(),
+        "elbow_travel": 1000 * np.linalg.norm(found["origin"] - found["origin"][0], axis=2).max(),
+    }
+
+
 def run(v: Values, text: Text) -> Run:
     robot, q = posed(v)
     model = robot.model
@@ -140,6 +164,10 @@ def run(v: Values, text: Text) -> Run:
         motion = let_go(model, q, v.duration, round(longer * (samples(model) - 1)) + 1)
     elif v.motion == "move":
         motion = out_and_back(robot, q, np.radians(v.sweep), v.speed, samples(model))
+    elif v.motion == "self":
+        motion = self_motion(
+            model, robot.tool.body, robot.tool.grip, q, np.radians(v.sweep), SELF_MOTION, samples(model)
+        )
     else:
         motion = out_and_back(robot, q, 0.0, 1.0, 5)
 
@@ -156,6 +184,10 @@ def run(v: Values, text: Text) -> Run:
         slots[0].insert(0, picture.dh_panel(table, convention, motion.q, text))
         lengths = [row.a for row in picture.in_convention(table, convention)]
         facts |= {"upper_arm": 1000 * max(lengths), "upper_arm_row": int(np.argmax(lengths)) + 1}
+    notes = _notes(v, report, model, mass, text)
+    if v.motion == "self":
+        facts |= _self_motion_facts(robot, motion)
+        notes = [text("notes.self_motion" if facts["nullity"] else "notes.no_null_space", **facts)]
     title = ""
     if v.upload and v.robot != "upload":
         title = text("labels.not_yours", name=text(f"options.robot.{v.robot}"))
@@ -165,7 +197,7 @@ def run(v: Values, text: Text) -> Run:
         slots,
         report.equations(),
         report.readouts(mass),
-        _notes(v, report, model, mass, text),
+        notes,
         motion.balance,
         facts,
         report.columns(),

@@ -2,7 +2,7 @@
 
 from dynamics.robots.motion import can_fall
 from pages.kit.controls import Values
-from pages.lessons.robot.scene import posed, samples
+from pages.lessons.robot.scene import SELF_MOTION, posed, samples
 
 _OPENING = """\
 {imports}
@@ -34,6 +34,11 @@ fall = dyn.simulate(with_stops(robot, q), q, rest, {duration!r})  # motors off, 
 print("q at the end:", fall.q[-1])
 print(f"change in energy: {{fall.energy[-1] - fall.energy[0]:.4f}} J")
 """
+_SELF = """
+tool = robot.tool
+move = self_motion(model, tool.body, tool.grip, q, np.radians({sweep!r}), duration={duration!r}, samples={samples})
+print("farthest configuration:", move.q[len(move.q) // 2])
+"""
 
 
 def script(v: Values) -> str:
@@ -57,6 +62,9 @@ def script(v: Values) -> str:
     else:
         imports.append("from dynamics.systems.catalogue import built_in")
         source = f'built_in("{v.robot}", rotors={v.rotors})' if v.robot == "puma" else f'built_in("{v.robot}")'
+    if v.motion == "self":
+        imports.append("from dynamics.robots.redundancy import self_motion")
+        ending = _SELF.format(sweep=v.sweep, duration=SELF_MOTION, samples=samples(robot.model))
     if needed:
         imports.append(f"from dynamics.robots.motion import {', '.join(needed)}")
     pose = q.round(12).tolist()

@@ -3,13 +3,16 @@
 from functools import cache
 from itertools import accumulate, combinations
 
+import numpy as np
 import sympy as sp
 
+from dynamics.identification import commissioning
 from dynamics.model import Model
 from dynamics.robots.flexibility import bandwidth
 from dynamics.robots.scara_cycle import USUAL_POSE, swing_time
 from dynamics.robots.simplification import minimal
 from pages.kit.context import Context, Formula
+from pages.kit.controls import Values
 from pages.kit.for_tabs.symbolic import Symbolic, aligned, coordinates, dot, formula, latex, parameters, with_numbers
 from pages.lessons.scara.cycle import robot_of
 from pages.lessons.scara.elastic import swing_of
@@ -75,6 +78,18 @@ def _elastic(context: Context) -> list[Formula]:
     ]
 
 
+def _identified(v: Values) -> list[Formula]:
+    robot = robot_of(v)
+    rows = np.round(
+        [commissioning.parameters(law) for law in (minimal(robot), commissioning.identified(robot, v.noise / 100))], 4
+    )
+    true, found = (r" \quad ".join(f"{x + 0:g}" for x in row) for row in rows)
+    return [
+        Formula(r"\tau = Y(q, \dot q, \ddot q)\,\pi", rf"\pi^T = [{true}]"),
+        Formula(r"\hat\pi = (Y^T Y)^{-1} Y^T \tau", rf"\hat\pi^T = [{found}]"),
+    ]
+
+
 def derivation(context: Context) -> dict[str, list[Formula]]:
     found, values = equations(), numbers(robot_of(context.values))
 
@@ -87,6 +102,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
     entries.append(rf"M_{{44}} &= {latex(found['M'][3, 3])}, \qquad M_{{14}} = M_{{24}} = M_{{34}} = 0")
     speeds = [sp.collect(row, list(Q.values())) for row in found["speeds"][:3]]
     return {
+        "identify": _identified(context.values),
         "energy": [
             formula("T", found["T"], per_line=3),
             formula("V", found["V"], values),

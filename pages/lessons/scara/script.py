@@ -8,6 +8,7 @@ from dynamics.robots.scara_cycle import LIFT, LOST, PICK, SETTLING, SHAKING, SWI
 from dynamics.robots.simplification import KEPT, minimal
 from pages.kit.controls import Values
 from pages.lessons.scara.cycle import believed_of, robot_of, switches_of
+from pages.lessons.scara.identified import PROCESSOR
 
 _ROBOT = '''"""A SCARA in its eight base parameters. SI units. The joints are shoulder, elbow, wrist and lift."""
 
@@ -177,7 +178,25 @@ def _cycle(v: Values) -> str:
     )
 
 
+_IDENTIFIED = '''"""Identify a SCARA, and find how fast it can run. This needs Dynamics Lab installed."""
+
+from dynamics.identification.commissioning import NAMES, fastest_cycle, from_drawings, identified, parameters
+from dynamics.systems.scara import scara
+
+robot = scara({payload!r}, {offset!r} / 1000)
+drawn = scara({payload!r} * (1 - {unknown!r} / 100), {offset!r} / 1000)  # with only the payload that is known
+laws = {{"drawn": from_drawings(robot, drawn), "identified": identified(robot, noise={noise!r} / 100)}}
+speeds = {{}}
+for name, law in laws.items():
+    speeds[name], cycle = fastest_cycle(robot, drawn, law, {tolerance!r} / 1000, {processor:g}, {servo!r})
+    print(name, dict(zip(NAMES, parameters(law).round(4).tolist())))
+    print(f"  {{cycle.t[-1]:.3f}} s a cycle, with an error of {{1000 * cycle.tip_error.max():.3f}} mm")
+'''
+
+
 def script(v: Values) -> str:
+    if v.study == "identify":
+        return _IDENTIFIED.format(**v | {"processor": PROCESSOR})
     law = minimal(robot_of(v))
     robot = _ROBOT.format(
         lengths=_array(law.lengths),

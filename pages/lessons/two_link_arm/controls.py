@@ -2,24 +2,30 @@
 
 from dataclasses import replace
 
+from dynamics.control.trajectories import PEAK_SPEEDS
 from pages.kit.controls import Choice, Control, Slider, Toggle, Values
 
 PATHS = ("move", "circle", "hold")
 JOINT_LAWS = ("pd", "pid", "pd_gravity", "feedforward", "computed")
-LAWS = (*JOINT_LAWS, "impedance")
-MODEL_LAWS = ("feedforward", "computed", "impedance")
+SENSOR_LAWS = ("shaped", "admittance")
+TIP_LAWS = ("impedance", *SENSOR_LAWS, "observer")
+LAWS = (*JOINT_LAWS, *TIP_LAWS)
+MODEL_LAWS = ("feedforward", "computed", *TIP_LAWS)
 LAST_NE_STEP = 9
 
 CHOICES = (
-    Choice("motion", (*PATHS, "manual", "state"), main=True),
+    Choice("motion", (*PATHS, "step", "reach", "manual", "state"), main=True),
     Choice("control", ("ideal", "off", *LAWS), main=True, when={"motion": PATHS}),
+    Choice("joint", ("shoulder", "elbow"), main=True, when={"motion": ("step",)}),
 )
 
 _MOVE = {"motion": ("move",)}
 _CIRCLE = {"motion": ("circle",)}
 _MANUAL = {"motion": ("manual",)}
 _STATE = {"motion": ("state",)}
-_POSED = {"motion": ("move", "hold", "manual", "state")}
+_STEP = {"motion": ("step",)}
+_REACH = {"motion": ("reach",)}
+_POSED = {"motion": ("move", "hold", "step", "manual", "state")}
 _GEARED = {"geared": (True,)}
 
 # What can be typed
@@ -39,6 +45,14 @@ def _under(*laws: str) -> dict[str, tuple[str, ...]]:
     return {"motion": PATHS, "control": laws}
 
 
+def _servo_gains(joint: int, kp: float, kd: float) -> list[Control]:
+    return [
+        Slider(f"kp{joint}", kp / 10, 4 * kp, kp, 1, "N·m/rad", when=_STEP, limits=(0.01, 100_000)),
+        Slider(f"kd{joint}", 0, 4 * kd, kd, 0.1, "N·m·s/rad", when=_STEP, limits=(0, 1000)),
+        Slider(f"ki{joint}", 0, 10 * kp, 0, 5, "N·m/(rad·s)", when=_STEP, limits=(0, 1_000_000)),
+    ]
+
+
 SLIDERS: tuple[Control, ...] = (
     Slider("speed", 0.25, 8, 3, 0.05, "rad/s", when=_MOVE, limits=(0.05, 25)),
     Slider("lap_speed", 1, 10, 4, 0.1, "rad/s", when=_CIRCLE, limits=(0.1, 25)),
@@ -47,8 +61,21 @@ SLIDERS: tuple[Control, ...] = (
     Slider("kp", 10, 1600, 400, 10, "1/s²", when=_under(*JOINT_LAWS), limits=(0, 100_000)),
     Slider("kd", 0, 80, 40, 0.5, "1/s", when=_under(*JOINT_LAWS), limits=(0, 1000)),
     Slider("ki", 0, 8000, 2000, 50, "1/s³", when=_under("pid"), limits=(0, 1_000_000)),
-    Slider("stiffness", 50, 2000, 300, 10, "N/m", when=_under("impedance"), limits=(0, 100_000)),
-    Slider("damping", 0, 150, 40, 1, "N·s/m", when=_under("impedance"), limits=(0, 2000)),
+    Slider("stiffness", 50, 2000, 300, 10, "N/m", when=_under(*TIP_LAWS), limits=(0, 100_000)),
+    Slider("damping", 0, 150, 40, 1, "N·s/m", when=_under(*TIP_LAWS), limits=(0, 2000)),
+    Slider("apparent_mass", 0.5, 10, 3, 0.1, "kg", when=_under(*SENSOR_LAWS), limits=(0.1, 1000)),
+    Slider("observer_gain", 2, 100, 20, 1, "1/s", when=_under("observer"), limits=(0.01, 1000)),
+    Choice("profile", tuple(PEAK_SPEEDS), comes_forward=True, when=_MOVE),
+    Slider("step_size", 1, 90, 5, 1, "°", comes_forward=True, when=_STEP, limits=(0.01, 180)),
+    *_servo_gains(1, 150, 15),
+    *_servo_gains(2, 80, 5),
+    Slider("delay", 1, 60, 5, 1, "ms", when=_STEP, limits=(0.5, 500)),
+    Slider("servo_limit", 15, 200, 100, 1, "N·m", comes_forward=True, when=_STEP, limits=_TORQUE_LIMIT),
+    Toggle("anti_windup", when=_STEP),
+    Choice("branch", ("down", "up"), when=_REACH),
+    Slider("tip_speed", 0.05, 1, 0.2, 0.01, "m/s", when=_REACH, limits=(0.01, 10)),
+    Slider("extension", 60, 99.9, 99.5, 0.1, "%", when=_REACH, limits=(30, 99.99)),
+    Slider("bearing", -180, 180, 15, 1, "°", when=_REACH, limits=_TURN),
     Slider("extra_payload", 0, 3, 0, 0.05, "kg", when=_under(*LAWS), limits=_LOAD),
     Toggle("use_inertia", True, when=_under(*MODEL_LAWS)),
     Toggle("use_velocity", True, when=_under(*MODEL_LAWS)),
@@ -93,6 +120,7 @@ _IN_FRONT = {
     "move": ("speed", "payload", "m2", "l1", "l2"),
     "circle": ("lap_speed", "payload", "m2", "l1", "l2"),
     "hold": ("q1", "q2", "payload", "force", "l2"),
+    "reach": ("branch", "tip_speed", "extension", "l1", "l2"),
     "manual": ("tau1", "tau2", "payload", "force", "l2"),
     "state": ("q1", "q2", "qd1", "qd2", "qdd1", "qdd2"),
 }
@@ -103,17 +131,22 @@ _TUNING = {
     "feedforward": ("kp", "kd", "extra_payload", "use_inertia", "use_velocity", "use_gravity"),
     "computed": ("kp", "kd", "extra_payload", "use_inertia", "use_velocity", "use_gravity"),
     "impedance": ("stiffness", "damping", "extra_payload", "force", "force_angle"),
+    "shaped": ("stiffness", "damping", "apparent_mass", "extra_payload", "force"),
+    "admittance": ("stiffness", "damping", "apparent_mass", "extra_payload", "force"),
+    "observer": ("observer_gain", "stiffness", "extra_payload", "force", "force_angle"),
 }
 
 
 def law_of(v: Values) -> str:
-    """What drives the joints: one of `control`'s options, or "manual"."""
-    if v.motion == "manual":
-        return "manual"
-    return "ideal" if v.motion == "state" else v.control
+    """What drives the joints: one of `control`'s options, "manual" or "servo"."""
+    return {"manual": "manual", "step": "servo", "state": "ideal", "reach": "ideal"}.get(v.motion, v.control)
 
 
 def more_controls(v: Values) -> list[Control]:
     law = law_of(v)
-    main = (*_TUNING[law], "speed", "lap_speed") if law in LAWS else _IN_FRONT[v.motion]
+    if law == "servo":
+        number = 1 if v.joint == "shoulder" else 2
+        main: tuple[str, ...] = (f"kp{number}", f"kd{number}", f"ki{number}", "delay", "q2", "payload", "anti_windup")
+    else:
+        main = (*_TUNING[law], "speed", "lap_speed") if law in LAWS else _IN_FRONT[v.motion]
     return [replace(control, main=control.name in main) for control in SLIDERS]

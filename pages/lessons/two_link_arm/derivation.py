@@ -7,6 +7,7 @@ import sympy as sp
 from numpy.typing import ArrayLike
 
 from dynamics.analysis.free_bodies import link_balance
+from dynamics.control.trajectories import PEAK_SPEEDS
 from dynamics.forces import FRICTION_WIDTH
 from dynamics.tracing import numeric
 from pages.kit.context import Context, Formula
@@ -98,6 +99,21 @@ def _impedance(v: Values) -> list[Formula]:
     ]
 
 
+X, Y = sp.symbols("x y", real=True)
+ELBOW_COSINE = (X**2 + Y**2 - l1**2 - l2**2) / (2 * l1 * l2)
+SHOULDER_ANGLE = r"q_1 = \operatorname{atan2}(y, x) - \operatorname{atan2}(l_2 \sin q_2,\ l_1 + l_2 \cos q_2)"
+SERVO = (
+    r"Z(s) = M s^2 + b s I, \qquad C_i(s) = \left(K_{p,i} + \frac{K_{i,i}}{s} + K_{d,i}\, s\right) e^{-sT}",
+    r"L_1(s) = \frac{C_1}{Z_{11} - Z_{12}^2 / (Z_{22} + C_2)}",
+    r"|L_1(j\omega_c)| = 1, \qquad \text{PM} = 180^\circ + \angle L_1(j\omega_c)",
+)
+OBSERVER = (
+    r"p = M \dot q, \qquad \dot p = \tau + C^T \dot q - G - \tau_f + J^T F",
+    r"r = K_O (p - \hat p), \qquad \dot{\hat p} = \tau + C^T \dot q - G - \tau_f + r",
+    r"\dot r = K_O (J^T F - r)",
+)
+
+
 def derivation(context: Context) -> dict[str, list[Formula]]:
     v = context.values
     found = derived(v.geared)
@@ -121,4 +137,11 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         "recursion": _recursion(context),
         "control": _laws(v),
         "impedance": _impedance(v),
+        "profiles": [
+            Formula(rf"\dot q_{{\max}} = {peak:g}\, D / T \quad \text{{({context.text(f'options.profile.{name}')})}}")
+            for name, peak in PEAK_SPEEDS.items()
+        ],
+        "inverse_kinematics": [formula(r"\cos q_2", ELBOW_COSINE, values), Formula(SHOULDER_ANGLE)],
+        "servo": [Formula(line) for line in SERVO],
+        "observer": [Formula(line) for line in OBSERVER],
     }

@@ -1,14 +1,18 @@
 """The numbers that the walkthrough's explanations quote."""
 
+from typing import Any
+
 import numpy as np
 
 from pages.kit.controls import Values
-from pages.lessons.two_link_arm.model import Trial
+from pages.lessons.two_link_arm.controls import law_of
+from pages.lessons.two_link_arm.model import Trial, estimated_force
 from pages.lessons.two_link_arm.plots import TERMS
+from pages.lessons.two_link_arm.step_response import readouts_of
 from pages.lessons.two_link_arm.stepper import both_routes
 
 
-def facts_of(v: Values, trial: Trial) -> dict[str, float]:
+def facts_of(v: Values, trial: Trial) -> dict[str, Any]:
     M = trial.terms["M"]
     G1 = trial.terms["gravity"][:, 0]
     error = trial.tip_error
@@ -25,6 +29,14 @@ def facts_of(v: Values, trial: Trial) -> dict[str, float]:
     }
     for name in (*TERMS, "total"):
         facts[f"{name}1"], facts[f"{name}2"] = np.abs(trial.terms[name]).max(axis=0)
+    facts["peak_velocity"] = np.abs(trial.motion.qd).max()
+    facts["first_velocity"] = np.abs(trial.motion.qd[0]).max()
+    facts["torque_jump"] = np.abs(np.diff(trial.terms["total"][:, 0])).max(initial=0)
+    facts["duration"] = trial.motion.t[-1]
+    if v.motion == "step":
+        facts |= {readout.name: readout.value for readout in readouts_of(v, trial)} | {"M11": M[-1, 0, 0]}
+    if law_of(v) == "observer":
+        facts["estimate"] = np.linalg.norm(estimated_force(v, trial.motion)[len(error) // 2])
     if v.ne_step:
         routes = both_routes(v, trial)
         facts["method_gap"] = np.abs(routes.ours - routes.theirs).max()

@@ -7,24 +7,36 @@ import numpy as np
 
 from dynamics.analysis.task_space import pose_of
 from dynamics.control.laws import Limited, OneOf
+from dynamics.control.servo import loop_of
 from dynamics.control.trajectories import Approach, sample
 from dynamics.hands_on.hand import Pull
-from dynamics.hands_on.handled import Handled, after_catch, carried_on, energies, with_hands, within_a_turn
+from dynamics.hands_on.handled import Handled, HandSensor, after_catch, carried_on, energies, with_hands, within_a_turn
 from dynamics.systems.arm import check_inertia
 from dynamics.tracing import Array, as_array, numeric, where
 from pages.kit import panels
 from pages.kit.controls import Choice, Control, Values, arranged
-from pages.kit.depending import when
+from pages.kit.depending import picked, when
 from pages.kit.drawing import Curve, Dot, Line, Plot, Readout, Run, Shape, Trail, View, through
 from pages.kit.for_scenes import handled
 from pages.kit.for_scenes.arm import SHOULDER, links, reach_for, workspace_edge
 from pages.kit.live import STEP, Button, Hand, Live, State, row
 from pages.kit.text import Text
-from pages.lessons.two_link_arm.controls import SLIDERS
-from pages.lessons.two_link_arm.model import Trial, arm_of, controller_of, tip_of
-from pages.lessons.two_link_arm.view import loads, plane_title, tip_dot
+from pages.lessons.two_link_arm.controls import SLIDERS, TIP_LAWS
+from pages.lessons.two_link_arm.model import (
+    STATE_SIZES,
+    Trial,
+    arm_of,
+    controller_of,
+    estimated_force,
+    first_state,
+    servo_of,
+    tip_of,
+)
+from pages.lessons.two_link_arm.plots import force_plot, jacobian_table
+from pages.lessons.two_link_arm.view import estimate_arrow, loads, plane_title, tip_dot
 
-LAWS = ("impedance", "float", "pd", "pid", "pd_gravity", "feedforward", "computed")
+LAWS = ("impedance", "float", "pd", "pid", "pd_gravity", "feedforward", "computed", "servo", *TIP_LAWS[1:])
+_STATES = max(STATE_SIZES.values())
 DROPPED = 1.0  # kg
 DROP_SPEED = 2.0  # m/s
 _FOLLOWING = 7.0  # 1/s, at which the desired configuration approaches the goal
@@ -34,11 +46,15 @@ _DEFAULTS = {"q1_goal": -10, "q2_goal": 70, "viscous": 0.2}
 
 
 def _controls() -> list[Control]:
-    main = "stiffness damping kp kd ki extra_payload"
+    main = "observer_gain stiffness damping apparent_mass kp kd ki kp1 kd1 ki1 delay anti_windup extra_payload"
     more = "q1_goal q2_goal payload plane g m1 m2 l1 l2 com1 com2 I1 I2 viscous dry limit1 limit2 geared gear rotor"
     controls: list[Control] = [Choice("control", (*LAWS, "off"), main=True)]
-    for control in arranged(SLIDERS, main, f"{more} use_inertia use_velocity use_gravity use_friction"):
+    for control in arranged(
+        SLIDERS, main, f"kp2 kd2 ki2 servo_limit {more} use_inertia use_velocity use_gravity use_friction"
+    ):
         shown = {name: allowed for name, allowed in control.when.items() if name != "motion"}
+        if control.when.get("motion") == ("step",):
+            shown = {"control": ("servo",)}
         own: dict[str, Any] = {"default": _DEFAULTS[control.name]} if control.name in _DEFAULTS else {}
         controls.append(replace(control, when={} if control.name == "extra_payload" else shown, **own))
     return controls
@@ -47,8 +63,8 @@ def _controls() -> list[Control]:
 def _under(v: Values, law: str = "computed") -> Values:
     """The values as the recordings' model reads them."""
     if law == "float":
-        return Values(v, motion="hold", control="pd_gravity", kp=0.0, kd=0.0, force=0.0)
-    return Values(v, motion="hold", control=law, force=0.0)
+        return Values(v, motion="hold", control="pd_gravity", kp=0.0, kd=0.0, force=0.0, force_angle=0.0)
+    return Values(v, motion="hold", control=law, force=0.0, force_angle=0.0)
 
 
 def _goal(v: Values) -> Array:
@@ -63,11 +79,27 @@ def _path(v: Values, s: State) -> Approach:
 
 
 def _system(v: Values, hand: Hand, s: State) -> Handled:
-    laws = tuple(controller_of(_under(v, law), _path(v, s)) for law in LAWS)
-    weights = tuple(where(v.control == law, 1.0, 0.0) for law in LAWS)
     mass = v.m1 + v.m2
     pull = Pull(1, tip_of(v), hand.within(1.2 * (v.l1 + v.l2)), hand.holds("tip"), 80 * mass, 7 * mass)
-    return Handled(with_hands(arm_of(_under(v)), pull), Limited(OneOf(laws, weights), (v.limit1, v.limit2)), 2)
+    held = with_hands(arm_of(_under(v)), pull)
+    path = _path(v, s)
+    laws = tuple(
+        servo_of(v, as_array(path.goal)) if law == "servo" else controller_of(_under(v, law), path, HandSensor(held))
+        for law in LAWS
+    )
+    weights = tuple(where(v.control == law, 1.0, 0.0) for law in LAWS)
+    sizes = tuple(STATE_SIZES.get(law, 0) for law in LAWS)
+    return Handled(held, Limited(OneOf(laws, weights, sizes), (v.limit1, v.limit2)), _STATES)
+
+
+def _taking_over(v: Values, s: State) -> State:
+    """A law that has just been chosen starts with a state of its own."""
+    number = picked(v.control, {law: float(i) for i, law in enumerate((*LAWS, "off"))})
+    fresh: Any = np.zeros(_STATES)
+    for law, size in STATE_SIZES.items():
+        own = np.hstack([first_state(_under(v), law, s["q"], s["v"]), np.zeros(_STATES - size)])
+        fresh = where(v.control == law, own, fresh)
+    return {"law": number, "z": where(number == s["law"], s["z"], fresh)}
 
 
 def _shapes(v: Values, trial: Trial) -> list[Shape]:
@@ -85,6 +117,7 @@ def _shapes(v: Values, trial: Trial) -> list[Shape]:
         *links(trial.pose),
         *loads(_under(v), trial),
         handled.hand_arrow(trial.pose.tip, trial.force, 0.03 * reach / (v.m1 + v.m2), 0.45 * reach),
+        *when(v.control == "observer", estimate_arrow(_under(v), trial, 0.03 * reach / (v.m1 + v.m2))),
         tip_dot(_under(v), trial.pose),
     ]
 
@@ -102,13 +135,16 @@ def _trial(v: Values, hand: Hand, s: State) -> Trial:
 class LiveArm(Live):
     controls = _controls()
     handles = ("tip", "goal")
-    buttons = (Button("drop", "L"), Button("unload", "U"))
+    buttons = (Button("drop", "L"), Button("unload", "U"), Button("flip", "E"))
 
     def start(self, v: Values) -> State:
         check_inertia(arm_of(_under(v)))
         q = np.radians([-60.0, 60.0])
         still = np.zeros(2)
-        return handled.at_rest_in_the_books(q=q, v=still, z=still, q_d=q, v_d=still, carried=v.extra_payload)
+        s = handled.at_rest_in_the_books(
+            q=q, v=still, z=np.zeros(_STATES), law=-1.0, q_d=q, v_d=still, carried=v.extra_payload
+        )
+        return s | _taking_over(v, s)
 
     def energies(self, v: Values, s: State) -> tuple[float, float]:
         return energies(arm_of(_under(v)), s["q"], s["v"])
@@ -118,10 +154,9 @@ class LiveArm(Live):
         added = v.extra_payload - s["carried"]
         caught = where(abs(added - DROPPED) < 1e-9, added, 0.0)
         falling = as_array([0, where(v.plane == "vertical", -DROP_SPEED, 0.0), 0])
-        return {
-            "q": s["q_d"] + within_a_turn(s["q"] - s["q_d"]),
+        return _taking_over(v, s) | {
+            "q": where(v.control == "servo", s["q"], s["q_d"] + within_a_turn(s["q"] - s["q_d"])),
             "v": numeric(after_catch, arm_of(_under(v)), 1, tip_of(v), caught, falling)(s["q"], s["v"]),
-            "z": where(v.control == "pid", s["z"], np.zeros(2)),
             "carried": v.extra_payload,
         }
 
@@ -138,6 +173,8 @@ class LiveArm(Live):
         q1, q2 = np.degrees(motion.q).T
         error = Plot("error", "mm", [Curve("tip_error", np.round(trial.tip_error, 6), "red")])
         angles = Plot("angles", "°", [Curve("q1", q1, "blue", wrap=360), Curve("q2", q2, "orange", wrap=360)])
+        observed = force_plot(trial.force, estimated_force(_under(v), motion))
+        loop = loop_of(servo_of(v, s["q"]), terms["M"][0], v.viscous, 0)
         saturated = (np.abs(terms["total"][0]) > as_array([v.limit1, v.limit2]) - 1e-6).any()
         notes = [note for law in (*LAWS, "off") for note in when(v.control == law, text(f"notes.live_{law}"))]
         return Run(
@@ -151,8 +188,8 @@ class LiveArm(Live):
                 )
             ],
             [
-                [handled.energy_plot(s), error, angles],
-                [panels.mass_plot(terms["M"])],
+                [*when(v.control == "observer", observed), handled.energy_plot(s), error, angles],
+                [panels.mass_plot(terms["M"]), jacobian_table(trial)],
                 [handled.torque_plot("torque", terms, 0, _TERMS)],
                 [handled.torque_plot("elbow_torque", terms, 1, _TERMS)],
             ],
@@ -161,6 +198,7 @@ class LiveArm(Live):
                 Readout("tip_error", np.round(trial.tip_error, 3), "mm", 3),
                 Readout("hand_force", np.linalg.norm(trial.force, axis=1), "N", 3),
                 *[Readout(f"tau{i + 1}", terms["total"][:, i], "N·m", 3) for i in (0, 1)],
+                *when((v.control == "servo") & loop.crosses, Readout("phase_margin", loop.phase_margin, "°", 3)),
             ],
             [*when(np.logical_not(saturated), *notes), *when(saturated, text("notes.at_limit"))],
             columns={"tip_x (m)": trial.pose.tip[:, 0], "tip_y (m)": trial.pose.tip[:, 1]}
@@ -186,7 +224,10 @@ class LiveArm(Live):
     def poses(self, v: Values, hand: Hand, s: State) -> dict[str, dict[str, float]]:
         x, y = hand.pointer[:2] - (v.l1 + v.l2) * _FLAG
         q1, q2 = reach_for(v.l1, v.l2, (x, y), v.q2_goal)
+        tip = pose_of(arm_of(_under(v)), tip_of(v), _goal(v)).tip
+        mirrored = panels.wrapped(2 * np.degrees(np.arctan2(tip[1], tip[0])) - v.q1_goal)
         return {
+            "flip": {"q1_goal": mirrored, "q2_goal": -v.q2_goal},
             "goal": {"q1_goal": q1, "q2_goal": q2},
             "drop": {"extra_payload": v.extra_payload + DROPPED},
             "unload": {"extra_payload": 0.0},

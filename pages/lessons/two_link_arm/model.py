@@ -6,9 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from dynamics.analysis.task_space import Pose, Pushed, pose_of
+from dynamics.control.contact import Admittance, MomentumObserver, Sensor, ShapedImpedance
 from dynamics.control.laws import PID, Belief, ComputedTorque, Feedforward, GravityCompensation, Impedance, Limited
+from dynamics.control.servo import JointServo, resting_at
 from dynamics.control.stability import growth_rate, simulate_until_runaway
-from dynamics.control.trajectories import QUINTIC_PEAK_SPEED, Instant, SteadyRates, TipCircle, sample, waypoints
+from dynamics.control.trajectories import (
+    PEAK_SPEEDS,
+    Instant,
+    Profiled,
+    SteadyRates,
+    TipCircle,
+    TipLine,
+    sample,
+    waypoints,
+)
 from dynamics.crba import crba
 from dynamics.equations import torque_terms
 from dynamics.forces import PointForce
@@ -18,16 +29,21 @@ from dynamics.simulation import ConstantTorque, Drive, Motion, Path, follow
 from dynamics.systems.arm import check_inertia, two_link_arm, with_friction, with_gearboxes, with_payload
 from dynamics.tracing import Array, as_array, length, numeric, steady, where
 from pages.kit.controls import Values
+from pages.kit.depending import picked
 from pages.kit.panels import wrapped
-from pages.lessons.two_link_arm.controls import LAWS, law_of
+from pages.lessons.two_link_arm.controls import LAWS, SENSOR_LAWS, TIP_LAWS, law_of
 
 INTERVALS = 300
 TOP_SPEED = 30.0  # rad/s
 PAUSE = 0.6  # s, at each end of a move
 SHORTEST_MOVE = 0.1  # s: a shorter one would fall between the samples
 STILL_RUN = 5.0  # s
+STEP_RUN = 1.5  # s
+REACH_FROM = 0.2  # of the way across the ring that the tip can reach
 PUSH = (0.2, 0.6)  # the part of a closed-loop run in which the tip force acts
 G_CM2 = 1e-7  # kg·m²
+STATE_SIZES = {"pid": 2, "admittance": 4, "observer": 2, "servo": 6}
+_OFF = ConstantTorque((0.0, 0.0))
 
 
 def gravity_of(v: Values) -> float:
@@ -90,12 +106,12 @@ def _longest_travel(v: Values) -> float:
 
 
 def move_time(v: Values) -> float:
-    return np.maximum(QUINTIC_PEAK_SPEED * _longest_travel(v) / v.speed, SHORTEST_MOVE)
+    return np.maximum(picked(v.profile, PEAK_SPEEDS) * _longest_travel(v) / v.speed, SHORTEST_MOVE)
 
 
 def peak_speed(v: Values) -> float:
     """The speed asked for, unless the move is too short to reach it."""
-    return QUINTIC_PEAK_SPEED * _longest_travel(v) / move_time(v)
+    return picked(v.profile, PEAK_SPEEDS) * _longest_travel(v) / move_time(v)
 
 
 class Plan(NamedTuple):
@@ -104,17 +120,36 @@ class Plan(NamedTuple):
     breaks: tuple[float, ...] = ()  # the times at which the path's formula changes
 
 
+def _reach(v: Values) -> Plan:
+    width = 2 * np.minimum(v.l1, v.l2)
+    elbow = picked(v.branch, {"down": 1.0, "up": -1.0})
+    line = TipLine(v.l1, v.l2, abs(v.l1 - v.l2) + REACH_FROM * width, np.radians(v.bearing), v.tip_speed, elbow)
+    return Plan(line, (v.extension / 100 - REACH_FROM) * width / v.tip_speed)
+
+
+def stepped_joint(v: Values) -> int:
+    return 0 if v.joint == "shoulder" else 1
+
+
 def plan_of(v: Values) -> Plan:
     start = (np.radians(v.q1), np.radians(v.q2))
+    if v.motion == "reach":
+        return _reach(v)
+    if v.motion == "step":
+        goal = as_array(start) + np.radians(v.step_size) * np.eye(2)[stepped_joint(v)]
+        return Plan(SteadyRates(tuple(goal), (0.0, 0.0)), STEP_RUN)
     if v.motion == "circle":
         return Plan(circle_of(v), 4 * np.pi / v.lap_speed)
     if v.motion == "state":
         return Plan(Instant(start, (v.qd1, v.qd2), (v.qdd1, v.qdd2)), STILL_RUN)
     if v.motion == "move":
-        goal = tuple(np.radians(as_array(goal_of(v))))
+        goal = np.radians(as_array(goal_of(v)))
         T = move_time(v)
         times = (0.0, T, T + PAUSE, 2 * T + PAUSE)
-        return Plan(waypoints([start, goal, goal, start], times), times[-1] + PAUSE, times[1:])
+        legs = waypoints([start, tuple(goal), tuple(goal), start], times)
+        path = Profiled(legs.start, legs.moves, tuple(where(v.profile == name, 1.0, 0.0) for name in PEAK_SPEEDS))
+        thirds = [begins + share * T for begins in (times[0], times[2]) for share in (1 / 3, 2 / 3)]
+        return Plan(path, times[-1] + PAUSE, (*times[1:], *thirds))
     return Plan(SteadyRates(start, (0.0, 0.0)), STILL_RUN)
 
 
@@ -123,12 +158,29 @@ def joint_inertias(known: Model) -> Array:
     return numeric(crba, known)([0, np.pi / 2]).diagonal()
 
 
-def controller_of(v: Values, path: Path) -> Drive:
+def servo_of(v: Values, goal: Array) -> JointServo:
+    gains = ((v.kp1, v.kp2), (v.kd1, v.kd2), (v.ki1, v.ki2))
+    limits = (v.servo_limit, v.servo_limit)
+    return JointServo(tuple(goal), *gains, limits, where(v.anti_windup, 1.0, 0.0), v.delay / 1000, Belief(known_arm(v)))
+
+
+def pushing(v: Values, motors: Drive, window: tuple[float, float]) -> Pushed:
+    return Pushed(motors, arm_of(v), tip_of(v), force_of(v), *window)
+
+
+def controller_of(v: Values, path: Path, sensor: Sensor | None = None) -> Drive:
+    if v.motion == "step":
+        return servo_of(v, sample(path, [0.0])[0][0])
     known = known_arm(v)
     switches = (v.use_inertia, v.use_velocity, v.use_gravity, v.use_friction)
     belief = Belief(known, *[where(on, 1.0, 0.0) for on in switches])
-    if v.control == "impedance":
-        return Impedance(path, belief, 1, tip_of(v), v.stiffness, v.damping)
+    if v.control in SENSOR_LAWS:
+        law = Admittance if v.control == "admittance" else ShapedImpedance
+        untouched = pushing(v, _OFF, (-1.0, -1.0))
+        return law(path, belief, tip_of(v), v.apparent_mass, v.damping, v.stiffness, sensor or untouched)
+    if v.control in TIP_LAWS:
+        spring = Impedance(path, belief, 1, tip_of(v), v.stiffness, v.damping)
+        return observer_of(v, Limited(spring, (v.limit1, v.limit2))) if v.control == "observer" else spring
     if v.control == "computed":
         return ComputedTorque(PID(path, v.kp, v.kd), replace(belief, inertial=1.0), anticipation=belief.inertial)
     inertias = joint_inertias(known)
@@ -142,15 +194,27 @@ def controller_of(v: Values, path: Path) -> Drive:
     return pd
 
 
-def _integral(v: Values) -> list[float]:
-    return [0.0, 0.0] if law_of(v) == "pid" else []
+def observer_of(v: Values, watched: Drive = _OFF) -> MomentumObserver:
+    return MomentumObserver(watched, known_arm(v), tip_of(v), v.observer_gain)
+
+
+def estimated_force(v: Values, motion: Motion) -> Array:
+    assert motion.z is not None
+    return numeric(MomentumObserver.force, observer_of(v))(motion.q, motion.qd, motion.z[:, :2])
+
+
+def first_state(v: Values, law: str, q: Array, qd: Array) -> Array:
+    """Of a controller that takes over an arm in this state."""
+    if law == "observer":
+        return numeric(MomentumObserver.momentum, observer_of(v))(q, qd)
+    return resting_at(q) if law == "servo" else np.zeros(STATE_SIZES.get(law, 0))
 
 
 def loop_growth(v: Values, q: Array) -> float:
     """How fast a small error grows while the controller holds q, without dry friction or torque limits."""
-    smooth = Values(v, dry=0.0)
+    smooth = Values(v, dry=0.0, limit1=1e9, limit2=1e9, servo_limit=1e9)
     controller = controller_of(smooth, SteadyRates(tuple(q), (0.0, 0.0)))
-    return growth_rate(arm_of(smooth), controller, q, _integral(v))
+    return growth_rate(arm_of(smooth), controller, q, list(first_state(smooth, law_of(v), q, np.zeros(2))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,15 +249,19 @@ def _simulate(v: Values, arm: Model, plan: Plan) -> tuple[Motion, Array]:
     """Forward dynamics: the motion, and the force on the tip at each sample."""
     law = law_of(v)
     motors: Drive
-    if law in LAWS:
-        motors = Limited(controller_of(v, plan.path), (v.limit1, v.limit2))
-        window = (PUSH[0] * plan.duration, PUSH[1] * plan.duration)
+    window = (
+        (PUSH[0] * plan.duration, PUSH[1] * plan.duration) if law in (*LAWS, "servo") else (-1.0, 2 * plan.duration)
+    )
+    (q,), (qd,), _ = sample(plan.path, [0.0])
+    if law == "servo":
+        motors = controller_of(v, plan.path)
+        q = np.radians(as_array([v.q1, v.q2]))
+    elif law in LAWS:
+        motors = Limited(controller_of(v, plan.path, pushing(v, _OFF, window)), (v.limit1, v.limit2))
     else:
-        motors = ConstantTorque((v.tau1, v.tau2) if law == "manual" else (0.0, 0.0))
-        window = (-1.0, 2 * plan.duration)
-    drive = Pushed(motors, arm, tip_of(v), force_of(v), *window)
-    q, qd, _ = sample(plan.path, [0.0])
-    start = [*q[0], *qd[0], *_integral(v)]
+        motors = ConstantTorque((v.tau1, v.tau2)) if law == "manual" else _OFF
+    drive = pushing(v, motors, window)
+    start = [*q, *qd, *first_state(v, law, q, qd)]
     t = sample_times(plan.duration, INTERVALS / plan.duration)
     motion = simulate_until_runaway(arm, drive, start, t, TOP_SPEED, [*plan.breaks, *window])
     return motion, numeric(Pushed.push, drive)(motion.t[:, None])

@@ -10,6 +10,7 @@ from pages.kit.drawing import Facts, Readout, Run
 from pages.kit.for_scenes.arm import reach_for
 from pages.kit.scene import Point, Scene
 from pages.kit.text import Text
+from pages.lessons.two_link_arm import step_response
 from pages.lessons.two_link_arm.controls import CHOICES, LAST_NE_STEP, LAWS, law_of, more_controls
 from pages.lessons.two_link_arm.facts import facts_of
 from pages.lessons.two_link_arm.live import LiveArm
@@ -23,7 +24,7 @@ from pages.lessons.two_link_arm.model import (
     peak_speed,
     trial_of,
 )
-from pages.lessons.two_link_arm.plots import TERMS, equation_of, plots_of, tables_of
+from pages.lessons.two_link_arm.plots import TERMS, determinant, equation_of, plots_of, tables_of
 from pages.lessons.two_link_arm.stepper import step_notes, step_of
 from pages.lessons.two_link_arm.view import arm_view
 
@@ -46,7 +47,7 @@ def _move_notes(v: Values, text: Text) -> list[str]:
 def _loop_notes(v: Values, trial: Trial, text: Text) -> list[str]:
     growth = loop_growth(v, trial.q_desired[0])
     unstable = (growth > _UNSTABLE) & ((v.dry == 0) | (trial.tip_error.max() > _VISIBLE))
-    limits = as_array([v.limit1, v.limit2])
+    limits = as_array([v.servo_limit] * 2 if v.motion == "step" else [v.limit1, v.limit2])
     saturated = np.mean((np.abs(trial.terms["total"]) > limits - 1e-6).any(axis=1))
     return first_that_holds(
         (unstable, text("notes.unstable", doubling=np.log(2) / np.maximum(growth, _UNSTABLE))),
@@ -55,12 +56,12 @@ def _loop_notes(v: Values, trial: Trial, text: Text) -> list[str]:
 
 
 def _notes(v: Values, trial: Trial, text: Text) -> list[str]:
-    notes = _loop_notes(v, trial, text) if law_of(v) in LAWS else []
+    notes = _loop_notes(v, trial, text) if law_of(v) in (*LAWS, "servo") else []
     notes += when(trial.ran_away, text("notes.ran_away", speed=TOP_SPEED, t=trial.motion.t[-1]))
     if v.motion == "move":
         notes += _move_notes(v, text)
-    if v.motion == "state":
-        notes.append(text("notes.state"))
+    if v.motion in ("state", "reach"):
+        notes.append(text(f"notes.{v.motion}"))
     return notes
 
 
@@ -93,10 +94,17 @@ def run(v: Values, text: Text) -> Run:
         notes += when(chosen, *step_notes(v, number, text))
     if law_of(v) in LAWS:
         readouts.append(Readout("peak_error", np.round(trial.tip_error.max(), 6), "mm", 3))
+    if v.motion == "reach":
+        readouts.append(Readout("determinant", determinant(trial.pose.J), "m²", 3))
+    if v.motion == "step":
+        readouts = step_response.readouts_of(v, trial)
+        slots = step_response.slots_of(v, trial)
+    else:
+        slots = tables_of(trial, text) if frozen else plots_of(v, trial)
     return Run(
         trial.motion.t,
         views=views,
-        panels=tables_of(trial, text) if frozen else plots_of(v, trial),
+        panels=slots,
         equations=[*equations, equation_of(trial)],
         readouts=readouts,
         notes=notes + _notes(v, trial, text),
@@ -108,6 +116,8 @@ def run(v: Values, text: Text) -> Run:
 
 def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
     """The tip sets the starting configuration, or carries the circle with it."""
+    if v.motion == "reach":
+        return {"bearing": np.degrees(np.arctan2(point[1], point[0]))}
     if v.motion == "circle":
         x, y = point
         distance = np.hypot(x, y) - circle_of(v).radius
@@ -118,4 +128,6 @@ def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
     return {shoulder: q1, elbow: q2}
 
 
-SCENE = Scene("two_link_arm", CHOICES, run, pose, more_controls, traced_for=("motion", "control"), live=LiveArm())
+SCENE = Scene(
+    "two_link_arm", CHOICES, run, pose, more_controls, traced_for=("motion", "control", "joint"), live=LiveArm()
+)

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from dynamics.control.contact import INNER_LOOP
 from dynamics.forces import FRICTION_WIDTH
 from pages.kit.controls import Values
 from pages.lessons.two_link_arm import model
-from pages.lessons.two_link_arm.controls import LAWS, MODEL_LAWS, law_of
+from pages.lessons.two_link_arm.controls import LAWS, law_of
+from pages.lessons.two_link_arm.script_laws import FIRST_STATES, controller_source
 
 _MODEL = '''"""A two-link arm:  M q'' + C q' + G + friction = tau + J^T F.  SI units; q1 from +x, q2 from link 1."""
 
@@ -52,12 +54,39 @@ def desired(t):
     return np.radians([{q1:.12g}, {q2:.12g}]), np.zeros(2), np.zeros(2)
 """
 
+_PROFILES = {
+    "quintic": "    return u**3 * (10 - 15 * u + 6 * u**2), 30 * (u - u**2) ** 2, 60 * u * (1 - u) * (1 - 2 * u)",
+    "trapezoid": """    since = u - np.array([0, 1, 2]) / 3
+    jumps = 4.5 * np.array([1, -1, -1]) * (since >= 0)  # in the acceleration
+    return jumps @ since**2 / 2, jumps @ since, jumps.sum()""",
+    "s_curve": """    since = u - np.array([0, 1, 2, 3, 6, 7, 8]) / 9
+    jumps = 60.75 * np.array([1, -1, -1, 1, -1, 1, 1]) * (since >= 0)  # in the jerk
+    return jumps @ since**3 / 6, jumps @ since**2 / 2, jumps @ since""",
+}
+
 _PATHS = {
     "hold": _STILL,
     "manual": _STILL,
-    "move": '''
+    "step": _STILL,
+    "reach": '''
 def desired(t):
-    """Angles, velocities and accelerations of a quintic move, there and back."""
+    """Angles, velocities and accelerations that take the tip along a straight line. Points are complex numbers."""
+    distance = {path.distance:.12g} + {tip_speed:.12g} * t
+    q2 = {path.elbow:g} * np.arccos((distance**2 - l1**2 - l2**2) / (2 * l1 * l2))  # the sign chooses the branch
+    q = np.array([{path.bearing:.12g} - np.angle(l1 + l2 * np.exp(1j * q2)), q2])
+    v = {tip_speed:.12g} * np.exp(1j * {path.bearing:.12g})
+    qd = np.linalg.solve(J(q), [v.real, v.imag])
+    a = l1 * qd[0] ** 2 * np.exp(1j * q[0]) + l2 * qd.sum() ** 2 * np.exp(1j * q.sum())
+    return q, qd, np.linalg.solve(J(q), [a.real, a.imag])
+''',
+    "move": '''
+def profile(u):
+    """From 0 to 1, with the first and second derivatives."""
+{profile_source}
+
+
+def desired(t):
+    """Angles, velocities and accelerations of the trajectory, there and back."""
     start = np.radians([{q1:.12g}, {q2:.12g}])
     goal = np.radians([{goal[0]:.12g}, {goal[1]:.12g}])
     T = {T:.12g}
@@ -65,12 +94,8 @@ def desired(t):
     if t > T + pause:
         start, goal = goal, start
         t = t - T - pause
-    u = min(t / T, 1)
-    D = goal - start
-    q = start + D * u**3 * (10 - 15 * u + 6 * u**2)
-    qd = D * 30 * (u - u**2) ** 2 / T
-    qdd = D * 60 * u * (1 - u) * (1 - 2 * u) / T**2
-    return q, qd, qdd
+    s, rate, acceleration = profile(t / T) if t < T else (1, 0, 0)
+    return start + (goal - start) * s, (goal - start) * rate / T, (goal - start) * acceleration / T**2
 ''',
     "circle": '''
 def desired(t):
@@ -110,61 +135,26 @@ for t in np.linspace(0, {duration:.12g}, 21):
     print(f"{{t:10.5f}}", *(f"{{value:12.5f}}" for value in [*np.degrees(q), *tau]))
 """
 
-_BELIEF = """
-known = {payload:.12g}  # the payload as the controller knows it
-use_M, use_C, use_G, use_friction = {use_inertia:d}, {use_velocity:d}, {use_gravity:d}, {use_friction:d}
-
-
-def model(q, qd, qdd):
-    tau = use_M * M(q, known) @ qdd + use_C * C(q, qd, known) @ qd
-    return tau + use_G * G(q, known) + use_friction * friction(qd)
-"""
-
-_MOTORS = """
-def motors(t, q, qd, integral):
-    q_d, qd_d, qdd_d = desired(t)
-"""
-_PD = "    pd = {kp:.12g} * (q_d - q) + {kd:.12g} * (qd_d - qd)\n"
-_JOINT_PD = _PD + "    inertia = M([0, np.pi / 2], {payload:.12g}).diagonal()  # the gains are per unit of inertia\n"
-_LAWS = {
-    "off": "    tau = np.zeros(2)",
-    "manual": "    tau = np.array([{tau1:.12g}, {tau2:.12g}])",
-    "pd": _JOINT_PD + "    tau = inertia * pd",
-    "pid": _JOINT_PD + "    tau = inertia * (pd + {ki:.12g} * integral)",
-    "pd_gravity": _JOINT_PD + "    tau = inertia * pd + {use_gravity:d} * G(q, {payload:.12g})",
-    "feedforward": _JOINT_PD + "    tau = inertia * pd + model(q_d, qd_d, qdd_d)",
-    "computed": _PD + "    tau = M(q, known) @ pd + model(q, qd, qdd_d)",
-    "impedance": """    tip, tip_d = (J(angles)[::-1, 0] * [1, -1] for angles in (q, q_d))  # J[:, 0] is (-y, x)
-    pull = {stiffness:.12g} * (tip_d - tip) + {damping:.12g} * (J(q_d) @ qd_d - J(q) @ qd)
-    tau = J(q).T @ pull + model(q, qd, qdd_d)""",
-}
-_LIMITED = """
-    limits = np.array([{limit1:.12g}, {limit2:.12g}])
-    return np.clip(tau, -limits, limits)
-"""
-_UNLIMITED = """
-    return tau
-"""
-
 _SIMULATE = """
 def rate(t, x, F):
-    q, qd, integral = x.reshape(3, 2)
-    net = motors(t, q, qd, integral) + J(q).T @ F - C(q, qd, payload) @ qd - G(q, payload) - friction(qd)
+    q, qd, z = x[:2], x[2:4], x[4:]
+    tau, z_rate = motors(t, q, qd, z, F)
+    net = tau + J(q).T @ F - C(q, qd, payload) @ qd - G(q, payload) - friction(qd)
     qdd = np.linalg.solve(M(q, payload), net)
-    return [*qd, *qdd, *(desired(t)[0] - q)]
+    return [*qd, *qdd, *z_rate]
 
 
 times = np.linspace(0, {duration:.12g}, 21)
 q, qd, _ = desired(0)
-x = np.array([*q, *qd, 0, 0])
+x = np.array([*q, *qd, *{first_state}])  # the last part is the controller's own state
 print("     t (s)     q1 (deg)     q2 (deg)   tau1 (N m)   tau2 (N m)")
 for k, t in enumerate(times):
-    q, qd, integral = x.reshape(3, 2)
-    tau = motors(t, q, qd, integral)
+    F = {applied}
+    q, qd, z = x[:2], x[2:4], x[4:]
+    tau, _ = motors(t, q, qd, z, F)
     print(f"{{t:10.5f}}", *(f"{{value:12.5f}}" for value in [*np.degrees(q), *tau]))
     if k == 20:
         break
-    F = {applied}
     # LSODA turns to an implicit method where friction or high gains make the equation stiff.
     solution = solve_ivp(rate, (t, times[k + 1]), x, "LSODA", args=(F,), rtol=1e-9, atol=1e-9)
     if abs(solution.y[2:4]).max() > {top_speed:g}:
@@ -181,10 +171,7 @@ def _pieces(v: Values) -> list[str]:
     pieces = [_MODEL, _PATHS[v.motion]]
     if law == "ideal":
         return [*pieces, _INVERSE, _FOLLOW]
-    if law in MODEL_LAWS:
-        pieces.append(_BELIEF)
-    ending = _LIMITED if law in LAWS else _UNLIMITED
-    return [*pieces, _MOTORS + _LAWS[law] + ending, _SIMULATE]
+    return [*pieces, controller_source(law), _SIMULATE]
 
 
 def script(v: Values) -> str:
@@ -201,7 +188,11 @@ def script(v: Values) -> str:
         "width": FRICTION_WIDTH,
         "Fx": Fx,
         "Fy": Fy,
-        "applied": f"force if {begins} <= k < {ends} else np.zeros(2)" if law_of(v) in LAWS else "force",
+        "applied": f"force if {begins} <= k < {ends} else np.zeros(2)" if law_of(v) in (*LAWS, "servo") else "force",
+        "first_state": FIRST_STATES.get(law_of(v), "np.zeros(2)"),
+        "profile_source": _PROFILES[v.profile],
+        "path": model.plan_of(v).path,
+        "inner": INNER_LOOP,
         "goal": model.goal_of(v),
         "circle": model.circle_of(v),
         "T": model.move_time(v),

@@ -1,5 +1,8 @@
 """The arm as shapes."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,14 +13,15 @@ from pages.kit.depending import either, when
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, circle, through
 from pages.kit.for_scenes.arm import SHOULDER, links, workspace_edge
 from pages.kit.for_scenes.framing import box_around
+from pages.kit.for_scenes.handled import hand_arrow
 from pages.kit.for_scenes.plane import heading
-from pages.kit.panels import arrow_scale
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.controls import LAWS, law_of
-from pages.lessons.two_link_arm.model import Trial, circle_of, gravity_of, payload_of, tip_of
+from pages.lessons.two_link_arm.model import Trial, circle_of, estimated_force, gravity_of, payload_of, tip_of
 
 _WIDEST_TURN = 3.6  # rad
 _WIDEST_TIP = 44  # pixels
+_ESTIMATE: dict[str, Any] = {"colour": "red", "name": "estimate", "text": "", "width": 3}
 
 
 def turning_arrow(centre: ArrayLike, amount: Array, largest: float, radius: float, start: float = 0.0) -> Array:
@@ -38,6 +42,18 @@ def tip_dot(v: Values, pose: Pose) -> Dot:
     return Dot(pose.tip, size, colour="blue", handle="tip")
 
 
+def _force_scale(v: Values, trial: Trial) -> float:
+    """Metres for each newton."""
+    largest = np.linalg.norm(trial.force, axis=-1).max()
+    return (v.l1 + v.l2) * 0.35 / np.maximum(largest, 17.5)
+
+
+def estimate_arrow(v: Values, trial: Trial, scale: float) -> Arrow:
+    """It starts a little beside the tip, so that it does not hide the true force."""
+    beside = trial.pose.tip + as_array([0.04 * (v.l1 + v.l2), 0])
+    return replace(hand_arrow(beside, estimated_force(v, trial.motion), scale, 0.45 * (v.l1 + v.l2)), **_ESTIMATE)
+
+
 def _target(v: Values, trial: Trial) -> list[Shape]:
     """Where the arm is meant to go."""
     shapes: list[Shape] = []
@@ -49,7 +65,14 @@ def _target(v: Values, trial: Trial) -> list[Shape]:
         goal = pose_of(trial.arm, tip_of(v), np.radians(as_array([v.q1_goal, v.q2_goal])))
         shapes.append(Line(through(SHOULDER, goal.elbow, goal.tip), 1.5, "dot", colour="faint"))
         shapes.append(Dot(goal.tip, 16, "circle-open", colour="blue", handle="goal", name="goal"))
-    if law_of(v) in (*LAWS, "off"):
+    if v.motion == "reach":
+        tip = trial.pose.tip
+        mirrored = 2 * heading(np.radians(v.bearing)) * (trial.pose.elbow @ heading(np.radians(v.bearing)))[:, None]
+        other = through(SHOULDER, mirrored - trial.pose.elbow, tip)
+        shapes.append(Line(other, 7, markers=10, colour="orange", opacity=0.4, name="other_branch"))
+    if law_of(v) == "observer":
+        shapes.append(estimate_arrow(v, trial, _force_scale(v, trial)))
+    if law_of(v) in (*LAWS, "off", "servo"):
         desired = through(SHOULDER, trial.desired.elbow, trial.desired.tip)
         shapes.append(Line(desired, 7, markers=10, colour="orange", opacity=0.5, name="desired"))
     return shapes
@@ -60,7 +83,7 @@ def loads(v: Values, trial: Trial) -> list[Shape]:
     pose = trial.pose
     masses = as_array([body.inertia.mass for body in trial.arm.bodies])
     weights = reach * np.minimum(0.11, 0.4 / masses.max()) * masses
-    push = np.minimum(0.02 * reach, arrow_scale(0.35 * reach, trial.force)) * trial.force
+    push = _force_scale(v, trial) * trial.force
     shapes: list[Shape] = []
     for i, weight in enumerate(weights):
         shapes += when(gravity_of(v), Arrow(pose.centres[:, i], (0, -weight), 3, colour="gravity", name="weight"))
@@ -85,7 +108,8 @@ def arm_shapes(v: Values, trial: Trial) -> list[Shape]:
 def arm_view(v: Values, trial: Trial, text: Text) -> View:
     """Framed on what the arm sweeps, so that it fills the view."""
     pose, desired = trial.pose, trial.desired
-    box = box_around(0.2 * (v.l1 + v.l2), SHOULDER, pose.elbow, pose.tip, desired.elbow, desired.tip)
+    elbow = pose.tip - pose.elbow if v.motion == "reach" else desired.elbow  # about where the other branch's is
+    box = box_around(0.2 * (v.l1 + v.l2), SHOULDER, pose.elbow, pose.tip, elbow, desired.tip)
     return box.view(arm_shapes(v, trial), title=plane_title(v, text))
 
 

@@ -31,6 +31,7 @@ from tests.support import REFERENCE, assert_close
 
 REFUSALS = ("delta_out_of_reach", "dead_start")
 CLAIMS = {
+    "cone": lambda f: f["slips"] and abs(f["end"] - f["before_end"]) < 0.01 and abs(f["acceleration"] - 2.943) < 0.1,
     "universal": lambda f: (f["freedoms"], f["constraints"]) == (2, 4),
     "tension": lambda f: abs(f["tension"] / f["weight"] - 3) < 1e-3 and f["apart"] < 1e-8,
     "scaling": lambda f: abs(f["before_lam"] / f["lam"] - 4) < 1e-6 and abs(f["tension"] - f["before_tension"]) < 1e-6,
@@ -244,10 +245,21 @@ def check_elements(v, run):
     assert not curves(run, "contact_force", "contact")[x < v.gap].any()
 
 
+def check_foot(v, run):
+    x, Fx, Fy = (run.columns[name] for name in ("x (m)", "Fx (N)", "Fy (N)"))
+    assert_close(Fy, v.body_mass * 9.81)
+    assert (np.abs(Fx[:-1]) <= v.mu * Fy[:-1]).all() and run.facts["slips"] == (run.t[-1] < 5)
+    t = run.t[:-1]
+    assert_close(v.body_mass * CubicSpline(t, x[:-1])(t, 2)[2:-2], Fx[2:-3], 0.01 * np.abs(Fx).max())
+    moment = (v.height * Fx - x * Fy)[2:-3]
+    pitch = CubicSpline(t, np.radians(run.columns["pitch (deg)"][:-1]))
+    assert_close(v.body_mass * 0.35**2 * pitch(t, 2)[2:-2], moment, 0.01 * np.abs(moment).max())
+
+
 CHECKS = dict.fromkeys(("four_bar", "slider_crank"), check_linkage)
 CHECKS |= dict.fromkeys(("pendulum", "double_pendulum"), check_pendulum)
 CHECKS |= {"swing": check_swing, "delta": check_delta, "skate": check_skate, "wheel": check_wheel}
-CHECKS |= {"joints": check_joints, "elements": check_elements}
+CHECKS |= {"foot": check_foot, "joints": check_joints, "elements": check_elements}
 
 
 def check_picture(v, run):

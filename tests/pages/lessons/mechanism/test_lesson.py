@@ -115,6 +115,7 @@ def test_eight_joints_play_and_their_formulas_are_declined():
         ("planar;;;P;P|||1", "singular"),
         ("planar;;;R||1|1/(a-a)|1", "1/(a-a)"),
         ("planar;;;R||1|lang|1", "lang"),
+        ("planar;;;R||L|m|L/2|mL^2/12", "m*L"),
     ],
 )
 def test_what_cannot_move_is_named(table, words):

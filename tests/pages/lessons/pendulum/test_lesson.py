@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+import control
 import numpy as np
 import pytest
 from pytest import approx
@@ -38,6 +39,8 @@ from tests.pages.picture_support import (
 from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
+    "swing_up": lambda f: f["peak_torque"] <= 4 < f["lifting"] == approx(9.81) and f["swings"] > 1 and f["caught"] < 6,
+    "lqr": lambda f: f["K_angle"] == approx(2 * f["lifting"], rel=1e-3) and f["before_K_angle"] > 30,
     "mass": lambda f: f["period"] == approx(f["before_period"]) and f["inertia"] == approx(3 * f["before_inertia"]),
     "length": lambda f: f["period"] == approx(2 * f["before_period"]),
     "amplitude": lambda f: f["period"] == approx(f["exact_period"]) and f["excess"] == approx(0.18034, abs=1e-5),
@@ -111,7 +114,25 @@ def check_comparison(v, run, true):
         assert_same(other.y, speed)
 
 
+def check_swing_up(v, run):
+    true = closed_forms(v, run)
+    y = curves(run)
+    assert_same_angle(y["angle", "from_top"], np.degrees(true.q) - 180)
+    assert_same(y["energy", "energy"], true.T + true.V)
+    assert_same(y["torque", "gravity"], true.G)
+    assert np.abs(y["torque", "total"]).max() <= v.limit + 1e-9
+
+    A, B = np.array([[0, 1], [true.omega**2, -v.c]]), np.array([[0], [1 / true.M]])
+    K, _, poles = control.lqr(A, B, np.diag([v.Q_angle, v.Q_velocity]), v.R)
+    for shown, matrix in zip(terms(run.equations[1]), (A, B, K), strict=True):
+        assert_same(shown[0], matrix, 1e-6)
+    for curve, expected in zip(panel(run, "poles").curves, (np.linalg.eigvals(A), poles), strict=True):
+        assert_same(np.sort_complex(curve.x + 1j * curve.y), np.sort_complex(expected), 1e-4)
+
+
 def check_picture(v, run):
+    if v.control == "swing_up":
+        return check_swing_up(v, run)
     true = closed_forms(v, run)
     y = curves(run)
     assert_same_angle(np.degrees(true.q[0]), v.theta0)
@@ -167,6 +188,13 @@ def check_script(v, run, namespace, printed):
 
     On the separatrix the top magnifies any error without limit, so there only the climb is compared.
     """
+    if v.control == "swing_up":
+        assert_same(namespace["K"], terms(run.equations[1])[2][0], 1e-6)
+        true = closed_forms(v, run)
+        assert_same(
+            [namespace["motor"](*x) for x in zip(true.q, true.qd, strict=True)], curves(run)["torque", "total"], 1e-6
+        )
+        return
     steps = np.round(run.t / namespace["h"]).astype(int)
     states = np.array(namespace["states"])[steps]
     true = closed_forms(v, run)
@@ -313,3 +341,19 @@ SOLUTIONS = {
         run(3);""",
     "settle": 'await set({ c: 6.2 }); run(1, { held: "bob", pointer: [0.87, -0.5, 0] }); run(3);',
 }
+
+
+@pytest.mark.parametrize(
+    "start", [{"theta0": 3}, {"theta0": -150, "omega0": 9}, {"theta0": 170, "c": 0.3, "body": "rod"}]
+)
+def test_it_comes_upright_from_anywhere(start):
+    run = SCENE.play(control="swing_up", duration=15, **start)
+    assert_same_angle(run.columns["theta (deg)"][-1], 180, 1e-3)
+
+
+def test_the_printed_control_formulas_are_the_engines():
+    found = derivation.control_results(False)
+    assert found["power"] == -derivation.k * derivation.E * derivation.dot(derivation.theta) ** 2
+    known = derivation.numbers(SCENE.settings({"m": 2, "L": 0.7, "c": 0.3}).values)
+    for name, matrix in zip("AB", dyn.linearize(dyn.pendulum(2, 0.7, 0.3), [np.pi]), strict=True):
+        assert_close(np.array(found[name].subs(known), float), matrix)

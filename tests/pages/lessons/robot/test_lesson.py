@@ -37,6 +37,7 @@ def ratio(facts, name):
 
 
 CLAIMS = {
+    "null_space": lambda f: f["nullity"] == 1 and f["tool_travel"] < 1e-4 and f["elbow_travel"] > 100,
     "slow": lambda f: largest(f, 2) == "gravity" and f["velocity_share2"] < 1,
     "base": lambda f: largest(f, 1) == "friction" and f["gravity1"] < 1e-9 and f["friction_share1"] > 80,
     "double": lambda f: np.allclose([ratio(f, f"{term}1") for term in ("inertial", "velocity", "damping")], [4, 4, 2]),
@@ -166,6 +167,9 @@ def columns(run, prefix):
 def check_script(v, run, namespace, printed):
     if v.motion == "move":
         assert_close(namespace["terms"]["total"], columns(run, "tau"), 1e-6)
+    elif v.motion == "self":
+        assert_close(namespace["move"].q, columns(run, "q"))
+        assert run.facts["tool_travel"] < 0.01
     elif v.motion == "hold":
         assert_close(dyn.gravity_torque(namespace["model"], namespace["q"]), columns(run, "tau")[0], 1e-6)
     elif v.duration < 3:  # a longer fall is chaotic

@@ -20,6 +20,7 @@ from tests.support import assert_close
 
 SCENE = load_scene("scara")
 CLAIMS = {
+    "identify": lambda f: f["gain"] > 0.3 and max(f["drawn_error"], f["identified_error"]) <= f["tolerance"],
     "diagonal": lambda f: f["torque_error"] < 1e-12 and f["operations"] == f["before_operations"],
     "minimal": lambda f: f["torque_error"] < 1e-12 and f["error"] < 0.03 < f["before_error"],
     "processor": lambda f: abs(f["error"] - f["before_error"]) < 1e-3,
@@ -126,6 +127,11 @@ def check_picture(v, run):
     upper_arm, forearm = [shape.points for shape in run.views[0].shapes if getattr(shape, "sides", 0) == 4][:2]
     assert_close(upper_arm[:, 1], np.c_[L1 * np.cos(q[:, 0]), L1 * np.sin(q[:, 0]), 0 * run.t + HEIGHT])
     assert_close(forearm[:, 1, :2], gripper(q)[:, :2])
+    if v.study == "identify":
+        planned = sample(pick_and_place(run.facts[f"{v.model}_speed"]), run.t)[0]
+        error = 1000 * np.linalg.norm(gripper(q) - gripper(planned), axis=1).max()
+        assert error == pytest.approx(run.facts[f"{v.model}_error"], rel=0.05)
+        return
     if v.study == "model":
         planned, qd, qdd = sample(pick_and_place(v.speed), run.t)
         needed = dyn.inverse_dynamics(scara(v.payload, v.offset / 1000), planned, qd, qdd)
@@ -147,6 +153,9 @@ def check_picture(v, run):
 
 
 def check_script(v, run, namespace, printed):
+    if v.study == "identify":
+        assert namespace["speeds"] == {name: run.facts[f"{name}_speed"] for name in ("drawn", "identified")}
+        return
     assert "import dynamics" not in script(v)
     if v.study == "rigid":
         assert namespace["frequency"] == pytest.approx(run.facts["frequency"])

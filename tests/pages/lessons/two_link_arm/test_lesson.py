@@ -23,6 +23,14 @@ from tests.pages.lessons.two_link_arm.picture import check_picture
 from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
+    "payload_margin": lambda f: (
+        f["overshoot"] > 3 * f["before_overshoot"] and f["phase_margin"] < f["before_phase_margin"] - 15
+    ),
+    "windup": lambda f: f["overshoot"] < f["before_overshoot"] / 4 and f["phase_margin"] == f["before_phase_margin"],
+    "profile": lambda f: f["torque_jump"] < f["before_torque_jump"] / 4 and f["duration"] == f["before_duration"],
+    "reach": lambda f: f["peak_velocity"] > 8 * f["first_velocity"],
+    "admittance": lambda f: f["final_error"] < f["before_final_error"] / 10,
+    "observer": lambda f: abs(f["estimate"] - 15) < 0.1,
     "speed": lambda f: (
         f["inertial1"] == approx(4 * f["before_inertial1"], rel=0.01)
         and f["gravity1"] == approx(f["before_gravity1"], rel=0.01)

@@ -1,0 +1,80 @@
+"""Derive it yourself, for a mechanism from the gallery: no steps and no hints."""
+
+import random
+
+import streamlit as st
+
+from dynamics import InputError
+from pages.interview.unseen import PAGE, Task, gallery
+from pages.interview.views import common
+from pages.interview.views.desk import desk
+from pages.kit.panels import SUBSCRIPTS
+from pages.kit.text import Text, literal
+
+
+def _item(entry: str) -> str:
+    return f"derive/{desk().choices.mechanism}/{entry}"
+
+
+def _field(entry: str) -> str:
+    return f"typed-{desk().choices.mechanism}-{entry}"
+
+
+def _deal(lang: str) -> None:
+    choices = desk().choices
+    choices.mechanism = random.choice([name for name in gallery(lang) if name != choices.mechanism])
+
+
+def _check(task: Task) -> None:
+    checked = desk().work.checked
+    for entry in task.entries:
+        typed = common.handed_in(_field(entry)).strip()
+        if typed != checked.get(_item(entry), ""):
+            checked[_item(entry)] = typed
+            try:
+                common.keeper().record(_item(entry), task.marked(entry, typed)[0].code == "right")
+            except InputError:  # shown below the field, and not counted
+                continue
+
+
+def _setting(text: Text, task: Task) -> None:
+    words = Text(PAGE, text.lang).get("grids.table")
+    form, gravity, *_ = task.source.split(";")
+    columns = task.columns()
+    columns["joint"] = [words["joints"][joint] for joint in columns["joint"]]
+    rows = [[words["columns"][name] for name in columns], ["---"] * len(columns)]
+    rows += [[literal(cell) or "0" for cell in row] for row in zip(*columns.values(), strict=True)]
+    st.markdown(f"{words['forms'][form]} · {words['gravity']} ({literal(gravity)})")
+    st.markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
+    hints = [f"**{words['columns'][name]}**: {words['hints'][name]}" for name in columns]
+    st.caption("  \n".join(hints if form == "planar" else [words["how"][form], *hints[1:]]))
+    st.markdown(text("derive.unseen.typing"))
+
+
+def show(text: Text) -> None:
+    tasks = gallery(text.lang)
+    if not desk().choices.mechanism:
+        _deal(text.lang)
+    with st.container(horizontal=True):
+        names = {name: task.name for name, task in tasks.items()}
+        name = common.choose(st.selectbox, text, "mechanism", names, width=280)
+        st.button(text("derive.unseen.another"), on_click=_deal, args=(text.lang,), icon=":material/refresh:")
+        common.scene_link(text, PAGE, {"preset": name})
+    task = tasks[name]
+    given, asked = st.columns(2, gap="medium")
+    with given:
+        _setting(text, task)
+    with asked, st.form(f"derive-{name}"):
+        for entry in task.entries:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                st.markdown(f"{entry.translate(SUBSCRIPTS)} =", width=60)
+                common.text_field(entry, _field(entry), label_visibility="collapsed")
+            if typed := desk().work.checked.get(_item(entry)):
+                try:
+                    (code, _), read_as = task.marked(entry, typed)
+                except InputError as error:
+                    st.error(literal(text.error(error)))
+                else:
+                    st.markdown(f"{text('derive.read_as')} ${read_as}$")
+                    common.verdict(text, "differs" if code == "wrong" else code)
+        st.form_submit_button(text("drills.check"), type="primary", on_click=_check, args=(task,))

@@ -1,0 +1,71 @@
+"""What the stage shows of a joint servo: its step response, and the Bode plot of its loop."""
+
+import numpy as np
+
+from dynamics.control.servo import Loop, loop_of, overshoot, settling_time
+from dynamics.crba import crba
+from dynamics.tracing import Array, first_false, numeric, steady
+from pages.kit import panels
+from pages.kit.controls import Values
+from pages.kit.depending import when
+from pages.kit.drawing import Curve, Plot, Readout
+from pages.lessons.two_link_arm.model import Trial, servo_of, stepped_joint
+from pages.lessons.two_link_arm.plots import TERMS, Slots
+
+_LOWEST_PHASE = -300.0  # degrees: the plot ends there, since a delay's phase falls without bound
+_FREQUENCY = "ω (rad/s)"
+
+
+def response_of(v: Values, trial: Trial) -> Array:
+    """From 0 to 1."""
+    q = trial.motion.q[:, stepped_joint(v)]
+    return (q - q[0]) / np.radians(v.step_size)
+
+
+def loop_at_goal(v: Values, trial: Trial) -> Loop:
+    goal = trial.q_desired[0]
+    return loop_of(servo_of(v, goal), numeric(crba, trial.arm)(goal), v.viscous, stepped_joint(v))
+
+
+def slots_of(v: Values, trial: Trial) -> Slots:
+    t = trial.motion.t
+    moved = np.degrees(trial.motion.q - trial.motion.q[0])
+    response = [Curve("q1", moved[:, 0], "blue"), Curve("q2", moved[:, 1], "orange")]
+    response.append(Curve("goal", steady(v.step_size, t), "grey", "dot"))
+
+    loop = loop_at_goal(v, trial)
+    shown = slice(first_false(loop.degrees > _LOWEST_PHASE))
+    omega = loop.omega[shown]
+
+    def bode(name: str, unit: str, y: Array, level: float, at_crossover: float) -> Plot:
+        curves = [Curve("loop", y[shown], "blue", x=omega, cursor=False)]
+        curves.append(Curve(f"{name}_limit", level + 0 * omega, "grey", "dot", x=omega, cursor=False, folds=False))
+        dot = Curve(
+            "crossover",
+            at_crossover + np.zeros(1),
+            "red",
+            x=loop.crossover + np.zeros(1),
+            markers=True,
+            cursor=False,
+            folds=False,
+        )
+        return Plot(name, unit, [*curves, *when(loop.crosses, dot)], x_label=_FREQUENCY, log_x=True)
+
+    torques = [panels.torque_plot(name, trial.terms, i, TERMS) for i, name in enumerate(("torque", "elbow_torque"))]
+    return [
+        [Plot("response", "°", response), panels.energy_plot(trial.motion.balance)],
+        [bode("gain", "dB", loop.decibels, 0, 0), panels.mass_plot(trial.terms["M"])],
+        [bode("phase", "°", loop.degrees, -180, loop.phase_margin - 180)],
+        [*torques[stepped_joint(v) :], *torques[: stepped_joint(v)]],
+    ]
+
+
+def readouts_of(v: Values, trial: Trial) -> list[Readout]:
+    t, response, loop = trial.motion.t, response_of(v, trial), loop_at_goal(v, trial)
+    settled = settling_time(t, response)
+    margins = (Readout("phase_margin", loop.phase_margin, "°", 3), Readout("crossover", loop.crossover, "rad/s", 3))
+    return [
+        Readout("overshoot", np.round(100 * overshoot(response), 3), "%", 3),
+        *when(settled < 0.9 * t[-1], Readout("settling", settled, "s", 3)),
+        *when(loop.crosses, *margins),
+    ]

@@ -1,0 +1,104 @@
+"""The formulas in the answers on control and in the follow-ups, against SymPy, python-control or the engine.
+
+Each test first finds its formula in both languages, so that the text cannot change without it.
+"""
+
+import control
+import numpy as np
+import pytest
+import sympy as sp
+
+import dynamics as dyn
+from dynamics.analysis import control_exercises, exercises
+from pages.interview import bank
+from pages.kit.text import LANGUAGES
+from tests.support import assert_close
+
+x, k, T, s = sp.symbols("x k T s", positive=True)
+ARM = dyn.two_link_arm()
+Q, QD, QDD = np.random.default_rng(0).normal(size=(3, 2))
+
+
+def says(name, *formulas):
+    for lang in LANGUAGES:
+        question = bank.questions(lang)[f"question/{name}"]
+        for formula in formulas:
+            assert f"${formula}$" in question.answer + question.follow_up_answer, (lang, formula)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_every_follow_up_has_an_answer(lang):
+    assert all(len(question.follow_up_answer) > 20 for question in bank.questions(lang).values())
+
+
+def test_pendulums():
+    says("pendulum/recipe", r"mg\cos\theta + mL\dot\theta^2")
+    assert_close(exercises.rod_tension(2, 0.7, 0.4, 3), 2 * 9.81 * np.cos(0.4) + 2 * 0.7 * 9)
+    says("pendulum/period", "2L/3")
+    assert_close(exercises.rod_period(1, 0.9), 2 * np.pi * np.sqrt(0.6 / 9.81))
+    says("pendulum/linearise", r"\pm\sqrt{g/L}")
+    assert_close(np.abs(np.linalg.eigvals(dyn.linearize(dyn.pendulum(L=2), [np.pi])[0])), np.sqrt(9.81 / 2))
+    says("pendulum/lyapunov", r"\dot V = -cmL^2\dot\theta^2")
+    run = dyn.simulate(dyn.pendulum(2, 0.7, 0.3), [1], [0], 2)
+    assert_close(np.gradient(run.energy, run.t)[1:-1], -0.3 * 2 * 0.49 * run.qd[1:-1, 0] ** 2, 0.02)
+
+
+def test_the_lqrs_margins():
+    says("pendulum/lqr", "K = R^{-1}B^TP")
+    A, B = dyn.linearize(dyn.pendulum(), [np.pi])
+    for R in (0.01, 1, 100):
+        K = control.lqr(A, B, np.eye(2), R)[0]
+        assert control.margin(control.ss(A, B, K, 0))[1] >= 60
+        assert np.linalg.eigvals(A - 0.501 * B @ K).real.max() < 0
+
+
+def test_second_order_loops():
+    says("two_link_arm/pd_gains", r"K_d = 2\zeta M\omega_n", r"e^{-\pi\zeta/\sqrt{1-\zeta^2}}")
+    assert_close(control_exercises.derivative_gain(3, 3 * 49, 0.4), 2 * 0.4 * 3 * 7)
+    peak = control.step_response(control.tf(49, [1, 5.6, 49]), np.linspace(0, 1, 2000)).outputs.max()
+    assert_close(peak - 1, np.exp(-np.pi * 0.4 / np.sqrt(1 - 0.16)), 1e-5)
+    says("quadrotor/underactuated", r"1/(2\sqrt{kT})")
+    loop = control.feedback(control.tf(20, [0.03, 1, 0]))
+    assert_close(control.damp(loop, doprint=False)[1], 1 / (2 * np.sqrt(20 * 0.03)))
+
+
+def test_optima():
+    says("two_link_arm/gear_ratio", r"N = \sqrt{J_l/J_m}")
+    assert sp.solve(sp.diff(x / (k + x**2 * T), x), x) == [sp.sqrt(k) / sp.sqrt(T)]
+    says("two_link_arm/inverse_kinematics", r"1/(2\lambda)", r"\det J = l_1l_2\sin q_2")
+    assert sp.maximum(x / (x**2 + 9), x, sp.Interval(0, sp.oo)) == sp.Rational(1, 6)
+    assert_close(np.linalg.det(dyn.jacobian(ARM, Q, point=(0.4, 0, 0))[:2]), 0.5 * 0.4 * np.sin(Q[1]))
+    says("two_link_arm/profiles", "D/v + v/a")
+    assert_close(control_exercises.trapezoid_time(3, 2, 5), 1.9)
+
+
+def test_momentum_and_the_lyapunov_function():
+    M, C, G = dyn.mass_matrix(ARM, Q), dyn.coriolis_matrix(ARM, Q, QD), dyn.gravity_torque(ARM, Q)
+    M_rate = (dyn.mass_matrix(ARM, Q + 1e-6 * QD) - dyn.mass_matrix(ARM, Q - 1e-6 * QD)) / 2e-6
+    says("two_link_arm/observer", r"\dot p = \tau + C^T\dot q - G + \tau_\text{ext}")
+    assert_close(M_rate @ QD + M @ QDD, dyn.inverse_dynamics(ARM, Q, QD, QDD) + C.T @ QD - G, 1e-7)
+    says("two_link_arm/skew_symmetry", r"\dot V = -\dot q^TK_d\dot q \le 0")
+    e = 1 - Q
+    qdd = dyn.forward_dynamics(ARM, Q, QD, 30 * e - 4 * QD + G)
+    assert_close(QD @ M @ qdd + QD @ M_rate @ QD / 2 - 30 * e @ QD, -4 * QD @ QD, 1e-7)
+
+
+def test_null_space_projectors():
+    says("robot/null_space", r"I - J^T\bar J^T", r"\bar J = M^{-1}J^T(JM^{-1}J^T)^{-1}")
+    arm = dyn.from_dh([{"a": 0.4, "mass": 1, "inertia": 0.1}] * 3, gravity=(0, 0, 0))
+    q = [0.3, 0.8, -1.1]
+    J, inverse = dyn.jacobian(arm, q)[:2], np.linalg.inv(dyn.mass_matrix(arm, q))
+    consistent = inverse @ J.T @ np.linalg.inv(J @ inverse @ J.T)
+    tau = (np.eye(3) - J.T @ consistent.T) @ [1, 2, -3]
+    assert_close(J @ dyn.forward_dynamics(arm, q, np.zeros(3), tau), 0)
+
+
+def test_filters_and_friction():
+    says("rigid_body/complementary", r"\tau s/(\tau s + 1)", r"b\tau")
+    assert sp.limit(s * (T * s / (T * s + 1)) * k / s**2, s, 0) == k * T
+    says("flight_log/kalman", "K = P/(P + R)")
+    assert_close(control_exercises.kalman_estimate(0, 3, 0, 1, 5), 3 / 8)
+    says("constraints/friction_cone", r"\mu g")
+    assert_close(control_exercises.greatest_acceleration(0.4, 0), 0.4 * 9.81)
+    says("coriolis/factor_two", r"2m\Omega^2r\dot r")
+    assert_close(exercises.bead_drive_torque(0.3, 0.5, 2, 4) * 4, 2 * 0.3 * 16 * 0.5 * 2)
