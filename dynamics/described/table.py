@@ -125,7 +125,7 @@ def _check_products(names: list[str]) -> None:
 @lru_cache(256)
 def read_table(text: str) -> Table:
     if len(text) > LONGEST:
-        raise InputError(f"a table may have {LONGEST} characters at most", code="table_too_long", limit=LONGEST)
+        raise InputError(f"a table may have {LONGEST} characters at most", code="mechanism_too_long", limit=LONGEST)
     form, *parts = text.split(";")
     if form not in FORMS or len(parts) < 3:
         raise InputError("this is not a mechanism's table", code="bad_table")

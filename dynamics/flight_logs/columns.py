@@ -21,6 +21,11 @@ _EULER = [("roll", "pitch", "yaw"), ("roll", "pitch", "heading"), ("phi", "theta
 _EULER += [(roll, "俯仰", yaw) for roll in ("滚转", "横滚") for yaw in ("偏航", "航向")]
 _QUATERNION = [tuple("wxyz"), tuple("0123"), tuple("1234")]
 
+_GEOGRAPHIC = (
+    r".*(lat|latitude|纬度)(deg|e7)?",
+    r".*(lon|lng|long|longitude|经度)(deg|e7)?",
+    r".*(alt|altitude|height|高度|海拔)(msl|amsl|rel)?",
+)
 _NOT_MEASURED = r"^sp|sp$|setpoint|target|des|ref|cmd|command|controller|acc|mag|cov|err|bias|期望|目标|加速度"
 _RATE = r"^(w|ω|g)$|^w[^o]|omega|gyr|ang.*(vel|rate|speed)|twistangular|rate|角速|陀螺"
 _VELOCITY = r"^v$|vel|twistlinear|estimatev$|速度"
@@ -47,6 +52,12 @@ def _is_quaternion(table: Table, names: Names) -> bool:
     return bool(len(norms) and np.median(np.abs(norms - 1)) < 0.01)
 
 
+def geographic_order(table: Table, names: Names) -> Names:
+    """The latitude, longitude and altitude among these columns, if all three are there."""
+    found = [[name for name in table.find(pattern) if name in names] for pattern in _GEOGRAPHIC]
+    return tuple(min(matches, key=len) for matches in found) if all(found) else ()
+
+
 def candidates(table: Table, time: str | None) -> dict[str, list[Names]]:
     """For each signal, the sets of columns that could be it, the likeliest first."""
     found: dict[str, list[Names]] = {signal: [] for signal in ("position", "attitude", "rates", "velocity", "motors")}
@@ -69,6 +80,8 @@ def candidates(table: Table, time: str | None) -> dict[str, list[Names]]:
             found["velocity"].append(names)
         elif quantity == "length" or re.search(_POSITION, stem):
             found["position"].append(names)
+    if geographic := geographic_order(table, table.names):
+        found["position"].append(geographic)
     for stem, names in by_stem(_EULER):
         is_rate = quantity_of(table.unit(names[0])) == "rate" or re.search("rate|speed|vel|dot|速", stem)
         found["rates" if is_rate else "attitude"].append(names)

@@ -28,6 +28,9 @@ def read_flight_log(
     length_unit: str | None = None,
     angle_unit: str | None = None,
     rate_unit: str | None = None,
+    reverse: Sequence[str] | None = None,
+    mounting: Sequence[float] | None = None,
+    instance: int | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -44,18 +47,21 @@ def read_flight_log(
     `frame` is "ned" (z down, FRD body) or "enu" (z up, FLU body). Where the file leaves a choice open, an `InputError`
     names the keyword. `separator`, `decimal`, `encoding` and `sheet` describe the file, and `progress` is called with
     the share that has been read.
+
+    `reverse` names any of x, y, z, roll, pitch and yaw whose sign is the other way. `mounting` is the sensor's roll,
+    pitch and yaw on the body. `instance` chooses among a table's interleaved sources, or a ULog's sets of outputs.
     """
     signals = (position, attitude, rates, velocity, motors)
-    choices = Choices(time, time_unit, *signals, frame, order, length_unit, angle_unit, rate_unit)
+    choices = Choices(time, time_unit, *signals, frame, order, length_unit, angle_unit, rate_unit, reverse, mounting)
     with opened(path) as (stream, _):
         is_ulog = stream.read(len(MAGIC)) == MAGIC or (not isinstance(path, bytes) and str(path)[-4:].lower() == ".ulg")
     if not is_ulog:
         form = {"separator": separator, "decimal": decimal, "encoding": encoding, "sheet": sheet}
-        flight = flight_from_table(read_table(path, **form, progress=progress), choices)
+        flight = flight_from_table(read_table(path, **form, instance=instance, progress=progress), choices)
     elif any(value is not None and (name, str(value)) != ("frame", "ned") for name, value in vars(choices).items()):
         raise InputError("a ULog file states its own columns, units and frames", code="ulog_choices")
     else:
-        flight = read_ulog(path, progress or (lambda share: None))
+        flight = read_ulog(path, progress or (lambda share: None), instance)
     flight = checked(flight)
     for warning in flight.warnings:
         warnings.warn(str(warning), stacklevel=2)
@@ -67,4 +73,8 @@ def read_flight_log(
 def checked(flight: Flight) -> Flight:
     """The flight from t = 0, with a warning for each thing in it that contradicts how it was read."""
     flight = replace(flight, t=flight.t - flight.t[0])
-    return replace(flight, warnings=(*flight.warnings, *contradictions(flight)))
+    found = contradictions(flight)
+    if found and "time" not in flight.assumed and flight.assumed:  # a ULog's owner has no frames or units to correct
+        message = "the log's own attitude, rates and path disagree, so the comparison with a model is unreliable"
+        found = [InputError(message, code="ulog_disagrees")]
+    return replace(flight, warnings=(*flight.warnings, *found))

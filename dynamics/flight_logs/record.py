@@ -104,7 +104,7 @@ def low_pass(values: Array, cutoff: float = CUTOFF) -> Array:
     return signals.low_pass(values, cutoff, STEP)
 
 
-def _averaged(t: Array, times: Array, values: Array) -> Array:
+def averaged_at(t: Array, times: Array, values: Array) -> Array:
     """The mean over each step of the grid, so that a fast log's vibration is not mistaken for slow motion."""
     if len(times) < 3 * len(t):
         return resample(t, times, values)
@@ -118,9 +118,9 @@ def _averaged(t: Array, times: Array, values: Array) -> Array:
 def track(flight: Flight, cutoff: float = CUTOFF) -> Track:
     times = flight.t
     t = times[0] + STEP * np.arange(max(int((times[-1] - times[0]) / STEP + 1e-6) + 1, 2))
-    position, R = _averaged(t, times, flight.position), to_matrices(_averaged(t, times, flight.quaternion))
-    velocity = low_pass(_averaged(t, times, flight.velocity), cutoff)
-    rates, heading = low_pass(_averaged(t, times, flight.rates), cutoff), np.unwrap(to_angles(R)[:, 2])
+    position, R = averaged_at(t, times, flight.position), to_matrices(averaged_at(t, times, flight.quaternion))
+    velocity = low_pass(averaged_at(t, times, flight.velocity), cutoff)
+    rates, heading = low_pass(averaged_at(t, times, flight.rates), cutoff), np.unwrap(to_angles(R)[:, 2])
     unused = (np.interp(t, times, flight.airborne) < 1) | in_gap(t, times)
     unused[[0, -1]] = True
     reach = round(_EDGE / STEP)

@@ -25,8 +25,8 @@ class Stream(NamedTuple):
         step = len(self.t) // rows + 1
         return Stream(self.t[::step], self.values[::step])
 
-    def times(self, factor: float) -> "Stream":
-        return self if factor == 1 else Stream(self.t, self.values * factor)
+    def times(self, factor: float | Array) -> "Stream":
+        return self if np.all(factor == 1) else Stream(self.t, self.values * factor)
 
     def filled(self) -> "Stream":
         return self.where(np.abs(self.values).max(axis=1) < _LARGEST)  # NaN fails too

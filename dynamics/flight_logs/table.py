@@ -8,20 +8,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from dynamics.errors import InputError
-from dynamics.flight_logs import checks
-from dynamics.flight_logs.columns import Names, candidates, named_frame, quaternion_order
+from dynamics.errors import InputError, three_numbers
+from dynamics.flight_logs import checks, corrections
+from dynamics.flight_logs.columns import Names, candidates, geographic_order, named_frame, quaternion_order
+from dynamics.flight_logs.corrections import ANGLES, AXES, signs
 from dynamics.flight_logs.record import Flight, low_pass, track
 from dynamics.flight_logs.streams import Stream, assemble
 from dynamics.io.tables import Column, Table, check_option, listed
 from dynamics.io.timeline import timeline
 from dynamics.io.units import in_si, known_unit
+from dynamics.rigid_body.frames import swap_world
 
 FRAMES = ("ned", "enu")
 ORDERS = ("wxyz", "xyzw")
 SIZES = {"position": (3,), "attitude": (3, 4), "rates": (0, 3), "velocity": (0, 3), "motors": tuple(range(9))}
 _ROUGH_ROWS = 100_000
 _LEAST_TRAVEL = 0.3  # m
+_SUSPECT = np.radians(4)  # a tilt that the path explains no better than this calls for a correction
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Choices:
     length_unit: str | None = None
     angle_unit: str | None = None
     rate_unit: str | None = None
+    reverse: Sequence[str] | None = None
+    mounting: Sequence[float] | None = None
 
 
 class _Reading(NamedTuple):
@@ -49,11 +54,18 @@ class _Reading(NamedTuple):
     order: Any
     angle_unit: Any
     length_unit: str
+    geographic: bool  # then the position has been put in NED already
+    reverse: tuple[str, ...]
+    mounting: tuple[float, ...] | None
 
 
 def flight_from_table(table: Table, choices: Choices) -> Flight:
     check_option("frame", choices.frame, FRAMES)
     check_option("order", choices.order, ORDERS)
+    reverse = () if choices.reverse is None else tuple(map(str, listed(choices.reverse)))
+    for name in reverse:
+        check_option("reverse", name, (*AXES, *ANGLES))
+    mounting = None if choices.mounting is None else tuple(three_numbers("mounting", choices.mounting).tolist())
     clock = timeline(table, choices.time, choices.time_unit)
     offered = _columns(table, clock.column, choices)
     names = {signal: sets[0] if sets else () for signal, sets in offered.items()}
@@ -69,7 +81,15 @@ def flight_from_table(table: Table, choices: Choices) -> Flight:
             return stream(columns)
         return stream(columns, quantity).times(1 / in_si(first, quantity))
 
-    position = in_first_unit(names["position"], "length", choices.length_unit)
+    if geographic := geographic_order(table, names["position"]):
+        names["position"] = geographic
+        parts = [table.column(name)[clock.rows] for name in geographic[:2]]
+        parts = [np.degrees(x) if table.unit(name) == "rad" else x for name, x in zip(geographic, parts, strict=False)]
+        parts.append(table.column(geographic[2], "length", choices.length_unit)[clock.rows])
+        position = corrections.in_metres(*(Stream(clock.t, x) for x in parts))
+        options = options._replace(length_unit=("m",))
+    else:
+        position = in_first_unit(names["position"], "length", choices.length_unit)
     if len(names["attitude"]) == 4:
         attitude = stream(names["attitude"])
     else:
@@ -78,11 +98,17 @@ def flight_from_table(table: Table, choices: Choices) -> Flight:
             options = options._replace(angle_unit=("deg",))
 
     # Each reading is tried on the liveliest stretch only, which keeps a long log quick.
-    readings = [_Reading(*reading) for reading in product(*options)]
+    readings = [_Reading._make((*reading, bool(geographic), reverse, mounting)) for reading in product(*options)]
     rough = _build(readings[0], position.thinned(_ROUGH_ROWS), attitude.thinned(_ROUGH_ROWS))
     begins, ends = _flying(rough).liveliest(checks.SAMPLE).t[[0, -1]]
     sample = [whole.where((whole.t >= begins - 1) & (whole.t <= ends + 1)) for whole in (position, attitude)]
-    reading = _settle({reading: _build(reading, *sample) for reading in readings}, position)
+    reading = _settle(_misfits(readings, sample, choices), position)
+    if choices.reverse is None and not geographic and reading.mounting is None:
+        motors = stream(names["motors"]).thinned(_ROUGH_ROWS) if names["motors"] else None
+        rough = _build(reading, position.thinned(_ROUGH_ROWS), attitude.thinned(_ROUGH_ROWS), None, None, motors)
+        fits = checks.tilt_misfit(track(_build(reading, *sample))) < 1.5 * _SUSPECT  # or else the frame may be wrong
+        if fits and not named_frame(names["position"]) and corrections.height_is_reversed(rough):
+            reading = reading._replace(reverse=(*reading.reverse, "z"))
 
     rates = velocity = rate_unit = None
     if offered["rates"]:  # of several sets, and of the two units, take what agrees best with the attitude
@@ -101,7 +127,45 @@ def flight_from_table(table: Table, choices: Choices) -> Flight:
             velocity, names["velocity"] = None, ()  # in body axes, perhaps, or in another unit
     motors = stream(names["motors"]) if names["motors"] else None
     assumed = {"time": clock.column, "time_unit": clock.unit, **names, **reading._asdict(), "rate_unit": rate_unit}
-    return replace(_flying(_build(reading, position, attitude, rates, velocity, motors)), assumed=assumed)
+    del assumed["geographic"]
+    if geographic:
+        assumed["length_unit"] = choices.length_unit or table.unit(geographic[2]) or "m"
+    flight = _flying(_build(reading, position, attitude, rates, velocity, motors))
+    return replace(flight, assumed=assumed | {"instance": table.layout.instance}, warnings=_notices(reading, choices))
+
+
+def _notices(reading: _Reading, choices: Choices) -> tuple[InputError, ...]:
+    """A correction that nobody asked for is never made in silence."""
+    found = []
+    if choices.reverse is None and (names := ", ".join(reading.reverse)):
+        message = f"{names} was reversed, since the flight makes sense only that way: reverse=[] reads it as written"
+        found.append(InputError(message, code="flight_reversed", names=names))
+    if choices.mounting is None and reading.mounting:
+        angles = ", ".join(f"{angle + 0:.0f}°" for angle in np.degrees(reading.mounting).round())
+        message = f"the sensor seems to sit at a roll, pitch and yaw of {angles}; the nose is a guess: see mounting="
+        found.append(InputError(message, code="flight_mounted", angles=angles))
+    return tuple(found)
+
+
+def _misfits(readings: list[_Reading], sample: list[Stream], choices: Choices) -> dict[_Reading, float]:
+    """Of these readings; or, if none fits and a single correction fits far better, of the corrected ones."""
+
+    def misfit(reading: _Reading) -> float:
+        return checks.tilt_misfit(track(_build(reading, *sample)))
+
+    plain = {reading: misfit(reading) for reading in readings}
+    usual = [reading for reading in readings if reading.length_unit == readings[0].length_unit]
+    least = min(plain[reading] for reading in usual)
+    if not np.inf > least > _SUSPECT:
+        return plain
+    corrected = []
+    for reading in usual:
+        if choices.reverse is None and reading.angle_unit:
+            corrected += [reading._replace(reverse=(angle,)) for angle in ANGLES]
+        if choices.mounting is None and (mounting := corrections.find_mounting(_build(reading, *sample))):
+            corrected.append(reading._replace(mounting=mounting))
+    better = {reading: misfit(reading) for reading in corrected}
+    return better if better and min(better.values()) < min(0.4 * least, _SUSPECT, min(plain.values())) else plain
 
 
 def _columns(table: Table, time: str, choices: Choices) -> dict[str, list[Names]]:
@@ -128,10 +192,16 @@ def _columns(table: Table, time: str, choices: Choices) -> dict[str, list[Names]
 
 def _build(reading: _Reading, *streams: Any) -> Flight:
     """The flight that this reading makes of the streams that `assemble` takes."""
-    position, attitude, *rest = streams
-    flight = assemble(position.times(in_si(reading.length_unit, "length")), _quaternions(attitude, reading), *rest)
+    position, attitude, *others = streams
+    rates, velocity, motors = (*others, None, None, None)[:3]
+    if reading.geographic and reading.frame == "enu":
+        position = Stream(position.t, swap_world(position.values))
+    along = signs(reading.reverse, AXES)
+    position = position.times(along * in_si(reading.length_unit, "length"))
+    flight = assemble(position, _quaternions(attitude, reading), rates, velocity and velocity.times(along), motors)
     flight = replace(flight, airborne=flight.airborne & checks.off_the_ground(flight.t, flight.position))
-    return flight.in_other_frames() if reading.frame == "enu" else flight
+    flight = flight.in_other_frames() if reading.frame == "enu" else flight
+    return corrections.unmounted(flight, reading.mounting) if reading.mounting else flight
 
 
 def _flying(flight: Flight) -> Flight:
@@ -170,7 +240,9 @@ def _quaternions(attitude: Stream, reading: _Reading) -> Stream:
         return attitude
     values = attitude.values
     if reading.angle_unit and len(values):
-        values = Rotation.from_euler("xyz", values * in_si(reading.angle_unit, "angle")).as_quat()  # Z-Y-X
+        values = Rotation.from_euler(
+            "xyz", values * signs(reading.reverse, ANGLES) * in_si(reading.angle_unit, "angle")
+        ).as_quat()  # Z-Y-X
     return Stream(attitude.t, np.roll(values, 1, axis=1))
 
 
@@ -179,17 +251,16 @@ def _same_velocity(derived: Flight, logged: Flight) -> bool:
     return bool(np.linalg.norm(a - b) < 0.35 * np.linalg.norm(a))
 
 
-def _settle(flights: dict[_Reading, Flight], position: Stream) -> _Reading:
+def _settle(misfit: dict[_Reading, float], position: Stream) -> _Reading:
     """The one reading in which the aircraft leans as its path demands. If there are several, ask."""
-    if len(flights) == 1:
-        return next(iter(flights))
-    misfit = {reading: checks.tilt_misfit(track(flight)) for reading, flight in flights.items()}
+    if len(misfit) == 1:
+        return next(iter(misfit))
     # A smaller unit always hides some noise, so metres stand unless they are far worse.
     in_metres = {reading: value for reading, value in misfit.items() if reading.length_unit == "m"}
     if in_metres and not min(in_metres.values()) > max(3 * min(misfit.values()), np.radians(8)):
         misfit = in_metres
     left = [reading for reading in misfit if not checks.clearly_less(min(misfit.values()), misfit[reading])]
-    if len({reading.frame for reading in left}) > 1:
+    if len({reading.frame for reading in left}) > 1 and not left[0].geographic:
         climb = checks.climb_sign(position.t, position.values * in_si(left[0].length_unit, "length"))
         left = [reading for reading in left if not climb or reading.frame == ("enu" if climb > 0 else "ned")]
     undecided = [name for name in _Reading._fields if len({getattr(reading, name) for reading in left}) > 1]
@@ -205,4 +276,8 @@ def _settle(flights: dict[_Reading, Flight], position: Stream) -> _Reading:
     if "frame" in undecided:
         message = "the file does not show whether z points down or up: give frame='ned' or 'enu'"
         raise InputError(message, code="flight_ask_frame")
+    if "reverse" in undecided or "mounting" in undecided:
+        options = " / ".join(", ".join(reading.reverse) or "mounting" for reading in left)
+        message = f"several corrections would fit the attitude to the path ({options}): give reverse= or mounting="
+        raise InputError(message, code="flight_ask_correction", options=options)
     return left[0]

@@ -33,6 +33,7 @@ _SIGNALS = {
     "velocity": [("vehicle_local_position", ["vx", "vy", "vz"])],
     "motors": [("actuator_motors", _array("control", 8)), ("actuator_outputs", _array("output", 8))],
 }
+_OUTPUTS = "actuator_outputs"
 _LANDED = "vehicle_land_detected"
 TOPICS = {topic for sources in _SIGNALS.values() for topic, _ in sources} | {_LANDED}
 _MULTIROTORS = (0, 2, 3, 4, 13, 14, 15, 29, 35)  # values of MAV_TYPE whose thrust is fixed in the body; 0 is unset
@@ -101,7 +102,7 @@ def _held(stream: Stream, t: np.ndarray) -> np.ndarray:
     return stream.values[np.maximum(np.searchsorted(stream.t, t, "right") - 1, 0)]
 
 
-def read_ulog(source: Source, progress: Progress) -> Flight:
+def read_ulog(source: Source, progress: Progress, instance: int | None = None) -> Flight:
     from pyulog import ULog
 
     with opened(source) as (stream, size):
@@ -115,6 +116,17 @@ def read_ulog(source: Source, progress: Progress) -> Flight:
         except Exception as error:  # damage surfaces as nearly any exception
             raise _damaged() from error
     topics = {data.name: data.data for data in sorted(log.data_list, key=lambda data: -data.multi_id)}
+    outputs = {data.multi_id: data.data for data in log.data_list if data.name == _OUTPUTS}
+    if instance is not None and instance not in list(outputs):
+        options = ", ".join(map(str, sorted(outputs))) or "–"
+        message = f"instance must be one of the log's sets of outputs ({options}), not {instance!r}"
+        raise InputError(message, code="not_an_option", name="instance", value=str(instance), options=options)
+    if instance is not None:
+        topics.pop("actuator_motors", None)
+    elif outputs:
+        instance = max(sorted(outputs), key=lambda number: _changing(outputs[number]))
+    if outputs:
+        topics[_OUTPUTS] = outputs[instance]
     try:
         flight = _flight(topics)
     except InputError:
@@ -129,7 +141,14 @@ def read_ulog(source: Source, progress: Progress) -> Flight:
     if log.initial_parameters.get("MAV_TYPE", 0) not in _MULTIROTORS:
         message = "this is not a multirotor's log, so the model's comparison does not apply"
         found.append(InputError(message, code="flight_not_multirotor"))
-    return replace(flight, warnings=tuple(found))
+    assumed = flight.assumed | {"instance": instance, "instances": tuple(sorted(outputs))}
+    return replace(flight, assumed=assumed, warnings=tuple(found))
+
+
+def _changing(outputs: dict[str, Any]) -> int:
+    """How many of these outputs ever change, counting to four: the motors may be on any set."""
+    columns = (np.nan_to_num(outputs[field]) for field in _array("output", 8) if field in outputs)
+    return min(sum((column != column[:1]).any() for column in columns), 4)
 
 
 def _flight(topics: dict[str, Any]) -> Flight:
@@ -162,8 +181,9 @@ def _flight(topics: dict[str, Any]) -> Flight:
     if valid := _stream(topics, "vehicle_local_position", ["xy_valid", "z_valid"], origin):
         trusted &= _held(valid, flight.t).all(axis=1)
     counters = [f"{part}_reset_counter" for part in ("xy", "z", "vxy", "vz", "heading")]
-    if resets := _stream(topics, "vehicle_local_position", counters, origin):  # the estimate jumps, not the aircraft
-        trusted[1:] &= ~np.diff(_held(resets, flight.t), axis=0).any(axis=1)
+    for topic, fields in (("vehicle_local_position", counters), ("vehicle_attitude", ["quat_reset_counter"])):
+        if resets := _stream(topics, topic, fields, origin):  # the estimate jumps, not the aircraft
+            trusted[1:] &= ~np.diff(_held(resets, flight.t), axis=0).any(axis=1)
     if trusted.sum() < flying.sum() / 2:
         message = "the position estimate is not valid for most of the flight"
         warnings.append(InputError(message, code="flight_position_invalid"))

@@ -3,5 +3,5 @@
 Read `regressor`, `identifiability`, `twins`, `least_squares`, `excitation`, `experiment`, then `feasibility`.
 `arm_fit` applies them to a real log, which `arm_logs` reads. `examples` simulates files to try the fits on.
 
-May import: the core, `analysis`, `io`, `systems`.
+May import: the core, `analysis`, `io`, `robots`, `systems`.
 """

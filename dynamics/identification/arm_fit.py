@@ -9,7 +9,7 @@ Cost: linear in the log's length, up to a limit beyond which evenly spread piece
 """
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -22,11 +22,12 @@ from dynamics.analysis.signals import averaged, low_pass, resample
 from dynamics.errors import InputError, positive
 from dynamics.forces import element_force
 from dynamics.identification.arm_logs import ArmLog, Columns, read_arm_log
-from dynamics.identification.feasibility import distance_from_real, negative_losses
+from dynamics.identification.feasibility import could_be_real
 from dynamics.identification.identifiability import BaseParameters, base_parameters, base_rows, sliding
 from dynamics.identification.least_squares import Estimate, jackknife, least_squares
+from dynamics.identification.locking import with_locked
 from dynamics.io.sources import Source
-from dynamics.io.tables import Column, read_table
+from dynamics.io.tables import Column, listed, read_table
 from dynamics.model import Model, check_model
 from dynamics.tracing import Array, Expr, numeric
 
@@ -36,6 +37,7 @@ MAX_ENTRIES = 2.5e7  # of Y to compute and filter
 MIN_TRAVEL = (np.radians(2), 1e-3)  # of a joint that turns, and of one that slides
 _PIECE = 4000  # samples filtered at a time
 _STRETCHES = 30
+_OFF, _ANOTHER_SIGNAL = 0.02, 0.3  # by how much a logged speed may differ from its angle's rate
 DOUBTFUL, _POOR = 0.25, 0.7  # the held-out error's share of the torque at which a fit is suspect, and says nothing
 
 
@@ -52,6 +54,8 @@ class Identification:
     rms: float  # of the filtered torque's error on the held-out blocks, over all joints
     unexplained: float  # `rms` as a fraction of the torque's own spread
     possible: bool  # False if no real bodies and friction give these estimates
+    columns: dict[str, list[str]]  # the angles, speeds and torques that were used
+    distrusted: list[str]  # logged speeds that disagree with their angles, so that no logged speed was used
     t: Array = field(repr=False)
     measured: Array = field(repr=False)  # filtered, a column for each joint
     predicted: Array = field(repr=False)
@@ -88,7 +92,7 @@ def _check_motion(model: Model, log: ArmLog) -> None:
     travel = np.ptp(np.percentile(log.q, [0.2, 99.8], axis=0), axis=0)
     for name, moved, slides in zip(model.joint_names, travel, sliding(model), strict=True):
         if moved < MIN_TRAVEL[slides]:
-            message = f"joint {name} hardly moves, so the torques cannot reveal its parameters"
+            message = f"joint {name} hardly moves, so the torques cannot reveal its parameters: hold it with locked="
             raise InputError(message, code="log_still", name=name)
     if not np.ptp(log.tau, axis=0).any():
         raise InputError("the torques never change, so they set no scale for the masses", code="log_no_torque")
@@ -96,8 +100,8 @@ def _check_motion(model: Model, log: ArmLog) -> None:
 
 def _filtered(
     model: Model, base: BaseParameters, log: ArmLog, cutoff: float, progress: Callable[[float], object]
-) -> tuple[Array, Array, Array]:
-    """Times, Y and τ, filtered alike, and thinned to the few samples that the filter leaves distinct."""
+) -> tuple[Array, Array, Array, list[str]]:
+    """Times, Y and τ, filtered alike and thinned; and the logged speeds that are not quite their angles' rates."""
     t, rows, n = log.clock.t, np.hstack([log.q, log.tau, *([] if log.qd is None else [log.qd])]), model.nv
     if t[-1] < (needed := max(6 * BLOCK, 4 / cutoff)):
         raise _too_short(needed)
@@ -108,6 +112,7 @@ def _filtered(
     pieces, parts, agreement = list(_pieces(t, step, margin)), [], np.zeros((3, n))
     pieces = pieces[:: int(sum(map(len, pieces)) * n * len(base) / MAX_ENTRIES) + 1]
 
+    glitch = np.zeros(n)
     for done, grid in enumerate(pieces):
         near = slice(max(int(np.searchsorted(t, grid[0])) - 1, 0), int(np.searchsorted(t, grid[-1])) + 1)
         even = resample(grid, t[near], rows[near])
@@ -119,16 +124,23 @@ def _filtered(
         parts.append((grid[inner], *(low_pass(x, cutoff, step)[inner].copy() for x in (Y, tau))))
         a, b = (low_pass(x, cutoff, step)[inner] for x in (slope, qd))
         agreement += [(a * a).sum(axis=0), (a * b).sum(axis=0), (b * b).sum(axis=0)]
+        glitch = np.maximum(glitch, np.abs(a - b).max(axis=0) / (np.abs(a).max(axis=0) + 1e-12))
         progress((done + 1) / len(pieces))
 
     if not parts:
         raise _too_short()
-    for j in np.flatnonzero(agreement[0] - 2 * agreement[1] + agreement[2] > 0.3**2 * agreement[0]):
+    mismatch = np.sqrt(np.abs(agreement[0] - 2 * agreement[1] + agreement[2]) / (agreement[0] + 1e-300))
+    for j in np.flatnonzero(mismatch > _ANOTHER_SIGNAL):
         name, angle = log.columns["speeds"][j], log.columns["angles"][j]
         message = f"{name} is not the rate of {angle}: check the columns and the units, or leave it out with speeds=[]"
         raise InputError(message, code="log_speeds", name=name, angle=angle)
     times, W, torques = (np.concatenate(part) for part in zip(*parts, strict=True))
-    return times, W, torques
+    return (
+        times,
+        W,
+        torques,
+        [log.columns["speeds"][j] for j in np.flatnonzero((mismatch > _OFF) | (glitch > 3 * _OFF))],
+    )
 
 
 def _estimate(base: BaseParameters, W: Array, tau: Array, blocks: Array) -> Estimate:
@@ -160,7 +172,10 @@ def identify_log(
     rotor = any(body.rotor for body in model.bodies) if rotor is None else rotor
     base, cutoff = base_parameters(model, friction=friction, rotor=rotor), positive("cutoff", cutoff)
     _check_motion(model, log)
-    t, W, tau = _filtered(model, base, log, cutoff, progress)
+    t, W, tau, distrusted = _filtered(model, base, log, cutoff, progress)
+    if distrusted:
+        log = replace(log, qd=None, columns=log.columns | {"speeds": []})
+        t, W, tau, _ = _filtered(model, base, log, cutoff, progress)
     blocks = np.floor(t / BLOCK)
     held_out = blocks % 2 == 1
     if len(np.unique(blocks[~held_out])) < 3 or not held_out.any():
@@ -179,7 +194,9 @@ def identify_log(
         condition=estimate.condition,
         rms=rms,
         unexplained=float(share),
-        possible=not (distance_from_real(base, estimate) or negative_losses(base, estimate)),
+        possible=could_be_real(base, estimate),
+        columns=log.columns,
+        distrusted=distrusted,
         t=t,
         measured=tau,
         predicted=predicted,
@@ -208,19 +225,27 @@ def identify(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    instance: int | None = None,
+    locked: Mapping[str, float] | Sequence[str] = (),
 ) -> Identification:
     """Estimate the base parameters from a log of angles and torques. Only the model's geometry and gravity are used.
 
     The model's angle is direction × the file's + offset, in radians: for `two_link_arm` and a log whose zero is
     hanging, `offsets=[-np.pi / 2, 0]`. Rotor inertia is fitted if the model has any, unless `rotor` says otherwise.
     Where the file does not say, `angles`, `speeds` and `torques` list the columns in the order of the joints.
-    `separator`, `decimal`, `encoding` and `sheet` describe the file.
+    `separator`, `decimal`, `encoding` and `sheet` describe the file, and `instance` chooses among its sources.
+    `locked` names joints that stood still at zero, or gives their positions. All else is then for the other joints.
     """
     check_model(model)
-    table = read_table(path, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet)
+    table = read_table(path, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet, instance=instance)
+    held = dict(locked) if isinstance(locked, Mapping) else {str(name): 0.0 for name in listed(locked)}
     chosen = {"angles": angles, "speeds": speeds, "torques": torques}
-    log = read_arm_log(table, model, chosen, angle_unit, offsets, directions, time, time_unit)
-    found = identify_log(model, log, cutoff, friction, rotor)
+    log = read_arm_log(table, model, chosen, angle_unit, offsets, directions, time, time_unit, held)
+    found = identify_log(with_locked(model, held), log, cutoff, friction, rotor)
+    if found.distrusted:
+        warnings.warn(
+            f"{', '.join(found.distrusted)} disagree with the angles, whose rates were used instead", stacklevel=2
+        )
     if found.unexplained > DOUBTFUL:
         warnings.warn(_doubt(found.unexplained), stacklevel=2)
     return found

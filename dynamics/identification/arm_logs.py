@@ -1,14 +1,16 @@
 """Which columns of a table hold an arm's angles, speeds and torques? And those columns, in the model's own terms."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.errors import InputError, finite_array
 from dynamics.identification.identifiability import sliding
+from dynamics.identification.locking import with_locked
 from dynamics.io.tables import Column, Table, listed, plain_name
 from dynamics.io.timeline import Timeline, besides_time, timeline
 from dynamics.io.units import in_si, quantity_of
@@ -22,7 +24,7 @@ _WORDS = {
     "speeds": r"qd|dq|qdot|v|vel|velocity|speed|omega|ω|w|dtheta|thetadot|rate|角?速度|转速",
     "torques": r"tau|τ|torque|trq|effort|u|force|力矩|扭矩|转矩|力",
 }
-_FILLER = r"joint|axis|actual|measured|meas|关节|轴|\d+|[\W_]"
+_FILLER = r"field|joint|axis|actual|measured|meas|关节|轴|\d+|[\W_]"
 Columns = Column | Sequence[Column] | None
 
 
@@ -52,12 +54,28 @@ def _role(table: Table, name: str, joints: Sequence[str]) -> str | None:
     return (by_unit or by_word) if by_word or "" in words else None
 
 
-def _in_joint_order(names: list[str], joints: Sequence[str]) -> list[str]:
-    """By the joints' names if the headings have them, or else by their numbers, or else as they come."""
+def _numbers_in(name: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d+", name)]
+
+
+def _listed_joints(table: Table) -> list[str]:
+    """ROS's /joint_states gives the order of the joints in columns name0, name1, …"""
+    headings = sorted((h for h in table.labels if re.fullmatch(r".*name\d+", plain_name(h))), key=_numbers_in)
+    if any(len(table.labels[heading]) > 1 for heading in headings):
+        raise InputError("the joints' names change from row to row: keep one publisher's rows", code="log_names_change")
+    return [name for heading in headings for name in table.labels[heading]]
+
+
+def _in_joint_order(names: list[str], joints: Sequence[str], listed_joints: list[str]) -> list[str]:
+    """By the joints' names if the file has them, or else by the headings' numbers, or else as they come."""
+    names = sorted(names, key=_numbers_in)
+    if len(listed_joints) == len(names) and set(joints) <= set(listed_joints):
+        return [names[listed_joints.index(joint)] for joint in joints]
     named = [[name for name in names if plain_name(joint) in plain_name(name)] for joint in joints]
-    if all(len(found) == 1 for found in named) and len(names) == len(joints):
+    by_number_alone = all(re.fullmatch(r"(q|j|joint)?\d+", plain_name(joint)) for joint in joints)
+    if all(len(found) == 1 for found in named) and (len(names) == len(joints) or not by_number_alone):
         return [found[0] for found in named]
-    return sorted(names, key=lambda name: [int(digits) for digits in re.findall(r"\d+", name)])
+    return names
 
 
 def guess_arm(table: Table, model: Model, time: Column | None = None) -> dict[str, list[str]]:
@@ -69,7 +87,18 @@ def guess_arm(table: Table, model: Model, time: Column | None = None) -> dict[st
     found = {role: [name for name in names if roles[name] == role] for role in ROLES}
     for role, columns in found.items():  # such as "shoulder (deg)"
         columns += [] if columns else [name for name in names if quantity_of(table.unit(name)) in QUANTITIES[role]]
-    return {role: _in_joint_order(columns, model.joint_names) for role, columns in found.items()}
+    return {role: _in_joint_order(columns, model.joint_names, _listed_joints(table)) for role, columns in found.items()}
+
+
+def without_locked(
+    table: Table, model: Model, locked: Mapping[str, float], time: Column | None
+) -> dict[str, list[str]]:
+    """The guess for the joints that are not locked, whether or not the file has columns for the others."""
+    whole = guess_arm(table, model, time)
+    if len(whole["angles"]) != model.nv:
+        return guess_arm(table, with_locked(model, locked), time)
+    free = [name not in locked for name in model.joint_names]
+    return {role: list(compress(names, free)) if len(names) == model.nv else names for role, names in whole.items()}
 
 
 def _per_joint(name: str, value: ArrayLike | None, default: float, n: int) -> Array:
@@ -88,18 +117,26 @@ def read_arm_log(
     directions: ArrayLike | None = None,
     time: Column | None = None,
     time_unit: str | None = None,
+    locked: Mapping[str, float] | None = None,
 ) -> ArmLog:
-    """q = direction × the file's angle + offset. A role that is None in `chosen` is guessed."""
+    """q = direction × the file's angle + offset. A role that is None in `chosen` is guessed.
+
+    `locked` joints are left out, also of `chosen`, `offsets` and `directions`.
+    """
     check_joints(model)
-    slides, n, columns = sliding(model), model.nv, guess_arm(table, model, time)
+    guessed = without_locked(table, model, locked or {}, time)
+    model = with_locked(model, locked or {})
+    check_joints(model)
+    slides, n, columns = sliding(model), model.nv, dict(guessed)
     offsets, directions = _per_joint("offsets", offsets, 0, n), _per_joint("directions", directions, 1, n)
     if (np.abs(directions) != 1).any():
         raise InputError("each direction is 1 or -1", code="log_direction")
     columns |= {role: [table.names[table.index(c)] for c in listed(v)] for role, v in chosen.items() if v is not None}
     if len(columns["angles"]) != n or len(columns["torques"]) != n or len(columns["speeds"]) not in (0, n):
-        counts = {role: len(columns[role]) for role in ROLES}
+        counts = {role: len(columns[role] or guessed[role]) for role in ROLES}
         found = ", ".join(f"{count} {role}" for role, count in counts.items())
         message = f"the model has {n} joints, and the file gives {found}: name the columns with angles= and torques="
+        message += f", or hold some of {', '.join(model.joint_names)} still with locked=" * (counts["angles"] < n)
         raise InputError(message, code="log_columns", joints=n, **counts)
     used = [name for role in ROLES for name in columns[role]]
     if twice := [name for name in used if used.count(name) > 1]:

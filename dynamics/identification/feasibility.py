@@ -8,6 +8,8 @@ squares, add to each body the point that would help most, and repeat.
 Cost: some tens of small least-squares problems.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.optimize import nnls
 
@@ -31,6 +33,16 @@ def _point_mass() -> Array:
 
 
 _POINT_MASS = _point_mass()
+
+
+def could_be_real(base: BaseParameters, estimate: Estimate) -> bool:
+    """For a fit to a real log. A true value may lie on the boundary, as a point mass's inertia does.
+
+    So allow three standard errors, and 1% of the largest term for what filtering and the model leave out.
+    """
+    allowance = 0.01 * np.abs(estimate.values * base.scales).max() / base.scales
+    lenient = replace(estimate, covariance=(9 * estimate.covariance + np.diag(allowance**2)) / CLOSE**2)
+    return not (distance_from_real(base, lenient) or negative_losses(base, lenient))
 
 
 def negative_losses(base: BaseParameters, estimate: Estimate) -> list[str]:

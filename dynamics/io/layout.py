@@ -1,6 +1,5 @@
-"""How a text table is laid out, worked out from its first lines: encoding, separator, decimal mark and header."""
+"""How a text table is laid out, worked out from its first lines: separator, decimal mark and header."""
 
-import codecs
 import csv
 import re
 from collections import Counter
@@ -13,7 +12,6 @@ from dynamics.io.cells import clock_seconds, number
 from dynamics.io.units import known_unit
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "spaces": " "}
-ENCODINGS = ("utf-8", "utf-16", "gbk", "cp1252")
 MAX_COLUMNS = 1000
 COMMENT = ("#", "%", "//")
 _DECORATED = re.compile(r"[(+-]?\d+(?:[.,]\d+)?\s?([^\d\s.,]\S*)")
@@ -24,13 +22,16 @@ _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 class Layout:
     """How a file was read."""
 
-    encoding: str  # or "xlsx"
+    encoding: str
     separator: str  # a key of SEPARATORS
     decimal: str
     header_line: int  # counted from 1; 0 if there is no header
     first_line: int  # of the numbers
     sheet: str = ""
-    sheets: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()  # of a workbook, or the tables in an archive
+    source_column: str = ""  # which says whose each row is, if several sources are interleaved
+    instance: int | None = None  # the source that was kept
+    instances: tuple[int, ...] = ()
 
 
 class Row(NamedTuple):
@@ -42,23 +43,7 @@ class Head(NamedTuple):
     layout: Layout
     headings: list[str]  # one for each column, "" where there is none
     numeric: list[int]  # the columns that are not text
-
-
-def find_encoding(start: bytes) -> str:
-    """The encoding of a file that begins with these bytes."""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if high_bytes.count(0) > 0.7 * len(high_bytes):
-            return encoding
-    for encoding in ("utf-8", "gbk"):
-        try:
-            codecs.getincrementaldecoder(encoding)().decode(start)
-        except UnicodeDecodeError:
-            continue
-        if encoding == "utf-8" or re.search(rb"[\x81-\xfe]{2}", start):  # a lone high byte is a Western ° or é
-            return encoding
-    return "cp1252"
+    labels: dict[str, set[str]]  # what the others hold in the first rows
 
 
 def split(lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator[Row]:
@@ -88,7 +73,7 @@ def _is_number(cell: str) -> bool:
     return bool((match := _DECORATED.fullmatch(cell.strip()[:40])) and (match[1] in ")-%" or known_unit(match[1])))
 
 
-def _find_separator(lines: list[str]) -> str:
+def find_separator(lines: list[str]) -> str:
     """The separator that leaves the fewest digits outside numbers. In a tie, the one less likely to be part of one."""
 
     def digits_read(separator: str) -> int:
@@ -123,7 +108,8 @@ def _heading_cells(row: Row, separator: str, lines: list[str], width: int) -> li
         else:
             joined.append(cell)
     wide = re.split(r"\s{2,}|\t", lines[row.line - 1].lstrip("#%/ ").strip())
-    return next((found for found in (joined, wide) if len(found) == width), [])
+    spare = joined[:width] if len(set(joined)) == len(joined) and is_comment(row) else []  # names that no column has
+    return next((found for found in (joined, wide, spare) if len(found) == width), [])
 
 
 def _filled_width(cells: list[str]) -> int:
@@ -132,7 +118,7 @@ def _filled_width(cells: list[str]) -> int:
 
 def read_head(lines: list[str], encoding: str, separator: str | None, decimal: str | None) -> Head:
     """Find the header and the first row of numbers among a file's first lines."""
-    separator = separator or _find_separator([line for line in lines if line.strip(" \t\n,;")])
+    separator = separator or find_separator([line for line in lines if line.strip(" \t\n,;")])
     rows = list(split(lines, separator))
     body = [row for row in rows if not is_comment(row) and sum(map(_is_number, row.cells[:MAX_COLUMNS])) > 1]
     if not body:
@@ -171,7 +157,7 @@ def read_head(lines: list[str], encoding: str, separator: str | None, decimal: s
                 for name, unit in zip(names, headings, strict=False)
             ]
         if _filled_width(rows[start].cells) > len(headings):
-            raise ragged(rows[start], len(headings), header_line)
+            headings = _with_untitled(headings, rows[start : start + 3], separator, header_line)
         numeric += range(width, len(headings))
         headings = headings + [""] * (width - len(headings))
     if len(headings) > MAX_COLUMNS:
@@ -183,7 +169,17 @@ def read_head(lines: list[str], encoding: str, separator: str | None, decimal: s
     for i, cell in enumerate(body[-1].cells[: len(headings)]):
         if clock_seconds(cell.strip()) is not None:
             headings[i] = f"{re.split(r'[(（]', headings[i])[0].strip() or 'time'} (s)"
-    return Head(Layout(encoding, separator, mark, header_line, first), headings, numeric)
+    texts = [i for i in range(width) if i not in numeric]
+    labels = {headings[i]: {row.cells[i].strip() for row in body if len(row.cells) == width} for i in texts}
+    return Head(Layout(encoding, separator, mark, header_line, first), headings, numeric, labels)
+
+
+def _with_untitled(headings: list[str], rows: list[Row], separator: str, header_line: int) -> list[str]:
+    """Columns beyond the header's end have no names. But R leaves out the name of its first, which counts the rows."""
+    if separator == "comma" and not any("." in cell for row in rows for cell in row.cells):
+        raise ragged(rows[0], len(headings), header_line)  # these commas may be decimal marks
+    counts = [row.cells[0] for row in rows] == ["1", "2", "3"] and len(rows[0].cells) == len(headings) + 1
+    return ["", *headings] if counts else headings
 
 
 def _are_units(cells: list[str]) -> bool:

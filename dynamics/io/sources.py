@@ -1,25 +1,34 @@
-"""Opening what a reader is given: a path or bytes, within a stated size; and a workbook's sheets as text."""
+"""Opening what a reader is given, within stated sizes: a path or bytes, a workbook's sheets, or an archive's files."""
 
-import csv
 import io
+import json
 import os
-import warnings
+import subprocess
+import sys
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
+import chardet
+
 from dynamics.errors import InputError
-from dynamics.io.layout import MAX_COLUMNS
 
 Source = str | os.PathLike[str] | bytes
 Progress = Callable[[float], Any]  # called with the share of the work that is done, from 0 to 1
 
 MAX_BYTES = 200 * 2**20
-MAX_WORKBOOK_BYTES = 30 * 2**20  # unpacked; a workbook reads some thirty times slower than text
-_SHEET_ROWS = 2**20
+MAX_WORKBOOK_BYTES = 30 * 2**20  # unpacked
+ENCODINGS = {
+    "utf-8": ("utf-8", "utf-8-sig"),
+    "utf-16": ("utf-16-le", "utf-16-be", "utf-16"),
+    "gbk": ("gb18030",),
+    "cp1252": ("cp1252",),
+}
+ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_WORKBOOK_SECONDS = 60
 
 
 @contextmanager
@@ -39,48 +48,53 @@ def opened(source: Source) -> Iterator[tuple[IO[bytes], int]]:
         stream.seek(0)
         if not size:
             raise InputError("the file is empty", code="file_empty")
-        if size > MAX_BYTES:
-            limit = MAX_BYTES // 2**20
-            raise InputError(f"the file is larger than the limit of {limit} MB", code="file_too_large", limit=limit)
+        _check_size(size, is_workbook=False)
         yield stream, size
 
 
-def sheets_as_text(
-    stream: IO[bytes], wanted: str | None, progress: Progress
-) -> Iterator[tuple[str, tuple[str, ...], IO[str]]]:
-    """For each sheet, or the wanted one: its name, all the names, and its cells as tab-separated text."""
-    import openpyxl
+def codec_of(start: bytes, *possible: str) -> str:
+    """Which of these encodings a file that begins with these bytes is in."""
+    found = chardet.detect(start, compat_names=False, include_encodings=possible, no_match_encoding=possible[0])
+    return found["encoding"] or possible[0]
 
+
+def _check_size(size: int, is_workbook: bool) -> None:
+    if is_workbook and size > MAX_WORKBOOK_BYTES:
+        limit = MAX_WORKBOOK_BYTES // 2**20
+        raise InputError(
+            f"the workbook unpacks to more than {limit} MB: save it as CSV", code="workbook_too_large", limit=limit
+        )
+    if size > MAX_BYTES:
+        limit = MAX_BYTES // 2**20
+        raise InputError(f"the file is larger than the limit of {limit} MB", code="file_too_large", limit=limit)
+
+
+def parts_of(data: bytes) -> dict[str, bytes]:
+    """A workbook's sheets as text, or the tables in an archive such as phyphox's, by their names."""
     try:
-        with zipfile.ZipFile(stream) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_WORKBOOK_BYTES:
-                limit = MAX_WORKBOOK_BYTES // 2**20
-                message = f"the workbook unpacks to more than {limit} MB: save it as CSV"
-                raise InputError(message, code="workbook_too_large", limit=limit)
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-        names = tuple(sheet.title for sheet in book.worksheets)
-        if wanted is not None and wanted not in names:
-            options = ", ".join(names)
-            message = f"there is no sheet {wanted!r}, only {options}"
-            raise InputError(message, code="table_sheet", name=str(wanted), options=options)
-        for name in [wanted] if wanted else names:
-            yield name, names, _as_text(book[name], progress)
+        if data.startswith(XLS):
+            _check_size(len(data), is_workbook=True)
+        else:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                names = archive.namelist()
+                is_workbook = "[Content_Types].xml" in names or "content.xml" in names
+                _check_size(sum(entry.file_size for entry in archive.infolist()), is_workbook)
+                if not is_workbook:
+                    tables = [name for name in names if name.lower().endswith((".csv", ".tsv", ".txt"))]
+                    return {name: archive.read(name) for name in tables if not name.startswith(("meta/", "__MACOSX/"))}
+        worker = [sys.executable, "-P", str(Path(__file__).with_name("workbook_worker.py"))]
+        done = subprocess.run(worker, input=data, capture_output=True, check=True, timeout=_WORKBOOK_SECONDS)
     except InputError:
         raise
-    except Exception as error:  # a damaged archive surfaces as nearly any exception
-        raise InputError("the file is a damaged workbook, or another kind of archive", code="workbook_bad") from error
-
-
-def _as_text(sheet: Any, progress: Progress) -> IO[str]:
-    expected, text = sheet.max_row or _SHEET_ROWS, io.StringIO()
-    sheet.reset_dimensions()  # some programs state them wrongly
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    for count, row in enumerate(islice(sheet.iter_rows(values_only=True), _SHEET_ROWS)):
-        if len(row) > MAX_COLUMNS or text.tell() > MAX_WORKBOOK_BYTES:
-            raise InputError(f"a table has at most {MAX_COLUMNS} columns", code="table_too_wide", limit=MAX_COLUMNS)
-        writer.writerow("" if cell is None else " ".join(str(cell).split()) for cell in row)
-        if count % 2000 == 0:
-            progress(min(count / expected, 1))
-    text.seek(0)
-    return text
+    except (
+        subprocess.SubprocessError,
+        zipfile.BadZipFile,
+        zlib.error,
+        OSError,
+        EOFError,
+        RuntimeError,
+        ValueError,
+    ) as error:
+        message = "the workbook or archive is damaged, encrypted, or has a cell very far out: save it as CSV"
+        raise InputError(message, code="workbook_bad") from error
+    return {name: text.encode() for name, text in json.loads(done.stdout).items()}

@@ -1,4 +1,4 @@
-"""Tables of numbers as people save them: CSV, TSV, spaces or xlsx, in the usual encodings and number styles.
+"""Tables of numbers as people save them: CSV, TSV, spaces, workbooks or zips, in the usual encodings and number styles.
 
 `layout` works out the form from the first lines. The rest is read in blocks: by NumPy where a block is regular, and
 column by column where it is not. `timeline` turns a column into seconds.
@@ -16,20 +16,20 @@ from numpy.typing import NDArray
 
 from dynamics.errors import InputError
 from dynamics.io.cells import LARGEST, number, numbers
+from dynamics.io.interleaved import one_source
 from dynamics.io.layout import (
     COMMENT,
-    ENCODINGS,
     SEPARATORS,
     Head,
     Layout,
     Row,
-    find_encoding,
+    find_separator,
     is_comment,
     ragged,
     read_head,
     split,
 )
-from dynamics.io.sources import Progress, Source, opened, sheets_as_text
+from dynamics.io.sources import ENCODINGS, XLS, ZIP, Progress, Source, codec_of, opened, parts_of
 from dynamics.io.units import in_si, split_heading
 from dynamics.tracing import Array
 
@@ -42,6 +42,7 @@ _BLOCK = 2**16  # characters read at a time
 _HEAD_LINES = 400
 _HEAD_SIZE = 2**18
 _FOOTER_ROWS = 5
+_MONITOR = re.compile(r"(?m)^(\d\d:\d\d:\d\d\.\d{3}) -> ")  # the Arduino serial monitor's time stamp
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,7 @@ class Table:
     ignored: tuple[str, ...] = ()  # the columns of text
     skipped: int = 0  # rows among the numbers that were left out: comments, repeated headers, a footer
     faults: Mapping[int, tuple[int, str]] = field(default_factory=dict)  # column: its first bad cell's line and text
+    labels: Mapping[str, set[str]] = field(default_factory=dict)  # what each column of text holds in the first rows
 
     def index(self, column: Column) -> int:
         """The position of a column."""
@@ -106,6 +108,7 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    instance: int | None = None,
     progress: Progress | None = None,
 ) -> Table:
     """Read a table from a path or bytes. The keywords overrule what would be detected.
@@ -117,26 +120,23 @@ def read_table(
     separator = next((name for name, mark in SEPARATORS.items() if mark == separator), separator)
     check_option("separator", separator, tuple(SEPARATORS))
     check_option("decimal", decimal, (".", ","))
-    check_option("encoding", encoding, ENCODINGS)
+    check_option("encoding", encoding, tuple(ENCODINGS))
     progress = progress or (lambda share: None)
-    with opened(source) as (stream, size):
-        start = stream.read(_HEAD_SIZE)
+
+    def read(stream: IO[bytes], size: int) -> Table:
+        possible = ENCODINGS[encoding] if encoding else [codec for family in ENCODINGS.values() for codec in family]
+        codec = codec_of(stream.read(_HEAD_SIZE), *possible)
         stream.seek(0)
-        if start.startswith(b"PK\x03\x04"):
-            table = _read_workbook(stream, sheet, decimal, progress)
-        elif start.startswith(b"\xd0\xcf\x11\xe0"):
-            raise InputError("this is an old or encrypted Excel file: save it as xlsx or CSV", code="workbook_old")
-        else:
-            found = find_encoding(start)
-            encoding = found if not encoding or found.startswith(encoding) else encoding.replace("-16", "-16-le")
-            sample = start[:4096].decode(encoding, "replace")
-            if len(re.findall(r"[\x00-\x08\x0e-\x19]", sample)) > len(sample) / 100:
-                raise InputError("the file is not text: use CSV, TSV or xlsx", code="table_binary")
-            codec = {"utf-8": "utf-8-sig", "gbk": "gb18030"}.get(encoding, encoding)
-            with io.TextIOWrapper(stream, codec, "replace") as text:
-                table = _read_text(text, encoding, separator, decimal, lambda: progress(stream.tell() / size))
+        name = next(name for name, family in ENCODINGS.items() if codec in family)
+        with io.TextIOWrapper(stream, codec, "replace") as text:
+            return _read_text(text, name, separator, decimal, lambda: progress(stream.tell() / size))
+
+    with opened(source) as (stream, size):
+        packed = stream.read(4) in (ZIP, XLS)
+        stream.seek(0)
+        table = _first_table(parts_of(stream.read()), sheet, read) if packed else read(stream, size)
     progress(1.0)
-    return table
+    return one_source(table, instance)
 
 
 def check_option(name: str, value: Any, options: tuple[str, ...]) -> None:
@@ -147,22 +147,34 @@ def check_option(name: str, value: Any, options: tuple[str, ...]) -> None:
         raise InputError(message, code="not_an_option", name=name, value=str(value), options=known)
 
 
-def _read_workbook(stream: IO[bytes], sheet: str | None, decimal: str | None, progress: Progress) -> Table:
-    """The first sheet that holds a table."""
-    for name, names, text in sheets_as_text(stream, sheet, progress):
+def _first_table(parts: dict[str, bytes], wanted: str | None, read: Callable[[IO[bytes], int], Table]) -> Table:
+    """The wanted sheet or file, or else the first that holds a table."""
+    if wanted is not None and wanted not in list(parts):
+        options = ", ".join(parts)
+        raise InputError(
+            f"there is no sheet {wanted!r}, only {options}", code="table_sheet", name=str(wanted), options=options
+        )
+    for name in [wanted] if wanted else parts:
         try:
-            table = _read_text(text, "xlsx", None, decimal, lambda: None)
+            table = read(io.BytesIO(parts[name]), len(parts[name]))
         except InputError as error:
-            if error.code == "table_no_numbers":
-                continue
-            raise
-        return replace(table, layout=replace(table.layout, sheet=name, sheets=names))
+            if error.code != "table_no_numbers":
+                raise
+        else:
+            return replace(table, layout=replace(table.layout, sheet=name, sheets=tuple(parts)))
     raise InputError("the file holds no table with at least two columns of numbers", code="table_no_numbers")
 
 
 def _read_text(
     text: IO[str], encoding: str, separator: str | None, decimal: str | None, report: Callable[[], object]
 ) -> Table:
+    sample = text.read(4096)
+    if len(re.findall(r"[\x00-\x08\x0e-\x19]", sample)) > len(sample) / 100:
+        raise InputError("the file is not text: use CSV, TSV or a workbook", code="table_binary")
+    text.seek(0)
+    if len(_MONITOR.findall(sample)) > 3:  # the stamp becomes a column
+        separator = separator or find_separator(_MONITOR.sub("", sample).splitlines()[:-1])
+        text = io.StringIO(_MONITOR.sub(rf"\1{SEPARATORS[separator]}", text.read()))
     line_count = _count_lines(text)
     text.seek(0)
     start = text.read(_HEAD_SIZE)
@@ -271,7 +283,7 @@ class _Body:
         layout, numeric, rows, lines = self.head.layout, self.head.numeric, [], []
         cut_off = 0 if block[-1].endswith("\n") else self.line + len(block) - 1
         for row in split(block, layout.separator, self.line):
-            if is_comment(row) or (len(row.cells) != self.width and not self._fits(row, cut_off)):
+            if is_comment(row) or (len(row.cells) != self.width and not self._fits(row, cut_off, block)):
                 self.skipped += 1
             else:
                 rows.append(row.cells)
@@ -286,12 +298,20 @@ class _Body:
         self.skipped += int((~kept).sum())
         self._keep(np.where(bad, np.nan, values)[kept], np.array(lines)[kept])
 
-    def _fits(self, row: Row, cut_off: int) -> bool:
+    def _fits(self, row: Row, cut_off: int, block: list[str]) -> bool:
         """Whether to keep a row of the wrong length. If its numbers may be in the wrong columns, that is an error."""
         layout, short = self.head.layout, len(row.cells) < self.width
         if short and row.line == cut_off:  # the file ends in this row, perhaps in the middle of a number
             return False
-        if "".join(row.cells[self.width :]).strip() or (short and layout.separator == "spaces"):
+        if short and layout.separator == "spaces":
+            single = (
+                block[row.line - self.line].rstrip("\n").split(" ")
+            )  # between single spaces, a blank keeps its place
+            if len(single) >= self.width and not any(single[self.width :]) and single[0]:
+                row.cells[:] = single
+                short = False
+        spilled = any(number(cell, layout.decimal) is not None for cell in row.cells[self.width :] if cell.strip())
+        if spilled or (short and layout.separator == "spaces"):
             if number(row.cells[0], layout.decimal) is None:  # a remark
                 return False
             raise ragged(row, self.width, layout.header_line or layout.first_line)
@@ -329,4 +349,5 @@ class _Body:
             tuple(heading or f"#{i + 1}" for i, heading in enumerate(head.headings) if i not in head.numeric),
             self.skipped,
             {kept.index(k): fault for k, fault in self.faults.items()},
+            head.labels,
         )

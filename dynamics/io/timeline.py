@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import uniform_filter1d
 
-from dynamics.errors import InputError
+from dynamics.errors import InputError, positive
 from dynamics.io.tables import Column, Table
 from dynamics.io.units import UNITS, in_si, known_unit, quantity_of
 from dynamics.tracing import Array
 
 _TIME = r"t|.*(time|timestamp|时间|时刻)|time.*|stamp|epoch|elapsed|zeit|temps|tiempo|sec(ond)?s?|ms|millis|micros"
 _COUNTER = r"|\d*|n|i|k|no|id|idx|index|row|frames?|samples?|step|count|unnamed0|序号|帧|帧数"
+_JUDGED = 5000  # rows
 _STRETCHES = 50  # the most that get a rate of their own
 _YEARS_1990_TO_2100 = (6.3e8, 4.1e9)
 
@@ -24,7 +26,7 @@ class Timeline:
     column: str
     unit: str
     # What was done, as keys of `[timeline]` in assets/text/tables.toml:
-    # assumed, epoch, reversed, duplicates, spread, blanks.
+    # assumed, epoch, reversed, duplicates, spread, bursts, blanks.
     notes: tuple[str, ...]
 
 
@@ -45,9 +47,13 @@ def find_time(table: Table) -> str | None:
     return next(iter(rising + candidates), None)
 
 
+def find_frames(table: Table) -> str | None:
+    return next(iter(table.find("frames?(no|number|index)?|帧|帧数|帧号")), None)
+
+
 def besides_time(table: Table, time: Column | None = None) -> list[str]:
     """The columns that may hold a measurement: neither the time nor a count of the rows."""
-    clock = find_time(table) if time is None else table.names[table.index(time)]
+    clock = (find_time(table) or find_frames(table)) if time is None else table.names[table.index(time)]
     counts = (np.diff(table.values[:200], axis=0) == 1).all(axis=0)
     return [name for name, count in zip(table.names, counts, strict=True) if name != clock and not count]
 
@@ -55,6 +61,8 @@ def besides_time(table: Table, time: Column | None = None) -> list[str]:
 def guess_time_unit(table: Table, column: Column) -> str | None:
     """The heading's unit, or the only one that gives a usable sample rate. None if the file does not settle it."""
     name = table.names[table.index(column)]
+    if name == find_frames(table):
+        return None
     if (unit := table.unit(column) or known_unit(name)) in UNITS["time"]:
         return unit
     stamps = table.values[:, table.index(column)]
@@ -77,15 +85,19 @@ def _is_epoch(seconds: float) -> bool:
 
 
 def timeline(
-    table: Table, column: Column | None = None, unit: str | None = None, needed: Sequence[Column] = ()
+    table: Table,
+    column: Column | None = None,
+    unit: str | None = None,
+    needed: Sequence[Column] = (),
+    frame_rate: float | None = None,
 ) -> Timeline:
-    """The time of each row in which the `needed` columns are all filled.
+    """The time of each row in which the `needed` columns are all filled. With a `frame_rate`, it counts frames.
 
     >>> from dynamics.io.tables import read_table
     >>> timeline(read_table(b"time,x\\n1000,1\\n1020,\\n1040,3\\n"), needed=["x"]).t.tolist()
     [0.0, 0.04]
     """
-    if column is None and (column := find_time(table)) is None:
+    if column is None and (column := find_time(table) or find_frames(table)) is None:
         raise InputError("no column looks like time: say which one is", code="time_missing")
     name, stamps, notes = table.names[table.index(column)], table.column(column), []
     rows = np.flatnonzero(~np.isnan(stamps))
@@ -99,7 +111,14 @@ def timeline(
         line = int(table.lines[rows[np.argmax(steps < 0) + 1]])
         message = f"time runs backwards at line {line}, in column {name}: sort the rows, or keep one recording"
         raise InputError(message, code="time_backwards", name=name, line=line)
-    if unit is None:
+    if frame_rate is not None:
+        unit = "s"
+        stamps = stamps / positive("frame_rate", frame_rate)
+    elif unit is None and name == find_frames(table):
+        raise InputError(
+            f"column {name} counts frames: give frame_rate=, in frames a second", code="time_frames", name=name
+        )
+    elif unit is None:
         if (unit := guess_time_unit(table, column)) is None:
             step = float(np.median(steps[steps > 0]))
             message = f"column {name} advances by {step:g} a row, in no clear unit: give the unit of time"
@@ -117,6 +136,9 @@ def timeline(
     if len(repeats):
         t = _spread(t)
         notes.append("spread")
+    elif (steadier := _without_bursts(t, table.values[rows[:_JUDGED]])) is not None:
+        t = steadier
+        notes.append("bursts")
     filled = np.ones(len(rows), bool)
     for other in needed:
         filled &= ~np.isnan(table.column(other)[rows])
@@ -147,3 +169,23 @@ def _spread(t: Array) -> Array:
             if np.ptp(steady - t[rows]) < 1.4 * tick:
                 spread[rows] = steady
     return spread
+
+
+def _without_bursts(t: Array, values: Array) -> Array | None:
+    """Stamps may say when samples arrived, not when they were taken. The motion is smooth only in the true time."""
+    steps = np.diff(t)
+    if len(t) < 50 or np.percentile(steps, 10) > 0.8 * np.median(steps):
+        return None
+    line = np.linspace(0, t[-1], len(t))
+    steady = line + uniform_filter1d(t - line, 101)
+
+    def roughness(times: Array) -> Array:
+        slopes = np.diff(np.nan_to_num(values), axis=0) / np.diff(times[: len(values)])[:, None]
+        return np.abs(np.diff(slopes, axis=0)).sum(axis=0)
+
+    if not (np.diff(steady) > 0).all():
+        return None
+    stamped, even = roughness(t), roughness(steady)
+    clocks = (np.diff(values, axis=0) > 0).all(axis=0)  # and counters, which favour one or the other anyway
+    votes = np.count_nonzero((even < 0.6 * stamped) & ~clocks) - np.count_nonzero((stamped < 0.9 * even) & ~clocks)
+    return steady if votes > 0 else None

@@ -6,8 +6,10 @@ docs/urdf.md lists what is read and what is refused.
 
 import warnings
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
+from itertools import islice
 from math import inf
 from os import PathLike, fspath
 
@@ -29,6 +31,15 @@ MAX_FREEDOMS = 120  # a floating joint has six, and a mimic joint counts as one
 MAX_LINKS = 1000
 JOINT_TYPES = ("revolute", "continuous", "prismatic", "fixed", "floating")
 _ZERO = (0.0, 0.0, 0.0)
+_ATTRIBUTES = {
+    "inertial": "",
+    "origin": "xyz rpy quat_xyzw",
+    "mass": "value",
+    "inertia": "ixx iyy izz ixy ixz iyz iyx izx izy",
+    "axis": "xyz rpy",
+    "mimic": "joint multiplier offset",
+    "dynamics": "damping friction D K mu_viscous mu_coulomb",  # the last four are in Franka's files
+}
 
 
 def load_urdf(path: str | PathLike[str] | bytes, gravity: ArrayLike = (0.0, 0.0, -9.81)) -> Model:
@@ -67,7 +78,24 @@ def read_urdf(data: bytes) -> Robot:
     model = Model(tuple(bodies), elements=_losses(moving), coupling=_mimics(bodies, joints), frames=tuple(frames))
     limits = {name: _limits(joints[name]) for name in model.joint_names}
     doubts = [doubt for link in parts if (doubt := _impossible(link.name, inertias[link.name]))]
+    doubts += islice((doubt for node in (*links.values(), *joints.values()) for doubt in _unread(node)), 5)
     return Robot(root.attributes.get("name", "")[:80], model, tuple(parts), limits, tuple(doubts))
+
+
+def _unread(node: Node) -> Iterator[InputError]:
+    """What the file says about the dynamics in words that are not read, such as a misspelt attribute."""
+    for child in node.children:
+        known = _ATTRIBUTES.get(child.tag)
+        unread = [name for name in child.attributes if known is not None and name not in known.split()]
+        if known is None and (node.tag == "inertial" or child.tag.lower().startswith("iner")):
+            unread.append(f"<{child.tag}>")
+        if node.tag != "inertial" and child.tag in ("inertia", "mass"):  # outside <inertial>, it is not read
+            unread = [f"<{child.tag}>"]
+        for name in unread:
+            message = f"line {child.line}: {name[:40]} is not read, and may bear on the dynamics"
+            yield InputError(message, code="urdf_unread", line=child.line, name=name[:40])
+        if child.tag == "inertial":
+            yield from _unread(child)
 
 
 def _by_name(root: Node, tag: str) -> dict[str, Node]:
@@ -151,6 +179,12 @@ def _origin(node: Node) -> tuple[Array, Array]:
     """Roll, pitch and yaw turn about the fixed x, y and z. Right angles leave exact zeros, which cost nothing."""
     origin = node.one("origin")
     R = Rotation.from_euler("xyz", origin.numbers("rpy", 3, _ZERO)).as_matrix()
+    if "quat_xyzw" in origin.attributes:
+        quaternion = origin.numbers("quat_xyzw", 4)
+        if np.linalg.norm(quaternion) < 1e-9 or not np.allclose(R, np.eye(3)):
+            message = f"line {origin.line}: quat_xyzw must not be zero, and cannot be given together with rpy"
+            raise InputError(message, code="urdf_quaternion", line=origin.line)
+        R = Rotation.from_quat(quaternion).as_matrix()
     return np.where(np.abs(R - R.round()) < 1e-15, R.round(), R), np.array(origin.numbers("xyz", 3, _ZERO))
 
 

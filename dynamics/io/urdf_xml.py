@@ -1,13 +1,14 @@
 """From the bytes of a URDF file to elements that know their line. Nothing is evaluated, fetched or expanded."""
 
-import codecs
 import math
 import re
 from dataclasses import dataclass, field
-from typing import NoReturn
-from xml.parsers import expat
+from typing import Any, NoReturn
+
+from lxml import etree
 
 from dynamics.errors import InputError
+from dynamics.io.sources import ENCODINGS, codec_of
 
 MAX_BYTES = 5_000_000
 MAX_ELEMENTS = 50_000
@@ -16,9 +17,14 @@ MAX_NUMBER = 1e12
 MAX_NAME = 200
 
 _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]{0,200}>")
-_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+_DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]*(\[|SYSTEM|PUBLIC)")
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
-_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+# Only names depend on the encoding. Among so much English markup, a few Chinese ones would be taken for Western.
+_CODECS = (*ENCODINGS["utf-8"], *ENCODINGS["utf-16"], *ENCODINGS["gbk"], "utf-32")
+# What ROS's parser lets pass, and what changes no element
+_HARMLESS = ("ERR_HYPHEN_IN_COMMENT", "NS_ERR_UNDEFINED_NAMESPACE", "WAR_NS_URI", "ERR_RESERVED_XML_NAME")
+_DEFINITIONS = ("xacro:property", "xacro:arg", "xacro:macro")  # which do nothing until something uses them
+_NO_DYNAMICS = ("visual", "collision", "material", "gazebo", "transmission", "ros2_control", *_DEFINITIONS)
 
 
 @dataclass
@@ -79,52 +85,46 @@ def _refuse_xacro(line: int, found: str) -> NoReturn:
     raise InputError(message, code="urdf_xacro", line=line, found=found[:60])
 
 
-def _decode(data: bytes) -> str:
-    """By the byte-order mark; else UTF-8; else as declared; else as Windows saves Chinese, then Western, text."""
-    marked = [encoding for mark, encoding in _MARKS.items() if data.startswith(mark)]
-    declared = [match[1].decode()] if (match := _ENCODING.match(data[:300])) else []
-    known = [name for name in declared if re.match(r"(?i)iso|latin|windows|cp\d|gb|big5|shift|euc|koi", name)]
-    for encoding in [*marked, "utf-8-sig", *known, "gb18030"]:
-        try:
-            return data.decode(encoding)
-        except (UnicodeError, LookupError):
-            continue
-    return data.decode("cp1252", "replace")
+def _node(element: Any, depth: int, matters: bool) -> Node:
+    name = element.tag.rpartition("}")[2]
+    tag = f"{element.prefix}:{name}" if element.prefix else name
+    line = element.sourceline or 1
+    if depth > MAX_DEPTH:
+        raise _too_many(line)
+    matters = matters and tag not in _NO_DYNAMICS
+    if matters and tag.startswith("xacro:"):
+        _refuse_xacro(line, f"<{tag}>")
+    children = [_node(child, depth + 1, matters) for child in element.iterchildren(etree.Element)]
+    return Node(tag, dict(element.attrib), line, children)
+
+
+def _too_many(line: int) -> InputError:
+    message = f"line {line}: more than {MAX_ELEMENTS} elements, or nested more than {MAX_DEPTH} deep"
+    return InputError(message, code="urdf_elements", line=line, limit=MAX_ELEMENTS, depth=MAX_DEPTH)
 
 
 def parse(data: bytes) -> Node:
     """The document's root."""
     if len(data) > MAX_BYTES:
         raise InputError(f"a URDF may be {MAX_BYTES // 10**6} MB at most", code="urdf_size", limit=MAX_BYTES // 10**6)
-    parser, open_nodes, count = expat.ParserCreate(), [Node("", {}, 0)], 0
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal count
-        node, count = Node(tag, attributes, parser.CurrentLineNumber), count + 1
-        if tag.startswith("xacro:"):
-            _refuse_xacro(node.line, f"<{tag}>")
-        if count > MAX_ELEMENTS or len(open_nodes) > MAX_DEPTH:
-            message = f"line {node.line}: more than {MAX_ELEMENTS} elements, or nested more than {MAX_DEPTH} deep"
-            raise InputError(message, code="urdf_elements", line=node.line, limit=MAX_ELEMENTS, depth=MAX_DEPTH)
-        open_nodes[-1].children.append(node)
-        open_nodes.append(node)
-
-    def doctype(name: str, system: str | None, public: str | None, has_definitions: bool) -> None:
-        if system is not None or has_definitions:  # refused before any entity is even declared
-            line = parser.CurrentLineNumber
-            message = f"line {line}: a DOCTYPE with entities or an outside definition is not read. Remove it"
-            raise InputError(message, code="urdf_doctype", line=line)
-
-    parser.StartElementHandler, parser.StartDoctypeDeclHandler = start, doctype
-    parser.EndElementHandler = lambda tag: open_nodes.pop()
-    # The declaration has done its job. Without it, blank lines above it do no harm.
-    text = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), _decode(data))
+    # The declaration has done its job once the text is decoded. Without it, blank lines above it do no harm.
+    text = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), data.decode(codec_of(data, *_CODECS), "replace"))
     if text.strip() and not text.lstrip().startswith("<") and "<robot" not in text:
         raise InputError("this is not a URDF, which is XML text with a <robot> element", code="urdf_other_type")
-    try:
-        parser.Parse(text, True)
-    except expat.ExpatError as error:
-        line, column, reason = error.lineno, error.offset + 1, expat.ErrorString(error.code)
-        message = f"line {line}, column {column}: this is not valid XML ({reason})"
-        raise InputError(message, code="urdf_xml", line=line, column=column, reason=reason) from None
-    return open_nodes[0].children[0]
+    if doctype := _DOCTYPE.search(text):  # refused before any entity is even declared
+        line = text.count("\n", 0, doctype.start()) + 1
+        message = f"line {line}: a DOCTYPE with entities or an outside definition is not read. Remove it"
+        raise InputError(message, code="urdf_doctype", line=line)
+    if len(starts := [found.start() for found in re.finditer(r"<[^/!?]", text)]) > MAX_ELEMENTS:
+        raise _too_many(text.count("\n", 0, starts[MAX_ELEMENTS]) + 1)
+
+    parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, encoding="utf-8")
+    root = etree.fromstring(text.encode() or b" ", parser)
+    tree = None if root is None else _node(root, 1, True)
+    for fault in parser.error_log:
+        if fault.level_name != "WARNING" and fault.type_name not in _HARMLESS:
+            line, column, reason = fault.line, fault.column, fault.message.strip()[:120]
+            message = f"line {line}, column {column}: this is not valid XML ({reason})"
+            raise InputError(message, code="urdf_xml", line=line, column=column, reason=reason)
+    assert tree
+    return tree

@@ -7,7 +7,7 @@ import numpy as np
 
 from dynamics.errors import InputError
 from dynamics.io.tables import Column, Table, check_option, listed
-from dynamics.io.timeline import Timeline, besides_time, timeline
+from dynamics.io.timeline import Timeline, besides_time, find_time, timeline
 from dynamics.io.units import known_unit, quantity_of
 from dynamics.tracing import Array
 
@@ -28,6 +28,8 @@ _NAMES = {  # the first that a file has is used: a tracker's own angle may be ab
     "acceleration": r"(a|acc|accel|(linear)?accelerat(ion|or)|accelerometer|(线性?)?加速度计?)[xyz]?",
 }
 _DERIVED = r"d+(theta|θ|angle).*|.*(theta|θ|angle)(d+|d*dot|rate|vel.*|speed|acc.*|err.*|std)\d?"
+_UNCERTAINTIES = r".*(err|uncert|unc|sigma|std|incert|fehler|误差|不确定).*"
+_HEIGHTS = r"(pos(ition)?)?[yzh](pos(ition)?|px|坐标)?|.*(height|vertical|高度|纵坐标).*"
 _TOTALS = r"(absolute|abs|total|magnitude|norm).*|.*(绝对|合加速度|合角速度|total|magnitude|norm).*"
 
 
@@ -38,6 +40,15 @@ class Swing:
     signal: str
     columns: tuple[str, ...]
     unit: str
+    unnamed: bool = False  # nothing says that it is an angle, so the fit may find it to be a position
+
+
+def _may_swing(table: Table, name: str) -> bool:
+    """Not if it never falls, as constants and clocks do; nor if it is named as an uncertainty and is never negative."""
+    values = _filled(table, [name])[:, 0]
+    differential = name[0] in "dDΔδσu" and name[1:].lstrip("_") in table.names
+    uncertainty = (differential or "±" in name or name in table.find(_UNCERTAINTIES)) and (values >= 0).all()
+    return not (uncertainty or (np.diff(values) >= 0).all())
 
 
 def _filled(table: Table, names: Sequence[str]) -> Array:
@@ -75,16 +86,31 @@ def _named(table: Table, signal: str, names: Sequence[str]) -> list[str]:
 
 def guess_swing(table: Table, names: Sequence[str], signal: str | None = None) -> tuple[str | None, list[str]]:
     """The signal and its columns among `names`, as far as the file settles them."""
+    clock = find_time(table)
+    names = [
+        name for name in names if _may_swing(table, name) or name in table.find("(acc.*|gyr.*|a|linear.*)?[xyz]")
+    ] or list(names)
     if signal:
         return signal, _named(table, signal, names) or list(names[: SIGNALS[signal][1]])
     found = {signal: _named(table, signal, names) for signal in _NAMES}
     if len(axes := [name for name in table.find("[xyz]") if name in names and not table.unit(name)]) == 3:
         return "acceleration" if _feels_gravity(_filled(table, axes)) else None, axes
-    if len(found["position"]) == 1 and (found["angle"] or found["rate"] or not table.find("(pos.*)?x.*|.*x|横坐标")):
+    if names == [name for name in table.names if name.lower() == "y"] and str(clock).lower() == "x":
+        return "angle", names  # these name a graph's axes, and not coordinates
+    if len(found["position"]) == 1 and (
+        found["angle"] or found["rate"] or found["position"][0] in table.find(_HEIGHTS)
+    ):
         found["position"] = []  # a height alone peaks twice a swing
     for kind, columns in found.items():
         if columns:
             return kind, columns
+    if (
+        len(names) == 1
+        and names[0] not in table.find(_HEIGHTS) + table.find(_TOTALS)
+        and not _feels_gravity(_filled(table, names))
+    ):
+        kinds = {"": "angle", "length": "position"}
+        return kinds.get(quantity_of(table.unit(names[0]))), names
     if not all(name.startswith("#") for name in names):
         return None, list(names[:1])
     if len(names) >= 3 and _feels_gravity(_filled(table, names[:3])):
@@ -101,8 +127,10 @@ def read_swing(
     unit: str | None = None,
     time: Column | None = None,
     time_unit: str | None = None,
+    frame_rate: float | None = None,
 ) -> Swing:
     check_option("signal", signal, tuple(SIGNALS))
+    told = signal or unit
     if columns is None:
         signal, names = guess_swing(table, besides_time(table, time), signal)
     else:
@@ -116,8 +144,9 @@ def read_swing(
         message = f"{', '.join(names)} could each be the swing: choose at most {most} with columns="
         raise InputError(message, code="swing_columns", names=", ".join(names), most=most)
 
-    clock = timeline(table, time, time_unit, needed=names)
+    clock = timeline(table, time, time_unit, names, frame_rate)
     if signal == "position" and not unit and not all(known_unit(table.unit(name)) for name in names):
         quantity = ""  # pixels will do: only the shape of the path matters
     values = np.column_stack([table.column(name, quantity, unit)[clock.rows] for name in names])
-    return Swing(clock, values, signal, tuple(names), known_unit(str(unit or table.unit(names[0]))))
+    unnamed = signal == "angle" and not told and not _named(table, "angle", names)
+    return Swing(clock, values, signal, tuple(names), known_unit(str(unit or table.unit(names[0]))), unnamed)

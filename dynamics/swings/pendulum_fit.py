@@ -23,7 +23,7 @@ from dynamics.io.tables import Column, read_table
 from dynamics.swings.columns import Swing, read_swing
 from dynamics.swings.free_swing import free_stretch
 from dynamics.swings.sensor_choice import candidates, too_short
-from dynamics.swings.sensors import Angle, Sensor
+from dynamics.swings.sensors import Angle, Sensor, Sideways
 from dynamics.swings.swing import Release
 from dynamics.swings.swing_fit import Fit, first_guess, improved, standard_errors
 from dynamics.tracing import Array
@@ -102,6 +102,8 @@ def _best(attempts: list[_Attempt]) -> _Attempt:
         other_unit = other.fit.sensor.unit != best.fit.sensor.unit
         tiny_swing = other.fit.release.amplitude < np.radians(1.7)
         handicap = 0.3 if other_unit and tiny_swing else 1.0
+        if other_unit and isinstance(other.fit.sensor, Sideways):  # a position in place of an angle
+            handicap = 0.8
         if other.misfit < handicap * best.misfit:
             best = other
     return best
@@ -206,7 +208,7 @@ def fit_swing(
         rest_angle=rest_angle,
         uncertainties=uncertainties,
         amplitude=fit.release.amplitude,
-        signal=swing.signal,
+        signal="position" if swing.unnamed and isinstance(fit.sensor, Sideways) else swing.signal,
         columns=swing.columns,
         unit=fit.sensor.unit,
         t=t,
@@ -231,12 +233,15 @@ def fit_pendulum(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    instance: int | None = None,
+    frame_rate: float | None = None,
 ) -> PendulumFit:
     """Fit a recorded swing for its small-swing `period`, effective `length` (or `g`, given the length) and `damping`.
 
     Where the file does not say, `columns` names what to use, `signal` what it measures ("angle", "position", "rate",
     "acceleration", or one accelerometer axis, "radial" or "tangential") and `unit` its unit. `start` and `end`, in
     seconds from the first row, choose the stretch. `separator`, `decimal`, `encoding` and `sheet` describe the file.
+    `frame_rate` turns frame numbers into time, and `instance` chooses among interleaved sources.
     """
-    table = read_table(path, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet)
-    return fit_swing(read_swing(table, signal, columns, unit, time, time_unit), g, length, start, end)
+    table = read_table(path, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet, instance=instance)
+    return fit_swing(read_swing(table, signal, columns, unit, time, time_unit, frame_rate), g, length, start, end)

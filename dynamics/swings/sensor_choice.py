@@ -22,7 +22,7 @@ def candidates(swing: Swing) -> list[Sensor]:
     if swing.signal == "position":
         return [_tracker(swing)]
     if swing.signal == "angle":
-        return _angles(swing)
+        return [*_angles(swing), *([_tracker(swing)] if swing.unnamed else [])]
     if swing.signal == "rate":
         return _gyroscopes(swing)
     return _accelerometers(swing)

@@ -94,7 +94,7 @@ def _commanded(vehicle: Quadrotor, speeds: Expr) -> Flight:
     return Flight(vehicle, OpenLoop(fixed, fixed, vehicle.kT))  # type: ignore[arg-type]
 
 
-def _rate(vehicle: Quadrotor, x: Expr, speeds: Expr) -> Expr:
+def commanded_rate(vehicle: Quadrotor, x: Expr, speeds: Expr) -> Expr:
     return _commanded(vehicle, speeds).rate(ca.SX(0), x)
 
 
@@ -117,7 +117,7 @@ def fly(vehicle: Vehicle, q0: ArrayLike, qd0: ArrayLike, t: Array, controller: C
     v = numeric(from_euler)(angles).T @ velocity
     x0 = LAYOUT.start(position=position, quaternion=numeric(quaternion_of)(angles), w=w, v=v, rotors=vehicle.hover)
     command = checked_controller(vehicle.hover if controller is None else controller, 4)
-    seen, rate = numeric(_seen), numeric(_rate, vehicle)
+    seen, rate = numeric(_seen), numeric(commanded_rate, vehicle)
 
     def speeds(now: float, x: Array) -> Array:
         return command(now, *seen(x).values())

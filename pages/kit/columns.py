@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import streamlit as st
 
-from dynamics.io.layout import ENCODINGS, SEPARATORS
-from dynamics.io.sources import Progress
+from dynamics.io.layout import SEPARATORS
+from dynamics.io.sources import ENCODINGS, Progress
 from dynamics.io.tables import Table, read_table
 from dynamics.io.timeline import Timeline
 from dynamics.tracing import Array
@@ -38,6 +38,8 @@ def load(text: Text, file: File) -> Table | None:
     """The file's table, with a line on how it was read and a way to change that. None if it cannot be read."""
     words = Text("tables", text.lang)
     form = {name: desk.chosen(f"{file.id}-{name}") for name in ("separator", "decimal", "encoding", "sheet")}
+    source = desk.chosen(f"{file.id}-instance")
+    form["instance"] = int(source) if source else None
 
     def read() -> tuple[Table, int]:
         with progress_bar(text) as progress:
@@ -51,9 +53,15 @@ def load(text: Text, file: File) -> Table | None:
     if table:
         left.caption(literal(summary(words, table)))
     with right.popover(words("format"), width="stretch"):
-        options: dict[str, Sequence[str]] = {"separator": list(SEPARATORS), "decimal": ".,", "encoding": ENCODINGS}
+        options: dict[str, Sequence[str]] = {
+            "separator": list(SEPARATORS),
+            "decimal": ".,",
+            "encoding": list(ENCODINGS),
+        }
         if table and table.layout.sheets:
             options = {"sheet": table.layout.sheets, "decimal": ".,"}
+        if source or (table and table.layout.instances):
+            options["instance"] = [str(instance) for instance in table.layout.instances] if table else [source]
         labels = {**words.get("separators"), ".": "1.5", ",": "1,5"}
         for name, offered in options.items():
             show = str if name == "sheet" else lambda option: labels.get(option, option.upper())
@@ -78,6 +86,7 @@ def summary(words: Text, table: Table) -> str:
         parts += [layout.encoding.upper(), words("split_by", separator=words(f"separators.{layout.separator}"))]
     parts += [words("decimal_comma")] if layout.decimal == "," else []
     parts.append(words("header_line", line=layout.header_line) if layout.header_line else words("no_header"))
+    parts += [words("one_source", name=layout.source_column, instance=layout.instance)] if layout.instances else []
     parts += [words("skipped", count=table.skipped)] if table.skipped else []
     parts += [words("ignored", names=", ".join(table.ignored))] if table.ignored else []
     return " · ".join(parts)

@@ -28,7 +28,7 @@ def header(**request):
 @pytest.mark.parametrize("bad", [0, "abc", "nan", float("inf"), 1e99, 10**400, None, True, [1], {}])
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_the_server_refuses_a_bad_value_by_name_and_keeps_the_rest(bad, lang):
-    answer = header(values={"L": bad, "m": "2"}, lang=lang)
+    answer = header(values={"L": bad, "m": "2"}, lang=lang, from_link=True)
     assert answer["values"] == {"m": 2}
     assert len(answer["notices"]) == 1 and Text("pendulum", lang)("controls.L") in answer["notices"][0]
     assert ("未采用" in answer["notices"][0]) == (lang == "zh")

@@ -57,7 +57,7 @@ def _drill(text: Text, round_: Round, item: str, problem: Problem) -> None:
         st.caption(f"{text('mock.yours')} {literal(typed)}")
         common.verdict(text, code)
     else:
-        st.warning(text("errors.formula_empty"))
+        st.warning(Text("formulas", text.lang)("errors.formula_empty"))
     common.solution(text, problem)
 
 

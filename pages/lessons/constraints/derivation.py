@@ -94,10 +94,6 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         return [formula(name, _entry(found[key]), now) for key, name in names.items()]
 
     return {
-        "foot": [
-            Formula(r"M \ddot q + G = J_c^T F, \qquad J_c^T = \begin{bmatrix} 1 & 0 \\ 0 & 1 \\ y & -x \end{bmatrix}"),
-            Formula(r"|F_x| \le \mu F_y \quad\Rightarrow\quad |\ddot x| \le \mu (g + \ddot y)"),
-        ],
         "count": [
             Formula(
                 r"f_\text{count} = n - n_\Phi",
@@ -122,6 +118,10 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         "drift": [formula(r"\Phi(t)", loose), Formula(_decaying(held, {}), _decaying(held, now))],
         "skate": shown(skate(), A="A", twist=r"A \cdot (\nabla \times A)"),
         "contact": shown(contact(), V="V_c", F="F_c"),
+        "foot": [
+            Formula(r"M \ddot q + G = J_c^T F, \qquad J_c^T = \begin{bmatrix} 1 & 0 \\ 0 & 1 \\ y & -x \end{bmatrix}"),
+            Formula(r"|F_x| \le \mu F_y \quad\Rightarrow\quad |\ddot x| \le \mu (g + \ddot y)"),
+        ],
     }
 
 

@@ -12,6 +12,7 @@ from pages.kit.drawing import Curve, Equation, Plot, Readout, Run, Table, Term
 from pages.kit.for_scenes.aircraft import AXIS_COLOURS
 from pages.kit.scene import Scene
 from pages.kit.text import Text
+from pages.lessons.flight_log import full
 from pages.lessons.flight_log.controls import CONTROLS
 from pages.lessons.flight_log.model import is_own, model_of, study_of
 from pages.lessons.flight_log.view import view
@@ -28,6 +29,7 @@ def more_controls(v: Values) -> list[Control]:
         Slider("wind", 0, 5, 0, 0.1, "m/s", main=True, when=simulated, limits=(-10, 10)),
         Choice("mistake", ("none", "frame", "order"), when=simulated),
     ]
+    controls += full.vehicle_controls(v)
     if not v.upload:
         return controls
     flight, own = v.upload.flight, {"source": ("log",)}
@@ -52,6 +54,8 @@ def run(v: Values, text: Text) -> Run:
     if is_own(v):
         first = max(min(round(v.start / STEP), len(track.t) - 2), 0)
         track = track.part(slice(first, first + round(v.span / STEP) + 1))
+    if v.given == "motors":
+        return full.run(v, text, study, track, SAMPLES)
     drag, push = model_of(v)
     if v.given == "path":
         model = comparison.follow_path(track, drag, push)

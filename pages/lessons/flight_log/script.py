@@ -41,14 +41,24 @@ print(f"position error: {100 * position:.2g} cm RMS")
 print(f"tilt error: {np.degrees(tilt):.2g} deg RMS")
 print(f"rate error: {np.degrees(rates):.2g} deg/s RMS")
 """
+_FULL = """
+fitted = full_model.fit_full_model(flight, track, mass={mass!r}, arm={arm!r}, moments=({Ixx!r}, {Iyy!r}, {Izz!r}))
+model = full_model.follow_motors(track, fitted, window={window!r})
+missed = np.degrees(np.sqrt(np.mean((model.rates - track.rates)[fitted.unseen] ** 2, axis=0)))
+print("RMS errors of p, q and r on the half that was not fitted (deg/s):", missed)
+"""
 
 
 def script(v: Values) -> str:
-    lines = [_OPENING]
+    lines = [
+        _OPENING.replace("import comparison", "import comparison, full_model") if v.given == "motors" else _OPENING
+    ]
     if is_own(v):
         lines += ["\nflight = dyn.read_flight_log(sys.argv[1])\n", _STUDY, _WINDOW.format_map(v)]
     else:
         lines += [_EXAMPLE.format_map(v), _MISTAKES[v.mistake], _STUDY]
+    if v.given == "motors":
+        return "".join([*lines, _FULL.format_map(v)])
     lines.append(_FITTED if v.model == "fitted" else f"drag, push = {v.drag}, comparison.NO_PUSH  # 1/s, m/s^2\n")
     if v.given == "path":
         lines.append("model = comparison.follow_path(track, drag, push)\n")

@@ -2,18 +2,24 @@
 
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from dynamics import InputError
 from dynamics.flight_logs.comparison import Study, fit_drag
+from dynamics.flight_logs.corrections import ANGLES, AXES
 from dynamics.flight_logs.example import as_csv, example_flight
 from dynamics.flight_logs.reader import checked
+from dynamics.flight_logs.record import to_angles
 from dynamics.flight_logs.table import FRAMES, ORDERS, SIZES, Choices, flight_from_table
 from dynamics.flight_logs.ulog import MAGIC, read_ulog
 from dynamics.io.tables import Table
 from dynamics.io.timeline import timeline
 from dynamics.io.units import UNITS
 from pages.kit import columns, desk, intake
+from pages.kit.context import Context
+from pages.kit.controls import Values
+from pages.kit.drawing import Curve, Plot
 from pages.kit.files import File, Slot
 from pages.kit.text import Text, literal
 
@@ -71,7 +77,13 @@ def example_button(text: Text) -> None:
 def _status(text: Text, name: str, study: Study) -> str:
     flight = study.flight
     frame = text(f"upload.options.{flight.assumed['frame']}")
-    return text("upload.status", name=name, duration=flight.t[-1], frame=frame)
+    assumed = flight.assumed
+    taken = [
+        (assumed[signal], assumed.get(unit))
+        for signal, unit in (("position", "length_unit"), ("attitude", "angle_unit"))
+    ]
+    named = [", ".join(names) + (f" ({unit})" if unit else "") for names, unit in taken if isinstance(names, tuple)]
+    return " · ".join([text("upload.status", name=name, duration=flight.t[-1], frame=frame), *named])
 
 
 def _is_ulog(file: File) -> bool:
@@ -86,7 +98,7 @@ def _study(text: Text, file: File, table: Table | None) -> tuple[Study, int]:
         flight = flight_from_table(table, _chosen(table, file.id))
     else:
         with columns.progress_bar(text) as progress:
-            flight = read_ulog(file.read(), progress)
+            flight = read_ulog(file.read(), progress, _outputs(file))
     study = Study.of(checked(flight))
     arrays = [*vars(study.flight).values(), *vars(study.track).values()]
     return study, sum(getattr(array, "nbytes", 0) for array in arrays)
@@ -97,18 +109,39 @@ def _receive(text: Text, slot: Slot, file: File) -> None:
     if not _is_ulog(file) and (table := columns.load(text, file)) is None:
         intake.complain(text, slot)
         return
-    choices = (table.layout, _chosen(table, file.id)) if table else ()
+    choices = (table.layout, _chosen(table, file.id)) if table else (_outputs(file),)
     study = intake.work(text, file, intake.RESULT, choices, lambda: _study(text, file, table)).value
     with st.container():
         intake.complain(text, slot)
     if study:
         intake.put_on_stage(text, slot, {"model": "fitted"})
     assumed = study.flight.assumed if study else {}
+    if study:
+        _preview(text, study)
     if table:
         _corrections(text, table, file.id, assumed)
     elif study:
         topics = [f"{text(f'upload.fields.{signal}')}: {assumed[signal]}" for signal in SIZES if signal in assumed]
         st.caption(literal(" · ".join(topics)))
+        if len(sets := assumed["instances"]) > 1:
+            label, shown = text("upload.fields.outputs"), str(assumed["instance"])
+            columns.select(st, label, list(map(str, sets)), None, shown, f"{file.id}-outputs")
+
+
+def _outputs(file: File) -> int | None:
+    chosen = desk.chosen(f"{file.id}-outputs")
+    return int(chosen) if chosen else None
+
+
+def _preview(text: Text, study: Study) -> None:
+    """A wrong sign or unit shows at a glance."""
+    track = study.track.part(slice(None, None, len(study.track.t) // 600 + 1))
+    roll, pitch, _ = np.degrees(to_angles(track.R)).T
+    height = Plot("position", "m", [Curve("height", track.position[0, 2] - track.position[:, 2], "blue", x=track.t)])
+    tilt = Plot("attitude", "°", [Curve("roll", roll, "red", x=track.t), Curve("pitch", pitch, "green", x=track.t)])
+    for plot, place in zip((height, tilt), st.columns(2), strict=True):
+        with place:
+            Context(text, Values(), 0.0).chart(plot, 170)
 
 
 def _chosen(table: Table, prefix: str) -> Choices:
@@ -117,6 +150,10 @@ def _chosen(table: Table, prefix: str) -> Choices:
     for signal in SIZES:
         picked = [name for name in held[signal] or () if name in (*table.names, _LEFT_OUT)]
         held[signal] = () if _LEFT_OUT in picked else tuple(picked) or None
+    held["reverse"] = None if not held["reverse"] else tuple(name for name in held["reverse"] if name != _LEFT_OUT)
+    angles = [desk.chosen(f"{prefix}-mounting-{angle}") for angle in ANGLES]
+    if any(angle is not None for angle in angles):
+        held["mounting"] = tuple(np.radians([angle or 0.0 for angle in angles]).tolist())
     return Choices(**held | {"time": held["time"] if held["time"] in table.names else None})
 
 
@@ -140,6 +177,18 @@ def _corrections(text: Text, table: Table, prefix: str, assumed: dict[str, Any])
             columns.select(place, label, table.names, None, placeholder, key)
         else:
             columns.select(place, label, _OPTIONS[name], None, placeholder, key, lambda o: wording.get(o, o))
+    first, *places = st.columns([3, 2, 2, 2], gap="xsmall")
+    reversed_now = ", ".join(assumed.get("reverse", ())) or "—"
+    label, none = text("upload.fields.reverse"), text("upload.nothing")
+    columns.select_several(
+        first, label, [*AXES, *ANGLES, _LEFT_OUT], [], reversed_now, f"{prefix}-reverse", lambda c: c or none
+    )
+    for angle, now, place in zip(ANGLES, np.degrees(assumed.get("mounting") or (0, 0, 0)), places, strict=True):
+        key = f"{prefix}-mounting-{angle}"
+        st.session_state.setdefault(key, desk.chosen(key))
+        place.number_input(
+            text(f"upload.fields.sensor_{angle}"), -360.0, 360.0, None, 90.0, "%g", key, placeholder=f"{now + 0:.0f}"
+        )
     if assumed:
         told = _chosen(table, prefix)
         st.caption(literal(columns.time_notes(text, timeline(table, told.time, told.time_unit))))

@@ -1,14 +1,17 @@
 """A visitor's log of an arm's angles and torques, and the base parameters that fit it."""
 
 from collections.abc import Hashable
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from dynamics import InputError
 from dynamics.identification.arm_fit import CUTOFF, DOUBTFUL, Identification, identify_log
-from dynamics.identification.arm_logs import QUANTITIES, ROLES, guess_arm, read_arm_log
+from dynamics.identification.arm_logs import QUANTITIES, ROLES, check_joints, read_arm_log, without_locked
 from dynamics.identification.identifiability import sliding
+from dynamics.identification.locking import with_locked
 from dynamics.io.tables import Table
 from dynamics.io.timeline import Timeline
 from dynamics.io.units import UNITS
@@ -52,9 +55,23 @@ def _check(place: Any, label: str, key: str, default: bool = False) -> bool:
     return place.checkbox(label, desk.chosen(key, default), key=key)
 
 
-def _joint_rows(text: Text, table: Table, model: Model, key: str, time: str | None) -> list[tuple[Any, ...]]:
+def _locks(text: Text, model: Model, key: str) -> dict[str, float]:
+    """The joints to hold still, each with its position in SI."""
+    first, *places = st.columns(4, vertical_alignment="bottom")
+    names = columns.select_several(first, text("own.locked"), model.joint_names, [], text("own.none"), f"{key}-locked")
+    slides = dict(zip(model.joint_names, sliding(model), strict=True))
+    locked = {}
+    for name, place in zip(names, cycle(places)):
+        label = f"{literal(name[:30])} ({'m' if slides[name] else '°'})"
+        at = place.number_input(label, -360.0, 360.0, desk.chosen(f"{key}-at-{name}", 0.0), key=f"{key}-at-{name}")
+        locked[name] = at if slides[name] else np.radians(at)
+    return locked
+
+
+def _joint_rows(
+    text: Text, table: Table, model: Model, key: str, guesses: dict[str, list[str]]
+) -> list[tuple[Any, ...]]:
     """For each joint: its three columns, its offset in SI, and its direction."""
-    guesses = guess_arm(table, model, time)
     rows = []
     for j, (name, slides) in enumerate(zip(model.joint_names, sliding(model), strict=True)):
         *places, zero, turn = st.columns([3, 3, 3, 2, 2], vertical_alignment="bottom")
@@ -98,7 +115,13 @@ def _show(text: Text, found: Identification, timeline: Timeline, model: Model) -
             st.warning(text("errors.log_poor", share=found.unexplained))
         elif not found.possible:
             st.warning(text("own.impossible"))
+        if found.distrusted:
+            st.info(literal(text("own.distrusted", names=", ".join(found.distrusted))))
         recordings.chart(text, _torque_plot(found, joint, units[joint]), 300)
+        taken = [
+            (text(f"own.quantities.{QUANTITIES[role][0]}"), ", ".join(names)) for role, names in found.columns.items()
+        ]
+        st.caption(literal(" · ".join(f"{role}: {names}" for role, names in taken if names)))
         recordings.timeline_caption(text, timeline)
     with right:
         parameter_table(text, parameter=found.names, estimate=found.estimates, margin=found.margins, unit=found.units)
@@ -113,7 +136,13 @@ def _fit(text: Text, slot: Slot, file: File, table: Table, model: Model, which: 
     *times, first, second, third, fourth = st.columns(6, vertical_alignment="bottom")
     clock = recordings.clock(text, table, key, times)
     with joints:
-        rows = _joint_rows(text, table, model, f"{key}-{hash(tuple(model.joint_names))}", clock.column)
+        locked = _locks(text, model, f"{key}-{hash(tuple(model.joint_names))}")
+        free = with_locked(model, locked)
+        try:
+            guesses = without_locked(table, model, locked, clock.column)
+        except InputError:  # the fit says why
+            guesses = {role: [] for role in ROLES}
+        rows = _joint_rows(text, table, free, f"{key}-{hash(tuple(free.joint_names))}", guesses)
     unit = columns.select(first, text("own.angle_unit"), list(UNITS["angle"]), None, text("own.as_file"), f"{key}-unit")
     cutoff = second.number_input(
         text("own.cutoff"), 0.5, 100.0, desk.chosen("log-cutoff", CUTOFF), 0.5, key="log-cutoff"
@@ -123,13 +152,16 @@ def _fit(text: Text, slot: Slot, file: File, table: Table, model: Model, which: 
     rotor = _check(fourth, text("own.fit_rotor"), f"log-rotor-{geared}", geared)
 
     def compute() -> tuple[Identification, Timeline, Model]:
+        check_joints(free)
         *picks, offsets, directions = zip(*rows, strict=True)
         chosen: Any = {role: [name for name in names if name] for role, names in zip(ROLES, picks, strict=True)}
-        log = read_arm_log(table, model, chosen, unit, offsets, directions, *clock)
+        log = read_arm_log(table, model, chosen, unit, offsets, directions, *clock, locked)
         with columns.progress_bar(text) as progress:
-            return identify_log(model, log, cutoff, friction, rotor, progress), log.clock, model
+            return identify_log(free, log, cutoff, friction, rotor, progress), log.clock, free
 
-    recordings.fit(text, slot, file, (table.layout, which, clock, *rows, unit, cutoff, friction, rotor), compute)
+    recordings.fit(
+        text, slot, file, (table.layout, which, clock, *rows, *locked.items(), unit, cutoff, friction, rotor), compute
+    )
 
 
 def arm_log(text: Text, slot: Slot, opened: bool, robot_slot: Slot) -> None:

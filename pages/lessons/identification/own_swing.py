@@ -14,7 +14,7 @@ from pages.kit.drawing import Curve, Plot
 from pages.kit.files import File, Slot
 from pages.kit.scene import load_scene
 from pages.kit.site import link
-from pages.kit.text import Text
+from pages.kit.text import Text, literal
 from pages.lessons.identification import recordings
 
 _UNITS = {"period": "s", "length": "m", "g": "m/s²", "damping": "1/s", "rest_angle": "°"}
@@ -33,7 +33,7 @@ def parameters(fit: PendulumFit) -> list[tuple[str, float, float, str]]:
 def _pendulum_link(text: Text, fit: PendulumFit) -> None:
     """Released from rest at the fitted amplitude, and as near as that page allows."""
     wanted = {"L": fit.length, "g": fit.g, "c": max(fit.damping, 0), "theta0": np.degrees(fit.amplitude)}
-    sliders = {c.name: c for c in load_scene("pendulum").controls if isinstance(c, Slider)}
+    sliders = {c.name: c for c in load_scene("pendulum").settings({}).controls if isinstance(c, Slider)}
     keys = {name: float(f"{np.clip(x, *sliders[name].allowed):.5g}") for name, x in wanted.items()}
     st.link_button(text("own.open"), link("pendulum", **keys), icon=":material/open_in_new:")
     if not np.allclose(list(keys.values()), list(wanted.values()), rtol=1e-3):
@@ -66,7 +66,8 @@ def _plots(text: Text, fit: PendulumFit) -> None:
     summary = text("own.swing_summary", **facts, rms=scale * np.sqrt(np.mean(fit.residual**2)), unit=unit)
     if fit.unit:
         summary += text("own.read_as", unit=fit.unit)
-    st.caption(summary)
+    taken = text("own.taken", columns=", ".join(fit.columns), signal=text(f"own.signals.{fit.signal}"))
+    st.caption(f"{literal(taken)} {summary}")
 
 
 def _show(text: Text, fit: PendulumFit, timeline: Timeline) -> None:
@@ -103,12 +104,17 @@ def _fit(text: Text, slot: Slot, file: File, table: Table) -> None:
     end = recordings.optional_number(places[1], text("own.end"), f"{key}-end", 0.0, None, placeholder=auto)
     g = places[2].number_input(text("own.known_g"), 0.1, 100.0, desk.chosen(f"{key}-g", 9.81), key=f"{key}-g")
     length = recordings.optional_number(places[3], text("own.known_length"), f"{key}-L", 0.001, 200.0, format="%.4f")
+    label = Text("tables", text.lang)("frame_rate")
+    frame_rate = (
+        recordings.optional_number(places[4], label, f"{key}-fps", 0.1, 100_000.0) if clock.unit is None else None
+    )
 
     def compute() -> tuple[PendulumFit, Timeline]:
-        recording = read_swing(table, signal, names, unit, *clock)
+        told = None if signal == guess_swing(table, names)[0] else signal  # a guess leaves the fit some freedom
+        recording = read_swing(table, told, names, unit, *clock, frame_rate)
         return fit_swing(recording, g, length, start, end), recording.clock
 
-    choices = (table.layout, clock, signal, tuple(names), unit, start, end, g, length)
+    choices = (table.layout, clock, signal, tuple(names), unit, start, end, g, length, frame_rate)
     recordings.fit(text, slot, file, choices, compute)
 
 

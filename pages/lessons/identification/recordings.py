@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from dynamics.identification import examples
 from dynamics.io.tables import Table, read_table
-from dynamics.io.timeline import Timeline, find_time, guess_time_unit
+from dynamics.io.timeline import Timeline, find_frames, find_time, guess_time_unit
 from dynamics.io.units import UNITS
 from dynamics.tracing import Array
 from pages.kit import columns, desk, intake
@@ -53,7 +53,7 @@ def source(text: Text, slot: Slot, kind: str, opened: bool) -> tuple[File, Table
 
 def clock(text: Text, table: Table, key: str, places: Sequence[Any]) -> columns.Pick:
     label = Text("tables", text.lang)("time")
-    column = columns.select(places[0], label, table.names, find_time(table), "?", f"{key}-time")
+    column = columns.select(places[0], label, table.names, find_time(table) or find_frames(table), "?", f"{key}-time")
     guess = column and guess_time_unit(table, column)
     unit = columns.select(places[1], text("own.time_unit"), list(UNITS["time"]), guess, "?", f"{key}-{column}-in")
     return columns.Pick(column, unit)

@@ -53,7 +53,6 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         cart, pole = (body.inertia for body in model.bodies)
         values = dict(zip(CART_POLE, (cart.mass, pole.mass, 2 * pole.com[2], -model.gravity[2]), strict=True))
     return {
-        "null_space": [Formula(r"\dot q = J^+ \dot x + (I - J^+ J)\, \dot q_0, \qquad J^+ = J^T (J J^T)^{-1}")],
         "frames": [
             Formula(
                 r"T_{0,i} = T_{0,\,\mathrm{parent}(i)}\; T_i(q_i)", rf"p_\text{{tool}}^\mathsf{{T}} = {_matrix(tip)}"
@@ -97,4 +96,5 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
             formula(r"C \dot q", found.C * found.qd, values),
             formula("G", found.G, values),
         ],
+        "null_space": [Formula(r"\dot q = J^+ \dot x + (I - J^+ J)\, \dot q_0, \qquad J^+ = J^T (J J^T)^{-1}")],
     }

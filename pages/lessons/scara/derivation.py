@@ -102,7 +102,6 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
     entries.append(rf"M_{{44}} &= {latex(found['M'][3, 3])}, \qquad M_{{14}} = M_{{24}} = M_{{34}} = 0")
     speeds = [sp.collect(row, list(Q.values())) for row in found["speeds"][:3]]
     return {
-        "identify": _identified(context.values),
         "energy": [
             formula("T", found["T"], per_line=3),
             formula("V", found["V"], values),
@@ -136,4 +135,5 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
             ),
         ],
         "elastic": _elastic(context),
+        "identify": _identified(context.values),
     }

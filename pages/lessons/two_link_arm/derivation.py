@@ -137,11 +137,11 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         "recursion": _recursion(context),
         "control": _laws(v),
         "impedance": _impedance(v),
+        "inverse_kinematics": [formula(r"\cos q_2", ELBOW_COSINE, values), Formula(SHOULDER_ANGLE)],
         "profiles": [
             Formula(rf"\dot q_{{\max}} = {peak:g}\, D / T \quad \text{{({context.text(f'options.profile.{name}')})}}")
             for name, peak in PEAK_SPEEDS.items()
         ],
-        "inverse_kinematics": [formula(r"\cos q_2", ELBOW_COSINE, values), Formula(SHOULDER_ANGLE)],
         "servo": [Formula(line) for line in SERVO],
         "observer": [Formula(line) for line in OBSERVER],
     }

@@ -29,6 +29,16 @@ def test_the_lqr(seed):
     assert_close(np.sort_complex(real + 1j * imaginary), np.sort_complex(poles), 1e-5)
 
 
+def linear_servo(M, kp, kd, ki, lag):
+    """From the goals to the angles, with the measured angles and velocities delayed."""
+    none, one = np.zeros((2, 2)), np.eye(2)
+    arm = control.ss(np.block([[none, one], [none, none]]), np.vstack([none, np.linalg.inv(M)]), np.eye(4), 0)
+    pi = control.ss(none, one, np.diag(ki), np.diag(kp))
+    late = control.append(*[lag] * 4)
+    inner = control.feedback(arm, np.hstack([none, np.diag(kd)]) * late)
+    return control.feedback(inner * pi, np.hstack([one, none]) * late)
+
+
 @seeds
 @pytest.mark.parametrize("joint", [0, 1])
 def test_a_servos_margin_and_step_response(seed, joint):
@@ -55,7 +65,8 @@ def test_a_servos_margin_and_step_response(seed, joint):
 
     run = simulate(ARM, q, [0, 0], 2.0, servo, z0=list(resting_at(q)), rate=500)
     ours = (run.q[:, joint] - q[joint]) / size
-    closed = control.minreal((kp[joint] + ki[joint] / s) * control.feedback(plant, C[joint]), verbose=False)
+    pade = control.ss(control.tf(*control.pade(delay, 2)))
+    closed = linear_servo(M, kp, kd, ki, pade)[joint, joint]
     assert_close(ours, control.step_response(closed, run.t).outputs, 2e-3)
     info = control.step_info(closed, run.t)
     assert 100 * overshoot(ours) == pytest.approx(info["Overshoot"], abs=0.2)

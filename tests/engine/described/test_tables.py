@@ -120,7 +120,7 @@ def test_a_built_in_model_has_formulas_with_the_angles_collected():
         ("spatial;;;R|0, 0, 0", "bad_cell"),
         ("spatial;;;R||||||||||1", "bad_cell"),
         ("planar;;" + ";R" * 9, "too_many_joints"),
-        ("planar;;;R" + " " * 3000, "table_too_long"),
+        ("planar;;;R" + " " * 3000, "mechanism_too_long"),
         ("round;;;R", "bad_table"),
     ],
 )

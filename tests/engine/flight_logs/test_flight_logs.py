@@ -157,9 +157,9 @@ def test_data_that_contradict_the_reading_are_warned_of():
     assert warned(data, rate_unit="deg/s") == ["flight_rates"]
     assert warned(as_table(PLAIN + ",p,q,r", NED.t, NED.position, NED.quaternion, ENU.rates)) == ["flight_rates"]
     flu_in_ned = (rotations(NED) * rotations(NED).from_euler("x", np.pi)).as_quat()
-    assert warned(as_table("t,x,y,z,qx,qy,qz,qw", NED.t, NED.position, flu_in_ned), frame="ned") == [
-        "flight_upside_down"
-    ]
+    data = as_table("t,x,y,z,qx,qy,qz,qw", NED.t, NED.position, flu_in_ned)
+    assert warned(data, frame="ned") == ["flight_mounted"]
+    assert warned(data, frame="ned", mounting=(0, 0, 0)) == ["flight_upside_down"]
 
 
 @pytest.mark.parametrize("old", [False, True])
@@ -298,3 +298,24 @@ def test_the_other_real_px4_logs():
     assert np.ptp(hop.t[hop.airborne]) == pytest.approx(11, abs=1) and hop.position[:, 2].min() < -2
     assert not hop.warnings
     assert refusal(real_file("flight/px4_never_flies.ulg")).code == "flight_never_flies"
+
+
+def test_a_ulogs_attitude_reset_is_left_out_and_its_warnings_ask_for_nothing():
+    topics = px4_topics(NED, old=True)
+    t, attitude = topics["vehicle_attitude"]
+    attitude["quat_reset_counter"] = t > 4
+    smooth = track(read_flight_log(as_ulog(topics)))
+    assert not smooth.used[np.abs(smooth.t - 4) < 0.2].any()
+    attitude["rollspeed"] = -attitude["rollspeed"]
+    assert warned(as_ulog(topics)) == ["ulog_disagrees"]
+
+
+def test_a_ulogs_motors_may_be_on_another_set_of_outputs():
+    topics = px4_topics(NED, old=True)
+    t, outputs = topics["actuator_outputs"]
+    topics["actuator_outputs"] = t, {name: 0 * column + 900 for name, column in outputs.items()}
+    data = as_ulog(topics | {"actuator_outputs#1": (t, outputs)})
+    flight = read_flight_log(data)
+    assert flight.assumed["instance"] == 1
+    assert_close(flight.motors, 1000 + 1000 * NED.motors, 1e-6)
+    assert not read_flight_log(data, instance=0).motors.size

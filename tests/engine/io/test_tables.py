@@ -127,7 +127,7 @@ def test_columns_convert_to_si_and_the_user_has_the_last_word():
         ("t,x\n", "table_no_numbers", None),
         (bytes(range(256)) * 9, "table_binary", None),
         (b"PK\x03\x04 and then nothing", "workbook_bad", None),
-        (b"\xd0\xcf\x11\xe0" + bytes(99), "workbook_old", None),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "workbook_bad", None),
         ("t;x\n1;1,234\n2;2,345\n", "table_decimal", 2),
         (written(cell=comma), "table_ragged", 2),
         (written().replace("0.1,", "0.1,7,"), "table_ragged", 7),
@@ -140,7 +140,7 @@ def test_columns_convert_to_si_and_the_user_has_the_last_word():
         (written() + written(), "time_backwards", 15),
         ("t,x\n1,1\n1,2\n", "time_still", None),
         ("a,b\n3,1\n1,2\n2,0\n", "time_missing", None),
-        ("frame,x\n1,3\n2,1\n3,2\n", "time_missing", None),
+        ("frame,x\n1,3\n2,1\n3,2\n", "time_frames", None),
         ("t,x\n0,3\n500,1\n1000,2\n", "time_unit", None),
     ],
 )
@@ -163,7 +163,7 @@ def test_limits_refuse_before_any_row_is_read(tmp_path, monkeypatch):
     assert refusal(tmp_path / "absent.csv").code == refusal(tmp_path).code == refusal(None).code == "file_unreadable"
     assert refusal(("1," * 1001 + "\n") * 3).code == "table_too_wide"
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("sheet.xml", bytes(sources.MAX_WORKBOOK_BYTES + 1))
+        archive.writestr("content.xml", bytes(sources.MAX_WORKBOOK_BYTES + 1))
     assert refusal(packed.getvalue()).code == "workbook_too_large"
     monkeypatch.setattr(tables, "MAX_ROWS", 1000)
     assert refusal("1,2\n" * 2000, progress=pytest.fail).code == "table_too_long"

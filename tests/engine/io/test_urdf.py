@@ -57,7 +57,7 @@ def test_the_other_real_files():
     assert_agrees(dyn.load_urdf(acrobot), declared, np.random.default_rng(0))
     drone = dyn.load_urdf(real_file("urdf/crazyflie_cf2x.urdf"))
     assert drone.joint_names == [] and drone.bodies[0].inertia.mass == 0.027
-    with pytest.raises(dyn.InputError, match=r"line 25: .*xacro"):
+    with pytest.raises(dyn.InputError, match=r"line 55: .*xacro"):
         dyn.load_urdf(real_file("urdf/hummingbird.xacro"))
 
 

@@ -133,7 +133,7 @@ def test_standard_errors_match_the_scatter():
         (lambda s: s.csv("t,theta (rad)", 7 * s.t + np.sin(7 * s.t)), ("swing_poor", "swing_short")),
         (lambda s: s.csv("t,theta", np.exp(-s.t)), "swing_short"),
         (lambda s: s.csv("t,y", s.y), "swing_signal"),
-        (lambda s: s.csv("t,voltage", s.theta), "swing_signal"),
+        (lambda s: s.csv("t,height", s.y), "swing_signal"),
         (lambda s: s.csv("t,theta1,theta2", s.theta, s.theta), "swing_columns"),
         (lambda s: s.csv("t,x,y", s.x, s.omega / 5, noise=0.2), ("swing_no_arc", "swing_poor")),
         (lambda s: s.csv("t,ax", 0.2 * s.radial), "swing_axis"),

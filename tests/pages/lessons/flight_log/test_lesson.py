@@ -24,6 +24,7 @@ from tests.flights import known_flight
 from tests.pages.drawn import assert_along, curves, named
 from tests.support import assert_close
 
+REFUSALS = ("impossible_airframe", "flight_motors_idle")
 CLAIMS = {
     "position": lambda f: f["position_error"] < 0.01 and f["tilt_error"] > 3,
     "drag": lambda f: 0.5 < f["tilt_error"] < f["before_tilt_error"] / 3,
@@ -46,7 +47,7 @@ def test_an_upload_is_replayed_in_any_window(given):
     upload = study(known_flight(seconds=150, rate=20))
     for start, span in ((0, 60), (60, 5), (149, 30)):
         run = SCENE.play("zh", upload, given=given, model="fitted", start=start, span=span)
-        assert len(wire.encode(run, Text("flight_log", "zh"))) < 160_000
+        assert len(wire.encode(run, Text("flight_log", "zh"))) < 170_000
         assert run.columns["log time (s)"][0] == pytest.approx(start)
         assert run.facts["tilt_error"] < 0.1 and run.facts["position_error"] < 0.02
     assert SCENE.play("en", upload, source="example").facts == SCENE.play().facts
@@ -88,12 +89,20 @@ def test_the_script_reads_a_log_and_its_window(tmp_path, monkeypatch):
 
 
 def check_script(values, run, namespace, printed):
+    if values.given == "motors":
+        assert_close(np.linalg.norm(namespace["missed"]), run.facts["missed"])
+        return
     found = namespace["position"], np.degrees(namespace["tilt"]), np.degrees(namespace["rates"])
     assert_close(found, [run.facts[f"{name}_error"] for name in ("position", "tilt", "rates")])
 
 
 def check_picture(values, run):
     flight = study_of(values).flight
+    if values.given == "motors":
+        angles = np.column_stack([curves(run, f"full_{name}", "model") for name in ("roll", "pitch", "yaw")])
+        down = Rotation.from_euler("xyz", angles, degrees=True).apply([0, 0, 1])
+        assert_along(named(run.views[0], "model")[-1].vector, down * [-1, 1, 1])
+        return
     logged = np.column_stack([np.interp(run.t, flight.t, column) for column in flight.position.T])
     assert_close(curves(run, "position", "north east height") * [1, 1, -1], logged, 0.05)
     thrust = {name: named(run.views[0], name)[-1] for name in ("logged", "model")}

@@ -132,7 +132,8 @@ def check_swing_up(v, run):
 
 def check_picture(v, run):
     if v.control == "swing_up":
-        return check_swing_up(v, run)
+        check_swing_up(v, run)
+        return
     true = closed_forms(v, run)
     y = curves(run)
     assert_same_angle(np.degrees(true.q[0]), v.theta0)

@@ -6,6 +6,7 @@ import numpy as np
 import pinocchio as pin
 from scipy.spatial.transform import Rotation
 
+from dynamics.flight.manoeuvres import START
 from dynamics.flight.shortcuts import fly_shortcut
 from dynamics.systems.quadrotor import VEHICLES
 from pages.kit.drawing import Arrow, Dot, Line, Solid
@@ -114,6 +115,9 @@ def _check_plots(v, run, f):
     alpha, beta = _air_angles(f)
     readouts = {"airspeed": f.airspeed, "pitch": np.degrees(angles[1]), "alpha": alpha, "beta": beta}
     readouts["thrust_ratio"] = -f.thrust[:, 2] / (f.m * 9.81)
+    if v.manoeuvre == "tune":
+        readouts["overshoot"] = round(100 * max(f.position[:, 0].max() / v.step_north - 1, 0), 2)
+        readouts["settling"] = run.t[np.abs(f.position[:, 0] / v.step_north - 1) > 0.02].max() - START
     for readout in run.readouts:
         assert_same(readout.value, readouts[readout.name], 1e-6, readout.name)
 

@@ -191,7 +191,7 @@ def check_body(v, run, R):
     view = run.views[0]
     for i, arrow in enumerate(named(view, "body_axes")):
         assert_along(arrow.vector, R[..., i])
-    edges = next(shape for shape in view.shapes if getattr(shape, "run", 0) == 2 and not shape.name)
+    edges = next(shape for shape in view.shapes[1:] if getattr(shape, "run", 0) == 2 and not shape.name)
     assert_close(edges.R, R, 1e-5)
     if v.body != "typed":
         assert_close(

@@ -22,7 +22,7 @@ from tests.pages.arm_support import (
 
 
 def under_control(v):
-    return v.motion not in ("manual", "state") and v.control not in ("ideal", "off")
+    return v.motion not in ("manual", "state", "step", "reach") and v.control not in ("ideal", "off")
 
 
 def textbook(v):
@@ -40,7 +40,7 @@ def textbook(v):
 def tip_force(v, t, external):
     """Under a controller it acts from 20% to 60% of the run, which is samples 60 to 180, give or take rounding."""
     acting = np.ones(len(t), dtype=bool)
-    if under_control(v):
+    if under_control(v) or v.motion == "step":
         k = np.arange(len(t))
         acting = np.where((k == 60) | (k == 180), external.any(axis=1), (k > 60) & (k < 180))
     return np.outer(acting, v.force * unit(np.radians(v.force_angle)))
@@ -125,6 +125,22 @@ def check_plots(v, run, arm, q, qd, terms):
     assert_mass(curves["mass"], arm.M(q))
     assert_curves(curves["torque"], {name: term[:, 0] for name, term in terms.items()})
     assert_curves(curves["elbow_torque"], {name: term[:, 1] for name, term in terms.items()})
+    if v.motion == "step":
+        assert_near(np.c_[curves["response"]["q1"], curves["response"]["q2"]], np.degrees(q - q[0]))
+        return
+    if v.motion == "reach":
+        assert_near(np.c_[curves["velocities"]["shoulder"], curves["velocities"]["elbow"]], qd)
+        if v.ne_step:
+            return
+        other = shapes(run.views[0], Line, name="other_branch")[0].points
+        assert_near(np.linalg.norm(np.diff(other, axis=1), axis=2), np.tile([v.l1, v.l2], (len(q), 1)))
+        assert_near(
+            other[:, 2], np.outer(np.linalg.norm(other[0, 2]) + v.tip_speed * run.t, unit(np.radians(v.bearing)))
+        )
+        assert (cross(other[:, 1], other[:, 2]) * q[:, 1] < 0).all()
+        return
+    if "observed" in curves:
+        return  # tests/engine/control holds the estimate to the true force
     angles = curves["angles"]
     assert_near(np.c_[angles["q1"], angles["q2"]], np.degrees(q))
     assert ("error" in curves) == (v.motion != "manual" and v.control != "ideal")
@@ -140,12 +156,14 @@ def check_plots(v, run, arm, q, qd, terms):
 
 def check_tables(run, arm, q, qd, terms):
     tables = {panel.name: panel.values for slot in run.panels for panel in slot if isinstance(panel, Table)}
-    assert_near(tables.pop("matrix"), arm.M(q))
-    if tables:
-        elbow, tip, _, _ = arm.points(q)
+    elbow, tip, _, _ = arm.points(q)
+    if "matrix" in tables:
+        assert_near(tables["matrix"], arm.M(q))
+    if "jacobian" in tables:
+        assert_near(tables["jacobian"], np.stack([left_of(tip), left_of(tip - elbow)], axis=-1))
+    if "terms" in tables:
         h = arm.m2 * arm.l1 * arm.lc2 * np.sin(q[0, 1])
         assert_near(tables["christoffel"][0], h * np.array([[-qd[0, 1], -qd[0].sum()], [qd[0, 0], 0]]))
-        assert_near(tables["jacobian"], np.stack([left_of(tip), left_of(tip - elbow)], axis=-1))
         assert_near(tables["terms"], np.stack(list(terms.values())[:4], axis=-1))
 
 
@@ -153,7 +171,7 @@ def check_picture(v, run):
     arm, shown, (view,) = textbook(v), terms_of(run.equations[-1]), run.views
     q, qd, qdd = np.radians(shown["q (°)"]), shown["q̇ (rad/s)"], shown["q̈"]
     if v.motion != "circle":
-        assert_near(q[0], np.radians([v.q1, v.q2]))
+        assert v.motion == "reach" or np.allclose(q[0], np.radians([v.q1, v.q2]))
     if v.motion == "state":
         assert_near([qd[0], qdd[0]], [[v.qd1, v.qd2], [v.qdd1, v.qdd2]])
     elbow, tip, c1, c2 = arm.points(q)
@@ -171,7 +189,8 @@ def check_picture(v, run):
     row = {"M(q)": arm.M(q), "C(q,q̇) q̇": sum(split.values()), "G(q)": terms["gravity"], "τ_f": terms["friction"]}
     for symbol, value in (row | {"−JᵀF": terms["external"], "τ": tau}).items():
         assert_near(shown[symbol], value)
-    assert_near([readout.value for readout in run.readouts[:2]], tau.T)
+    if v.motion != "step":
+        assert_near([readout.value for readout in run.readouts[:2]], tau.T)
     if v.motion == "manual":
         assert_near(tau, np.tile([v.tau1, v.tau2], (len(tau), 1)))
 

@@ -9,6 +9,7 @@ HANDLES = '[data-plot^=motion] .point[style*="stroke-width: 2px"]'
 
 def test_arrow_keys_step_through_newton_euler_at_the_same_moment(visit):
     page, text = visit("two_link_arm?t=0.4&lang=en"), Text("two_link_arm", "en")
+    page.locator(".stage summary", has_text="More").click()
     page.locator("input[name=ne_step]").focus()
     for step in (1, 2, 3):
         page.keyboard.press("ArrowRight")

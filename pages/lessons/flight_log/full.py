@@ -1,0 +1,87 @@
+"""The full model of the quadrotor page, driven by a log's motor commands."""
+
+import numpy as np
+
+from dynamics import InputError
+from dynamics.flight_logs.comparison import Prediction, Study
+from dynamics.flight_logs.example import VEHICLE
+from dynamics.flight_logs.full_model import fit_full_model, follow_motors, held_rates
+from dynamics.flight_logs.record import Track, to_angles
+from dynamics.rigid_body.validity import obeys_triangle_inequality
+from dynamics.systems.quadrotor import VEHICLES
+from dynamics.tracing import Array
+from pages.kit.controls import Control, Slider, Values
+from pages.kit.drawing import Curve, Plot, Readout, Run, Table
+from pages.kit.for_scenes.aircraft import AXIS_COLOURS
+from pages.kit.text import Text
+from pages.lessons.flight_log.controls import FULL
+from pages.lessons.flight_log.view import view
+
+_RATES, _ANGLES = ("p", "q", "r"), ("roll", "pitch", "yaw")
+
+
+def vehicle_controls(v: Values) -> list[Control]:
+    """They start at the simulated flight's vehicle, or beside a visitor's log at the X500."""
+    vehicle = VEHICLES["x500"] if v.upload else VEHICLE
+    own = {"mass": (vehicle.inertia.mass, "kg"), "arm": (np.linalg.norm(vehicle.hubs[0]), "m")}
+    own |= {
+        name: (x, "kg·m²") for name, x in zip(("Ixx", "Iyy", "Izz"), vehicle.inertia.tensor.diagonal(), strict=True)
+    }
+    sliders: list[Control] = []
+    for name, (value, unit) in own.items():
+        step = 10.0 ** (np.floor(np.log10(value)) - 2)
+        low, high, default = (float(f"{round(share * value / step) * step:.4g}") for share in (0.85, 1.2, 1))
+        sliders.append(
+            Slider(name, low, high, default, step, unit, main=name in ("mass", "arm"), when=FULL, limits=(1e-7, 100))
+        )
+    return sliders
+
+
+def _rms(gap: Array) -> Array:
+    return np.degrees(np.sqrt(np.mean(gap**2, axis=0)))
+
+
+def run(v: Values, text: Text, study: Study, track: Track, samples: int) -> Run:
+    moments = (v.Ixx, v.Iyy, v.Izz)
+    if not obeys_triangle_inequality(np.array(moments)):
+        message = "no moment of inertia can exceed the sum of the other two"
+        raise InputError(message, code="impossible_airframe", largest=max(moments), others=sum(moments) - max(moments))
+    fitted = fit_full_model(study.flight, track, v.mass, v.arm, moments)
+    model = follow_motors(track, fitted, v.window)
+    missed = _rms((model.rates - track.rates)[fitted.unseen])
+    unchanged = _rms((held_rates(track, v.window) - track.rates)[fitted.unseen])
+    unseen_from = track.t[np.argmax(fitted.unseen)] - track.t[0]
+
+    rows = slice(None, None, -(-len(track.t) // (2 * samples)))
+    track, model = track.part(rows), Prediction(*(part[rows] for part in model))
+
+    def pair(name: str, unit: str, i: int, logged: Array, predicted: Array) -> Plot:
+        curves = [Curve("logged", np.degrees(logged[:, i]), AXIS_COLOURS[i], wrap=360 * (unit == "°"), folds=False)]
+        curves.append(
+            Curve("model", np.degrees(predicted[:, i]), "purple", "dash", wrap=360 * (unit == "°"), folds=False)
+        )
+        return Plot(f"full_{name}", unit, curves)
+
+    slots: list[list[Plot | Table]] = [
+        [pair(rate, "°/s", i, track.rates, model.rates), pair(angle, "°", i, to_angles(track.R), to_angles(model.R))]
+        for i, (rate, angle) in enumerate(zip(_RATES, _ANGLES, strict=True))
+    ]
+    headings = [text("labels.model"), text("labels.unchanged")]
+    slots.append([Table("unseen", "°/s", np.c_[missed, unchanged], list(_RATES), headings)])
+    vehicle = fitted.vehicle
+    facts = {
+        "order": ", ".join(str(column + 1) for column in fitted.order),
+        "lag": 1000 * vehicle.lag,
+        "t": unseen_from,
+    }
+    facts |= {"missed": float(np.linalg.norm(missed)), "unchanged": float(np.linalg.norm(unchanged))}
+    return Run(
+        track.t - track.t[0],
+        [view(v, study, track, model, text)],
+        slots,
+        [],
+        [Readout("rates_error", facts["missed"], "°/s", 2), Readout("torque_ratio", vehicle.kQ / vehicle.kT, "m", 2)],
+        [text("notes.full" if facts["missed"] < 0.8 * facts["unchanged"] else "notes.full_weak", **facts)],
+        facts=facts,
+        columns={"log time (s)": track.t, "not fitted (1)": fitted.unseen[rows].astype(float)},
+    )
