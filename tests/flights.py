@@ -41,9 +41,14 @@ def _message(kind, payload):
 
 
 def as_ulog(topics, parameters=None):
-    """A ULog file of {topic: (seconds, {field: values})}, with its messages in order of time."""
+    """A ULog file of {topic: (seconds, {field: values})}, with its messages in order of time.
+
+    "topic#1" is a second instance of a topic.
+    """
     parts, times, messages = [b"ULog\x01\x12\x35\x01" + bytes(8), _message("B", bytes(40))], [], []
     for topic, (_, fields) in topics.items():
+        if "#" in topic:
+            continue
         sizes = {name: f"[{np.shape(x)[1]}]" if np.ndim(x) > 1 else "" for name, x in fields.items()}
         declared = "".join(f"float{size} {name};" for name, size in sizes.items())
         parts.append(_message("F", f"{topic}:uint64_t timestamp;{declared}".encode()))
@@ -51,7 +56,8 @@ def as_ulog(topics, parameters=None):
         key = f"int32_t {name}".encode()
         parts.append(_message("P", bytes([len(key)]) + key + struct.pack("<i", value)))
     for number, (topic, (t, fields)) in enumerate(topics.items()):
-        parts.append(_message("A", struct.pack("<BH", 0, number) + topic.encode()))
+        name, _, instance = topic.partition("#")
+        parts.append(_message("A", struct.pack("<BH", int(instance or 0), number) + name.encode()))
         values = np.column_stack(list(fields.values())).astype("<f4")
         start = struct.pack("<HBH", 10 + 4 * values.shape[1], ord("D"), number)
         messages += [
