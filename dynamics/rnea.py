@@ -40,7 +40,7 @@ def newton_euler(model: Model, q: Expr, v: Expr, a: Expr, gravity: bool = True) 
         A[i] += body.joint.bias(q[i], v[i]) + cross_motion(V[i], v_joint)
         f[i] = body.inertia.times(A[i]) + cross_force(V[i], body.inertia.times(V[i]))
 
-    # Inward: each joint carries its body and all beyond it. The motor supplies the part along the joint's freedom.
+    # Inward: each joint carries its body and all beyond it. The motor supplies the part along the joint's axis.
     tau = []
     for i, body in reversed(list(enumerate(model.bodies))):
         tau.append(S[i].T @ f[i] + body.rotor * a[i])

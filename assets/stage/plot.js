@@ -126,7 +126,9 @@ export class PlotPanel {
       zerolinecolor: theme.faint,
       exponentformat: "power",
       minexponent: 4,
-      ...(log && range[1] - range[0] > 1.5 ? { dtick: Math.ceil((range[1] - range[0]) / 4) } : {}),
+      ...(log && range[1] - range[0] > 1.5
+        ? { dtick: Math.ceil((range[1] - range[0]) / Math.max(4, nticks - 1)) }
+        : {}),
     });
     this.figure.draw(styles, points, {
       margin: this.#margin,

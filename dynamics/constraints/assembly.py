@@ -98,7 +98,7 @@ def mobility(mechanism: Mechanism, q: ArrayLike) -> Mobility:
 
 
 def self_motions(arm: Model, tip: ArrayLike, q: ArrayLike) -> int:
-    """The freedoms that a planar arm keeps while its tip is held. An arm that keeps any is kinematically redundant."""
+    """The degrees of freedom left to a planar arm whose tip is held. If there are any, it is redundant."""
     held = Pin(len(arm.bodies) - 1, np.array(tip, dtype=float), WORLD, np.zeros(3))  # Φ_q does not depend on where
     return mobility(Mechanism(arm, (held,)), q).freedoms
 

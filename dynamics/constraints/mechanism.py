@@ -23,7 +23,7 @@ from dynamics.tracing import Expr
 class Constraint:
     """A frozen dataclass. Its points and directions are arrays of three, in the frames of their bodies."""
 
-    driver: ClassVar[bool] = False  # it stands for a motor: it does work, and takes no freedom from the mechanism
+    driver: ClassVar[bool] = False  # it stands for a motor: it does work, and removes no degree of freedom
 
     def position(self, model: Model, t: Expr, q: Expr) -> Expr:
         """Φ."""

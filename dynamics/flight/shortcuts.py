@@ -97,7 +97,7 @@ class SmallAngles(EulerAngles):
         return self.layout.join(position=velocity, angles=now["w"], w=dw, v=dv, rotors=rotor_rates)
 
 
-class Ghost(NamedTuple):
+class Simplified(NamedTuple):
     """A sample a row, until the model blows up. A point mass has no attitude."""
 
     position: Array
@@ -121,7 +121,7 @@ def _pose(flight: Flight, x: Expr) -> dict[str, Expr]:
     return {"position": state.position, "quaternion": state.quaternion, "R": state.R}
 
 
-def fly_shortcut(full: Flight, shortcut: str, t: Array) -> Ghost:
+def fly_shortcut(full: Flight, shortcut: str, t: Array) -> Simplified:
     """The same flight with one of `SHORTCUTS`, at the full model's sample times."""
     if shortcut == "diagonal":
         flight = replace(full, vehicle=full.vehicle.with_tensor(full.vehicle.inertia.tensor.diagonal()))
@@ -129,12 +129,12 @@ def fly_shortcut(full: Flight, shortcut: str, t: Array) -> Ghost:
         kinds = {"point_mass": PointMass, "small_angles": SmallAngles, "no_gyro": NoGyro, "euler_angles": EulerAngles}
         flight = kinds[shortcut](full.vehicle, full.pilot, full.gust)
     x = _fixed_steps(flight, t) if isinstance(flight, EulerAngles) else states(flight, t)
-    ghost = Ghost(**numeric(_pose, flight)(x))
-    return ghost._replace(R=None) if shortcut == "point_mass" else ghost
+    simplified = Simplified(**numeric(_pose, flight)(x))
+    return simplified._replace(R=None) if shortcut == "point_mass" else simplified
 
 
 class Gap(NamedTuple):
-    """Ghost less full model: in NED, and as the rotation vector, in body axes, that leads from one to the other."""
+    """Simplified minus full model: in NED, and as the rotation vector, in body axes, from one to the other."""
 
     position: Array
     turn: Array | None
@@ -148,7 +148,7 @@ class Gap(NamedTuple):
         return 0.0 if self.turn is None else np.linalg.norm(self.turn, axis=1).max()
 
 
-def gap_between(flown: Flown, ghost: Ghost) -> Gap:
-    rows = slice(length(ghost.position))
-    turn = None if ghost.R is None else numeric(turn_between)(flown["quaternion"][rows], ghost.quaternion)
-    return Gap(ghost.position - flown["position"][rows], turn)
+def gap_between(flown: Flown, simplified: Simplified) -> Gap:
+    rows = slice(length(simplified.position))
+    turn = None if simplified.R is None else numeric(turn_between)(flown["quaternion"][rows], simplified.quaternion)
+    return Gap(simplified.position - flown["position"][rows], turn)

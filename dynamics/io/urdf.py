@@ -169,7 +169,7 @@ def _assemble(
         else:
             bodies[body] = replace(bodies[body], inertia=bodies[body].inertia + inertia)
     if (count := sum(body.joint.nv for body in bodies)) > MAX_FREEDOMS:
-        message = f"the joints have {count} freedoms, and the limit is {MAX_FREEDOMS}"
+        message = f"the joints have {count} degrees of freedom, and the limit is {MAX_FREEDOMS}"
         raise InputError(message, code="urdf_joints", count=count, limit=MAX_FREEDOMS)
     frames = [Frame(name, body, R, p) for name, (_, body, R, p) in placed.items()]
     return bodies or [Body(parts[0].name, WORLD, Fixed(), grounded)], parts, frames

@@ -9,7 +9,7 @@ from dynamics.errors import require
 from dynamics.flight import manoeuvres
 from dynamics.flight.autopilot import Cascade, Gains, ToGoal, cascade, open_loop
 from dynamics.flight.manoeuvres import START, Gust, Manoeuvre
-from dynamics.flight.shortcuts import SHORTCUTS, Gap, Ghost, fly_shortcut, gap_between
+from dynamics.flight.shortcuts import SHORTCUTS, Gap, Simplified, fly_shortcut, gap_between
 from dynamics.flight.simulator import Flight, Flown, fly
 from dynamics.flight.trim import check_can_hover
 from dynamics.rigid_body.validity import obeys_triangle_inequality
@@ -93,7 +93,7 @@ class Comparison(NamedTuple):
 
     shortcut: str
     chosen: bool
-    ghost: Ghost
+    ghost: Simplified
     gap: Gap
 
 

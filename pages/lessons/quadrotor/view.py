@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dynamics.flight.shortcuts import Ghost
+from dynamics.flight.shortcuts import Simplified
 from dynamics.flight.simulator import STILL_AIR, Flight, Flown
 from dynamics.rigid_body.frames import R_ENU_NED, R_FLU_FRD, rotation_to_display, to_display
 from dynamics.systems.quadrotor import CORNERS, PAYLOAD_DROP, SPIN
@@ -49,7 +49,7 @@ def _axes(frame: str, flown: Flown, size: float) -> list[Shape]:
     ]
 
 
-def _ghost(ghost: Ghost, size: float) -> list[Shape]:
+def _ghost(ghost: Simplified, size: float) -> list[Shape]:
     at = to_display(ghost.position)
     trail = Trail(at, colour=_GHOST, opacity=0.6, name="ghost")
     if ghost.R is None:
