@@ -71,6 +71,10 @@ def _in_joint_order(names: list[str], joints: Sequence[str], listed_joints: list
     names = sorted(names, key=_numbers_in)
     if len(listed_joints) == len(names) and set(joints) <= set(listed_joints):
         return [names[listed_joints.index(joint)] for joint in joints]
+    if len(listed_joints) == len(names) == len(joints) and set(joints) & set(listed_joints):
+        by_joint = dict(zip(listed_joints, names, strict=True))
+        others = iter([name for name in names if name not in (by_joint.get(joint) for joint in joints)])
+        return [by_joint.get(joint) or next(others) for joint in joints]  # renamed joints keep their order
     named = [[name for name in names if plain_name(joint) in plain_name(name)] for joint in joints]
     by_number_alone = all(re.fullmatch(r"(q|j|joint)?\d+", plain_name(joint)) for joint in joints)
     if all(len(found) == 1 for found in named) and (len(names) == len(joints) or not by_number_alone):

@@ -32,7 +32,7 @@ def run(v: Values, text: Text) -> Run:
         Line(_BODY, 2, fill=True, R=turned(motion.q[:, 2]), origin=centre, colour="blue", opacity=0.6),
         Dot(centre, 10),
         Arrow(centre, (0, -0.6 * v.height), 3, colour="gravity", name="body_weight"),
-        Arrow((0, 0), scale * force, 4, "F", colour="constraint", name="ground_force"),
+        Arrow((0, 0), scale * force, 4, "F", colour="constraint", name="contact_force"),
         Dot((0, 0), 12),
     ]
     limit = v.mu * force[:, 1]

@@ -109,6 +109,13 @@ def test_joint_states_are_ordered_by_their_names():
     assert_close(found.estimates[:5], [0.11, 0.35, 0, 0.025, 0.11], 1e-3)
 
 
+def test_one_renamed_joint_does_not_disturb_the_order_of_the_others():
+    renamed = ordinary("joint_states.csv").read_bytes().replace(b"elbow", b"forearm")
+    assert b"forearm" in renamed
+    found = dyn.identify(dyn.load_urdf(ordinary("arm.urdf")), renamed)
+    assert_close(found.estimates[:5], [0.11, 0.35, 0, 0.025, 0.11], 1e-3)
+
+
 def moved(model, free):
     """A log of the free joints, with the others at 0.02."""
     t = np.arange(0, 12, 0.01)[:, None]
