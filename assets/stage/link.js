@@ -1,5 +1,6 @@
 // What is on screen, as the query of an address. docs/links.md lists the keys.
 /** @import {Link, Range, Setup, Values} from "./types.js" */
+import { OWN, QUESTION_KEYS, writeQuestion } from "./question.js";
 
 const SHOWING = [
   "t",
@@ -13,10 +14,11 @@ const SHOWING = [
   "challenge",
   "pin",
   "present",
+  "bare",
   "experiment",
   "tab",
 ];
-const NOT_VALUES = [...SHOWING, "lang", "embed", "embed_options"];
+const NOT_VALUES = [...SHOWING, ...QUESTION_KEYS, "lang", "embed", "embed_options"];
 const PINNED = "pin.";
 const MOST_KEYS = 400;
 const LONGEST_TABLE = 3001; // one more than the server takes, so that it can say so
@@ -44,6 +46,7 @@ export function readLink(query) {
     preset: query.get("preset"),
     place: experiment ? `experiments.${experiment}` : (query.get("tab") ?? ""),
     present: query.get("present") === "1",
+    bare: query.get("bare") === "1",
     view: {
       show: list("show"),
       hide: list("hide"),
@@ -55,7 +58,7 @@ export function readLink(query) {
 }
 
 /** @param {Setup} setup @param {Omit<Link, "preset">} link */
-export function linkTo(setup, { values, pinned, t, step, challenge, place, present, view }) {
+export function linkTo(setup, { values, pinned, t, step, challenge, place, present, bare, question, view }) {
   const [tab, entry] = place.split(".");
   const short = (/** @type {Range | null} */ pair) => pair?.map((x) => Number(x.toPrecision(5))).join(",") ?? "";
   /** @type {Values} */
@@ -67,17 +70,24 @@ export function linkTo(setup, { values, pinned, t, step, challenge, place, prese
     zoom: short(view.zoom),
     camera: short(view.camera),
     large: view.large ?? "",
-    step: step ?? "",
+    step: step === OWN ? "" : (step ?? ""),
     challenge: challenge ?? "",
     pin: pinned ? 1 : "",
     ...Object.fromEntries(Object.entries(pinned ?? {}).map(([key, value]) => [PINNED + key, value])),
     ...(tab === "experiments" && entry ? { experiment: entry } : { tab: place }),
     present: present ? 1 : "",
+    bare: bare ? 1 : "",
     lang: setup.keepLang ? setup.lang : "",
   };
   const url = new URL(location.pathname, location.href);
   for (const [key, value] of Object.entries(keys)) {
     if (value !== "") url.searchParams.set(key, String(typeof value === "boolean" ? Number(value) : value));
   }
+  if (question) writeQuestion(url.searchParams, question);
   return url;
+}
+
+/** Whether an address works on this computer only. @param {string} hostname */
+export function isLocal(hostname) {
+  return ["localhost", "127.0.0.1", "[::1]"].includes(hostname);
 }

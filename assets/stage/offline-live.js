@@ -1,4 +1,4 @@
-// The offline copy of a scene that runs in the browser: the live stage, with all that it would ask a server for.
+// A scene that runs in the browser, with no server behind it: in an offline copy, or on a static site.
 /** @import {Arrangement, Setup, Values} from "./types.js" */
 import { loadPlotly } from "./figure.js";
 import { linkTo } from "./link.js";
@@ -8,16 +8,18 @@ import { Refusal } from "./server.js";
 import { Stage } from "./stage.js";
 
 /**
- * @param {{setup: Setup, bundles: Record<string, string>, explanations: Record<string, string>, values: Values,
+ * A bundle is in base64, or else, with a `folder`, the name of a file there.
+ * @param {{folder?: string, setup: Setup, bundles: Record<string, string>, explanations: Record<string, string>, values: Values,
  *   pinned: Values | null, view: Partial<Arrangement> & {t?: number, challenge?: string}}} saved
  */
-export async function play({ setup, bundles, explanations, values, pinned, view }) {
+export async function play({ folder, setup, bundles, explanations, values, pinned, view }) {
   class Saved extends Local {
     /** @param {string} variant */
     async bundle(variant) {
       if (!Object.hasOwn(bundles, variant)) throw new Refusal(setup.words.needs_server);
-      const packed = new Blob([fromBase64(bundles[variant])]).stream();
-      return new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+      const file = folder ? await fetch(`${folder}/${bundles[variant]}`) : new Response(fromBase64(bundles[variant]));
+      if (!file.ok || !file.body) throw new Error(setup.words.lost);
+      return new Response(file.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
     }
 
     /** @param {string} step */
@@ -40,6 +42,6 @@ export async function play({ setup, bundles, explanations, values, pinned, view 
     };
     history.replaceState(null, "", linkTo(setup, { ...link, view: arranged }));
   }
-  const stage = new Stage(document.body, setup, () => {}, Saved);
+  const stage = new Stage(document.querySelector("main") ?? document.body, setup, () => {}, Saved);
   stage.root.focus({ preventScroll: true });
 }

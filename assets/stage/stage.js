@@ -3,7 +3,7 @@
 import { Board } from "./board.js";
 import { Challenges } from "./challenges.js";
 import { Controls } from "./controls.js";
-import { showKey, showShare } from "./dialogs.js";
+import { showKey } from "./dialogs.js";
 import { button, changeDetector, download, el } from "./dom.js";
 import { phrase } from "./phrases.js";
 import { HandsOn } from "./hands-on.js";
@@ -13,11 +13,14 @@ import { linkTo, readLink } from "./link.js";
 import { Local } from "./local.js";
 import { Memory } from "./memory.js";
 import { Notices } from "./notices.js";
+import { OWN, readQuestion } from "./question.js";
 import { Scene } from "./scene.js";
 import { Refusal, Server } from "./server.js";
 import { isLive } from "./settings.js";
+import { showShare } from "./share.js";
 import { tableFile } from "./table-file.js";
 import { captions, isFor } from "./values.js";
+import { Vote } from "./vote.js";
 import { Walkthrough } from "./walkthrough.js";
 
 const REPORT_AFTER = 300; // ms of quiet before Streamlit is told, since that reruns the page
@@ -29,6 +32,8 @@ export class Stage {
   #doubts = [];
   /** The values of the mode that is not on show, recording or live. @type {Values} */
   #otherMode = {};
+  /** The visitor's own question, as last written. @type {Step | null} */
+  #own = null;
   #place = "";
   #placeInLink = "";
   #reportTimer = 0;
@@ -47,6 +52,7 @@ export class Stage {
     const root = (this.root = el("div", { class: "stage", tabIndex: -1, lang: setup.lang, "data-state": "loading" }));
     this.memory = new Memory(setup.scene, setup.api ? "" : location.pathname);
     this.notices = new Notices(words);
+    this.vote = new Vote(setup);
     this.scene = new Scene(setup, Answerer, {
       asked: () => this.#asked(),
       chosen: /** @returns {string[]} */ () => this.board.arrangement.show,
@@ -84,7 +90,7 @@ export class Stage {
     });
     this.pin = button(words.pin, () => this.#togglePin(), { title: words.pin_hint });
     this.header = new Header(setup, (preset) => this.#choose(preset), [
-      button(words.walkthrough, () => this.walkthrough.open(0), {
+      button(words.walkthrough, () => this.walkthrough.start(), {
         class: "primary recording-only",
         hidden: !setup.steps.length,
       }),
@@ -93,7 +99,7 @@ export class Stage {
         hidden: !this.challenges.list.length,
       }),
       button(words.key, () => showKey(root, setup)),
-      button(words.share, () => this.#share(), { hidden: !setup.api }),
+      button(words.share, () => this.#share(), { hidden: location.protocol === "file:" }),
       button(words.all_plots, () => this.#allPlots(), { class: "presenting-only" }),
       button(words.present, () => this.#present(true), { class: "present", title: "P" }),
       button(words.leave, () => this.#present(false), { class: "presenting-only" }),
@@ -103,7 +109,7 @@ export class Stage {
     const { motion, views, plots, equation } = this.board;
     views.before(this.notices.element);
     views.after(this.handsOn.bar);
-    side.prepend(this.handsOn.switch);
+    side.prepend(this.vote.element, this.handsOn.switch);
     if (this.handsOn.sticks) this.handsOn.bar.before(this.handsOn.sticks.element);
     // After a choice, or a drag of a slider, the arrow keys should fly the aircraft again.
     side.onclick = side.onchange = (event) => {
@@ -144,8 +150,9 @@ export class Stage {
     const link = readLink(query);
     const preset = presets.find(({ id }) => id === link.preset);
     const step = steps.find(({ id }) => id === link.step);
+    const own = readQuestion(query, words);
     const challenge = this.challenges.list.find(({ id }) => id === link.challenge);
-    const bare = !more && !Object.keys(link.values).some((key) => key !== "live");
+    const plain = !more && !Object.keys(link.values).some((key) => key !== "live");
     const place = places.includes(link.place) ? link.place : "";
     const t = Number(link.t);
     // A link that names only a step or a preset gets all that goes with it. One from the address bar has that already.
@@ -156,16 +163,20 @@ export class Stage {
     this.scene.fallback = more?.shown ?? {};
     const values = {
       ...source?.values,
-      ...(bare && challenge?.values),
+      ...(plain && challenge?.values),
       ...link.values,
       ...(challenge && { live: true }),
     };
     this.#jump(values, { ...link.view, show, only }, { from_link: true }, () => {
       this.board.clock.seek(more?.t ?? (t > 0 ? t : 0));
-      this.board.clock.play(more?.playing ?? (link.t === null && !step && !this.#calm));
+      this.board.clock.play(more?.playing ?? (link.t === null && !step && !own && !this.#calm));
+      if (own) Object.assign(own, { values: this.scene.shown?.values ?? values, show, compare: link.pinned });
       if (place && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
-    this.walkthrough.resume(step ? steps.indexOf(step) : -1, more?.progress);
+    this.#own = own ?? more?.own ?? null;
+    this.walkthrough.use(own);
+    this.walkthrough.resume(own ? 0 : step ? steps.indexOf(step) : -1, more?.progress);
+    this.root.classList.toggle("bare", link.bare);
     this.challenges.solved = more?.solved ?? [];
     this.challenges.resume(challenge ? this.challenges.list.indexOf(challenge) : -1);
     this.#pin(link.pinned ?? (step && source === step ? step.compare : null) ?? null);
@@ -178,6 +189,7 @@ export class Stage {
       preset: !preset && link.preset,
       step: !step && link.step,
       challenge: !challenge && link.challenge,
+      question: !own && query.get("question"),
       t: !(t >= 0) && link.t,
       experiment: !place && query.get("experiment"),
       tab: !place && query.get("tab"),
@@ -351,6 +363,8 @@ export class Stage {
       challenge: this.challenges.current?.id ?? null,
       place: this.#place,
       present: this.#presenting,
+      bare: this.root.classList.contains("bare"),
+      question: step?.id === OWN && this.walkthrough.fits ? step : null,
       view: arrangement,
     };
   }
@@ -359,6 +373,7 @@ export class Stage {
   #remember() {
     const { shown, settled } = this.scene;
     if (!shown || !settled || this.#closing.signal.aborted) return;
+    this.vote.follow(this.#presenting, this.walkthrough.step ?? null, this.walkthrough.progress.phase === "predict");
     const { playing, speed } = this.board.clock;
     const t = this.handsOn.session ? 0 : this.board.clock.t;
     const { solved } = this.challenges;
@@ -371,6 +386,7 @@ export class Stage {
       more: this.controls.more.open,
       progress,
       solved,
+      own: this.#own,
     };
     this.memory.keep(linkTo(this.setup, this.#link), more);
     clearTimeout(this.#reportTimer);
@@ -389,7 +405,13 @@ export class Stage {
     // Those who get the link are not the presenter, and see every plot.
     const view = { ...this.#link.view, hide: this.#link.view.hide.filter((key) => key.includes(".")) };
     const link = { ...this.#link, values, t: session ? null : String(t), view, present: false };
-    showShare(this.root, this.setup, linkTo(this.setup, link), async (route, extension) => {
+    const ask = (/** @type {Step} */ step) => {
+      this.#own = { ...step, values, show: view.show, compare: link.pinned ?? undefined };
+      this.walkthrough.use(this.#own);
+      this.walkthrough.open(0);
+    };
+    /** @param {string} route @param {string} extension */
+    const save = async (route, extension) => {
       if (session && route === "csv") return download(tableFile(session.run, this.board.pinned), `${scene}.csv`);
       const request = {
         values,
@@ -400,7 +422,8 @@ export class Stage {
         throw error instanceof Refusal ? error : new Error(words.not_saved);
       });
       download(new Blob([bytes]), `${scene}.${extension}`);
-    });
+    };
+    showShare(this.board, link.question ? { ...link, t: null } : link, { save, own: this.#own, ask });
   }
 
   /** @param {boolean} on */
@@ -448,7 +471,7 @@ export class Stage {
   /** Something that a tab asked for. @param {Command} command */
   obey({ step, values = {}, show = [], keep, stay }) {
     if (!stay) this.root.scrollIntoView({ block: "start", behavior: this.#calm ? "auto" : "smooth" });
-    if (step) this.walkthrough.open(this.setup.steps.findIndex(({ id }) => id === step));
+    if (step) this.walkthrough.start(this.setup.steps.findIndex(({ id }) => id === step));
     else this.#choose({ id: "", label: "", values: { ...(keep && this.scene.shown?.values), ...values }, show });
   }
 
@@ -470,6 +493,7 @@ export class Stage {
     clearTimeout(this.#reportTimer);
     this.walkthrough.resume(-1);
     this.memory.close();
+    this.vote.stop();
     this.notices.wait(false);
     this.scene.server.close();
     this.board.destroy();

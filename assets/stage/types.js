@@ -68,7 +68,7 @@
  *   show?: string[]}} Question
  * @typedef {{id: string, label: string, values: Values, show?: string[], listed?: boolean}} Preset
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
- *   compare?: Values, show?: string[]}} Step
+ *   compare?: Values, show?: string[], explain?: string}} Step
  * @typedef {{number: number, values?: Values, show?: string[], keep?: boolean, stay?: boolean, step?: string}} Command
  * @typedef {Control & {forms: Record<string, string[]>, examples: string[], joints: string[], most_rows: number,
  *   words: Record<string, any>}} GridControl
@@ -108,10 +108,11 @@
 
 /**
  * @typedef {{values: Values, pinned: Values | null, t: string | null, step: string | null, preset: string | null,
- *   challenge: string | null, place: string, present: boolean, view: Arrangement}} Link
+ *   challenge: string | null, place: string, present: boolean, bare?: boolean, question?: Step | null,
+ *   view: Arrangement}} Link
  * @typedef {{phase: "predict" | "run" | "reveal", guess: number}} Progress
  * @typedef {{shown: Values, t: number, playing: boolean, speed: string, more: boolean, progress: Progress,
- *   solved?: string[]}} Remembered
+ *   solved?: string[], own?: Step | null}} Remembered
  */
 
 /**

@@ -40,15 +40,30 @@ export class Walkthrough {
     return this.steps[this.#index];
   }
 
+  get fits() {
+    return this.#fits;
+  }
+
   /** @returns {Progress} */
   get progress() {
     return { phase: this.#phase, guess: this.#guess };
+  }
+
+  /** Walk through one question of the visitor's own, or with null the page's steps. @param {Step | null} own */
+  use(own) {
+    this.steps = own ? [own] : this.setup.steps;
   }
 
   /** @param {number} index Outside the steps, it closes the strip. */
   open(index) {
     this.resume(index);
     this.director.set(this.step ?? null);
+  }
+
+  /** @param {number} [index] Of the page's own steps. */
+  start(index = 0) {
+    this.use(null);
+    this.open(index);
   }
 
   /** Show a step, or with -1 none, and leave the scene alone. @param {number} index @param {Progress} [progress] */
@@ -78,7 +93,7 @@ export class Walkthrough {
 
   /** A clicker's forward key: run, reveal, then the next step. */
   forward() {
-    if (!this.step) this.open(0);
+    if (!this.step) this.start();
     else if (!this.#fits) this.open(this.#phase === "reveal" ? this.#index + 1 : this.#index);
     else if (this.#phase === "predict") this.director.run();
     else if (this.#phase === "run") this.#reveal();
@@ -102,7 +117,8 @@ export class Walkthrough {
     const { step } = this;
     if (!step) return;
     clearTimeout(this.#watching);
-    const explanation = await this.director.explain(step);
+    const own = step.explain === undefined ? null : step.explain || step.choices[step.correct];
+    const explanation = own ?? (await this.director.explain(step));
     if (step !== this.step || this.#phase === "predict") return;
     [this.#explanation, this.#phase] = [explanation, explanation ? "reveal" : "run"];
     this.#render();
@@ -132,7 +148,8 @@ export class Walkthrough {
   #onward() {
     const { words, next, keepLang, lang } = this.setup;
     const last = this.#index === this.steps.length - 1;
-    if (!last || !next) return button(last ? words.explore : words.next, () => this.forward(), { class: "primary" });
+    if (!last || !next || this.steps !== this.setup.steps)
+      return button(last ? words.explore : words.next, () => this.forward(), { class: "primary" });
     const url = new URL(`../${next.name}`, `${location.origin}${this.setup.api}/`);
     if (next.step) url.searchParams.set("step", next.step);
     if (keepLang) url.searchParams.set("lang", lang);

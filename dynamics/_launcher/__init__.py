@@ -8,6 +8,7 @@ import os
 import re
 import socket
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from dynamics._launcher import network
@@ -46,6 +47,12 @@ def _announce_classroom(port: int, chosen: str | None) -> None:
     print("Anyone on this network can open the app: there is no password. / 同一网络中的任何人都能打开，无需密码。")
 
 
+def _export(folder: Path) -> None:
+    sys.path.insert(0, str(_app().parent))
+    import_module("pages.server.static_site").write(folder)
+    print(f"Put the contents of {folder} on any static host.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="dynamics-lab", description="Start Dynamics Lab and open it in the browser.")
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free one from 8501")
@@ -56,7 +63,14 @@ def main() -> None:
     parser.add_argument(
         "--address", type=_host_name, metavar="HOST", help="with --classroom: the address for links and QR codes"
     )
+    parser.add_argument("--export", type=Path, metavar="DIR", help="write a site that needs no server, and stop")
     options = parser.parse_args()
+    if options.export:
+        try:
+            _export(options.export)
+        except OSError as error:
+            parser.error(str(error))
+        return
     if options.address and not options.classroom:
         parser.error("--address needs --classroom, which opens the app to the network")
 

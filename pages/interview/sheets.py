@@ -5,9 +5,6 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
-
 from dynamics.formulas.expression import parse
 from dynamics.formulas.latex import latex, symbol
 from pages.interview import derivation, drills
@@ -15,9 +12,8 @@ from pages.interview.bank import topic_name
 from pages.interview.catalogue import DRILLS
 from pages.interview.drills import Problem
 from pages.kit.folders import ASSETS
+from pages.kit.markup import inline, mathml
 from pages.kit.text import Text, page_names, text_file
-
-_MARKDOWN = MarkdownIt("commonmark", {"html": False})
 
 
 class Paper(NamedTuple):
@@ -32,23 +28,10 @@ class Paper(NamedTuple):
         return drills.worksheet(self.seed, self.size, self.kinds)
 
 
-def _mathml(formula: str) -> str:
-    """With the spacing that TeX would give a function and a leading minus."""
-    spaced = re.sub(r"(\\(?:sin|cos)) ", r"\1\\,", formula)
-    return convert(re.sub(r"(= |\()-", r"\1{-}", spaced))
-
-
-def _inline(markdown: str) -> str:
-    """Markdown with $…$ as HTML. The formulas step aside while the rest is read."""
-    parts = re.split(r"\$([^$]+)\$", markdown)
-    formulas = iter(parts[1::2])
-    return re.sub("\ue000", lambda _: _mathml(next(formulas)), _MARKDOWN.renderInline("\ue000".join(parts[::2])))
-
-
 def _equation(line: str) -> str:
     """MathML never wraps by itself, so each side of an equals sign is a formula of its own."""
     sides = re.split(r" (?==)", line)
-    return "<p class='equation'>" + " ".join(_mathml(rf"\displaystyle {side}") for side in sides) + "</p>"
+    return "<p class='equation'>" + " ".join(mathml(rf"\displaystyle {side}") for side in sides) + "</p>"
 
 
 def _list(tag: str, items: Sequence[str]) -> str:
@@ -61,14 +44,14 @@ def _page(text: Text, name: str, note: str, body: str) -> str:
         f"<!doctype html><html lang='{text.lang}'><meta charset='utf-8'><title>{title}</title>"
         "<meta name='viewport' content='width=device-width, initial-scale=1'><link rel='icon' href='data:,'>"
         f"<style>{style}</style><body class='{name}'><h1>{title}</h1>"
-        f"<p class='note'>{escape(text('site.name'))} · {_inline(note)}</p>{body}</body></html>"
+        f"<p class='note'>{escape(text('site.name'))} · {inline(note)}</p>{body}</body></html>"
     )
 
 
 def _statement(text: Text, problem: Problem) -> str:
     title, task = (text(f"drill.{problem.kind}.{part}") for part in ("title", "task"))
-    data = "".join(f"<span>{_inline(given)}</span> " for given in problem.data())
-    return f"<p><b>{escape(title)}</b> {_inline(task)}</p><p class='data'>{data}</p>"
+    data = "".join(f"<span>{inline(given)}</span> " for given in problem.data())
+    return f"<p><b>{escape(title)}</b> {inline(task)}</p><p class='data'>{data}</p>"
 
 
 def _recipe(text: Text, paper: Paper) -> str:
@@ -79,7 +62,7 @@ def _recipe(text: Text, paper: Paper) -> str:
 
 def worksheet(text: Text, paper: Paper) -> str:
     problems = paper.problems()
-    blanks = [f"<p class='blank'>{_inline(f'${p.unknown} =$')} <span></span> {p.drill.unit}</p>" for p in problems]
+    blanks = [f"<p class='blank'>{inline(f'${p.unknown} =$')} <span></span> {p.drill.unit}</p>" for p in problems]
     items = [_statement(text, problem) + blank for problem, blank in zip(problems, blanks, strict=True)]
     name = f"<p class='blank'>{escape(text('sheets.name'))} <span></span></p>"
     return _page(text, "worksheet", text("sheets.worksheet_note"), _recipe(text, paper) + name + _list("ol", items))
@@ -90,10 +73,10 @@ def answer_key(text: Text, paper: Paper) -> str:
     for problem in paper.problems():
         slips = [f"{value:.4g}: {text(f'slips.{code}')}" for code, value in problem.slips().items()]
         items.append(
-            f"<p><b>{escape(text(f'drill.{problem.kind}.title'))}</b> <mark>{_inline(problem.result())}</mark></p>"
-            f"<p>{_inline(text(f'drill.{problem.kind}.method'))}</p>"
+            f"<p><b>{escape(text(f'drill.{problem.kind}.title'))}</b> <mark>{inline(problem.result())}</mark></p>"
+            f"<p>{inline(text(f'drill.{problem.kind}.method'))}</p>"
             + "".join(map(_equation, problem.working()))
-            + _list("ul", [_inline(re.sub("^-", "−", slip)) for slip in slips])
+            + _list("ul", [inline(re.sub("^-", "−", slip)) for slip in slips])
         )
     return _page(text, "key", text("sheets.key_note"), _recipe(text, paper) + _list("ol", items))
 
@@ -107,7 +90,7 @@ def summary(text: Text) -> str:
         drill = DRILLS[kind]
         names = ["g", *drill.givens, *drill.working]
         lines = [f"{symbol(name)} = {latex(parse(formula, names))}" for name, formula in drill.working.items()]
-        results.append(_inline(label) + _equation(r",\quad ".join(lines)))
+        results.append(inline(label) + _equation(r",\quad ".join(lines)))
     traps = {}  # by claim, as two pages may correct the same one
     for page in page_names():
         for topic in text_file(page, text.lang).get("topics", []):
@@ -115,8 +98,8 @@ def summary(text: Text) -> str:
                 claim = f"<small>{escape(topic_name(page, text.lang))}</small> <q>{escape(topic['claim'])}</q>"
                 traps[topic["claim"].rstrip(".。")] = f"{claim}<br>{escape(topic['name'])}"
     sections = {
-        "ideas": _list("ul", [_inline(idea) for idea in text.get("summary.ideas")]),
-        "arm": f"<p>{_inline(text('derive.setting'))}</p>" + "".join(map(_equation, arm)),
+        "ideas": _list("ul", [inline(idea) for idea in text.get("summary.ideas")]),
+        "arm": f"<p>{inline(text('derive.setting'))}</p>" + "".join(map(_equation, arm)),
         "results": _list("ul", results),
         "traps": _list("ul", list(traps.values())),
     }

@@ -62,6 +62,7 @@ def _derivation(context: Context) -> None:
         formulas = _lesson(context).derivation(context)[step["id"]]
         for formula in formulas:
             st.latex(formula.symbols)
+        st.caption(text("site.copy_hint"))
         if numbers := [formula.numbers for formula in formulas if formula.numbers]:
             st.caption(text("tabs.with_values"))
             for line in numbers:

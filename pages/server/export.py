@@ -26,7 +26,7 @@ PLOTLY = Path(str(files("plotly") / "package_data/plotly.min.js"))
 STAGE = ASSETS / "stage"
 
 
-def _heading(name: str) -> str:
+def as_text(name: str) -> str:
     """A spreadsheet would evaluate a cell that starts like a formula, and may start a cell at a semicolon or a tab."""
     guarded = re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", name)
     if re.search(r'[,;"\t\r\n]', guarded):
@@ -54,7 +54,7 @@ def run_csv(run: Run, pinned: Run | None = None) -> bytes:
         columns |= {f"pinned.{heading}": series for heading, series in _columns(pinned).items()}
     cells = [[f"{x:.12g}" for x in np.asarray(series).tolist()] for series in columns.values()]
     out = io.StringIO()
-    out.write(",".join(map(_heading, columns)) + "\r\n")
+    out.write(",".join(map(as_text, columns)) + "\r\n")
     csv.writer(out).writerows(zip_longest(*cells, fillvalue=""))
     return out.getvalue().encode("utf-8-sig")  # the mark makes Excel read the units as UTF-8
 

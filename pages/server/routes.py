@@ -22,7 +22,7 @@ from dynamics import InputError
 from pages.kit.scene import scene_names
 from pages.kit.setup import api_path
 from pages.kit.text import LANGUAGES, Text
-from pages.server import answers, bundles, export, opener, static, uploads
+from pages.server import answers, bundles, export, opener, static, uploads, vote
 from pages.server.lanes import Abandoned, Busy, Lanes
 
 MAX_REQUEST = 32_000  # bytes
@@ -117,6 +117,7 @@ def routes() -> list[BaseRoute]:
         *(Route(f"{api}/{name}", endpoint, methods=["POST"]) for name, endpoint in posts.items()),
         Route(f"{api}/bundles/{{scene}}/{{lang}}/{{variant}}", _bundle),
         Route(f"{api}/qr", _qr_code),
+        *vote.routes(),
         *static.routes(),
     ]
 

@@ -82,7 +82,7 @@ def test_a_git_url_installs_and_the_classroom_says_who_can_join(repository, tmp_
         assert listening(process) == {"0.0.0.0"}
         page = visit("double_pendulum?m1=2", site=url)
         page.get_by_role("button", name="Share").click()
-        link = page.locator("dialog input").input_value()
+        link = page.locator("dialog .link").input_value()
     announced = (tmp_path / "said").read_text()
     assert "Anyone on this network can open the app" in announced
     assert f"http://teacher.invalid:{port}" in announced

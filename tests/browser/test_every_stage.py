@@ -77,7 +77,7 @@ def test_what_is_on_screen_survives_a_reload_back_and_the_link(visit, server, na
     page.go_back()
     assert_shows(page, shown)
     page.get_by_role("button", name="Share", exact=True).click()
-    link = page.locator("dialog input").input_value()
+    link = page.locator("dialog .link").input_value()
     assert_shows(visit(link.removeprefix(f"{server}/")), shown)
 
 

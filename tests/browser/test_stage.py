@@ -202,7 +202,7 @@ def test_sharing_gives_a_link_a_code_a_table_and_a_picture(visit):
     page = visit("pendulum?L=2&t=3&show=phase")
     assert downloaded(page, "Save as a picture").startswith(b"\x89PNG")
     press(page, "Share")
-    expect(page.locator("dialog input")).to_have_value(re.compile(r"/school/lab/pendulum\?L=2&t=3&show=phase$"))
+    expect(page.locator("dialog .link")).to_have_value(re.compile(r"/school/lab/pendulum\?L=2&t=3&show=phase$"))
     page.wait_for_function("document.querySelector('dialog .qr').naturalWidth > 0")
     rows = list(csv.DictReader(io.StringIO(downloaded(page, "CSV").decode("utf-8-sig"))))
     assert float(rows[5]["mass.M11 (kg·m²)"]) == pytest.approx(4)

@@ -13,6 +13,7 @@ from dynamics.equations import torque_terms
 from dynamics.model import Model
 from dynamics.tracing import numeric
 from pages.kit.context import Context
+from pages.kit.controls import Values
 from pages.kit.for_tabs import symbolic
 from pages.kit.text import Text, literal
 from pages.lessons.mechanism import written
@@ -155,3 +156,12 @@ def equations(context: Context) -> None:
     _results(text, found, parts)
     st.markdown(text("equations.steps_intro"))
     _steps(text, found, planar)
+
+
+def formulas(v: Values) -> list[str]:
+    """The results in LaTeX, an entry a line, for the static site."""
+    table = table_of(v)
+    lines: dict[str, Any] = {}
+    for name, part in written.parts_of(written.equations_of(table, model_of(v)), table.form == "planar").items():
+        lines |= {name: part} if name in ("T", "V") else _entries(name.replace("tau", r"\tau"), part)
+    return [f"{left} = {symbolic.latex(written.typeset(right))}" for left, right in lines.items()]

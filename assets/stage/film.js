@@ -1,0 +1,106 @@
+// The motion for a slide: as a picture, or as a video with a plot beside it.
+/** @import {Board} from "./board.js" */
+/** @import {Slot} from "./slot.js" */
+import { download, el } from "./dom.js";
+import { Plotly, label } from "./figure.js";
+
+const HEIGHT = 720; // pixels
+const WIDTH = 640; // of the motion, and of the plot
+const MARGIN = { l: 80, r: 24, t: 60, b: 150 };
+const FORMATS = ["video/mp4;codecs=avc1", "video/webm", "video/mp4"]; // the first plays in every slide program
+const LONGEST = 30_000; // ms
+
+/** @param {string} src */
+async function loaded(src) {
+  const image = el("img", { src });
+  await image.decode();
+  return image;
+}
+
+/** Each view as it is on screen now. @param {Board} board */
+function snapshots({ motions }) {
+  const svgs = motions.flatMap(({ figure }) => figure.plot.querySelector(".main-svg") ?? []);
+  const sources = svgs.map((svg) => encodeURIComponent(new XMLSerializer().serializeToString(svg)));
+  return Promise.all(sources.map((source) => loaded(`data:image/svg+xml,${source}`)));
+}
+
+/** @param {Board} board @param {number} parts @param {number} scale */
+function blank({ theme }, parts, scale) {
+  const canvas = el("canvas", { width: scale * parts * WIDTH, height: scale * HEIGHT });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.scale(scale, scale);
+  /** @param {HTMLImageElement[]} images Side by side, each as large as fits. */
+  const show = (images) => {
+    pen.fillStyle = theme.paper;
+    pen.fillRect(0, 0, parts * WIDTH, HEIGHT);
+    images.forEach((image, i) => {
+      const fit = Math.min(WIDTH / image.width, HEIGHT / image.height);
+      const [width, height] = [fit * image.width, fit * image.height];
+      pen.drawImage(image, (i + 0.5) * WIDTH - width / 2, (HEIGHT - height) / 2, width, height);
+    });
+  };
+  return { canvas, pen, show };
+}
+
+/** @param {Board} board */
+export async function saveMotion(board) {
+  const { canvas, show } = blank(board, board.motions.length, 2);
+  show(await snapshots(board));
+  download(canvas.toDataURL(), `${board.setup.scene}-motion.png`);
+}
+
+/** @param {Slot} slot */
+async function still({ current, plot }) {
+  const { data, layout } = /** @type {any} */ (plot.figure.plot);
+  const { label: title, unit, x_label } = /** @type {import("./types.js").Plot} */ (current);
+  const full = {
+    ...layout,
+    font: { ...layout.font, size: 17 },
+    margin: { ...MARGIN, autoexpand: false },
+    title: { text: label(unit ? `${title} (${unit})` : title) },
+    xaxis: { ...layout.xaxis, title: { text: label(x_label || "t (s)"), standoff: 6 } },
+    showlegend: true,
+    legend: { orientation: "h", y: -0.13 },
+  };
+  const image = await loaded(await Plotly.toImage({ data, layout: full }, { width: WIDTH, height: HEIGHT }));
+  return { image, times: x_label ? null : /** @type {number[]} */ ([...layout.xaxis.range]) };
+}
+
+/** Play the run once, at the chosen speed, and record it. @param {Board} board @param {Slot} [slot] */
+export async function saveFilm(board, slot) {
+  const { clock, setup, theme } = board;
+  const mimeType = FORMATS.find((format) => window.MediaRecorder?.isTypeSupported(format));
+  if (!mimeType) throw new Error(setup.words.no_film);
+  const views = board.motions.length;
+  const plot = slot && (await still(slot));
+  const { canvas, pen, show } = blank(board, views + (plot ? 1 : 0), 1);
+  const recorder = new MediaRecorder(canvas.captureStream(30), { mimeType, videoBitsPerSecond: 4e6 });
+  /** @type {Promise<BlobEvent>} */
+  const recorded = new Promise((resolve) => (recorder.ondataavailable = resolve));
+  const before = { t: clock.t, playing: clock.playing };
+
+  const frame = async () => {
+    await new Promise(requestAnimationFrame);
+    const { t } = clock;
+    show([...(await snapshots(board)), ...(plot ? [plot.image] : [])]);
+    pen.fillStyle = theme.ink;
+    pen.font = `20px ${theme.font}`;
+    pen.fillText(`t = ${t.toFixed(2)} s · ${setup.words.simulated}`, 16, 32);
+    const part = plot?.times ? (t - plot.times[0]) / (plot.times[1] - plot.times[0]) : -1;
+    const x = views * WIDTH + MARGIN.l + part * (WIDTH - MARGIN.l - MARGIN.r);
+    if (part >= 0 && part <= 1) pen.fillRect(x - 1, MARGIN.t, 2, HEIGHT - MARGIN.t - MARGIN.b);
+    return t;
+  };
+
+  clock.play(false);
+  clock.seek(0);
+  let last = await frame();
+  recorder.start();
+  clock.play(true);
+  const end = performance.now() + LONGEST;
+  while (clock.playing && clock.t >= last && performance.now() < end) last = await frame(); // until it starts over
+  recorder.stop();
+  clock.seek(before.t);
+  clock.play(before.playing);
+  download((await recorded).data, `${setup.scene}.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
+}

@@ -1,0 +1,127 @@
+"""The pages that compute in the browser, as files for any static host. Every address in them is relative."""
+
+import json
+import re
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from html import escape
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from dynamics import InputError
+from pages.kit.context import Context
+from pages.kit.folders import ASSETS, page_folders
+from pages.kit.markup import inline, mathml
+from pages.kit.scene import load_scene, scene_names
+from pages.kit.setup import stage_setup
+from pages.kit.text import LANGUAGES, Text, page_names
+from pages.server import answers, bundles
+from pages.server.export import PLOTLY, STAGE
+
+_SHARED = "lab"  # the folder of all that the pages have in common
+
+
+def _write_bundles(folder: Path, text: Text) -> dict[str, str]:
+    """Every variant of the defaults and of the presets. Gives each one's file."""
+    starts: list[dict[str, Any]] = [{}, *(preset["values"] for preset in text.get("presets", []))]
+    variants = {key: raw for raw in starts for key in bundles.keys(text.page, raw)}
+    names = {}
+    for number, (key, raw) in enumerate(variants.items()):
+        with suppress(InputError):  # a mechanism that can be moved may still be one that cannot be let go
+            name = f"{text.page}-{text.lang}-{number}.bin"
+            (folder / name).write_bytes(bundles.packed(text.page, text.lang, key, raw))
+            names[key] = name
+    return names
+
+
+def _section(title: str, words: str, formulas: Sequence[str]) -> str:
+    paragraphs = "".join(f"<p>{inline(part)}</p>" for part in words.split("\n\n") if part)
+    typeset = [(escape(latex), mathml(rf"\displaystyle {latex}")) for latex in formulas]
+    lines = "".join(f'<p data-latex="{latex}">{markup}</p>' for latex, markup in typeset)
+    return f"<details><summary>{escape(title)}</summary>{paragraphs}{lines}</details>"
+
+
+def _derivation(text: Text) -> str:
+    """A page's derivation in symbols, or else the equations of each of its presets."""
+    lesson, scene = import_module(f"pages.lessons.{text.page}.tabs"), load_scene(text.page)
+    if steps := text.get("derivation"):
+        found = lesson.derivation(Context(text, scene.settings({}).values, 0.0))
+        sections = [_section(s["title"], s["text"], [line.symbols for line in found[s["id"]]]) for s in steps]
+    else:
+        presets = text.get("presets")
+        sections = [_section(p["label"], "", lesson.formulas(scene.settings(p["values"]).values)) for p in presets]
+    return f"<h2>{escape(text('tabs.derivation'))}</h2><p>{escape(text('site.copy_hint'))}</p>{''.join(sections)}"
+
+
+def _lesson(folder: Path, text: Text) -> str:
+    setup: dict[str, Any] = stage_setup(text) | {"classroom": [], "next": None, "place": "", "places": []}
+    saved = {
+        "setup": setup,
+        "folder": f"../{_SHARED}/bundles",
+        "bundles": _write_bundles(folder / _SHARED / "bundles", text),
+        "explanations": {step["id"]: answers.explain(text.page, text.lang, step["id"]) for step in setup["steps"]},
+        "values": {},
+        "pinned": None,
+        "view": {},
+    }
+    data = json.dumps(saved, ensure_ascii=False).replace("<", r"\u003c")
+    start = f'import {{ play }} from "../{_SHARED}/stage/offline-live.js"; play({data});'
+    scripts = f'<script src="../{_SHARED}/plotly.js"></script><script type="module">{start}</script>'
+    return f"<main>{escape(text('stage.loading'))}</main><article>{_derivation(text)}</article>{scripts}"
+
+
+def _home(text: Text, names: Sequence[str]) -> str:
+    cards = "".join(
+        f'<a href="{about.page}.html"><img src="../{_SHARED}/{about.page}.svg" alt="">'
+        f"<b>{escape(about('page.name'))}</b><span>{escape(about('page.blurb'))}</span></a>"
+        for about in (Text(name, text.lang) for name in names)
+    )
+    title, blurb = escape(text("page.title")), escape(text("page.blurb"))
+    return f'<article><h1>{title}</h1><p>{blurb}</p><div class="cards">{cards}</div></article>'
+
+
+def _file_of(page: str) -> str:
+    return "index.html" if page == "home" else f"{page}.html"
+
+
+def _framed(text: Text, names: Sequence[str], body: str) -> str:
+    links = [
+        f'<a href="{_file_of(name)}"{" aria-current=page" * (name == text.page)}>'
+        f"{escape(Text(name, text.lang)('page.name'))}</a>"
+        for name in ("home", *names)
+    ]
+    others = [(lang, label) for lang, label in LANGUAGES.items() if lang != text.lang]
+    links += [f'<a hreflang="{lang}" href="../{lang}/{_file_of(text.page)}">{label}</a>' for lang, label in others]
+    parts = {
+        "lang": text.lang,
+        "title": escape(f"{text('page.name')} · {text('site.name')}"),
+        "copied": text("streamlit.copied"),
+        "links": "".join(links),
+        "body": body,
+    }
+    return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], (ASSETS / "static/page.html").read_text("utf-8"))
+
+
+def write(folder: Path, names: Sequence[str] = ()) -> None:
+    """Into a new or empty folder, or over an earlier export. `names` selects pages."""
+    if folder.exists() and any(folder.iterdir()) and not (folder / _SHARED / "plotly.js").exists():
+        raise FileExistsError(f"{folder} holds other files; give a new or empty folder")
+    names = names or [name for name in page_names() if name in scene_names() and bundles.keys(name)]
+    shared = folder / _SHARED
+    (shared / "bundles").mkdir(parents=True, exist_ok=True)
+    shutil.copytree(STAGE, shared / "stage", dirs_exist_ok=True, copy_function=shutil.copyfile)
+    shutil.copyfile(PLOTLY, shared / "plotly.js")
+    shutil.copyfile(ASSETS / "static/index.html", folder / "index.html")
+    for name in ("icon.svg", "shared.css", "static/page.css"):
+        shutil.copyfile(ASSETS / name, shared / Path(name).name)
+    for name in names:
+        shutil.copyfile(page_folders()[name] / "card.svg", shared / f"{name}.svg")
+    for lang in LANGUAGES:
+        (folder / lang).mkdir(exist_ok=True)
+        for name in ("home", *names):
+            text = Text(name, lang)
+            body = _home(text, names) if name == "home" else _lesson(folder, text)
+            (folder / lang / _file_of(name)).write_text(_framed(text, names, body), "utf-8")
+            print(f"{lang}/{_file_of(name)}", flush=True)

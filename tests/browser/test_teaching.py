@@ -1,0 +1,176 @@
+"""What a teacher takes into class: a static site, an embedded stage, files for slides, a question and a vote."""
+
+import csv
+import gzip
+import html
+import io
+import json
+import re
+import sys
+import threading
+import urllib.error
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from pages.server import static_site
+from tests.browser.support import free_port, running, stage_ready
+from tests.browser.test_stage import downloaded, press, type_value, wait_for_mass
+
+QUESTION = "=Is <b>m</b> felt & 质量?"
+
+
+def unfold(page, title):
+    press(page, "Share")
+    page.locator("dialog summary", has_text=title).click()
+
+
+def test_a_question_of_ones_own_travels_in_the_link_as_text(visit):
+    page = visit("pendulum?L=2")
+    unfold(page, "Your own question")
+    page.locator("[name=question]").fill(QUESTION)
+    page.get_by_label("A", exact=True).fill("yes")
+    page.get_by_label("C", exact=True).fill("<i>no</i>")
+    press(page, "Ask it")
+    expect(page.locator(".question .notice")).to_be_visible()
+    page.locator("[name='question.correct']").nth(2).check()
+    page.locator("[name='question.explain']").fill("It cancels.")
+    press(page, "Ask it")
+    page.wait_for_url(re.compile("question="))
+
+    student = visit(f"pendulum?{urlsplit(page.url).query}")
+    expect(student.locator(".walkthrough p")).to_have_text(QUESTION)
+    wait_for_mass(student, 4)
+    press(student, "<i>no</i>")
+    expect(student.locator(".walkthrough p")).to_have_text("Correct. It cancels.", timeout=20_000)
+
+
+def test_the_motion_goes_into_slides_and_onto_another_site(visit, server):
+    page = visit("pendulum?L=2&duration=1&tab=derivation", permissions=["clipboard-read", "clipboard-write"])
+    page.locator(".katex-display .katex").first.click()
+    page.wait_for_selector("[data-copied]", state="attached")
+    assert "\\theta" in page.evaluate("navigator.clipboard.readText()")
+
+    unfold(page, "For slides")
+    picture = Image.open(io.BytesIO(downloaded(page, "Save the motion as a picture")))
+    assert len(picture.getcolors(1 << 24)) > 50
+    film = downloaded(page, "Record a video")
+    size = """async (bytes) => {
+        const video = Object.assign(document.createElement("video"), { src: URL.createObjectURL(new Blob([new Uint8Array(bytes)])) });
+        await new Promise((resolve, reject) => Object.assign(video, { onloadeddata: resolve, onerror: reject }));
+        return [video.videoWidth, video.videoHeight];
+    }"""  # noqa: E501
+    assert page.evaluate(size, list(film)) == [1280, 720]
+
+    snippet = page.locator(".snippet").input_value()
+    page.goto(f"{server}/_stcore/health")
+    page.evaluate("snippet => document.body.innerHTML = snippet", snippet)
+    frame = page.frame_locator("iframe")
+    expect(frame.locator(".slot:visible .trace").first).to_be_attached(timeout=60_000)
+    assert "L=2" in html.unescape(snippet) and frame.locator(".slot:visible").count() == 1
+    for part in (".views", ".slot:visible"):
+        box = frame.locator(part).bounding_box()
+        assert box["width"] > 400 and 400 < box["height"] < 600
+    expect(frame.locator(".side")).to_be_hidden()
+
+
+def test_the_static_site_works_under_a_sub_path(browser, tmp_path):
+    static_site.write(tmp_path / "course/lab 1", ["double_pendulum"])
+    with pytest.raises(FileExistsError):
+        static_site.write(tmp_path)
+    host = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    threading.Thread(target=host.serve_forever, daemon=True).start()
+    site, answers, errors = f"http://127.0.0.1:{host.server_port}/course/lab%201/", [], []
+    with host, browser.new_context(reduced_motion="reduce", locale="zh-CN") as context:
+        page = context.new_page()
+        page.on("response", lambda response: answers.append((response.url, response.status)))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(site)
+        page.locator(".cards a").click()
+        stage_ready(page)
+        files = [tmp_path / urllib.request.url2pathname(urlsplit(url).path[1:]) for url, _ in answers]
+        assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in set(files) if file.is_file()) < 2e6
+
+        type_value(page, "m2", "3")
+        page.wait_for_url(re.compile("m2=3"))
+        page.get_by_role("link", name="EN", exact=True).click()
+        expect(page.locator("[data-typed=m2]")).to_have_value(re.compile("^3"), timeout=30_000)
+        press(page, "Guide me")
+        press(page, "Run it")
+        press(page, "Show the answer")
+        page.wait_for_selector("[data-phase=reveal]")
+        press(page, "Hands on")
+        press(page, "Challenges")
+        page.wait_for_function("document.querySelector('.scrub').valueAsNumber > 0.3")
+        page.locator("article summary").first.click()
+        expect(page.locator("[data-latex] math").first).to_be_visible()
+        host.shutdown()
+    assert not errors and all(url.startswith(site) and status in (200, 304) for url, status in answers)
+
+
+@pytest.fixture(scope="module")
+def classroom():
+    """On loopback alone, where the students' address is the teacher's too."""
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    with running(
+        [sys.executable, "-m", "streamlit", "run", "app.py", *flags], url, env={"DYNAMICS_LAB_CLASSROOM": url}
+    ):
+        yield url
+
+
+def post(url, body, **headers):
+    request = urllib.request.Request(url, json.dumps(body).encode(), headers)
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
+            return json.load(answer)
+    except urllib.error.HTTPError as error:
+        return error.code
+
+
+def test_a_class_votes_and_only_the_presenter_steers(visit, classroom):
+    query = urlencode({"question": QUESTION}) + "&question.choice=a&question.choice=b&question.correct=0"
+    teacher = visit(f"pendulum?present=1&{query}", site=classroom)
+    (joined,) = parse_qs(urlsplit(teacher.locator(".vote img").get_attribute("src")).query)["link"]
+    press(teacher, "Open the vote")
+    with teacher.context.browser.new_context() as phone:
+        student = phone.new_page()
+        student.goto(joined)
+        expect(student.locator("h1")).to_have_text(QUESTION, timeout=20_000)
+        student.get_by_role("button", name="a").click()
+        phone.set_offline(True)
+        student.get_by_role("button", name="b").click()
+        expect(student.get_by_role("status")).to_contain_text("No connection", timeout=20_000)
+        phone.set_offline(False)
+        expect(student.get_by_role("status")).to_contain_text("counted", timeout=20_000)
+        student.reload()
+        expect(student.locator("[aria-pressed=true]")).to_have_text("b")
+
+        route = f"{classroom}/_lab/vote"
+        poll = post(f"{route}/control", {"action": "look"})
+        assert poll["count"] == 1 and "tally" not in poll
+
+        def cast(i, choice=0):
+            return post(f"{route}/cast", {"name": poll["name"], "choice": choice}, Cookie=f"dynamics-lab-voter={i}")
+
+        with ThreadPoolExecutor(30) as crowd:
+            assert all(answer["mine"] == 0 for answer in crowd.map(cast, range(600)))
+        assert cast(0, choice=2) == 400
+        for stranger in ({"Host": "teacher.invalid"}, {"Origin": "http://other.invalid"}, {"X-Forwarded-For": "x"}):
+            assert post(f"{route}/control", {"action": "reveal"}, **stranger) == 403
+        expect(teacher.locator(".vote .count")).to_have_text("Votes: 601", timeout=20_000)
+        press(teacher, "Show the votes")
+        expect(student.locator("button")).to_have_text(["a: 600", "b: 1"], timeout=20_000)
+        assert cast(600)["count"] == 601
+
+    with teacher.expect_download() as saved:
+        teacher.get_by_role("link", name="Save the tallies").click()
+    rows = list(csv.reader(io.StringIO(saved.value.path().read_text("utf-8-sig"))))
+    assert rows[1:] == [["1", f"'{QUESTION}", "a", "600"], ["1", f"'{QUESTION}", "b", "1"]]
