@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from dynamics.errors import InputError
 from dynamics.io.cells import LARGEST, number, numbers
-from dynamics.io.interleaved import one_source
+from dynamics.io.interleaved import source_column, sources_in
 from dynamics.io.layout import (
     COMMENT,
     SEPARATORS,
@@ -136,7 +136,23 @@ def read_table(
         stream.seek(0)
         table = _first_table(parts_of(stream.read()), sheet, read) if packed else read(stream, size)
     progress(1.0)
-    return one_source(table, instance)
+    return _one_source(table, instance)
+
+
+def _one_source(table: Table, instance: int | None) -> Table:
+    """The rows of this source, or else of the one with the lowest number."""
+    i = source_column(table.names, table.values)
+    found = () if i is None else sources_in(table.values[:, i])
+    if instance is not None and instance not in found:
+        options = ", ".join(map(str, found)) or "–"
+        message = f"instance must be one of the table's interleaved sources ({options}), not {instance!r}"
+        raise InputError(message, code="not_an_option", name="instance", value=str(instance), options=options)
+    if i is None:
+        return table
+    kept = found[0] if instance is None else instance
+    rows = table.values[:, i] == kept
+    layout = replace(table.layout, source_column=table.names[i], instance=kept, instances=found)
+    return replace(table, values=table.values[rows], lines=table.lines[rows], layout=layout)
 
 
 def check_option(name: str, value: Any, options: tuple[str, ...]) -> None:

@@ -20,7 +20,8 @@ _LONGEST_NAME = 60
 
 def _take(slot: Slot, widget: str) -> None:
     """Move the file out of Streamlit, which would hold it outside our limit, even after its tab has closed."""
-    if file := st.session_state.get(widget):
+    file = st.session_state.get(widget)
+    if isinstance(file, UploadedFile):  # and not what Streamlit puts in the place of one that was taken already
         slot.put(file.name[-_LONGEST_NAME:], file.getvalue())
         if session := get_script_run_ctx():
             session.uploaded_file_mgr.remove_file(session.session_id, file.file_id)  # type: ignore[attr-defined]

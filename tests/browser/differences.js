@@ -3,10 +3,12 @@
   const found = [];
   const samples = theirs.run?.t.data.length;
   const arrays = (a, b, path) => {
-    if (String(a.shape) !== String(b.shape)) return found.push(`${path}: shape ${a.shape}, not ${b.shape}`);
+    const still = path.includes(".shapes.") && a.shape[0] === 1 && b.shape[0] === samples; // one row stands for all
+    const shape = still ? [samples, ...a.shape.slice(1)] : a.shape;
+    if (String(shape) !== String(b.shape)) return found.push(`${path}: shape ${a.shape}, not ${b.shape}`);
     const wanted = b.shape[0] === samples ? b.data.subarray(0, (rows * b.data.length) / samples) : b.data;
     const scale = wanted.reduce((most, x) => Math.max(most, Math.abs(x)), 1);
-    const error = wanted.reduce((most, x, i) => Math.max(most, Math.abs(x - a.data[i])), 0);
+    const error = wanted.reduce((most, x, i) => Math.max(most, Math.abs(x - a.data[i % a.data.length])), 0);
     if (!(error <= tolerance * scale)) found.push(`${path}: off by ${(error / scale).toExponential(1)}`);
   };
   const compare = (a, b, path) => {

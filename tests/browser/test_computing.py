@@ -32,13 +32,17 @@ PLAY = """async ([bytes, index, inputs, width]) => {
 
 COMPARE = f"""async ([setup, questions, rows, tolerance]) => {{
     const {{ Local }} = await import("./local.js");
-    const {{ Server }} = await import("./server.js");
+    const {{ Refusal, Server }} = await import("./server.js");
     const differences = (
 {DIFFERENCES});
     const [local, server] = [new Local({{ ...setup, api: ".." }}), new Server({{ ...setup, api: ".." }})];
     const found = [];
     for (const question of questions) {{
-        const [ours, theirs] = await Promise.all([local.fetchRun(question), server.fetchRun(question)]);
+        const answer = (source) => source.fetchRun(question).catch((error) => {{
+            if (question.from_link && error instanceof Refusal) return {{ refused: error.message }};
+            throw error;
+        }});
+        const [ours, theirs] = await Promise.all([answer(local), answer(server)]);
         const listed = differences(ours, theirs, rows, tolerance);
         if (listed.length) found.push([JSON.stringify(question), ...listed.slice(0, 6)].join("\\n  "));
     }}

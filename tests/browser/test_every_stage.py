@@ -22,6 +22,7 @@ ON_SCREEN = """() => {
         numbers: all(":is(.time, .readouts, .equation .parts, .actions)", (part) => part.textContent),
     };
 }"""
+ONE_OF_EACH_KIND = ("pendulum", "mechanism", "robot")  # traced, traced from a table, and computed by the server
 every_scene = pytest.mark.parametrize("name", scene_names())
 
 
@@ -73,6 +74,8 @@ def test_what_is_on_screen_survives_a_reload_back_and_the_link(visit, server, na
 
     page.reload()
     assert_shows(page, shown)
+    if name not in ONE_OF_EACH_KIND:
+        return  # Back and the link are read by the same code as a reload
     page.goto(f"{server}/_stcore/health")
     page.go_back()
     assert_shows(page, shown)
@@ -98,7 +101,7 @@ def test_no_text_is_cut_off_and_no_step_outlives_its_scene(visit, name):
     page.set_viewport_size(PROJECTOR)
     page.get_by_role("button", name="Present").click()
     assert_whole()
-    strip = page.locator(".walkthrough")
+    strip = page.locator(".walkthrough[data-phase]")
     for number, _ in enumerate(text.get("steps", []), 1):
         for phase in ("predict", "run", "reveal"):
             page.keyboard.press("PageDown")

@@ -159,7 +159,7 @@ def test_a_pinned_run_stays_as_a_ghost(visit):
 def test_a_step_asks_then_explains_and_the_tabs_follow_the_stage(visit):
     page, steps = visit("pendulum"), TEXT.get("steps")
     page.get_by_role("button", name=f"2 · {steps[1]['title']}").click()
-    strip = page.locator(".walkthrough")
+    strip = page.locator(".walkthrough[data-phase]")
     expect(strip).to_have_attribute("data-phase", "predict")
     page.wait_for_url(re.compile(f"step={steps[1]['id']}"))
     page.reload()
@@ -184,8 +184,8 @@ def test_presenting_fills_a_projector_and_a_clicker_reveals_each_answer(visit):
     page.wait_for_function("document.querySelector('[data-plot=energy]').data[0].line.width > 3")
     for phase, count in (("predict", "1/"), ("run", "1/"), ("reveal", "1/"), ("predict", "2/")):
         page.keyboard.press("PageDown")
-        expect(page.locator(".walkthrough")).to_have_attribute("data-phase", phase)
-        expect(page.locator(".walkthrough .where")).to_contain_text(count)
+        expect(page.locator(".walkthrough[data-phase]")).to_have_attribute("data-phase", phase)
+        expect(page.locator(".walkthrough[data-phase] .where")).to_contain_text(count)
         stage_ready(page)
     assert page.locator(".slot:visible").count() < page.locator(".slot").count()
     press(page, "Exit")
@@ -310,7 +310,7 @@ def test_a_step_shows_hidden_curves_waits_for_the_run_and_ignores_a_double_click
     expect(switched_off).not_to_have_count(0)
     press(page, TEXT("stage.walkthrough"))
     expect(switched_off).to_have_count(0)
-    strip = page.locator(".walkthrough")
+    strip = page.locator(".walkthrough[data-phase]")
     strip.locator(".answers button").first.click()
     expect(strip).to_have_attribute("data-phase", "reveal")
     assert playhead(page) > 0
@@ -321,8 +321,8 @@ def test_a_step_shows_hidden_curves_waits_for_the_run_and_ignores_a_double_click
 
 def test_the_last_step_leads_to_the_next_page(visit):
     page = visit(f"pendulum?step={TEXT.get('steps')[-1]['id']}")
-    page.locator(".walkthrough .answers button").first.click()
-    page.locator(".walkthrough .answers .primary").click()
+    page.locator(".walkthrough[data-phase] .answers button").first.click()
+    page.locator(".walkthrough[data-phase] .answers .primary").click()
     page.wait_for_url(re.compile(r"/school/lab/double_pendulum\?.*step="))
 
 

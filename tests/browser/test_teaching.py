@@ -45,10 +45,10 @@ def test_a_question_of_ones_own_travels_in_the_link_as_text(visit):
     page.wait_for_url(re.compile("question="))
 
     student = visit(f"pendulum?{urlsplit(page.url).query}")
-    expect(student.locator(".walkthrough p")).to_have_text(QUESTION)
+    expect(student.locator(".walkthrough[data-phase] p")).to_have_text(QUESTION)
     wait_for_mass(student, 4)
     press(student, "<i>no</i>")
-    expect(student.locator(".walkthrough p")).to_have_text("Correct. It cancels.", timeout=20_000)
+    expect(student.locator(".walkthrough[data-phase] p")).to_have_text("Correct. It cancels.", timeout=20_000)
 
 
 def test_the_motion_goes_into_slides_and_onto_another_site(visit, server):

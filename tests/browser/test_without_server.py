@@ -60,7 +60,7 @@ def test_the_offline_copy_is_the_live_page(visit, browser, tmp_path):
         press(page, TEXT("stage.walkthrough"))
         press(page, TEXT("stage.run_it"))
         press(page, TEXT("stage.reveal"))
-        expect(page.locator(".walkthrough")).to_have_attribute("data-phase", "reveal")
+        expect(page.locator(".walkthrough[data-phase]")).to_have_attribute("data-phase", "reveal")
         assert set(requests) <= {"file:", "data:"}
         assert not errors
 

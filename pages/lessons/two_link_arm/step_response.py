@@ -4,7 +4,7 @@ import numpy as np
 
 from dynamics.control.servo import Loop, loop_of, overshoot, settling_time
 from dynamics.crba import crba
-from dynamics.tracing import Array, first_false, numeric, steady
+from dynamics.tracing import Array, as_array, first_false, numeric, steady
 from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.depending import when
@@ -39,7 +39,8 @@ def slots_of(v: Values, trial: Trial) -> Slots:
 
     def bode(name: str, unit: str, y: Array, level: float, at_crossover: float) -> Plot:
         curves = [Curve("loop", y[shown], "blue", x=omega, cursor=False)]
-        curves.append(Curve(f"{name}_limit", level + 0 * omega, "grey", "dot", x=omega, cursor=False, folds=False))
+        ends = as_array([omega[0], omega[-1]])
+        curves.append(Curve(f"{name}_limit", np.full(2, level), "grey", "dot", x=ends, cursor=False, folds=False))
         dot = Curve(
             "crossover",
             at_crossover + np.zeros(1),

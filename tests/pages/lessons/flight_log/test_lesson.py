@@ -85,7 +85,7 @@ def test_the_script_reads_a_log_and_its_window(tmp_path, monkeypatch):
     upload, raw, namespace = Study.of(read_flight_log(log)), {"drag": 0.1, "start": 3, "span": 6}, {}
     monkeypatch.setattr("sys.argv", ["script.py", str(log)])
     exec(lesson_script(SCENE.settings(raw, upload).values), namespace)
-    check_script(None, SCENE.play("en", upload, **raw), namespace, "")
+    check_script(SCENE.settings(raw, upload).values, SCENE.play("en", upload, **raw), namespace, "")
 
 
 def check_script(values, run, namespace, printed):
