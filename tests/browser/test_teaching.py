@@ -55,7 +55,7 @@ def test_the_motion_goes_into_slides_and_onto_another_site(visit, server):
     page = visit("pendulum?L=2&duration=1&tab=derivation", permissions=["clipboard-read", "clipboard-write"])
     page.locator(".katex-display .katex").first.click()
     page.wait_for_selector("[data-copied]", state="attached")
-    assert "\\theta" in page.evaluate("navigator.clipboard.readText()")
+    assert "L^{2}" in page.evaluate("navigator.clipboard.readText()")
 
     unfold(page, "For slides")
     picture = Image.open(io.BytesIO(downloaded(page, "Save the motion as a picture")))
