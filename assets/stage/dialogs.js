@@ -7,7 +7,7 @@ export function openDialog(root, setup, title, ...content) {
   const close = iconButton("close", setup.words.close, () => dialog.close());
   const inside = el("div", {}, el("div", { class: "dialog-head" }, el("h2", {}, title), close), ...content);
   const dialog = el("dialog", { "aria-label": title, onclose: () => dialog.remove() }, inside);
-  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
   root.append(dialog);
   dialog.showModal();
   return dialog;

@@ -14,8 +14,11 @@ from dynamics.io.units import quantity_of
 
 Names = tuple[str, ...]
 
+_UPWARD = ("height", "altitude", "alt")
 _NED = [("north", "east", "down"), ("n", "e", "d"), ("北", "东", "地"), ("北", "东", "下")]
+_NED += [("north", "east", up) for up in _UPWARD]  # which `is_height` turns over
 _ENU = [("east", "north", "up"), ("e", "n", "u"), ("东", "北", "天"), ("东", "北", "上")]
+_ENU += [("east", "north", up) for up in _UPWARD]
 _VECTOR = [("x", "y", "z"), *_NED, *_ENU, ("0", "1", "2"), ("1", "2", "3")]
 _EULER = [("roll", "pitch", "yaw"), ("roll", "pitch", "heading"), ("phi", "theta", "psi"), ("φ", "θ", "ψ")]
 _EULER += [(roll, "俯仰", yaw) for roll in ("滚转", "横滚") for yaw in ("偏航", "航向")]
@@ -80,6 +83,7 @@ def candidates(table: Table, time: str | None) -> dict[str, list[Names]]:
             found["velocity"].append(names)
         elif quantity == "length" or re.search(_POSITION, stem):
             found["position"].append(names)
+    found["position"].sort(key=lambda names: is_height(names[2]) and table.index(names[0]) > table.index(names[1]))
     if geographic := geographic_order(table, table.names):
         found["position"].append(geographic)
     for stem, names in by_stem(_EULER):
@@ -121,3 +125,8 @@ def named_frame(names: Names) -> str | None:
         if _differences(names) in alphabets or frame in words:
             return frame
     return None
+
+
+def is_height(name: str) -> bool:
+    """Whether a column's name says that it counts upwards."""
+    return bool(set(re.split(r"[\W_]+", name.lower())) & {*_UPWARD, "高度"})

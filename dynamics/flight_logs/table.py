@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from dynamics.errors import InputError, three_numbers
 from dynamics.flight_logs import checks, corrections
-from dynamics.flight_logs.columns import Names, candidates, geographic_order, named_frame, quaternion_order
+from dynamics.flight_logs.columns import Names, candidates, geographic_order, is_height, named_frame, quaternion_order
 from dynamics.flight_logs.corrections import ANGLES, AXES, signs
 from dynamics.flight_logs.record import Flight, low_pass, track
 from dynamics.flight_logs.streams import Stream, assemble
@@ -99,11 +99,13 @@ def flight_from_table(table: Table, choices: Choices) -> Flight:
 
     # Each reading is tried on the liveliest stretch only, which keeps a long log quick.
     readings = [_Reading._make((*reading, bool(geographic), reverse, mounting)) for reading in product(*options)]
+    if choices.reverse is None and not geographic and is_height(names["position"][2]):
+        readings = [each._replace(reverse=("z",)) if each.frame == "ned" else each for each in readings]
     rough = _build(readings[0], position.thinned(_ROUGH_ROWS), attitude.thinned(_ROUGH_ROWS))
     begins, ends = _flying(rough).liveliest(checks.SAMPLE).t[[0, -1]]
     sample = [whole.where((whole.t >= begins - 1) & (whole.t <= ends + 1)) for whole in (position, attitude)]
     reading = _settle(_misfits(readings, sample, choices), position)
-    if choices.reverse is None and not geographic and reading.mounting is None:
+    if choices.reverse is None and not geographic and reading.mounting is None and "z" not in reading.reverse:
         motors = stream(names["motors"]).thinned(_ROUGH_ROWS) if names["motors"] else None
         rough = _build(reading, position.thinned(_ROUGH_ROWS), attitude.thinned(_ROUGH_ROWS), None, None, motors)
         fits = checks.tilt_misfit(track(_build(reading, *sample))) < 1.5 * _SUSPECT  # or else the frame may be wrong
@@ -161,7 +163,7 @@ def _misfits(readings: list[_Reading], sample: list[Stream], choices: Choices) -
     corrected = []
     for reading in usual:
         if choices.reverse is None and reading.angle_unit:
-            corrected += [reading._replace(reverse=(angle,)) for angle in ANGLES]
+            corrected += [reading._replace(reverse=(*reading.reverse, angle)) for angle in ANGLES]
         if choices.mounting is None and (mounting := corrections.find_mounting(_build(reading, *sample))):
             corrected.append(reading._replace(mounting=mounting))
     better = {reading: misfit(reading) for reading in corrected}

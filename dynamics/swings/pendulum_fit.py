@@ -166,6 +166,27 @@ def fit_swing(
     swing: Swing, g: float = 9.81, length: float | None = None, start: float | None = None, end: float | None = None
 ) -> PendulumFit:
     """`fit_pendulum`, for a recording that has been read already."""
+    found = _fit_as_read(swing, g, length, start, end)
+    if swing.signal != "position" or swing.unit or found.rest_angle is None:
+        return found
+
+    # Without a unit, x and y may have different scales, as fractions of a picture's width and height do. The arc then
+    # gives wrong angles. The first column alone needs no scale, so it decides if it disagrees and fits more closely.
+    sideways = replace(swing, values=swing.values[:, :1], columns=swing.columns[:1])
+    try:
+        alone = _fit_as_read(sideways, g, length, start, end)
+    except InputError:
+        return found
+    doubt = np.hypot(found.uncertainties["period"], alone.uncertainties["period"])
+    disagrees = abs(found.period - alone.period) > 4 * doubt
+    return alone if disagrees and _share_missed(alone) < _share_missed(found) else found
+
+
+def _share_missed(fit: PendulumFit) -> float:
+    return float(fit.residual.std() / fit.measured.std())
+
+
+def _fit_as_read(swing: Swing, g: float, length: float | None, start: float | None, end: float | None) -> PendulumFit:
     g = positive("g", g)
     if length is not None:
         length = positive("length", length)

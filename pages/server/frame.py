@@ -9,11 +9,13 @@ import streamlit as st
 
 from pages.kit.folders import ASSETS, page_folders
 from pages.kit.page import lesson_page
-from pages.kit.site import current_language, page_text, visible_base
+from pages.kit.site import current_language, page_text
 from pages.kit.text import LANGUAGES, Text, page_names, text_file
 
 _COPY_FORMULAS = """<span class="script-only"></span>
-<script>import("{base}/_lab/stage/clipboard.js").then((module) => module.copyFormulasOnClick())</script>"""
+<script>
+import(new URL("_lab/stage/clipboard.js", location.href).href).then((module) => module.copyFormulasOnClick(), () => {})
+</script>"""
 
 
 def _script(name: str) -> Path | Callable[[], None]:
@@ -49,7 +51,7 @@ def main() -> None:
     st.html(ASSETS / "shared.css")
     st.html(_streamlit_words(text))
     with st.container(key="language"):
-        st.html(_COPY_FORMULAS.format(base=visible_base()), unsafe_allow_javascript=True)
+        st.html(_COPY_FORMULAS, unsafe_allow_javascript=True)
         st.segmented_control(
             "Language / 语言",
             list(LANGUAGES),

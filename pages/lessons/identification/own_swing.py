@@ -74,7 +74,8 @@ def _show(text: Text, fit: PendulumFit, timeline: Timeline) -> None:
     rows = parameters(fit)
     for (name, value, error, unit), place in zip(rows, st.columns(4), strict=False):
         digits = int(np.clip(1 - np.floor(np.log10(error + 1e-12)), 0, 6))
-        place.metric(f"{text(f'own.{name}')} ({unit})", f"{value:.{digits}f} ± {error:.{digits}f}")
+        place.metric(f"{text(f'own.{name}')} ({unit})", f"{value:.{digits}f}")
+        place.caption(f"± {error:.{digits}f}")
     _plots(text, fit)
     recordings.timeline_caption(text, timeline)
     with st.container(horizontal=True, vertical_alignment="center"):

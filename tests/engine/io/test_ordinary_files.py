@@ -13,6 +13,8 @@ import dynamics as dyn
 from dynamics.flight_logs.record import to_matrices
 from dynamics.io.tables import read_table
 from dynamics.io.urdf import read_urdf
+from dynamics.swings.swing import Release
+from tests.flights import as_table, known_flight, rotations
 from tests.support import assert_close, real_file
 
 ARM = dyn.two_link_arm(l1=0.3, l2=0.2)
@@ -187,3 +189,20 @@ def test_a_flight(name, notice):
 def test_a_correction_can_be_undone():
     assert quietly(dyn.read_flight_log, ordinary("height_up.csv"), reverse=[]).position[-1, 2] > 2
     assert dyn.read_flight_log(ordinary("two_cores.csv"), instance=1).position[0, 0] == 0.25
+
+
+@pytest.mark.parametrize("aspect", [16 / 9, 9 / 16])
+def test_coordinates_as_fractions_of_a_picture_give_the_true_length(aspect):
+    t = np.arange(0, 20, 1 / 30)
+    theta = Release(np.sqrt(9.81 / 0.8), 0.02, 0.5, 0).swing(t).theta
+    noise = np.random.default_rng(0).normal(0, 1e-4, (2, len(t)))
+    x, y = 0.5 + 0.25 * np.sin(theta) + noise[0], 0.1 + 0.25 * aspect * np.cos(theta) + noise[1]
+    assert dyn.fit_pendulum(as_table("t,x,y", t, x, y)).length == pytest.approx(0.8, abs=1e-3)
+
+
+def test_a_column_named_height_counts_upwards():
+    flight = known_flight(climb=0)
+    angles = rotations(flight).as_euler("xyz")
+    table = as_table("time,north,east,height,roll,pitch,yaw", flight.t, flight.position * [1, 1, -1], angles)
+    with pytest.warns(UserWarning, match="z was reversed"):
+        assert_close(dyn.read_flight_log(table).position, flight.position, 1e-6)
