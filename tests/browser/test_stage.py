@@ -342,7 +342,7 @@ def test_a_failed_download_says_so_in_its_dialog_and_a_failed_stage_in_its_box(v
     page.route("**/_lab/csv", lambda route: route.abort())
     press(page, "Share")
     page.get_by_role("button", name="CSV").click()
-    expect(page.locator("dialog [role=alert]")).to_have_text(TEXT("stage.not_saved"))
+    expect(page.locator("dialog [role=alert]:visible")).to_have_text(TEXT("stage.not_saved"))
     page.route("**/stage/board.js", lambda route: route.abort())
     page.reload()
     expect(page.locator(".stage-host")).to_have_text(TEXT("stage.not_loaded"))
