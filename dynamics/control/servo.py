@@ -103,6 +103,7 @@ class Loop(NamedTuple):
     crossover: float
     phase_margin: float
     crosses: bool
+    crosses_again: bool
 
 
 def loop_of(servo: JointServo, M: Array, damping: float, joint: int) -> Loop:
@@ -122,4 +123,6 @@ def loop_of(servo: JointServo, M: Array, damping: float, joint: int) -> Loop:
     after = whole(before + 1)
     share = where(crosses, decibels[before], 0.0) / where(crosses, decibels[before] - decibels[after], 1.0)
     crossover = omega[before] + share * (omega[after] - omega[before])
-    return Loop(omega, decibels, found["degrees"], crossover, 180 + response([crossover])["degrees"], crosses)
+    margin = 180 + response([crossover])["degrees"]
+    crossings = np.mean(passing) * (_FREQUENCIES + 1)
+    return Loop(omega, decibels, found["degrees"], crossover, margin, crosses, crossings > 1.5)

@@ -60,6 +60,8 @@ def _notes(v: Values, trial: Trial, text: Text) -> list[str]:
     notes += when(trial.ran_away, text("notes.ran_away", speed=TOP_SPEED, t=trial.motion.t[-1]))
     if v.motion == "move":
         notes += _move_notes(v, text)
+    if v.motion == "step":
+        notes += step_response.notes_of(v, trial, text)
     if v.motion in ("state", "reach"):
         notes.append(text(f"notes.{v.motion}"))
     return notes

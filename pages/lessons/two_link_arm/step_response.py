@@ -9,10 +9,12 @@ from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.depending import when
 from pages.kit.drawing import Curve, Plot, Readout
+from pages.kit.text import Text
 from pages.lessons.two_link_arm.model import Trial, servo_of, stepped_joint
 from pages.lessons.two_link_arm.plots import TERMS, Slots
 
 _LOWEST_PHASE = -300.0  # degrees: the plot ends there, since a delay's phase falls without bound
+_SETTLED_BY = 0.9  # of the run: a later time may only mean that the run ended
 _FREQUENCY = "ω (rad/s)"
 
 
@@ -67,6 +69,15 @@ def readouts_of(v: Values, trial: Trial) -> list[Readout]:
     margins = (Readout("phase_margin", loop.phase_margin, "°", 3), Readout("crossover", loop.crossover, "rad/s", 3))
     return [
         Readout("overshoot", np.round(100 * overshoot(response), 3), "%", 3),
-        *when(settled < 0.9 * t[-1], Readout("settling", settled, "s", 3)),
+        *when(settled < _SETTLED_BY * t[-1], Readout("settling", settled, "s", 3)),
         *when(loop.crosses, *margins),
+    ]
+
+
+def notes_of(v: Values, trial: Trial, text: Text) -> list[str]:
+    t = trial.motion.t
+    unsettled = settling_time(t, response_of(v, trial)) >= _SETTLED_BY * t[-1]
+    return [
+        *when(unsettled, text("notes.unsettled")),
+        *when(loop_at_goal(v, trial).crosses_again, text("notes.crosses_again")),
     ]
