@@ -55,7 +55,7 @@ async function still({ current, plot }) {
   const { label: title, unit, x_label } = /** @type {import("./types.js").Plot} */ (current);
   const full = {
     ...layout,
-    font: { ...layout.font, size: 17 },
+    font: { ...layout.font, size: 17, family: "sans-serif" }, // a picture cannot use the page's own font
     margin: { ...MARGIN, autoexpand: false },
     title: { text: label(unit ? `${title} (${unit})` : title) },
     xaxis: { ...layout.xaxis, title: { text: label(x_label || "t (s)"), standoff: 6 } },

@@ -17,7 +17,7 @@ export class Vote {
   #asked = 0;
   #isNews = changeDetector();
   #state = el("div", { "aria-live": "polite" });
-  element = el("div", { class: "vote", hidden: true });
+  element = el("details", { class: "vote", hidden: true, open: true });
 
   /** @param {Setup} setup */
   constructor(setup) {
@@ -27,7 +27,12 @@ export class Vote {
     const link = new URL(this.route, setup.classroom[0]).href;
     const src = `${setup.api}/qr?${new URLSearchParams({ link })}`;
     const code = el("img", { src, alt: setup.words.qr, loading: "lazy" });
-    this.element.append(code, el("p", { class: "hint address" }, link), this.#state);
+    this.element.append(
+      el("summary", {}, setup.words.vote),
+      code,
+      el("p", { class: "hint address" }, link),
+      this.#state,
+    );
   }
 
   /** The poll of the question on show. */
