@@ -53,7 +53,7 @@ def test_the_offline_copy_is_the_live_page(visit, browser, tmp_path):
         page.reload()
         wait_for_mass(page, length**2)
 
-        for preset in TEXT.get("presets"):
+        for preset in (each for each in TEXT.get("presets") if each.get("listed", True)):
             page.get_by_role("combobox", name=TEXT("stage.presets")).select_option(preset["id"])
             stage_ready(page)
             expect(page.locator(".notice:visible")).to_have_count(0)

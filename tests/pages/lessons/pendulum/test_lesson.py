@@ -226,7 +226,7 @@ def test_the_classic_preset_shows_the_reference_table():
         (preset("over_the_top"), "Over the top"),
         (preset("large"), "slack"),
         ({"theta0": 180}, "Just enough"),
-        ({"theta0": 0}, "no full period"),
+        ({"theta0": 0}, "shorter than one full period"),
         ({"tau": 10, "m": 0.1, "L": 0.1}, "too fast"),
     ],
 )
