@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from pages.kit.text import Text, page_names
+from pages.kit.text import LANGUAGES, Text, page_names
 from tests.support import ROOT
 
 PAGES = [*ROOT.glob("README*.md"), *(ROOT / "docs").glob("*.md")]
@@ -34,7 +34,8 @@ def test_links_and_named_tests_exist(page):
         if link.hostname == "localhost":
             assert (name := link.path.strip("/")) in page_names()
             for key, value in parse_qsl(link.query):
-                assert value in [entry["id"] for entry in Text(name, "en").get(f"{key}s")]
+                known = LANGUAGES if key == "lang" else [entry["id"] for entry in Text(name, "en").get(f"{key}s")]
+                assert value in known
         elif not link.scheme and link.path:
             assert (page.parent / link.path).exists()
     tests = "".join(path.read_text("utf-8") for path in (ROOT / "tests").rglob("*.py"))
