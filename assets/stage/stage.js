@@ -168,8 +168,11 @@ export class Stage {
       ...(challenge && { live: true }),
     };
     this.#jump(values, { ...link.view, show, only }, { from_link: true }, () => {
-      this.board.clock.seek(more?.t ?? (t > 0 ? t : 0));
-      this.board.clock.play(more?.playing ?? (link.t === null && !step && !own && !this.#calm));
+      const { clock } = this.board;
+      // Known before the seek, or the address would say "paused" for a moment, and a quick reload would believe it.
+      clock.playing = more?.playing ?? (link.t === null && !step && !own && !this.#calm);
+      clock.seek(more?.t ?? (t > 0 ? t : 0));
+      clock.play(clock.playing);
       if (own) Object.assign(own, { values: this.scene.shown?.values ?? values, show, compare: link.pinned });
       if (place && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
