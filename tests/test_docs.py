@@ -32,7 +32,8 @@ def test_links_and_named_tests_exist(page):
     prose = page.read_text("utf-8")
     for link in map(urlsplit, re.findall(r"\]\((\S+?)\)", prose)):
         if link.hostname == "localhost":
-            assert (name := link.path.strip("/")) in page_names()
+            name = link.path.strip("/")
+            assert name in page_names()
             for key, value in parse_qsl(link.query):
                 known = LANGUAGES if key == "lang" else [entry["id"] for entry in Text(name, "en").get(f"{key}s")]
                 assert value in known
