@@ -79,6 +79,12 @@ export class Clock {
     this.touched();
   }
 
+  /** @param {boolean} playing */
+  restart(playing) {
+    this.seek(0);
+    this.play(playing);
+  }
+
   /** @param {number} samples */
   step(samples) {
     if (samples > 0 && nearest(momentAt(this.times, this.t)).index === this.times.data.length - 1) {

@@ -1,19 +1,20 @@
 // The live stage: it joins the scene to the controls, the board, the walkthrough and the address.
 /** @import {Answer, Arrangement, Command, Link, Preset, Setup, Step, Values} from "./types.js" */
+import { arrival } from "./arrival.js";
 import { Board } from "./board.js";
 import { Challenges } from "./challenges.js";
 import { Controls } from "./controls.js";
 import { showKey } from "./dialogs.js";
 import { button, changeDetector, download, el } from "./dom.js";
-import { phrase } from "./phrases.js";
 import { HandsOn } from "./hands-on.js";
 import { Header } from "./header.js";
-import { onKey } from "./keys.js";
-import { linkTo, readLink } from "./link.js";
+import { linkTo } from "./link.js";
 import { Local } from "./local.js";
 import { Memory } from "./memory.js";
 import { Notices } from "./notices.js";
-import { OWN, readQuestion } from "./question.js";
+import { Pin } from "./pin.js";
+import { Presenter } from "./presenter.js";
+import { OWN } from "./question.js";
 import { Scene } from "./scene.js";
 import { Refusal, Server } from "./server.js";
 import { isLive } from "./settings.js";
@@ -26,8 +27,6 @@ import { Walkthrough } from "./walkthrough.js";
 const REPORT_AFTER = 300; // ms of quiet before Streamlit is told, since that reruns the page
 
 export class Stage {
-  /** The pinned run's values, and its answer once that has come. @type {{values: Values, answer?: Answer} | null} */
-  #pinned = null;
   /** What was wrong with the link. @type {string[]} */
   #doubts = [];
   /** The values of the mode that is not on show, recording or live. @type {Values} */
@@ -65,7 +64,8 @@ export class Stage {
       touched: () => this.#touched(),
       rearranged: () => this.#remember(),
       pose: (handle, to) => this.#pose(handle, to),
-      captions: () => (this.scene.shown ? captions(this.scene.shown, this.#pinned?.answer ?? null, words) : []),
+      captions: /** @returns {string[][]} */ () =>
+        this.scene.shown ? captions(this.scene.shown, this.pin.answer, words) : [],
     });
     this.controls = new Controls(
       words,
@@ -74,9 +74,9 @@ export class Stage {
     );
     this.walkthrough = new Walkthrough(setup, {
       set: (step) => this.#setStep(step),
-      run: () => this.#replay(true),
+      run: () => this.board.clock.restart(true),
       explain: (step) => this.#explain(step),
-      presenting: () => this.#presenting,
+      presenting: /** @returns {boolean} */ () => this.presenter.active,
       progressed: () => this.#remember(),
     });
     this.challenges = new Challenges(setup.live?.challenges ?? [], words, {
@@ -88,7 +88,12 @@ export class Stage {
       set: (values) => this.scene.replace(values),
       stopped: (why) => this.notices.tell(why ? [why] : []),
     });
-    this.pin = button(words.pin, () => this.#togglePin(), { title: words.pin_hint });
+    this.pin = new Pin(words, this.scene, this.board, this.handsOn, {
+      changed: () => this.#remember(),
+      lost: () => this.notices.tell([words.pin_lost]),
+    });
+    const { signal } = this.#closing;
+    this.presenter = new Presenter(this, () => this.#remember(), signal);
     this.header = new Header(setup, (preset) => this.#choose(preset), [
       button(words.walkthrough, () => this.walkthrough.start(), {
         class: "primary recording-only",
@@ -100,12 +105,15 @@ export class Stage {
       }),
       button(words.key, () => showKey(root, setup)),
       button(words.share, () => this.#share(), { hidden: location.protocol === "file:" }),
-      button(words.all_plots, () => this.#allPlots(), { class: "presenting-only" }),
-      button(words.present, () => this.#present(true), { class: "present", title: "P" }),
-      button(words.leave, () => this.#present(false), { class: "presenting-only" }),
+      ...this.presenter.buttons,
     ]);
     const reset = button(words.reset, () => this.#choose(null));
-    const side = el("div", { class: "side" }, this.controls.element, el("div", { class: "actions" }, reset, this.pin));
+    const side = el(
+      "div",
+      { class: "side" },
+      this.controls.element,
+      el("div", { class: "actions" }, reset, this.pin.button),
+    );
     const { motion, views, plots, equation } = this.board;
     views.before(this.notices.element);
     views.after(this.handsOn.bar);
@@ -129,77 +137,40 @@ export class Stage {
     );
     host.replaceChildren(root);
 
-    const { signal } = this.#closing;
-    document.addEventListener("keydown", (event) => this.#key(event), { signal });
-    document.addEventListener("keyup", (event) => this.#steer(event, true), { signal });
-    addEventListener("blur", () => this.handsOn.letGo(), { signal });
-    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.#present(false), { signal });
     addEventListener("popstate", () => this.memory.outdated && this.#openLink(), { signal });
     addEventListener("pagehide", () => this.#remember(), { signal });
     if (!location.search) this.#isNews([{}, 0, ""]); // Streamlit starts from the defaults too
     this.#openLink();
   }
 
-  get #presenting() {
-    return this.root.classList.contains("presenting");
-  }
-
   #openLink() {
-    const { presets, steps, places, words } = this.setup;
+    const { setup, walkthrough, challenges } = this;
+    const { clock } = this.board;
     const { query, more } = this.memory.recall();
-    const link = readLink(query);
-    const preset = presets.find(({ id }) => id === link.preset);
-    const step = steps.find(({ id }) => id === link.step);
-    const own = readQuestion(query, words);
-    const challenge = this.challenges.list.find(({ id }) => id === link.challenge);
-    const plain = !more && !Object.keys(link.values).some((key) => key !== "live");
-    const place = places.includes(link.place) ? link.place : "";
-    const t = Number(link.t);
-    // A link that names only a step or a preset gets all that goes with it. One from the address bar has that already.
-    const source = step && !more && !Object.keys(link.values).length && !query.has("pin") ? step : preset;
-    const show = link.view.show.length || more ? link.view.show : ((source ?? step)?.show ?? []);
-    const only = !(link.present && link.view.show.length) && Boolean(step ?? preset ?? !more);
-
+    const { link, step, own, challenge, place, t, values, view, pinned, doubts } = arrival(setup, query, more);
     this.scene.fallback = more?.shown ?? {};
-    const values = {
-      ...source?.values,
-      ...(plain && challenge?.values),
-      ...link.values,
-      ...(challenge && { live: true }),
-    };
-    this.#jump(values, { ...link.view, show, only }, { from_link: true }, () => {
-      const { clock } = this.board;
+    this.#jump(values, view, { from_link: true }, () => {
       // Known before the seek, or the address would say "paused" for a moment, and a quick reload would believe it.
       clock.playing = more?.playing ?? (link.t === null && !step && !own && !this.#calm);
-      clock.seek(more?.t ?? (t > 0 ? t : 0));
+      clock.seek(t);
       clock.play(clock.playing);
-      if (own) Object.assign(own, { values: this.scene.shown?.values ?? values, show, compare: link.pinned });
+      if (own)
+        Object.assign(own, { values: this.scene.shown?.values ?? values, show: view.show, compare: link.pinned });
       if (place && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
     this.#own = own ?? more?.own ?? null;
-    this.walkthrough.use(own);
-    this.walkthrough.resume(own ? 0 : step ? steps.indexOf(step) : -1, more?.progress);
+    walkthrough.use(own);
+    walkthrough.resume(own ? 0 : step ? setup.steps.indexOf(step) : -1, more?.progress);
     this.root.classList.toggle("bare", link.bare);
-    this.challenges.solved = more?.solved ?? [];
-    this.challenges.resume(challenge ? this.challenges.list.indexOf(challenge) : -1);
-    this.#pin(link.pinned ?? (step && source === step ? step.compare : null) ?? null);
+    challenges.solved = more?.solved ?? [];
+    challenges.resume(challenge ? challenges.list.indexOf(challenge) : -1);
+    this.pin.set(pinned);
     this.#placeInLink = place;
-    this.#place = place || this.setup.place;
+    this.#place = place || setup.place;
     this.root.classList.toggle("presenting", link.present);
     this.controls.more.open = more?.more ?? false;
-    this.board.clock.speed.value = more?.speed ?? "1";
-    const unknown = {
-      preset: !preset && link.preset,
-      step: !step && link.step,
-      challenge: !challenge && link.challenge,
-      question: !own && query.get("question"),
-      t: !(t >= 0) && link.t,
-      experiment: !place && query.get("experiment"),
-      tab: !place && query.get("tab"),
-    };
-    this.#doubts = Object.entries(unknown).flatMap(([name, value]) =>
-      value ? phrase(words.unknown_link, { name, value: value.slice(0, 40) }) : [],
-    );
+    clock.speed.value = more?.speed ?? "1";
+    this.#doubts = doubts;
   }
 
   /**
@@ -223,7 +194,7 @@ export class Stage {
     if (this.handsOn.session) {
       this.handsOn.begin(null);
       this.challenges.resume(-1);
-      this.board.pinned = this.#pinned?.answer?.run ?? null;
+      this.board.pinned = this.pin.answer?.run ?? null;
     }
     this.board.load(run);
   }
@@ -234,18 +205,18 @@ export class Stage {
     if (live === isLive(wanted)) return;
     const own = Object.entries(this.#otherMode).filter(([name]) => !(name in (shown?.defaults ?? {})));
     this.#otherMode = wanted;
-    this.#pin(null);
+    this.pin.set(null);
     this.walkthrough.resume(-1);
     this.#jump({ ...Object.fromEntries(own), ...wanted, live }, {}, { carried: true }, () =>
-      this.#replay(live || !this.#calm),
+      this.board.clock.restart(live || !this.#calm),
     );
     this.root.focus({ preventScroll: true });
   }
 
   /** @param {Values} values @param {string[]} [show] */
   #start(values, show) {
-    if (this.walkthrough.step || isLive(values) !== isLive(this.scene.wanted)) this.#pin(null);
-    this.#jump(values, { show, only: true }, {}, () => this.#replay(isLive(values) || !this.#calm));
+    if (this.walkthrough.step || isLive(values) !== isLive(this.scene.wanted)) this.pin.set(null);
+    this.#jump(values, { show, only: true }, {}, () => this.board.clock.restart(isLive(values) || !this.#calm));
     this.walkthrough.resume(-1);
   }
 
@@ -284,13 +255,13 @@ export class Stage {
     if (this.handsOn.session) return this.handsOn.hold(handle, to);
     const grabbed = to && !this.scene.held;
     this.scene.pose(handle, to);
-    if (grabbed) this.#replay(false);
+    if (grabbed) this.board.clock.restart(false);
     if (!to) this.board.clock.play(!this.#calm);
   }
 
   /** @param {Preset | null} preset Null resets. */
   #choose(preset) {
-    if (!preset) this.#pin(null);
+    if (!preset) this.pin.set(null);
     const live = isLive(this.scene.wanted) && (!preset || this.setup.live?.presets.includes(preset.id));
     this.challenges.resume(-1);
     this.#start({ ...preset?.values, ...(live && { live }) }, preset?.show);
@@ -302,7 +273,7 @@ export class Stage {
       this.#jump(step.values ?? {}, { show: step.show, only: true }, {}, () => this.board.clock.seek(0));
       this.board.clock.play(false);
     }
-    this.#pin(step?.compare ?? null);
+    this.pin.set(step?.compare ?? null);
   }
 
   /** @param {Step} step */
@@ -312,38 +283,6 @@ export class Stage {
     } catch (error) {
       this.notices.tell([/** @type {Error} */ (error).message]);
       return "";
-    }
-  }
-
-  /** @param {boolean} playing */
-  #replay(playing) {
-    this.board.clock.seek(0);
-    this.board.clock.play(playing);
-  }
-
-  #togglePin() {
-    const { shown } = this.scene;
-    if (this.#pinned || !shown) this.#pin(null);
-    else this.#pin(shown.values, shown);
-  }
-
-  /** @param {Values | null} values @param {Answer} [answer] Their run, if it is at hand. */
-  async #pin(values, answer) {
-    const { words } = this.setup;
-    const pinned = (this.#pinned = values && { values, answer });
-    this.pin.textContent = pinned ? words.unpin : words.pin;
-    this.pin.classList.toggle("on", Boolean(pinned));
-    this.board.pinned = answer?.session ? null : (answer?.run ?? null);
-    this.handsOn.pin(answer?.session ?? null);
-    this.board.load();
-    this.#remember();
-    if (!pinned || answer) return;
-    const fetched = await this.scene.server.fetchRun({ values: pinned.values }).catch(() => null);
-    if (pinned !== this.#pinned || this.#closing.signal.aborted) return;
-    if (fetched?.run) this.#pin(fetched.values, fetched);
-    else {
-      this.#pin(null);
-      this.notices.tell([words.pin_lost]);
     }
   }
 
@@ -360,12 +299,12 @@ export class Stage {
     const waitsAnyway = this.handsOn.session || (clock.t === 0 && (this.#calm || step));
     return {
       values: this.scene.wanted,
-      pinned: this.#pinned?.values ?? null,
+      pinned: this.pin.values,
       t: clock.playing || waitsAnyway ? null : String(Number(clock.t.toFixed(4))),
       step: step?.id ?? null,
       challenge: this.challenges.current?.id ?? null,
       place: this.#place,
-      present: this.#presenting,
+      present: this.presenter.active,
       bare: this.root.classList.contains("bare"),
       question: step?.id === OWN && this.walkthrough.fits ? step : null,
       view: arrangement,
@@ -376,7 +315,11 @@ export class Stage {
   #remember() {
     const { shown, settled } = this.scene;
     if (!shown || !settled || this.#closing.signal.aborted) return;
-    this.vote.follow(this.#presenting, this.walkthrough.step ?? null, this.walkthrough.progress.phase === "predict");
+    this.vote.follow(
+      this.presenter.active,
+      this.walkthrough.step ?? null,
+      this.walkthrough.progress.phase === "predict",
+    );
     const { playing, speed } = this.board.clock;
     const t = this.handsOn.session ? 0 : this.board.clock.t;
     const { solved } = this.challenges;
@@ -429,48 +372,6 @@ export class Stage {
     showShare(this.board, link.question ? { ...link, t: null } : link, { save, own: this.#own, ask });
   }
 
-  /** @param {boolean} on */
-  #present(on) {
-    this.root.classList.toggle("presenting", on);
-    if (on) this.root.focus({ preventScroll: true });
-    // Without the browser's leave, the stage still fills the window.
-    if (on) document.documentElement.requestFullscreen?.().catch(() => {});
-    else if (document.fullscreenElement) document.exitFullscreen();
-    this.board.followTheme();
-    this.#remember();
-  }
-
-  #allPlots() {
-    for (const slot of this.board.slots) slot.leftOut = false;
-    this.#remember();
-  }
-
-  /** The clicker steps the walkthrough, but never replaces a scene that the teacher has set up. */
-  #forward() {
-    const { walkthrough, scene, board } = this;
-    const untouched = this.setup.steps.length && !Object.keys(scene.wanted).length;
-    if (walkthrough.step || untouched) walkthrough.forward();
-    else board.clock.play(!board.clock.playing);
-  }
-
-  /** @param {KeyboardEvent} event */
-  #key(event) {
-    const { walkthrough, board } = this;
-    const back = () => (walkthrough.step ? walkthrough.back() : this.#replay(false));
-    const clicker = this.#presenting ? { forward: () => this.#forward(), back } : undefined;
-    onKey(event, this.root, board.clock, {
-      present: (on) => this.#present(on),
-      clicker,
-      steer: (...key) => this.#steer(...key),
-    });
-  }
-
-  /** @param {KeyboardEvent} event @param {boolean} arrows Whether they are free. @returns {boolean} Whether the key was used. */
-  #steer(event, arrows) {
-    const own = this.board.motions.find(({ handles }) => handles.element.contains(/** @type {Node} */ (event.target)));
-    return own?.handles.key(event) || this.handsOn.key(event, arrows);
-  }
-
   /** Something that a tab asked for. @param {Command} command */
   obey({ step, values = {}, show = [], keep, stay }) {
     if (!stay) this.root.scrollIntoView({ block: "start", behavior: this.#calm ? "auto" : "smooth" });
@@ -485,8 +386,8 @@ export class Stage {
     Object.assign(this.setup, { upload, keepLang, place });
     if (!uploaded) return this.#remember();
     // Another file may bring other controls, and the pinned run could not be made again from it.
-    this.#pin(null);
-    this.#jump(this.scene.wanted, {}, {}, () => this.#replay(true));
+    this.pin.set(null);
+    this.#jump(this.scene.wanted, {}, {}, () => this.board.clock.restart(true));
     this.walkthrough.resume(-1);
   }
 

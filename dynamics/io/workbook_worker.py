@@ -7,11 +7,24 @@ that, so it runs in a process of its own.
 import csv
 import io
 import json
+import re
 import sys
+from typing import Any
 
 from python_calamine import CalamineWorkbook
 
 MEMORY = 2**30  # bytes
+_WITH_COMMA = re.compile(r"[+-]?\d+,\d+")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+def _with_points(column: tuple[Any, ...]) -> list[Any]:
+    """Numbers that were pasted with decimal commas stay text, beside true numbers that are written with a point."""
+    pasted = {cell for cell in column if isinstance(cell, str) and _WITH_COMMA.fullmatch(cell.strip())}
+    if all(_THOUSANDS.fullmatch(cell.strip()) for cell in pasted):
+        return list(column)
+    return [cell.replace(",", ".") if cell in pasted else cell for cell in column]
+
 
 if __name__ == "__main__":
     if sys.platform == "linux":
@@ -23,6 +36,8 @@ if __name__ == "__main__":
     for name in book.sheet_names:
         text = io.StringIO()
         rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        if any(isinstance(cell, float) and cell % 1 for row in rows for cell in row):
+            rows = list(map(list, zip(*map(_with_points, zip(*rows, strict=True)), strict=True)))
         cells = ((" ".join(str(cell).split()) for cell in row) for row in rows)
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(cells)
         sheets[name] = text.getvalue()

@@ -1,9 +1,10 @@
 """Which columns of a table describe a pendulum's swing, and what do they measure?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dynamics.errors import InputError
 from dynamics.io.tables import Column, Table, check_option, listed
@@ -20,8 +21,10 @@ SIGNALS = {
     "radial": ("acceleration", 1),
     "tangential": ("acceleration", 1),
 }
+_TRACKED = r"(bob|ball|mass[a-z]?|marker|point|object|centroid|cent(er|re)|c|摆球|小球)\d?"
 _NAMES = {  # the first that a file has is used: a tracker's own angle may be about another point than the pivot
-    "position": r"(pos(ition)?|位置|坐标)?[xy](pos(ition)?|px|pixels?|坐标|位置|位移)?|[横纵]坐标",
+    "position": rf"({_TRACKED})?(pos(ition)?|位置|坐标)?[xy]({_TRACKED})?(pos(ition)?|px|pixels?|坐标|位置|位移)?"
+    r"|[横纵]坐标",
     "angle": r".*(theta|θ|angle|winkel|角度|摆角|角位移).*|(phi|φ|q|ang|angularposition|pos|deg(rees)?|rad(ians)?)\d?",
     "rate": r"(omega|ω|w|d(theta|θ|q)|(theta|θ|q)(dot|d)|(angular)?rate|angular(velocity|speed)|gyro?(scope)?"
     r"|rotationrate|角速度|陀螺仪)[xyz\d]?",
@@ -29,7 +32,7 @@ _NAMES = {  # the first that a file has is used: a tracker's own angle may be ab
 }
 _DERIVED = r"d+(theta|θ|angle).*|.*(theta|θ|angle)(d+|d*dot|rate|vel.*|speed|acc.*|err.*|std)\d?"
 _UNCERTAINTIES = r".*(err|uncert|unc|sigma|std|incert|fehler|误差|不确定).*"
-_HEIGHTS = r"(pos(ition)?)?[yzh](pos(ition)?|px|坐标)?|.*(height|vertical|高度|纵坐标).*"
+_HEIGHTS = rf"({_TRACKED})?(pos(ition)?)?[yzh]({_TRACKED})?(pos(ition)?|px|坐标)?|.*(height|vertical|高度|纵坐标).*"
 _TOTALS = r"(absolute|abs|total|magnitude|norm).*|.*(绝对|合加速度|合角速度|total|magnitude|norm).*"
 
 
@@ -120,6 +123,14 @@ def guess_swing(table: Table, names: Sequence[str], signal: str | None = None) -
     return None if len(names) > 2 or _feels_gravity(_filled(table, names[:1])) else "angle", list(names[:1])
 
 
+def _found(points: Array) -> NDArray[np.intp]:
+    """Which rows hold a position. A tracker that has lost the bob writes zeros, which lie off its path."""
+    found = points.any(axis=1)
+    nearest = np.linalg.norm(points[found], axis=1).min(initial=np.inf)
+    off_the_path = found.any() and nearest > 0.1 * np.ptp(points[found], axis=0).max()
+    return np.flatnonzero(found) if off_the_path else np.arange(len(points))
+
+
 def read_swing(
     table: Table,
     signal: str | None = None,
@@ -148,5 +159,8 @@ def read_swing(
     if signal == "position" and not unit and not all(known_unit(table.unit(name)) for name in names):
         quantity = ""  # pixels will do: only the shape of the path matters
     values = np.column_stack([table.column(name, quantity, unit)[clock.rows] for name in names])
+    if signal == "position":
+        found = _found(values)
+        clock, values = replace(clock, t=clock.t[found], rows=clock.rows[found]), values[found]
     unnamed = signal == "angle" and not told and not _named(table, "angle", names)
     return Swing(clock, values, signal, tuple(names), known_unit(str(unit or table.unit(names[0]))), unnamed)

@@ -8,10 +8,11 @@ from markdown_it import MarkdownIt
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
 
 
-def mathml(formula: str) -> str:
+def mathml(formula: str, block: bool = False) -> str:
     """With the spacing that TeX would give a function and a leading minus."""
+    formula = formula.replace("{aligned}", "{align*}")  # the converter knows only this name
     spaced = re.sub(r"(\\(?:sin|cos)) ", r"\1\\,", formula)
-    return convert(re.sub(r"(= |\()-", r"\1{-}", spaced))
+    return convert(re.sub(r"(= |\()-", r"\1{-}", spaced), display="block" if block else "inline")
 
 
 def inline(markdown: str) -> str:

@@ -38,7 +38,7 @@ def _write_bundles(folder: Path, text: Text) -> dict[str, str]:
 
 def _section(title: str, words: str, formulas: Sequence[str]) -> str:
     paragraphs = "".join(f"<p>{inline(part)}</p>" for part in words.split("\n\n") if part)
-    typeset = [(escape(latex), mathml(rf"\displaystyle {latex}")) for latex in formulas]
+    typeset = [(escape(latex), mathml(latex, block=True)) for latex in formulas]
     lines = "".join(f'<p data-latex="{latex}">{markup}</p>' for latex, markup in typeset)
     return f"<details><summary>{escape(title)}</summary>{paragraphs}{lines}</details>"
 

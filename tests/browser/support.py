@@ -48,8 +48,8 @@ def running(command, url, cwd=ROOT, env=None, **options):
 
 
 @contextmanager
-def serving(script="app.py", base="", port=None):
-    """`streamlit run`, on loopback. Gives the address and the process."""
+def serving(script="app.py", base="", port=None, classroom=False):
+    """`streamlit run`, on loopback. Gives the address and the process. A classroom's students use that address too."""
     port = port or free_port()
     url = f"http://127.0.0.1:{port}" + (f"/{base}" if base else "")
     flags = [
@@ -58,7 +58,8 @@ def serving(script="app.py", base="", port=None):
         "--server.headless=true",
         f"--server.baseUrlPath={base}",
     ]
-    with running([sys.executable, "-m", "streamlit", "run", script, *flags], url) as process:
+    env = {"DYNAMICS_LAB_CLASSROOM": url} if classroom else {}
+    with running([sys.executable, "-m", "streamlit", "run", script, *flags], url, env=env) as process:
         yield url, process
 
 

@@ -1,26 +1,27 @@
 """What a teacher takes into class: a static site, an embedded stage, files for slides, a question and a vote."""
 
+import base64
 import csv
 import gzip
 import html
 import io
 import json
 import re
-import sys
 import threading
 import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import pytest
+import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
 from pages.server import static_site
-from tests.browser.support import free_port, running, stage_ready
+from tests.browser.support import serving, stage_ready
 from tests.browser.test_stage import downloaded, press, type_value, wait_for_mass
 
 QUESTION = "=Is <b>m</b> felt & 质量?"
@@ -61,12 +62,13 @@ def test_the_motion_goes_into_slides_and_onto_another_site(visit, server):
     picture = Image.open(io.BytesIO(downloaded(page, "Save the motion as a picture")))
     assert len(picture.getcolors(1 << 24)) > 50
     film = downloaded(page, "Record a video")
-    size = """async (bytes) => {
-        const video = Object.assign(document.createElement("video"), { src: URL.createObjectURL(new Blob([new Uint8Array(bytes)])) });
+    size = """async (encoded) => {
+        const bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+        const video = Object.assign(document.createElement("video"), { src: URL.createObjectURL(new Blob([bytes])) });
         await new Promise((resolve, reject) => Object.assign(video, { onloadeddata: resolve, onerror: reject }));
         return [video.videoWidth, video.videoHeight];
-    }"""  # noqa: E501
-    assert page.evaluate(size, list(film)) == [1280, 720]
+    }"""
+    assert page.evaluate(size, base64.b64encode(film).decode()) == [1280, 720]
 
     snippet = page.locator(".snippet").input_value()
     page.goto(f"{server}/_stcore/health")
@@ -110,19 +112,14 @@ def test_the_static_site_works_under_a_sub_path(browser, tmp_path):
         page.wait_for_function("document.querySelector('.scrub').valueAsNumber > 0.3")
         page.locator("article summary").first.click()
         expect(page.locator("[data-latex] math").first).to_be_visible()
+        assert not [text for text in page.locator("math").all_text_contents() if re.search(r"[&\\]", text)]
         host.shutdown()
     assert not errors and all(url.startswith(site) and status in (200, 304) for url, status in answers)
 
 
 @pytest.fixture(scope="module")
 def classroom():
-    """On loopback alone, where the students' address is the teacher's too."""
-    port = free_port()
-    url = f"http://127.0.0.1:{port}"
-    flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
-    with running(
-        [sys.executable, "-m", "streamlit", "run", "app.py", *flags], url, env={"DYNAMICS_LAB_CLASSROOM": url}
-    ):
+    with serving(classroom=True) as (url, _):
         yield url
 
 
@@ -138,11 +135,12 @@ def post(url, body, **headers):
 def test_a_class_votes_and_only_the_presenter_steers(visit, classroom):
     query = urlencode({"question": QUESTION}) + "&question.choice=a&question.choice=b&question.correct=0"
     teacher = visit(f"pendulum?present=1&{query}", site=classroom)
-    (joined,) = parse_qs(urlsplit(teacher.locator(".vote img").get_attribute("src")).query)["link"]
+    teacher.wait_for_function("document.querySelector('.vote img').naturalWidth")
+    (code,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(teacher.screenshot())))  # as a phone sees the projector
     press(teacher, "Open the vote")
     with teacher.context.browser.new_context() as phone:
         student = phone.new_page()
-        student.goto(joined)
+        student.goto(code.text)
         expect(student.locator("h1")).to_have_text(QUESTION, timeout=20_000)
         student.get_by_role("button", name="a").click()
         phone.set_offline(True)

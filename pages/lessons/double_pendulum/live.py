@@ -91,7 +91,6 @@ class LiveDoublePendulum(Live):
 
         angles = angle_curves(v, shown.q)
         separation = Plot("separation", "°", [Curve("gap", row(_gap(v, s)), "orange")], log_y=True)
-        small = np.abs(s["q"]).max() < np.radians(30)
         share = Readout("slow_share", 100 * oscillation.slow_share(model_of(v), s["q"], s["v"]), "%", 3)
         return Run(
             motion.t,
@@ -106,7 +105,7 @@ class LiveDoublePendulum(Live):
             [
                 *[Readout(curve.name, curve.y, "°", 3, curve.label) for curve in angles],
                 Readout("hand_force", np.linalg.norm(force, axis=1), "N", 3),
-                *when(small & (s["upper_peak"] < np.radians(30)), share),
+                *when(np.maximum(abs(v.theta1), abs(v.theta2)) < 30, share),
             ],
             [text("notes.live")],
             columns={f"theta{i + 1} (deg)": np.degrees(motion.q[:, i]) for i in range(2)}

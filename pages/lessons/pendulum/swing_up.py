@@ -43,7 +43,7 @@ def motor_of(swing: Swing) -> Limited:
 def sector(swing: Swing) -> Shape:
     """Where the LQR is in charge."""
     edge = hanging(np.pi + catch_of(swing) * np.linspace(-1, 1, 7), swing.v.L)
-    return Line(through((0, 0), *edge, (0, 0)), 1, fill=True, colour="green", opacity=0.3, name="catch")
+    return Line(through((0, 0), *edge, (0, 0)), 1, fill=True, colour="blue", opacity=0.2, name="catch")
 
 
 def poles_plot(swing: Swing) -> Plot:

@@ -281,3 +281,10 @@ def test_a_huge_line_is_refused_without_being_held():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < len(data) / 5
+
+
+def test_a_workbooks_pasted_decimal_commas_are_read_beside_its_true_numbers():
+    rows = [["t", "x", "count"], [0.5, "0,25", "1,000"], [1.234, "1,234", "2,500"], [2.5, "-3,5", "12,000"]]
+    assert_close(
+        read_table(workbook(pasted=rows)).values, [[0.5, 0.25, 1000], [1.234, 1.234, 2500], [2.5, -3.5, 12000]]
+    )

@@ -54,6 +54,10 @@ RECORDINGS = {
     "Chinese": lambda s: s.csv("时间/s,摆角/°", s.deg, noise=0.1).decode().encode("gbk"),
     "x and y": lambda s: s.csv("t,x,y", s.x + 3, s.y - 1, noise=3e-4),
     "pixels without a header": lambda s: s.csv("", 900 * s.x + 640, 50 - 900 * s.y, noise=0.2),
+    "a named bob": lambda s: s.csv("t,bob x,bob y", s.x + 3, s.y - 1, noise=3e-4),
+    "a tracker that loses the bob": lambda s: s.csv(
+        "t,x_ball,y_ball", *np.array([900 * s.x + 640, 50 - 900 * s.y]) * (s.rng.random(len(s.t)) > 0.08)
+    ),
     "x alone": lambda s: s.csv("t,x (cm)", 100 * s.x + 20, noise=0.02),
     "rate": lambda s: s.csv("t,omega", s.omega + 0.01, noise=0.005),
     "rate in degrees without a unit": lambda s: s.csv("t,gyro", np.degrees(s.omega), noise=0.2),
