@@ -23,11 +23,11 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from benchmarks.server import warm_server
 from pages.kit.controls import Slider
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text
 from pages.server import answers, bundles
-from tests.browser.support import serving
 
 CORE = [name for name in scene_names() if Text(name, "en").get("page.core")]
 OTHERS = [name for name in scene_names() if name not in CORE]
@@ -159,9 +159,8 @@ async def lesson(
 
 def main() -> None:
     seconds = float(os.environ.get("SECONDS_OF_CLASS", 120))
-    with serving() as (url, process):
+    with warm_server() as (url, process):
         port, server = urlsplit(url).port, psutil.Process(process.pid)
-        time.sleep(5)
         asyncio.run(lesson("600 on the core pages", port, server, CORE * 120, 60 + seconds))
         asyncio.run(lesson("60 on the other pages", port, server, OTHERS * 10, seconds))
         asyncio.run(lesson("with 3 more on heavy runs", port, server, OTHERS * 10, seconds, heavy=3))

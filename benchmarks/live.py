@@ -6,8 +6,9 @@ import time
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.server import warm_server
 from benchmarks.stage import SECONDS, opened
-from tests.browser.support import launch, serving, stage_ready
+from tests.browser.support import launch, stage_ready
 
 PAGES = ("pendulum?", "double_pendulum?", "two_link_arm?", "coriolis?", "coriolis?system=turntable&", "quadrotor?")
 FRAMES = """(seconds) => new Promise((done) => {
@@ -40,9 +41,8 @@ def heap(page: Page) -> str:
 
 def main() -> None:
     minutes = float(os.environ.get("MINUTES_OF_LIVE", 0))
-    with sync_playwright() as playwright, serving() as (url, _):
+    with sync_playwright() as playwright, warm_server() as (url, _):
         browser = launch(playwright)
-        time.sleep(12)  # the server traces the core pages as it starts
         for name in os.environ.get("PAGES", "").split() or PAGES:
             page = opened(browser, f"{url}/{name}live=1")
             stage_ready(page)

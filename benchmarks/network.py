@@ -7,10 +7,11 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from benchmarks.server import warm_server
 from benchmarks.stage import first_move, frames_per_second, opened, redraws_per_second
 from pages.kit.scene import load_scene, scene_names
 from pages.server import answers, export
-from tests.browser.support import launch, script_idle, serving
+from tests.browser.support import launch, script_idle
 
 SHARE = {"offline": False, "latency": 40, "downloadThroughput": 2e6 / 8, "uploadThroughput": 2e6 / 8}
 TRANSFERRED = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0) / 1e6"
@@ -49,9 +50,8 @@ def on_the_server(page: Page) -> str:
 
 
 def main() -> None:
-    with sync_playwright() as playwright, serving() as (url, _):
+    with sync_playwright() as playwright, warm_server() as (url, _):
         browser = launch(playwright)
-        time.sleep(12)  # the server traces the core pages as it starts
         for name in os.environ.get("PAGES", "").split() or scene_names():
             page = playing(browser, f"{url}/{name}")
             script_idle(page)

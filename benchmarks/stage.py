@@ -8,6 +8,7 @@ from statistics import median
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from benchmarks.server import warm_server
 from pages.kit.scene import scene_names
 from pages.kit.text import Text, page_names
 from tests.browser.support import LAPTOP, launch, script_idle, serving
@@ -84,9 +85,12 @@ def latency(page: Page, slider: str, plots: str, held: bool) -> float:
 
 def main() -> None:
     chosen = os.environ.get("PAGES", "").split() or [*scene_names(), *HEAVY]
-    with sync_playwright() as playwright, serving() as (url, server), serving("benchmarks/plain_page.py") as (peer, _):
+    with (
+        sync_playwright() as playwright,
+        warm_server() as (url, server),
+        serving("benchmarks/plain_page.py") as (peer, _),
+    ):
         browser = launch(playwright)
-        time.sleep(12)  # the server traces the core pages as it starts
         print(f"{'page':36} opens, again   playback   drag        input to picture   plain Streamlit")
         for name in chosen:
             page = opened(browser, f"{url}/{name}")

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from tests.browser.support import serving
+from benchmarks.server import warm_server
 
 PHONES = 600
 SECONDS = 10
@@ -54,6 +54,5 @@ async def vote(port: int) -> None:
 
 
 def main() -> None:
-    with serving(classroom=True) as (url, _):
-        time.sleep(12)  # the server traces the core pages as it starts
+    with warm_server(classroom=True) as (url, _):
         asyncio.run(vote(urlsplit(url).port))

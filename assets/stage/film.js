@@ -94,11 +94,11 @@ export async function saveFilm(board, slot) {
 
   clock.play(false);
   clock.seek(0);
-  let last = await frame();
+  let [last, now] = [0, await frame()];
   recorder.start();
   clock.play(true);
   const end = performance.now() + LONGEST;
-  while (clock.playing && clock.t >= last && performance.now() < end) last = await frame(); // until it starts over
+  while (clock.playing && now >= last && performance.now() < end) [last, now] = [now, await frame()]; // until it starts over
   recorder.stop();
   clock.seek(before.t);
   clock.play(before.playing);

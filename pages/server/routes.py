@@ -27,6 +27,7 @@ from pages.server.lanes import Abandoned, Busy, Lanes
 
 MAX_REQUEST = 32_000  # bytes
 MAX_LINK = 2000  # characters in a QR code
+WARM_UP_AFTER = 30  # s: tracing would slow the page that opens with the app
 _lanes = Lanes()
 
 
@@ -123,8 +124,7 @@ def routes() -> list[BaseRoute]:
 
 
 def _warm_up() -> None:
-    """Trace the core pages before the first visitor needs them."""
-    static.packed_plotly()
+    """Trace the core pages before a class needs them."""
     for lang in LANGUAGES:
         for name in scene_names():
             for key in bundles.first_keys(name):
@@ -133,6 +133,8 @@ def _warm_up() -> None:
 
 
 async def _housekeeping() -> None:
+    await to_thread.run_sync(static.packed_plotly)
+    await asyncio.sleep(WARM_UP_AFTER)
     await to_thread.run_sync(_warm_up)
     while True:
         await asyncio.sleep(60)

@@ -63,10 +63,14 @@ def serving(script="app.py", base="", port=None, classroom=False):
         yield url, process
 
 
-def launch(playwright):
-    """The system's Chromium, or else Playwright's own. With neither this raises: browser tests are never skipped."""
+def chromium_options():
+    """The system's Chromium, or else Playwright's own. With neither a launch raises: these tests are never skipped."""
     program = shutil.which("chromium-headless-shell") or shutil.which("chromium")  # the first has no window to draw
-    return playwright.chromium.launch(executable_path=program, args=[*QUIET, "--disable-gpu"])
+    return {"executable_path": program, "args": [*QUIET, "--disable-gpu"]}
+
+
+def launch(playwright):
+    return playwright.chromium.launch(**chromium_options())
 
 
 def stage_ready(page):

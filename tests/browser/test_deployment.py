@@ -71,6 +71,7 @@ def test_the_wheel_opens_a_browser_on_the_whole_app_on_localhost_only(repository
         stage_ready(page)
         refused = subprocess.run([command, "--port", str(port)], capture_output=True, text=True)
         assert refused.returncode == 2 and "in use" in refused.stderr
+    assert "holds other files" in subprocess.run([command, "--export", tmp_path], capture_output=True, text=True).stderr
     assert (tmp_path / "opened").read_text() == f"http://localhost:{port}/\n"
 
 

@@ -66,9 +66,12 @@ def test_the_motion_goes_into_slides_and_onto_another_site(visit, server):
         const bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
         const video = Object.assign(document.createElement("video"), { src: URL.createObjectURL(new Blob([bytes])) });
         await new Promise((resolve, reject) => Object.assign(video, { onloadeddata: resolve, onerror: reject }));
-        return [video.videoWidth, video.videoHeight];
+        video.currentTime = 100; // a recording may not state its length, so go to its end
+        await new Promise((onseeked) => Object.assign(video, { onseeked }));
+        return [video.videoWidth, video.videoHeight, video.currentTime];
     }"""
-    assert page.evaluate(size, base64.b64encode(film).decode()) == [1280, 720]
+    width, height, seconds = page.evaluate(size, base64.b64encode(film).decode())
+    assert (width, height) == (1280, 720) and 0 < seconds < 10  # one pass, however slow the machine
 
     snippet = page.locator(".snippet").input_value()
     page.goto(f"{server}/_stcore/health")
@@ -132,13 +135,13 @@ def post(url, body, **headers):
         return error.code
 
 
-def test_a_class_votes_and_only_the_presenter_steers(visit, classroom):
+def test_a_class_votes_and_only_the_presenter_steers(visit, browser, classroom):
     query = urlencode({"question": QUESTION}) + "&question.choice=a&question.choice=b&question.correct=0"
     teacher = visit(f"pendulum?present=1&{query}", site=classroom)
     teacher.wait_for_function("document.querySelector('.vote img').naturalWidth")
     (code,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(teacher.screenshot())))  # as a phone sees the projector
     press(teacher, "Open the vote")
-    with teacher.context.browser.new_context() as phone:
+    with browser.new_context() as phone:
         student = phone.new_page()
         student.goto(code.text)
         expect(student.locator("h1")).to_have_text(QUESTION, timeout=20_000)

@@ -34,16 +34,14 @@ def runs(name, count):
 
 
 @every_scene
-def test_the_picture_shows_the_physics(name):
-    for values, run in runs(name, 12):
-        own_tests(name).check_picture(values, run)
-
-
-@every_scene
-def test_the_script_agrees_with_its_scene(name, capsys, tmp_path, monkeypatch):
+def test_the_picture_and_the_script_agree_with_the_physics(name, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.argv", ["script.py"])
-    for values, run in runs(name, 8):
+    with_script = 1 + len(Text(name, "en").get("presets", [])) + 8
+    for number, (values, run) in enumerate(runs(name, 12)):
+        own_tests(name).check_picture(values, run)
+        if number >= with_script:
+            continue
         script = import_module(f"pages.lessons.{name}.tabs").script(values)
         namespace = {"__name__": "__main__"}
         settings = capsys.readouterr().out
