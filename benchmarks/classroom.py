@@ -160,7 +160,7 @@ async def lesson(
 def main() -> None:
     seconds = float(os.environ.get("SECONDS_OF_CLASS", 120))
     with warm_server() as (url, process):
-        port, server = urlsplit(url).port, psutil.Process(process.pid)
+        port, server = urlsplit(url).port or 0, psutil.Process(process.pid)
         asyncio.run(lesson("600 on the core pages", port, server, CORE * 120, 60 + seconds))
         asyncio.run(lesson("60 on the other pages", port, server, OTHERS * 10, seconds))
         asyncio.run(lesson("with 3 more on heavy runs", port, server, OTHERS * 10, seconds, heavy=3))

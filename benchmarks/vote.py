@@ -41,7 +41,7 @@ async def phone(port: int, number: int, poll: str, waits: list[float]) -> int:
 
 
 async def vote(port: int) -> None:
-    opening = {"action": "open", "question": "?", "choices": CHOICES, "lang": "en"}
+    opening = {"action": "open", "question": "?", "choices": CHOICES}
     poll = json.loads(await request(port, "vote/control", opening))["name"]
     waits: list[float] = []
     start = time.monotonic()
@@ -55,4 +55,4 @@ async def vote(port: int) -> None:
 
 def main() -> None:
     with warm_server(classroom=True) as (url, _):
-        asyncio.run(vote(urlsplit(url).port))
+        asyncio.run(vote(urlsplit(url).port or 0))

@@ -19,15 +19,17 @@ export class Controls {
    * @param {Words} words
    * @param {(name: string, value: string | number | boolean, held: boolean) => void} edit
    * @param {() => void} complain Called when there is a new complaint.
+   * @param {() => void} discarding Called before an edit that throws away what was typed.
    */
-  constructor(words, edit, complain) {
+  constructor(words, edit, complain, discarding) {
+    this.discarding = discarding;
     this.words = words;
     this.edit = edit;
     this.complain = complain;
     this.main = el("div", { class: "control-list" });
     this.rest = el("div", { class: "control-list" });
     this.more = el("details", { hidden: true }, el("summary", {}, words.more), this.rest);
-    this.wide = el("div", { class: "wide" });
+    this.wide = el("fieldset", { class: "wide" });
     this.element = el("div", { class: "controls" }, this.main, this.more);
   }
 
@@ -136,7 +138,11 @@ export class Controls {
 
   /** @param {Control} control @returns {Widget} */
   grid(control) {
-    const grid = new Grid(/** @type {GridControl} */ (control), (text) => this.edit(control.name, text, false));
+    const grid = new Grid(
+      /** @type {GridControl} */ (control),
+      (text) => this.edit(control.name, text, false),
+      this.discarding,
+    );
     return { element: grid.element, control, show: (value) => grid.show(String(value)) };
   }
 

@@ -42,10 +42,32 @@ function blank({ theme }, parts, scale) {
   return { canvas, pen, show };
 }
 
+/** The time, and each view's legend. @param {CanvasRenderingContext2D} pen @param {Board} board @param {number} t */
+function annotate(pen, { motions, setup, theme }, t) {
+  pen.fillStyle = theme.ink;
+  pen.font = `20px ${theme.font}`;
+  pen.fillText(`t = ${t.toFixed(2)} s · ${setup.words.simulated}`, 16, 32);
+  pen.font = `17px ${theme.font}`;
+  motions.forEach(({ legend }, i) => {
+    let [x, y] = [16, HEIGHT - 14];
+    for (const entry of legend.element.querySelectorAll("[aria-pressed=true]")) {
+      const text = entry.textContent ?? "";
+      const width = pen.measureText(text).width + 44;
+      if (x + width > WIDTH) [x, y] = [16, y - 24];
+      pen.fillStyle = getComputedStyle(entry.children[0]).color;
+      pen.fillRect(i * WIDTH + x, y - 8, 20, 4);
+      pen.fillStyle = theme.ink;
+      pen.fillText(text, i * WIDTH + x + 26, y);
+      x += width;
+    }
+  });
+}
+
 /** @param {Board} board */
 export async function saveMotion(board) {
-  const { canvas, show } = blank(board, board.motions.length, 2);
+  const { canvas, pen, show } = blank(board, board.motions.length, 2);
   show(await snapshots(board));
+  annotate(pen, board, board.clock.t);
   download(canvas.toDataURL(), `${board.setup.scene}-motion.png`);
 }
 
@@ -68,7 +90,7 @@ async function still({ current, plot }) {
 
 /** Play the run once, at the chosen speed, and record it. @param {Board} board @param {Slot} [slot] */
 export async function saveFilm(board, slot) {
-  const { clock, setup, theme } = board;
+  const { clock, setup } = board;
   const mimeType = FORMATS.find((format) => window.MediaRecorder?.isTypeSupported(format));
   if (!mimeType) throw new Error(setup.words.no_film);
   const views = board.motions.length;
@@ -83,9 +105,7 @@ export async function saveFilm(board, slot) {
     await new Promise(requestAnimationFrame);
     const { t } = clock;
     show([...(await snapshots(board)), ...(plot ? [plot.image] : [])]);
-    pen.fillStyle = theme.ink;
-    pen.font = `20px ${theme.font}`;
-    pen.fillText(`t = ${t.toFixed(2)} s · ${setup.words.simulated}`, 16, 32);
+    annotate(pen, board, t);
     const part = plot?.times ? (t - plot.times[0]) / (plot.times[1] - plot.times[0]) : -1;
     const x = views * WIDTH + MARGIN.l + part * (WIDTH - MARGIN.l - MARGIN.r);
     if (part >= 0 && part <= 1) pen.fillRect(x - 1, MARGIN.t, 2, HEIGHT - MARGIN.t - MARGIN.b);

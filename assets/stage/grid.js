@@ -26,8 +26,9 @@ export class Grid {
   #drafts = new Map();
   element = el("div", { class: "grid" });
 
-  /** @param {GridControl} control @param {(text: string) => void} edit */
-  constructor(control, edit) {
+  /** @param {GridControl} control @param {(text: string) => void} edit @param {() => void} discarding */
+  constructor(control, edit, discarding) {
+    this.discarding = discarding;
     this.control = control;
     this.words = control.words;
     this.edit = edit;
@@ -107,16 +108,17 @@ export class Grid {
     const boxes = control.forms[this.#form]
       .slice(1)
       .map((column, i) => this.#box(cells, i + 1, `${words.columns[column]} ${index + 1}`, column));
-    const remove = iconButton("close", `${words.remove} ${index + 1}`, () =>
-      this.#reshape(() => this.#rows.splice(index, 1)),
-    );
+    const remove = iconButton("close", `${words.remove} ${index + 1}`, () => {
+      this.discarding();
+      this.#reshape(() => this.#rows.splice(index, 1));
+    });
     remove.disabled = this.#rows.length < 2;
-    return el(
-      "tr",
-      {},
-      el("th", {}, String(index + 1)),
-      ...[joint, ...boxes, remove].map((part) => el("td", {}, part)),
+    // A phone has no room for a row, and shows each cell under its own heading.
+    const headings = control.forms[this.#form].map((column) =>
+      el("small", { "aria-hidden": true }, rich(words.columns[column])),
     );
+    const parts = [joint, ...boxes].map((part, i) => el("td", {}, headings[i], part));
+    return el("tr", {}, el("th", {}, String(index + 1)), ...parts, el("td", { class: "remove" }, remove));
   }
 
   /** A new body is like the last, with names of its own. */

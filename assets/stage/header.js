@@ -6,7 +6,7 @@ const MOST_BUTTONS = 4;
 
 export class Header {
   /** @type {Preset | null | undefined} */
-  #marked;
+  marked;
 
   /** @param {Setup} setup @param {(preset: Preset) => void} choose @param {HTMLElement[]} tools */
   constructor({ page, presets, words }, choose, tools) {
@@ -22,7 +22,7 @@ export class Header {
       ...options,
     );
     this.menu.onchange = () => {
-      this.#marked = undefined;
+      this.marked = undefined;
       if (this.menu.value) choose(presets[this.menu.selectedIndex - 1]);
     };
     this.group = el("div", { class: "presets", role: "group", "aria-label": words.presets }, ...this.buttons);
@@ -40,8 +40,8 @@ export class Header {
 
   /** @param {Preset | null} preset The one that the scene still equals. */
   mark(preset) {
-    if (preset === this.#marked) return;
-    this.#marked = preset;
+    if (preset === this.marked) return;
+    this.marked = preset;
     this.buttons.forEach((made, i) => (made.ariaPressed = String(this.presets[i] === preset)));
     const shown = this.buttons.some(
       (made) => made.ariaPressed === "true" && made.offsetTop < this.group.offsetTop + 10,

@@ -11,9 +11,9 @@ export class Legend {
   element = el("div", { class: "legend" });
 
   /** @param {Set<string>} hidden The board's hidden entries, as "plot.curve". @param {() => void} toggled
-   * @param {string} [zeroWords] What introduces the curves that have folded away. */
-  constructor(hidden, toggled, zeroWords = "") {
-    this.zeroWords = zeroWords;
+   * @param {import("./types.js").Words} words */
+  constructor(hidden, toggled, words) {
+    this.words = words;
     this.hidden = hidden;
     this.toggled = toggled;
   }
@@ -29,7 +29,7 @@ export class Legend {
     this.#owner = owner;
     this.#names = items.map(({ name }) => name);
     const entries = items.map(({ name, label, colour, dash }) => ({ name, label, colour, dash }));
-    const zero = folded.map(({ label }) => label).join(", ");
+    const zero = folded.map(({ label }) => label).join(this.words.list_separator);
     if (this.#changed([owner, entries, zero])) {
       this.values = entries.map(() => el("span", { class: "value" }));
       const buttons = entries.map(({ name, label, colour, dash }, i) => {
@@ -39,7 +39,7 @@ export class Legend {
         return el("button", { type: "button", onclick }, swatch, rich(label), this.values[i]);
       });
       this.element.replaceChildren(...buttons);
-      if (zero) this.element.append(el("small", { class: "folded" }, rich(`${this.zeroWords}${zero}`)));
+      if (zero) this.element.append(el("small", { class: "folded" }, rich(`${this.words.always_zero}${zero}`)));
     }
     this.#mark();
   }

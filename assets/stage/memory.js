@@ -63,6 +63,14 @@ export class Memory {
     }
   }
 
+  /** What is on screen is about to be replaced, and Back should return to it. */
+  mark() {
+    if (!this.#onPage) return;
+    clearTimeout(this.#timer);
+    this.#write();
+    history.pushState(history.state, "", location.href);
+  }
+
   #write() {
     const url = this.#unwritten;
     this.#unwritten = null;

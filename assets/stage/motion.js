@@ -45,10 +45,14 @@ export class Motion {
     this.changed = changed;
     this.figure = new Figure(() => this.refit());
     this.figure.identify(name, words.motion);
-    this.legend = new Legend(hidden, () => {
-      this.#stale = true;
-      changed();
-    });
+    this.legend = new Legend(
+      hidden,
+      () => {
+        this.#stale = true;
+        changed();
+      },
+      words,
+    );
     this.handles = new Handles((handle, at) => pose(handle, this.#inWorld(handle, at)));
     this.title = el("div", { class: "view-title" });
     this.ruler = el("div", { class: "ruler" });
@@ -140,7 +144,7 @@ export class Motion {
     }));
     this.#solids = new Solids(bodies, view.ground);
 
-    this.#fit(pinned ? [view, pinned.view] : [view]);
+    this.#fit(pinned ? [view, pinned.view] : [view], theme.zoom);
     const axis = (/** @type {number} */ pixels) => ({
       visible: false,
       type: "linear",
@@ -161,9 +165,13 @@ export class Motion {
     return styleOf(anyLit && shape.name ? { ...shape, opacity: 0.15 } : shape, theme, ghost);
   }
 
-  /** @param {View[]} views */
-  #fit(views) {
-    const { width, height } = this.figure;
+  /** @param {View[]} views @param {number} zoom */
+  #fit(views, zoom) {
+    // A dot's size is in pixels, so in a small view the largest would reach over the edge.
+    const dot = Math.max(0, ...views[0].shapes.map(({ kind, size }) => (kind === "dot" ? size * zoom : 0)));
+    const [width, height] = [this.figure.width, this.figure.height].map((side) =>
+      Math.max(Math.min(side, 1.1 * side - 1.4 * dot), side / 2),
+    );
     const reaches = views.map(({ reach }) => (typeof reach === "number" ? [reach, reach] : reach));
     const needed = Math.max(1e-9, ...reaches.flatMap(([x, y]) => [(2 * x) / width, (2 * y) / height]));
     if (this.#pixel && (this.#still || (needed <= this.#pixel && this.#pixel <= needed * LOOSEST))) return;

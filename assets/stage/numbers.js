@@ -65,6 +65,7 @@ export class EquationBar {
 
     const outline = parts.map((part) => (typeof part === "string" ? part : [part.symbol, part.value.shape.slice(1)]));
     if (!this.#changed([equations.map(({ label }) => label), equation?.name, equation?.unit, outline])) return;
+    this.element.hidden = !equation;
     this.select.hidden = equations.length < 2;
     this.select.replaceChildren(...equations.map(({ name, label }) => el("option", { value: name }, label)));
     this.select.value = equation?.name;

@@ -42,6 +42,8 @@ export async function play({ folder, setup, bundles, explanations, values, pinne
     };
     history.replaceState(null, "", linkTo(setup, { ...link, view: arranged }));
   }
-  const stage = new Stage(document.querySelector("main") ?? document.body, setup, () => {}, Saved);
+  const stage = new Stage(/** @type {HTMLElement} */ (document.querySelector("main")), setup, () => {}, Saved);
+  stage.controls.wide.disabled = true;
+  stage.root.style.setProperty("--why-fixed", JSON.stringify(setup.words.needs_server));
   stage.root.focus({ preventScroll: true });
 }

@@ -28,7 +28,7 @@ export async function play({ setup, view, ...packed }) {
   });
   const side = el("div", { class: "side" }, el("dl", { class: "controls saved", tabIndex: 0 }, ...values));
   root.append(header.element, board.motion, side, board.plots, board.equation.element);
-  document.body.append(root);
+  document.querySelector("main")?.append(root);
   document.addEventListener("keydown", (event) => onKey(event, root, board.clock));
   for (const { shapes } of answer.run?.views ?? []) for (const shape of shapes) shape.handle = "";
   board.pinned = pinned?.run ?? null;

@@ -1,5 +1,5 @@
 // A plot under the time cursor: click to seek, drag to zoom.
-/** @import {Curve, Numbers, Plot, Range, Theme} from "./types.js" */
+/** @import {Curve, Numbers, Plot, Range, Theme, Words} from "./types.js" */
 import { steadyRange, thin } from "./curves.js";
 import { areZero, figure, noiseIn, typicalSizes } from "./digits.js";
 import { cssColour, el, setText } from "./dom.js";
@@ -35,8 +35,8 @@ export class PlotPanel {
   /** The names of the curves that stand out. @type {string[]} */
   lit = [];
 
-  /** @param {TimeAxis} time @param {Set<string>} hidden @param {string} zeroWords @param {() => void} redrawn */
-  constructor(time, hidden, zeroWords, redrawn) {
+  /** @param {TimeAxis} time @param {Set<string>} hidden @param {Words} words @param {() => void} redrawn */
+  constructor(time, hidden, words, redrawn) {
     this.time = time;
     const redraw = () => {
       this.refit();
@@ -44,7 +44,7 @@ export class PlotPanel {
       redrawn();
     };
     this.figure = new Figure(redraw);
-    this.legend = new Legend(hidden, redraw, zeroWords);
+    this.legend = new Legend(hidden, redraw, words);
     this.cursor = el("div", { class: "cursor" });
     this.brush = el("div", { class: "brush", hidden: true });
     this.xLabel = el("div", { class: "x-label" });

@@ -19,7 +19,7 @@ export function readQuestion(query, words) {
   const step = {
     id: OWN,
     values: {},
-    title: words.own_title,
+    title: words.own_heading,
     question,
     choices: filled.map(({ text }) => text),
     correct,

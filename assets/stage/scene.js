@@ -28,6 +28,8 @@ export class Scene {
   #onArrival = null;
   /** @type {Record<string, string[]>} */
   #resets = {};
+  /** The values of controls that have gone, as a table's names do, in case they come back. @type {Values} */
+  #setAside = {};
   /** What to draw if the very first question is refused. @type {Values} */
   fallback = {};
 
@@ -47,6 +49,7 @@ export class Scene {
   jump(values, then, source = {}) {
     this.#onArrival = then;
     this.wanted = { ...values };
+    this.#setAside = {};
     this.#ask(source);
   }
 
@@ -89,7 +92,7 @@ export class Scene {
   /** @param {Partial<Question>} [extra] */
   #ask(extra = {}) {
     this.on.asked();
-    this.server.ask({ values: { ...this.wanted }, ...extra }, !this.held);
+    this.server.ask({ values: { ...this.#setAside, ...this.wanted }, ...extra }, !this.held);
   }
 
   /** @param {Answer | Refusal} result @param {Question} question */
@@ -103,6 +106,8 @@ export class Scene {
       this.notices = result.refusal ? [result.refusal, ...result.notices] : result.notices;
       this.refused = !result.run;
       this.#resets = result.resets;
+      const gone = Object.entries(question.values).filter(([name]) => !Object.hasOwn(result.defaults, name));
+      if (latest && !this.#onArrival) this.#setAside = Object.fromEntries(gone);
       if (latest || question.drag) this.wanted = { ...result.values };
       this.on.declared(result);
       if (result.run) this.#show(result);

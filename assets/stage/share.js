@@ -6,7 +6,9 @@ import { openDialog } from "./dialogs.js";
 import { button, el } from "./dom.js";
 import { saveFilm, saveMotion } from "./film.js";
 import { isLocal, linkTo } from "./link.js";
-import { questionForm } from "./question.js";
+import { OWN, questionForm } from "./question.js";
+
+const LONGEST_QR = 2000; // characters, as in pages/server/routes.py
 
 /** A text to copy. @param {Setup} setup @param {HTMLInputElement | HTMLTextAreaElement} field */
 function copyRow({ words }, field) {
@@ -66,11 +68,17 @@ export function showShare(board, shown, { save, own, ask }) {
   const local = isLocal(link.hostname);
   const field = el("input", { type: "text", class: "link", readOnly: true, "aria-label": words.link });
   const snippet = el("textarea", { class: "snippet", readOnly: true, rows: 3, "aria-label": words.embed });
-  const code = el("img", { class: "qr", alt: words.qr, hidden: !api, onerror: () => code.remove() });
+  const code = el("img", { class: "qr", alt: words.qr, hidden: !api });
+  code.onerror = () => code.replaceWith(el("p", { class: "hint" }, link.href.length > LONGEST_QR ? words.no_qr : ""));
   const pointAt = (/** @type {string} */ host) => {
     link.host = bare.host = host;
     field.value = link.href;
-    const frame = el("iframe", { width: 900, height: 600, title: setup.page.title, style: "border: 0" });
+    const frame = el("iframe", {
+      width: 900,
+      height: 600,
+      title: setup.page.title,
+      style: "border: 0; max-width: 100%",
+    });
     frame.setAttribute("src", bare.href);
     snippet.value = frame.outerHTML;
     if (api) code.src = `${api}/qr?${new URLSearchParams({ link: link.href })}`;
@@ -82,7 +90,7 @@ export function showShare(board, shown, { save, own, ask }) {
   const hints = [
     classroom.length ? words.open_link : api && local && words.local_link,
     link.searchParams.has("pin") && words.with_pinned,
-    shown.question && words.with_question,
+    shown.question ? words.with_question : shown.step === OWN && words.without_question,
     upload && words.no_upload_link,
   ];
   const files = [

@@ -23,7 +23,7 @@ export class Slot {
   constructor({ words }, time, hidden, { reload, changed, save, enlarge }) {
     this.words = words;
     this.reload = reload;
-    this.plot = new PlotPanel(time, hidden, words.always_zero, changed);
+    this.plot = new PlotPanel(time, hidden, words, changed);
     this.table = new TablePanel();
     this.tabs = el("div", { class: "tabs" });
     this.save = iconButton("save", words.picture, () => save(this));

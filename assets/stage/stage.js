@@ -71,6 +71,7 @@ export class Stage {
       words,
       (name, value, held) => this.scene.edit(name, value, held),
       () => this.#tell(),
+      () => this.memory.mark(),
     );
     this.walkthrough = new Walkthrough(setup, {
       set: (step) => this.#setStep(step),
@@ -139,7 +140,7 @@ export class Stage {
 
     addEventListener("popstate", () => this.memory.outdated && this.#openLink(), { signal });
     addEventListener("pagehide", () => this.#remember(), { signal });
-    if (!location.search) this.#isNews([{}, 0, ""]); // Streamlit starts from the defaults too
+    if (!location.search) this.#isNews([{}, 0, "", false]); // Streamlit starts from the defaults too
     this.#openLink();
   }
 
@@ -159,8 +160,9 @@ export class Stage {
       if (place && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
     this.#own = own ?? more?.own ?? null;
-    walkthrough.use(own);
-    walkthrough.resume(own ? 0 : step ? setup.steps.indexOf(step) : -1, more?.progress);
+    const asking = own ?? (more?.asking ? this.#own : null); // the address drops a question whose scene has changed
+    walkthrough.use(asking);
+    walkthrough.resume(asking ? 0 : step ? setup.steps.indexOf(step) : -1, more?.progress);
     this.root.classList.toggle("bare", link.bare);
     challenges.solved = more?.solved ?? [];
     challenges.resume(challenge ? challenges.list.indexOf(challenge) : -1);
@@ -261,6 +263,9 @@ export class Stage {
 
   /** @param {Preset | null} preset Null resets. */
   #choose(preset) {
+    const ownWork =
+      !this.header.marked && !this.walkthrough.step && Object.keys(this.scene.wanted).some((key) => key !== "live");
+    if (ownWork) this.memory.mark();
     if (!preset) this.pin.set(null);
     const live = isLive(this.scene.wanted) && (!preset || this.setup.live?.presets.includes(preset.id));
     this.challenges.resume(-1);
@@ -333,12 +338,14 @@ export class Stage {
       progress,
       solved,
       own: this.#own,
+      asking: this.walkthrough.step?.id === OWN,
     };
     this.memory.keep(linkTo(this.setup, this.#link), more);
     clearTimeout(this.#reportTimer);
     this.#reportTimer = setTimeout(() => {
-      if (!this.scene.held && this.#isNews([shown.values, playing ? 0 : t, this.#placeInLink])) {
-        this.report({ values: shown.values, t, place: this.#placeInLink });
+      const { held, refused } = this.scene;
+      if (!held && this.#isNews([shown.values, playing ? 0 : t, this.#placeInLink, refused])) {
+        this.report({ values: shown.values, t, place: this.#placeInLink, refused });
       }
     }, REPORT_AFTER);
   }

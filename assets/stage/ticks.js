@@ -41,7 +41,7 @@ export class Ticks {
     if (this.labels[0]?.node.isConnected) return;
     this.labels = this.find(`.${this.name}tick text`);
     this.lines = this.find(`.${this.name}grid`);
-    this.zero = this.find(`.${this.name}zl`);
+    this.zero = this.find(`.${this.name}zl`).map(({ node }) => ({ node, value: 0 }));
   }
 
   /** @param {import("./figure.js").Axis} axis */

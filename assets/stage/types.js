@@ -112,7 +112,7 @@
  *   view: Arrangement}} Link
  * @typedef {{phase: "predict" | "run" | "reveal", guess: number}} Progress
  * @typedef {{shown: Values, t: number, playing: boolean, speed: string, more: boolean, progress: Progress,
- *   solved?: string[], own?: Step | null}} Remembered
+ *   solved?: string[], own?: Step | null, asking?: boolean}} Remembered
  */
 
 /**

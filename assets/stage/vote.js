@@ -63,7 +63,7 @@ export class Vote {
   async #send(action) {
     const number = ++this.#asked;
     const { question, choices } = this.#step ?? {};
-    const body = JSON.stringify({ action, question, choices, lang: this.setup.lang });
+    const body = JSON.stringify({ action, question, choices });
     const response = await fetch(`${this.route}/control`, { method: "POST", body }).catch(() => null);
     const poll = response?.ok ? await response.json() : undefined;
     if (number !== this.#asked) return;
@@ -79,8 +79,9 @@ export class Vote {
       el(
         "label",
         {},
-        rich(`${step?.choices[i]}: ${votes}`),
+        rich(step?.choices[i] ?? ""),
         el("progress", { max: Math.max(poll?.count ?? 0, 1), value: votes }),
+        el("b", {}, String(votes)),
       ),
     );
     const said = poll ? phrase(words.votes, { count: String(poll.count) }) : step ? "" : words.vote_join;

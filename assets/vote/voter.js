@@ -1,7 +1,7 @@
 // A student's side of the class vote. A choice is sent again and again until the server has it.
-import { button, changeDetector, rich } from "../stage/dom.js";
+import { button, changeDetector, el, rich } from "../stage/dom.js";
 
-/** @typedef {{name: string, question: string, choices: string[], lang: string, open: boolean, mine: number | null, tally?: number[]}} Poll */
+/** @typedef {{name: string, question: string, choices: string[], open: boolean, mine: number | null, tally?: number[]}} Poll */
 
 const LOOK_EVERY = 2000; // ms
 const PATIENCE = 8000;
@@ -17,8 +17,7 @@ let lost = false;
 let busy = false;
 
 function render() {
-  const preferred = navigator.language.startsWith("zh") ? "zh" : "en";
-  const lang = (document.documentElement.lang = poll && poll.lang in wording ? poll.lang : preferred);
+  const lang = (document.documentElement.lang = navigator.language.startsWith("zh") ? "zh" : "en");
   const words = wording[lang];
   const chosen = unsent?.choice ?? poll?.mine;
   const state = !poll ? "waiting" : !poll.open ? "closed" : unsent ? "sending" : chosen === null ? "choose" : "counted";
@@ -26,11 +25,12 @@ function render() {
   if (!isNews([poll?.name, poll?.open, poll?.tally, chosen])) return;
   part("h1").replaceChildren(rich(poll?.question ?? words.title));
   const buttons = poll?.choices.map((text, i) =>
-    button(poll?.tally ? `${text}: ${poll.tally[i]}` : text, () => choose(i), {
+    button(text, () => choose(i), {
       "aria-pressed": i === chosen,
       disabled: !poll?.open,
     }),
   );
+  poll?.tally?.forEach((votes, i) => buttons?.[i].append(el("b", {}, String(votes))));
   part("main").replaceChildren(...(buttons ?? []));
 }
 

@@ -83,7 +83,7 @@ class Problem:
 
     def mark(self, typed: str) -> str:
         """One of "right", "close", "wrong", or the slip that gives this number. May raise `InputError`."""
-        value = read_number(typed, self.drill.unit)
+        value = read_number(typed, self.drill.unit, self._si())
         answer = self.answer()
         general = {"half": answer / 2, "double": answer * 2}
         if self.drill.unit.startswith("rad"):

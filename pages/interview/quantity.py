@@ -1,6 +1,7 @@
 """A typed number, or arithmetic, with or without its unit, as people write it in English and in Chinese."""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -76,8 +77,10 @@ def _dimension(unit: str) -> Array:
     return total
 
 
-def read_number(typed: str, unit: str) -> float:
-    """The value in `unit`. Any other unit, and whatever else cannot be read, raises `InputError`.
+def read_number(typed: str, unit: str, givens: Mapping[str, float] = {}) -> float:
+    """The value in `unit`, which may be written with g and the `givens`.
+
+    Any other unit, and whatever else cannot be read, raises `InputError`.
 
     >>> read_number("≈ 0.25x10^1 牛·米", "N·m")
     2.5
@@ -92,9 +95,9 @@ def read_number(typed: str, unit: str) -> float:
     if unit == "kg" and not written and re.fullmatch(r"[0-9.]+ ?g", number):
         raise refusal("g")  # grams, and not 9.81
     try:
-        tree = parse(_rewritten(number, _NUMBER_WORDS), ["g"])
+        tree = parse(_rewritten(number, _NUMBER_WORDS), ["g", *givens])
     except InputError as error:
         if error.code == "formula_name":
             raise refusal(error.details["name"]) from None
         raise
-    return float(evaluate(tree, {"g": G}))
+    return float(evaluate(tree, {"g": G, **givens}))

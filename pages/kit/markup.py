@@ -1,6 +1,7 @@
 """Markdown and LaTeX as plain HTML, for files that must show their formulas with no script or font of ours."""
 
 import re
+from html import escape
 
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
@@ -18,5 +19,5 @@ def mathml(formula: str, block: bool = False) -> str:
 def inline(markdown: str) -> str:
     """Markdown with $…$ as HTML. The formulas step aside while the rest is read."""
     parts = re.split(r"\$([^$]+)\$", markdown)
-    formulas = iter(parts[1::2])
-    return re.sub("\ue000", lambda _: mathml(next(formulas)), _MARKDOWN.renderInline("\ue000".join(parts[::2])))
+    formulas = (f'<span data-latex="{escape(latex)}">{mathml(latex)}</span>' for latex in parts[1::2])
+    return re.sub("\ue000", lambda _: next(formulas), _MARKDOWN.renderInline("\ue000".join(parts[::2])))

@@ -66,4 +66,7 @@ def lesson_page(name: str, upload: str | None = None) -> None:
         values = load_scene(name).settings(raw, intake.parsed(upload)).values
     except InputError:  # the stage has said why
         return
+    with st.container():  # always there, so that the tabs keep their place among the elements
+        if state.get("refused"):
+            st.warning(text("tabs.refused"))
     tabs.show(Context(text, values, float(t) if isinstance(t, int | float) else 0.0))

@@ -12,7 +12,6 @@ from pages.kit.depending import when
 from pages.kit.drawing import Curve, Equation, Plot, Term
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-TORQUE_TERMS = ("inertial", "coriolis", "centrifugal", "gravity", "friction", "spring", "external")
 Terms = tuple[str, ...] | Mapping[str, Any]  # their names, or each name with the condition for showing it
 
 

@@ -20,7 +20,7 @@ from dynamics.work import checkpoint
 from pages.kit.drawing import Plot, Run
 from pages.kit.folders import ASSETS
 from pages.kit.setup import stage_setup
-from pages.server import answers, bundles
+from pages.server import answers, bundles, typeset
 
 PLOTLY = Path(str(files("plotly") / "package_data/plotly.min.js"))
 STAGE = ASSETS / "stage"
@@ -117,7 +117,11 @@ def offline_page(ask: answers.Ask) -> bytes:
     parts = {
         "lang": ask.lang,
         "title": html.escape(ask.text("page.title")),
-        "style": "".join((STAGE / name).read_text("utf-8") for name in sheets),
+        "style": "".join(
+            (STAGE / name).read_text("utf-8") for name in [*sheets, "../shared.css", "../static/page.css"]
+        ),
+        "copied": ask.text("streamlit.copied"),
+        "equations": typeset.own_equations(ask.text, ask.values),
         "plotly": PLOTLY.read_text("utf-8").replace("</script", r"<\/script"),
         "modules": json.dumps({"imports": modules}),
         "entry": "offline-live.js" if live else "offline-run.js",

@@ -6,18 +6,15 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from html import escape
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from dynamics import InputError
-from pages.kit.context import Context
 from pages.kit.folders import ASSETS, page_folders
-from pages.kit.markup import inline, mathml
-from pages.kit.scene import load_scene, scene_names
+from pages.kit.scene import scene_names
 from pages.kit.setup import stage_setup
 from pages.kit.text import LANGUAGES, Text, page_names
-from pages.server import answers, bundles
+from pages.server import answers, bundles, typeset
 from pages.server.export import PLOTLY, STAGE
 
 _SHARED = "lab"  # the folder of all that the pages have in common
@@ -36,25 +33,6 @@ def _write_bundles(folder: Path, text: Text) -> dict[str, str]:
     return names
 
 
-def _section(title: str, words: str, formulas: Sequence[str]) -> str:
-    paragraphs = "".join(f"<p>{inline(part)}</p>" for part in words.split("\n\n") if part)
-    typeset = [(escape(latex), mathml(latex, block=True)) for latex in formulas]
-    lines = "".join(f'<p data-latex="{latex}">{markup}</p>' for latex, markup in typeset)
-    return f"<details><summary>{escape(title)}</summary>{paragraphs}{lines}</details>"
-
-
-def _derivation(text: Text) -> str:
-    """A page's derivation in symbols, or else the equations of each of its presets."""
-    lesson, scene = import_module(f"pages.lessons.{text.page}.tabs"), load_scene(text.page)
-    if steps := text.get("derivation"):
-        found = lesson.derivation(Context(text, scene.settings({}).values, 0.0))
-        sections = [_section(s["title"], s["text"], [line.symbols for line in found[s["id"]]]) for s in steps]
-    else:
-        presets = text.get("presets")
-        sections = [_section(p["label"], "", lesson.formulas(scene.settings(p["values"]).values)) for p in presets]
-    return f"<h2>{escape(text('tabs.derivation'))}</h2><p>{escape(text('site.copy_hint'))}</p>{''.join(sections)}"
-
-
 def _lesson(folder: Path, text: Text) -> str:
     setup: dict[str, Any] = stage_setup(text) | {"classroom": [], "next": None, "place": "", "places": []}
     saved = {
@@ -69,15 +47,17 @@ def _lesson(folder: Path, text: Text) -> str:
     data = json.dumps(saved, ensure_ascii=False).replace("<", r"\u003c")
     start = f'import {{ play }} from "../{_SHARED}/stage/offline-live.js"; play({data});'
     scripts = f'<script src="../{_SHARED}/plotly.js"></script><script type="module">{start}</script>'
-    return f"<main>{escape(text('stage.loading'))}</main><article>{_derivation(text)}</article>{scripts}"
+    return f"<main>{escape(text('stage.loading'))}</main><article>{typeset.derivation(text)}</article>{scripts}"
+
+
+def _card(about: Text) -> str:
+    picture = f'<img src="../{_SHARED}/{about.page}.svg" alt="">'
+    blurb = escape(about.get("page.static_blurb", about("page.blurb")))
+    return f'<a href="{about.page}.html">{picture}<b>{escape(about("page.name"))}</b><span>{blurb}</span></a>'
 
 
 def _home(text: Text, names: Sequence[str]) -> str:
-    cards = "".join(
-        f'<a href="{about.page}.html"><img src="../{_SHARED}/{about.page}.svg" alt="">'
-        f"<b>{escape(about('page.name'))}</b><span>{escape(about('page.blurb'))}</span></a>"
-        for about in (Text(name, text.lang) for name in names)
-    )
+    cards = "".join(_card(Text(name, text.lang)) for name in names)
     title, blurb = escape(text("page.title")), escape(text("page.blurb"))
     return f'<article><h1>{title}</h1><p>{blurb}</p><div class="cards">{cards}</div></article>'
 

@@ -29,7 +29,6 @@ _FRESH = {"Cache-Control": "no-store"}
 class Poll:
     question: str
     choices: list[str]
-    lang: str
     name: str = field(default_factory=lambda: secrets.token_hex(4))  # so that a late vote cannot land in the next poll
     open: bool = True
     revealed: bool = False
@@ -99,10 +98,10 @@ async def _cast(request: Request) -> Response:
 
 
 def _new_poll(body: dict[str, Any]) -> Poll:
-    question, choices, lang = (body.get(key) for key in ("question", "choices", "lang"))
-    if not isinstance(choices, list) or not all(isinstance(text, str) for text in (question, lang, *choices)):
+    question, choices = body.get("question"), body.get("choices")
+    if not isinstance(choices, list) or not all(isinstance(text, str) for text in (question, *choices)):
         raise HTTPException(400)
-    return Poll(str(question), choices, str(lang))
+    return Poll(str(question), choices)
 
 
 async def _control(request: Request) -> Response:

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from tests.browser.support import script_idle
-from tests.browser.test_stage import type_value, wait_for_mass
+from tests.browser.test_stage import downloaded, press, type_value, wait_for_mass
 
 
 def type_cell(page, label, text):
@@ -16,7 +16,7 @@ def type_cell(page, label, text):
     return box
 
 
-def test_a_table_is_typed_marked_and_handed_out(visit):
+def test_a_table_is_typed_marked_and_handed_out(visit, tmp_path):
     page = visit("mechanism?motion=move")
     page.get_by_role("button", name="Remove body 2").click()
     type_cell(page, "Mass 1", "2 w")
@@ -41,3 +41,31 @@ def test_a_table_is_typed_marked_and_handed_out(visit):
     student.locator(".st-key-answer input").fill("4 w l1^2")
     student.keyboard.press("Enter")
     expect(student.get_by_test_id("stAlertContentSuccess")).to_be_visible()
+
+    press(page, "Share")
+    (saved := tmp_path / "homework.html").write_bytes(downloaded(page, "offline"))
+    page.goto(saved.as_uri())
+    wait_for_mass(page, 3)
+    assert page.locator("[data-latex^='M_{11}']").get_attribute("data-latex").replace(" ", "") == "M_{11}=4l_{1}^{2}w"
+
+
+def test_a_change_of_mind_loses_nothing(visit):
+    page = visit("mechanism?table=planar;0,-g,0;;R||1|w|1&w=3")
+    kind = page.get_by_label("Kind of table")
+    kind.select_option("spatial")
+    expect(page.locator("[data-typed=w]")).to_have_count(0)
+    kind.select_option("planar")
+    wait_for_mass(page, 3)
+
+    type_cell(page, "Mass 1", "w +")
+    expect(page.get_by_test_id("stAlertContentWarning")).to_contain_text("last values that worked")
+    type_cell(page, "Mass 1", "2 w")
+    wait_for_mass(page, 6)
+    expect(page.get_by_test_id("stAlertContentWarning")).to_have_count(0)
+
+    press(page, "Cart-pole")
+    expect(page.get_by_label("Mass 2", exact=True)).to_have_value("m2")
+    page.wait_for_url(re.compile("m2"))
+    page.go_back()
+    wait_for_mass(page, 6)
+    expect(page.get_by_label("Mass 1", exact=True)).to_have_value("2 w")

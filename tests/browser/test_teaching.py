@@ -20,6 +20,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
+from pages.kit.text import Text
 from pages.server import static_site
 from tests.browser.support import serving, stage_ready
 from tests.browser.test_stage import downloaded, press, type_value, wait_for_mass
@@ -50,6 +51,12 @@ def test_a_question_of_ones_own_travels_in_the_link_as_text(visit):
     wait_for_mass(student, 4)
     press(student, "<i>no</i>")
     expect(student.locator(".walkthrough[data-phase] p")).to_have_text("Correct. It cancels.", timeout=20_000)
+    type_value(student, "L", "3")
+    student.wait_for_url(re.compile("L=3"))
+    student.reload()
+    press(student, Text("pendulum", "en")("stage.restore"))
+    wait_for_mass(student, 4)
+    student.wait_for_url(re.compile("question="))
 
 
 def test_the_motion_goes_into_slides_and_onto_another_site(visit, server):
@@ -168,7 +175,9 @@ def test_a_class_votes_and_only_the_presenter_steers(visit, browser, classroom):
             assert post(f"{route}/control", {"action": "reveal"}, **stranger) == 403
         expect(teacher.locator(".vote .count")).to_have_text("Votes: 601", timeout=20_000)
         press(teacher, "Show the votes")
-        expect(student.locator("button")).to_have_text(["a: 600", "b: 1"], timeout=20_000)
+        expect(student.locator("button")).to_have_text(
+            [re.compile(r"^a\W*600$"), re.compile(r"^b\W*1$")], timeout=20_000
+        )
         assert cast(600)["count"] == 601
 
     with teacher.expect_download() as saved:

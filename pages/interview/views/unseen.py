@@ -41,9 +41,11 @@ def _setting(text: Text, task: Task) -> None:
     words = Text(PAGE, text.lang).get("grids.table")
     form, gravity, *_ = task.source.split(";")
     columns = task.columns()
-    columns["joint"] = [words["joints"][joint] for joint in columns["joint"]]
-    rows = [[words["columns"][name] for name in columns], ["---"] * len(columns)]
-    rows += [[literal(cell) or "0" for cell in row] for row in zip(*columns.values(), strict=True)]
+    joints = [words["joints"][joint] for joint in columns["joint"]]
+    rows = [["", *(str(i + 1) for i in range(len(joints)))], ["---"] * (len(joints) + 1)]
+    rows.append([words["columns"]["joint"], *joints])
+    for name, cells in list(columns.items())[1:]:  # as code, where l1 and I1 can be told apart
+        rows.append([words["columns"][name], *(f"`{cell or 0}`" for cell in cells)])
     st.markdown(f"{words['forms'][form]} · {words['gravity']} ({literal(gravity)})")
     st.markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
     hints = [f"**{words['columns'][name]}**: {words['hints'][name]}" for name in columns]
@@ -76,5 +78,5 @@ def show(text: Text) -> None:
                     st.error(literal(text.error(error)))
                 else:
                     st.markdown(f"{text('derive.read_as')} ${read_as}$")
-                    common.verdict(text, "differs" if code == "wrong" else code)
+                    common.verdict(text, "differs_unseen" if code == "wrong" else code)
         st.form_submit_button(text("drills.check"), type="primary", on_click=_check, args=(task,))

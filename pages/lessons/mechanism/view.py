@@ -72,7 +72,9 @@ def _flat_body(model: Model, bones: Skeleton, i: int, turns: bool) -> list[Shape
     link = Line(through(bones.centres[i], origin, bones.ends[i]), 9, colour=nth(i), opacity=0.75)
     if turns:
         sense = "↺" if vars(model.bodies[i].joint)["axis"][2] > 0 else "↻"
-        return [link, Dot(origin, 11, text=f"{name} {sense}")]
+        ahead = bones.ends[i] + bones.centres[i] - 2 * origin + as_array([1e-6, 0])
+        beside = np.stack([-ahead[:, 1], ahead[:, 0]], axis=-1) / np.linalg.norm(ahead, axis=1)[:, None]
+        return [link, Dot(origin, 11), Dot(origin + 0.16 * bones.size * beside, 0, text=f"{name} {sense}")]
     along = bones.size * axis[:, :2]
     sprung = any(isinstance(element, Spring) and element.body == i for element in model.elements)
     rail = Line(through(seat - 0.2 * along, seat, origin, origin + 0.2 * along), 3, colour="faint")

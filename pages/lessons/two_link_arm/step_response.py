@@ -24,9 +24,11 @@ def response_of(v: Values, trial: Trial) -> Array:
     return (q - q[0]) / np.radians(v.step_size)
 
 
-def loop_at_goal(v: Values, trial: Trial) -> Loop:
+def loop_at_goal(v: Values, trial: Trial, other: bool = False) -> Loop:
+    """Of the joint that is stepped, or of the other."""
     goal = trial.q_desired[0]
-    return loop_of(servo_of(v, goal), numeric(crba, trial.arm)(goal), v.viscous, stepped_joint(v))
+    joint = 1 - stepped_joint(v) if other else stepped_joint(v)
+    return loop_of(servo_of(v, goal), numeric(crba, trial.arm)(goal), v.viscous, joint)
 
 
 def slots_of(v: Values, trial: Trial) -> Slots:
@@ -68,7 +70,7 @@ def readouts_of(v: Values, trial: Trial) -> list[Readout]:
     settled = settling_time(t, response)
     margins = (Readout("phase_margin", loop.phase_margin, "°", 3), Readout("crossover", loop.crossover, "rad/s", 3))
     return [
-        Readout("overshoot", np.round(100 * overshoot(response), 3), "%", 3),
+        *when(1 - trial.ran_away, Readout("overshoot", np.round(100 * overshoot(response), 3), "%", 3)),
         *when(settled < _SETTLED_BY * t[-1], Readout("settling", settled, "s", 3)),
         *when(loop.crosses, *margins),
     ]
@@ -77,7 +79,9 @@ def readouts_of(v: Values, trial: Trial) -> list[Readout]:
 def notes_of(v: Values, trial: Trial, text: Text) -> list[str]:
     t = trial.motion.t
     unsettled = settling_time(t, response_of(v, trial)) >= _SETTLED_BY * t[-1]
+    other = loop_at_goal(v, trial, other=True)
     return [
+        *when(other.crosses & (other.phase_margin < 0), text("notes.other_joint", margin=other.phase_margin)),
         *when(unsettled, text("notes.unsettled")),
         *when(loop_at_goal(v, trial).crosses_again, text("notes.crosses_again")),
     ]

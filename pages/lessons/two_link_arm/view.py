@@ -78,14 +78,18 @@ def _target(v: Values, trial: Trial) -> list[Shape]:
     return shapes
 
 
+def _weights(v: Values, trial: Trial) -> Array:
+    """The length of each link's arrow."""
+    masses = as_array([body.inertia.mass for body in trial.arm.bodies])
+    return (v.l1 + v.l2) * np.minimum(0.11, 0.4 / masses.max()) * masses
+
+
 def loads(v: Values, trial: Trial) -> list[Shape]:
     reach = v.l1 + v.l2
     pose = trial.pose
-    masses = as_array([body.inertia.mass for body in trial.arm.bodies])
-    weights = reach * np.minimum(0.11, 0.4 / masses.max()) * masses
     push = _force_scale(v, trial) * trial.force
     shapes: list[Shape] = []
-    for i, weight in enumerate(weights):
+    for i, weight in enumerate(_weights(v, trial)):
         shapes += when(gravity_of(v), Arrow(pose.centres[:, i], (0, -weight), 3, colour="gravity", name="weight"))
     shapes += when(v.force, Arrow(pose.tip, push, 3.5, colour="external", name="tip_force"))
     tau = trial.terms["total"]
@@ -109,7 +113,10 @@ def arm_view(v: Values, trial: Trial, text: Text) -> View:
     """Framed on what the arm sweeps, so that it fills the view."""
     pose, desired = trial.pose, trial.desired
     elbow = pose.tip - pose.elbow if v.motion == "reach" else desired.elbow  # about where the other branch's is
-    box = box_around(0.2 * (v.l1 + v.l2), SHOULDER, pose.elbow, pose.tip, elbow, desired.tip)
+    margin = 0.2 * (v.l1 + v.l2)
+    overhang = np.sign(gravity_of(v)) * np.maximum(_weights(v, trial) - margin, 0)  # of a long arrow
+    below = [pose.centres[:, i] - as_array([0, overhang[i]]) for i in range(2)]
+    box = box_around(margin, SHOULDER, pose.elbow, pose.tip, elbow, desired.tip, *below)
     return box.view(arm_shapes(v, trial), title=plane_title(v, text))
 
 

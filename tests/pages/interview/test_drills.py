@@ -133,3 +133,8 @@ def test_sheets_stand_alone_and_only_the_key_has_the_answers(lang):
     assert "4242" in blank.words and "4242" in key.words and blank.tags.count("li") == len(DRILLS)
     for answer in (f"{abs(problem.answer()):.4g}" for problem in problems):
         assert answer in key.words and (len(answer) < 5 or answer not in blank.words)
+
+
+@pytest.mark.parametrize(("kind", "typed"), [("lqr", "m g L + sqrt((m g L)^2 + Q/R)"), ("delay", "phi / wc s")])
+def test_an_answer_may_use_the_symbols_that_its_question_gives(kind, typed):
+    assert draw(kind, 7).mark(typed) == "right"
