@@ -12,5 +12,5 @@ from tests.browser.support import serving
 @contextmanager
 def warm_server(classroom: bool = False) -> Iterator[tuple[str, Popen[bytes]]]:
     with serving(classroom=classroom) as started:
-        time.sleep(WARM_UP_AFTER + 15)  # until it has traced the core pages
+        time.sleep(WARM_UP_AFTER + 25)  # until it has traced the pages
         yield started

@@ -124,11 +124,14 @@ def routes() -> list[BaseRoute]:
 
 
 def _warm_up() -> None:
-    """Trace the core pages before a class needs them."""
+    """Trace each page's first scene before a class needs them."""
     for lang in LANGUAGES:
         for name in scene_names():
             for key in bundles.first_keys(name):
                 bundles.packed(name, lang, key)
+    for name in scene_names():
+        if not bundles.keys(name):
+            answers.run(answers.Ask(name))
     gc.freeze()  # what is loaded by now stays, so collections need not walk it during a drag
 
 
