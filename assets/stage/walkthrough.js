@@ -13,6 +13,7 @@ import { phrase } from "./phrases.js";
  */
 
 const WATCH = 3000; // ms of the motion, between a prediction and its answer
+const LONG = 100; // characters in all the choices, past which they get more room than the question
 
 export class Walkthrough {
   #index = -1;
@@ -175,11 +176,12 @@ export class Walkthrough {
     previous.disabled = this.#index === 0;
     next.disabled = this.#index === this.steps.length - 1;
     const count = el("span", {}, `${this.#index + 1}/${this.steps.length}`);
+    const long = this.#fits && step.choices.join("").length > LONG;
     const focused = element.contains(document.activeElement);
     element.replaceChildren(
       el("div", { class: "where" }, el("b", {}, rich(step.title)), el("div", {}, previous, count, next)),
       el("p", {}, ...text),
-      el("div", { class: "answers" }, ...buttons),
+      el("div", { class: long ? "answers long" : "answers" }, ...buttons),
       iconButton("close", words.close, () => this.open(-1)),
     );
     if (focused) buttons[buttons.length - 1].focus({ preventScroll: true });

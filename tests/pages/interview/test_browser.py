@@ -182,3 +182,9 @@ def test_the_language_holds_when_its_switch_loads_after_a_rerun(visit):
     page.get_by_role("tab").first.click()
     script_idle(page)
     expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def test_a_phone_does_not_scroll_sideways(visit):
+    page = visit("interview?tab=derive&route=unseen", stage=False, viewport={"width": 390, "height": 844})
+    expect(page.get_by_role("table")).to_be_visible()
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") == 390
