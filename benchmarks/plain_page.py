@@ -1,6 +1,7 @@
 """The peer for the stage: a scene's own content in `st.slider` and `st.plotly_chart`, as one would first build it.
 
-It gets the same engine, the same server settings and a fragment. Its animation has only 20 frames a second.
+It gets the same engine, the same server settings and a fragment. Its animation has only 20 frames a second,
+and draws solids as lines, with no floor or axes.
 """
 
 import sys
@@ -14,7 +15,7 @@ import streamlit as st
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from pages.kit.controls import Slider
-from pages.kit.drawing import Arrow, Dot, Line, Plot, Trail, View
+from pages.kit.drawing import Arrow, Axis, Dot, Floor, Line, Plot, Solid, Trail, View
 from pages.kit.scene import load_scene
 
 
@@ -24,7 +25,7 @@ def at(array: Any, rank: int, i: int) -> np.ndarray:
 
 
 def points(shape: Any, i: int) -> np.ndarray:
-    if isinstance(shape, Line):
+    if isinstance(shape, Line | Solid):
         turned = at(shape.points, 2, i) if shape.R is None else at(shape.points, 2, i) @ at(shape.R, 2, i).T
         return turned if shape.origin is None else turned + at(shape.origin, 1, i)
     if isinstance(shape, Trail):
@@ -38,8 +39,9 @@ def animation(view: View, t: np.ndarray) -> go.Figure:
     def traces(i: int, shapes: list[Any]) -> list[dict[str, Any]]:
         return [{"x": points(shape, i)[:, 0], "y": points(shape, i)[:, -1]} for shape in shapes]
 
-    moving = [s for s in view.shapes if not np.array_equal(points(s, 0), points(s, len(t) // 3))]
-    shapes = moving + [s for s in view.shapes if not any(s is other for other in moving)]
+    drawn = [s for s in view.shapes if not isinstance(s, Axis | Floor)]
+    moving = [s for s in drawn if not np.array_equal(points(s, 0), points(s, len(t) // 3))]
+    shapes = moving + [s for s in drawn if not any(s is other for other in moving)]
     first = [
         p | {"mode": "markers" if isinstance(s, Dot) else "lines"}
         for p, s in zip(traces(0, shapes), shapes, strict=True)
