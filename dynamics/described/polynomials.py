@@ -6,6 +6,7 @@ is far faster than asking SymPy to simplify. There is no physics in this file.
 """
 
 import cmath
+import math
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -87,6 +88,8 @@ def _add_into(terms: dict[int, complex], more: dict[int, complex]) -> None:
         total = terms.pop(key, 0) + coefficient
         if abs(total) > _CANCELLED * abs(coefficient):
             terms[key] = total
+        elif not cmath.isfinite(total):
+            raise too_long()
 
 
 class Polynomial:
@@ -126,15 +129,21 @@ class Polynomial:
     def power(self, exponent: "Polynomial") -> "Polynomial":
         n = exponent.in_sympy()
         if not (n.is_Integer and abs(n) <= 8):
-            return self.opaque(lambda x: sp.Pow(x, n, evaluate=False))
+            # SymPy may multiply the power out exactly, and each step of it adds up to ten digits to a coefficient.
+            steps = sum(abs(coefficient) for coefficient in exponent.terms.values())
+            return self.opaque(lambda x: sp.Pow(x, n, evaluate=False), growth=10 * steps)
         product = self.algebra.number(1)
         for _ in range(abs(n)):
             product *= self
         return product if n >= 0 else product.reciprocal()
 
-    def opaque(self, function: Callable[[Any], Any]) -> "Polynomial":
-        """A function of it that is no polynomial becomes a variable of its own."""
-        return self.algebra.symbol(function(self.in_sympy()))
+    def opaque(self, function: Callable[[Any], Any], growth: float = 1) -> "Polynomial":
+        """A function of it that is no polynomial becomes a variable of its own, which keeps count of the degree."""
+        degree = max(self.degree, 1) * max(growth, 1)
+        if not degree <= _HIGHEST_DEGREE:
+            raise too_long()
+        key = self.algebra.key(function(self.in_sympy()))
+        return Polynomial(self.algebra, {key: 1.0}, math.ceil(degree))
 
     def wave(self, weight: complex) -> "Polynomial":
         """weight · exp(i self), plus its conjugate: the cosine for a weight of 1/2, and the sine for −i/2."""

@@ -128,3 +128,13 @@ def test_a_table_that_cannot_be_read_is_refused(table, code):
     with pytest.raises(dyn.InputError) as caught:
         read_table(table).description.build({"l": 1})
     assert caught.value.code == code
+
+
+@pytest.mark.parametrize(
+    "power", ["(1.5 l)^9^9", "(2 l)^9999", "((2 l)^40)^40", "(1/(2 l + 2 l^2))^9999", "(2 l)^(l + 9^9) / (2 l)^l"]
+)
+def test_a_huge_power_is_refused_before_sympy_works_it_out(power):
+    model = dyn.mechanism([dyn.link("R", mass=1, com=(power, 0, 0))], gravity=(0, -9.81, 0), l=0.5)
+    with pytest.raises(dyn.InputError) as refusal:
+        dyn.equations_of_motion(model)
+    assert refusal.value.code == "formulas_too_long"
