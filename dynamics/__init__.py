@@ -8,8 +8,9 @@ to be read, and may change. A good order:
 3. `rnea`, `crba`, `aba`, `coriolis`: the same equation by recursion.
 4. `forces`, `equations`, `state`, `integrators`, `simulation`, `fixed_step`: from the equation to a motion.
 
-These files are the core, with `errors`, which words the refusals, and `work`, which lets a server call off a run. They
-import only each other and `tracing`. Then take any one subject. Its package says what to read first.
+These files are the core, with `checked_terms`, which checks a caller's arguments, `errors`, which words the refusals,
+and `work`, which lets a server call off a run. They import only each other and `tracing`. Then take any one subject.
+Its package says what to read first.
 
     control         trajectories, control laws and their stability
     constraints     closed chains and rolling contact
@@ -17,13 +18,13 @@ import only each other and `tracing`. Then take any one subject. Its package say
     robots          Denavit-Hartenberg parameters, motor loads, simplified and elastic models
     systems         the mechanisms on the pages
     analysis        periods, chaos, free-body diagrams, rotating frames and task space
-    hands_on        a hand as a force, and the energy books of a run without end
+    hands_on        a hand as a force, and the energy balance of a run without end
     flight          trimming and flying a quadrotor
     flight_logs     a real flight beside its model
     identification  base parameters from torques
     swings          a pendulum from a recording
-    described       a mechanism of your own, and its equations in symbols
-    workbench       kinematics, your own controller, linear models and animation
+    builder         a mechanism of your own, and its equations in symbols
+    api             kinematics, your own controller, linear models and animation
     io, formulas, tracing    no physics: reading files and typed formulas, and running fast
 
 Conventions:
@@ -35,8 +36,12 @@ Conventions:
 - Spatial vectors put the angular part first. Inertia entries are tensor entries: Ixy = −∫ x y dm.
 """
 
-from dynamics._api import coriolis_matrix, forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix
-from dynamics.described.links import from_dh, link, mechanism
+from dynamics.api.animation import animate
+from dynamics.api.driving import linearize, simulate
+from dynamics.api.geometry import equations_of_motion, forward_kinematics, jacobian
+from dynamics.api.vehicle import quadrotor
+from dynamics.builder.links import from_dh, link, mechanism
+from dynamics.checked_terms import coriolis_matrix, forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix
 from dynamics.errors import InputError
 from dynamics.flight_logs.reader import read_flight_log
 from dynamics.identification.arm_fit import identify
@@ -46,10 +51,6 @@ from dynamics.swings.pendulum_fit import fit_pendulum
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.double_pendulum import double_pendulum
 from dynamics.systems.pendulum import pendulum
-from dynamics.workbench.animation import animate
-from dynamics.workbench.driving import linearize, simulate
-from dynamics.workbench.geometry import equations_of_motion, forward_kinematics, jacobian
-from dynamics.workbench.vehicle import quadrotor
 
 __all__ = [
     "InputError",

@@ -36,7 +36,7 @@ LESSONS = sorted(path.parent.name for path in (ROOT / "pages/lessons").glob("*/t
 CORE = {path.stem for path in (ROOT / "dynamics").glob("*.py")} - {"__init__"}
 SCENE_KIT = [
     f"pages.kit.{name}"
-    for name in ("controls", "depending", "drawing", "live", "panels", "palette", "scene", "text", "for_scenes")
+    for name in ("controls", "branching", "drawing", "live", "panels", "palette", "scene", "text", "for_scenes")
 ]
 
 
@@ -102,9 +102,8 @@ FORBIDDEN = {
 def test_imports_run_one_way(package):
     for name, other in imports_of(package):
         starts_the_app = name == "dynamics._launcher" and within(other, "streamlit")
-        stores_an_upload = within(name, "pages") and other == "pages.server.uploads"
-        animates = name == "dynamics.workbench.animation" and within(other, "plotly")
-        if not (starts_the_app or animates or stores_an_upload):
+        animates = name == "dynamics.api.animation" and within(other, "plotly")
+        if not (starts_the_app or animates):
             assert not within(other, *FORBIDDEN[package]), f"{name} imports {other}"
 
 

@@ -2,7 +2,7 @@
 /** @import {Setup} from "./types.js" */
 /** @import * as Module from "./stage.js" */
 import { el } from "./dom.js";
-import { loadPlotly } from "./figure.js";
+import { loadPlotly } from "./drawing/figure.js";
 
 /** @typedef {{data: Setup, parentElement: HTMLElement, setStateValue: (name: string, value: unknown) => void}} Component */
 

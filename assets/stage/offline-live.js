@@ -1,10 +1,10 @@
 // A scene that runs in the browser, with no server behind it: in an offline copy, or on a static site.
 /** @import {Arrangement, Setup, Values} from "./types.js" */
-import { loadPlotly } from "./figure.js";
-import { linkTo } from "./link.js";
-import { Local } from "./local.js";
-import { fromBase64 } from "./samples.js";
-import { Refusal } from "./server.js";
+import { loadPlotly } from "./drawing/figure.js";
+import { linkTo } from "./runtime/link.js";
+import { Local } from "./runtime/local.js";
+import { fromBase64 } from "./runtime/samples.js";
+import { Refusal } from "./runtime/server.js";
 import { Stage } from "./stage.js";
 
 /**

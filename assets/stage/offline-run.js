@@ -1,13 +1,13 @@
 // The offline copy of a scene that the server computes: one saved run.
 /** @import {Arrangement, Setup} from "./types.js" */
-import { Board } from "./board.js";
-import { showKey } from "./dialogs.js";
+import { Board } from "./drawing/board.js";
+import { showKey } from "./controls/dialogs.js";
 import { button, el, rich } from "./dom.js";
-import { loadPlotly } from "./figure.js";
-import { Header } from "./header.js";
-import { onKey } from "./keys.js";
-import { decode, fromBase64 } from "./samples.js";
-import { captions, inWords } from "./values.js";
+import { loadPlotly } from "./drawing/figure.js";
+import { Header } from "./controls/header.js";
+import { onKey } from "./controls/keys.js";
+import { decode, fromBase64 } from "./runtime/samples.js";
+import { captions, inWords } from "./runtime/values.js";
 
 /** @param {{setup: Setup, run: string, pinned: string, view: Partial<Arrangement> & {t?: number}}} saved */
 export async function play({ setup, view, ...packed }) {

@@ -1,28 +1,28 @@
 // The live stage: it joins the scene to the controls, the board, the walkthrough and the address.
 /** @import {Answer, Arrangement, Command, Link, Preset, Setup, Step, Values} from "./types.js" */
-import { arrival } from "./arrival.js";
-import { Board } from "./board.js";
-import { Challenges } from "./challenges.js";
-import { Controls } from "./controls.js";
-import { showKey } from "./dialogs.js";
+import { arrival } from "./runtime/arrival.js";
+import { Board } from "./drawing/board.js";
+import { Challenges } from "./teaching/challenges.js";
+import { Controls } from "./controls/controls.js";
+import { showKey } from "./controls/dialogs.js";
 import { button, changeDetector, download, el } from "./dom.js";
-import { HandsOn } from "./hands-on.js";
-import { Header } from "./header.js";
-import { linkTo } from "./link.js";
-import { Local } from "./local.js";
-import { Memory } from "./memory.js";
-import { Notices } from "./notices.js";
-import { Pin } from "./pin.js";
-import { Presenter } from "./presenter.js";
-import { OWN } from "./question.js";
-import { Scene } from "./scene.js";
-import { Refusal, Server } from "./server.js";
-import { isLive } from "./settings.js";
-import { showShare } from "./share.js";
-import { tableFile } from "./table-file.js";
-import { captions, isFor } from "./values.js";
-import { Vote } from "./vote.js";
-import { Walkthrough } from "./walkthrough.js";
+import { HandsOn } from "./controls/hands-on.js";
+import { Header } from "./controls/header.js";
+import { linkTo } from "./runtime/link.js";
+import { Local } from "./runtime/local.js";
+import { Memory } from "./runtime/memory.js";
+import { Notices } from "./controls/notices.js";
+import { Pin } from "./controls/pin.js";
+import { Presenter } from "./teaching/presenter.js";
+import { OWN } from "./teaching/question.js";
+import { Scene } from "./runtime/scene.js";
+import { Refusal, Server } from "./runtime/server.js";
+import { isLive } from "./runtime/settings.js";
+import { showShare } from "./sharing/share.js";
+import { tableFile } from "./sharing/table-file.js";
+import { captions, isFor } from "./runtime/values.js";
+import { Vote } from "./teaching/vote.js";
+import { Walkthrough } from "./teaching/walkthrough.js";
 
 const REPORT_AFTER = 300; // ms of quiet before Streamlit is told, since that reruns the page
 

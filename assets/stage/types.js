@@ -63,7 +63,7 @@
  *   default: string | number | boolean, low: number, high: number, step: number, unit: string,
  *   limits: Range, range: string, options: [string, string][], comes_forward: boolean}} Control
  * @typedef {{run: Run | null, refusal?: string, values: Values, defaults: Values, resets: Record<string, string[]>,
- *   controls: Control[], notices: string[], draft?: boolean, session?: import("./session.js").Session}} Answer
+ *   controls: Control[], notices: string[], draft?: boolean, session?: import("./runtime/session.js").Session}} Answer
  * @typedef {{values: Values, from_link?: boolean, carried?: boolean, drag?: [string, number, number], draft?: boolean,
  *   show?: string[]}} Question
  * @typedef {{id: string, label: string, values: Values, show?: string[], listed?: boolean}} Preset

@@ -5,8 +5,8 @@ from scipy.integrate import trapezoid
 from scipy.linalg import solve_continuous_are
 from scipy.optimize import brentq
 
-from dynamics._api import inverse_dynamics
 from dynamics.analysis.task_space import pose_of, reaching
+from dynamics.checked_terms import inverse_dynamics
 from dynamics.equations import linear_model
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.pendulum import pendulum

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics import equations, rotations
-from dynamics._api import forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix
 from dynamics.analysis.oscillation import normal_modes
+from dynamics.checked_terms import forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix
 from dynamics.crba import crba
 from dynamics.energy import gravity_energy, kinetic_energy
 from dynamics.forces import PointForce

@@ -3,5 +3,5 @@
 Read `record`, `comparison`, `full_model`, then `checks`. `reader` makes a record from a `ulog` or a `table`, and
 `example` simulates one.
 
-May import: the core, `analysis`, `control`, `flight`, `io`, `rigid_body`, `systems`, `workbench`.
+May import: the core, `analysis`, `control`, `flight`, `io`, `rigid_body`, `systems`, `api`.
 """

@@ -18,13 +18,13 @@ from scipy.optimize import nnls
 from scipy.signal import lfilter
 from scipy.spatial.transform import Rotation
 
+from dynamics.api.vehicle import commanded_rate
 from dynamics.errors import InputError
 from dynamics.flight.simulator import LAYOUT
 from dynamics.flight_logs.comparison import Prediction
 from dynamics.flight_logs.record import SHORTEST, STEP, Flight, Mask, Track, averaged_at, low_pass, to_matrices
 from dynamics.systems.quadrotor import GRAVITY, SPIN, Quadrotor, quadrotor
 from dynamics.tracing import Array, numeric
-from dynamics.workbench.vehicle import commanded_rate
 
 HOVER = 1000.0  # rad/s: only ratios to it matter
 LAGS = (0.005, 0.015, 0.03, 0.05, 0.08)  # s

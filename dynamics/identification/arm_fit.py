@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline
 
-from dynamics._api import checked_states
 from dynamics.analysis.signals import averaged, low_pass, resample
+from dynamics.checked_terms import checked_states
 from dynamics.errors import InputError, positive
 from dynamics.forces import element_force
 from dynamics.identification.arm_logs import ArmLog, Columns, read_arm_log

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 from scipy.special import spherical_jn
 
-from dynamics._api import mass_matrix
+from dynamics.checked_terms import mass_matrix
 from dynamics.model import Model
 from dynamics.simulation import Drive, Path
 from dynamics.tracing import Array, Expr

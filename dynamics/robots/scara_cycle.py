@@ -14,7 +14,7 @@ from functools import partial
 import casadi as ca
 import numpy as np
 
-from dynamics._api import mass_matrix
+from dynamics.checked_terms import mass_matrix
 from dynamics.control.trajectories import QUINTIC_PEAK_SPEED, Move, Moves, point_to_point, sample
 from dynamics.energy import Balance, kinetic_energy, potential_energy
 from dynamics.equations import forward_dynamics

@@ -15,7 +15,7 @@ from itertools import accumulate, combinations, combinations_with_replacement
 import casadi as ca
 import numpy as np
 
-from dynamics._api import gravity_torque, mass_matrix
+from dynamics.checked_terms import gravity_torque, mass_matrix
 from dynamics.equations import inertial_torque, velocity_torque
 from dynamics.inertia import Inertia
 from dynamics.model import Model

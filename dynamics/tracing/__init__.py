@@ -3,14 +3,14 @@
 `graphs` records a function's arithmetic and has CasADi play it. `replay` plays it with NumPy, for many states at once.
 `wasm` writes it out for a browser to play.
 
-A whole scene goes to the browser too. `numbers` lets NumPy code be recorded on a `tape`, `either_way` has what such
+A whole scene goes to the browser too. `numbers` lets NumPy code be recorded on a `tape`, `branching` has what such
 code writes in place of `if` and `len`, and `program` packs the tape.
 
 May import: `symbols`, `work`.
 """
 
 from dynamics.symbols import Array, Expr
-from dynamics.tracing.either_way import as_array, first_false, indices, is_zero, length, steady, where, whole
+from dynamics.tracing.branching import as_array, first_false, indices, is_zero, length, steady, where, whole
 from dynamics.tracing.graphs import (
     ASIDE,
     CONSTANT,

@@ -29,7 +29,7 @@ from numpy.typing import ArrayLike
 
 from dynamics.symbols import Array, Expr
 from dynamics.tracing import numbers as traced
-from dynamics.tracing.either_way import as_array, is_zero
+from dynamics.tracing.branching import as_array, is_zero
 from dynamics.tracing.numbers import Number, is_traced
 from dynamics.tracing.replay import FEWEST_ROWS, Replay
 from dynamics.tracing.tape import SYMBOLS

@@ -3,7 +3,7 @@
 A `Number` stands for a float, and `Numbers` for an array. A run's arrays have a row for each sample. While they are
 traced, one row stands for all of those, and whatever looks along that first axis (`x.max()`, `x[-1]`, `x[1:]`) becomes
 a table on the tape. A traced number has no value yet, so `if`, `max()`, `float()` and `len()` refuse it.
-`either_way` has what to write in their place.
+`branching` has what to write in their place.
 """
 
 from collections.abc import Callable, Iterator

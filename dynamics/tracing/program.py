@@ -1,6 +1,6 @@
 """A tape as the browser gets it: the tables that its results need, and a WebAssembly module with their functions.
 
-`assets/stage/machine.js` plays it.
+`assets/stage/runtime/machine.js` plays it.
 """
 
 from collections.abc import Sequence

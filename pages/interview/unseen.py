@@ -3,8 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from dynamics.described import answers
-from dynamics.described.table import FORMS, Table, read_table
+from dynamics.builder import answers
+from dynamics.builder.table import FORMS, Table, read_table
 from dynamics.formulas.expression import evaluate
 from dynamics.formulas.latex import latex
 from dynamics.formulas.marking import Mark, mark

@@ -4,5 +4,5 @@
 - Its tabs use `context` and `for_tabs`.
 - A page with uploads uses `page`, `site`, `intake` and `columns`.
 
-May import: the engine, and of the server only its store of `uploads`. It finds lessons by their folders.
+May import: the engine. It finds lessons by their folders.
 """

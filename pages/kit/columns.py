@@ -12,7 +12,7 @@ from dynamics.io.sources import ENCODINGS, Progress
 from dynamics.io.tables import Table, read_table
 from dynamics.io.timeline import Timeline
 from dynamics.tracing import Array
-from pages.kit import desk, intake
+from pages.kit import intake, upload_session
 from pages.kit.files import File
 from pages.kit.text import Text, literal
 
@@ -37,8 +37,8 @@ def progress_bar(text: Text) -> Iterator[Progress]:
 def load(text: Text, file: File) -> Table | None:
     """The file's table, with a line on how it was read and a way to change that. None if it cannot be read."""
     words = Text("tables", text.lang)
-    form = {name: desk.chosen(f"{file.id}-{name}") for name in ("separator", "decimal", "encoding", "sheet")}
-    source = desk.chosen(f"{file.id}-instance")
+    form = {name: upload_session.chosen(f"{file.id}-{name}") for name in ("separator", "decimal", "encoding", "sheet")}
+    source = upload_session.chosen(f"{file.id}-instance")
     form["instance"] = int(source) if source else None
 
     def read() -> tuple[Table, int]:
@@ -103,7 +103,7 @@ def select(
 ) -> str | None:
     """A box that starts at the guess, and can be cleared."""
     # A default would take the clear button away, so the value is sent on every run.
-    choice = desk.chosen(key, guess)
+    choice = upload_session.chosen(key, guess)
     st.session_state[key] = choice if choice in options else None
     return place.selectbox(label, options, index=None, format_func=show, placeholder=placeholder, key=key)
 
@@ -118,7 +118,7 @@ def select_several(
     show: Callable[[str], Any] = str,
 ) -> list[str]:
     """The same for several columns."""
-    start = [name for name in desk.chosen(key, guess) or () if name in options]
+    start = [name for name in upload_session.chosen(key, guess) or () if name in options]
     return place.multiselect(label, options, start, show, key=key, placeholder=placeholder, select_all=False)
 
 

@@ -151,7 +151,7 @@ class Toggle(Control):
 
 @dataclass(frozen=True)
 class Grid(Control):
-    """A table of typed cells, as one line of text that `assets/stage/grid.js` edits. The scene reads and checks it.
+    """A table of typed cells, as one line of text that the stage's `grid.js` edits. The scene reads and checks it.
 
     `forms` has each form's columns, and `examples` a table of each form, the default first.
     """

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from dynamics import InputError
-from pages.server import uploads
+from pages.kit import uploads
 
 
 class Outcome(NamedTuple):

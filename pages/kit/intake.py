@@ -1,4 +1,4 @@
-"""Uploading on a page: the box to drop a file in, and what to say about it. `desk` keeps the file."""
+"""Uploading on a page: the box to drop a file in, and what to say about it. `upload_session` keeps the file."""
 
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
@@ -7,12 +7,11 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.kit import desk
+from pages.kit import upload_session, uploads
 from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.kit.files import File, Outcome, Slot
 from pages.kit.text import Text, literal
-from pages.server import uploads
 
 RESULT = "result"  # the last step of reading a file
 _LONGEST_NAME = 60
@@ -30,10 +29,10 @@ def _take(slot: Slot, widget: str) -> None:
 
 def open_slots(text: Text, *keys: str) -> list[Slot] | None:
     """A page's slots. None for a moment in a new session, while the tab is asked what it had."""
-    if not desk.ready():
+    if not upload_session.ready():
         st.container(key="intake").caption(text("stage.loading"))
         return None
-    slots = [desk.current().slots.setdefault(key, Slot(key)) for key in keys]
+    slots = [upload_session.current().slots.setdefault(key, Slot(key)) for key in keys]
     for slot in slots:
         slot.refresh()
     return slots

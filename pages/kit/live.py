@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from dynamics.hands_on import books
+from dynamics.hands_on import energy_balance
 from dynamics.tracing import Array, as_array, indices, steady, where
 from pages.kit.controls import Control, Values
 from pages.kit.drawing import Run
@@ -99,12 +99,12 @@ def row(value: Any) -> Array:
 
 def begin(live: Live, v: Values) -> State:
     s = live.start(v)
-    return {"t": 0.0, "idle": 0.0, **s, **books.opened(*live.energies(v, s))}
+    return {"t": 0.0, "idle": 0.0, **s, **energy_balance.opened(*live.energies(v, s))}
 
 
 def adjust(live: Live, v: Values, s: State) -> State:
     """The state under values that may have changed."""
-    return s | books.changed(s, *live.energies(v, s))
+    return s | energy_balance.changed(s, *live.energies(v, s))
 
 
 def step(live: Live, v: Values, hand: Hand, s: State) -> State:
@@ -114,4 +114,4 @@ def step(live: Live, v: Values, hand: Hand, s: State) -> State:
     s = s | {"idle": where(touched > 0, 0.0, s["idle"] + STEP)}
     s = adjust(live, v, s | live.jump(v, hand, s))
     s = s | live.advance(v, hand, s) | {"t": s["t"] + STEP}
-    return s | books.checked(s, *live.energies(v, s))
+    return s | energy_balance.checked(s, *live.energies(v, s))

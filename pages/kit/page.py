@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from dynamics import InputError
-from pages.kit import desk, intake, tabs
+from pages.kit import intake, tabs, upload_session
 from pages.kit.context import Context
-from pages.kit.place import Place
+from pages.kit.open_tab import Place
 from pages.kit.scene import load_scene
 from pages.kit.setup import stage_setup
 from pages.kit.site import language_was_chosen, page_text
@@ -57,7 +57,7 @@ def lesson_page(name: str, upload: str | None = None) -> None:
         place.follow(_place_in_link())
     data = stage_setup(text) | {"upload": upload, "keepLang": language_was_chosen()}
     data |= {"command": st.session_state.get(f"command:{name}"), "place": place.in_words(), "places": place.all()}
-    data["waiting"] = desk.awaited()
+    data["waiting"] = upload_session.awaited()
     with st.container(key="stage"):
         _stage()(key=f"stage-{name}", data=data, on_scene_change=lambda: None)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dynamics.energy import Balance
 from dynamics.tracing import Array, as_array, where
-from pages.kit.depending import when
+from pages.kit.branching import when
 from pages.kit.drawing import Curve, Equation, Plot, Term
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

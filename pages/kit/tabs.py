@@ -13,7 +13,7 @@ import streamlit as st
 from dynamics import InputError
 from pages.kit.context import Context
 from pages.kit.folders import page_folders
-from pages.kit.place import Place
+from pages.kit.open_tab import Place
 from pages.kit.text import literal
 
 

@@ -7,11 +7,12 @@ from functools import cache
 from typing import Any
 
 from dynamics import InputError
+from pages.kit import uploads
 from pages.kit.controls import Slider
 from pages.kit.drawing import Run
 from pages.kit.scene import Scene, Settings, load_scene
 from pages.kit.text import LANGUAGES, Text
-from pages.server import bundles, drafts, uploads, wire
+from pages.server import bundles, drafts, wire
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,12 @@ from cachetools import LRUCache, cached
 from dynamics import InputError
 from dynamics.tracing.program import Program
 from dynamics.tracing.tape import record
+from pages.kit.branching import Option
 from pages.kit.controls import Choice, Control, Values
-from pages.kit.depending import Option
 from pages.kit.scene import Scene, load_scene
 from pages.kit.text import LANGUAGES, Text, error_texts
 from pages.server import live_bundle, wire
-from pages.server.blanks import WithBlanks
+from pages.server.placeholders import WithBlanks
 
 _POINTER = ("pointer x", "pointer y")  # where a handle has been dragged to
 _WORDED = ("diverged", "work_limit", "not_finite_run", "out_of_range", "not_an_option", "unknown_key")

@@ -105,12 +105,19 @@ def _data_url(source: str) -> str:
     return "data:text/javascript;base64," + _base64(source.encode())
 
 
+def _module_name(path: Path) -> str:
+    return f"stage/{path.resolve().relative_to(STAGE.resolve()).as_posix()}"
+
+
+def _with_named_imports(path: Path) -> str:
+    """A module inside a data URL has no folder, so it imports the others by their names in the import map."""
+    source = path.read_text("utf-8")
+    return re.sub(r'from "(\..+?)"', lambda found: f'from "{_module_name(path.parent / found[1])}"', source)
+
+
 def offline_page(ask: answers.Ask) -> bytes:
     """The stage's own modules, Plotly and the scene, with nothing left to fetch."""
-    modules = {
-        f"stage/{path.name}": _data_url(re.sub(r'from "\./', 'from "stage/', path.read_text("utf-8")))
-        for path in STAGE.glob("*.js")
-    }
+    modules = {_module_name(path): _data_url(_with_named_imports(path)) for path in STAGE.rglob("*.js")}
     sheets = re.findall(r'@import "(.+)";', (STAGE / "stage.css").read_text("utf-8"))
     live = bool(bundles.keys(ask.scene))
     saved = _saved_scene(ask) if live else _saved_run(ask)

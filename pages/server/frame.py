@@ -14,7 +14,8 @@ from pages.kit.text import LANGUAGES, Text, page_names, text_file
 
 _COPY_FORMULAS = """<span class="script-only"></span>
 <script>
-import(new URL("_lab/stage/clipboard.js", location.href).href).then((module) => module.copyFormulasOnClick(), () => {})
+import(new URL("_lab/stage/sharing/clipboard.js", location.href).href)
+  .then((module) => module.copyFormulasOnClick(), () => {})
 </script>"""
 
 

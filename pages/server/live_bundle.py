@@ -1,4 +1,4 @@
-"""The live mode's part of a bundle. `assets/stage/session.js` gives it the hand and the state, and reads the next."""
+"""The live mode's part of a bundle. The stage's `session.js` gives it the hand and the state, and reads the next."""
 
 from typing import Any
 
@@ -6,10 +6,10 @@ import numpy as np
 
 from dynamics.state import Layout
 from dynamics.tracing import as_array
+from pages.kit.branching import Option
 from pages.kit.controls import Control, Slider, Values
-from pages.kit.depending import Option
 from pages.kit.live import RATE, Hand, Live, State, adjust, begin, row, step
-from pages.server.blanks import WithBlanks
+from pages.server.placeholders import WithBlanks
 
 _HAND = Layout(held=None, pressed=None, edited=None, pointer=3, sticks=4)
 

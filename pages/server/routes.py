@@ -19,11 +19,12 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from dynamics import InputError
+from pages.kit import uploads
 from pages.kit.scene import scene_names
 from pages.kit.setup import api_path
 from pages.kit.text import LANGUAGES, Text
-from pages.server import answers, bundles, export, opener, static, uploads, vote
-from pages.server.lanes import Abandoned, Busy, Lanes
+from pages.server import answers, bundles, export, opener, static, vote
+from pages.server.queues import Abandoned, Busy, Lanes
 
 MAX_REQUEST = 32_000  # bytes
 MAX_LINK = 2000  # characters in a QR code

@@ -291,7 +291,7 @@ def test_plotly_is_fetched_once_and_ahead_of_the_stage(visit):
 def test_numbers_keep_four_digits_and_rounding_noise_reads_zero(visit):
     page = visit("pendulum")
     printed = page.evaluate("""async () => {
-        const { figure, noiseIn, typicalSizes } = await import("./_lab/stage/digits.js");
+        const { figure, noiseIn, typicalSizes } = await import("./_lab/stage/drawing/digits.js");
         const series = (data) => ({ data: new Float32Array(data), shape: [data.length] });
         const spiky = series([0.365, 0.4, 9e4, 0.3, 0.35]);
         return [
@@ -343,7 +343,7 @@ def test_a_failed_download_says_so_in_its_dialog_and_a_failed_stage_in_its_box(v
     press(page, "Share")
     page.get_by_role("button", name="CSV").click()
     expect(page.locator("dialog [role=alert]:visible")).to_have_text(TEXT("stage.not_saved"))
-    page.route("**/stage/board.js", lambda route: route.abort())
+    page.route("**/stage/drawing/board.js", lambda route: route.abort())
     page.reload()
     expect(page.locator(".stage-host")).to_have_text(TEXT("stage.not_loaded"))
 

@@ -12,10 +12,11 @@ import pytest
 
 from dynamics import InputError
 from dynamics.work import checkpoint
+from pages.kit import uploads
 from pages.kit.controls import Slider
 from pages.kit.scene import Scene, load_scene
 from pages.kit.text import Text, fill, literal
-from pages.server import answers, export, lanes, uploads
+from pages.server import answers, export, queues
 from pages.server.export import run_csv
 from tests.support import run_async
 
@@ -53,7 +54,7 @@ def test_a_link_with_a_removed_controls_key_opens_without_complaint():
     assert [problem.details["name"] for problem in scene.settings({"old": "1", "typo": "1"}).problems] == ["typo"]
 
 
-def burn(seconds=lanes.HEAVY_SECONDS):
+def burn(seconds=queues.HEAVY_SECONDS):
     start = time.thread_time()
     while time.thread_time() - start <= seconds:
         pass
@@ -70,7 +71,7 @@ def test_a_heavy_visitor_queues_apart_and_a_full_queue_says_busy():
     staying = threading.Event()
 
     async def lesson():
-        shared = lanes.Lanes()
+        shared = queues.Lanes()
         await shared.run("heavy", burn, staying)
         crowd = [asyncio.create_task(shared.run("heavy", gate.wait, staying)) for _ in range(30)]
         await asyncio.sleep(0)
@@ -79,7 +80,7 @@ def test_a_heavy_visitor_queues_apart_and_a_full_queue_says_busy():
         finally:
             gate.set()
         outcomes = await asyncio.gather(*crowd, return_exceptions=True)
-        assert {type(outcome) for outcome in outcomes} == {bool, lanes.Busy}
+        assert {type(outcome) for outcome in outcomes} == {bool, queues.Busy}
         assert await shared.run("heavy", lambda: "recovered", staying) == "recovered"
 
     run_async(lesson())
@@ -90,7 +91,7 @@ def test_long_runs_let_light_and_heavy_ones_past_and_stop_when_nobody_waits():
     gone = threading.Event()
 
     async def lesson():
-        shared = lanes.Lanes()
+        shared = queues.Lanes()
         await shared.run("classmate", burn, staying)
         newcomers = [asyncio.create_task(shared.run(name, endless, gone)) for name in "abc"]
         await asyncio.sleep(0)
@@ -100,7 +101,7 @@ def test_long_runs_let_light_and_heavy_ones_past_and_stop_when_nobody_waits():
         finally:
             gone.set()
         outcomes = await asyncio.wait_for(asyncio.gather(*newcomers, return_exceptions=True), 60)
-        assert {type(outcome) for outcome in outcomes} == {lanes.Abandoned}
+        assert {type(outcome) for outcome in outcomes} == {queues.Abandoned}
 
     run_async(lesson())
 

@@ -7,7 +7,7 @@ import numpy as np
 from dynamics import InputError
 from dynamics.equations import torque_terms
 from dynamics.errors import require
-from dynamics.hands_on.handled import Handled, hand_force
+from dynamics.hands_on.stepping import Handled, hand_force
 from dynamics.simulation import Motion, motion_of
 from dynamics.tracing import Array, numeric
 from pages.kit import panels

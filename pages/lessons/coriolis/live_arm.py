@@ -6,7 +6,7 @@ import numpy as np
 
 from dynamics.analysis.rotating import velocity_terms
 from dynamics.hands_on.hand import Grip
-from dynamics.hands_on.handled import Handled, carried_on, energies, with_hands, within_a_turn
+from dynamics.hands_on.stepping import Handled, carried_on, energies, with_hands, within_a_turn
 from dynamics.systems.arm import with_friction
 from dynamics.tracing import as_array, numeric
 from pages.kit import panels

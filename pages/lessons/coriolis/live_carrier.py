@@ -6,13 +6,13 @@ import numpy as np
 
 from dynamics.analysis.rotating import SpeedControl, bead_on_rod, euler_force, puck_time, rider_view, turntable
 from dynamics.hands_on.hand import Grip, RidingGrip
-from dynamics.hands_on.handled import Handled, carried_on, energies, with_hands, within_a_turn
+from dynamics.hands_on.stepping import Handled, carried_on, energies, with_hands, within_a_turn
 from dynamics.model import Model
 from dynamics.simulation import Motion
 from dynamics.tracing import Array, as_array, numeric, where
 from pages.kit import panels
+from pages.kit.branching import when
 from pages.kit.controls import Values
-from pages.kit.depending import when
 from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Readout, Run, Shape, Term, Trail, View, circle
 from pages.kit.for_scenes import handled
 from pages.kit.for_scenes.plane import heading, turned

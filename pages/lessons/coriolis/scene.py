@@ -8,8 +8,8 @@ from dynamics.model import Model
 from dynamics.simulation import Motion
 from dynamics.tracing import Array, numeric
 from pages.kit import panels
+from pages.kit.branching import when
 from pages.kit.controls import Values
-from pages.kit.depending import when
 from pages.kit.drawing import Curve, Equation, Facts, Plot, Readout, Run, Term
 from pages.kit.for_scenes.arm import reach_for
 from pages.kit.scene import Point, Scene

@@ -7,8 +7,8 @@ from dynamics.model import Model
 from dynamics.simulation import Motion
 from dynamics.tracing import Array, as_array
 from pages.kit import panels
+from pages.kit.branching import when
 from pages.kit.controls import Values
-from pages.kit.depending import when
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, circle, through
 from pages.kit.for_scenes.arm import SHOULDER, links, workspace_edge
 from pages.kit.for_scenes.framing import Box

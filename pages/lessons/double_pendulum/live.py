@@ -6,13 +6,13 @@ import numpy as np
 
 from dynamics.analysis import oscillation
 from dynamics.hands_on.hand import Grip
-from dynamics.hands_on.handled import Handled, carried_on, energies, with_hands, within_a_turn
+from dynamics.hands_on.stepping import Handled, carried_on, energies, with_hands, within_a_turn
 from dynamics.simulation import Driven
 from dynamics.systems.double_pendulum import ABSOLUTE
 from dynamics.tracing import Array, as_array, where
 from pages.kit import panels
+from pages.kit.branching import when
 from pages.kit.controls import Values, arranged
-from pages.kit.depending import when
 from pages.kit.drawing import Curve, Plot, Readout, Run
 from pages.kit.for_scenes import handled
 from pages.kit.for_scenes.hanging import grip_rate

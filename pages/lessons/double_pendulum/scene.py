@@ -6,8 +6,8 @@ from dynamics.analysis import oscillation
 from dynamics.equations import torque_terms
 from dynamics.tracing import numeric, where
 from pages.kit import panels
+from pages.kit.branching import either, when
 from pages.kit.controls import Values
-from pages.kit.depending import either, when
 from pages.kit.drawing import Curve, Facts, Plot, Readout, Run
 from pages.kit.for_scenes.hanging import above_rest, angle_of, hanging
 from pages.kit.scene import Point, Scene

@@ -6,8 +6,8 @@ import numpy as np
 
 from dynamics.simulation import Motion
 from dynamics.tracing import Array, where
+from pages.kit.branching import when
 from pages.kit.controls import Values
-from pages.kit.depending import when
 from pages.kit.drawing import Arrow, Curve, Dot, Line, Shape, Trail, View, through
 from pages.kit.for_scenes.hanging import bob_size, hanging, protractor
 from pages.kit.panels import wrapped

@@ -16,7 +16,7 @@ from dynamics.flight_logs.ulog import MAGIC, read_ulog
 from dynamics.io.tables import Table
 from dynamics.io.timeline import timeline
 from dynamics.io.units import UNITS
-from pages.kit import columns, desk, intake
+from pages.kit import columns, intake, upload_session
 from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
@@ -129,7 +129,7 @@ def _receive(text: Text, slot: Slot, file: File) -> None:
 
 
 def _outputs(file: File) -> int | None:
-    chosen = desk.chosen(f"{file.id}-outputs")
+    chosen = upload_session.chosen(f"{file.id}-outputs")
     return int(chosen) if chosen else None
 
 
@@ -146,12 +146,12 @@ def _preview(text: Text, study: Study) -> None:
 
 def _chosen(table: Table, prefix: str) -> Choices:
     """What the boxes hold. A column may have gone since it was chosen, if the file's format was changed."""
-    held: dict[str, Any] = {name: desk.chosen(f"{prefix}-{name}") for name in vars(Choices())}
+    held: dict[str, Any] = {name: upload_session.chosen(f"{prefix}-{name}") for name in vars(Choices())}
     for signal in SIZES:
         picked = [name for name in held[signal] or () if name in (*table.names, _LEFT_OUT)]
         held[signal] = () if _LEFT_OUT in picked else tuple(picked) or None
     held["reverse"] = None if not held["reverse"] else tuple(name for name in held["reverse"] if name != _LEFT_OUT)
-    angles = [desk.chosen(f"{prefix}-mounting-{angle}") for angle in ANGLES]
+    angles = [upload_session.chosen(f"{prefix}-mounting-{angle}") for angle in ANGLES]
     if any(angle is not None for angle in angles):
         held["mounting"] = tuple(np.radians([angle or 0.0 for angle in angles]).tolist())
     return Choices(**held | {"time": held["time"] if held["time"] in table.names else None})
@@ -185,7 +185,7 @@ def _corrections(text: Text, table: Table, prefix: str, assumed: dict[str, Any])
     )
     for angle, now, place in zip(ANGLES, np.degrees(assumed.get("mounting") or (0, 0, 0)), places, strict=True):
         key = f"{prefix}-mounting-{angle}"
-        st.session_state.setdefault(key, desk.chosen(key))
+        st.session_state.setdefault(key, upload_session.chosen(key))
         place.number_input(
             text(f"upload.fields.sensor_{angle}"), -360.0, 360.0, None, 90.0, "%g", key, placeholder=f"{now + 0:.0f}"
         )

@@ -17,7 +17,7 @@ from dynamics.io.timeline import Timeline
 from dynamics.io.units import UNITS
 from dynamics.model import Model
 from dynamics.systems.arm import two_link_arm
-from pages.kit import columns, desk, intake
+from pages.kit import columns, intake, upload_session
 from pages.kit.drawing import Curve, Plot
 from pages.kit.files import File, Slot
 from pages.kit.text import Text, literal
@@ -28,7 +28,7 @@ from pages.lessons.identification.subjects import ROBOTS, built_in
 
 def _pick(place: Any, label: str, wording: dict[str, str], key: str) -> str:
     options = list(wording)
-    start = options.index(desk.chosen(key, options[0]))
+    start = options.index(upload_session.chosen(key, options[0]))
     return place.selectbox(label, options, start, wording.__getitem__, key=key)
 
 
@@ -46,13 +46,15 @@ def _model(text: Text, robot_slot: Slot, simulated: bool) -> tuple[Model, Hashab
         return outcome.value.source, urdf.id
     if robot != "two_link":
         return built_in(robot).source, robot
-    l1 = second.number_input(text("own.l1"), 0.001, 100.0, desk.chosen("log-l1", 0.5), format="%.3f", key="log-l1")
+    l1 = second.number_input(
+        text("own.l1"), 0.001, 100.0, upload_session.chosen("log-l1", 0.5), format="%.3f", key="log-l1"
+    )
     plane = _pick(third, text("controls.plane"), text.get("options.plane"), "log-plane")
     return two_link_arm(l1=l1, g=9.81 if plane == "vertical" else 0), (l1, plane)
 
 
 def _check(place: Any, label: str, key: str, default: bool = False) -> bool:
-    return place.checkbox(label, desk.chosen(key, default), key=key)
+    return place.checkbox(label, upload_session.chosen(key, default), key=key)
 
 
 def _locks(text: Text, model: Model, key: str) -> dict[str, float]:
@@ -63,7 +65,9 @@ def _locks(text: Text, model: Model, key: str) -> dict[str, float]:
     locked = {}
     for name, place in zip(names, cycle(places)):
         label = f"{literal(name[:30])} ({'m' if slides[name] else '°'})"
-        at = place.number_input(label, -360.0, 360.0, desk.chosen(f"{key}-at-{name}", 0.0), key=f"{key}-at-{name}")
+        at = place.number_input(
+            label, -360.0, 360.0, upload_session.chosen(f"{key}-at-{name}", 0.0), key=f"{key}-at-{name}"
+        )
         locked[name] = at if slides[name] else np.radians(at)
     return locked
 
@@ -81,7 +85,7 @@ def _joint_rows(
             label = f"{literal(name[:30])}: {text(f'own.quantities.{QUANTITIES[role][slides]}')}"
             picks.append(columns.select(place, label, table.names, guess, text("own.none"), f"{key}-{role}-{j}"))
         label = text("own.offset", unit="m" if slides else "°")
-        start = desk.chosen(f"{key}-zero-{j}", 0.0)
+        start = upload_session.chosen(f"{key}-zero-{j}", 0.0)
         offset = zero.number_input(
             label, -360.0, 360.0, start, 1.0, key=f"{key}-zero-{j}", help=text("own.offset_help")
         )
@@ -145,7 +149,7 @@ def _fit(text: Text, slot: Slot, file: File, table: Table, model: Model, which: 
         rows = _joint_rows(text, table, free, f"{key}-{hash(tuple(free.joint_names))}", guesses)
     unit = columns.select(first, text("own.angle_unit"), list(UNITS["angle"]), None, text("own.as_file"), f"{key}-unit")
     cutoff = second.number_input(
-        text("own.cutoff"), 0.5, 100.0, desk.chosen("log-cutoff", CUTOFF), 0.5, key="log-cutoff"
+        text("own.cutoff"), 0.5, 100.0, upload_session.chosen("log-cutoff", CUTOFF), 0.5, key="log-cutoff"
     )
     friction = _check(third, text("controls.fit_friction"), "log-friction", True)
     geared = any(body.rotor for body in model.bodies)

@@ -8,7 +8,7 @@ from dynamics.io.timeline import Timeline, besides_time
 from dynamics.io.units import UNITS
 from dynamics.swings.columns import SIGNALS, guess_swing, read_swing
 from dynamics.swings.pendulum_fit import PendulumFit, fit_swing
-from pages.kit import columns, desk
+from pages.kit import columns, upload_session
 from pages.kit.controls import Slider
 from pages.kit.drawing import Curve, Plot
 from pages.kit.files import File, Slot
@@ -103,7 +103,7 @@ def _fit(text: Text, slot: Slot, file: File, table: Table) -> None:
     auto = text("own.auto")
     start = recordings.optional_number(places[0], text("own.start"), f"{key}-start", 0.0, None, placeholder=auto)
     end = recordings.optional_number(places[1], text("own.end"), f"{key}-end", 0.0, None, placeholder=auto)
-    g = places[2].number_input(text("own.known_g"), 0.1, 100.0, desk.chosen(f"{key}-g", 9.81), key=f"{key}-g")
+    g = places[2].number_input(text("own.known_g"), 0.1, 100.0, upload_session.chosen(f"{key}-g", 9.81), key=f"{key}-g")
     length = recordings.optional_number(places[3], text("own.known_length"), f"{key}-L", 0.001, 200.0, format="%.4f")
     label = Text("tables", text.lang)("frame_rate")
     frame_rate = (

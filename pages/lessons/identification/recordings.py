@@ -15,7 +15,7 @@ from dynamics.io.tables import Table, read_table
 from dynamics.io.timeline import Timeline, find_frames, find_time, guess_time_unit
 from dynamics.io.units import UNITS
 from dynamics.tracing import Array
-from pages.kit import columns, desk, intake
+from pages.kit import columns, intake, upload_session
 from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.kit.drawing import Plot
@@ -61,7 +61,7 @@ def clock(text: Text, table: Table, key: str, places: Sequence[Any]) -> columns.
 
 def optional_number(place: Any, label: str, key: str, low: float, high: float | None, **style: Any) -> float | None:
     """A box that may be empty. It gets no default, which would take its clear button away."""
-    st.session_state.setdefault(key, desk.chosen(key))
+    st.session_state.setdefault(key, upload_session.chosen(key))
     return place.number_input(label, low, high, None, key=key, **style)
 
 

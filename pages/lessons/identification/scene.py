@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dynamics.identification.equivalent_mechanisms import twin
 from dynamics.identification.excitation import PERIOD
 from dynamics.identification.experiment import torques
 from dynamics.identification.feasibility import distance_from_real, negative_losses
 from dynamics.identification.identifiability import BaseParameters, base_rows
 from dynamics.identification.regressor import lumped, standard_parameters
-from dynamics.identification.twins import twin
 from dynamics.tracing import Array
 from pages.kit.controls import Choice, Control, Values
 from pages.kit.drawing import Curve, Equation, Line, Plot, Readout, Run, Table, Term

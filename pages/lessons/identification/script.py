@@ -116,7 +116,7 @@ def _opening(v: Values, move: Fourier, needed: str) -> str:
 def script(v: Values) -> str:
     if v.view == "twins":
         move = chosen(v).move(v.move).scaled(0.8)
-        opening = _opening(v, move, "torques\nfrom dynamics.identification.twins import twin")
+        opening = _opening(v, move, "torques\nfrom dynamics.identification.equivalent_mechanisms import twin")
         return opening + _TWINS.format(shift=v.shift / 100, hub=v.hub / 100, period=PERIOD)
     found = study(v)
     right_model = not (v.friction or v.fit_friction or v.rotors or v.axis_error)

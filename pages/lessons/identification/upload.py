@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.kit import desk, intake
+from pages.kit import intake, upload_session
 from pages.kit.files import Slot
 from pages.kit.text import Text
 from pages.lessons.identification.own_arm import arm_log
@@ -27,7 +27,7 @@ def own_data(text: Text) -> str | None:
         return None
     swing_slot, arm_slot, robot_slot = slots
     labels = [text(f"own.{name}_tab") for name in _TABS]
-    choices = desk.current().choices
+    choices = upload_session.current().choices
     key = f"own-data-{text.lang}"
     if key not in st.session_state:  # a reload or another language makes a new box, which opens as the last one was
         lost = [i for i, slot in enumerate(slots) if slot.lost]

@@ -8,9 +8,9 @@ import streamlit as st
 import sympy as sp
 
 from dynamics import InputError
-from dynamics.described import answers
-from dynamics.described.cells import token_of
-from dynamics.described.table import Table
+from dynamics.builder import answers
+from dynamics.builder.cells import token_of
+from dynamics.builder.table import Table
 from dynamics.formulas.expression import evaluate
 from dynamics.formulas.latex import latex
 from dynamics.formulas.marking import Mark, mark

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dynamics import InputError
-from dynamics.described.table import ANGLES, FORMS, JOINTS, MOST_JOINTS, Table, read_table
+from dynamics.builder.table import ANGLES, FORMS, JOINTS, MOST_JOINTS, Table, read_table
 from dynamics.joints import Revolute
 from pages.kit.controls import Choice, Control, Grid, Slider, Values
 from pages.kit.panels import SUBSCRIPTS

@@ -6,9 +6,9 @@ import streamlit as st
 import sympy as sp
 
 from dynamics import InputError
-from dynamics.described.equations import Equations
-from dynamics.described.table import Table
-from dynamics.described.urdf import write_urdf
+from dynamics.builder.equations import Equations
+from dynamics.builder.table import Table
+from dynamics.builder.urdf import write_urdf
 from dynamics.equations import torque_terms
 from dynamics.model import Model
 from dynamics.tracing import numeric

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from dynamics.builder.regularity import check_regular
+from dynamics.builder.table import MOST_JOINTS
 from dynamics.control.laws import PID, Belief, ComputedTorque, OneOf
 from dynamics.control.trajectories import SteadyRates
-from dynamics.described.regularity import check_regular
-from dynamics.described.table import MOST_JOINTS
 from dynamics.hands_on.hand import Grip
-from dynamics.hands_on.handled import Handled, carried_on, energies, with_hands
+from dynamics.hands_on.stepping import Handled, carried_on, energies, with_hands
 from dynamics.model import Model
 from dynamics.tracing import Array, where
 from pages.kit.controls import Control, Toggle, Values

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from dynamics.builder.regularity import check_regular
 from dynamics.control.stability import simulate_until_runaway
 from dynamics.control.trajectories import Instant, waypoints
-from dynamics.described.regularity import check_regular
 from dynamics.integrators import sample_times
 from dynamics.model import Model
 from dynamics.simulation import ConstantTorque, Motion, follow

@@ -3,8 +3,8 @@
 from dynamics.equations import torque_terms
 from dynamics.tracing import numeric
 from pages.kit import panels
+from pages.kit.branching import when
 from pages.kit.controls import Values
-from pages.kit.depending import when
 from pages.kit.drawing import Readout, Run
 from pages.kit.scene import Scene
 from pages.kit.text import Text

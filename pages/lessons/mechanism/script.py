@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from dynamics.described.cells import Cell
-from dynamics.described.links import Link
+from dynamics.builder.cells import Cell
+from dynamics.builder.links import Link
 from pages.kit.controls import Values
 from pages.lessons.mechanism.controls import table_of, turning
 from pages.lessons.mechanism.model import each_joint, start_of

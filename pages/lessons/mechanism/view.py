@@ -9,8 +9,8 @@ from dynamics.forces import Spring
 from dynamics.kinematics import frames
 from dynamics.model import WORLD, Model
 from dynamics.tracing import Array, as_array
+from pages.kit.branching import when
 from pages.kit.controls import Values
-from pages.kit.depending import when
 from pages.kit.drawing import Arrow, Dot, Floor, Line, Shape, Solid, Trail, View, corner_axes, through
 from pages.kit.palette import nth
 from pages.kit.panels import SUBSCRIPTS

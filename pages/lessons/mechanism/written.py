@@ -9,8 +9,8 @@ import sympy as sp
 from sympy.printing.numpy import NumPyPrinter
 
 from dynamics import InputError
-from dynamics.described.equations import Equations, derive
-from dynamics.described.table import Table
+from dynamics.builder.equations import Equations, derive
+from dynamics.builder.table import Table
 from dynamics.model import Model
 from pages.kit.for_tabs import symbolic
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from dynamics.hands_on.hand import Grip
-from dynamics.hands_on.handled import Handled, carried_on, energies, with_hands, within_a_turn
+from dynamics.hands_on.stepping import Handled, carried_on, energies, with_hands, within_a_turn
 from dynamics.systems.pendulum import tension
 from dynamics.tracing import as_array, numeric, where
 from pages.kit import panels
+from pages.kit.branching import either, when
 from pages.kit.controls import Control, Values, arranged
-from pages.kit.depending import either, when
 from pages.kit.drawing import Curve, Plot, Readout, Run
 from pages.kit.for_scenes import handled
 from pages.kit.for_scenes.hanging import grip_rate

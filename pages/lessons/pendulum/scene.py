@@ -7,8 +7,8 @@ from dynamics.equations import torque_terms
 from dynamics.simulation import Motion
 from dynamics.tracing import Array, as_array, first_false, length, numeric, whole
 from pages.kit import panels
+from pages.kit.branching import branches, either, first_that_holds, when
 from pages.kit.controls import Values
-from pages.kit.depending import branches, either, first_that_holds, when
 from pages.kit.drawing import Curve, Facts, Plot, Readout, Run, Table
 from pages.kit.for_scenes.hanging import above_rest, angle_of
 from pages.kit.scene import Point, Scene

@@ -13,8 +13,8 @@ from dynamics.simulation import Motion
 from dynamics.systems.pendulum import tension
 from dynamics.tracing import Array, as_array, numeric, steady, where
 from pages.kit import panels
+from pages.kit.branching import first_that_holds
 from pages.kit.controls import Values
-from pages.kit.depending import first_that_holds
 from pages.kit.drawing import Curve, Equation, Facts, Line, Plot, Readout, Run, Shape, Term, through
 from pages.kit.for_scenes.hanging import above_rest, check_length, hanging
 from pages.kit.text import Text

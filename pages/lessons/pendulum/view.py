@@ -6,8 +6,8 @@ import numpy as np
 
 from dynamics.tracing import Array
 from pages.kit import panels
+from pages.kit.branching import when
 from pages.kit.controls import Values
-from pages.kit.depending import when
 from pages.kit.drawing import Arrow, Curve, Dot, Line, Shape, Trail, View, through
 from pages.kit.for_scenes.hanging import bob_size, hanging, protractor
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from dynamics.flight.autopilot import Gains
-from dynamics.flight.shortcuts import SHORTCUTS
+from dynamics.flight.simpler_models import SHORTCUTS
 from dynamics.systems.quadrotor import VEHICLES, Quadrotor
+from pages.kit.branching import branches, when
 from pages.kit.controls import Choice, Control, Slider, Toggle, Values
-from pages.kit.depending import branches, when
 
 # Seconds, and samples a second.
 TIMING = {

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from dynamics.flight.shortcuts import SHORTCUTS, fly_shortcut, gap_between
+from dynamics.flight.simpler_models import SHORTCUTS, fly_shortcut, gap_between
 from dynamics.flight.simulator import Flight
 from dynamics.flight.trim import max_thrust, top_speed, trim
 from dynamics.tracing import numeric

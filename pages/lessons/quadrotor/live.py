@@ -12,12 +12,12 @@ from dynamics.flight.ground import LEG, OverGround
 from dynamics.flight.manoeuvres import Gust, Manoeuvre
 from dynamics.flight.simulator import LAYOUT, Flown, flown_through
 from dynamics.flight.trim import trim
-from dynamics.hands_on.handled import carried_on, energies, within_a_turn
+from dynamics.hands_on.stepping import carried_on, energies, within_a_turn
 from dynamics.rigid_body.attitude import describe
 from dynamics.rigid_body.frames import to_display
 from dynamics.tracing import Array, as_array, numeric, where
+from pages.kit.branching import either, first_that_holds
 from pages.kit.controls import Choice, Control, Slider, Values, arranged
-from pages.kit.depending import either, first_that_holds
 from pages.kit.drawing import Line, Readout, Run, Shape, Trail, View, circle, through
 from pages.kit.for_scenes import handled
 from pages.kit.for_scenes.aircraft import compass, floor

@@ -9,14 +9,14 @@ from dynamics.errors import require
 from dynamics.flight import manoeuvres
 from dynamics.flight.autopilot import Cascade, Gains, ToGoal, cascade, open_loop
 from dynamics.flight.manoeuvres import START, Gust, Manoeuvre
-from dynamics.flight.shortcuts import SHORTCUTS, Gap, Simplified, fly_shortcut, gap_between
+from dynamics.flight.simpler_models import SHORTCUTS, Gap, Simplified, fly_shortcut, gap_between
 from dynamics.flight.simulator import Flight, Flown, fly
 from dynamics.flight.trim import check_can_hover
 from dynamics.rigid_body.validity import obeys_triangle_inequality
 from dynamics.systems.quadrotor import VEHICLES, Quadrotor, free_body, with_payload
 from dynamics.tracing import Array, as_array, where
+from pages.kit.branching import branches, picked
 from pages.kit.controls import Values
-from pages.kit.depending import branches, picked
 from pages.lessons.quadrotor.controls import TIMING
 
 _STOP_AT = 4.0  # s

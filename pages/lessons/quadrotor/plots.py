@@ -9,8 +9,8 @@ from dynamics.flight.simulator import Flight, Flown
 from dynamics.rigid_body import frames
 from dynamics.tracing import Array, steady
 from pages.kit import panels
+from pages.kit.branching import when
 from pages.kit.controls import Values
-from pages.kit.depending import when
 from pages.kit.drawing import Curve, Dash, Equation, Plot, Table, Term
 from pages.kit.for_scenes.aircraft import AXIS_COLOURS
 from pages.lessons.quadrotor.model import Comparison

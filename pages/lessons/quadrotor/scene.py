@@ -5,8 +5,8 @@ import numpy as np
 from dynamics.flight.simulator import Flight, Flown, time_saturated
 from dynamics.flight.trim import top_speed
 from dynamics.tracing import length
+from pages.kit.branching import branches, first_that_holds, when
 from pages.kit.controls import Values
-from pages.kit.depending import branches, first_that_holds, when
 from pages.kit.drawing import Facts, Readout, Run
 from pages.kit.scene import Scene
 from pages.kit.text import Text

@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from dynamics.api.vehicle import linearised
 from dynamics.control.servo import overshoot, settling_time
 from dynamics.flight.manoeuvres import START
 from dynamics.flight.simulator import Flown
 from dynamics.flight.trim import trim
 from dynamics.systems.quadrotor import Quadrotor
 from dynamics.tracing import Array, as_array
-from dynamics.workbench.vehicle import linearised
+from pages.kit.branching import when
 from pages.kit.controls import Values
-from pages.kit.depending import when
 from pages.kit.drawing import Readout, Table
 
 # Of the twelve states, those of flight in the vertical plane that points north

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from dynamics.flight.shortcuts import Simplified
+from dynamics.flight.simpler_models import Simplified
 from dynamics.flight.simulator import STILL_AIR, Flight, Flown
 from dynamics.rigid_body.frames import R_ENU_NED, R_FLU_FRD, rotation_to_display, to_display
 from dynamics.systems.quadrotor import CORNERS, PAYLOAD_DROP, SPIN
 from dynamics.tracing import Array, where, whole
+from pages.kit.branching import branches, either, when
 from pages.kit.controls import Values
-from pages.kit.depending import branches, either, when
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, through
 from pages.kit.for_scenes.aircraft import ROTOR_HEIGHT, ROTOR_RADIUS, axes_shapes, compass, floor, quadrotor_shapes
 from pages.kit.text import Text

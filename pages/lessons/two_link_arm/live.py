@@ -10,12 +10,12 @@ from dynamics.control.laws import Limited, OneOf
 from dynamics.control.servo import loop_of
 from dynamics.control.trajectories import Approach, sample
 from dynamics.hands_on.hand import Pull
-from dynamics.hands_on.handled import Handled, HandSensor, after_catch, carried_on, energies, with_hands, within_a_turn
+from dynamics.hands_on.stepping import Handled, HandSensor, after_catch, carried_on, energies, with_hands, within_a_turn
 from dynamics.systems.arm import check_inertia
 from dynamics.tracing import Array, as_array, numeric, where
 from pages.kit import panels
+from pages.kit.branching import picked, when
 from pages.kit.controls import Choice, Control, Values, arranged
-from pages.kit.depending import picked, when
 from pages.kit.drawing import Curve, Dot, Line, Plot, Readout, Run, Shape, Trail, View, through
 from pages.kit.for_scenes import handled
 from pages.kit.for_scenes.arm import SHOULDER, links, reach_for, workspace_edge

@@ -28,8 +28,8 @@ from dynamics.model import Model
 from dynamics.simulation import ConstantTorque, Drive, Motion, Path, follow
 from dynamics.systems.arm import check_inertia, two_link_arm, with_friction, with_gearboxes, with_payload
 from dynamics.tracing import Array, as_array, length, numeric, steady, where
+from pages.kit.branching import picked
 from pages.kit.controls import Values
-from pages.kit.depending import picked
 from pages.kit.panels import wrapped
 from pages.lessons.two_link_arm.controls import LAWS, SENSOR_LAWS, TIP_LAWS, law_of
 

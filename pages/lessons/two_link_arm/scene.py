@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.tracing import as_array
+from pages.kit.branching import branches, first_that_holds, when
 from pages.kit.controls import Values
-from pages.kit.depending import branches, first_that_holds, when
 from pages.kit.drawing import Facts, Readout, Run
 from pages.kit.for_scenes.arm import reach_for
 from pages.kit.scene import Point, Scene

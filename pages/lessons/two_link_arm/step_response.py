@@ -6,8 +6,8 @@ from dynamics.control.servo import Loop, loop_of, overshoot, settling_time
 from dynamics.crba import crba
 from dynamics.tracing import Array, as_array, first_false, numeric, steady
 from pages.kit import panels
+from pages.kit.branching import when
 from pages.kit.controls import Values
-from pages.kit.depending import when
 from pages.kit.drawing import Curve, Plot, Readout
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.model import Trial, servo_of, stepped_joint

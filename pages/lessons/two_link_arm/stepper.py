@@ -10,8 +10,8 @@ import numpy as np
 
 from dynamics.analysis.free_bodies import link_balance, terms_by_energy, terms_by_recursion
 from dynamics.tracing import Array, as_array, numeric
+from pages.kit.branching import either, when
 from pages.kit.controls import Values
-from pages.kit.depending import either, when
 from pages.kit.drawing import Arrow, Equation, Line, Readout, Shape, Term, View
 from pages.kit.for_scenes.arm import SHOULDER, links
 from pages.kit.for_scenes.framing import Box, box_around

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from dynamics.analysis.task_space import Pose, inertia_ellipse, pose_of
 from dynamics.tracing import Array, as_array
+from pages.kit.branching import either, when
 from pages.kit.controls import Values
-from pages.kit.depending import either, when
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, circle, through
 from pages.kit.for_scenes.arm import SHOULDER, links, workspace_edge
 from pages.kit.for_scenes.framing import box_around

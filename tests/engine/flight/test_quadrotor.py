@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from dynamics.flight import manoeuvres
 from dynamics.flight.autopilot import OpenLoop, cascade, open_loop
-from dynamics.flight.shortcuts import fly_shortcut, gap_between
+from dynamics.flight.simpler_models import fly_shortcut, gap_between
 from dynamics.flight.simulator import Flight, fly
 from dynamics.flight.trim import max_thrust, top_speed, trim
 from dynamics.systems.quadrotor import SPIN, VEHICLES, quadrotor, with_payload

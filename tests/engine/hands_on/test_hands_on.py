@@ -9,9 +9,9 @@ from dynamics.analysis.oscillation import slow_share
 from dynamics.flight.autopilot import OpenLoop
 from dynamics.flight.ground import LEG, OverGround
 from dynamics.flight.simulator import LAYOUT
-from dynamics.hands_on import books
+from dynamics.hands_on import energy_balance
 from dynamics.hands_on.hand import Grip
-from dynamics.hands_on.handled import Handled, after_catch, carried_on, energies, hand_force, with_hands
+from dynamics.hands_on.stepping import Handled, after_catch, carried_on, energies, hand_force, with_hands
 from dynamics.systems.quadrotor import VEHICLES
 from dynamics.tracing import numeric
 
@@ -54,12 +54,12 @@ def test_a_catch_keeps_the_angular_momentum_about_the_pivot():
 
 def test_the_books_take_a_swapped_part_and_catch_a_leak():
     q, v = [1.0], [2.0]
-    kept = {"work": 0.0, "losses": 0.0} | books.opened(*energies(dyn.pendulum(m=1), q, v))
+    kept = {"work": 0.0, "losses": 0.0} | energy_balance.opened(*energies(dyn.pendulum(m=1), q, v))
     T, V = energies(dyn.pendulum(m=3), q, v)
-    kept |= books.changed(kept, T, V)
+    kept |= energy_balance.changed(kept, T, V)
     assert kept["changes"] == pytest.approx(2 * (2**2 / 2 - 9.81 * np.cos(1)))
-    assert books.checked(kept, T, V)["worst"] < 1e-15
-    assert books.checked(kept, T + 0.01, V)["residual"] == pytest.approx(0.01)
+    assert energy_balance.checked(kept, T, V)["worst"] < 1e-15
+    assert energy_balance.checked(kept, T + 0.01, V)["residual"] == pytest.approx(0.01)
 
 
 @pytest.mark.parametrize(("ratio", "share"), [(np.sqrt(2), 1), (-np.sqrt(2), 0), (0, 0.5)])

@@ -9,10 +9,10 @@ import pytest
 import dynamics as dyn
 from dynamics.forces import Spring
 from dynamics.identification import examples, excitation
+from dynamics.identification.equivalent_mechanisms import twin
 from dynamics.identification.experiment import as_built, torques, trial, typical_torques
 from dynamics.identification.feasibility import distance_from_real, negative_losses
 from dynamics.identification.least_squares import Estimate
-from dynamics.identification.twins import twin
 from dynamics.joints import Fixed, Prismatic, Revolute
 from dynamics.rigid_body.validity import why_impossible
 from dynamics.systems.scara import scara

@@ -7,7 +7,7 @@ import pinocchio as pin
 from scipy.spatial.transform import Rotation
 
 from dynamics.flight.manoeuvres import START
-from dynamics.flight.shortcuts import fly_shortcut
+from dynamics.flight.simpler_models import fly_shortcut
 from dynamics.systems.quadrotor import VEHICLES
 from pages.kit.drawing import Arrow, Dot, Line, Solid
 from pages.lessons.quadrotor.model import flown_with

@@ -8,7 +8,7 @@ import sympy as sp
 from scipy.interpolate import CubicHermiteSpline
 
 from dynamics import InputError
-from dynamics.flight.shortcuts import SHORTCUTS
+from dynamics.flight.simpler_models import SHORTCUTS
 from dynamics.flight.trim import trim
 from dynamics.systems.quadrotor import AIR_DENSITY, SPIN
 from dynamics.tracing import numeric

@@ -1,0 +1,295 @@
+// Everything that shows a run: the motion, the plots and the numbers, under one clock.
+/** @import {Arrangement, Range, Run, Setup, Theme} from "../types.js" */
+import { Clock } from "../controls/clock.js";
+import { changeDetector, el, rich } from "../dom.js";
+import { Motion } from "./motion.js";
+import { EquationBar, Readouts } from "./numbers.js";
+import { savePicture } from "../sharing/picture.js";
+import { momentAt, nearest } from "../runtime/samples.js";
+import { Slot } from "./slot.js";
+
+const PRINT_EVERY = 100; // ms: faster numbers cannot be read, and each change costs a layout
+const THEME_EVERY = 500;
+const SCROLL_EVERY = 4; // frames between two drawings of a live plot, which moves a pixel or two meanwhile
+const WINDOW = 10; // s of a live run in sight
+
+export class Board {
+  /** @type {Run | null} */
+  run = null;
+  /** @type {Run | null} */
+  pinned = null;
+  /** @type {Motion[]} */
+  motions = [];
+  /** @type {Slot[]} */
+  slots = [];
+  /** @type {Range | null} */
+  #zoom = null;
+  /** @type {Partial<Arrangement> | null} */
+  #wanted = null;
+  /** Curves and shapes that were switched off in a legend, as "plot.curve". @type {Set<string>} */
+  #hidden = new Set();
+  /** @type {Theme | undefined} */
+  #theme;
+  #newTheme = changeDetector();
+  #newNotes = changeDetector();
+  #last = { frame: 0, print: 0, theme: 0, shown: NaN, printed: NaN };
+  #frame = 0;
+  #frames = 0;
+  /** Whether a live run has grown since all of it was drawn. */
+  #behind = false;
+  /** The end of the time axis of a live run. */
+  #until = WINDOW;
+
+  /**
+   * @param {HTMLElement} root @param {Setup} setup
+   * @param {{touched: () => void, rearranged: () => void, captions: () => string[][],
+   *   pose: (handle: string, to: number[] | null) => void}} on
+   */
+  constructor(root, setup, on) {
+    this.root = root;
+    this.setup = setup;
+    this.on = on;
+    this.clock = new Clock(setup.words, on.touched);
+    this.readouts = new Readouts();
+    this.equation = new EquationBar(
+      setup.words,
+      () => this.#changed(),
+      (names) => this.#light(names),
+    );
+    this.views = el("div", { class: "views" }, el("div", { class: "loading" }, setup.words.loading));
+    this.notes = el("div", { class: "notes", role: "status" });
+    this.motion = el("div", { class: "motion" }, this.readouts.element, this.views, this.notes, this.clock.element);
+    this.plots = el("div", { class: "plots" });
+    this.#frame = requestAnimationFrame((now) => this.#tick(now));
+  }
+
+  /** What the visitor has made of the run's panels. @returns {Arrangement} */
+  get arrangement() {
+    const presenting = this.root.classList.contains("presenting");
+    const omitted = this.slots.filter(({ leftOut }) => presenting && leftOut).map(({ current }) => current.name);
+    return {
+      show: [...this.slots.map(({ chosen }) => chosen), this.equation.chosen].filter(Boolean),
+      hide: [...this.#hidden, ...omitted],
+      zoom: this.#zoom,
+      camera: this.motions[0]?.turnedTo ?? null,
+      large: this.slots.find(({ enlarged }) => enlarged)?.current.name ?? "",
+    };
+  }
+
+  /** Arrange the next run so, and choose its scales afresh. @param {Partial<Arrangement>} arrangement */
+  arrange(arrangement) {
+    this.#wanted = arrangement;
+  }
+
+  /** @param {Run | null} run */
+  load(run = this.run) {
+    if (!run) return;
+    this.run = run;
+    this.#behind = false;
+    this.#makeRoom(run);
+    const wanted = this.#wanted;
+    if (wanted) this.#rearrange(run, wanted);
+    this.clock.load(run.t);
+    this.#loadViews(run);
+    if (wanted) for (const view of this.motions) view.turnedTo = wanted.camera ?? null;
+    this.#scroll();
+    run.panels.forEach((_, i) => this.#loadSlot(run, i));
+    this.#loadNumbers(run);
+    this.#repaint();
+  }
+
+  /** A live run has grown. Its motion is drawn at once, and its plots take turns. @param {Run} run */
+  extend(run) {
+    const reshaped = run.panels.length !== this.slots.length || run.views.length !== this.motions.length;
+    if (reshaped) return this.load(run);
+    this.run = run;
+    this.#behind = true;
+    this.clock.load(run.t);
+    this.#loadViews(run);
+  }
+
+  get theme() {
+    return (this.#theme ??= this.#readTheme());
+  }
+
+  /** @param {Run} run */
+  #loadViews({ views, t }) {
+    const { pinned } = this;
+    views.forEach((view, i) => {
+      const ghost = pinned?.views[i] && { view: pinned.views[i], times: pinned.t };
+      this.motions[i].load({ view, times: t }, ghost, this.theme);
+    });
+  }
+
+  /** @param {Run} run @param {number} i */
+  #loadSlot(run, i) {
+    this.slots[i].load(run.panels[i], run, this.pinned, this.theme);
+  }
+
+  /** @param {Run} run */
+  #loadNumbers(run) {
+    this.readouts.load(run.readouts);
+    this.equation.load(run.equations);
+    this.equation.balance(run.residual);
+    if (this.#newNotes(run.notes)) this.notes.replaceChildren(...run.notes.map((note) => el("p", {}, rich(note))));
+  }
+
+  /** Keep the playhead of a live run in sight. @returns {boolean} Whether the time axis had to move. */
+  #scroll() {
+    const { t, reach, duration } = this.clock;
+    const until = Math.max(Math.min(Math.max(this.#until, t + 0.2), t + WINDOW, duration + 0.2), WINDOW);
+    return Boolean(reach) && this.#until !== (this.#until = until);
+  }
+
+  /** @param {string[]} names */
+  #light(names) {
+    for (const part of [...this.motions, ...this.slots.map(({ plot }) => plot)]) part.lit = names;
+    this.load();
+  }
+
+  /** @param {Run} run */
+  #makeRoom({ views, panels }) {
+    if (!this.motions.length) this.views.replaceChildren();
+    while (this.motions.length < views.length) {
+      const name = this.motions.length ? `motion${this.motions.length + 1}` : "motion";
+      const view = new Motion(name, this.setup.words, this.#hidden, {
+        pose: this.on.pose,
+        changed: this.on.rearranged,
+      });
+      this.motions.push(view);
+      this.views.append(view.element);
+    }
+    const reload = () => {
+      this.load();
+      this.on.rearranged();
+    };
+    const time = {
+      seek: (/** @type {number} */ t) => this.clock.seek(t),
+      span: /** @returns {Range | null} */ () => {
+        const { reach, playing, duration } = this.clock;
+        if (reach && playing) this.#zoom = null;
+        if (this.#zoom && this.#zoom[0] < duration) return this.#zoom;
+        return reach ? [this.#until - WINDOW, this.#until] : null;
+      },
+      zoom: (/** @type {Range | null} */ range) => {
+        this.#zoom = range;
+        for (const { plot } of this.slots) plot.refit();
+        reload();
+      },
+    };
+    while (this.slots.length < panels.length) {
+      const slot = new Slot(this.setup, time, this.#hidden, {
+        reload,
+        changed: () => this.#changed(),
+        save: (own) => this.#save(own),
+        enlarge: (own) => {
+          for (const other of this.slots) other.enlarged = other === own;
+          this.on.rearranged();
+        },
+      });
+      this.slots.push(slot);
+      this.plots.append(slot.element);
+    }
+    this.#keep(views.length, panels.length);
+    this.root.classList.toggle("two-views", views.length > 1);
+  }
+
+  /** @param {number} views @param {number} slots */
+  #keep(views, slots) {
+    for (const part of [...this.motions.splice(views), ...this.slots.splice(slots)]) {
+      (part instanceof Slot ? part.plot : part).figure.destroy();
+      part.element.remove();
+    }
+  }
+
+  /** @param {Run} run @param {Partial<Arrangement>} arrangement */
+  #rearrange({ panels, equations }, { show = [], hide = [], zoom = null, only = false, large = "" }) {
+    const among = (/** @type {{name: string}[]} */ items) => items.find(({ name }) => show.includes(name))?.name ?? "";
+    const any = among(panels.flat()) !== "";
+    this.slots.forEach((slot, i) => {
+      slot.chosen = among(panels[i]);
+      slot.leftOut = (only && any && !slot.chosen) || panels[i].some(({ name }) => hide.includes(name));
+      slot.enlarged = panels[i].some(({ name }) => name === large);
+      slot.plot.refit();
+    });
+    for (const view of this.motions) view.refit();
+    this.equation.chosen = among(equations);
+    this.equation.element.classList.toggle("wanted", this.equation.chosen !== "");
+    this.#hidden.clear();
+    for (const key of hide) if (key.includes(".")) this.#hidden.add(key);
+    this.#zoom = zoom && 0 <= zoom[0] && zoom[0] + 1e-3 < zoom[1] ? zoom : null;
+    this.#wanted = null;
+  }
+
+  /** @param {Slot} slot */
+  #save({ current, plot }) {
+    if (current.kind === "plot" && this.#theme)
+      savePicture(this.setup, current, plot.figure.plot, this.#theme, this.on.captions());
+  }
+
+  #changed() {
+    this.#repaint();
+    this.on.rearranged();
+  }
+
+  #repaint() {
+    this.#last.shown = this.#last.printed = NaN;
+  }
+
+  /** @returns {Theme} */
+  #readTheme() {
+    const style = getComputedStyle(this.root);
+    return {
+      ink: style.color,
+      paper: style.backgroundColor,
+      faint: style.getPropertyValue("--faint").trim(),
+      grid: "rgba(128,134,144,0.18)",
+      font: style.fontFamily,
+      zoom: Number(style.getPropertyValue("--zoom")) || 1,
+    };
+  }
+
+  /** Redraw if the colours or the size of type have changed. */
+  followTheme() {
+    const theme = this.#readTheme();
+    if (!this.#newTheme(theme)) return;
+    this.#theme = theme;
+    this.load();
+  }
+
+  /** @param {number} now */
+  #tick(now) {
+    this.#frame = requestAnimationFrame((next) => this.#tick(next));
+    const [last, { clock }] = [this.#last, this];
+    const seconds = (now - last.frame) / 1000;
+    last.frame = now;
+    if (!this.run) return;
+    if (now - last.theme > THEME_EVERY) {
+      last.theme = now;
+      this.followTheme();
+    }
+    for (const { handles } of this.motions) handles.tick(seconds);
+    clock.tick(seconds);
+    const { run } = this;
+    if (this.#scroll()) this.#behind = true;
+    if (this.#behind && !clock.playing) this.load();
+    const turn = this.#frames++ % SCROLL_EVERY;
+    if (this.#behind) run.panels.forEach((_, i) => i % SCROLL_EVERY === turn && this.#loadSlot(run, i));
+
+    for (const view of this.motions) view.show(clock.t);
+    if (last.shown !== clock.t) for (const { plot } of this.slots) plot.show(clock.t);
+    last.shown = clock.t;
+    if (last.printed !== clock.t && (!clock.playing || now - last.print >= PRINT_EVERY)) {
+      [last.printed, last.print] = [clock.t, now];
+      if (this.#behind) this.#loadNumbers(run);
+      clock.show();
+      for (const slot of this.slots) slot.print(clock.t);
+      for (const part of [this.readouts, this.equation]) part.print(nearest(momentAt(run.t, clock.t)));
+    }
+  }
+
+  destroy() {
+    cancelAnimationFrame(this.#frame);
+    this.#keep(0, 0);
+  }
+}

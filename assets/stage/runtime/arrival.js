@@ -1,0 +1,46 @@
+// What an address asks for, once its preset, step and challenge have been looked up.
+/** @import {Remembered, Setup} from "../types.js" */
+import { readLink } from "./link.js";
+import { phrase } from "./phrases.js";
+import { readQuestion } from "../teaching/question.js";
+
+/** @param {Setup} setup @param {URLSearchParams} query @param {Remembered | null} more If this tab has been here before. */
+export function arrival({ presets, steps, places, live, words }, query, more) {
+  const link = readLink(query);
+  const preset = presets.find(({ id }) => id === link.preset);
+  const step = steps.find(({ id }) => id === link.step);
+  const own = readQuestion(query, words);
+  const challenge = live?.challenges.find(({ id }) => id === link.challenge);
+  const place = places.includes(link.place) ? link.place : "";
+  const t = Number(link.t);
+
+  // A link that names only a step or a preset gets all that goes with it. One from the address bar has that already.
+  const plain = !more && !Object.keys(link.values).some((key) => key !== "live");
+  const source = step && !more && !Object.keys(link.values).length && !query.has("pin") ? step : preset;
+  const show = link.view.show.length || more ? link.view.show : ((source ?? step)?.show ?? []);
+  const only = !(link.present && link.view.show.length) && Boolean(step ?? preset ?? !more);
+
+  const unknown = {
+    preset: !preset && link.preset,
+    step: !step && link.step,
+    challenge: !challenge && link.challenge,
+    question: !own && query.get("question"),
+    t: !(t >= 0) && link.t,
+    experiment: !place && query.get("experiment"),
+    tab: !place && query.get("tab"),
+  };
+  return {
+    link,
+    step,
+    own,
+    challenge,
+    place,
+    t: more?.t ?? (t > 0 ? t : 0),
+    values: { ...source?.values, ...(plain && challenge?.values), ...link.values, ...(challenge && { live: true }) },
+    view: { ...link.view, show, only },
+    pinned: link.pinned ?? (step && source === step ? step.compare : null) ?? null,
+    doubts: Object.entries(unknown).flatMap(([name, value]) =>
+      value ? phrase(words.unknown_link, { name, value: value.slice(0, 40) }) : [],
+    ),
+  };
+}

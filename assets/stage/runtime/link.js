@@ -1,0 +1,93 @@
+// What is on screen, as the query of an address. docs/links.md lists the keys.
+/** @import {Link, Range, Setup, Values} from "../types.js" */
+import { OWN, QUESTION_KEYS, writeQuestion } from "../teaching/question.js";
+
+const SHOWING = [
+  "t",
+  "step",
+  "preset",
+  "show",
+  "hide",
+  "zoom",
+  "camera",
+  "large",
+  "challenge",
+  "pin",
+  "present",
+  "bare",
+  "experiment",
+  "tab",
+];
+const NOT_VALUES = [...SHOWING, ...QUESTION_KEYS, "lang", "embed", "embed_options"];
+const PINNED = "pin.";
+const MOST_KEYS = 400;
+const LONGEST_TABLE = 3001; // one more than the server takes, so that it can say so
+const LONGEST = 60; // characters of a key or a value
+
+/** @param {URLSearchParams} query @returns {Link} */
+export function readLink(query) {
+  const entries = [...query]
+    .filter(([key]) => !NOT_VALUES.includes(key))
+    .slice(0, MOST_KEYS)
+    .map(([key, value]) => [key.slice(0, LONGEST), value.slice(0, key.endsWith("table") ? LONGEST_TABLE : LONGEST)]);
+  const pinned = entries.flatMap(([key, value]) => (key.startsWith(PINNED) ? [[key.slice(PINNED.length), value]] : []));
+  const list = (/** @type {string} */ key) => query.get(key)?.split(",").filter(Boolean) ?? [];
+  const pair = (/** @type {string} */ key) => {
+    const numbers = list(key).map(Number);
+    return numbers.length === 2 && numbers.every(Number.isFinite) ? /** @type {Range} */ (numbers) : null;
+  };
+  const experiment = query.get("experiment");
+  return {
+    values: Object.fromEntries(entries.filter(([key]) => !key.startsWith(PINNED))),
+    pinned: query.get("pin") === "1" || pinned.length ? Object.fromEntries(pinned) : null,
+    t: query.get("t"),
+    step: query.get("step"),
+    challenge: query.get("challenge"),
+    preset: query.get("preset"),
+    place: experiment ? `experiments.${experiment}` : (query.get("tab") ?? ""),
+    present: query.get("present") === "1",
+    bare: query.get("bare") === "1",
+    view: {
+      show: list("show"),
+      hide: list("hide"),
+      zoom: pair("zoom"),
+      camera: pair("camera"),
+      large: query.get("large") ?? "",
+    },
+  };
+}
+
+/** @param {Setup} setup @param {Omit<Link, "preset">} link */
+export function linkTo(setup, { values, pinned, t, step, challenge, place, present, bare, question, view }) {
+  const [tab, entry] = place.split(".");
+  const short = (/** @type {Range | null} */ pair) => pair?.map((x) => Number(x.toPrecision(5))).join(",") ?? "";
+  /** @type {Values} */
+  const keys = {
+    ...values,
+    t: t ?? "",
+    show: view.show.join(","),
+    hide: view.hide.join(","),
+    zoom: short(view.zoom),
+    camera: short(view.camera),
+    large: view.large ?? "",
+    step: step === OWN ? "" : (step ?? ""),
+    challenge: challenge ?? "",
+    pin: pinned ? 1 : "",
+    ...Object.fromEntries(Object.entries(pinned ?? {}).map(([key, value]) => [PINNED + key, value])),
+    ...(tab === "experiments" && entry ? { experiment: entry } : { tab: place }),
+    present: present ? 1 : "",
+    bare: bare ? 1 : "",
+    lang: setup.keepLang ? setup.lang : "",
+  };
+  const url = new URL(location.pathname, location.href);
+  for (const [key, value] of Object.entries(keys)) {
+    if (value !== "") url.searchParams.set(key, String(typeof value === "boolean" ? Number(value) : value));
+  }
+  if (question) writeQuestion(url.searchParams, question);
+  return url;
+}
+
+/** Whether an address works on this computer only. @param {string} hostname */
+export function isLocal(hostname) {
+  return ["localhost", "127.0.0.1", "[::1]"].includes(hostname);
+}

@@ -1,0 +1,57 @@
+// A plot as a picture that can stand alone: with its title, axes, legend and the values that made it.
+/** @import {Plot, Setup, Theme, Trace} from "../types.js" */
+import { download } from "../dom.js";
+import { Plotly, label } from "../drawing/figure.js";
+
+const LINE_LENGTH = 120; // characters, of which a Chinese one counts as two
+const LINE_HEIGHT = 17; // pixels
+const AXIS_HEIGHT = 70; // pixels, for the ticks and the title below the plot
+
+/** @param {string[]} phrases */
+function wrapped(phrases) {
+  /** @type {string[][]} */
+  const lines = [[]];
+  const length = (/** @type {string} */ text) => text.replace(/\p{Script=Han}/gu, "xx").length;
+  for (const phrase of phrases) {
+    if (length([...lines[lines.length - 1], phrase].join(";  ")) > LINE_LENGTH) lines.push([]);
+    lines[lines.length - 1].push(phrase);
+  }
+  return lines.map((line) => label(line.join(";  ")));
+}
+
+/**
+ * @param {Setup} setup @param {Plot} plot @param {HTMLElement} drawn Plotly's element. @param {Theme} theme
+ * @param {string[][]} captions The values of the run, and of the pinned one.
+ */
+export async function savePicture({ scene, words }, plot, drawn, theme, captions) {
+  const { data, layout } = /** @type {any} */ (drawn);
+  const traces = data.map((/** @type {Trace} */ trace) =>
+    trace.meta.ghost ? { ...trace, name: `${trace.name} (${words.pinned})` } : trace,
+  );
+  const lines = captions.flatMap(wrapped);
+  const foot = LINE_HEIGHT * lines.length + 10;
+  const corner = {
+    xref: "paper",
+    yref: "paper",
+    x: 0,
+    y: 0,
+    xanchor: "left",
+    yanchor: "top",
+    xshift: -70,
+    yshift: -AXIS_HEIGHT,
+  };
+  const full = {
+    ...layout,
+    showlegend: true,
+    paper_bgcolor: theme.paper,
+    font: { ...layout.font, size: 15 },
+    margin: { l: 80, r: 20, t: 50, b: AXIS_HEIGHT + foot },
+    title: { text: label(plot.label) },
+    xaxis: { ...layout.xaxis, title: { text: label(plot.x_label || "t (s)"), standoff: 8 } },
+    yaxis: { ...layout.yaxis, title: { text: label(plot.unit) } },
+    annotations: [{ ...corner, text: lines.join("<br>"), align: "left", showarrow: false, font: { size: 12 } }],
+  };
+  const size = { width: 900, height: 450 + foot, scale: 2 };
+  const picture = await Plotly.toImage({ data: traces, layout: full }, { format: "png", ...size });
+  download(picture, `${scene}-${plot.name}.png`);
+}

@@ -1,0 +1,70 @@
+// Presenting, and where each key goes: to the clicker, to a handle or to the live run.
+/** @import {Stage} from "../stage.js" */
+import { button } from "../dom.js";
+import { onKey } from "../controls/keys.js";
+
+export class Presenter {
+  /** @param {Stage} stage @param {() => void} changed @param {AbortSignal} signal Ends the listening. */
+  constructor(stage, changed, signal) {
+    const { words } = stage.setup;
+    this.stage = stage;
+    this.changed = changed;
+    this.buttons = [
+      button(words.all_plots, () => this.#allPlots(), { class: "presenting-only" }),
+      button(words.present, () => this.#present(true), { class: "present", title: "P" }),
+      button(words.leave, () => this.#present(false), { class: "presenting-only" }),
+    ];
+    document.addEventListener("keydown", (event) => this.#key(event), { signal });
+    document.addEventListener("keyup", (event) => this.#steer(event, true), { signal });
+    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.#present(false), { signal });
+    addEventListener("blur", () => stage.handsOn.letGo(), { signal });
+  }
+
+  /** @returns {boolean} */
+  get active() {
+    return this.stage.root.classList.contains("presenting");
+  }
+
+  /** @param {boolean} on */
+  #present(on) {
+    const { root, board } = this.stage;
+    root.classList.toggle("presenting", on);
+    if (on) root.focus({ preventScroll: true });
+    // Without the browser's leave, the stage still fills the window.
+    if (on) document.documentElement.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+    board.followTheme();
+    this.changed();
+  }
+
+  #allPlots() {
+    for (const slot of this.stage.board.slots) slot.leftOut = false;
+    this.changed();
+  }
+
+  /** The clicker steps the walkthrough, but never replaces a scene that the teacher has set up. */
+  #forward() {
+    const { setup, walkthrough, scene, board } = this.stage;
+    const untouched = setup.steps.length && !Object.keys(scene.wanted).length;
+    if (walkthrough.step || untouched) walkthrough.forward();
+    else board.clock.play(!board.clock.playing);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const { root, walkthrough, board } = this.stage;
+    const back = () => (walkthrough.step ? walkthrough.back() : board.clock.restart(false));
+    onKey(event, root, board.clock, {
+      present: (on) => this.#present(on),
+      clicker: this.active ? { forward: () => this.#forward(), back } : undefined,
+      steer: (...key) => this.#steer(...key),
+    });
+  }
+
+  /** @param {KeyboardEvent} event @param {boolean} arrows Whether they are free. @returns {boolean} Whether the key was used. */
+  #steer(event, arrows) {
+    const { board, handsOn } = this.stage;
+    const own = board.motions.find(({ handles }) => handles.element.contains(/** @type {Node} */ (event.target)));
+    return own?.handles.key(event) || handsOn.key(event, arrows);
+  }
+}

@@ -1,0 +1,101 @@
+"""What does a model do under your own controller, and what is its linear model?"""
+
+import casadi as ca
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics import equations, simulation
+from dynamics.api.control_loop import Controller, checked_controller, solve
+from dynamics.api.vehicle import Vehicle, fly, linearised, numbers
+from dynamics.checked_terms import checked_states, forward_dynamics, inverse_dynamics
+from dynamics.energy import Balance
+from dynamics.errors import InputError, positive
+from dynamics.hands_on.stepping import energies
+from dynamics.integrators import sample_times
+from dynamics.model import Model
+from dynamics.simulation import ConstantTorque, Driven, Motion
+from dynamics.tracing import Array, Expr, numeric
+
+MAX_DURATION = 3600.0  # s
+_SAMPLE_RATE = 50.0
+_WORK_LIMIT = 2e10
+
+
+def _one_state(model: Model, **states: ArrayLike) -> list[Array]:
+    arrays = checked_states(model, **states)
+    if any(array.ndim > 1 for array in arrays):
+        raise InputError(f"{' and '.join(states)} must each be one state, not rows of states", code="one_state")
+    return arrays
+
+
+def _rate(model: Model, x: Expr, tau: Expr) -> Expr:
+    return Driven(model, ConstantTorque(tuple(tau.elements()))).rate(ca.SX(0), x)  # type: ignore[arg-type]
+
+
+def _drive(model: Model, q0: Array, qd0: Array, t: Array, controller: Controller) -> Motion:
+    layout = Driven(model, None).layout
+    command = checked_controller(controller, model.nv)
+    rate = numeric(_rate, model)
+
+    def torque(now: float, x: Array) -> Array:
+        parts = layout.split(x)
+        return command(now, parts["q"], parts["v"])
+
+    stiff = any(element.kind == "friction" for element in model.elements)
+    x = solve(lambda now, x: rate(x, torque(now, x)), layout.start(q=q0, v=qd0), t, stiff)
+    tau = np.array([torque(now, state) for now, state in zip(t, x, strict=True)])
+    parts = layout.split(x)
+    q, qd = parts["q"], parts["v"]
+    qdd = numeric(equations.forward_dynamics, model)(q, qd, tau)
+    kinetic, potential = np.array(energies(model, q, qd))
+    return Motion(t, q, qd, qdd, tau, Balance(kinetic, potential, parts["work"], parts["losses"]))
+
+
+def simulate(
+    model: Model | Vehicle, q0: ArrayLike, qd0: ArrayLike, duration: float, torque: Controller | None = None
+) -> Motion:
+    """Release the mechanism, or drive it with `torque`: constant numbers, or a function f(t, q, qd).
+
+    The result has `t`, `q`, `qd`, `tau` and `energy`, with a row about every 20 ms. f is also called between the rows,
+    and not in the order of time, so it must keep no memory.
+
+    >>> import dynamics as dyn
+    >>> run = dyn.simulate(dyn.pendulum(), [np.radians(30)], [0], 1.0)
+    >>> round(float(np.degrees(run.q[-1, 0])), 4)
+    -29.941
+    """
+    duration = positive("duration", duration)
+    if not 1e-9 <= duration <= MAX_DURATION:
+        raise InputError(f"duration must be from 1e-9 to {MAX_DURATION:g} s", code="bad_duration", limit=MAX_DURATION)
+    if isinstance(model, Vehicle):
+        return fly(model, q0, qd0, sample_times(duration, _SAMPLE_RATE), torque)
+    q, qd = _one_state(model, q0=q0, qd0=qd0)
+    forward_dynamics(model, q, qd, np.zeros(model.nv))  # refuses a singular M
+    if torque is None:
+        return simulation.simulate(model, q, qd, duration, rate=_SAMPLE_RATE, work_limit=_WORK_LIMIT)
+    return _drive(model, q, qd, sample_times(duration, _SAMPLE_RATE), torque)
+
+
+def linearize(
+    model: Model | Vehicle, q: ArrayLike, qd: ArrayLike | None = None, tau: ArrayLike | None = None
+) -> tuple[Array, Array]:
+    """A and B of δẋ = A δx + B δτ for x = (q, qd). By default it is at rest, under the torques that hold it there.
+
+    >>> import dynamics as dyn
+    >>> A, B = dyn.linearize(dyn.pendulum(), [np.pi])
+    >>> A.round(9)
+    array([[0.  , 1.  ],
+           [9.81, 0.  ]])
+    """
+    if isinstance(model, Vehicle):
+        x = np.r_[numbers("q", q, 6), np.zeros(6) if qd is None else numbers("qd", qd, 6)]
+        return linearised(model, x, model.hover if tau is None else numbers("tau", tau, 4))
+    (position,) = _one_state(model, q=q)
+    if model.nq != model.nv:
+        raise InputError("a linear model needs joints that turn or slide, and no floating one", code="no_linear_model")
+    rest = np.zeros(model.nv)
+    _, velocity = _one_state(model, q=q, qd=rest if qd is None else qd)
+    _, torque = _one_state(model, q=q, tau=inverse_dynamics(model, q, velocity, rest) if tau is None else tau)
+    forward_dynamics(model, position, velocity, torque)  # refuses a singular M
+    found = numeric(equations.linear_model, model)(position, velocity, torque)
+    return found["A"], found["B"]

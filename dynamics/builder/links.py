@@ -1,0 +1,219 @@
+"""How is a mechanism described? By a link for each body, in URDF's frames or by a Denavit-Hartenberg table.
+
+A link's joint sits `at` a point of its parent's frame, turned by `rpy`. The link's own frame is the joint's, after the
+joint has moved. Its centre of mass, and its inertia about that centre, are given in that frame.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from dynamics.builder.cells import Cell, cell, cells, spelled, token_of
+from dynamics.errors import InputError, finite, require, three_numbers
+from dynamics.forces import Damper, Spring
+from dynamics.inertia import Inertia
+from dynamics.joints import Joint, Prismatic, Revolute
+from dynamics.model import WORLD, Body, Element, Frame, Model
+from dynamics.tracing import Array, as_array, is_traced, is_zero
+
+_JOINTS = {"r": Revolute, "revolute": Revolute, "p": Prismatic, "prismatic": Prismatic}
+_NO_SCREW = cells("screw", (0, 0), 2)
+
+
+@dataclass(frozen=True, repr=False)
+class Link:
+    joint: Joint
+    at: tuple[Cell, ...]
+    rpy: tuple[Cell, ...]
+    mass: Cell
+    com: tuple[Cell, ...]
+    inertia: tuple[Cell, ...]
+    damping: Cell
+    stiffness: Cell
+    rest: Cell
+    parent: int | None
+    # A Denavit-Hartenberg row also moves by a along x and turns by α about x: before its joint, or after it.
+    before: tuple[Cell, ...] = _NO_SCREW
+    after: tuple[Cell, ...] = _NO_SCREW
+
+    def every_cell(self) -> Iterator[Cell]:
+        for field in fields(self):
+            entry = getattr(self, field.name)
+            yield from (part for part in (entry if isinstance(entry, tuple) else [entry]) if isinstance(part, Cell))
+
+    def __repr__(self) -> str:
+        at, com = (", ".join(part.text for part in vector) for vector in (self.at, self.com))
+        return f"<link: {self.joint} at ({at}), mass {self.mass.text} at ({com})>"
+
+
+def _axis(given: Any) -> Array:
+    if not isinstance(given, str):
+        return three_numbers("axis", given)
+    letter = given.strip().lower().replace("−", "-")
+    if letter.lstrip("+-") not in ("x", "y", "z") or len(letter) > 2:
+        raise InputError(
+            f"an axis is x, y or z, with a sign or not, or three numbers, not {given!r}", code="bad_axis_name"
+        )
+    return np.eye(3)["xyz".index(letter[-1])] * (-1 if letter[0] == "-" else 1) + 0.0
+
+
+def link(
+    joint: str,
+    axis: Any = "z",
+    at: Any = (0, 0, 0),
+    rpy: Any = (0, 0, 0),
+    mass: Any = 0,
+    com: Any = (0, 0, 0),
+    inertia: Any = 0,
+    damping: Any = 0,
+    parent: int | None = None,
+    *,
+    stiffness: Any = 0,
+    rest: Any = 0,
+) -> Link:
+    """A body on a revolute ("R") or prismatic ("P") joint. Any number but the axis may be a name or an expression.
+
+    `inertia` is one moment, the same about every axis; or three; or a 3×3 tensor. `parent` is the index of an earlier
+    link, or −1 for the world, and by default the link before. The joint's spring is relaxed at q = `rest`.
+    """
+    kind = _JOINTS.get(joint.lower()) if isinstance(joint, str) else None
+    if kind is None:
+        raise InputError(f"a joint is 'R' or 'P', not {joint!r}", code="bad_joint", joint=str(joint)[:20])
+    return Link(
+        kind(tuple(_axis(axis))),
+        cells("at", at, 3),
+        cells("rpy", rpy, 3),
+        cell("mass", mass),
+        cells("com", com, 3),
+        cells("inertia", inertia, 1, 3, 9),
+        cell("damping", damping),
+        cell("stiffness", stiffness),
+        cell("rest", rest),
+        parent,
+    )
+
+
+def dh_link(
+    modified: bool, joint: str = "R", theta: Any = 0, d: Any = 0, a: Any = 0, alpha: Any = 0, **body: Any
+) -> Link:
+    """Standard: Rz(θ) Tz(d) Tx(a) Rx(α). Modified: Rx(α) Tx(a) Rz(θ) Tz(d)."""
+    along_z = link(joint, at=(0, 0, cell("d", d)), rpy=(0, 0, cell("theta", theta)), **body)
+    along_x = (cell("a", a), cell("alpha", alpha))
+    return replace(along_z, before=along_x) if modified else replace(along_z, after=along_x)
+
+
+def _turn(axis: int, angle: Any) -> Array:
+    """About x (0), y (1) or z (2). Right angles leave exact zeros."""
+    cos, sin = np.cos(angle), np.sin(angle)
+    if not is_traced(angle):
+        cos, sin = round(cos, 15), round(sin, 15)
+    R: list[list[Any]] = np.eye(3).tolist()
+    i, j = (axis + 1) % 3, (axis + 2) % 3
+    R[i][i], R[i][j] = cos, -sin
+    R[j][i], R[j][j] = sin, cos
+    return as_array(R)
+
+
+def _tensor(row: int, entries: Array) -> Array:
+    if entries.size == 9:
+        tensor = entries.reshape(3, 3)
+        message = f"the inertia tensor of link {row} is not symmetric"
+        require(np.abs(tensor - tensor.T).max() < 1e-12, InputError(message, code="not_symmetric", row=row))
+    else:
+        tensor = np.eye(3) * entries
+    return tensor
+
+
+@dataclass(frozen=True)
+class Description:
+    links: tuple[Link, ...]
+    gravity: tuple[Cell, ...]
+
+    def __post_init__(self) -> None:
+        if not self.links or not all(isinstance(each, Link) for each in self.links):
+            raise InputError("a mechanism is a list of at least one link(...)", code="no_links")
+        for i, each in enumerate(self.links):
+            if each.parent is not None and not (isinstance(each.parent, Integral) and WORLD <= each.parent < i):
+                message = f"the parent of link {i} must be the index of an earlier link, or -1 for the world"
+                raise InputError(message, code="bad_parent", name=i + 1)
+        spellings: dict[str, str] = {}
+        for name in self.names:
+            if (other := spellings.setdefault(token_of(name), name)) != name:
+                raise InputError(f"{other} and {name} are too much alike", code="names_alike", first=other, second=name)
+
+    @property
+    def names(self) -> list[str]:
+        """In the order in which they first appear."""
+        every = [*(part for each in self.links for part in each.every_cell()), *self.gravity]
+        return list(dict.fromkeys(name for part in every for name in part.names))
+
+    def build(self, values: Mapping[str, Any]) -> Model:
+        def numbers(vector: Sequence[Cell]) -> Array:
+            return as_array([part.value(values) for part in vector])
+
+        def screw(pair: Sequence[Cell]) -> tuple[Array, Array]:
+            a, alpha = numbers(pair)
+            return _turn(0, alpha), as_array([a, 0, 0])
+
+        bodies: list[Body] = []
+        elements: list[Element] = []
+        frames = {WORLD: Frame("world", WORLD, np.eye(3), np.zeros(3))}
+        for i, each in enumerate(self.links):
+            parent = i - 1 if each.parent is None else int(each.parent)
+            mass, damping, stiffness, rest = numbers([each.mass, each.damping, each.stiffness, each.rest])
+            tensor = _tensor(i + 1, numbers(each.inertia))
+            least = as_array([mass, damping, stiffness, tensor[0, 0], tensor[1, 1], tensor[2, 2]]).min()
+            message = f"link {i + 1} has a negative mass, moment of inertia, damping or stiffness"
+            require(least >= 0, InputError(message, code="link_negative", row=i + 1))
+
+            # From the parent's body to its link's frame, then by the screw before the joint, then to the joint.
+            R_before, p_before = screw(each.before)
+            R = frames[parent].R @ R_before
+            origin = frames[parent].p + frames[parent].R @ p_before + R @ numbers(each.at)
+            roll, pitch, yaw = numbers(each.rpy)
+            rotation = R @ _turn(2, yaw) @ _turn(1, pitch) @ _turn(0, roll)
+
+            frames[i] = Frame(f"link{i + 1}", i, *screw(each.after))
+            inertia = Inertia(mass, numbers(each.com), tensor).moved(frames[i].R, frames[i].p)
+            bodies.append(Body(frames[i].name, parent, each.joint, inertia, origin, rotation, joint_name=f"q{i + 1}"))
+            if not is_zero(damping):
+                elements.append(Damper(i, damping))
+            if not is_zero(stiffness):
+                elements.append(Spring(i, stiffness, rest))
+        return Model(tuple(bodies), numbers(self.gravity), tuple(elements), None, tuple(frames.values()), self)
+
+
+def mechanism(links: Iterable[Link], gravity: Any = (0, 0, -9.81), **values: float) -> Model:
+    """The links, with a value for each name in them.
+
+    >>> import dynamics as dyn
+    >>> rod = dyn.mechanism([dyn.link("R", mass="m", com=("l/2", 0, 0), inertia="m l^2 / 12")], m=3, l=2)
+    >>> dyn.mass_matrix(rod, [0])
+    array([[4.]])
+    """
+    description = Description(tuple(links) if isinstance(links, Iterable) else (), cells("gravity", gravity, 3))
+    values = {spelled(name): value for name, value in values.items()}
+    if missing := [name for name in description.names if name not in values]:
+        raise InputError(f"give a value for {', '.join(missing)}", code="names_missing", names=", ".join(missing))
+    if unused := [name for name in values if name not in description.names]:
+        raise InputError(f"no link uses {', '.join(unused)}", code="names_unused", names=", ".join(unused))
+    return description.build({name: finite(name, value) for name, value in values.items()})
+
+
+def from_dh(
+    rows: Iterable[Mapping[str, Any]], modified: bool = False, gravity: Any = (0, 0, -9.81), **values: float
+) -> Model:
+    """A chain from a Denavit-Hartenberg table: standard, or `modified` as in Craig, whose a and α precede the joint.
+
+    A row is a dict with any of `joint`, `theta`, `d`, `a` and `alpha`, and `link`'s `mass`, `com`, `inertia`,
+    `damping`, `stiffness` and `rest`. q adds to θ or to d, or with `axis="-z"` is taken from it.
+    `com` and `inertia` are in the row's own frame.
+    """
+    allowed = ("joint", "axis", "theta", "d", "a", "alpha", "mass", "com", "inertia", "damping", "stiffness", "rest")
+    table = list(rows) if isinstance(rows, Iterable) else [rows]
+    if not all(isinstance(row, Mapping) and set(row) <= set(allowed) for row in table):
+        raise InputError(f"each row must be a dict with any of {', '.join(allowed)}", code="bad_dh_row")
+    return mechanism([dh_link(modified, **row) for row in table], gravity, **values)

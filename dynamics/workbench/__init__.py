@@ -1,4 +1,0 @@
-"""The public functions that put a model to work: where it is, how your controller drives it, and how that looks.
-
-May import: the core, `described`, `flight`, `hands_on`, `rigid_body`, `systems`.
-"""

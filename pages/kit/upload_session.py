@@ -1,0 +1,87 @@
+"""A browser tab's files, and the choices on how to read them, kept through a reload.
+
+A reload starts a new Streamlit session. So the desk lies in the store of uploads, and the tab keeps its token in
+`sessionStorage`, never in the address. The tab also keeps the files' names, to tell the visitor what has expired.
+"""
+
+import json
+import secrets
+from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from pages.kit import uploads
+from pages.kit.files import Slot
+from pages.kit.text import ASSETS
+
+_KEY = "desk"
+
+
+@dataclass
+class Desk:
+    slots: dict[str, Slot] = field(default_factory=dict)
+    choices: dict[str, Any] = field(default_factory=dict)  # by the key of their widget
+    token: str = ""
+    question: str = field(default_factory=lambda: secrets.token_hex(4))  # tells this session's answer from an old one
+    heard: bool = False  # the tab has said what it has kept
+
+
+def current() -> Desk:
+    return st.session_state.setdefault(_KEY, Desk())
+
+
+def chosen(key: str, default: Any = None) -> Any:
+    """What the widget with this key holds, or held before a reload or a visit to another page."""
+    choices = current().choices
+    choices[key] = st.session_state.get(key, choices.get(key, default))
+    return choices[key]
+
+
+@cache
+def _storage() -> Any:
+    return st.components.v2.component("desk", js=(ASSETS / "upload-session.js").read_text("utf-8"))
+
+
+def _restore(desk: Desk, stored: Any) -> None:
+    try:
+        kept = json.loads(stored)
+        earlier = uploads.find(kept["token"])
+        names = dict(kept["names"])
+    except (TypeError, ValueError, KeyError):  # the tab has kept nothing
+        return
+    if isinstance(earlier, Desk):  # copied, since a duplicated tab brings the same token
+        desk.slots = deepcopy(earlier.slots)
+        desk.choices = dict(earlier.choices)
+    else:
+        desk.slots = {key: Slot(key, lost=str(name)) for key, name in names.items()}
+
+
+def _to_store(desk: Desk) -> str:
+    names = {key: slot.file.name for key, slot in desk.slots.items() if slot.file}
+    if not names:
+        return ""
+    if uploads.find(desk.token) is None:
+        desk.token = uploads.put(desk, 0)
+    return json.dumps({"token": desk.token, "names": names})
+
+
+def ready() -> bool:
+    """Call this before drawing any upload. It is false for a moment in a new session, until the tab has answered."""
+    desk = current()
+    answer = st.session_state.get("desk-storage", {}).get("answer")
+    if not desk.heard and isinstance(answer, dict) and answer.get("question") == desk.question:
+        desk.heard = True
+        _restore(desk, answer.get("stored"))
+    data = {"store": _to_store(desk)} if desk.heard else {"question": desk.question}
+    with st.container(key="desk-place"):
+        _storage()(key="desk-storage", data=data, on_answer_change=lambda: None)
+    st.session_state["desk-awaited"] = not desk.heard
+    return desk.heard
+
+
+def awaited() -> bool:
+    """Whether this run of the page asked the tab. Its stage must then wait, or it would start without the file."""
+    return st.session_state.pop("desk-awaited", False)
