@@ -9,7 +9,7 @@ from pages.interview.bank import Question, topic_name
 from pages.interview.drills import Problem
 from pages.interview.keeper import Keeper
 from pages.interview.tracks import TRACKS
-from pages.interview.views.desk import desk
+from pages.interview.views.page_state import page_state
 from pages.kit.site import link
 from pages.kit.text import Text
 
@@ -28,7 +28,7 @@ def keeper() -> Keeper:
 
 def choose(widget: Callable[..., Any], text: Text, name: str, options: Mapping[str, str], **more: Any) -> str:
     """One of `options`, for this field of `Choices`. It is held apart from its widget, which new labels replace."""
-    choices = desk().choices
+    choices = page_state().choices
     key = f"{name}-{text.lang}"
     st.session_state[key] = getattr(choices, name)
     widget(
@@ -50,7 +50,7 @@ def choose_track(text: Text) -> str:
 
 def fold(label: str, name: str, icon: str | None = None) -> Any:
     """An expander that stays as it was left, through other tabs, a change of language and a reload."""
-    unfolded = desk().work.unfolded
+    unfolded = page_state().work.unfolded
     key = f"open-{name}"
 
     def remember() -> None:
@@ -61,13 +61,13 @@ def fold(label: str, name: str, icon: str | None = None) -> Any:
 
 
 def text_field(label: str, name: str, **more: Any) -> None:
-    """A field whose text outlasts it. `name` starts with "typed-", which is how `desk.js` knows it."""
-    st.text_input(label, desk().drafts.get(name, ""), key=name, autocomplete="off", **more)
+    """A field whose text outlasts it. `name` starts with "typed-", which is how `page-state.js` knows it."""
+    st.text_input(label, page_state().drafts.get(name, ""), key=name, autocomplete="off", **more)
 
 
 def handed_in(name: str) -> str:
     """What a field held when a button was pressed."""
-    drafts = desk().drafts
+    drafts = page_state().drafts
     drafts[name] = st.session_state.get(name, drafts.get(name, ""))
     return drafts[name]
 

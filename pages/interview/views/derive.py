@@ -8,7 +8,7 @@ from pages.interview import derivation
 from pages.interview.derivation import ROUTES
 from pages.interview.unseen import UNSEEN, gallery
 from pages.interview.views import common, unseen
-from pages.interview.views.desk import desk
+from pages.interview.views.page_state import page_state
 from pages.kit.folders import ASSETS
 from pages.kit.text import Text, literal
 
@@ -34,7 +34,7 @@ def _right(route: str, step: str, name: str, typed: str) -> bool | None:
 
 def _check(route: str, step: str) -> bool:
     """Mark the formulas that have changed, and say whether any of them is wrong or unreadable."""
-    checked = desk().work.checked
+    checked = page_state().work.checked
     faulty = False
     for name, item in items(route, step).items():
         typed = common.handed_in(_field(route, name)).strip()
@@ -54,7 +54,7 @@ def _submit(route: str, step: str, onward: bool) -> None:
     st.session_state[_HELD_BACK] = step if onward and faulty else None
     if onward and not faulty:
         steps = list(ROUTES[route])
-        setattr(desk().choices, route, steps[steps.index(step) + 1])
+        setattr(page_state().choices, route, steps[steps.index(step) + 1])
 
 
 def _feedback(text: Text, route: str, step: str, name: str, typed: str) -> bool:
@@ -73,7 +73,7 @@ def _feedback(text: Text, route: str, step: str, name: str, typed: str) -> bool:
 
 def _formulas(text: Text, route: str, step: str) -> bool:
     """A field for each quantity, with its verdict. Says whether all are right."""
-    checked = {name: desk().work.checked.get(item) for name, item in items(route, step).items()}
+    checked = {name: page_state().work.checked.get(item) for name, item in items(route, step).items()}
     all_blank = not any(checked.values())
     solved = []
     for name, typed in checked.items():

@@ -10,16 +10,16 @@ from pages.interview.drills import MAX_SEED
 from pages.interview.mock import drill_item, next_drills
 from pages.interview.tracks import on_track
 from pages.interview.views import common
-from pages.interview.views.desk import desk
+from pages.interview.views.page_state import page_state
 from pages.interview.work import Attempt
 from pages.kit.text import Text, literal
 
 
 def _deal(choice: str) -> Attempt:
-    work = desk().work
+    work = page_state().work
     rng = random.Random()
     last = work.attempt.kind if work.attempt else None
-    needed = [kind for kind in next_drills(common.keeper().progress, rng, desk().choices.track) if kind != last]
+    needed = [kind for kind in next_drills(common.keeper().progress, rng, page_state().choices.track) if kind != last]
     work.attempt = Attempt(choice, choice or needed[0], rng.randint(1, MAX_SEED))
     return work.attempt
 
@@ -63,7 +63,7 @@ def show(text: Text) -> None:
         if st.button(label, "next-drill", icon=":material/refresh:"):
             _deal(choice)
         track = "" if choice else common.choose_track(text)
-    attempt = desk().work.attempt
+    attempt = page_state().work.attempt
     if attempt is None or attempt.choice != choice or not on_track(track, DRILLS[attempt.kind].page):
         attempt = _deal(choice)
     problem = attempt.problem

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.interview.address import MAX_SEARCH
 from pages.interview.bank import Term, look_up, topic_name
-from pages.interview.views.desk import desk
+from pages.interview.views.page_state import page_state
 from pages.kit.site import link
 from pages.kit.text import Text, page_names
 
@@ -27,7 +27,7 @@ def _row(text: Text, term: Term) -> str:
 
 
 def show(text: Text) -> None:
-    choices = desk().choices
+    choices = page_state().choices
     choices.search = st.text_input(
         text("glossary.search"),
         choices.search,

@@ -9,7 +9,7 @@ from dynamics import InputError
 from pages.interview import bank, mock
 from pages.interview.mock import Round
 from pages.interview.views import common, review
-from pages.interview.views.desk import MAX_DRAFT, component, desk
+from pages.interview.views.page_state import MAX_DRAFT, component, page_state
 from pages.kit.text import Text, literal
 
 _FACE = '<div role="timer" style="font-size: 1.5rem; font-variant-numeric: tabular-nums; text-align: right"></div>'
@@ -17,7 +17,9 @@ _REFUSED = "interview:refused"  # the answer that kept the visitor from moving o
 
 
 def _start() -> None:
-    desk().work.round = mock.deal(common.keeper().progress, random.Random(), time.time(), desk().choices.track)
+    page_state().work.round = mock.deal(
+        common.keeper().progress, random.Random(), time.time(), page_state().choices.track
+    )
 
 
 def _unreadable(round_: Round, item: str, typed: str) -> InputError | None:
@@ -44,7 +46,7 @@ def _finish(round_: Round) -> None:
     if round_.ended is None:
         round_.ended = time.time()
         for item in round_.seen:
-            review.hand_in(round_, item, desk().drafts.get(round_.field_name(item), ""))
+            review.hand_in(round_, item, page_state().drafts.get(round_.field_name(item), ""))
 
 
 def _task(text: Text, round_: Round, item: str) -> None:
@@ -54,7 +56,7 @@ def _task(text: Text, round_: Round, item: str) -> None:
         common.answer_field(text, problem, field)
     else:
         st.markdown(f"**{bank.questions(text.lang)[item].question}**")
-        st.text_area(text("mock.notes"), desk().drafts.get(field, ""), key=field, max_chars=MAX_DRAFT)
+        st.text_area(text("mock.notes"), page_state().drafts.get(field, ""), key=field, max_chars=MAX_DRAFT)
 
 
 def _ask(text: Text, round_: Round) -> None:
@@ -79,7 +81,7 @@ def _ask(text: Text, round_: Round) -> None:
         finish = f"finish-{round_.seed}-{place}"
         st.button(text("mock.finish"), finish, type=common.emphasis(last), on_click=common.ask, args=(finish,))
 
-    typed = desk().drafts.get(round_.field_name(item), "")
+    typed = page_state().drafts.get(round_.field_name(item), "")
     error = _unreadable(round_, item, typed)
     if error and typed in (st.session_state.get(_REFUSED), st.session_state[round_.field_name(item)]):
         st.error(f"{literal(text.error(error))} {text('mock.correct_it')}")
@@ -89,7 +91,7 @@ def _ask(text: Text, round_: Round) -> None:
 
 
 def show(text: Text) -> None:
-    round_ = desk().work.round
+    round_ = page_state().work.round
     if round_ is None:
         st.markdown(text("mock.intro", minutes=mock.MINUTES))
         common.choose_track(text)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.interview.address import TABS
 from pages.interview.views import coding, derive, drills, glossary, mock, printing, questions, record
-from pages.interview.views.desk import desk, keep
+from pages.interview.views.page_state import keep, page_state
 from pages.kit import site
 from pages.kit.folders import ASSETS
 from pages.kit.text import Text, literal
@@ -13,7 +13,7 @@ _VIEWS = dict(zip(TABS, (questions, drills, derive, coding, mock, printing, glos
 
 
 def _tabs(text: Text) -> None:
-    held = desk()
+    held = page_state()
     labels = {name: text(f"sections.{name}") for name in TABS}
     key = f"interview-{text.lang}"
 
@@ -41,7 +41,7 @@ def interview_page() -> None:
         storage = st.container(key="keeper")
         st.subheader(text("page.title"), anchor=False)
         with st.container():
-            for notice in desk().notices:
+            for notice in page_state().notices:
                 st.warning(literal(notice))
             record.notice(text)
         _tabs(text)

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.interview import sheets
 from pages.interview.address import LARGEST
 from pages.interview.catalogue import DRILLS
-from pages.interview.views.desk import desk
+from pages.interview.views.page_state import page_state
 from pages.kit.text import Text
 
 _ICON = ":material/download:"
@@ -16,7 +16,7 @@ _ICON = ":material/download:"
 
 def _take_choices(text: Text) -> list[str]:
     """Take up what the fields hold, and give the names of those that are out of range."""
-    choices = desk().choices
+    choices = page_state().choices
     choices.kinds = tuple(st.session_state[f"kinds-{text.lang}"])
     refused = []
     for name, largest in LARGEST.items():
@@ -31,20 +31,20 @@ def _send(text: Text, name: str) -> None:
     """The sheet is made after the click, as a download button's file could predate a number typed just before."""
     if _take_choices(text):
         return
-    choices = desk().choices
+    choices = page_state().choices
     keys = {"tab": "print", "seed": choices.seed, "size": choices.size}
     if choices.kinds:
         keys["kinds"] = ",".join(choices.kinds)
     link = f"{st.context.url or '/interview'}?{urlencode(keys, safe=',')}"
     paper = sheets.Paper(choices.seed, choices.size, choices.kinds, link)
     if name == "worksheet":
-        desk().send(f"worksheet-{choices.seed}.html", sheets.worksheet(text, paper))
+        page_state().send(f"worksheet-{choices.seed}.html", sheets.worksheet(text, paper))
     else:
-        desk().send(f"answer-key-{choices.seed}.html", sheets.answer_key(text, paper))
+        page_state().send(f"answer-key-{choices.seed}.html", sheets.answer_key(text, paper))
 
 
 def _worksheet(text: Text) -> None:
-    choices = desk().choices
+    choices = page_state().choices
     st.markdown(f"**{text('sheets.worksheet')}**\n\n{text('print.worksheet')}")
     with st.container(horizontal=True):
         for name in LARGEST:  # with a range of its own, a field would keep its last value and complain in English

@@ -18,20 +18,20 @@ from pages.interview.views.common import (
     model_answer,
     self_marking,
 )
-from pages.interview.views.desk import desk
+from pages.interview.views.page_state import page_state
 from pages.kit.text import Text
 
 
 def _mark(item: str, right: bool) -> None:
     keeper().record(item, right)
-    desk().work.unfolded[item] = False
+    page_state().work.unfolded[item] = False
 
 
 def show(text: Text) -> None:
     track = choose_track(text)
     questions = [question for question in bank.questions(text.lang).values() if on_track(track, question.page)]
-    if not on_track(track, desk().choices.topic):
-        desk().choices.topic = ""
+    if not on_track(track, page_state().choices.topic):
+        page_state().choices.topic = ""
     progress = keeper().progress
     topics = {"": text("choose.all_topics")} | {q.page: bank.topic_name(q.page, text.lang) for q in questions}
     levels = {"": text("choose.all_levels")} | {str(level): text(f"levels.{level}") for level in bank.LEVELS}

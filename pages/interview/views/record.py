@@ -10,7 +10,7 @@ from pages.interview.mock import drill_item
 from pages.interview.progress import Progress, dumps, loads
 from pages.interview.views import derive
 from pages.interview.views.common import keeper
-from pages.interview.views.desk import component
+from pages.interview.views.page_state import component
 from pages.kit.text import Text, literal
 
 STORAGE_KEY = "dynamics-lab.progress"

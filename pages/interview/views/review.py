@@ -11,7 +11,7 @@ from pages.interview import bank, mock
 from pages.interview.drills import Problem
 from pages.interview.mock import Round
 from pages.interview.views import common
-from pages.interview.views.desk import desk
+from pages.interview.views.page_state import page_state
 from pages.kit.text import Text, literal
 
 
@@ -71,7 +71,7 @@ def _task(text: Text, round_: Round, place: int) -> None:
         return
     question = bank.questions(text.lang)[item]
     st.markdown(f"**{place + 1} · {question.question}** {badges[mark]}")
-    if notes := desk().drafts.get(round_.field_name(item)):
+    if notes := page_state().drafts.get(round_.field_name(item)):
         st.caption(f"{text('mock.yours')} {literal(notes)}")
     common.model_answer(text, question)
     common.self_marking(text, question, f"review-{place}", partial(_mark, round_, item), mark)

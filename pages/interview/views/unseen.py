@@ -7,26 +7,26 @@ import streamlit as st
 from dynamics import InputError
 from pages.interview.unseen import PAGE, Task, gallery
 from pages.interview.views import common
-from pages.interview.views.desk import desk
+from pages.interview.views.page_state import page_state
 from pages.kit.panels import SUBSCRIPTS
 from pages.kit.text import Text, literal
 
 
 def _item(entry: str) -> str:
-    return f"derive/{desk().choices.mechanism}/{entry}"
+    return f"derive/{page_state().choices.mechanism}/{entry}"
 
 
 def _field(entry: str) -> str:
-    return f"typed-{desk().choices.mechanism}-{entry}"
+    return f"typed-{page_state().choices.mechanism}-{entry}"
 
 
 def _deal(lang: str) -> None:
-    choices = desk().choices
+    choices = page_state().choices
     choices.mechanism = random.choice([name for name in gallery(lang) if name != choices.mechanism])
 
 
 def _check(task: Task) -> None:
-    checked = desk().work.checked
+    checked = page_state().work.checked
     for entry in task.entries:
         typed = common.handed_in(_field(entry)).strip()
         if typed != checked.get(_item(entry), ""):
@@ -55,7 +55,7 @@ def _setting(text: Text, task: Task) -> None:
 
 def show(text: Text) -> None:
     tasks = gallery(text.lang)
-    if not desk().choices.mechanism:
+    if not page_state().choices.mechanism:
         _deal(text.lang)
     with st.container(horizontal=True):
         names = {name: task.name for name, task in tasks.items()}
@@ -71,7 +71,7 @@ def show(text: Text) -> None:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.markdown(f"{entry.translate(SUBSCRIPTS)} =", width=60)
                 common.text_field(entry, _field(entry), label_visibility="collapsed")
-            if typed := desk().work.checked.get(_item(entry)):
+            if typed := page_state().work.checked.get(_item(entry)):
                 try:
                     (code, _), read_as = task.marked(entry, typed)
                 except InputError as error:

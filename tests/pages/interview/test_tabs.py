@@ -8,14 +8,14 @@ from streamlit.testing.v1 import AppTest
 
 from pages.interview.address import TABS
 from pages.interview.derivation import ROUTES
-from pages.interview.views import desk
+from pages.interview.views import page_state
 from pages.kit.text import LANGUAGES, Text
 
 TEXT = Text("interview", "en")
 
 
 def visit(lang="en", **address):
-    desk.component.cache_clear()  # each test app has its own registry of components
+    page_state.component.cache_clear()  # each test app has its own registry of components
     app = AppTest.from_string(
         "from pages.interview.views.page import interview_page\ninterview_page()", default_timeout=60
     )
@@ -33,7 +33,7 @@ def press(app, label):
 
 
 def held(app):
-    return app.session_state["interview:desk"]
+    return app.session_state["interview:page_state"]
 
 
 def progress(app):

@@ -1,4 +1,4 @@
-"""All that is on one visitor's screen, and its link to the browser tab that keeps it (`desk.js`)."""
+"""All that is on one visitor's screen, and its link to the browser tab that keeps it (`page-state.js`)."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -15,11 +15,11 @@ from pages.kit import site
 from pages.kit.folders import ASSETS
 
 MAX_DRAFT = 2000  # characters
-_KEY = "interview:desk"
+_KEY = "interview:page_state"
 
 
 @dataclass
-class Desk:
+class PageState:
     choices: Choices
     notices: list[str]  # about the link that the visitor came by
     work: Work = field(default_factory=Work)
@@ -38,15 +38,15 @@ def component(name: str, html: str = "<span></span>") -> Any:
     return st.components.v2.component(f"interview_{name}", html=html, js=script)
 
 
-def desk() -> Desk:
+def page_state() -> PageState:
     if _KEY not in st.session_state:
         choices, notices = address.read(st.query_params.to_dict(), site.page_text("interview"))
         no_browser = st.context.url is None
-        st.session_state[_KEY] = Desk(choices, notices, ready=no_browser)
+        st.session_state[_KEY] = PageState(choices, notices, ready=no_browser)
     return st.session_state[_KEY]
 
 
-def _restore(held: Desk, report: dict[str, Any]) -> None:
+def _restore(held: PageState, report: dict[str, Any]) -> None:
     held.work = work.loads(report["work"])
     held.ready = True
     # After a lost connection Streamlit repeats the address that the page was opened with, and not the present one.
@@ -56,8 +56,8 @@ def _restore(held: Desk, report: dict[str, Any]) -> None:
 
 
 def _listen() -> None:
-    held = desk()
-    report = st.session_state["desk"]["report"]
+    held = page_state()
+    report = st.session_state["page_state"]["report"]
     if not held.ready:
         _restore(held, report)
     held.drafts |= {name: str(typed)[:MAX_DRAFT] for name, typed in report["drafts"].items()}
@@ -67,11 +67,11 @@ def _listen() -> None:
 
 def keep(lang: str) -> None:
     """Hand the browser what it should keep. This comes last in a run."""
-    held = desk()
+    held = page_state()
     data = {
         "visit": held.visit,
         "work": work.dumps(held.work) if held.ready else None,
         "address": held.choices.address() | ({"lang": lang} if site.language_was_chosen() else {}),
         "downloads": held.downloads,
     }
-    component("desk")(key="desk", data=data, on_report_change=_listen)
+    component("page-state")(key="page_state", data=data, on_report_change=_listen)
