@@ -9,6 +9,7 @@ run: .venv/.app
 	$(BIN)/dynamics-lab $(ARGS)
 
 test: .venv/.dev node_modules/.ready browser
+	npm test --silent
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/.dev node_modules/.ready

@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { areZero, exact, figure, noiseIn, typicalSizes } from "../../assets/stage/drawing/digits.js";
+import { numbers, seeded } from "./support.js";
+
+test("a printed number reads back to four significant figures", () => {
+  const random = seeded(1);
+  for (let i = 0; i < 2000; i++) {
+    const value = (random() - 0.5) * 10 ** (20 * random() - 10);
+    const read = Number(figure(value).replaceAll("−", "-"));
+    assert.ok(Math.abs(read - value) <= 5.01e-4 * Math.abs(value), `${value} reads ${read}`);
+  }
+});
+
+test("a number that passes through zero keeps its decimals, and zero has no sign", () => {
+  assert.equal(figure(-0.0123, { typical: 5 }), "−0.012");
+  assert.equal(figure(-0.0001, { typical: 5 }), "0.000");
+});
+
+test("what is not a number is a dash, and a count has no decimals", () => {
+  assert.deepEqual([figure(NaN), figure(Infinity), exact(12, 4, 0), exact(1.5, 4, 0)], ["–", "–", "12", "1.500"]);
+});
+
+test("rounding noise reads 0 beside real numbers, and a small signal does not", () => {
+  const group = [numbers([9.81, -9.81]), numbers([1e-15, -3e-16]), numbers([1e-5, 0])];
+  assert.deepEqual(areZero(group), [false, true, false]);
+  assert.equal(figure(1e-15, { noise: noiseIn(group) }), "0");
+  assert.equal(figure(1e-5, { noise: noiseIn(group) }), "1.000e−5");
+});
+
+test("one spike does not change a typical size", () => {
+  assert.deepEqual(typicalSizes(numbers([1e6, ...Array(99).fill(-2)]), 0), [2]);
+});
