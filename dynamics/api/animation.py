@@ -6,7 +6,7 @@ import numpy as np
 
 from dynamics.api.vehicle import Vehicle
 from dynamics.checked_terms import checked_states
-from dynamics.errors import InputError
+from dynamics.errors import InputError, finite
 from dynamics.kinematics import frames
 from dynamics.model import WORLD, Model
 from dynamics.rigid_body.frames import to_display
@@ -14,8 +14,9 @@ from dynamics.rotations import from_euler
 from dynamics.simulation import Motion
 from dynamics.tracing import Array, numeric
 
-_MOST_FRAMES = 250
+_MOST_FRAMES = 750
 _FRAME_RATE = 25
+_LONGEST_HOP = 0.1  # of a coordinate's range, or of a turn, from one frame of a time-lapse to the next
 
 
 def _skeleton(model: Model, q: Array) -> tuple[Array, Array]:
@@ -40,14 +41,41 @@ def _airframe(vehicle: Vehicle, q: Array) -> tuple[Array, Array]:
     return hubs.reshape(len(q), 2, 2, 3), hubs
 
 
-def animate(model: Model | Vehicle, run: Motion) -> Any:
-    """A Plotly figure with a Play button and a time slider. It is flat if the motion stays in a plane."""
+def _frames(run: Motion, start: float) -> tuple[Array, int]:
+    """The rows to show, and how many times faster than life they play.
+
+    A long run is sped up only as far as the eye can follow: frames further apart would show a motion that never was.
+    """
+    spacing = run.t[1]
+    first = min(round(start / spacing), len(run.t) - 2)
+    q = run.q[first:]
+    lifelike = max(round(1 / (_FRAME_RATE * spacing)), 1)  # samples from one frame to the next
+    needed = np.ceil((len(q) - 1) / (lifelike * _MOST_FRAMES))
+    hop = lifelike * np.abs(np.diff(q, axis=0)) / np.ptp(q, axis=0).clip(1e-3, 2 * np.pi)
+    speed = int(needed) if needed * hop.max(initial=0) <= _LONGEST_HOP else 1
+    rows = first + speed * lifelike * np.arange(_MOST_FRAMES + 1)
+    return np.unique(rows.clip(max=len(run.t) - 1)), speed
+
+
+def _title(run: Motion, shown: Array, speed: int) -> str:
+    words = [f"{speed} times as fast as life."] if speed > 1 else []
+    if shown[-1] < run.t[-1]:
+        words.append(f"From {shown[0]:.6g} s to {shown[-1]:.6g} s of {run.t[-1]:.6g} s. For a later part, give start=.")
+    return " ".join(words)
+
+
+def animate(model: Model | Vehicle, run: Motion, start: float = 0) -> Any:
+    """A Plotly figure with a Play button and a time slider. It is flat if the motion stays in a plane.
+
+    It plays for up to 30 s, from the time `start`. A longer run is sped up if it is slow enough, and otherwise cut.
+    """
     import plotly.graph_objects as go
 
     if not isinstance(run, Motion):
         raise InputError(f"run must be what simulate gives, not {type(run).__name__}", code="not_a_run")
-    count = int(np.clip(run.t[-1] * _FRAME_RATE, 2, _MOST_FRAMES))
-    rows = np.unique(np.linspace(0, len(run.t) - 1, count).round().astype(int))
+    if not 0 <= finite("start", start) < run.t[-1]:
+        raise InputError(f"start must be a time within the run's {run.t[-1]:g} s", code="bad_start")
+    rows, speed = _frames(run, start)
     flying = isinstance(model, Vehicle)
     segments, dots = _airframe(model, run.q[rows]) if isinstance(model, Vehicle) else _skeleton(model, run.q[rows])
 
@@ -87,10 +115,11 @@ def animate(model: Model | Vehicle, run: Motion) -> Any:
     play = {
         "label": "Play",
         "method": "animate",
-        "args": [None, playing(1000 * run.t[-1] / len(rows)) | {"fromcurrent": True}],
+        "args": [None, playing(1000 * np.diff(run.t[rows])[0] / speed) | {"fromcurrent": True}],
     }
     pause = {"label": "Pause", "method": "animate", "args": [[None], playing(0)]}
     steps = [{"label": name, "method": "animate", "args": [[name], playing(0)]} for name in names]
+    layout["title"] = _title(run, run.t[rows], speed)
     layout["updatemenus"] = [{"type": "buttons", "buttons": [play, pause]}]
     layout["sliders"] = [{"steps": steps, "currentvalue": {"prefix": "t (s) = "}}]
     path = trace(dots.mean(axis=1) if flying else dots[:, -1], mode="lines", line={"width": 1, "color": "#4AABE3"})

@@ -1,5 +1,8 @@
 """What does a model do under your own controller, and what is its linear model?"""
 
+import warnings
+from dataclasses import replace
+
 import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +13,7 @@ from dynamics.api.vehicle import Vehicle, fly, linearised, numbers
 from dynamics.checked_terms import checked_states, forward_dynamics, inverse_dynamics
 from dynamics.energy import Balance
 from dynamics.errors import InputError, positive
+from dynamics.forces import Friction, element_force
 from dynamics.hands_on.stepping import energies
 from dynamics.integrators import sample_times
 from dynamics.model import Model
@@ -35,15 +39,12 @@ def _rate(model: Model, x: Expr, tau: Expr) -> Expr:
 def _drive(model: Model, q0: Array, qd0: Array, t: Array, controller: Controller) -> Motion:
     layout = Driven(model, None).layout
     command = checked_controller(controller, model.nv)
-    rate = numeric(_rate, model)
 
     def torque(now: float, x: Array) -> Array:
         parts = layout.split(x)
         return command(now, parts["q"], parts["v"])
 
-    stiff = any(element.kind == "friction" for element in model.elements)
-    x = solve(lambda now, x: rate(x, torque(now, x)), layout.start(q=q0, v=qd0), t, stiff)
-    tau = np.array([torque(now, state) for now, state in zip(t, x, strict=True)])
+    x, tau = solve(numeric(_rate, model), torque, layout.start(q=q0, v=qd0), t)
     parts = layout.split(x)
     q, qd = parts["q"], parts["v"]
     qdd = numeric(equations.forward_dynamics, model)(q, qd, tau)
@@ -57,7 +58,7 @@ def simulate(
     """Release the mechanism, or drive it with `torque`: constant numbers, or a function f(t, q, qd).
 
     The result has `t`, `q`, `qd`, `tau` and `energy`, with a row about every 20 ms. f is also called between the rows,
-    and not in the order of time, so it must keep no memory.
+    at least every 2 ms and not in the order of time, so an f that keeps a memory is refused.
 
     >>> import dynamics as dyn
     >>> run = dyn.simulate(dyn.pendulum(), [np.radians(30)], [0], 1.0)
@@ -76,10 +77,21 @@ def simulate(
     return _drive(model, q, qd, sample_times(duration, _SAMPLE_RATE), torque)
 
 
+def _without_dry_friction(model: Model, q: Array, qd: Array) -> tuple[Model, Array]:
+    """The rest of the model, and the torque that dry friction applies in this state."""
+    dry = tuple(element for element in model.elements if isinstance(element, Friction))
+    others = tuple(element for element in model.elements if not isinstance(element, Friction))
+    if any(element.level for element in dry):
+        warnings.warn("A and B leave out the model's dry friction, which has no linear model at rest", stacklevel=3)
+    return replace(model, elements=others), numeric(element_force, replace(model, elements=dry))(q, qd)
+
+
 def linearize(
     model: Model | Vehicle, q: ArrayLike, qd: ArrayLike | None = None, tau: ArrayLike | None = None
 ) -> tuple[Array, Array]:
     """A and B of δẋ = A δx + B δτ for x = (q, qd). By default it is at rest, under the torques that hold it there.
+
+    Dry friction counts as a constant torque. It jumps at rest, and the slope of its smoothing is no real damping.
 
     >>> import dynamics as dyn
     >>> A, B = dyn.linearize(dyn.pendulum(), [np.pi])
@@ -97,5 +109,6 @@ def linearize(
     _, velocity = _one_state(model, q=q, qd=rest if qd is None else qd)
     _, torque = _one_state(model, q=q, tau=inverse_dynamics(model, q, velocity, rest) if tau is None else tau)
     forward_dynamics(model, position, velocity, torque)  # refuses a singular M
-    found = numeric(equations.linear_model, model)(position, velocity, torque)
+    smooth, dry_friction = _without_dry_friction(model, position, velocity)
+    found = numeric(equations.linear_model, smooth)(position, velocity, torque + dry_friction)
     return found["A"], found["B"]

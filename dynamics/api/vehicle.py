@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from dynamics.api.control_loop import Controller, checked_controller, solve
 from dynamics.energy import Balance
-from dynamics.errors import InputError, finite_array, non_negative, positive, three_numbers
+from dynamics.errors import InputError, finite, finite_array, non_negative, positive, three_numbers
 from dynamics.flight.autopilot import OpenLoop
 from dynamics.flight.simulator import LAYOUT, Flight
 from dynamics.flight.trim import check_can_hover, mixer, trim
@@ -38,7 +38,7 @@ class Vehicle(Quadrotor):
 
     def rotor_speeds(self, thrust: float, moments: ArrayLike = (0, 0, 0)) -> Array:
         """The speeds that give this thrust and these roll, pitch and yaw moments. A rotor that should pull stops."""
-        wanted = np.r_[finite_array("thrust", thrust), three_numbers("moments", moments)]
+        wanted = np.r_[finite("thrust", thrust), three_numbers("moments", moments)]
         return np.sqrt(np.maximum(mixer(self) @ wanted, 0) / self.kT)
 
     def __repr__(self) -> str:
@@ -117,13 +117,12 @@ def fly(vehicle: Vehicle, q0: ArrayLike, qd0: ArrayLike, t: Array, controller: C
     v = numeric(from_euler)(angles).T @ velocity
     x0 = LAYOUT.start(position=position, quaternion=numeric(quaternion_of)(angles), w=w, v=v, rotors=vehicle.hover)
     command = checked_controller(vehicle.hover if controller is None else controller, 4)
-    seen, rate = numeric(_seen), numeric(commanded_rate, vehicle)
+    seen = numeric(_seen)
 
     def speeds(now: float, x: Array) -> Array:
         return command(now, *seen(x).values())
 
-    x = solve(lambda now, x: rate(x, speeds(now, x)), x0, t, stiff=False)
-    commands = np.array([speeds(now, state) for now, state in zip(t, x, strict=True)])
+    x, commands = solve(numeric(commanded_rate, vehicle), speeds, x0, t)
     rows, parts = numeric(_sample, vehicle)(x, commands), LAYOUT.split(x)
     return Motion(
         t, rows["q"], rows["qd"], rows["qdd"], commands, Balance(rows["T"], rows["V"], parts["work"], parts["losses"])
@@ -142,5 +141,7 @@ def _slopes(vehicle: Quadrotor, x: Expr, speeds: Expr) -> dict[str, Expr]:
 
 def linearised(vehicle: Quadrotor, x: Array, speeds: Array) -> tuple[Array, Array]:
     """A and B for x = (q, qd), with motors that follow their commands at once."""
+    if abs(np.cos(x[4])) < 1e-6:
+        raise InputError("Euler angles have no linear model at a pitch of ±90°", code="no_linear_model")
     found = numeric(_slopes, vehicle)(x, speeds)
     return found["A"], found["B"]
