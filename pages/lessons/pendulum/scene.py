@@ -44,8 +44,9 @@ def _notes(swing: Swing, trial: Trial, text: Text) -> list[str]:
         "fixed_step": v.method != "adaptive",
         "separatrix": free & (abs(swing.energy_ratio - 1) < 1e-5),
         "over_the_top": free & (swing.energy_ratio > 1),
-        "critical": abs(swing.zeta - 1) < 0.005,
-        "overdamped": swing.zeta > 1,
+        "at_rest": np.abs(trial.motion.qd).max() < 1e-9,
+        "critical": (v.tau == 0) & (abs(swing.zeta - 1) < 0.005),  # ζ describes the return to the bottom
+        "overdamped": (v.tau == 0) & (swing.zeta > 1),
         "no_period": np.logical_not(np.isfinite(trial.period)),
         "slack": (v.body == "point") & (trial.tension.min() < -1e-6),
     }

@@ -84,8 +84,9 @@ def _last_away(motion: Motion) -> float:
 
 def _facts(swing: Swing, motion: Motion) -> dict[str, Any]:
     velocity = motion.qd[np.abs(motion.qd[:, 0]) > 0.5, 0]
+    lifting = swing.inertia * swing.omega**2
     facts = {readout.name: readout.value for readout in readouts(swing)}
-    facts |= {"lifting": swing.inertia * swing.omega**2, "unstable_pole": plant_of(swing).poles()[0][0]}
+    facts |= {"lifting": lifting, "least_gain": 2 * lifting, "unstable_pole": plant_of(swing).poles()[0][0]}
     facts |= {"caught": _last_away(motion), "swings": 1 + np.count_nonzero(np.diff(np.sign(velocity)))}
     return facts | {"peak_torque": np.abs(motion.tau).max()}
 
@@ -105,7 +106,7 @@ def run(v: Values, text: Text) -> Run:
     caught = _last_away(motion)
     notes = first_that_holds(
         (caught < motion.t[-1] - 0.5, text("notes.caught", t=caught, angle=_UPRIGHT)),
-        (np.abs(motion.qd).max() < 1e-9, text("notes.stuck")),
+        (np.abs(motion.q).max() < 1e-9, text("notes.stuck")),
         (True, text("notes.not_caught")),
     )
     return Run(

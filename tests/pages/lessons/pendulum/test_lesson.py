@@ -40,7 +40,7 @@ from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
     "swing_up": lambda f: f["peak_torque"] <= 4 < f["lifting"] == approx(9.81) and f["swings"] > 1 and f["caught"] < 6,
-    "lqr": lambda f: f["K_angle"] == approx(2 * f["lifting"], rel=1e-3) and f["before_K_angle"] > 30,
+    "lqr": lambda f: f["K_angle"] == approx(f["least_gain"], rel=1e-3) and f["before_K_angle"] > 30,
     "mass": lambda f: f["period"] == approx(f["before_period"]) and f["inertia"] == approx(3 * f["before_inertia"]),
     "length": lambda f: f["period"] == approx(2 * f["before_period"]),
     "amplitude": lambda f: f["period"] == approx(f["exact_period"]) and f["excess"] == approx(0.18034, abs=1e-5),
@@ -226,7 +226,12 @@ def test_the_classic_preset_shows_the_reference_table():
         (preset("over_the_top"), "Over the top"),
         (preset("large"), "slack"),
         ({"theta0": 180}, "Just enough"),
-        ({"theta0": 0}, "shorter than one full period"),
+        ({"theta0": 0}, "at rest in equilibrium"),
+        ({"theta0": 0, "c": 12}, "at rest in equilibrium"),
+        ({"theta0": 30, "tau": 9.81 / 2}, "at rest in equilibrium"),
+        ({"duration": 1}, "does not complete"),
+        ({"c": 12, "tau": 10, "duration": 2}, "does not complete"),
+        ({"control": "swing_up", "theta0": 0}, "at rest at the bottom"),
         ({"tau": 10, "m": 0.1, "L": 0.1}, "too fast"),
     ],
 )
@@ -358,3 +363,10 @@ def test_the_printed_control_formulas_are_the_engines():
     known = derivation.numbers(SCENE.settings({"m": 2, "L": 0.7, "c": 0.3}).values)
     for name, matrix in zip("AB", dyn.linearize(dyn.pendulum(2, 0.7, 0.3), [np.pi]), strict=True):
         assert_close(np.array(found[name].subs(known), float), matrix)
+
+
+def test_dear_control_approaches_twice_the_gravity_stiffness_and_the_reflected_pole():
+    facts = [SCENE.play(control="swing_up", Q_angle=1, R=R).facts for R in (10, 100, 1_000_000)]
+    gaps = [f["slowest_pole"] + f["unstable_pole"] for f in facts]
+    assert gaps[0] > gaps[1] > gaps[2] == approx(0, abs=1e-3)
+    assert facts[2]["K_angle"] == approx(facts[2]["least_gain"]) == approx(2 * 9.81)
