@@ -26,7 +26,10 @@ from tests.support import assert_close
 
 CLAIMS = {
     "bandwidth": lambda f: f["late_pitch"] > 1 > 50 * f["before_late_pitch"],
-    "allocation": lambda f: f["nose_down_moment"] < 1.2 * f["before_nose_down_moment"] < 0 < f["saturated"],
+    "allocation": lambda f: (
+        f["before_highest_pitch"] - f["before_lowest_pitch"] > 1.5 * (f["highest_pitch"] - f["lowest_pitch"])
+        and f["early_height"] <= f["before_early_height"]
+    ),
     "rear_rotors": lambda f: f["final_pitch"] < -60 and f["final_pitch_rate"] == pytest.approx(-f["peak_rate"]),
     "chain": lambda f: (
         f["nose_down_moment"] < -0.05 < 0.05 < f["nose_up_moment"]
