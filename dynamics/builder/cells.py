@@ -3,7 +3,7 @@
 import keyword
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,6 +60,8 @@ class Cell:
 def cell(what: str, given: Any) -> Cell:
     if isinstance(given, Cell):
         return given
+    if getattr(given, "free_symbols", None):  # a SymPy expression is read as it prints
+        given = str(given)
     if not isinstance(given, str):
         number = repr(finite(what, given))
         return Cell(number, Node("number", text=number), ())
@@ -71,6 +73,11 @@ def cell(what: str, given: Any) -> Cell:
     words = [found[1] for found in _NUMBER_OR_NAME.finditer(text) if found[1]]
     names = tuple(dict.fromkeys(word for word in words if word.lower() not in FUNCTIONS and word != "pi"))
     for name in names:
+        if re.fullmatch(r"q\d*", token_of(name)) and what in ("theta", "d"):
+            message = (
+                f"a joint's own variable is added to its {what} already: leave {name} out, and give only the offset"
+            )
+            raise InputError(message, code="name_taken", name=name)
         if _COORDINATE.fullmatch(token_of(name)) or keyword.iskeyword(name) or name in _TAKEN:
             raise InputError(f"{name} cannot be a parameter's name", code="name_taken", name=name)
     if call := re.search(rf"\b(?!{'|'.join(FUNCTIONS)})([a-z]{{3,}})\(", text):
@@ -84,11 +91,31 @@ def cell(what: str, given: Any) -> Cell:
     return Cell(given.strip(), tree, names)
 
 
-def cells(what: str, given: Any, *counts: int) -> tuple[Cell, ...]:
+def angle(what: str, given: Any) -> Cell:
+    """A plain number is in radians. More than a full turn places nothing, so it is refused as a slip for degrees."""
+    found = cell(what, given)
+    if not isinstance(given, Cell) and NUMBER.fullmatch(found.text.lstrip("+-")) and abs(found.value({})) > 2 * np.pi:
+        degrees = f"{found.value({}):g}°"
+        message = f'{what} = {found.text} is more than a full turn, in radians. For degrees, write "{degrees}"'
+        raise InputError(message, code="angle_in_degrees", degrees=degrees)
+    return found
+
+
+def check_products(names: Sequence[str], suspects: Sequence[str]) -> None:
+    """Where m and L are names, mL was surely meant as their product. lc1 is not l times c1, though."""
+    for name in suspects:
+        for cut in range(1, len(name)):
+            first, second = name[:cut], name[cut:]
+            if first in names and second in names and not name.lower().startswith("lc"):
+                message = f"{name} would be a new name: for the product, write {first} {second} or {first}*{second}"
+                raise InputError(message, code="names_run_together", name=name, first=first, second=second)
+
+
+def cells(what: str, given: Any, *counts: int, read: Callable[[str, Any], Cell] = cell) -> tuple[Cell, ...]:
     """A vector's or a matrix's, row by row. There must be one of these counts of them."""
     entries = np.array(given, dtype=object).ravel()
     if len(entries) not in counts:
         allowed = " or ".join(map(str, counts))
         message = f"{what} must have {allowed} entries, not {len(entries)}"
         raise InputError(message, code="cell_count", counts=" / ".join(map(str, counts)), count=len(entries))
-    return tuple(cell(what, entry) for entry in entries)
+    return tuple(read(what, entry) for entry in entries)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from dynamics.builder.cells import Cell, cell, cells, spelled, token_of
+from dynamics.builder.cells import Cell, angle, cell, cells, check_products, spelled, token_of
 from dynamics.errors import InputError, finite, require, three_numbers
 from dynamics.forces import Damper, Spring
 from dynamics.inertia import Inertia
@@ -85,7 +85,7 @@ def link(
     return Link(
         kind(tuple(_axis(axis))),
         cells("at", at, 3),
-        cells("rpy", rpy, 3),
+        cells("rpy", rpy, 3, read=angle),
         cell("mass", mass),
         cells("com", com, 3),
         cells("inertia", inertia, 1, 3, 9),
@@ -100,8 +100,8 @@ def dh_link(
     modified: bool, joint: str = "R", theta: Any = 0, d: Any = 0, a: Any = 0, alpha: Any = 0, **body: Any
 ) -> Link:
     """Standard: Rz(θ) Tz(d) Tx(a) Rx(α). Modified: Rx(α) Tx(a) Rz(θ) Tz(d)."""
-    along_z = link(joint, at=(0, 0, cell("d", d)), rpy=(0, 0, cell("theta", theta)), **body)
-    along_x = (cell("a", a), cell("alpha", alpha))
+    along_z = link(joint, at=(0, 0, cell("d", d)), rpy=(0, 0, angle("theta", theta)), **body)
+    along_x = (cell("a", a), angle("alpha", alpha))
     return replace(along_z, before=along_x) if modified else replace(along_z, after=along_x)
 
 
@@ -197,6 +197,7 @@ def mechanism(links: Iterable[Link], gravity: Any = (0, 0, -9.81), **values: flo
     description = Description(tuple(links) if isinstance(links, Iterable) else (), cells("gravity", gravity, 3))
     values = {spelled(name): value for name, value in values.items()}
     if missing := [name for name in description.names if name not in values]:
+        check_products([*description.names, *values], missing)
         raise InputError(f"give a value for {', '.join(missing)}", code="names_missing", names=", ".join(missing))
     if unused := [name for name in values if name not in description.names]:
         raise InputError(f"no link uses {', '.join(unused)}", code="names_unused", names=", ".join(unused))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from dynamics.builder.cells import Cell, cell, cells
+from dynamics.builder.cells import Cell, cell, cells, check_products
 from dynamics.builder.links import Description, Link, dh_link, link
 from dynamics.errors import InputError
 from dynamics.formulas.tokens import NUMBER, plain
@@ -112,16 +112,6 @@ def _typed_rows(form: str, rows: list[str]) -> Iterator[dict[str, str]]:
         yield typed
 
 
-def _check_products(names: list[str]) -> None:
-    """Where m and L are names, mL was surely meant as their product. lc1 is not l times c1, though."""
-    for name in names:
-        for cut in range(1, len(name)):
-            first, second = name[:cut], name[cut:]
-            if first in names and second in names and not name.lower().startswith("lc"):
-                message = f"{name} would be a new name: write {first}*{second}"
-                raise InputError(message, code="names_run_together", name=name, first=first, second=second)
-
-
 @lru_cache(256)
 def read_table(text: str) -> Table:
     if len(text) > LONGEST:
@@ -150,5 +140,5 @@ def read_table(text: str) -> Table:
     table = Table(form, Description(tuple(links), gravity), tip, (*ends[1:-1], tip), tuple(uses))
     if len(table.names) > MOST_NAMES:
         raise InputError(f"a table may have {MOST_NAMES} names at most", code="too_many_names", limit=MOST_NAMES)
-    _check_products(table.names)
+    check_products(table.names, table.names)
     return table

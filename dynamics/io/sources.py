@@ -2,6 +2,7 @@
 
 import io
 import json
+import lzma
 import os
 import subprocess
 import sys
@@ -90,6 +91,7 @@ def parts_of(data: bytes) -> dict[str, bytes]:
         subprocess.SubprocessError,
         zipfile.BadZipFile,
         zlib.error,
+        lzma.LZMAError,
         OSError,
         EOFError,
         RuntimeError,

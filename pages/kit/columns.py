@@ -1,8 +1,8 @@
 """An uploaded table on a page: read it once, show how it was read, and let the user correct that."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -12,7 +12,7 @@ from dynamics.io.sources import ENCODINGS, Progress
 from dynamics.io.tables import Table, read_table
 from dynamics.io.timeline import Timeline
 from dynamics.tracing import Array
-from pages.kit import intake, upload_session
+from pages.kit import fields, intake, upload_session
 from pages.kit.files import File
 from pages.kit.text import Text, literal
 
@@ -65,7 +65,7 @@ def load(text: Text, file: File) -> Table | None:
         labels = {**words.get("separators"), ".": "1.5", ",": "1,5"}
         for name, offered in options.items():
             show = str if name == "sheet" else lambda option: labels.get(option, option.upper())
-            select(st, words(name), list(offered), None, words("detect"), f"{file.id}-{name}", show)
+            fields.select(st, words(name), list(offered), None, words("detect"), f"{file.id}-{name}", show)
         if table:
             shown = zip(table.names, table.units, table.values[:_PREVIEW_ROWS].T, strict=True)
             preview = {literal(f"{name} ({unit})" if unit else name): _cells(rows) for name, unit, rows in shown}
@@ -90,36 +90,6 @@ def summary(words: Text, table: Table) -> str:
     parts += [words("skipped", count=table.skipped)] if table.skipped else []
     parts += [words("ignored", names=", ".join(table.ignored))] if table.ignored else []
     return " · ".join(parts)
-
-
-def select(
-    place: Any,
-    label: str,
-    options: Sequence[str],
-    guess: str | None,
-    placeholder: str,
-    key: str,
-    show: Callable[[str], Any] = str,
-) -> str | None:
-    """A box that starts at the guess, and can be cleared."""
-    # A default would take the clear button away, so the value is sent on every run.
-    choice = upload_session.chosen(key, guess)
-    st.session_state[key] = choice if choice in options else None
-    return place.selectbox(label, options, index=None, format_func=show, placeholder=placeholder, key=key)
-
-
-def select_several(
-    place: Any,
-    label: str,
-    options: Sequence[str],
-    guess: Sequence[str],
-    placeholder: str,
-    key: str,
-    show: Callable[[str], Any] = str,
-) -> list[str]:
-    """The same for several columns."""
-    start = [name for name in upload_session.chosen(key, guess) or () if name in options]
-    return place.multiselect(label, options, start, show, key=key, placeholder=placeholder, select_all=False)
 
 
 def time_notes(text: Text, clock: Timeline) -> str:

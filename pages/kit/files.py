@@ -24,6 +24,7 @@ class Outcome(NamedTuple):
 @dataclass
 class File:
     name: str
+    owner: str
     contents: str = ""  # a token
     id: str = field(default_factory=lambda: secrets.token_hex(6))
     outcomes: dict[str, Outcome] = field(default_factory=dict)
@@ -38,7 +39,7 @@ class File:
         if last and last.choices == choices and (last.error or last.value is not None):
             return last
         try:
-            outcome = Outcome(choices, uploads.put(*make()))
+            outcome = Outcome(choices, uploads.put(*make(), self.owner))
         except InputError as error:
             bare = InputError(str(error), error.code, **error.details)  # without the frames that it holds
             outcome = Outcome(choices, error=bare)
@@ -64,19 +65,26 @@ class Slot:
     """One place to upload to. The last file that gave a result stays until a newer one gives its own."""
 
     key: str
+    owner: str
     file: File | None = None
     previous: File | None = None
     lost: str = ""  # the name of a file that has expired
+    turned_away: str = ""  # the name of a file for which there was no room
     count: int = 0  # of uploads so far
 
     def put(self, name: str, data: bytes) -> None:
+        self.count += 1
+        try:
+            contents = uploads.put(data, len(data), self.owner)
+        except InputError:
+            self.turned_away = name
+            return
         if self.file and self.file.used:
             self.previous = self.file
         elif self.file:
             self.file.drop()
-        self.file = File(name, uploads.put(data, len(data)))
-        self.lost = ""
-        self.count += 1
+        self.file = File(name, self.owner, contents)
+        self.lost = self.turned_away = ""
 
     def remove(self) -> None:
         """Removing a file that could not be used goes back to the one before."""

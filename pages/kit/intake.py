@@ -32,7 +32,8 @@ def open_slots(text: Text, *keys: str) -> list[Slot] | None:
     if not upload_session.ready():
         st.container(key="intake").caption(text("stage.loading"))
         return None
-    slots = [upload_session.current().slots.setdefault(key, Slot(key)) for key in keys]
+    desk = upload_session.current()
+    slots = [desk.slots.setdefault(key, Slot(key, desk.owner)) for key in keys]
     for slot in slots:
         slot.refresh()
     return slots
@@ -88,6 +89,9 @@ def complain(text: Text, slot: Slot) -> None:
     words = Text("tables", text.lang)
     if slot.lost:
         st.warning(literal(words("lost", name=slot.lost)))
+    if slot.turned_away:
+        reason = text("errors.uploads_full", minutes=uploads.LIFETIME // 60)
+        st.error(literal(words("refused", name=slot.turned_away) + reason))
     if slot.file is None:
         return
     errors = [outcome.error for outcome in slot.file.outcomes.values() if outcome.error]
@@ -96,23 +100,3 @@ def complain(text: Text, slot: Slot) -> None:
         if shown := slot.result(RESULT):
             message += words("still_shown", name=shown[0].name)
         st.error(literal(message))
-
-
-def receive(text: Text, file: UploadedFile | None, parse: Callable[[bytes], Any], choices: Hashable = ()) -> str | None:
-    """All the steps in one, for a page with its own `st.file_uploader`: the token of `parse(contents)`.
-
-    Such a file does not survive a reload. `parse` runs once for each file and set of `choices` on how to read it.
-    """
-    slot: Slot = st.session_state.setdefault(f"upload:{text.page}", Slot(text.page))
-    if file is None:
-        while slot.file:
-            slot.remove()
-        return None
-    if slot.file is None or slot.file.id != file.file_id:
-        slot.put(file.name[-_LONGEST_NAME:], b"")  # Streamlit holds the contents
-    assert slot.file is not None
-    slot.file.id = file.file_id
-    if slot.file.work(RESULT, choices, lambda: (parse(file.getvalue()), file.size)).token:
-        slot.accept()
-    complain(text, slot)
-    return token(slot)

@@ -6,6 +6,7 @@ A reload starts a new Streamlit session. So the desk lies in the store of upload
 
 import json
 import secrets
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,6 +14,7 @@ from typing import Any
 
 import streamlit as st
 
+from dynamics import InputError
 from pages.kit import uploads
 from pages.kit.files import Slot
 from pages.kit.text import ASSETS
@@ -24,6 +26,7 @@ _KEY = "desk"
 class Desk:
     slots: dict[str, Slot] = field(default_factory=dict)
     choices: dict[str, Any] = field(default_factory=dict)  # by the key of their widget
+    owner: str = field(default_factory=lambda: secrets.token_hex(8))  # of the uploads, in their store
     token: str = ""
     question: str = field(default_factory=lambda: secrets.token_hex(4))  # tells this session's answer from an old one
     heard: bool = False  # the tab has said what it has kept
@@ -54,9 +57,10 @@ def _restore(desk: Desk, stored: Any) -> None:
         return
     if isinstance(earlier, Desk):  # copied, since a duplicated tab brings the same token
         desk.slots = deepcopy(earlier.slots)
-        desk.choices = dict(earlier.choices)
+        desk.choices = earlier.choices | desk.choices
+        desk.owner = earlier.owner
     else:
-        desk.slots = {key: Slot(key, lost=str(name)) for key, name in names.items()}
+        desk.slots = {key: Slot(key, desk.owner, lost=str(name)) for key, name in names.items()}
 
 
 def _to_store(desk: Desk) -> str:
@@ -64,7 +68,8 @@ def _to_store(desk: Desk) -> str:
     if not names:
         return ""
     if uploads.find(desk.token) is None:
-        desk.token = uploads.put(desk, 0)
+        with suppress(InputError):  # with no room, the files last until a reload
+            desk.token = uploads.put(desk, 0, desk.owner)
     return json.dumps({"token": desk.token, "names": names})
 
 

@@ -41,7 +41,7 @@ def _columns(run: Run) -> dict[str, ArrayLike]:
     if run.balance:  # whole, even if the plot leaves out a zero curve
         for name, series in (vars(run.balance) | {"residual": run.balance.residual}).items():
             columns.setdefault(f"energy.{name} (J)", series)
-    return columns
+    return columns | run.columns  # a scene may give a curve's column itself, with NaN where it has no value
 
 
 def run_csv(run: Run, pinned: Run | None = None) -> bytes:
@@ -52,7 +52,7 @@ def run_csv(run: Run, pinned: Run | None = None) -> bytes:
     columns = _columns(run)
     if pinned:
         columns |= {f"pinned.{heading}": series for heading, series in _columns(pinned).items()}
-    cells = [[f"{x:.12g}" for x in np.asarray(series).tolist()] for series in columns.values()]
+    cells = [["" if np.isnan(x) else f"{x:.12g}" for x in np.asarray(series).tolist()] for series in columns.values()]
     out = io.StringIO()
     out.write(",".join(map(as_text, columns)) + "\r\n")
     csv.writer(out).writerows(zip_longest(*cells, fillvalue=""))

@@ -106,12 +106,18 @@ def test_long_runs_let_light_and_heavy_ones_past_and_stop_when_nobody_waits():
     run_async(lesson())
 
 
-def test_uploads_are_capped_and_expire():
-    first, second = (uploads.put(name, uploads.CAPACITY * 2 // 3) for name in ("first", "second"))
-    assert uploads.get(second) == "second"
-    with pytest.raises(InputError, match="expired"):
-        uploads.get(first)
-    uploads._store.expire(time.monotonic() + uploads.LIFETIME + 1)
+def test_an_upload_displaces_only_its_owners_and_expires():
+    def expire():
+        uploads._store.expire(time.monotonic() + uploads.LIFETIME + 1)
+
+    expire()
+    small = uploads.put("small", 1000, "student")
+    first, second = (uploads.put(name, uploads.SHARE * 2 // 3, "teacher") for name in ("first", "second"))
+    assert [uploads.find(token) for token in (small, first, second)] == ["small", None, "second"]
+    with pytest.raises(InputError, match="full"):
+        uploads.put("third", uploads.SHARE, "visitor")
+    assert [uploads.find(token) for token in (small, second)] == ["small", "second"]
+    expire()
     with pytest.raises(InputError, match="expired"):
         uploads.get(second)
 

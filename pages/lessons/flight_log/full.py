@@ -4,37 +4,41 @@ import numpy as np
 
 from dynamics import InputError
 from dynamics.flight_logs.comparison import Prediction, Study
-from dynamics.flight_logs.example import VEHICLE
 from dynamics.flight_logs.full_model import fit_full_model, follow_motors, held_rates
 from dynamics.flight_logs.record import Track, to_angles
 from dynamics.rigid_body.validity import obeys_triangle_inequality
-from dynamics.systems.quadrotor import VEHICLES
+from dynamics.systems.quadrotor import Quadrotor
 from dynamics.tracing import Array
 from pages.kit.controls import Control, Slider, Values
 from pages.kit.drawing import Curve, Plot, Readout, Run, Table
 from pages.kit.for_scenes.aircraft import AXIS_COLOURS
 from pages.kit.text import Text
 from pages.lessons.flight_log.controls import FULL
+from pages.lessons.flight_log.model import is_own
 from pages.lessons.flight_log.view import view
 
 _RATES, _ANGLES = ("p", "q", "r"), ("roll", "pitch", "yaw")
+# The simulated flight and the visitor's log are of different aircraft, so each has its own sliders.
+SIMULATED_VEHICLE = ("mass", "arm", "Ixx", "Iyy", "Izz")
+OWN_VEHICLE = tuple(f"log_{name}" for name in SIMULATED_VEHICLE)
 
 
-def vehicle_controls(v: Values) -> list[Control]:
-    """They start at the simulated flight's vehicle, or beside a visitor's log at the X500."""
-    vehicle = VEHICLES["x500"] if v.upload else VEHICLE
-    own = {"mass": (vehicle.inertia.mass, "kg"), "arm": (np.linalg.norm(vehicle.hubs[0]), "m")}
-    own |= {
-        name: (x, "kg·m²") for name, x in zip(("Ixx", "Iyy", "Izz"), vehicle.inertia.tensor.diagonal(), strict=True)
-    }
+def vehicle_controls(vehicle: Quadrotor, names: tuple[str, ...], when: dict[str, tuple[str]]) -> list[Control]:
+    """Sliders that start at this vehicle's figures."""
+    figures = [vehicle.inertia.mass, np.linalg.norm(vehicle.hubs[0]), *vehicle.inertia.tensor.diagonal()]
     sliders: list[Control] = []
-    for name, (value, unit) in own.items():
+    for name, value, unit in zip(names, figures, ("kg", "m", "kg·m²", "kg·m²", "kg·m²"), strict=True):
         step = 10.0 ** (np.floor(np.log10(value)) - 2)
         low, high, default = (float(f"{round(share * value / step) * step:.4g}") for share in (0.85, 1.2, 1))
-        sliders.append(
-            Slider(name, low, high, default, step, unit, main=name in ("mass", "arm"), when=FULL, limits=(1e-7, 100))
-        )
+        main = name in names[:2]
+        sliders.append(Slider(name, low, high, default, step, unit, main=main, when=FULL | when, limits=(1e-7, 100)))
     return sliders
+
+
+def vehicle_of(v: Values) -> dict[str, float]:
+    """The figures of the aircraft that is shown."""
+    sliders = OWN_VEHICLE if is_own(v) else SIMULATED_VEHICLE
+    return {name: v[slider] for name, slider in zip(SIMULATED_VEHICLE, sliders, strict=True)}
 
 
 def _rms(gap: Array) -> Array:
@@ -42,11 +46,12 @@ def _rms(gap: Array) -> Array:
 
 
 def run(v: Values, text: Text, study: Study, track: Track, samples: int) -> Run:
-    moments = (v.Ixx, v.Iyy, v.Izz)
+    mass, arm, Ixx, Iyy, Izz = vehicle_of(v).values()
+    moments = (Ixx, Iyy, Izz)
     if not obeys_triangle_inequality(np.array(moments)):
         message = "no moment of inertia can exceed the sum of the other two"
         raise InputError(message, code="impossible_airframe", largest=max(moments), others=sum(moments) - max(moments))
-    fitted = fit_full_model(study.flight, track, v.mass, v.arm, moments)
+    fitted = fit_full_model(study.flight, track, mass, arm, moments)
     model = follow_motors(track, fitted, v.window)
     missed = _rms((model.rates - track.rates)[fitted.unseen])
     unchanged = _rms((held_rates(track, v.window) - track.rates)[fitted.unseen])
@@ -75,13 +80,19 @@ def run(v: Values, text: Text, study: Study, track: Track, samples: int) -> Run:
         "t": unseen_from,
     }
     facts |= {"missed": float(np.linalg.norm(missed)), "unchanged": float(np.linalg.norm(unchanged))}
+    readouts = [Readout("rates_error", facts["missed"], "°/s", 2)]
+    notes = [text("notes.full" if facts["missed"] < 0.8 * facts["unchanged"] else "notes.full_weak", **facts)]
+    if vehicle.kQ > 0 and missed[2] < unchanged[2]:  # the ratio acts on the yaw rate, so it must help to predict that
+        readouts.append(Readout("torque_ratio", vehicle.kQ / vehicle.kT, "m", 2))
+    else:
+        notes.append(text("notes.no_torque_ratio"))
     return Run(
         track.t - track.t[0],
         [view(v, study, track, model, text)],
         slots,
         [],
-        [Readout("rates_error", facts["missed"], "°/s", 2), Readout("torque_ratio", vehicle.kQ / vehicle.kT, "m", 2)],
-        [text("notes.full" if facts["missed"] < 0.8 * facts["unchanged"] else "notes.full_weak", **facts)],
+        readouts,
+        notes,
         facts=facts,
         columns={"log time (s)": track.t, "not fitted (1)": fitted.unseen[rows].astype(float)},
     )

@@ -4,7 +4,9 @@ import numpy as np
 
 from dynamics.flight_logs import comparison
 from dynamics.flight_logs.comparison import GRAVITY, DragFit, Errors, Prediction
+from dynamics.flight_logs.example import VEHICLE
 from dynamics.flight_logs.record import STEP, Track, resample, to_angles
+from dynamics.systems.quadrotor import VEHICLES
 from dynamics.tracing import Array
 from pages.kit import panels
 from pages.kit.controls import Choice, Control, Slider, Values
@@ -29,7 +31,7 @@ def more_controls(v: Values) -> list[Control]:
         Slider("wind", 0, 5, 0, 0.1, "m/s", main=True, when=simulated, limits=(-10, 10)),
         Choice("mistake", ("none", "frame", "order"), when=simulated),
     ]
-    controls += full.vehicle_controls(v)
+    controls += full.vehicle_controls(VEHICLE, full.SIMULATED_VEHICLE, simulated)
     if not v.upload:
         return controls
     flight, own = v.upload.flight, {"source": ("log",)}
@@ -39,6 +41,7 @@ def more_controls(v: Values) -> list[Control]:
         Choice("source", ("log", "example"), main=True),
         Slider("start", 0, last, take_off, 1, "s", main=True, when=own, limits=(0, last)),
         Slider("span", 5, LONGEST_WINDOW, 25, 1, "s", main=True, when=own, limits=(1, LONGEST_WINDOW)),
+        *full.vehicle_controls(VEHICLES["x500"], full.OWN_VEHICLE, own),
         *controls,
     ]
 
@@ -91,8 +94,14 @@ def run(v: Values, text: Text) -> Run:
         readouts,
         notes,
         facts=facts,
-        columns={"log time (s)": track.t, "compared (1)": track.used.astype(float)},
+        columns={"log time (s)": track.t, "compared (1)": track.used.astype(float), **_error_columns(missed, track)},
     )
+
+
+def _error_columns(missed: Errors, track: Track) -> dict[str, Array]:
+    """The CSV leaves a cell blank where nothing was compared."""
+    named = zip(Errors._fields, ("m", "°", "°/s"), missed, strict=True)
+    return {f"{name}_error.error ({unit})": np.where(track.used, error, np.nan) for name, unit, error in named}
 
 
 def _pairs(names: tuple[str, ...], logged: Array, model: Array, wrap: float = 0) -> list[Curve]:
@@ -138,4 +147,6 @@ def _equation(track: Track, drag: float, push: Array) -> Equation:
 
 
 # A link that was made while a log was open carries that log's controls.
-SCENE = Scene("flight_log", CONTROLS, run, more_controls=more_controls, retired=("source", "start", "span"))
+SCENE = Scene(
+    "flight_log", CONTROLS, run, more_controls=more_controls, retired=("source", "start", "span", *full.OWN_VEHICLE)
+)

@@ -1,6 +1,7 @@
 """The script of the Code tab."""
 
 from pages.kit.controls import Values
+from pages.lessons.flight_log.full import vehicle_of
 from pages.lessons.flight_log.model import is_own
 
 _OPENING = '''"""A multirotor's log against a model. Usage: python flight_log_example.py [your log]"""
@@ -58,7 +59,7 @@ def script(v: Values) -> str:
     else:
         lines += [_EXAMPLE.format_map(v), _MISTAKES[v.mistake], _STUDY]
     if v.given == "motors":
-        return "".join([*lines, _FULL.format_map(v)])
+        return "".join([*lines, _FULL.format_map(v | vehicle_of(v))])
     lines.append(_FITTED if v.model == "fitted" else f"drag, push = {v.drag}, comparison.NO_PUSH  # 1/s, m/s^2\n")
     if v.given == "path":
         lines.append("model = comparison.follow_path(track, drag, push)\n")

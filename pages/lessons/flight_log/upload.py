@@ -16,7 +16,7 @@ from dynamics.flight_logs.ulog import MAGIC, read_ulog
 from dynamics.io.tables import Table
 from dynamics.io.timeline import timeline
 from dynamics.io.units import UNITS
-from pages.kit import columns, intake, upload_session
+from pages.kit import columns, fields, intake, upload_session
 from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
@@ -125,7 +125,7 @@ def _receive(text: Text, slot: Slot, file: File) -> None:
         st.caption(literal(" · ".join(topics)))
         if len(sets := assumed["instances"]) > 1:
             label, shown = text("upload.fields.outputs"), str(assumed["instance"])
-            columns.select(st, label, list(map(str, sets)), None, shown, f"{file.id}-outputs")
+            fields.select(st, label, list(map(str, sets)), None, shown, f"{file.id}-outputs")
 
 
 def _outputs(file: File) -> int | None:
@@ -172,15 +172,15 @@ def _corrections(text: Text, table: Table, prefix: str, assumed: dict[str, Any])
         placeholder = shown or ("—" if assumed else "?")
         if name in SIZES:
             offered = [*table.names, _LEFT_OUT] if 0 in SIZES[name] else table.names
-            columns.select_several(place, label, offered, [], placeholder, key, lambda c: c or wording[_LEFT_OUT])
+            fields.select_several(place, label, offered, [], placeholder, key, lambda c: c or wording[_LEFT_OUT])
         elif name == "time":
-            columns.select(place, label, table.names, None, placeholder, key)
+            fields.select(place, label, table.names, None, placeholder, key)
         else:
-            columns.select(place, label, _OPTIONS[name], None, placeholder, key, lambda o: wording.get(o, o))
+            fields.select(place, label, _OPTIONS[name], None, placeholder, key, lambda o: wording.get(o, o))
     first, *places = st.columns([3, 2, 2, 2], gap="xsmall")
     reversed_now = ", ".join(assumed.get("reverse", ())) or "—"
     label, none = text("upload.fields.reverse"), text("upload.nothing")
-    columns.select_several(
+    fields.select_several(
         first, label, [*AXES, *ANGLES, _LEFT_OUT], [], reversed_now, f"{prefix}-reverse", lambda c: c or none
     )
     for angle, now, place in zip(ANGLES, np.degrees(assumed.get("mounting") or (0, 0, 0)), places, strict=True):

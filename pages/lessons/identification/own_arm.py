@@ -17,7 +17,7 @@ from dynamics.io.timeline import Timeline
 from dynamics.io.units import UNITS
 from dynamics.model import Model
 from dynamics.systems.arm import two_link_arm
-from pages.kit import columns, intake, upload_session
+from pages.kit import columns, fields, intake, upload_session
 from pages.kit.drawing import Curve, Plot
 from pages.kit.files import File, Slot
 from pages.kit.text import Text, literal
@@ -27,9 +27,7 @@ from pages.lessons.identification.subjects import ROBOTS, built_in
 
 
 def _pick(place: Any, label: str, wording: dict[str, str], key: str) -> str:
-    options = list(wording)
-    start = options.index(upload_session.chosen(key, options[0]))
-    return place.selectbox(label, options, start, wording.__getitem__, key=key)
+    return fields.one_of(place.selectbox, label, list(wording), key, wording.get)
 
 
 def _model(text: Text, robot_slot: Slot, simulated: bool) -> tuple[Model, Hashable]:
@@ -60,7 +58,7 @@ def _check(place: Any, label: str, key: str, default: bool = False) -> bool:
 def _locks(text: Text, model: Model, key: str) -> dict[str, float]:
     """The joints to hold still, each with its position in SI."""
     first, *places = st.columns(4, vertical_alignment="bottom")
-    names = columns.select_several(first, text("own.locked"), model.joint_names, [], text("own.none"), f"{key}-locked")
+    names = fields.select_several(first, text("own.locked"), model.joint_names, [], text("own.none"), f"{key}-locked")
     slides = dict(zip(model.joint_names, sliding(model), strict=True))
     locked = {}
     for name, place in zip(names, cycle(places)):
@@ -83,7 +81,7 @@ def _joint_rows(
         for role, place in zip(ROLES, places, strict=True):
             guess = guesses[role][j] if len(guesses[role]) == model.nv else None
             label = f"{literal(name[:30])}: {text(f'own.quantities.{QUANTITIES[role][slides]}')}"
-            picks.append(columns.select(place, label, table.names, guess, text("own.none"), f"{key}-{role}-{j}"))
+            picks.append(fields.select(place, label, table.names, guess, text("own.none"), f"{key}-{role}-{j}"))
         label = text("own.offset", unit="m" if slides else "°")
         start = upload_session.chosen(f"{key}-zero-{j}", 0.0)
         offset = zero.number_input(
@@ -114,7 +112,9 @@ def _show(text: Text, found: Identification, timeline: Timeline, model: Model) -
         first.metric(f"{text('own.rms')} ({', '.join(dict.fromkeys(units))})", f"{found.rms:.3g}")
         second.metric(text("labels.condition"), f"{found.condition:.3g}")
         names = dict(enumerate(model.joint_names))
-        joint = third.selectbox(text("own.joint"), list(names), format_func=names.__getitem__, key=f"joint-{model.nv}")
+        joint = fields.one_of(
+            third.selectbox, text("own.joint"), list(names), f"joint-{hash(tuple(names.values()))}", names.get
+        )
         if found.unexplained > DOUBTFUL:
             st.warning(text("errors.log_poor", share=found.unexplained))
         elif not found.possible:
@@ -147,7 +147,7 @@ def _fit(text: Text, slot: Slot, file: File, table: Table, model: Model, which: 
         except InputError:  # the fit says why
             guesses = {role: [] for role in ROLES}
         rows = _joint_rows(text, table, free, f"{key}-{hash(tuple(free.joint_names))}", guesses)
-    unit = columns.select(first, text("own.angle_unit"), list(UNITS["angle"]), None, text("own.as_file"), f"{key}-unit")
+    unit = fields.select(first, text("own.angle_unit"), list(UNITS["angle"]), None, text("own.as_file"), f"{key}-unit")
     cutoff = second.number_input(
         text("own.cutoff"), 0.5, 100.0, upload_session.chosen("log-cutoff", CUTOFF), 0.5, key="log-cutoff"
     )

@@ -8,7 +8,7 @@ from dynamics.io.timeline import Timeline, besides_time
 from dynamics.io.units import UNITS
 from dynamics.swings.columns import SIGNALS, guess_swing, read_swing
 from dynamics.swings.pendulum_fit import PendulumFit, fit_swing
-from pages.kit import columns, upload_session
+from pages.kit import fields, upload_session
 from pages.kit.controls import Slider
 from pages.kit.drawing import Curve, Plot
 from pages.kit.files import File, Slot
@@ -91,13 +91,13 @@ def _fit(text: Text, slot: Slot, file: File, table: Table) -> None:
     others = besides_time(table, clock.column)
     guessed_signal, guessed_names = guess_swing(table, others)[:2]
     wording = text.get("own.signals")
-    signal = columns.select(what, text("own.signal"), list(SIGNALS), guessed_signal, "?", f"{key}-signal", wording.get)
+    signal = fields.select(what, text("own.signal"), list(SIGNALS), guessed_signal, "?", f"{key}-signal", wording.get)
     if signal != guessed_signal:
         guessed_names = guess_swing(table, others, signal)[1]
-    names = columns.select_several(where, text("own.columns"), table.names, guessed_names, "?", f"{key}-of-{signal}")
+    names = fields.select_several(where, text("own.columns"), table.names, guessed_names, "?", f"{key}-of-{signal}")
     units = list(UNITS[SIGNALS[signal][0]]) if signal else []
     written = table.unit(names[0]) if names else None
-    unit = columns.select(how, text("own.unit"), units, None, written or text("own.detect"), f"{key}-unit-{signal}")
+    unit = fields.select(how, text("own.unit"), units, None, written or text("own.detect"), f"{key}-unit-{signal}")
 
     places = st.columns([2, 2, 3, 3, 2], vertical_alignment="bottom")
     auto = text("own.auto")

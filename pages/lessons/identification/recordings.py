@@ -15,7 +15,7 @@ from dynamics.io.tables import Table, read_table
 from dynamics.io.timeline import Timeline, find_frames, find_time, guess_time_unit
 from dynamics.io.units import UNITS
 from dynamics.tracing import Array
-from pages.kit import columns, intake, upload_session
+from pages.kit import columns, fields, intake, upload_session
 from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.kit.drawing import Plot
@@ -43,7 +43,7 @@ def source(text: Text, slot: Slot, kind: str, opened: bool) -> tuple[File, Table
     with st.container():
         if slot.file:
             return slot.file, columns.load(text, slot.file)
-        example = st.session_state.setdefault(f"example:{kind}", File(name, id=f"example-{kind}"))
+        example = st.session_state.setdefault(f"example:{kind}", File(name, slot.owner, id=f"example-{kind}"))
         if not opened:
             return example, None
         st.info(text(f"own.{kind}_example", **examples.SWING))
@@ -53,9 +53,9 @@ def source(text: Text, slot: Slot, kind: str, opened: bool) -> tuple[File, Table
 
 def clock(text: Text, table: Table, key: str, places: Sequence[Any]) -> columns.Pick:
     label = Text("tables", text.lang)("time")
-    column = columns.select(places[0], label, table.names, find_time(table) or find_frames(table), "?", f"{key}-time")
+    column = fields.select(places[0], label, table.names, find_time(table) or find_frames(table), "?", f"{key}-time")
     guess = column and guess_time_unit(table, column)
-    unit = columns.select(places[1], text("own.time_unit"), list(UNITS["time"]), guess, "?", f"{key}-{column}-in")
+    unit = fields.select(places[1], text("own.time_unit"), list(UNITS["time"]), guess, "?", f"{key}-{column}-in")
     return columns.Pick(column, unit)
 
 

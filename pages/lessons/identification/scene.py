@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dynamics.identification.equivalent_mechanisms import twin
 from dynamics.identification.excitation import PERIOD
@@ -74,6 +75,16 @@ def _equation(subject: Subject, Y: Array, beta: Array, symbol: str) -> list[Equa
     return [Equation("regression", [*parts, *cut, "=", Term("τ", (Y @ beta)[:, :4])])]
 
 
+def _measurements(found: Study) -> dict[str, ArrayLike]:
+    """For the CSV: every sample that the fit was given, at its own times."""
+    columns: dict[str, ArrayLike] = {"measured.t (s)": found.t}
+    q = found.move.sample(found.t)[0]
+    for j, unit in enumerate(found.subject.units):
+        columns[f"measured.q{j + 1} ({'m' if unit == 'N' else 'rad'})"] = q[:, j]
+        columns[f"measured.tau{j + 1} ({unit})"] = found.trial.measured[:, j]
+    return columns
+
+
 def _fit(v: Values, text: Text) -> Run:
     found, t = study(v), np.linspace(0, v.duration, int(min(60 * v.duration, 300)) + 1)
     subject, base, estimate, test = found.subject, found.base, found.trial.estimate, found.subject.move("test")
@@ -127,6 +138,7 @@ def _fit(v: Values, text: Text) -> Run:
         ],
         notes,
         facts=facts,
+        columns=_measurements(found),
     )
 
 

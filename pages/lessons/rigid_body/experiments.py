@@ -12,6 +12,7 @@ from dynamics.rigid_body.attitude import peak_rate_ratio
 from dynamics.rigid_body.solids import checked_tensor, equivalent_box, principal
 from dynamics.rigid_body.spinning import flip_interval, flip_times, spin
 from dynamics.tracing import Array
+from pages.kit import fields
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.for_tabs.attitude import numbers
@@ -37,9 +38,7 @@ def _conventions(text: Text, pasted: str) -> tuple[str, str]:
         return "kg·m²", "tensor"
     unit = st.radio(text("words.unit"), UNITS, index=2, horizontal=True, **_kept("unit"))
     labels = {name: text(f"words.products_{name}") for name in PRODUCTS}
-    products = st.radio(
-        text("words.products"), PRODUCTS, format_func=labels.__getitem__, horizontal=True, **_kept("sign")
-    )
+    products = fields.one_of(st.radio, text("words.products"), PRODUCTS, "cad-sign", labels.get, horizontal=True)
     return unit, products
 
 

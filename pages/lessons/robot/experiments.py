@@ -10,6 +10,7 @@ from dynamics.model import WORLD
 from dynamics.robots.motion import TERMS, freedoms, loads, out_and_back, scaled_terms
 from dynamics.robots.robot import Robot
 from dynamics.systems.catalogue import DH_TABLES
+from pages.kit import fields
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.text import Text, literal
@@ -65,7 +66,8 @@ def _speed(context: Context) -> None:
         st.caption(text("study.no_joint"))
         return
     labels = {i: f"{i + 1} · {parts[i].name}".removesuffix(f" · q{i + 1}") for i in joints}
-    joint = st.selectbox(text("study.joint"), joints, min(1, len(joints) - 1), labels.__getitem__, width=320)
+    key, second = f"speed-joint-{hash(tuple(labels.values()))}", min(1, len(joints) - 1)
+    joint = fields.one_of(st.selectbox, text("study.joint"), joints, key, labels.get, second, width=320)
     terms = loads(robot.model, out_and_back(robot, q, np.radians(v.sweep), 1.0, 81))
     speeds = np.geomspace(0.1, 10, 200)
     scaled = scaled_terms({name: terms[name][:, joint] for name in TERMS}, speeds)

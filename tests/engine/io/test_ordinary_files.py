@@ -206,3 +206,12 @@ def test_a_column_named_height_counts_upwards():
     table = as_table("time,north,east,height,roll,pitch,yaw", flight.t, flight.position * [1, 1, -1], angles)
     with pytest.warns(UserWarning, match="z was reversed"):
         assert_close(dyn.read_flight_log(table).position, flight.position, 1e-6)
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_damaged_archive_is_refused_however_it_was_packed(method):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as archive:
+        archive.writestr("Raw Data.csv", "".join(f"{i},{i**3}\n" for i in range(500)))
+    data = packed.getvalue()
+    with pytest.raises(dyn.InputError, match="damaged"):
+        read_table(data[:60] + b"\xff" * 40 + data[100:])

@@ -1,5 +1,7 @@
 """The flight log page."""
 
+import csv
+import io
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from dynamics import read_flight_log
 from dynamics.flight_logs.comparison import Study, angle_between, follow_path
-from dynamics.flight_logs.example import as_csv, example_flight
+from dynamics.flight_logs.example import VEHICLE, as_csv, example_flight
 from dynamics.flight_logs.reader import checked
 from dynamics.flight_logs.record import to_angles, track
 from pages.kit.text import Text
@@ -20,6 +22,7 @@ from pages.lessons.flight_log.model import study_of
 from pages.lessons.flight_log.scene import SCENE
 from pages.lessons.flight_log.script import script as lesson_script
 from pages.server import wire
+from pages.server.export import run_csv
 from tests.flights import known_flight
 from tests.pages.drawn import assert_along, curves, named
 from tests.support import assert_close
@@ -115,3 +118,17 @@ def check_picture(values, run):
             assert_along(thrust[name].vector, -down * [1, -1, -1])
     between = np.degrees(angle_between(thrust["logged"].vector, thrust["model"].vector))
     assert_close(curves(run, "tilt_error", "error")[:, 0], between * run.columns["compared (1)"], 1e-5)
+
+
+def test_a_log_and_the_simulated_flight_are_never_mixed():
+    upload = Study.of(known_flight(drag=0.31))
+    (fitting,) = [preset for preset in Text("flight_log", "en").get("presets") if preset["id"] == "fitted"]
+    assert_close(SCENE.play("en", upload, **fitting["values"]).facts["fit"], 0.31, 0.01)
+    beside_a_log = SCENE.play("en", upload, source="example", given="motors")
+    ratio = {readout.name: readout.value for readout in beside_a_log.readouts}["torque_ratio"]
+    assert ratio == pytest.approx(VEHICLE.kQ / VEHICLE.kT, rel=0.3)
+
+
+def test_the_csv_has_no_error_where_nothing_was_compared():
+    rows = list(csv.DictReader(io.StringIO(run_csv(SCENE.play()).decode("utf-8-sig"))))
+    assert {(row["compared (1)"], row["tilt_error.error (°)"] == "") for row in rows} == {("0", True), ("1", False)}

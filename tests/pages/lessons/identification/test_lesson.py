@@ -1,5 +1,8 @@
 """The identification page: its lessons are true, and its formulas and script agree with the engine."""
 
+import csv
+import io
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -16,6 +19,7 @@ from pages.lessons.identification.scene import SCENE
 from pages.lessons.identification.subjects import ARM, built_in, chosen, from_urdf
 from pages.lessons.identification.tabs import script
 from pages.server import wire
+from pages.server.export import run_csv
 from tests.pages.drawn import curves
 from tests.support import assert_close, real_file
 
@@ -123,3 +127,10 @@ def check_script(v, run, namespace, printed):
         estimate = study(v).trial.estimate
         assert (np.abs(namespace["estimate"] - estimate.values) < 0.2 * estimate.margins).all()
         assert namespace["margin"][0] == pytest.approx(run.facts["margin"], rel=0.2)
+
+
+def test_the_csv_has_every_measured_torque():
+    raw = {"rate": 200}
+    rows = list(csv.DictReader(io.StringIO(run_csv(SCENE.play(**raw)).decode("utf-8-sig"))))
+    measured = [[float(row[f"measured.tau{joint} (N·m)"]) for joint in (1, 2)] for row in rows]
+    assert_close(measured, study(SCENE.settings(raw).values).trial.measured)
