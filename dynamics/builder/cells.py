@@ -74,9 +74,7 @@ def cell(what: str, given: Any) -> Cell:
     names = tuple(dict.fromkeys(word for word in words if word.lower() not in FUNCTIONS and word != "pi"))
     for name in names:
         if re.fullmatch(r"q\d*", token_of(name)) and what in ("theta", "d"):
-            message = (
-                f"a joint's own variable is added to its {what} already: leave {name} out, and give only the offset"
-            )
+            message = f"a joint's own variable is added to its {what} already: give the offset without {name}"
             raise InputError(message, code="name_taken", name=name)
         if _COORDINATE.fullmatch(token_of(name)) or keyword.iskeyword(name) or name in _TAKEN:
             raise InputError(f"{name} cannot be a parameter's name", code="name_taken", name=name)
