@@ -39,6 +39,12 @@ export async function update(component, api) {
   live = { stage, component, command };
 }
 
+/** Wait until the stage shows what was typed, and has told Streamlit. */
+export async function caughtUp() {
+  await live?.stage.caughtUp();
+  live?.stage.address.report();
+}
+
 /** Streamlit has taken a component off the page. */
 export function release() {
   setTimeout(() => {

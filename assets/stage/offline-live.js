@@ -1,5 +1,5 @@
 // A scene that runs in the browser, with no server behind it: in an offline copy, or on a static site.
-/** @import {Arrangement, Setup, Values} from "./types.js" */
+/** @import {Arrangement, Setup, Step, Values} from "./types.js" */
 import { loadPlotly } from "./drawing/figure.js";
 import { linkTo } from "./runtime/link.js";
 import { Local } from "./runtime/local.js";
@@ -10,7 +10,7 @@ import { Stage } from "./stage.js";
 /**
  * A bundle is in base64, or else, with a `folder`, the name of a file there.
  * @param {{folder?: string, setup: Setup, bundles: Record<string, string>, explanations: Record<string, string>, values: Values,
- *   pinned: Values | null, view: Partial<Arrangement> & {t?: number, challenge?: string}}} saved
+ *   pinned: Values | null, view: Partial<Arrangement> & {t?: number, challenge?: string, question?: Step}}} saved
  */
 export async function play({ folder, setup, bundles, explanations, values, pinned, view }) {
   class Saved extends Local {
@@ -29,21 +29,19 @@ export async function play({ folder, setup, bundles, explanations, values, pinne
   }
 
   await loadPlotly();
-  if (!location.search) {
-    const arranged = { show: [], hide: [], zoom: null, camera: null, ...view };
-    const link = {
-      values,
-      pinned,
-      t: view.t ? String(view.t) : null,
-      step: null,
-      challenge: view.challenge ?? null,
-      place: "",
-      present: false,
-    };
-    history.replaceState(null, "", linkTo(setup, { ...link, view: arranged }));
-  }
+  const { t, challenge = null, question, ...arranged } = view;
+  setup.opening = linkTo(setup, {
+    values,
+    pinned,
+    t: t && !question ? String(t) : null,
+    step: null,
+    challenge,
+    question,
+    place: "",
+    present: false,
+    view: { show: [], hide: [], zoom: null, camera: null, ...arranged },
+  }).search;
   const stage = new Stage(/** @type {HTMLElement} */ (document.querySelector("main")), setup, () => {}, Saved);
   stage.controls.wide.disabled = true;
   stage.root.style.setProperty("--why-fixed", JSON.stringify(setup.words.needs_server));
-  stage.root.focus({ preventScroll: true });
 }

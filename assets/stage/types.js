@@ -94,6 +94,7 @@
  * @property {boolean} waiting Whether the server has yet to learn of this tab's upload.
  * @property {boolean} keepLang
  * @property {Command | null} command
+ * @property {string} [opening] In an offline copy, the query of the scene that was saved.
  */
 
 /**
@@ -112,7 +113,9 @@
  *   view: Arrangement}} Link
  * @typedef {{phase: "predict" | "run" | "reveal", guess: number}} Progress
  * @typedef {{shown: Values, t: number, playing: boolean, speed: string, more: boolean, progress: Progress,
- *   solved?: string[], own?: Step | null, asking?: boolean}} Remembered
+ *   solved: string[], question: {asked: Step | null, draft: string | null}, asking: boolean,
+ *   aside: Snapshot | null}} Remembered
+ * @typedef {{link: Omit<Link, "preset">, shown: Values, t: number, playing: boolean}} Snapshot
  */
 
 /**

@@ -1,7 +1,7 @@
 """The frame around every page: navigation, the language switch and the site's style."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,21 @@ from pages.kit.page import lesson_page
 from pages.kit.site import current_language, page_text
 from pages.kit.text import LANGUAGES, Text, page_names, text_file
 
-_COPY_FORMULAS = """<span class="script-only"></span>
-<script>
-import(new URL("_lab/stage/sharing/clipboard.js", location.href).href)
-  .then((module) => module.copyFormulasOnClick(), () => {})
-</script>"""
+_LOADER = """
+export default function (component) {
+  import(new URL("_lab/stage/frame.js", location.href).href).then((frame) => frame.update(component), () => {});
+}
+"""
+
+
+@cache
+def _frame_script() -> Any:
+    return st.components.v2.component("frame", js=_LOADER)
+
+
+def _echo() -> None:
+    """Send back the number that `frame.js` last sent. It then knows that all else on the page is as new as that."""
+    _frame_script()(key="frame", data=st.session_state.get("frame", {}).get("call", 0), on_call_change=lambda: None)
 
 
 def _script(name: str) -> Path | Callable[[], None]:
@@ -51,8 +61,8 @@ def main() -> None:
     st.html(ASSETS / "site.css")
     st.html(ASSETS / "shared.css")
     st.html(_streamlit_words(text))
+    script = st.container(key="frame-script")
     with st.container(key="language"):
-        st.html(_COPY_FORMULAS, unsafe_allow_javascript=True)
         st.segmented_control(
             "Language / 语言",
             list(LANGUAGES),
@@ -64,6 +74,8 @@ def main() -> None:
             on_change=_switch_language,
         )
     current.run()
+    with script:  # filled last
+        _echo()
 
 
 def on_error(error: Exception) -> bool:

@@ -223,10 +223,22 @@ def test_a_page_on_the_server_is_saved_as_one_run_that_plays_offline(visit, brow
         assert set(requests) <= {"file:", "data:"}
 
 
-def test_a_lost_server_is_shown_and_the_stage_recovers(visit):
+def test_a_lost_server_is_shown_blocks_nothing_and_the_stage_recovers(visit):
     port = free_port()
     with serving(port=port) as (url, _):
-        page = visit("rigid_body", site=url)
+        page, core = visit("rigid_body", site=url), visit("pendulum", site=url)
+        script_idle(core)
+        core.evaluate("""() => {
+            const note = () => (window.warned ||= Boolean(document.querySelector("[data-testid=stDialog]")));
+            new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+        }""")
+    core.wait_for_function("window.warned")
+    expect(core.get_by_test_id("stDialog")).to_have_count(0)
+    notice = core.get_by_test_id("stApp").evaluate("app => getComputedStyle(app, '::before').content")
+    assert TEXT("streamlit.disconnected") in notice
+    press(core, "Pin")
+    type_value(core, "L", "2")
+    wait_for_mass(core, 4)
     before = page.evaluate(CURVES)
     page.evaluate("""() => {
         const slider = document.querySelector(".controls input[type=range]");

@@ -7,7 +7,11 @@ export function openDialog(root, setup, title, ...content) {
   const close = iconButton("close", setup.words.close, () => dialog.close());
   const inside = el("div", {}, el("div", { class: "dialog-head" }, el("h2", {}, title), close), ...content);
   const dialog = el("dialog", { "aria-label": title, onclose: () => dialog.remove() }, inside);
-  dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+  // A selection that is dragged past the edge also ends in a click on the backdrop, so both ends must be there.
+  let outside = false;
+  dialog.onpointerdown = ({ target }) => (outside = target === dialog);
+  dialog.onpointerup = ({ target }) => (outside &&= target === dialog);
+  dialog.addEventListener("click", ({ target }) => outside && target === dialog && dialog.close());
   root.append(dialog);
   dialog.showModal();
   return dialog;

@@ -13,8 +13,16 @@ const DEAD = 0.12; // of a gamepad's travel, since its sticks never quite centre
 /** @param {number} x */
 const limited = (x) => Math.min(Math.max(x, -1), 1);
 
+function gamepads() {
+  try {
+    return navigator.getGamepads();
+  } catch {
+    return []; // there are none without HTTPS, or where the site around a frame forbids them
+  }
+}
+
 function gamepadAxes() {
-  const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = navigator.getGamepads?.().find((pad) => pad?.connected)?.axes ?? [];
+  const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = gamepads().find((pad) => pad?.connected)?.axes ?? [];
   return [-y1, x1, -y2, x2].map((x) => (Math.abs(x) > DEAD ? x : 0));
 }
 

@@ -42,7 +42,7 @@ export class Board {
 
   /**
    * @param {HTMLElement} root @param {Setup} setup
-   * @param {{touched: () => void, rearranged: () => void, captions: () => string[][],
+   * @param {{touched: () => void, rearranged: () => void, captions: () => string[][], caughtUp: () => Promise<void>,
    *   pose: (handle: string, to: number[] | null) => void}} on
    */
   constructor(root, setup, on) {
@@ -222,7 +222,9 @@ export class Board {
   }
 
   /** @param {Slot} slot */
-  #save({ current, plot }) {
+  async #save(slot) {
+    await this.on.caughtUp();
+    const { current, plot } = slot;
     if (current.kind === "plot" && this.#theme)
       savePicture(this.setup, current, plot.figure.plot, this.#theme, this.on.captions());
   }

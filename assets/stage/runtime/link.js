@@ -79,7 +79,7 @@ export function linkTo(setup, { values, pinned, t, step, challenge, place, prese
     bare: bare ? 1 : "",
     lang: setup.keepLang ? setup.lang : "",
   };
-  const url = new URL(location.pathname, location.href);
+  const url = Object.assign(new URL(location.href), { search: "", hash: "" });
   for (const [key, value] of Object.entries(keys)) {
     if (value !== "") url.searchParams.set(key, String(typeof value === "boolean" ? Number(value) : value));
   }

@@ -10,23 +10,49 @@ function withoutLanguage(search) {
   return query;
 }
 
+/** Whether the address can hold a scene. That of a frame filled through `srcdoc` cannot. */
+function hasAddress() {
+  return ["http:", "https:", "file:"].includes(location.protocol);
+}
+
+/** Whether this page was opened by a link from elsewhere, and not by the app's own pages, a reload or Back. */
+function cameFromOutside() {
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (load?.type !== "navigate" || new URL(load.name).pathname !== location.pathname) return false;
+  const folderOf = (/** @type {string} */ address) => address.replace(/[?#].*/, "").replace(/[^/]*$/, "");
+  return folderOf(document.referrer) !== folderOf(location.href);
+}
+
+/** @typedef {{query: string, address: string, more: Remembered}} Stored */
+
+/** What each stage left, for as long as this document lasts: through the menu and a change of language. */
+const inDocument = new Map();
+
 export class Memory {
   /** @type {URL | null} */
   #unwritten = null;
   #timer = 0;
+  /** An embed keeps out of the tab's storage, which the full page and other embeds would share. */
+  #embedded = window.self !== window.top || new URLSearchParams(location.search).get("bare") === "1";
 
-  /** @param {string} scene @param {string} file The path of an offline copy, which is a page of its own. */
-  constructor(scene, file) {
+  /**
+   * @param {string} scene @param {string} file The path of an offline copy, which is a page of its own.
+   * @param {string} [opening] The query that a bare address stands for.
+   */
+  constructor(scene, file, opening = "") {
     this.path = file || `/${scene}`;
     this.key = `dynamics-lab:stage:${file || scene}`;
+    this.opening = opening;
   }
 
   get #onPage() {
-    return location.pathname.replace(/\/$/, "").endsWith(this.path);
+    return hasAddress() && location.pathname.replace(/\/$/, "").endsWith(this.path);
   }
 
-  /** @returns {{query: string, address: string, more: Remembered} | null} */
+  /** @returns {Stored | null} */
   #stored() {
+    if (inDocument.has(this.key)) return JSON.parse(inDocument.get(this.key));
+    if (this.#embedded || cameFromOutside()) return null;
     try {
       return JSON.parse(sessionStorage.getItem(this.key) ?? "null");
     } catch {
@@ -34,20 +60,22 @@ export class Memory {
     }
   }
 
-  /** Whether the address asks for something other than what was last remembered. */
-  get outdated() {
-    return this.#onPage && this.recall().more === null;
-  }
-
   /**
    * What the address asks for. If it is bare, or is the one that this tab left, the tab's memory is the fresher.
    * @returns {{query: URLSearchParams, more: Remembered | null}}
    */
   recall() {
-    const query = withoutLanguage(location.search);
+    const query = withoutLanguage(location.search || this.opening);
     const stored = this.#stored();
     if (!stored || !["", stored.address, stored.query].includes(String(query))) return { query, more: null };
     return { query: new URLSearchParams(stored.query), more: stored.more };
+  }
+
+  /** After Back or Forward: what the address asks for, unless that is on screen, or is on another page. */
+  wentTo() {
+    this.#unwritten = null; // it was meant for the entry that has been left
+    const query = withoutLanguage(location.search);
+    return this.#onPage && String(query) !== this.#stored()?.query ? query : null;
   }
 
   /** @param {URL} url @param {Remembered} more */
@@ -56,8 +84,10 @@ export class Memory {
     if (!this.#timer) this.#write();
     const query = String(withoutLanguage(url.search));
     const address = this.#timer && this.#unwritten ? String(withoutLanguage(location.search)) : query;
+    const stored = JSON.stringify({ query, address, more });
+    inDocument.set(this.key, stored);
     try {
-      sessionStorage.setItem(this.key, JSON.stringify({ query, address, more }));
+      if (!this.#embedded) sessionStorage.setItem(this.key, stored);
     } catch {
       // As in reading it.
     }

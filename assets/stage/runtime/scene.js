@@ -32,11 +32,31 @@ export class Scene {
   #setAside = {};
   /** What to draw if the very first question is refused. @type {Values} */
   fallback = {};
+  /** Those who wait for the last question's answer. @type {(() => void)[]} */
+  #waiting = [];
+  #troubled = false;
 
   /** @param {Setup} setup @param {typeof Server} Answerer @param {Listener} on */
   constructor(setup, Answerer, on) {
     this.on = on;
-    this.server = new Answerer(setup, (result, question) => this.#answered(result, question), on.troubled);
+    this.server = new Answerer(
+      setup,
+      (result, question) => this.#answered(result, question),
+      (trouble) => {
+        this.#troubled = Boolean(trouble);
+        on.troubled(trouble);
+        if (trouble) this.#release();
+      },
+    );
+  }
+
+  /** Wait until every question has been answered, or the server is known to be out of reach. @returns {Promise<void>} */
+  async caughtUp() {
+    if (!this.server.idle && !this.#troubled) await new Promise((resolve) => this.#waiting.push(() => resolve(null)));
+  }
+
+  #release() {
+    for (const resume of this.#waiting.splice(0)) resume();
   }
 
   /** Whether nothing is moving or on its way. */
@@ -132,6 +152,7 @@ export class Scene {
       if (whole?.run && this.shown === shown && this.settled) this.#show(whole);
     }
     this.on.answered(this.server.idle);
+    if (this.server.idle) this.#release();
   }
 
   /** @param {Answer} answer */

@@ -3,13 +3,12 @@ import { el } from "../dom.js";
 
 /** @param {string} text @param {Element} near In the same dialog as what was clicked, if there is one. */
 export async function copy(text, near) {
-  if (navigator.clipboard) {
-    return navigator.clipboard.writeText(text).then(
-      () => true,
-      () => false,
-    );
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // That API needs HTTPS or localhost, which a classroom lacks, and in another site's frame it needs that site's leave.
   }
-  // That API needs HTTPS or localhost, and a classroom has neither.
   const field = el("textarea", { value: text, readOnly: true, style: "position: fixed; top: 0; opacity: 0" });
   (near.closest("dialog") ?? document.body).append(field);
   field.select();

@@ -1,19 +1,22 @@
 // The Share dialog: a link, a snippet for a course site, files for slides, and a question of one's own.
 /** @import {Board} from "../drawing/board.js" */
+/** @import {Stage} from "../stage.js" */
 /** @import {Link, Setup, Step} from "../types.js" */
 import { copy } from "./clipboard.js";
 import { openDialog } from "../controls/dialogs.js";
-import { button, el } from "../dom.js";
+import { button, download, el } from "../dom.js";
 import { saveFilm, saveMotion } from "./film.js";
 import { isLocal, linkTo } from "../runtime/link.js";
-import { OWN, questionForm } from "../teaching/question.js";
+import { Refusal } from "../runtime/server.js";
+import { tableFile } from "./table-file.js";
+import { OWN, questionForm, readQuestion } from "../teaching/question.js";
 
 const LONGEST_QR = 2000; // characters, as in pages/server/routes.py
 
 /** A text to copy. @param {Setup} setup @param {HTMLInputElement | HTMLTextAreaElement} field */
 function copyRow({ words }, field) {
   const made = button(words.copy, async () => {
-    if (await copy(field.value, field)) made.textContent = words.copied;
+    made.textContent = (await copy(field.value, field)) ? words.copied : words.not_copied;
     field.select();
     setTimeout(() => (made.textContent = words.copy), 2000);
   });
@@ -56,62 +59,113 @@ function fold(title, ...content) {
   return el("details", { name: "share" }, el("summary", {}, title), el("div", {}, ...content));
 }
 
-/**
- * @param {Board} board @param {Omit<Link, "preset">} shown
- * @param {{save: (route: string, extension: string) => Promise<void>, own: Step | null, ask: (step: Step) => void}} stage
- */
-export function showShare(board, shown, { save, own, ask }) {
-  const { root, setup } = board;
+/** The link for others, who are not the presenter, and see every plot. @param {Stage} stage @returns {Omit<Link, "preset">} */
+function sharedLink({ setup, address, scene, board, handsOn, question: own }) {
+  const { link } = address;
+  const written = readQuestion(new URLSearchParams(own.draft ?? ""), setup.words);
+  const question = written ?? link.question;
+  return {
+    ...link,
+    ...(written && { step: OWN, challenge: null }),
+    question,
+    values: scene.shown?.values ?? {},
+    t: handsOn.session || question ? null : String(Number(board.clock.t.toFixed(4))),
+    view: { ...link.view, hide: link.view.hide.filter((key) => key.includes(".")) },
+    present: false,
+  };
+}
+
+/** Download what a route makes of the scene. @param {Stage} stage @param {string} route @param {string} extension */
+async function save(stage, route, extension) {
+  const { setup, scene, board, handsOn } = stage;
+  const name = `${setup.scene}.${extension}`;
+  if (handsOn.session && route === "csv") return download(tableFile(handsOn.session.run, board.pinned), name);
+  const { values, view, t, challenge, question, pinned } = sharedLink(stage);
+  const request = { values, view: { ...view, t: Number(t), challenge, question }, pinned: pinned ? [pinned] : [] };
+  const bytes = await scene.server.post(route, request).catch((error) => {
+    throw error instanceof Refusal ? error : new Error(setup.words.not_saved);
+  });
+  download(new Blob([bytes]), name);
+}
+
+/** Put the visitor's own question about the scene on show. @param {Stage} stage @param {Step} step */
+function ask(stage, step) {
+  const { values, view, pinned } = sharedLink(stage);
+  stage.question.asked = { ...step, values, show: view.show, compare: pinned ?? undefined };
+  stage.walkthrough.use(stage.question.asked);
+  stage.walkthrough.open(0);
+}
+
+/** The HTML that shows a link in a course page. @param {Setup} setup @param {URL} link */
+function snippetFor({ page }, link) {
+  const frame = el("iframe", { width: 900, height: 600, title: page.title, style: "border: 0; max-width: 100%" });
+  frame.setAttribute("allow", "gamepad");
+  frame.setAttribute("src", link.href);
+  return frame.outerHTML;
+}
+
+/** @param {Stage} stage */
+export async function showShare(stage) {
+  await stage.caughtUp();
+  const { root, setup, board, question } = stage;
+  if (root.querySelector("dialog")) return; // a second click, during the wait
   const { words, classroom, api, upload } = setup;
-  const link = linkTo(setup, shown);
-  const bare = linkTo(setup, { ...shown, bare: true, t: null, place: "" });
-  const local = isLocal(link.hostname);
+  const local = isLocal(location.hostname);
   const field = el("input", { type: "text", class: "link", readOnly: true, "aria-label": words.link });
   const snippet = el("textarea", { class: "snippet", readOnly: true, rows: 3, "aria-label": words.embed });
+  const hint = el("p", { class: "hint" });
   const code = el("img", { class: "qr", alt: words.qr, hidden: !api });
-  code.onerror = () => code.replaceWith(el("p", { class: "hint" }, link.href.length > LONGEST_QR ? words.no_qr : ""));
-  const pointAt = (/** @type {string} */ host) => {
-    link.host = bare.host = host;
-    field.value = link.href;
-    const frame = el("iframe", {
-      width: 900,
-      height: 600,
-      title: setup.page.title,
-      style: "border: 0; max-width: 100%",
-    });
-    frame.setAttribute("src", bare.href);
-    snippet.value = frame.outerHTML;
-    if (api) code.src = `${api}/qr?${new URLSearchParams({ link: link.href })}`;
+  const noCode = el("p", { class: "hint", hidden: true }, words.no_qr);
+  code.onload = code.onerror = () => {
+    code.hidden = !code.naturalWidth;
+    noCode.hidden = field.value.length <= LONGEST_QR;
   };
   const hosts = local ? classroom.map((address) => new URL(address).host) : [];
-  const menu = el("select", { onchange: () => pointAt(menu.value) }, ...hosts.map((host) => el("option", {}, host)));
-  pointAt(hosts[0] ?? link.host);
+  const menu = el("select", { onchange: () => refresh() }, ...hosts.map((host) => el("option", {}, host)));
 
-  const hints = [
-    classroom.length ? words.open_link : api && local && words.local_link,
-    link.searchParams.has("pin") && words.with_pinned,
-    shown.question ? words.with_question : shown.step === OWN && words.without_question,
-    upload && words.no_upload_link,
-  ];
+  const refresh = () => {
+    const shown = sharedLink(stage);
+    const [link, bare] = [linkTo(setup, shown), linkTo(setup, { ...shown, bare: true, t: null, place: "" })];
+    link.host = bare.host = menu.value || link.host;
+    if (api && field.value !== link.href) code.src = `${api}/qr?${new URLSearchParams({ link: link.href })}`;
+    field.value = link.href;
+    snippet.value = snippetFor(setup, bare);
+    const hints = [
+      classroom.length ? words.open_link : api && local && words.local_link,
+      shown.pinned && words.with_pinned,
+      shown.question ? words.with_question : shown.step === OWN && words.without_question,
+      upload && words.no_upload_link,
+    ];
+    hint.textContent = hints.filter(Boolean).join(" ");
+  };
+  refresh();
+
   const files = [
-    fileButton(setup, words.csv, () => save("csv", "csv")),
-    fileButton(setup, words.offline, () => save("offline", "html")),
+    fileButton(setup, words.csv, () => save(stage, "csv", "csv")),
+    fileButton(setup, words.offline, () => save(stage, "offline", "html")),
   ];
-  const form = questionForm(words, own, (step) => {
-    dialog.close();
-    ask(step);
+  const form = questionForm(words, question, {
+    typed: () => {
+      refresh();
+      stage.changed();
+    },
+    ask: (step) => {
+      dialog.close();
+      ask(stage, step);
+    },
   });
   const dialog = openDialog(
     root,
     setup,
     words.link,
     code,
+    noCode,
     copyRow(setup, field),
     el("label", { class: "row", hidden: hosts.length < 2 }, words.address, menu),
-    el("p", { class: "hint" }, hints.filter(Boolean).join(" ")),
+    hint,
     el("div", { class: "row", hidden: !api }, ...files),
     fold(words.for_slides, ...forSlides(setup, board)),
     fold(words.embed, copyRow(setup, snippet), el("p", { class: "hint" }, words.embed_hint)),
-    fold(words.own_title, form),
+    Object.assign(fold(words.own_title, form), { open: question.draft !== null }),
   );
 }

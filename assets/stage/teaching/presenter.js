@@ -44,9 +44,10 @@ export class Presenter {
 
   /** The clicker steps the walkthrough, but never replaces a scene that the teacher has set up. */
   #forward() {
-    const { setup, walkthrough, scene, board } = this.stage;
+    const { setup, director, walkthrough, scene, board } = this.stage;
     const untouched = setup.steps.length && !Object.keys(scene.wanted).length;
-    if (walkthrough.step || untouched) walkthrough.forward();
+    if (walkthrough.step) walkthrough.forward();
+    else if (untouched) director.guide();
     else board.clock.play(!board.clock.playing);
   }
 

@@ -36,32 +36,53 @@ export function writeQuestion(query, { question, choices, correct, explain }) {
   if (explain) query.set("question.explain", explain);
 }
 
-/** @param {Words} words @param {Step | null} earlier @param {(step: Step) => void} ask */
-export function questionForm(words, earlier, ask) {
-  const lines = (/** @type {string} */ name, /** @type {string} */ label, value = "", maxLength = 0) =>
-    el("label", {}, label, el("textarea", { name, value, maxLength, rows: 2 }));
+/** The visitor's own question: as it was last asked, and what has been typed since, as a query. */
+export class OwnQuestion {
+  /** @type {Step | null} */
+  asked = null;
+  /** @type {string | null} */
+  draft = null;
+}
+
+/**
+ * @param {Words} words @param {OwnQuestion} own
+ * @param {{typed: () => void, ask: (step: Step) => void}} on
+ */
+export function questionForm(words, own, on) {
+  const earlier = new URLSearchParams(own.draft ?? "");
+  if (own.asked && own.draft === null) writeQuestion(earlier, own.asked);
+  const lines = (/** @type {string} */ name, /** @type {string} */ label, maxLength = 0) =>
+    el("label", {}, label, el("textarea", { name, value: earlier.get(name) ?? "", maxLength, rows: 2 }));
   const choices = Array.from({ length: MOST_CHOICES }, (_, i) => {
-    const [letter, checked] = ["ABCD"[i], i === earlier?.correct];
+    const [letter, checked] = ["ABCD"[i], String(i) === earlier.get("question.correct")];
     const mark = { type: "radio", name: "question.correct", value: i, checked, ariaLabel: `${letter}: ${words.right}` };
     const text = { type: "text", name: "question.choice", maxLength: LONGEST.choice, ariaLabel: letter };
-    return el("div", { class: "row" }, el("input", mark), el("input", { ...text, value: earlier?.choices[i] ?? "" }));
+    const value = earlier.getAll("question.choice")[i] ?? "";
+    return el("div", { class: "row" }, el("input", mark), el("input", { ...text, value }));
   });
   const complaint = el("p", { class: "notice", role: "alert", hidden: true }, words.own_incomplete);
   const form = el(
     "form",
     { class: "question" },
-    lines("question", words.own_question, earlier?.question, LONGEST.question),
+    lines("question", words.own_question, LONGEST.question),
     el("p", {}, words.own_choices),
     ...choices,
-    lines("question.explain", words.own_explanation, earlier?.explain, LONGEST.explain),
+    lines("question.explain", words.own_explanation, LONGEST.explain),
     complaint,
     el("button", { class: "primary" }, words.own_ask),
   );
+  const written = () => new URLSearchParams(/** @type {any} */ (new FormData(form)));
+  form.oninput = () => {
+    own.draft = String(written());
+    on.typed();
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
-    const step = readQuestion(new URLSearchParams(/** @type {any} */ (new FormData(form))), words);
+    const step = readQuestion(written(), words);
     complaint.hidden = Boolean(step);
-    if (step) ask(step);
+    if (!step) return;
+    own.draft = null;
+    on.ask(step);
   };
   return form;
 }

@@ -4,7 +4,7 @@ import { button, el, iconButton, rich } from "../dom.js";
 import { phrase } from "../runtime/phrases.js";
 
 /**
- * @typedef {object} Director What a step needs from the stage.
+ * @typedef {object} Cues What a step needs from the stage.
  * @property {(step: Step | null) => void} set Set its scene and wait at the start, or leave the walkthrough.
  * @property {() => void} run
  * @property {(step: Step) => Promise<string>} explain
@@ -25,7 +25,7 @@ export class Walkthrough {
   #watching = 0;
   element = el("div", { class: "walkthrough", hidden: true, "aria-live": "polite" });
 
-  /** @param {Setup} setup @param {Director} director */
+  /** @param {Setup} setup @param {Cues} director */
   constructor(setup, director) {
     this.setup = setup;
     this.steps = setup.steps;
@@ -94,8 +94,7 @@ export class Walkthrough {
 
   /** A clicker's forward key: run, reveal, then the next step. */
   forward() {
-    if (!this.step) this.start();
-    else if (!this.#fits) this.open(this.#phase === "reveal" ? this.#index + 1 : this.#index);
+    if (!this.#fits) this.open(this.#phase === "reveal" ? this.#index + 1 : this.#index);
     else if (this.#phase === "predict") this.director.run();
     else if (this.#phase === "run") this.#reveal();
     else this.open(this.#index + 1);

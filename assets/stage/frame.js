@@ -1,0 +1,71 @@
+// What every page of the app needs from a script, with or without a stage. pages/server/frame.py calls it.
+import { copyFormulasOnClick } from "./sharing/clipboard.js";
+
+const DOWNLOADS = '[data-testid="stDownloadButton"] button';
+
+/** @type {{data: number, setStateValue: (name: string, value: unknown) => void}} */
+let component;
+/** Those who wait for the server to echo a number. @type {{number: number, resume: (value: null) => void}[]} */
+let waiting = [];
+let calls = 0;
+
+/** Called at the end of every rerun. @param {typeof component} latest */
+export function update(latest) {
+  component = latest;
+  calls = Math.max(calls, latest.data);
+  for (const { number, resume } of waiting) if (number <= latest.data) resume(null);
+  waiting = waiting.filter(({ number }) => number > latest.data);
+}
+
+/** Wait until the server has drawn the page for all that has been typed, on the stage and in the tabs. */
+async function caughtUp() {
+  if (document.querySelector(".stage")) await (await import("./mount.js")).caughtUp();
+  const number = ++calls;
+  component.setStateValue("call", number);
+  await new Promise((resume) => waiting.push({ number, resume }));
+}
+
+/** The download whose click is being held, and whether it is now being let through. */
+let held = "";
+let passing = false;
+
+/**
+ * A download button holds the file of the last rerun, and the rerun for what was just typed has yet to happen.
+ * So its click is held back until then.
+ * @param {MouseEvent} event
+ */
+async function holdDownload(event) {
+  const clicked = /** @type {Element} */ (event.target).closest?.(DOWNLOADS);
+  if (!(clicked instanceof HTMLElement) || passing) return;
+  event.stopPropagation();
+  const label = clicked.innerText;
+  const alike = () =>
+    [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(DOWNLOADS))].filter(
+      (button) => button.innerText === label,
+    );
+  const index = alike().indexOf(clicked);
+  if (held === label + index) return; // a second click, during the wait
+  held = label + index;
+  clicked.focus(); // a box sends its text on losing the focus, which a tap on a button does not take
+  await caughtUp();
+  [held, passing] = ["", true];
+  (clicked.isConnected ? clicked : alike()[index])?.click();
+  passing = false;
+}
+
+/** Streamlit covers the page with a dialog when its server goes away. site.css shows a notice in its place. */
+function closeConnectionDialogs() {
+  const app = /** @type {HTMLElement} */ (document.querySelector('[data-testid="stApp"]'));
+  const closer = new MutationObserver(() => {
+    const close = document.querySelector('[data-testid="stDialog"] [aria-label="Close"]');
+    if (close instanceof HTMLElement) close.click();
+  });
+  new MutationObserver(() => {
+    if (app.dataset.testConnectionState === "CONNECTED") closer.disconnect();
+    else closer.observe(document.body, { childList: true, subtree: true });
+  }).observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+
+copyFormulasOnClick();
+closeConnectionDialogs();
+document.addEventListener("click", holdDownload, { capture: true });

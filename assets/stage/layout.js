@@ -1,0 +1,55 @@
+// Where the stage's parts go on the page, and the buttons that belong to none of them.
+/** @import {Stage} from "./stage.js" */
+import { showKey } from "./controls/dialogs.js";
+import { Header } from "./controls/header.js";
+import { button, el } from "./dom.js";
+import { showShare } from "./sharing/share.js";
+
+/** @param {Stage} stage */
+function tools(stage) {
+  const { root, setup, director, challenges, presenter } = stage;
+  const { words } = setup;
+  return [
+    button(words.walkthrough, () => director.guide(), { class: "primary recording-only", hidden: !setup.steps.length }),
+    button(words.challenges, () => director.challenge(), {
+      class: "primary live-only",
+      hidden: !challenges.list.length,
+    }),
+    button(words.key, () => showKey(root, setup)),
+    button(words.share, () => showShare(stage), { hidden: !location.protocol.startsWith("http") }),
+    ...presenter.buttons,
+  ];
+}
+
+/** The column of controls. @param {Stage} stage */
+function side({ root, setup, director, vote, handsOn, controls, pin }) {
+  const reset = button(setup.words.reset, () => director.choose(null));
+  const actions = el("div", { class: "actions" }, reset, pin.button);
+  const column = el("div", { class: "side" }, vote.element, handsOn.switch, controls.element, actions);
+  // After a choice, or a drag of a slider, the arrow keys should fly the aircraft again.
+  column.onclick = column.onchange = (event) => {
+    const target = /** @type {Element} */ (event.target);
+    const done = event.type === "change" ? target.matches("select") : target.matches("[type=range]");
+    if (done && handsOn.sticks && handsOn.session) root.focus({ preventScroll: true });
+  };
+  return column;
+}
+
+/** Fill the stage's root. @param {Stage} stage @returns {Header} */
+export function layOut(stage) {
+  const { root, setup, director, board, notices, handsOn, walkthrough, challenges, controls } = stage;
+  const header = new Header(setup, (preset) => director.choose(preset), tools(stage));
+  board.views.before(notices.element);
+  board.views.after(...(handsOn.sticks ? [handsOn.sticks.element] : []), handsOn.bar);
+  root.append(
+    header.element,
+    walkthrough.element,
+    challenges.element,
+    controls.wide,
+    board.motion,
+    side(stage),
+    board.plots,
+    board.equation.element,
+  );
+  return header;
+}

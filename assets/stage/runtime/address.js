@@ -1,0 +1,143 @@
+// Keeps the address in step with the screen: it opens a link, writes one, and tells Streamlit, so that the tabs follow.
+/** @import {Stage} from "../stage.js" */
+/** @import {Link, Remembered, Snapshot} from "../types.js" */
+import { changeDetector } from "../dom.js";
+import { OWN } from "../teaching/question.js";
+import { arrival } from "./arrival.js";
+import { linkTo } from "./link.js";
+import { Memory } from "./memory.js";
+
+const REPORT_AFTER = 300; // ms of quiet before Streamlit is told, since that reruns the page
+
+export class Address {
+  /** The open tab and its entry. */
+  place = "";
+  #placeInLink = "";
+  #timer = 0;
+  #isNews = changeDetector();
+
+  /** @param {Stage} stage @param {(state: object) => void} tell @param {AbortSignal} signal Ends the listening. */
+  constructor(stage, tell, signal) {
+    const { scene, api, opening } = stage.setup;
+    this.stage = stage;
+    this.tell = tell;
+    this.memory = new Memory(scene, api ? "" : location.pathname, opening);
+    addEventListener("popstate", () => this.#wentBack(), { signal });
+    addEventListener("pagehide", () => stage.changed(), { signal });
+  }
+
+  /** Show what the address asks for. */
+  arrive() {
+    if (!location.search) this.#isNews([{}, 0, "", false]); // Streamlit starts from the defaults too
+    const { query, more } = this.memory.recall();
+    this.stage.challenges.solved = more?.solved ?? [];
+    Object.assign(this.stage.question, more?.question);
+    this.#open(query, more);
+  }
+
+  #wentBack() {
+    const query = this.memory.wentTo();
+    if (query) this.#open(query, null);
+  }
+
+  /** The scene on show, without the strip above it. @returns {Snapshot} */
+  get snapshot() {
+    const { shown, t, playing } = this.#more;
+    return { link: { ...structuredClone(this.link), step: null, challenge: null, question: null }, shown, t, playing };
+  }
+
+  /** @param {Snapshot} snapshot */
+  restore({ link, ...moment }) {
+    const { place, present } = this.link;
+    const { searchParams } = linkTo(this.stage.setup, { ...link, place, present });
+    this.#open(searchParams, { ...this.#more, ...moment, asking: false });
+  }
+
+  /** @param {URLSearchParams} query @param {Remembered | null} more */
+  #open(query, more) {
+    const { stage } = this;
+    const { setup, root, scene, director, walkthrough, challenges, question } = stage;
+    const { clock } = stage.board;
+    const { link, step, own, challenge, place, t, values, view, pinned, doubts } = arrival(setup, query, more);
+    scene.fallback = more?.shown ?? {};
+    director.aside = null;
+    director.jump(values, view, { from_link: true }, () => {
+      // Known before the seek, or the address would say "paused" for a moment, and a quick reload would believe it.
+      clock.playing = more?.playing ?? (link.t === null && !step && !own && !stage.calm);
+      clock.seek(t);
+      clock.play(clock.playing);
+      if (own) Object.assign(own, { values: scene.shown?.values ?? values, show: view.show, compare: link.pinned });
+      if (place && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
+    });
+    question.asked = own ?? question.asked;
+    const asking = own ?? (more?.asking ? question.asked : null); // the address drops a question whose scene has changed
+    walkthrough.use(asking);
+    walkthrough.resume(asking ? 0 : step ? setup.steps.indexOf(step) : -1, more?.progress);
+    challenges.resume(challenge ? challenges.list.indexOf(challenge) : -1);
+    director.aside = more?.aside ?? null;
+    stage.pin.set(pinned);
+    this.#placeInLink = place;
+    this.place = place || setup.place;
+    root.classList.toggle("bare", link.bare);
+    root.classList.toggle("presenting", link.present);
+    if (more) [stage.controls.more.open, clock.speed.value] = [more.more, more.speed];
+    stage.doubts = doubts;
+  }
+
+  /** What is on screen. @returns {Omit<Link, "preset">} */
+  get link() {
+    const { root, scene, board, pin, walkthrough, challenges, handsOn, presenter, calm } = this.stage;
+    const { clock } = board;
+    const { step } = walkthrough;
+    const waitsAnyway = handsOn.session || (clock.t === 0 && (calm || step));
+    return {
+      values: scene.wanted,
+      pinned: pin.values,
+      t: clock.playing || waitsAnyway ? null : String(Number(clock.t.toFixed(4))),
+      step: step?.id ?? null,
+      challenge: challenges.current?.id ?? null,
+      place: this.place,
+      present: presenter.active,
+      bare: root.classList.contains("bare"),
+      question: step?.id === OWN && walkthrough.fits ? step : null,
+      view: board.arrangement,
+    };
+  }
+
+  /** What no link holds. @returns {Remembered} */
+  get #more() {
+    const { scene, board, handsOn, controls, walkthrough, challenges, question, director } = this.stage;
+    return {
+      shown: scene.shown?.values ?? {},
+      t: handsOn.session ? 0 : board.clock.t,
+      playing: board.clock.playing,
+      speed: board.clock.speed.value,
+      more: controls.more.open,
+      progress: walkthrough.progress,
+      solved: challenges.solved,
+      question,
+      asking: walkthrough.step?.id === OWN,
+      aside: director.aside,
+    };
+  }
+
+  /** Write the address, and after a quiet moment tell Streamlit. */
+  remember() {
+    this.memory.keep(linkTo(this.stage.setup, this.link), this.#more);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.report(), REPORT_AFTER);
+  }
+
+  /** Tell Streamlit now, if there is news. */
+  report() {
+    const { held, refused } = this.stage.scene;
+    const { shown: values, t, playing } = this.#more;
+    const place = this.#placeInLink;
+    if (!held && this.#isNews([values, playing ? 0 : t, place, refused])) this.tell({ values, t, place, refused });
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    this.memory.close();
+  }
+}

@@ -1,0 +1,145 @@
+// Replacing one scene by another: a preset, Reset, a step, a challenge, the other mode. The visitor's own is not lost.
+/** @import {Stage} from "../stage.js" */
+/** @import {Answer, Arrangement, Challenge, Preset, Snapshot, Step, Values} from "../types.js" */
+import { OWN } from "../teaching/question.js";
+import { isLive } from "./settings.js";
+
+/** @param {Values} values */
+const anyChanged = (values) => Object.keys(values).some((name) => name !== "live");
+
+export class Director {
+  /** The visitor's own scene, while the walkthrough or the challenges show theirs. @type {Snapshot | null} */
+  aside = null;
+  /** The values of the mode that is not on show, recording or live. @type {Values} */
+  #otherMode = {};
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+  }
+
+  /**
+   * @param {Values} values @param {Partial<Arrangement>} view @param {{from_link?: boolean, carried?: boolean}} source
+   * @param {() => void} then
+   */
+  jump(values, view, source, then) {
+    const { scene, controls, board, handsOn } = this.stage;
+    controls.forgetTyping();
+    const arrived = (/** @type {Answer} */ answer) => {
+      controls.bringForward(answer.controls, answer.values);
+      board.arrange(view);
+      if (answer.session) handsOn.begin(answer.session);
+      else this.showRecording(answer.run);
+      then();
+    };
+    scene.jump(values, arrived, source);
+  }
+
+  /** @param {Answer["run"]} run */
+  showRecording(run) {
+    const { handsOn, challenges, board, pin } = this.stage;
+    if (handsOn.session) {
+      handsOn.begin(null);
+      challenges.resume(-1);
+      board.pinned = pin.answer?.run ?? null;
+    }
+    board.load(run);
+  }
+
+  /** The values that both modes have go along, and each keeps its own. @param {boolean} live */
+  switchTo(live) {
+    const { scene, pin, walkthrough, board, root, calm } = this.stage;
+    const { wanted, shown } = scene;
+    if (live === isLive(wanted)) return;
+    const own = Object.entries(this.#otherMode).filter(([name]) => !(name in (shown?.defaults ?? {})));
+    this.#otherMode = wanted;
+    this.#endGuidance();
+    pin.set(null);
+    walkthrough.resume(-1);
+    const values = { ...Object.fromEntries(own), ...wanted, live };
+    this.jump(values, {}, { carried: true }, () => board.clock.restart(live || !calm));
+    root.focus({ preventScroll: true });
+  }
+
+  /** @param {Preset | null} preset Null resets. */
+  choose(preset) {
+    const { setup, scene, header, walkthrough, challenges, address, pin } = this.stage;
+    if (!header.marked && !walkthrough.step && anyChanged(scene.wanted)) address.memory.mark();
+    this.#endGuidance();
+    if (!preset) pin.set(null);
+    const live = isLive(scene.wanted) && (!preset || setup.live?.presets.includes(preset.id));
+    challenges.resume(-1);
+    this.#start({ ...preset?.values, ...(live && { live }) }, preset?.show);
+  }
+
+  /** Another file may bring other controls, and the pinned run could not be made again from it. */
+  useUpload() {
+    const { scene, pin, board, walkthrough } = this.stage;
+    this.#endGuidance();
+    pin.set(null);
+    this.jump(scene.wanted, {}, {}, () => board.clock.restart(true));
+    walkthrough.resume(-1);
+  }
+
+  /** Open the walkthrough. @param {number} [index] */
+  guide(index) {
+    this.#setAside();
+    this.stage.walkthrough.start(index);
+  }
+
+  /** Open the challenges. */
+  challenge() {
+    this.#setAside();
+    this.stage.challenges.open();
+  }
+
+  /** @param {Step | null} step Null when the walkthrough has been closed. */
+  setStep(step) {
+    const { board, pin, walkthrough } = this.stage;
+    if (step) {
+      this.jump(step.values ?? {}, { show: step.show, only: true }, {}, () => board.clock.seek(0));
+      board.clock.play(false);
+      pin.set(step.compare ?? null);
+    } else if (this.aside) this.#bringBack(this.aside);
+    else if (walkthrough.steps[0]?.id !== OWN) pin.set(null); // an own question's pinned run is the visitor's
+  }
+
+  /** @param {Challenge} challenge */
+  setChallenge({ values, show }) {
+    this.#start({ ...values, live: true }, show);
+  }
+
+  /** The strip of challenges has changed, or has been closed. */
+  followChallenges() {
+    const { challenges, walkthrough } = this.stage;
+    if (this.aside && !challenges.current && !walkthrough.step) this.#bringBack(this.aside);
+    else this.stage.changed();
+  }
+
+  /** @param {Values} values @param {string[]} [show] */
+  #start(values, show) {
+    const { scene, walkthrough, pin, board, calm } = this.stage;
+    if (walkthrough.step || isLive(values) !== isLive(scene.wanted)) pin.set(null);
+    this.jump(values, { show, only: true }, {}, () => board.clock.restart(isLive(values) || !calm));
+    walkthrough.resume(-1);
+  }
+
+  /** Back returns to what is on screen now, and so does closing the strip. */
+  #setAside() {
+    const { address, walkthrough, challenges, scene, pin } = this.stage;
+    if (challenges.current || (walkthrough.step && walkthrough.step.id !== OWN)) return;
+    address.memory.mark();
+    if (anyChanged(scene.wanted) || pin.values) this.aside ??= address.snapshot;
+  }
+
+  /** @param {Snapshot} snapshot */
+  #bringBack(snapshot) {
+    this.#endGuidance();
+    this.stage.address.restore(snapshot);
+  }
+
+  /** The visitor has gone on to something else. Back still finds the scene that was set aside. */
+  #endGuidance() {
+    this.aside = null;
+  }
+}
