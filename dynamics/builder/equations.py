@@ -7,6 +7,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -14,7 +15,9 @@ import casadi as ca
 import sympy as sp
 
 from dynamics.builder.cells import Cell
+from dynamics.builder.links import Description
 from dynamics.builder.polynomials import Algebra, Polynomial, too_long
+from dynamics.builder.table import read_table
 from dynamics.crba import crba
 from dynamics.energy import gravity_energy, potential_energy
 from dynamics.errors import InputError
@@ -27,6 +30,7 @@ from dynamics.tracing.numbers import Number
 from dynamics.tracing.tape import record
 
 BUDGET = 2.5e7  # products of terms: some seconds
+_BUDGET_OF_A_TABLE = 9e6  # enough for four joints in space with every length, mass and moment named
 _MOST_JOINTS = 12
 
 
@@ -66,15 +70,13 @@ class Equations:
         return "\n".join(f"{name} = {part}" for name, part in self._lines().items())
 
 
-def _graph(model: Model, names: Sequence[str], tip: Sequence[Cell] | None) -> ca.Function:
+def _graph(source: Model | Description, n: int, names: Sequence[str], tip: Sequence[Cell] | None) -> ca.Function:
     """From q, q̇ and the parameters to all that is read out."""
-    n = model.nv
     with record() as tape:
         inputs = ca.vertcat(*tape.add("given", 2 * n + len(names), False))
         q, v, parameters = ca.vertsplit(inputs, [0, n, 2 * n, inputs.shape[0]])
         values = {name: Number(symbol) for name, symbol in zip(names, parameters.elements(), strict=True)}
-        if model.description:
-            model = model.description.build(values)
+        model = source.build(values) if isinstance(source, Description) else source
         point = as_array([0, 0, 0])
         if tip:
             point = model.frames[-1].p + model.frames[-1].R @ as_array([part.value(values) for part in tip])
@@ -98,23 +100,29 @@ def _christoffel(M: list[list[Polynomial]], q: Sequence[Any], qd: list[Polynomia
     return entries
 
 
-def derive(model: Model, tip: Sequence[Cell] | None = None, budget: float = BUDGET) -> Equations:
+def derive(source: Model | Description, tip: Sequence[Cell] | None = None, budget: float = BUDGET) -> Equations:
     """With a `tip`, a point in the last link's frame, also its Jacobian and the centres of mass."""
-    n = model.nv
-    if model.nq != n or not n:
+    if isinstance(source, Model) and source.description:
+        source = source.description
+    if isinstance(source, Description):
+        n, own = len(source.links), source.names
+    elif source.nq == source.nv > 0:
+        n, own = source.nv, []
+    else:
         raise InputError("formulas need joints that turn or slide, and no floating one", code="no_formulas")
     if n > _MOST_JOINTS:
         raise too_long()
-    own = model.description.names if model.description else []
     names = list(dict.fromkeys([*own, *(name for part in tip or () for name in part.names)]))
     q, qd, qdd = (sp.symbols(f"{stem}1:{n + 1}") for stem in ("q", "qd", "qdd"))
     algebra = Algebra(budget)
     for coordinate in q:  # these come first in an angle
         algebra.key(coordinate, turning=True)
     inputs = [algebra.symbol(symbol) for symbol in (*q, *qd, *map(sp.Symbol, names))]
-    M, (V,), (V_gravity,), spring, friction, J, centres = algebra.play(_graph(model, names, tip), inputs)
+    M, (V,), (V_gravity,), spring, friction, J, centres = algebra.play(_graph(source, n, names, tip), inputs)
+    algebra.afford_writing([*M, V, *J, *centres])
     C = _christoffel([M[i * n : (i + 1) * n] for i in range(n)], q, inputs[n : 2 * n])
     G = [V_gravity.derivative(coordinate) for coordinate in q]
+    algebra.afford_writing([*M, V, *J, *centres, *C, *G])
 
     def matrix(entries: list[Polynomial], columns: int = 1) -> Any:
         written = [entry.in_sympy(frozenset((*q, *qd))) for entry in entries]
@@ -138,3 +146,10 @@ def derive(model: Model, tip: Sequence[Cell] | None = None, budget: float = BUDG
         centres=[where.row(i).T for i in range(where.rows)],
         J=matrix(J, 6).T,
     )
+
+
+@lru_cache(32)
+def equations_of(source: str) -> Equations:
+    """Of the table with this text. They are the same whatever its names' values."""
+    table = read_table(source)
+    return derive(table.description, table.tip, _BUDGET_OF_A_TABLE)

@@ -21,6 +21,7 @@ from dynamics.errors import InputError
 # A term's key is one integer, with a variable's power in each digit, so that multiplying adds keys.
 _BASE = 65521  # a prime, since keys in a base of 2¹⁶ collide in a dict
 _HIGHEST_DEGREE = 1000
+_WRITING = 250  # products of terms that cost as much as writing one term in SymPy
 _CANCELLED = 1e-12  # what is left of a sum, as a share of its parts, is rounding if it is less than this
 
 
@@ -40,10 +41,18 @@ class Algebra:
         self.variables: list[Variable] = []
         self.budget = budget
 
-    def spend(self, work: int) -> None:
+    def _cost(self, work: int) -> float:
         """The longer the keys, the more a term costs."""
-        self.budget -= work * max(1, len(self.variables) / 30)
+        return work * max(1, len(self.variables) / 30)
+
+    def spend(self, work: int) -> None:
+        self.budget -= self._cost(work)
         if self.budget < 0:
+            raise too_long()
+
+    def afford_writing(self, polynomials: list["Polynomial"]) -> None:
+        """Writing is the slow part, so what could not be finished is refused before it is begun."""
+        if self._cost(_WRITING * sum(len(each.terms) for each in polynomials)) > self.budget:
             raise too_long()
 
     def key(self, symbol: Any, turning: bool = False) -> int:
@@ -176,7 +185,7 @@ class Polynomial:
 
     def in_sympy(self, varying: frozenset[Any] = frozenset()) -> Any:
         """As a textbook has it: one coefficient for each kind of term in the `varying` symbols."""
-        self.algebra.spend(250 * len(self.terms))
+        self.algebra.spend(_WRITING * len(self.terms))
         waves: dict[tuple[Any, Any], dict[Any, float]] = defaultdict(dict)  # by the function and its angle
         for key, coefficient in self.terms.items():
             powers = list(self.algebra.powers(key))

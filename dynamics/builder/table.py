@@ -34,6 +34,7 @@ ANGLES = ("turn", "rpy", "theta", "alpha")
 
 @dataclass(frozen=True)
 class Table:
+    source: str  # the line of text
     form: str
     description: Description
     tip: tuple[Cell, ...]  # in the last link's frame
@@ -137,7 +138,7 @@ def read_table(text: str) -> Table:
     gravity = _read("gravity", gravity_text, 0)
     tip = ends[-1] if form == "planar" else _read("tip", tip_text, 0)
     uses += [*(("tip", part) for part in tip), *(("gravity", part) for part in gravity)]
-    table = Table(form, Description(tuple(links), gravity), tip, (*ends[1:-1], tip), tuple(uses))
+    table = Table(text, form, Description(tuple(links), gravity), tip, (*ends[1:-1], tip), tuple(uses))
     if len(table.names) > MOST_NAMES:
         raise InputError(f"a table may have {MOST_NAMES} names at most", code="too_many_names", limit=MOST_NAMES)
     check_products(table.names, table.names)

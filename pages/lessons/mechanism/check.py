@@ -1,6 +1,7 @@
 """The tab in which a typed entry of M, C q̇ or G is marked."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,12 @@ import sympy as sp
 from dynamics import InputError
 from dynamics.builder import answers
 from dynamics.builder.cells import token_of
-from dynamics.builder.table import Table
+from dynamics.builder.equations import equations_of
+from dynamics.builder.table import Table, read_table
+from dynamics.builder.worker import in_worker
 from dynamics.formulas.expression import evaluate
 from dynamics.formulas.latex import latex
 from dynamics.formulas.marking import Mark, mark
-from dynamics.model import Model
 from pages.kit.context import Context
 from pages.kit.for_tabs import symbolic
 from pages.kit.panels import SUBSCRIPTS
@@ -26,12 +28,9 @@ from pages.lessons.mechanism.model import model_of
 _MOST_TERMS = 40
 
 
-def _true_terms(table: Table, model: Model, entry: str) -> list[tuple[str, Any]]:
+def _true_terms(source: str, entry: str) -> list[tuple[str, Any]]:
     """The right answer's terms with their values, if it is short enough to be written out."""
-    try:
-        found = written.equations_of(table, model)
-    except InputError:
-        return []
+    table, found = read_table(source), equations_of(source)
     place = [int(digit) - 1 for digit in entry[1:]]
     whole = found.C * found.qd if entry[0] == "h" else getattr(found, entry[0])
     formula = whole[tuple(place) if entry[0] == "M" else place[0]]
@@ -47,15 +46,16 @@ def _true_terms(table: Table, model: Model, entry: str) -> list[tuple[str, Any]]
     return [(symbolic.latex(written.typeset(term)), values(term)) for term in terms]
 
 
-def marked(table: Table, model: Model, entry: str, typed: str) -> tuple[Mark, str]:
+def marked(table: Table, entry: str, typed: str) -> tuple[Mark, str]:
     """The mark, and the formula as it was read. Raises `InputError` if it cannot be read."""
     tree = answers.read_answer(table, typed)
     given, true = answers.samples(table)
     answer = evaluate(tree, given)
     found = mark(answer, true[entry])
-    return (
-        found if found.code != "wrong" else mark(answer, true[entry], terms=_true_terms(table, model, entry))
-    ), latex(tree)
+    if found.code == "wrong":
+        with suppress(InputError):
+            found = mark(answer, true[entry], terms=in_worker(_true_terms, table.source, entry))
+    return found, latex(tree)
 
 
 def _label(entry: str) -> str:
@@ -75,7 +75,7 @@ def check(context: Context) -> None:
         st.form_submit_button(text("check.button"), type="primary")
     if not typed.strip():
         return
-    (code, term), read_as = marked(table, model, entry, typed)
+    (code, term), read_as = marked(table, entry, typed)
     st.markdown(f"{text('check.read_as')} {_label(entry)} $= {read_as}$")
     if code == "right":
         st.success(text("slips.right"))

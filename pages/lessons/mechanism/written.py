@@ -1,47 +1,24 @@
-"""A table's equations, and the ways of writing them down: for the page, and for LaTeX, SymPy, NumPy and MATLAB."""
+"""A table's equations, written down for LaTeX, SymPy, NumPy and MATLAB. The page calls `code` through `in_worker`."""
 
 import re
-from functools import lru_cache
-from threading import Lock
 from typing import Any
 
 import sympy as sp
 from sympy.printing.numpy import NumPyPrinter
 
-from dynamics import InputError
-from dynamics.builder.equations import Equations, derive
-from dynamics.builder.table import Table
-from dynamics.model import Model
+from dynamics.builder.equations import equations_of
+from dynamics.builder.table import read_table
 from pages.kit.for_tabs import symbolic
 
-BUDGET = 9e6  # enough for four joints in space with every length, mass and moment named
-_ONE_AT_A_TIME = Lock()  # a class that opens one link waits for one derivation, and nobody else is slowed by more
 _GREEK = re.compile("alpha|beta|gamma|delta|theta|phi|psi|omega|Omega|rho|mu|sigma|tau|kappa|eta|zeta|epsilon")
 
 
-def equations_of(table: Table, model: Model) -> Equations:
-    with _ONE_AT_A_TIME:
-        found = _derived(table)
-        if not found:
-            try:
-                found.append(derive(model, table.tip, BUDGET))
-            except InputError as error:
-                found.append(error)
-    if isinstance(found[0], InputError):
-        raise InputError(str(found[0]), found[0].code, **found[0].details)
-    return found[0]
-
-
-@lru_cache(32)
-def _derived(table: Table) -> list[Any]:
-    """Room for a table's equations, which are the same whatever its names' values."""
-    return []
-
-
-def parts_of(equations: Equations, planar: bool) -> dict[str, Any]:
+def parts_of(source: str) -> dict[str, Any]:
+    """The results for the table with this text, by their names."""
+    equations = equations_of(source)
     parts = {"T": equations.T, "V": equations.V, "M": equations.M, "C": equations.C, "G": equations.G}
     parts |= {name: part for name, part in (("tau_k", equations.spring), ("tau_f", equations.friction)) if any(part)}
-    return parts | {"J": equations.J[[0, 1, 5], :] if planar else equations.J}
+    return parts | {"J": equations.J[[0, 1, 5], :] if read_table(source).form == "planar" else equations.J}
 
 
 def _typeset_name(name: str) -> str:
@@ -129,3 +106,10 @@ FORMATS = {
     "NumPy": (as_numpy, "python"),
     "MATLAB": (as_matlab, "matlab"),
 }
+
+
+def code(source: str, kind: str) -> str:
+    """The results for the table with this text, in one of the `FORMATS`."""
+    table = read_table(source)
+    write, _ = FORMATS[kind]
+    return write(parts_of(source), table.names, len(table.description.links))

@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 from sympy.physics import mechanics as me
 
-from pages.lessons.mechanism import written
+from dynamics.builder.equations import equations_of
 from tests.pages.lessons.mechanism.test_lesson import GALLERY, opened
 from tests.support import assert_close
 
@@ -75,7 +75,7 @@ def test_the_formulas_are_lagranges(name):
     method.form_lagranges_equations()
     theirs = [method.mass_matrix, -method.forcing, me.kinetic_energy(N, *bodies)]
 
-    eq = written.equations_of(table, model)
+    eq = equations_of(table.source)
     ours = [eq.M, eq.C * eq.qd + eq.G + eq.spring, eq.T]
     names = list(map(sp.Symbol, table.names))
     expected = sp.lambdify([*q, *(x.diff() for x in q), *names], theirs)

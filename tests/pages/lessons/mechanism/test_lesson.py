@@ -7,6 +7,7 @@ import pytest
 import sympy as sp
 
 import dynamics as dyn
+from dynamics.builder.equations import equations_of
 from pages.kit.drawing import Dot, Trail
 from pages.kit.text import Text
 from pages.lessons.mechanism import written
@@ -55,7 +56,7 @@ def opened(name, **changes):
 @pytest.mark.parametrize("name", ["elastic", "spatial_3r", "cart_pole"])
 def test_the_copied_code_runs_and_gives_the_engines_numbers(name):
     v, table, model = opened(name)
-    parts = written.parts_of(written.equations_of(table, model), planar=False)
+    parts = written.parts_of(table.source) | {"J": equations_of(table.source).J}
     q, qd = np.random.default_rng(0).normal(size=(2, model.nv))
     values = {key: v[key] for key in table.names}
     expected = {"M": dyn.mass_matrix(model, q), "C": dyn.coriolis_matrix(model, q, qd)}
@@ -89,14 +90,14 @@ def test_the_copied_code_runs_and_gives_the_engines_numbers(name):
     ],
 )
 def test_an_answer_is_marked(entry, typed, code):
-    _, table, model = opened("two_r")
-    assert marked(table, model, entry, typed)[0].code == code
+    _, table, _ = opened("two_r")
+    assert marked(table, entry, typed)[0].code == code
 
 
 def test_reversing_an_axis_changes_the_signs_that_it_should():
-    _, table, model = opened("two_r")
-    _, other, reverse = opened("two_r", table=GALLERY["two_r"]["table"].replace(";R||l2", ";-R||l2"))
-    before, after = written.equations_of(table, model), written.equations_of(other, reverse)
+    _, table, _ = opened("two_r")
+    _, other, _ = opened("two_r", table=GALLERY["two_r"]["table"].replace(";R||l2", ";-R||l2"))
+    before, after = equations_of(table.source), equations_of(other.source)
     assert after.M[0, 0] == before.M[0, 0] and sp.expand(after.M[0, 1] + before.M[0, 1]) == 0
 
 
@@ -105,7 +106,7 @@ def test_eight_joints_play_and_their_formulas_are_declined():
     v = SCENE.settings({"table": ";".join(["standard", "0, 0, -g", "", *rows]), "duration": 1}).values
     assert SCENE.run(v, Text("mechanism", "en")).balance.error < 1e-6
     with pytest.raises(dyn.InputError, match="too long"):
-        written.equations_of(table_of(v), model_of(v))
+        equations_of(v.table)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,110 @@
+"""A table's equations as the page prints them. All of it is SymPy's work, so the page calls it through `in_worker`."""
+
+from typing import Any, NamedTuple
+
+import sympy as sp
+
+from dynamics.builder.equations import Equations, equations_of
+from pages.kit.for_tabs import symbolic
+from pages.lessons.mechanism.written import parts_of, typeset
+
+STEPS = ("positions", "velocities", "energies", "momenta", "slopes", "torques")
+_LONGEST = 40  # terms of one formula that are still worth typesetting
+_WIDEST = 260  # characters of LaTeX that fit on a line
+_MOST_ON_A_LINE = 4
+
+
+class Line(NamedTuple):
+    left: str
+    latex: str  # both sides, or nothing if the formula is too long to read
+
+
+def _terms(expression: Any) -> int:
+    return sum(len(node.args) for node in sp.preorder_traversal(expression) if node.is_Add)
+
+
+def _line(left: str, expression: Any, collect: bool = False) -> Line:
+    if collect:
+        expression = symbolic.collected(typeset(expression))
+    if _terms(expression) > 3 * _LONGEST or len(sp.Add.make_args(expression)) > _LONGEST:
+        return Line(left, "")
+    shown = expression if collect else typeset(expression)
+    widest = max(len(symbolic.latex(term)) for term in sp.Add.make_args(shown))
+    per_line = min(max(_WIDEST // widest, 1), _MOST_ON_A_LINE)
+    return Line(left, symbolic.formula(left, shown, per_line=per_line).symbols)
+
+
+def _entries(name: str, matrix: Any) -> dict[str, Any]:
+    """By their LaTeX names. M is symmetric, so half of it will do."""
+    if matrix.cols == 1 and name not in "MCJ":
+        return {f"{{{name}}}_{{{i + 1}}}": entry for i, entry in enumerate(matrix)}
+    places = [(i, j) for i in range(matrix.rows) for j in range(matrix.cols) if name != "M" or i <= j]
+    return {f"{name}_{{{i + 1}{j + 1}}}": matrix[i, j] for i, j in places}
+
+
+def _matrix(name: str, matrix: Any) -> list[Line]:
+    if sum(map(_terms, matrix)) <= _LONGEST:
+        shown = typeset(matrix)
+        if sum(max(len(symbolic.latex(entry)) for entry in shown.col(j)) for j in range(matrix.cols)) <= _WIDEST:
+            return [Line(name, f"{name} = {symbolic.latex(shown)}")]
+    return [_line(left, entry) for left, entry in _entries(name, matrix).items()]
+
+
+def results(source: str) -> dict[str, list[Line]]:
+    """The lines of T, V, M and so on, for the table with this text."""
+    parts = parts_of(source)
+    energies = {"T": [_line("T", parts["T"])]}
+    energies["V"] = [_line("V", parts["V"]), _line("L = T - V", parts["T"] - parts["V"])]
+    return {name: energies.get(name) or _matrix(name.replace("tau", r"\tau"), part) for name, part in parts.items()}
+
+
+def every_entry(source: str) -> list[str]:
+    """The results in full, an entry a line."""
+    lines: dict[str, Any] = {}
+    for name, part in parts_of(source).items():
+        lines |= {name: part} if name in ("T", "V") else _entries(name.replace("tau", r"\tau"), part)
+    return [f"{left} = {symbolic.latex(typeset(right))}" for left, right in lines.items()]
+
+
+def changes(earlier: str, source: str) -> dict[str, list[str]] | None:
+    """Which entries of M, C and G have changed their sign, and which in other ways. None if they are too long."""
+    before, after = (
+        _entries("M", found.M) | _entries("C", found.C) | _entries("G", found.G)
+        for found in map(equations_of, (earlier, source))
+    )
+    if sum(map(_terms, after.values())) > 10 * _LONGEST:
+        return None
+    changed = [name for name, entry in after.items() if entry != before[name]]
+    flipped = [name for name in changed if sp.expand(after[name] + before[name]) == 0]
+    return {"flipped": flipped, "changed": [name for name in changed if name not in flipped]}
+
+
+def _formulas_of_step(found: Equations, name: str, axes: str) -> dict[str, Any]:
+    coordinates = [
+        (f"{axis}_{i}", centre[k]) for i, centre in enumerate(found.centres, 1) for k, axis in enumerate(axes)
+    ]
+    match name:
+        case "positions":
+            return dict(coordinates)
+        case "velocities":
+            return {rf"\dot {left}": sp.Matrix([x]).jacobian(found.q).dot(found.qd) for left, x in coordinates}
+        case "energies":
+            return {"T": found.T, "V": found.V}
+        case "momenta":
+            momenta = found.M * found.qd
+            return {rf"\frac{{\partial L}}{{\partial \dot q_{i}}}": p for i, p in enumerate(momenta, 1)}
+        case "slopes":
+            L = found.T - found.V
+            return {rf"\frac{{\partial L}}{{\partial q_{i}}}": L.diff(q) for i, q in enumerate(found.q, 1)}
+    torques = found.M * found.qdd + found.C * found.qd + found.G + found.spring + found.friction
+    return {rf"\tau_{i}": torque for i, torque in enumerate(torques, 1)}
+
+
+def step(source: str, name: str, planar: bool) -> list[Line]:
+    """One of the steps from positions to torques. It has no lines if it is too long."""
+    found = equations_of(source)
+    short = sum(map(_terms, found.M)) <= 3 * _LONGEST
+    if not short and name not in ("positions", "velocities", "energies"):
+        return []
+    formulas = _formulas_of_step(found, name, "xy" if planar else "xyz")
+    return [_line(left, expression, collect=short) for left, expression in formulas.items()]
