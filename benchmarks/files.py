@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dynamics.io.sources import MAX_BYTES
+from dynamics.measured.tables.sources import MAX_BYTES
 from tests.flights import as_ulog, known_flight, px4_topics
 
 ROWS = 1_000_000
@@ -24,11 +24,11 @@ except OSError:
 print(f"{{seconds:5.2f}} s {{peak:4.0f}} MB")
 """
 TABLE = (
-    "from dynamics.io.tables import read_table; from dynamics.io.timeline import timeline",
+    "from dynamics.measured.tables.reader import read_table; from dynamics.measured.tables.timeline import timeline",
     "timeline(read_table(path))",
 )
 FLIGHT = (
-    "import dynamics, scipy.signal; from dynamics.flight_logs.comparison import Study",
+    "import dynamics, scipy.signal; from dynamics.measured.flight_logs.comparison import Study",
     "Study.of(dynamics.read_flight_log(path))",
 )
 

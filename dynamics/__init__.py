@@ -20,12 +20,11 @@ Its package says what to read first.
     analysis        periods, chaos, free-body diagrams, rotating frames and task space
     hands_on        a hand as a force, and the energy balance of a run without end
     flight          trimming and flying a quadrotor
-    flight_logs     a real flight beside its model
     identification  base parameters from torques
-    swings          a pendulum from a recording
+    measured        real recordings: a pendulum's swing, an arm's log, and a flight beside its model
     builder         a mechanism of your own, and its equations in symbols
     api             kinematics, your own controller, linear models and animation
-    io, formulas, tracing    no physics: reading files and typed formulas, and running fast
+    urdf, formulas, tracing    no physics: reading robots' files and typed formulas, and running fast
 
 Conventions:
 
@@ -43,14 +42,14 @@ from dynamics.api.vehicle import quadrotor
 from dynamics.builder.links import from_dh, link, mechanism
 from dynamics.checked_terms import coriolis_matrix, forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix
 from dynamics.errors import InputError
-from dynamics.flight_logs.reader import read_flight_log
-from dynamics.identification.arm_fit import identify
 from dynamics.identification.identifiability import base_parameters
-from dynamics.io.urdf import load_urdf
-from dynamics.swings.pendulum_fit import fit_pendulum
+from dynamics.measured.arm_fit.fit import identify
+from dynamics.measured.flight_logs.reader import read_flight_log
+from dynamics.measured.pendulum_fit.fit import fit_pendulum
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.double_pendulum import double_pendulum
 from dynamics.systems.pendulum import pendulum
+from dynamics.urdf.reader import load_urdf
 
 __all__ = [
     "InputError",

@@ -5,7 +5,7 @@ import struct
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from dynamics.flight_logs.record import Flight
+from dynamics.measured.flight_logs.record import FlightLog
 
 
 def known_flight(drag=0.4, push=(0, 0, 0), size=2.0, seconds=16.0, rate=50, yaw=0.6, climb=0.3):
@@ -22,7 +22,7 @@ def known_flight(drag=0.4, push=(0, 0, 0), size=2.0, seconds=16.0, rate=50, yaw=
     rates = (attitude(t - 1e-5).inv() * attitude(t + 1e-5)).as_rotvec() / 2e-5
     position, velocity = reach * np.sin(w * t[:, None]) - [0, 0, 2], reach * w * np.cos(w * t[:, None])
     motors = 0.5 + 0.1 * np.sin(t[:, None] + np.arange(4))
-    return Flight(
+    return FlightLog(
         t, position, np.roll(attitude(t).as_quat(), 1, axis=1), rates, velocity, motors, np.ones(len(t), bool)
     )
 

@@ -1,4 +1,4 @@
 """The mechanisms on the pages, each as a model for the one engine.
 
-May import: the core, `constraints`, `control`, `io`, `rigid_body`, `robots`.
+May import: the core, `constraints`, `control`, `rigid_body`, `robots`, `urdf`.
 """

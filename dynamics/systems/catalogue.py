@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from dynamics.inertia import Inertia
-from dynamics.io.urdf import read_urdf
 from dynamics.model import Model
 from dynamics.robots.dh import Row, chain
 from dynamics.robots.robot import Limits, Robot, serial_robot
 from dynamics.systems import scara, six_axis
 from dynamics.systems.cart_pole import cart_pole
+from dynamics.urdf.reader import read_urdf
 
 DH_TABLES = {"puma": six_axis.TABLE, "scara": scara.TABLE}
 FLANGE = 0.1  # m from the PUMA's wrist centre to where a payload is held: our choice

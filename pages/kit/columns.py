@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
-from dynamics.io.layout import SEPARATORS
-from dynamics.io.sources import ENCODINGS, Progress
-from dynamics.io.tables import Table, read_table
-from dynamics.io.timeline import Timeline
+from dynamics.measured.tables.layout import SEPARATORS
+from dynamics.measured.tables.reader import DataTable, read_table
+from dynamics.measured.tables.sources import ENCODINGS, Progress
+from dynamics.measured.tables.timeline import Timeline
 from dynamics.tracing import Array
 from pages.kit import fields, intake, upload_session
 from pages.kit.files import File
@@ -34,14 +34,14 @@ def progress_bar(text: Text) -> Iterator[Progress]:
         place.empty()
 
 
-def load(text: Text, file: File) -> Table | None:
+def load(text: Text, file: File) -> DataTable | None:
     """The file's table, with a line on how it was read and a way to change that. None if it cannot be read."""
     words = Text("tables", text.lang)
     form = {name: upload_session.chosen(f"{file.id}-{name}") for name in ("separator", "decimal", "encoding", "sheet")}
     source = upload_session.chosen(f"{file.id}-instance")
     form["instance"] = int(source) if source else None
 
-    def read() -> tuple[Table, int]:
+    def read() -> tuple[DataTable, int]:
         with progress_bar(text) as progress:
             table = read_table(file.read(), progress=progress, **form)
         return table, table.values.nbytes + table.lines.nbytes
@@ -77,7 +77,7 @@ def _cells(numbers: Array) -> list[str]:
     return ["" if np.isnan(x) else f"{x:.10g}" for x in numbers]
 
 
-def summary(words: Text, table: Table) -> str:
+def summary(words: Text, table: DataTable) -> str:
     layout = table.layout
     parts = [words("size", rows=len(table.values), columns=len(table.names))]
     if layout.sheet:

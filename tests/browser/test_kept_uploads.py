@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.support import script_idle, stage_ready
-from tests.engine.io.urdf_samples import joint, link, robot
+from tests.engine.urdf.urdf_samples import joint, link, robot
 
 ARM = robot(link("base"), link("arm", 2), joint("shoulder", "base", "arm"))
 

@@ -14,11 +14,11 @@ import dynamics as dyn
 from dynamics.equations import torque_terms
 from dynamics.forces import Friction, PointForce
 from dynamics.identification import examples
-from dynamics.io.urdf import read_urdf
 from dynamics.kinematics import point_jacobian
 from dynamics.simulation import simulate
 from dynamics.tracing import numeric
-from tests.engine.io.urdf_samples import chain, joint, link, robot
+from dynamics.urdf.reader import read_urdf
+from tests.engine.urdf.urdf_samples import chain, joint, link, robot
 from tests.support import REFERENCE, ROOT, assert_close
 
 

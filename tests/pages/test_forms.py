@@ -5,8 +5,8 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from dynamics.flight_logs.example import as_csv, example_flight
 from dynamics.identification.examples import arm_csv, swing_csv
+from dynamics.measured.flight_logs.example import as_csv, example_flight
 from pages.kit import page, upload_session
 from pages.kit.files import Slot
 from pages.kit.folders import page_folders

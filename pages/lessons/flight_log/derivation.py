@@ -3,7 +3,7 @@
 import numpy as np
 import sympy as sp
 
-from dynamics.flight_logs.comparison import (
+from dynamics.measured.flight_logs.comparison import (
     G,
 )
 from pages.kit.context import Context, Formula

@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from dynamics.flight_logs import checks, comparison, record
-from dynamics.flight_logs.comparison import (
+from dynamics.measured.flight_logs import checks, comparison, record
+from dynamics.measured.flight_logs.comparison import (
     NO_PUSH,
     DragFit,
     Study,

@@ -3,9 +3,9 @@
 import numpy as np
 
 from dynamics import InputError
-from dynamics.flight_logs.comparison import Prediction, Study
-from dynamics.flight_logs.full_model import fit_full_model, follow_motors, held_rates
-from dynamics.flight_logs.record import Track, to_angles
+from dynamics.measured.flight_logs.comparison import Prediction, Study
+from dynamics.measured.flight_logs.full_model import fit_full_model, follow_motors, held_rates
+from dynamics.measured.flight_logs.record import Track, to_angles
 from dynamics.rigid_body.validity import obeys_triangle_inequality
 from dynamics.systems.quadrotor import Quadrotor
 from dynamics.tracing import Array

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from dynamics.flight_logs.comparison import NO_PUSH, Study
-from dynamics.flight_logs.example import example_flight
-from dynamics.flight_logs.reader import checked
+from dynamics.measured.flight_logs.comparison import NO_PUSH, Study
+from dynamics.measured.flight_logs.example import example_flight
+from dynamics.measured.flight_logs.reader import checked
 from dynamics.tracing import Array
 from pages.kit.controls import Values
 

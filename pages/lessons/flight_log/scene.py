@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from dynamics.flight_logs import comparison
-from dynamics.flight_logs.comparison import GRAVITY, DragFit, Errors, Prediction
-from dynamics.flight_logs.example import VEHICLE
-from dynamics.flight_logs.record import STEP, Track, resample, to_angles
+from dynamics.measured.flight_logs import comparison
+from dynamics.measured.flight_logs.comparison import GRAVITY, DragFit, Errors, Prediction
+from dynamics.measured.flight_logs.example import VEHICLE
+from dynamics.measured.flight_logs.record import STEP, Track, resample, to_angles
 from dynamics.systems.quadrotor import VEHICLES
 from dynamics.tracing import Array
 from pages.kit import panels

@@ -11,10 +11,10 @@ import sys
 import numpy as np
 
 import dynamics as dyn
-from dynamics.flight_logs import comparison
+from dynamics.measured.flight_logs import comparison
 '''
 
-_EXAMPLE = """from dynamics.flight_logs.example import example_flight
+_EXAMPLE = """from dynamics.measured.flight_logs.example import example_flight
 
 if len(sys.argv) > 1:
     flight = dyn.read_flight_log(sys.argv[1])

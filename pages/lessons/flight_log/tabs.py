@@ -1,6 +1,6 @@
 """The flight log's tabs."""
 
-from dynamics.flight_logs import checks, comparison, record
+from dynamics.measured.flight_logs import checks, comparison, record
 from pages.lessons.flight_log.derivation import derivation
 from pages.lessons.flight_log.experiments import EXPERIMENTS
 from pages.lessons.flight_log.script import script

@@ -6,16 +6,16 @@ import numpy as np
 import streamlit as st
 
 from dynamics import InputError
-from dynamics.flight_logs.comparison import Study, fit_drag
-from dynamics.flight_logs.corrections import ANGLES, AXES
-from dynamics.flight_logs.example import as_csv, example_flight
-from dynamics.flight_logs.reader import checked
-from dynamics.flight_logs.record import to_angles
-from dynamics.flight_logs.table import FRAMES, ORDERS, SIZES, Choices, flight_from_table
-from dynamics.flight_logs.ulog import MAGIC, read_ulog
-from dynamics.io.tables import Table
-from dynamics.io.timeline import timeline
-from dynamics.io.units import UNITS
+from dynamics.measured.flight_logs.comparison import Study, fit_drag
+from dynamics.measured.flight_logs.corrections import ANGLES, AXES
+from dynamics.measured.flight_logs.example import as_csv, example_flight
+from dynamics.measured.flight_logs.reader import checked
+from dynamics.measured.flight_logs.record import to_angles
+from dynamics.measured.flight_logs.table import FRAMES, ORDERS, SIZES, Choices, flight_from_table
+from dynamics.measured.flight_logs.ulog import MAGIC, read_ulog
+from dynamics.measured.tables.reader import DataTable
+from dynamics.measured.tables.timeline import timeline
+from dynamics.measured.tables.units import UNITS
 from pages.kit import columns, fields, intake, upload_session
 from pages.kit.context import Context
 from pages.kit.controls import Values
@@ -93,7 +93,7 @@ def _is_ulog(file: File) -> bool:
     return file.name.lower().endswith(".ulg") or contents.startswith(MAGIC)
 
 
-def _study(text: Text, file: File, table: Table | None) -> tuple[Study, int]:
+def _study(text: Text, file: File, table: DataTable | None) -> tuple[Study, int]:
     if table:
         flight = flight_from_table(table, _chosen(table, file.id))
     else:
@@ -144,7 +144,7 @@ def _preview(text: Text, study: Study) -> None:
             Context(text, Values(), 0.0).chart(plot, 170)
 
 
-def _chosen(table: Table, prefix: str) -> Choices:
+def _chosen(table: DataTable, prefix: str) -> Choices:
     """What the boxes hold. A column may have gone since it was chosen, if the file's format was changed."""
     held: dict[str, Any] = {name: upload_session.chosen(f"{prefix}-{name}") for name in vars(Choices())}
     for signal in SIZES:
@@ -157,7 +157,7 @@ def _chosen(table: Table, prefix: str) -> Choices:
     return Choices(**held | {"time": held["time"] if held["time"] in table.names else None})
 
 
-def _corrections(text: Text, table: Table, prefix: str, assumed: dict[str, Any]) -> None:
+def _corrections(text: Text, table: DataTable, prefix: str, assumed: dict[str, Any]) -> None:
     """A box for each choice. An empty one is left to the reader, and shows what the reader found."""
     wording = text.get("upload.options") | {_LEFT_OUT: text("upload.left_out")}
     st.caption(text("upload.assumed"))

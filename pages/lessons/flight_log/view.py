@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dynamics.flight_logs.comparison import Prediction, Study
-from dynamics.flight_logs.record import Track
+from dynamics.measured.flight_logs.comparison import Prediction, Study
+from dynamics.measured.flight_logs.record import Track
 from dynamics.rigid_body.frames import to_display
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Line, Shape, Trail, View

@@ -8,13 +8,13 @@ import numpy as np
 import streamlit as st
 
 from dynamics import InputError
-from dynamics.identification.arm_fit import CUTOFF, DOUBTFUL, Identification, identify_log
-from dynamics.identification.arm_logs import QUANTITIES, ROLES, check_joints, read_arm_log, without_locked
 from dynamics.identification.identifiability import sliding
 from dynamics.identification.locking import with_locked
-from dynamics.io.tables import Table
-from dynamics.io.timeline import Timeline
-from dynamics.io.units import UNITS
+from dynamics.measured.arm_fit.columns import QUANTITIES, ROLES, check_joints, read_arm_log, without_locked
+from dynamics.measured.arm_fit.fit import CUTOFF, DOUBTFUL, Identification, identify_log
+from dynamics.measured.tables.reader import DataTable
+from dynamics.measured.tables.timeline import Timeline
+from dynamics.measured.tables.units import UNITS
 from dynamics.model import Model
 from dynamics.systems.arm import two_link_arm
 from pages.kit import columns, fields, intake, upload_session
@@ -71,7 +71,7 @@ def _locks(text: Text, model: Model, key: str) -> dict[str, float]:
 
 
 def _joint_rows(
-    text: Text, table: Table, model: Model, key: str, guesses: dict[str, list[str]]
+    text: Text, table: DataTable, model: Model, key: str, guesses: dict[str, list[str]]
 ) -> list[tuple[Any, ...]]:
     """For each joint: its three columns, its offset in SI, and its direction."""
     rows = []
@@ -133,7 +133,7 @@ def _show(text: Text, found: Identification, timeline: Timeline, model: Model) -
         recordings.download(text, "base_parameters.csv", ["parameter", "estimate", "95% half-width", "unit"], rows)
 
 
-def _fit(text: Text, slot: Slot, file: File, table: Table, model: Model, which: Hashable) -> None:
+def _fit(text: Text, slot: Slot, file: File, table: DataTable, model: Model, which: Hashable) -> None:
     """The boxes that say how to read the table, and the fit for them."""
     key = file.id
     joints = st.container()

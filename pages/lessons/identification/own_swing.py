@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from dynamics.io.tables import Table
-from dynamics.io.timeline import Timeline, besides_time
-from dynamics.io.units import UNITS
-from dynamics.swings.columns import SIGNALS, guess_swing, read_swing
-from dynamics.swings.pendulum_fit import PendulumFit, fit_swing
+from dynamics.measured.pendulum_fit.columns import SIGNALS, guess_swing, read_swing
+from dynamics.measured.pendulum_fit.fit import PendulumFit, fit_swing
+from dynamics.measured.tables.reader import DataTable
+from dynamics.measured.tables.timeline import Timeline, besides_time
+from dynamics.measured.tables.units import UNITS
 from pages.kit import fields, upload_session
 from pages.kit.controls import Slider
 from pages.kit.drawing import Curve, Plot
@@ -83,7 +83,7 @@ def _show(text: Text, fit: PendulumFit, timeline: Timeline) -> None:
         _pendulum_link(text, fit)
 
 
-def _fit(text: Text, slot: Slot, file: File, table: Table) -> None:
+def _fit(text: Text, slot: Slot, file: File, table: DataTable) -> None:
     """The boxes that say how to read the table, and the fit for them."""
     key = file.id
     *times, what, where, how = st.columns([2, 2, 3, 3, 2])

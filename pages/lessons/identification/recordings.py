@@ -11,9 +11,9 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from dynamics.identification import examples
-from dynamics.io.tables import Table, read_table
-from dynamics.io.timeline import Timeline, find_frames, find_time, guess_time_unit
-from dynamics.io.units import UNITS
+from dynamics.measured.tables.reader import DataTable, read_table
+from dynamics.measured.tables.timeline import Timeline, find_frames, find_time, guess_time_unit
+from dynamics.measured.tables.units import UNITS
 from dynamics.tracing import Array
 from pages.kit import columns, fields, intake, upload_session
 from pages.kit.context import Context
@@ -27,12 +27,12 @@ _DRAWN = 4000  # points of a curve
 
 
 @cache
-def _example(kind: str) -> tuple[bytes, Table]:
+def _example(kind: str) -> tuple[bytes, DataTable]:
     data = _EXAMPLES[kind]()
     return data, read_table(data)
 
 
-def source(text: Text, slot: Slot, kind: str, opened: bool) -> tuple[File, Table | None]:
+def source(text: Text, slot: Slot, kind: str, opened: bool) -> tuple[File, DataTable | None]:
     """The visitor's file and its table. Without one, the example, once it is in sight."""
     left, right = st.columns([4, 1], vertical_alignment="center")
     with left:
@@ -51,7 +51,7 @@ def source(text: Text, slot: Slot, kind: str, opened: bool) -> tuple[File, Table
             return example, _example(kind)[1]
 
 
-def clock(text: Text, table: Table, key: str, places: Sequence[Any]) -> columns.Pick:
+def clock(text: Text, table: DataTable, key: str, places: Sequence[Any]) -> columns.Pick:
     label = Text("tables", text.lang)("time")
     column = fields.select(places[0], label, table.names, find_time(table) or find_frames(table), "?", f"{key}-time")
     guess = column and guess_time_unit(table, column)

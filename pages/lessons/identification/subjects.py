@@ -7,16 +7,16 @@ from functools import cache, cached_property
 import numpy as np
 
 from dynamics.identification import excitation
-from dynamics.identification.arm_logs import check_joints
 from dynamics.identification.excitation import Fourier, Limits
 from dynamics.identification.experiment import typical_torques
 from dynamics.identification.identifiability import BaseParameters, base_parameters, sliding
-from dynamics.io.urdf import read_urdf
+from dynamics.measured.arm_fit.columns import check_joints
 from dynamics.model import Model
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.scara import scara
 from dynamics.systems.six_axis import TRAVEL, six_axis_arm
 from dynamics.tracing import Array
+from dynamics.urdf.reader import read_urdf
 from pages.kit.controls import Values
 
 ROBOTS = ("two_link", "scara", "six_axis")

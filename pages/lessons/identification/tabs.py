@@ -1,7 +1,8 @@
 """The tabs under the identification stage."""
 
-from dynamics.identification import arm_fit, excitation, feasibility, identifiability, least_squares, regressor
-from dynamics.swings import pendulum_fit
+from dynamics.identification import excitation, feasibility, identifiability, least_squares, regressor
+from dynamics.measured.arm_fit import fit as arm_fit
+from dynamics.measured.pendulum_fit import fit as pendulum_fit
 from pages.kit.context import Context, Formula
 from pages.lessons.identification.experiments import EXPERIMENTS
 from pages.lessons.identification.script import script

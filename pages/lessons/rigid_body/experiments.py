@@ -7,7 +7,7 @@ import streamlit as st
 
 from dynamics import InputError
 from dynamics.inertia import Inertia
-from dynamics.io.tensor import LONGEST, PRODUCTS, UNITS, is_urdf, read_tensor
+from dynamics.measured.tensor import LONGEST, PRODUCTS, UNITS, is_urdf, read_tensor
 from dynamics.rigid_body.attitude import peak_rate_ratio
 from dynamics.rigid_body.solids import checked_tensor, equivalent_box, principal
 from dynamics.rigid_body.spinning import flip_interval, flip_times, spin

@@ -54,7 +54,7 @@ def script(v: Values) -> str:
 
     imports = ["import numpy as np", "", "import dynamics as dyn", "from dynamics.robots.robot import with_payload"]
     if v.robot == "upload":
-        imports = ["from pathlib import Path", "", *imports, "from dynamics.io.urdf import read_urdf"]
+        imports = ["from pathlib import Path", "", *imports, "from dynamics.urdf.reader import read_urdf"]
         source = 'read_urdf(Path("robot.urdf").read_bytes())'
         if not v.upload.model.nv:
             needed.append("released")

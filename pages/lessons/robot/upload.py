@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from dynamics.io.urdf import MAX_FREEDOMS, read_urdf
-from dynamics.io.urdf_xml import MAX_BYTES
+from dynamics.urdf.elements import MAX_BYTES
+from dynamics.urdf.reader import MAX_FREEDOMS, read_urdf
 from pages.kit import intake
 from pages.kit.text import Text, literal
 

@@ -11,9 +11,9 @@ import dynamics as dyn
 from dynamics.forces import Damper, Friction
 from dynamics.identification.identifiability import base_parameters
 from dynamics.identification.regressor import moving, regressor_rows, standard_parameters
-from dynamics.io.urdf import read_urdf
 from dynamics.joints import Cylindrical, Fixed, Free, Revolute, Spherical, Universal
 from dynamics.model import Coupling
+from dynamics.urdf.reader import read_urdf
 from tests.support import assert_close, random_tree, real_file, to_pinocchio
 
 PINOCCHIO_ORDER = [4, 5, 7, 6, 8, 9, 1, 2, 3, 0]  # theirs is m, m c, then XX XY YY XZ YZ ZZ

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from dynamics import InputError
 from dynamics.inertia import Inertia
-from dynamics.io.tensor import read_tensor
+from dynamics.measured.tensor import read_tensor
 from dynamics.rigid_body import solids
 from dynamics.rigid_body.attitude import describe, gimbal_axes, quaternion_of, rate_matrix
 from dynamics.rigid_body.spinning import flip_interval, flip_times, spin

@@ -10,10 +10,10 @@ import sympy as sp
 from scipy.spatial.transform import Rotation
 
 from dynamics import read_flight_log
-from dynamics.flight_logs.comparison import Study, angle_between, follow_path
-from dynamics.flight_logs.example import VEHICLE, as_csv, example_flight
-from dynamics.flight_logs.reader import checked
-from dynamics.flight_logs.record import to_angles, track
+from dynamics.measured.flight_logs.comparison import Study, angle_between, follow_path
+from dynamics.measured.flight_logs.example import VEHICLE, as_csv, example_flight
+from dynamics.measured.flight_logs.reader import checked
+from dynamics.measured.flight_logs.record import to_angles, track
 from pages.kit.text import Text
 from pages.lessons.flight_log.derivation import DRIFT, PITCH, PITCH_RATE, g, jerk, k, u, v
 from pages.lessons.flight_log.derivation import a as lesson_a

@@ -5,7 +5,7 @@ from html import escape
 from playwright.sync_api import expect
 
 from tests.browser.support import stage_ready
-from tests.engine.io.urdf_samples import joint, link, robot
+from tests.engine.urdf.urdf_samples import joint, link, robot
 
 JOINT = "<b>elbow</b>"
 LINK = "<img src=x onerror=alert(1)> ![a](a.png) **forearm**"

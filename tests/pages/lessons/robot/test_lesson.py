@@ -5,10 +5,10 @@ import pytest
 import sympy as sp
 
 import dynamics as dyn
-from dynamics.io.urdf import read_urdf
 from dynamics.kinematics import frames
 from dynamics.robots.dh import Row, dh_frames
 from dynamics.systems.cart_pole import cart_pole
+from dynamics.urdf.reader import read_urdf
 from pages.kit.context import Context
 from pages.kit.controls import Slider
 from pages.kit.scene import load_scene
@@ -20,7 +20,7 @@ from pages.lessons.robot.script import script
 from pages.lessons.robot.tabs import derivation
 from pages.server import wire
 from pages.server.export import run_csv
-from tests.engine.io.urdf_samples import chain, joint, link, robot
+from tests.engine.urdf.urdf_samples import chain, joint, link, robot
 from tests.pages.drawn import curves, named
 from tests.support import assert_close, real_file
 

@@ -1,0 +1,164 @@
+"""Which columns of a table hold an arm's angles, speeds and torques? And those columns, in the model's own terms."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dynamics.errors import InputError, finite_array
+from dynamics.identification.identifiability import sliding
+from dynamics.identification.locking import with_locked
+from dynamics.measured.tables.reader import Column, DataTable, listed, plain_name
+from dynamics.measured.tables.timeline import Timeline, besides_time, timeline
+from dynamics.measured.tables.units import in_si, quantity_of
+from dynamics.model import Model
+from dynamics.tracing import Array
+
+ROLES = ("angles", "speeds", "torques")
+QUANTITIES = {"angles": ("angle", "length"), "speeds": ("rate", "speed"), "torques": ("torque", "force")}
+_WORDS = {
+    "angles": r"q|theta|θ|pos|position|angle|ang|角度|位置|转角|角",
+    "speeds": r"qd|dq|qdot|v|vel|velocity|speed|omega|ω|w|dtheta|thetadot|rate|角?速度|转速",
+    "torques": r"tau|τ|torque|trq|effort|u|force|力矩|扭矩|转矩|力",
+}
+_FILLER = r"field|joint|axis|actual|measured|meas|关节|轴|\d+|[\W_]"
+Columns = Column | Sequence[Column] | None
+
+
+@dataclass(frozen=True, eq=False)
+class ArmLog:
+    """A row for each sample and a column for each joint, in SI and in the model's zeros and directions."""
+
+    clock: Timeline
+    q: Array
+    qd: Array | None
+    tau: Array
+    columns: dict[str, list[str]]
+
+
+def check_joints(model: Model) -> None:
+    if not model.nv or any(body.joint.nv > 1 for body in model.bodies):
+        message = "identification needs a fixed base and at least one joint, all revolute or prismatic"
+        raise InputError(message, code="log_joints")
+
+
+def _role(table: DataTable, name: str, joints: Sequence[str]) -> str | None:
+    """By the heading's words; or by its unit, if the words only say which joint it is."""
+    spellings = [name.lower(), *(plain_name(name).replace(plain_name(joint), "", 1) for joint in joints)]
+    words = [re.sub(r"^j|j$", "", re.sub(_FILLER, "", spelling)) for spelling in spellings]
+    by_unit = next((role for role in ROLES if quantity_of(table.unit(name)) in QUANTITIES[role]), None)
+    by_word = next((role for word in words for role in ROLES if re.fullmatch(_WORDS[role], word)), None)
+    return (by_unit or by_word) if by_word or "" in words else None
+
+
+def _numbers_in(name: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d+", name)]
+
+
+def _listed_joints(table: DataTable) -> list[str]:
+    """ROS's /joint_states gives the order of the joints in columns name0, name1, …"""
+    headings = sorted((h for h in table.labels if re.fullmatch(r".*name\d+", plain_name(h))), key=_numbers_in)
+    if any(len(table.labels[heading]) > 1 for heading in headings):
+        raise InputError("the joints' names change from row to row: keep one publisher's rows", code="log_names_change")
+    return [name for heading in headings for name in table.labels[heading]]
+
+
+def _in_joint_order(names: list[str], joints: Sequence[str], listed_joints: list[str]) -> list[str]:
+    """By the joints' names if the file has them, or else by the headings' numbers, or else as they come."""
+    names = sorted(names, key=_numbers_in)
+    if len(listed_joints) == len(names) and set(joints) <= set(listed_joints):
+        return [names[listed_joints.index(joint)] for joint in joints]
+    if len(listed_joints) == len(names) == len(joints) and set(joints) & set(listed_joints):
+        by_joint = dict(zip(listed_joints, names, strict=True))
+        others = iter([name for name in names if name not in (by_joint.get(joint) for joint in joints)])
+        return [by_joint.get(joint) or next(others) for joint in joints]  # renamed joints keep their order
+    named = [[name for name in names if plain_name(joint) in plain_name(name)] for joint in joints]
+    by_number_alone = all(re.fullmatch(r"(q|j|joint)?\d+", plain_name(joint)) for joint in joints)
+    if all(len(found) == 1 for found in named) and (len(names) == len(joints) or not by_number_alone):
+        return [found[0] for found in named]
+    return names
+
+
+def guess_arm(table: DataTable, model: Model, time: Column | None = None) -> dict[str, list[str]]:
+    """Each role's columns. Without a header: all the angles, then perhaps all the speeds, then all the torques."""
+    names, n = besides_time(table, time), model.nv
+    if all(name.startswith("#") for name in names) and len(names) in (2 * n, 3 * n):
+        return {"angles": names[:n], "speeds": names[n:-n], "torques": names[-n:]}
+    roles = {name: _role(table, name, model.joint_names) for name in names}
+    found = {role: [name for name in names if roles[name] == role] for role in ROLES}
+    for role, columns in found.items():  # such as "shoulder (deg)"
+        columns += [] if columns else [name for name in names if quantity_of(table.unit(name)) in QUANTITIES[role]]
+    return {role: _in_joint_order(columns, model.joint_names, _listed_joints(table)) for role, columns in found.items()}
+
+
+def without_locked(
+    table: DataTable, model: Model, locked: Mapping[str, float], time: Column | None
+) -> dict[str, list[str]]:
+    """The guess for the joints that are not locked, whether or not the file has columns for the others."""
+    whole = guess_arm(table, model, time)
+    if len(whole["angles"]) != model.nv:
+        return guess_arm(table, with_locked(model, locked), time)
+    free = [name not in locked for name in model.joint_names]
+    return {role: list(compress(names, free)) if len(names) == model.nv else names for role, names in whole.items()}
+
+
+def _per_joint(name: str, value: ArrayLike | None, default: float, n: int) -> Array:
+    values = np.full(n, default) if value is None else np.atleast_1d(finite_array(name, value))
+    if values.shape != (n,):
+        raise InputError(f"{name} must have one number for each of {n} joints", code="bad_shape", name=name, size=n)
+    return values
+
+
+def read_arm_log(
+    table: DataTable,
+    model: Model,
+    chosen: dict[str, Columns],
+    angle_unit: str | None = None,
+    offsets: ArrayLike | None = None,
+    directions: ArrayLike | None = None,
+    time: Column | None = None,
+    time_unit: str | None = None,
+    locked: Mapping[str, float] | None = None,
+) -> ArmLog:
+    """q = direction × the file's angle + offset. A role that is None in `chosen` is guessed.
+
+    `locked` joints are left out, also of `chosen`, `offsets` and `directions`.
+    """
+    check_joints(model)
+    guessed = without_locked(table, model, locked or {}, time)
+    model = with_locked(model, locked or {})
+    check_joints(model)
+    slides, n, columns = sliding(model), model.nv, dict(guessed)
+    offsets, directions = _per_joint("offsets", offsets, 0, n), _per_joint("directions", directions, 1, n)
+    if (np.abs(directions) != 1).any():
+        raise InputError("each direction is 1 or -1", code="log_direction")
+    columns |= {role: [table.names[table.index(c)] for c in listed(v)] for role, v in chosen.items() if v is not None}
+    if len(columns["angles"]) != n or len(columns["torques"]) != n or len(columns["speeds"]) not in (0, n):
+        counts = {role: len(columns[role] or guessed[role]) for role in ROLES}
+        found = ", ".join(f"{count} {role}" for role, count in counts.items())
+        message = f"the model has {n} joints, and the file gives {found}: name the columns with angles= and torques="
+        message += f", or hold some of {', '.join(model.joint_names)} still with locked=" * (counts["angles"] < n)
+        raise InputError(message, code="log_columns", joints=n, **counts)
+    used = [name for role in ROLES for name in columns[role]]
+    if twice := [name for name in used if used.count(name) > 1]:
+        raise InputError(f"column {twice[0]} is chosen twice", code="log_twice", name=twice[0])
+    clock = timeline(table, time, time_unit, needed=used)
+
+    def read(role: str, j: int) -> Array:
+        name, angle, quantity = columns[role][j], columns["angles"][j], QUANTITIES[role][slides[j]]
+        unit = table.unit(angle) if slides[j] else angle_unit or table.unit(angle)
+        if role == "speeds" and unit and not table.unit(name):  # the angle's unit, per second
+            return table.column(name)[clock.rows] * in_si(unit, QUANTITIES["angles"][slides[j]])
+        return table.column(name, quantity, unit if role == "angles" else None)[clock.rows]
+
+    q, qd, tau = (np.array([read(role, j) for j in range(len(columns[role]))]).T for role in ROLES)
+    for j in np.flatnonzero(np.logical_not(slides)):
+        name = columns["angles"][j]
+        if not (angle_unit or table.unit(name)) and np.abs(q[:, j]).max() > 4 * np.pi:
+            message = f"column {name} reaches {np.abs(q[:, j]).max():.3g}: say with angle_unit= if it is 'deg' or 'rad'"
+            raise InputError(message, code="log_angle_unit", name=name, value=np.abs(q[:, j]).max())
+        q[:, j] = np.unwrap(q[:, j])
+    return ArmLog(clock, directions * q + offsets, directions * qd if qd.size else None, directions * tau, columns)
