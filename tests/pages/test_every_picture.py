@@ -12,6 +12,7 @@ from pages.kit.controls import Slider
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text
 from pages.server import wire
+from tests.pages.sums import check_sums
 from tests.pages.sweep import own_tests, sweep
 
 every_scene = pytest.mark.parametrize("name", scene_names())
@@ -40,6 +41,7 @@ def test_the_picture_and_the_script_agree_with_the_physics(name, capsys, tmp_pat
     with_script = 1 + len(Text(name, "en").get("presets", [])) + 8
     for number, (values, run) in enumerate(runs(name, 12)):
         own_tests(name).check_picture(values, run)
+        check_sums(run)
         if number >= with_script:
             continue
         script = import_module(f"pages.lessons.{name}.tabs").script(values)

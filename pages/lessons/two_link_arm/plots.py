@@ -71,8 +71,9 @@ def tables_of(trial: Trial, text: Text) -> Slots:
     """For one typed state: what a hand calculation passes through on its way to τ."""
     terms = trial.terms
     C = numeric(coriolis, trial.arm)(trial.motion.q, trial.motion.qd)
-    split = np.stack([terms["inertial"], terms["coriolis"], terms["centrifugal"], terms["gravity"]], axis=-1)
-    headings = [text(f"labels.{name}") for name in ("inertial", "coriolis", "centrifugal", "gravity")]
+    names = (*TERMS, "total")
+    split = np.stack([terms[name] for name in names], axis=-1)
+    headings = [text(f"labels.{name}") for name in names]
     return [
         [Table("matrix", "kg·m²", terms["M"], _JOINTS, _JOINTS, label=text("plots.mass"))],
         [Table("christoffel", "kg·m²/s", C, _JOINTS, _JOINTS)],

@@ -164,7 +164,7 @@ def check_tables(run, arm, q, qd, terms):
     if "terms" in tables:
         h = arm.m2 * arm.l1 * arm.lc2 * np.sin(q[0, 1])
         assert_near(tables["christoffel"][0], h * np.array([[-qd[0, 1], -qd[0].sum()], [qd[0, 0], 0]]))
-        assert_near(tables["terms"], np.stack(list(terms.values())[:4], axis=-1))
+        assert_near(tables["terms"], np.stack(list(terms.values()), axis=-1))
 
 
 def check_picture(v, run):

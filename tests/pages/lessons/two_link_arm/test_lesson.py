@@ -12,7 +12,7 @@ from pages.kit.context import Context
 from pages.kit.drawing import Arrow
 from pages.kit.for_tabs.arm import derived
 from pages.kit.text import Text
-from pages.lessons.two_link_arm.controls import LAST_NE_STEP, LAWS
+from pages.lessons.two_link_arm.controls import CHOICES, LAST_NE_STEP, LAWS
 from pages.lessons.two_link_arm.derivation import JACOBIAN, values_of
 from pages.lessons.two_link_arm.experiments import comparison
 from pages.lessons.two_link_arm.model import arm_of, tip_of, trial_of
@@ -20,6 +20,7 @@ from pages.lessons.two_link_arm.scene import SCENE
 from pages.lessons.two_link_arm.tabs import derivation, script
 from tests.pages.arm_support import assert_near, plots, run_script, sides, table_of, terms_of
 from tests.pages.lessons.two_link_arm.picture import check_picture
+from tests.pages.sums import check_sums
 from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
@@ -267,3 +268,8 @@ SOLUTIONS = {
     "load": 'await set({ control: "pid", kp: 1000, kd: 80 }); run(10);',
     "spring": 'await set({ stiffness: 100 }); run(6, { held: "tip", pointer: [0.55, 0.1, 0] });',
 }
+
+
+@pytest.mark.parametrize("motion", CHOICES[0].options)
+def test_the_torques_terms_add_up_with_friction_and_a_tip_force(motion):
+    check_sums(SCENE.play(motion=motion, viscous=0.5, dry=1, force=10, geared=True))
