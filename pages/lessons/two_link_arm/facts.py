@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from pages.kit.controls import Values
-from pages.lessons.two_link_arm.controls import law_of
-from pages.lessons.two_link_arm.model import Trial, estimated_force
+from pages.lessons.two_link_arm.controls import TIP_LAWS, law_of
+from pages.lessons.two_link_arm.model import Trial, estimated_force, gravity_of
 from pages.lessons.two_link_arm.plots import TERMS
 from pages.lessons.two_link_arm.step_response import readouts_of
 from pages.lessons.two_link_arm.stepper import both_routes
@@ -35,6 +35,8 @@ def facts_of(v: Values, trial: Trial) -> dict[str, Any]:
     facts["duration"] = trial.motion.t[-1]
     if v.motion == "step":
         facts |= {readout.name: readout.value for readout in readouts_of(v, trial)} | {"M11": M[-1, 0, 0]}
+    if law_of(v) in TIP_LAWS and v.stiffness:
+        facts["spring_sag"] = 1000 * v.extra_payload * gravity_of(v) / v.stiffness
     if law_of(v) == "observer":
         facts["estimate"] = np.linalg.norm(estimated_force(v, trial.motion)[len(error) // 2])
     if v.ne_step:

@@ -30,7 +30,7 @@ CLAIMS = {
     "windup": lambda f: f["overshoot"] < f["before_overshoot"] / 4 and f["phase_margin"] == f["before_phase_margin"],
     "profile": lambda f: f["torque_jump"] < f["before_torque_jump"] / 4 and f["duration"] == f["before_duration"],
     "reach": lambda f: f["peak_velocity"] > 8 * f["first_velocity"],
-    "admittance": lambda f: f["final_error"] < f["before_final_error"] / 10,
+    "admittance": lambda f: f["final_error"] < f["spring_sag"] < f["before_final_error"] / 3 and f["force"] == 0,
     "observer": lambda f: abs(f["estimate"] - 15) < 0.1,
     "speed": lambda f: (
         f["inertial1"] == approx(4 * f["before_inertial1"], rel=0.01)
@@ -273,3 +273,15 @@ SOLUTIONS = {
 @pytest.mark.parametrize("motion", CHOICES[0].options)
 def test_the_torques_terms_add_up_with_friction_and_a_tip_force(motion):
     check_sums(SCENE.play(motion=motion, viscous=0.5, dry=1, force=10, geared=True))
+
+
+def test_inertia_shaping_magnifies_the_sag_under_an_unknown_load():
+    """At rest K Δx = F for a plain spring, but K Δx = M_d J M⁻¹ Jᵀ F once the tip's mass is shaped."""
+    plain = SCENE.play(motion="hold", control="impedance", extra_payload=1).facts
+    assert plain["final_error"] == approx(plain["spring_sag"]) == approx(1000 * 9.81 / 300)
+
+    v = SCENE.settings({"motion": "hold", "control": "shaped", "extra_payload": 1}).values
+    trial = trial_of(v)
+    J, M = trial.pose.J[-1], dyn.mass_matrix(dyn.two_link_arm(), trial.motion.q[-1])
+    sag = v.apparent_mass * J @ np.linalg.solve(M, J.T @ [0, -9.81]) / v.stiffness
+    assert_close(trial.pose.tip[-1] - trial.desired.tip[-1], sag, 1e-4)
