@@ -104,8 +104,8 @@ ELBOW_COSINE = (X**2 + Y**2 - l1**2 - l2**2) / (2 * l1 * l2)
 SHOULDER_ANGLE = r"q_1 = \operatorname{atan2}(y, x) - \operatorname{atan2}(l_2 \sin q_2,\ l_1 + l_2 \cos q_2)"
 SERVO = (
     r"Z(s) = M s^2 + b s I, \qquad C_i(s) = \left(K_{p,i} + \frac{K_{i,i}}{s} + K_{d,i}\, s\right) e^{-sT}",
-    r"L_1(s) = \frac{C_1}{Z_{11} - Z_{12}^2 / (Z_{22} + C_2)}",
-    r"|L_1(j\omega_c)| = 1, \qquad \text{PM} = 180^\circ + \angle L_1(j\omega_c)",
+    r"\det(C - L Z) = (C_1 - L Z_{11})(C_2 - L Z_{22}) - L^2 Z_{12}^2 = 0",
+    r"|L(j\omega_c)| = 1, \qquad \text{PM} = 180^\circ + \angle L(j\omega_c)",
 )
 OBSERVER = (
     r"p = M \dot q, \qquad \dot p = \tau + C^T \dot q - G - \tau_f + J^T F",

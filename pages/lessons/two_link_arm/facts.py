@@ -8,7 +8,7 @@ from pages.kit.controls import Values
 from pages.lessons.two_link_arm.controls import TIP_LAWS, law_of
 from pages.lessons.two_link_arm.model import Trial, estimated_force, gravity_of
 from pages.lessons.two_link_arm.plots import TERMS
-from pages.lessons.two_link_arm.step_response import readouts_of
+from pages.lessons.two_link_arm.step_response import modes_at_goal, readouts_of
 from pages.lessons.two_link_arm.stepper import both_routes
 
 
@@ -35,6 +35,8 @@ def facts_of(v: Values, trial: Trial) -> dict[str, Any]:
     facts["duration"] = trial.motion.t[-1]
     if v.motion == "step":
         facts |= {readout.name: readout.value for readout in readouts_of(v, trial)} | {"M11": M[-1, 0, 0]}
+        slow = modes_at_goal(v, trial).slow
+        facts |= {"slow_crossover": slow.crossover, "slow_margin": slow.phase_margin}
     if law_of(v) in TIP_LAWS and v.stiffness:
         facts["spring_sag"] = 1000 * v.extra_payload * gravity_of(v) / v.stiffness
     if law_of(v) == "observer":

@@ -7,14 +7,14 @@ import numpy as np
 
 from dynamics.analysis.task_space import pose_of
 from dynamics.control.laws import Limited, OneOf
-from dynamics.control.servo import loop_of
+from dynamics.control.servo import modes_of
 from dynamics.control.trajectories import Approach, sample
 from dynamics.hands_on.hand import Pull
 from dynamics.hands_on.stepping import Handled, HandSensor, after_catch, carried_on, energies, with_hands, within_a_turn
 from dynamics.systems.arm import check_inertia
 from dynamics.tracing import Array, as_array, numeric, where
 from pages.kit import panels
-from pages.kit.branching import picked, when
+from pages.kit.branching import first_that_holds, picked, when
 from pages.kit.controls import Choice, Control, Values, arranged
 from pages.kit.drawing import Curve, Dot, Line, Plot, Readout, Run, Shape, Trail, View, through
 from pages.kit.for_scenes import handled
@@ -174,9 +174,10 @@ class LiveArm(Live):
         error = Plot("error", "mm", [Curve("tip_error", np.round(trial.tip_error, 6), "red")])
         angles = Plot("angles", "°", [Curve("q1", q1, "blue", wrap=360), Curve("q2", q2, "orange", wrap=360)])
         observed = force_plot(trial.force, estimated_force(_under(v), motion))
-        loop = loop_of(servo_of(v, s["q"]), terms["M"][0], v.viscous, 0)
+        margin = modes_of(servo_of(v, s["q"]), terms["M"][0], v.viscous).phase_margin
+        unstable = (v.control == "servo") & (margin <= 0)
         saturated = (np.abs(terms["total"][0]) > as_array([v.limit1, v.limit2]) - 1e-6).any()
-        notes = [note for law in (*LAWS, "off") for note in when(v.control == law, text(f"notes.live_{law}"))]
+        notes = [(v.control == law, text(f"notes.live_{law}")) for law in (*LAWS, "off")]
         return Run(
             motion.t,
             [
@@ -198,9 +199,9 @@ class LiveArm(Live):
                 Readout("tip_error", np.round(trial.tip_error, 3), "mm", 3),
                 Readout("hand_force", np.linalg.norm(trial.force, axis=1), "N", 3),
                 *[Readout(f"tau{i + 1}", terms["total"][:, i], "N·m", 3) for i in (0, 1)],
-                *when((v.control == "servo") & loop.crosses, Readout("phase_margin", loop.phase_margin, "°", 3)),
+                *when(v.control == "servo", Readout("phase_margin", margin, "°", 3)),
             ],
-            [*when(np.logical_not(saturated), *notes), *when(saturated, text("notes.at_limit"))],
+            first_that_holds((unstable, text("notes.no_margin")), (saturated, text("notes.at_limit")), *notes),
             columns={"tip_x (m)": trial.pose.tip[:, 0], "tip_y (m)": trial.pose.tip[:, 1]}
             | {f"qd{i + 1} (rad/s)": motion.qd[:, i] for i in (0, 1)},
         )

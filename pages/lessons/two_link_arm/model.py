@@ -8,7 +8,7 @@ import numpy as np
 from dynamics.analysis.task_space import Pose, Pushed, pose_of
 from dynamics.control.contact import Admittance, MomentumObserver, Sensor, ShapedImpedance
 from dynamics.control.laws import PID, Belief, ComputedTorque, Feedforward, GravityCompensation, Impedance, Limited
-from dynamics.control.servo import JointServo, resting_at
+from dynamics.control.servo import SERVO_STATES, JointServo, resting_at
 from dynamics.control.stability import growth_rate, simulate_until_runaway
 from dynamics.control.trajectories import (
     PEAK_SPEEDS,
@@ -42,7 +42,7 @@ STEP_RUN = 1.5  # s
 REACH_FROM = 0.2  # of the way across the ring that the tip can reach
 PUSH = (0.2, 0.6)  # the part of a closed-loop run in which the tip force acts
 G_CM2 = 1e-7  # kg·m²
-STATE_SIZES = {"pid": 2, "admittance": 4, "observer": 2, "servo": 6}
+STATE_SIZES = {"pid": 2, "admittance": 4, "observer": 2, "servo": SERVO_STATES}
 _OFF = ConstantTorque((0.0, 0.0))
 
 
@@ -212,7 +212,7 @@ def first_state(v: Values, law: str, q: Array, qd: Array) -> Array:
 
 def loop_growth(v: Values, q: Array) -> float:
     """How fast a small error grows while the controller holds q, without dry friction or torque limits."""
-    smooth = Values(v, dry=0.0, limit1=1e9, limit2=1e9, servo_limit=1e9)
+    smooth = Values(v, dry=0.0, limit1=1e9, limit2=1e9)
     controller = controller_of(smooth, SteadyRates(tuple(q), (0.0, 0.0)))
     return growth_rate(arm_of(smooth), controller, q, list(first_state(smooth, law_of(v), q, np.zeros(2))))
 

@@ -45,12 +45,16 @@ def _move_notes(v: Values, text: Text) -> list[str]:
 
 
 def _loop_notes(v: Values, trial: Trial, text: Text) -> list[str]:
-    growth = loop_growth(v, trial.q_desired[0])
-    unstable = (growth > _UNSTABLE) & ((v.dry == 0) | (trial.tip_error.max() > _VISIBLE))
+    if v.motion == "step":
+        unstable, note = step_response.modes_at_goal(v, trial).phase_margin <= 0, text("notes.no_margin")
+    else:
+        growth = loop_growth(v, trial.q_desired[0])
+        unstable = (growth > _UNSTABLE) & ((v.dry == 0) | (trial.tip_error.max() > _VISIBLE))
+        note = text("notes.unstable", doubling=np.log(2) / np.maximum(growth, _UNSTABLE))
     limits = as_array([v.servo_limit] * 2 if v.motion == "step" else [v.limit1, v.limit2])
     saturated = np.mean((np.abs(trial.terms["total"]) > limits - 1e-6).any(axis=1))
     return first_that_holds(
-        (unstable, text("notes.unstable", doubling=np.log(2) / np.maximum(growth, _UNSTABLE))),
+        (unstable, note),
         (saturated, text("notes.saturated", share=np.maximum(saturated, 0.01))),
     )
 

@@ -58,13 +58,14 @@ _LAWS = {
     "servo": """    goal = np.array([{path.start[0]:.12g}, {path.start[1]:.12g}])
     kp, kd, ki = np.array([[{kp1:.12g}, {kp2:.12g}], [{kd1:.12g}, {kd2:.12g}], [{ki1:.12g}, {ki2:.12g}]])
     limit, T, anti_windup = {servo_limit:.12g}, {delay:.12g} / 1000, {anti_windup:d}
-    integral, x, xd = z.reshape(3, 2)
-    xdd = (6 * (q - x) - 4 * T * xd) / T**2  # Pade's approximation of the delay
-    error = goal - (x - T / 3 * xd)
-    wanted = kp * error - kd * (xd - T / 3 * xdd) + ki * integral + G(q, payload)
+    integral, x = z[:2], z[2:].reshape(4, 2)
+    xd = np.vstack([x[1:], 840 * q - [840, 480, 120, 16] @ x]) / T  # Pade's approximation of the delay
+    late = np.array([840, -360, 60, -4]) / 840
+    error = goal - late @ x
+    wanted = kp * error - kd * (late @ xd) + ki * integral + G(q, payload)
     tau = np.clip(wanted, -limit, limit)
     saturated = 1 - np.exp(-(((wanted - tau) / (0.05 * limit)) ** 2))
-    z_rate = np.r_[error * (1 - anti_windup * saturated), xd, xdd]""",
+    z_rate = np.r_[error * (1 - anti_windup * saturated), xd.ravel()]""",
 }
 _LIMITS = """
     limits = np.array([{limit1:.12g}, {limit2:.12g}])
@@ -72,7 +73,7 @@ _LIMITS = """
 _OBSERVER = """
     residual = {observer_gain:.12g} * (M(q, known) @ qd - z)  # the estimate of J^T F
     z_rate = tau + C(q, qd, known).T @ qd - G(q, known) - friction(qd) + residual"""
-FIRST_STATES = {"admittance": "np.zeros(4)", "observer": "M(q, known) @ qd", "servo": "[0, 0, *q, 0, 0]"}
+FIRST_STATES = {"admittance": "np.zeros(4)", "observer": "M(q, known) @ qd", "servo": "[0, 0, *q, *np.zeros(6)]"}
 
 
 def controller_source(law: str) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dynamics.control.servo import Loop, loop_of, overshoot, settling_time
+from dynamics.control.servo import Modes, modes_of, overshoot, settling_time
 from dynamics.crba import crba
 from dynamics.tracing import Array, as_array, first_false, numeric, steady
 from pages.kit import panels
@@ -13,7 +13,9 @@ from pages.kit.text import Text
 from pages.lessons.two_link_arm.model import Trial, servo_of, stepped_joint
 from pages.lessons.two_link_arm.plots import TERMS, Slots
 
-_LOWEST_PHASE = -300.0  # degrees: the plot ends there, since a delay's phase falls without bound
+_LONGEST_LAG = (
+    3.5  # rad: the plots end there or just past the last crossover, since a delay's phase falls without bound
+)
 _SETTLED_BY = 0.9  # of the run: a later time may only mean that the run ended
 _FREQUENCY = "ω (rad/s)"
 
@@ -24,11 +26,33 @@ def response_of(v: Values, trial: Trial) -> Array:
     return (q - q[0]) / np.radians(v.step_size)
 
 
-def loop_at_goal(v: Values, trial: Trial, other: bool = False) -> Loop:
-    """Of the joint that is stepped, or of the other."""
+def modes_at_goal(v: Values, trial: Trial) -> Modes:
     goal = trial.q_desired[0]
-    joint = 1 - stepped_joint(v) if other else stepped_joint(v)
-    return loop_of(servo_of(v, goal), numeric(crba, trial.arm)(goal), v.viscous, joint)
+    return modes_of(servo_of(v, goal), numeric(crba, trial.arm)(goal), v.viscous)
+
+
+def bode_plots(v: Values, modes: Modes) -> tuple[Plot, Plot]:
+    """The gain and the phase of both modes, with a dot at each crossover."""
+    last = np.maximum(1000 * _LONGEST_LAG / v.delay, 1.5 * np.maximum(modes.slow.crossover, modes.fast.crossover))
+    shown = slice(first_false(modes.slow.omega < last))
+    omega = modes.slow.omega[shown]
+    ends = as_array([omega[0], omega[-1]])
+    crossovers = as_array([loop.crossover for loop in modes])
+
+    def plot(name: str, unit: str, slow: Array, fast: Array, level: float, dots: Array) -> Plot:
+        curves = [
+            Curve("slow_mode", slow[shown], "sky", x=omega, cursor=False),
+            Curve("fast_mode", fast[shown], "purple", x=omega, cursor=False),
+            Curve(f"{name}_limit", np.full(2, level), "grey", "dot", x=ends, cursor=False, folds=False),
+            Curve("crossover", dots, "red", x=crossovers, markers=True, cursor=False, folds=False),
+        ]
+        return Plot(name, unit, curves, x_label=_FREQUENCY, log_x=True)
+
+    margins = as_array([loop.phase_margin for loop in modes])
+    return (
+        plot("gain", "dB", modes.slow.decibels, modes.fast.decibels, 0, np.zeros(2)),
+        plot("phase", "°", modes.slow.degrees, modes.fast.degrees, -180, margins - 180),
+    )
 
 
 def slots_of(v: Values, trial: Trial) -> Slots:
@@ -36,52 +60,33 @@ def slots_of(v: Values, trial: Trial) -> Slots:
     moved = np.degrees(trial.motion.q - trial.motion.q[0])
     response = [Curve("q1", moved[:, 0], "blue"), Curve("q2", moved[:, 1], "orange")]
     response.append(Curve("goal", steady(v.step_size, t), "grey", "dot"))
-
-    loop = loop_at_goal(v, trial)
-    shown = slice(first_false(loop.degrees > _LOWEST_PHASE))
-    omega = loop.omega[shown]
-
-    def bode(name: str, unit: str, y: Array, level: float, at_crossover: float) -> Plot:
-        curves = [Curve("loop", y[shown], "blue", x=omega, cursor=False)]
-        ends = as_array([omega[0], omega[-1]])
-        curves.append(Curve(f"{name}_limit", np.full(2, level), "grey", "dot", x=ends, cursor=False, folds=False))
-        dot = Curve(
-            "crossover",
-            at_crossover + np.zeros(1),
-            "red",
-            x=loop.crossover + np.zeros(1),
-            markers=True,
-            cursor=False,
-            folds=False,
-        )
-        return Plot(name, unit, [*curves, *when(loop.crosses, dot)], x_label=_FREQUENCY, log_x=True)
-
+    gain, phase = bode_plots(v, modes_at_goal(v, trial))
     torques = [panels.torque_plot(name, trial.terms, i, TERMS) for i, name in enumerate(("torque", "elbow_torque"))]
     return [
         [Plot("response", "°", response), panels.energy_plot(trial.motion.balance)],
-        [bode("gain", "dB", loop.decibels, 0, 0), panels.mass_plot(trial.terms["M"])],
-        [bode("phase", "°", loop.degrees, -180, loop.phase_margin - 180)],
+        [gain, panels.mass_plot(trial.terms["M"])],
+        [phase],
         [*torques[stepped_joint(v) :], *torques[: stepped_joint(v)]],
     ]
 
 
 def readouts_of(v: Values, trial: Trial) -> list[Readout]:
-    t, response, loop = trial.motion.t, response_of(v, trial), loop_at_goal(v, trial)
+    """An unstable loop has no overshoot or settling time, however slowly its oscillation grows."""
+    t, response, modes = trial.motion.t, response_of(v, trial), modes_at_goal(v, trial)
+    stable = (modes.phase_margin > 0) & np.logical_not(trial.ran_away)
     settled = settling_time(t, response)
-    margins = (Readout("phase_margin", loop.phase_margin, "°", 3), Readout("crossover", loop.crossover, "rad/s", 3))
     return [
-        *when(1 - trial.ran_away, Readout("overshoot", np.round(100 * overshoot(response), 3), "%", 3)),
-        *when(settled < _SETTLED_BY * t[-1], Readout("settling", settled, "s", 3)),
-        *when(loop.crosses, *margins),
+        *when(stable, Readout("overshoot", np.round(100 * overshoot(response), 3), "%", 3)),
+        *when(stable & (settled < _SETTLED_BY * t[-1]), Readout("settling", settled, "s", 3)),
+        Readout("phase_margin", modes.phase_margin, "°", 3),
+        Readout("crossover", modes.crossover, "rad/s", 3),
     ]
 
 
 def notes_of(v: Values, trial: Trial, text: Text) -> list[str]:
-    t = trial.motion.t
+    t, modes = trial.motion.t, modes_at_goal(v, trial)
     unsettled = settling_time(t, response_of(v, trial)) >= _SETTLED_BY * t[-1]
-    other = loop_at_goal(v, trial, other=True)
     return [
-        *when(other.crosses & (other.phase_margin < 0), text("notes.other_joint", margin=other.phase_margin)),
-        *when(unsettled, text("notes.unsettled")),
-        *when(loop_at_goal(v, trial).crosses_again, text("notes.crosses_again")),
+        *when(unsettled & (modes.phase_margin > 0), text("notes.unsettled")),
+        text("notes.modes", slow=modes.slow.phase_margin, fast=modes.fast.phase_margin),
     ]

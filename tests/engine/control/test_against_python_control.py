@@ -9,7 +9,7 @@ from dynamics.analysis.task_space import Pushed, pose_of
 from dynamics.control.balancing import Upright
 from dynamics.control.contact import Admittance, MomentumObserver, ShapedImpedance
 from dynamics.control.laws import Belief
-from dynamics.control.servo import JointServo, loop_of, overshoot, resting_at, settling_time
+from dynamics.control.servo import JointServo, modes_of, overshoot, resting_at, settling_time
 from dynamics.control.trajectories import PEAK_SPEEDS, Profiled, SteadyRates, point_to_point, sample
 from dynamics.simulation import ConstantTorque, simulate
 from dynamics.tracing import numeric
@@ -27,6 +27,12 @@ def test_the_lqr(seed):
     assert_close(plant.lqr(Q1, Q2, R), K[0])
     real, imaginary = plant.poles(*K[0])
     assert_close(np.sort_complex(real + 1j * imaginary), np.sort_complex(poles), 1e-5)
+
+
+def delayed_by(delay):
+    """Padé's approximation for one second, scaled afterwards, which keeps its matrices well conditioned."""
+    unit = control.ss(control.tf(*control.pade(1, 6)))
+    return control.ss(unit.A / delay, unit.B / delay, unit.C, unit.D)
 
 
 def linear_servo(M, kp, kd, ki, lag):
@@ -50,27 +56,39 @@ def test_a_servos_margin_and_step_response(seed, joint):
     )
     M = dyn.mass_matrix(ARM, q)
 
-    s, other = control.tf("s"), 1 - joint
-    lag = control.tf(*control.pade(delay, 4))
-    C = [(kp[i] + ki[i] / s + kd[i] * s) * lag for i in (0, 1)]
-    plant = 1 / (M[joint, joint] * s**2 - (M[0, 1] * s**2) ** 2 / (M[other, other] * s**2 + C[other]))
-    loop = loop_of(servo, M, 0.0, joint)
-    response = (C[joint] * plant)(1j * loop.omega[:220])
-    assert_close(10 ** (loop.decibels[:220] / 20) * np.exp(1j * np.radians(loop.degrees[:220])) / response, 1, 1e-4)
-    _, margins, _, _, crossovers, _ = control.stability_margins(
-        control.frd(response, loop.omega[:220], smooth=True), True
-    )
-    assert loop.phase_margin == pytest.approx(margins.min(), abs=0.1)
-    assert loop.crossover == pytest.approx(crossovers[margins.argmin()], rel=2e-3)
+    lag = delayed_by(delay)
+    modes = modes_of(servo, M, 0.0)
+    omega = modes.slow.omega
+    s = 1j * omega[:, None]
+    C = (kp + ki / s + kd * s) * lag(s[:, 0])[:, None]
+    loci = np.linalg.eigvals(np.linalg.inv(M) * (C / s**2)[:, None, :])
+    for loop, response in zip(modes, np.take_along_axis(loci, np.abs(loci).argsort(), 1).T, strict=True):
+        assert_close(10 ** (loop.decibels / 20) * np.exp(1j * np.radians(loop.degrees)) / response, 1, 1e-4)
+        _, margins, _, _, crossovers, _ = control.stability_margins(control.frd(response, omega, smooth=True), True)
+        assert loop.phase_margin == pytest.approx(margins.min(), abs=0.1)
+        assert loop.crossover == pytest.approx(crossovers[margins.argmin()], rel=2e-3)
 
     run = simulate(ARM, q, [0, 0], 2.0, servo, z0=list(resting_at(q)), rate=500)
     ours = (run.q[:, joint] - q[joint]) / size
-    pade = control.ss(control.tf(*control.pade(delay, 2)))
-    closed = linear_servo(M, kp, kd, ki, pade)[joint, joint]
+    closed = linear_servo(M, kp, kd, ki, lag)[joint, joint]
     assert_close(ours, control.step_response(closed, run.t).outputs, 2e-3)
     info = control.step_info(closed, run.t)
     assert 100 * overshoot(ours) == pytest.approx(info["Overshoot"], abs=0.2)
     assert settling_time(run.t, ours) == pytest.approx(info["SettlingTime"], abs=0.01)
+
+
+def test_the_margin_is_positive_just_where_the_poles_are_stable():
+    rng = np.random.default_rng(0)
+    verdicts = []
+    for _ in range(150):
+        M = dyn.mass_matrix(dyn.two_link_arm(m2=rng.uniform(0.5, 8)), rng.uniform(-3, 3, 2))
+        kp, kd, ki = np.array([[600, 320], [60, 20], [1500, 800]]) * 10 ** rng.uniform(-2, 0, (3, 2))
+        delay = 0.06 * 10 ** rng.uniform(-1.8, 0)
+        servo = JointServo((0.0, 0.0), tuple(kp), tuple(kd), tuple(ki), (1e3, 1e3), 0.0, delay, Belief(ARM))
+        poles = linear_servo(M, kp, kd, ki, delayed_by(delay)).poles()
+        verdicts.append(poles.real.max() < 0)
+        assert (modes_of(servo, M, 0.0).phase_margin > 0) == verdicts[-1]
+    assert 30 < sum(verdicts) < 120
 
 
 @pytest.mark.parametrize(("law", "states"), [(ShapedImpedance, 0), (Admittance, 4)])

@@ -9,6 +9,7 @@ import dynamics as dyn
 from dynamics.analysis.task_space import tip_state
 from dynamics.tracing import numeric
 from pages.kit.context import Context
+from pages.kit.controls import Values
 from pages.kit.drawing import Arrow
 from pages.kit.for_tabs.arm import derived
 from pages.kit.text import Text
@@ -19,13 +20,14 @@ from pages.lessons.two_link_arm.model import arm_of, tip_of, trial_of
 from pages.lessons.two_link_arm.scene import SCENE
 from pages.lessons.two_link_arm.tabs import derivation, script
 from tests.pages.arm_support import assert_near, plots, run_script, sides, table_of, terms_of
-from tests.pages.lessons.two_link_arm.picture import check_picture
+from tests.pages.lessons.two_link_arm.picture import check_picture, textbook
 from tests.pages.sums import check_sums
 from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
     "payload_margin": lambda f: (
-        f["overshoot"] > 3 * f["before_overshoot"] and f["phase_margin"] < f["before_phase_margin"] - 15
+        f["overshoot"] > 3 * f["before_overshoot"]
+        and f["phase_margin"] == f["slow_margin"] < f["before_slow_margin"] - 15
     ),
     "windup": lambda f: f["overshoot"] < f["before_overshoot"] / 4 and f["phase_margin"] == f["before_phase_margin"],
     "profile": lambda f: f["torque_jump"] < f["before_torque_jump"] / 4 and f["duration"] == f["before_duration"],
@@ -280,8 +282,8 @@ def test_inertia_shaping_magnifies_the_sag_under_an_unknown_load():
     plain = SCENE.play(motion="hold", control="impedance", extra_payload=1).facts
     assert plain["final_error"] == approx(plain["spring_sag"]) == approx(1000 * 9.81 / 300)
 
-    v = SCENE.settings({"motion": "hold", "control": "shaped", "extra_payload": 1}).values
+    v = SCENE.settings({"motion": "hold", "control": "shaped", "extra_payload": 0.5}).values
     trial = trial_of(v)
-    J, M = trial.pose.J[-1], dyn.mass_matrix(dyn.two_link_arm(), trial.motion.q[-1])
-    sag = v.apparent_mass * J @ np.linalg.solve(M, J.T @ [0, -9.81]) / v.stiffness
+    J, M = trial.pose.J[-1], textbook(Values(v, extra_payload=0)).M(trial.motion.q)[-1]
+    sag = v.apparent_mass * J @ np.linalg.solve(M, J.T @ [0, -0.5 * 9.81]) / v.stiffness
     assert_close(trial.pose.tip[-1] - trial.desired.tip[-1], sag, 1e-4)
