@@ -18,6 +18,7 @@ from dynamics.tracing import Array, Expr, matrix, numeric
 NAMES = ("ZZ1", "ZZ2", "ZZ3", "MX2", "MX3", "MY2", "MY3", "M4")
 SAMPLES = 2000  # over ten seconds
 SPEEDS = (0.2, 12.0)  # rad/s, between which the fastest cycle is sought
+_TRIES = 20
 _AMPLITUDES = np.array([0.6, 0.7, 1.0, 0.04])
 _RATES = 2 * np.pi * np.array([0.7, 1.1, 1.3, 0.9])
 
@@ -61,22 +62,29 @@ def fastest_cycle(
 ) -> tuple[float, Cycle]:
     """The peak speed at which the gripper's error just meets the tolerance, within `SPEEDS`, and its cycle.
 
+    If no speed does, the cycle is the slowest one, or an unstable one.
     The gains are set from the `drawn` robot whatever the law, so that only the feedforward differs.
     """
 
     def cycle(speed: float) -> Cycle:
         return run_cycle(robot, drawn, Switches(minimal=True), speed, processor, servo, law)
 
+    slowest, fastest = SPEEDS
     speed = 3.0
-    for _ in range(6):
+    passed = None  # the fastest so far that meets the tolerance, with its cycle
+    failed = np.inf  # the slowest that does not
+    for _ in range(_TRIES):
         found = cycle(speed)
+        tried = (speed, found)
         share = found.tip_error.max() / tolerance if found.ending == "complete" else 4.0
-        if 0.97 < share <= 1:
+        if share <= 1:
+            passed = tried
+        else:
+            failed = speed
+        if found.ending == "unstable" or 0.97 < share <= 1 or speed == (fastest if share <= 1 else slowest):
             break
-        wanted = np.clip(speed * (0.985 / max(share, 1e-6)) ** 0.45, *SPEEDS)  # the error grows about as speed²
-        if wanted == speed:
-            break
-        speed = float(wanted)
-    else:
-        found = cycle(speed)
-    return speed, found
+        guess = speed * (0.985 / max(share, 1e-6)) ** 0.45  # the error grows about as speed²
+        if passed and not passed[0] < guess < failed:
+            guess = np.sqrt(passed[0] * failed)
+        speed = float(np.clip(guess, slowest, fastest))
+    return passed or tried

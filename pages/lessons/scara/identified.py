@@ -7,7 +7,7 @@ import numpy as np
 from dynamics.control.trajectories import sample
 from dynamics.energy import Balance
 from dynamics.equations import torque_terms
-from dynamics.identification.commissioning import NAMES, fastest_cycle, from_drawings, identified, parameters
+from dynamics.identification.commissioning import NAMES, SPEEDS, fastest_cycle, from_drawings, identified, parameters
 from dynamics.robots.scara_cycle import Cycle
 from dynamics.robots.simplification import Minimal, minimal
 from dynamics.systems.scara import scara
@@ -42,6 +42,18 @@ def races(v: Values) -> dict[str, tuple[Minimal, float, Cycle]]:
     }
 
 
+def _notes(v: Values, found: dict[str, tuple[Minimal, float, Cycle]], failed: list[str], text: Text) -> list[str]:
+    """What limits each model's speed."""
+    if any(cycle.ending == "unstable" for *_, cycle in found.values()):
+        return [text("notes.unstable_servo", servo=v.servo), text("notes.simulated")]
+    notes = []
+    for name, (_, speed, _) in found.items():
+        if name in failed or speed == SPEEDS[1]:
+            cause = "out_of_tolerance" if name in failed else "at_top_speed"
+            notes.append(text(f"notes.{cause}", model=text(f"labels.{name}"), speed=speed))
+    return [*(notes or [text("notes.identified", tolerance=v.tolerance)]), text("notes.simulated")]
+
+
 def run(v: Values, text: Text) -> Run:
     robot, found = robot_of(v), races(v)
     cycle = found[v.model][2]
@@ -68,7 +80,6 @@ def run(v: Values, text: Text) -> Run:
 
     facts["gain"] = 1 - facts["identified_time"] / facts["drawn_time"]
     failed = [name for name in MODELS if facts[f"{name}_error"] > v.tolerance or found[name][2].ending != "complete"]
-    notes = [text("notes.out_of_tolerance", model=text(f"labels.{name}")) for name in failed]
     return Run(
         t,
         [picture],
@@ -78,7 +89,7 @@ def run(v: Values, text: Text) -> Run:
         ],
         [panels.motion_equation(terms, states[2], unit="N·m, N")],
         [Readout(f"{name}_time", facts[f"{name}_time"], "s", 3) for name in MODELS if name not in failed],
-        notes or [text("notes.identified", tolerance=v.tolerance)],
+        _notes(v, found, failed, text),
         balance,
         facts,
         {f"q{i + 1} ({unit})": cycle.q[rows, i] for i, unit in enumerate(("rad", "rad", "rad", "m"))},

@@ -162,3 +162,19 @@ def check_script(v, run, namespace, printed):
         assert 1000 * namespace["ringing"] == pytest.approx(run.facts["ringing"], rel=0.05, abs=2e-4)
     elif run.facts["ending"] != "unstable":
         assert 1000 * namespace["worst"] == pytest.approx(run.facts["error"], rel=0.03, abs=2e-4)
+
+
+@pytest.mark.parametrize(
+    ("raw", "cause"),
+    [
+        ({}, "as fast as the tolerance"),
+        ({"noise": 0}, "within the tolerance at 12 rad/s"),
+        ({"servo": 60}, "the servo is unstable"),
+        ({"servo": 3, "noise": 200, "tolerance": 0.01}, "even at 0.2 rad/s"),
+    ],
+)
+def test_the_identify_study_names_what_limits_the_speed(raw, cause):
+    run = SCENE.play(study="identify", **raw)
+    assert cause in " ".join(run.notes)
+    errors = [run.facts[f"{name}_error"] for name in ("drawn", "identified")]
+    assert ("as fast as" in run.notes[0]) == all(0.097 < error <= 0.1 for error in errors)
