@@ -76,11 +76,14 @@ export class Stage {
     });
     this.challenges = new Challenges(setup.live?.challenges ?? [], words, {
       set: (challenge) => this.director.setChallenge(challenge),
+      restart: () => this.handsOn.restart(),
       progressed: () => this.director.followChallenges(),
     });
+    /** @type {HandsOn} */
     this.handsOn = new HandsOn(setup, this.board, this.challenges, {
       switchTo: (live) => this.director.switchTo(live),
       set: (values) => this.scene.replace(values),
+      recall: (settings) => this.scene.recall(settings),
       stopped: (why) => this.notices.tell(why ? [why] : []),
     });
     this.pin = new Pin(words, this.scene, this.board, this.handsOn, {
@@ -160,6 +163,7 @@ export class Stage {
   #touched() {
     const { playing, t } = this.board.clock;
     if (playing || (t > 0 && this.scene.settled)) this.walkthrough.started();
+    this.handsOn.followClock();
     this.changed();
   }
 

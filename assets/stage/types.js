@@ -132,13 +132,13 @@
  */
 
 /**
- * A scene that runs without end. These mirror pages/kit/live.py and pages/server/live_bundle.py.
+ * A scene that runs without end. These mirror pages/kit/simulation.py and pages/server/live_bundle.py.
  * @typedef {{held: string, pointer: number[], pressed: string, sticks: number[], edited: boolean}} Hand
  * @typedef {{rate: number, size: number, inputs: number, start: Place, adjusted: Place, next: Place, stops: object[],
- *   goals: Record<string, unknown>, handles: string[], actions: string[], restarts: string[],
+ *   conditions: Record<string, object>, handles: string[], actions: string[], restarts: string[],
  *   buttons: {name: string, label: string, key: string}[]}} LiveProgram
  * @typedef {{id: string, title: string, goal: string, hint: string, done: string, seconds: number, values: Values,
- *   show?: string[]}} Challenge
+ *   conditions: Record<string, string>, show?: string[]}} Challenge
  */
 
 export {};

@@ -27,20 +27,24 @@ def _short_way(angle: Array) -> Array:
     return angle - 2 * np.pi * np.round(angle / (2 * np.pi))
 
 
+def distance(motion: Motion, q: Array, qd: Array, time_scale: float) -> Array:
+    """From a motion to other states, in radians. A speed counts as the angle that it covers in `time_scale`."""
+    angle_gap = _short_way(q - motion.q)
+    velocity_gap = (qd - motion.qd) * time_scale
+    return np.linalg.norm(np.hstack([angle_gap, velocity_gap]), axis=1)
+
+
 def twin(model: Model, motion: Motion, offset: float, time_scale: float) -> tuple[Array, Array]:
     """The positions of a twin released with its first angle greater by `offset`, and its distance from `motion`.
 
-    The distance is in radians, with speeds counted as the angle that they cover in `time_scale`. The twin's own errors
-    need only be small beside the offset, which saves steps.
+    The twin's own errors need only be small beside the offset, which saves steps.
     """
     system = Driven(model, None)
     nudge = offset * np.eye(model.nq)[0]
     start = system.layout.start(q=motion.q[0] + nudge, v=motion.qd[0])
     x = integrate(system, start, motion.t, tolerance=np.maximum(TOLERANCE, 1e-4 * abs(offset))).x
     parts = system.layout.split(x)
-    angle_gap = _short_way(parts["q"] - motion.q)
-    velocity_gap = (parts["v"] - motion.qd) * time_scale
-    return parts["q"], np.linalg.norm(np.hstack([angle_gap, velocity_gap]), axis=1)
+    return parts["q"], distance(motion, parts["q"], parts["v"], time_scale)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ import numpy as np
 from dynamics.aba import solve_symmetric
 from dynamics.crba import crba
 from dynamics.energy import kinetic_energy, potential_energy
-from dynamics.forces import element_force
 from dynamics.hands_on.hand import Hand
 from dynamics.integrators import integrate
 from dynamics.kinematics import point_jacobian, point_position
@@ -27,7 +26,7 @@ WORK_LIMIT = 2e8  # operations in one stretch: a fraction of a second
 
 @dataclass(frozen=True)
 class Handled(Driven):
-    """A mechanism whose external forces are hands. Their part of the work is also kept on its own."""
+    """A mechanism with hands among its forces. Their part of the work is also kept on its own."""
 
     @property
     def layout(self) -> Layout:
@@ -35,12 +34,21 @@ class Handled(Driven):
 
     def rates(self, t: Expr, x: Expr) -> dict[str, Expr]:
         now = self.layout.split(x)
-        by_hand = element_force(self.model, now["q"], now["v"], "external")
+        by_hand = hand_torque(self.model, now["q"], now["v"])
         return super().rates(t, x) | {"hand_work": ca.dot(by_hand, now["v"])}
 
 
 def with_hands(model: Model, *hands: Hand) -> Model:
     return replace(model, elements=(*model.elements, *hands))
+
+
+def hands_of(model: Model) -> list[Hand]:
+    return [element for element in model.elements if isinstance(element, Hand)]
+
+
+def hand_torque(model: Model, q: Expr, v: Expr) -> Expr:
+    """JᵀF."""
+    return sum((hand.force(model, q, v) for hand in hands_of(model)), ca.SX(model.nv, 1))
 
 
 def carried_on(system: System, parts: Mapping[str, Any], seconds: float) -> dict[str, Any]:
@@ -62,10 +70,9 @@ def hand_force(model: Model, q: Expr, v: Expr) -> dict[str, Expr]:
     """Where the hand that holds is, and its force. Only one holds at a time."""
     at = ca.SX.zeros(3)
     force = ca.SX.zeros(3)
-    for hand in model.elements:
-        if isinstance(hand, Hand):
-            at += hand.holding * point_position(model, hand.body, hand.point, q)
-            force += hand.holding * hand.pull(model, q, v)
+    for hand in hands_of(model):
+        at += hand.holding * point_position(model, hand.body, hand.point, q)
+        force += hand.holding * hand.pull(model, q, v)
     return {"at": at, "force": force}
 
 

@@ -37,7 +37,7 @@ class Option:
     options: tuple[str, ...]
 
     def __eq__(self, option: object) -> Any:
-        return self.index == self.options.index(cast(str, option))
+        return option in self.options and self.index == self.options.index(cast(str, option))
 
     def __ne__(self, option: object) -> Any:
         return np.logical_not(self == option)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.kit.controls import Values
+from pages.kit.controls import P
 from pages.kit.drawing import Plot
 from pages.kit.legend import colour_of, label_of
 from pages.kit.palette import HUES
@@ -22,9 +22,9 @@ class Formula(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Context:
+class Context(Generic[P]):
     text: Text
-    values: Values  # as of the last release of a slider
+    values: P  # as of the last release of a slider
     t: float  # the cursor, as of the last pause, seek or release
 
     def command(self, **command: Any) -> None:

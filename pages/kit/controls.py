@@ -1,29 +1,24 @@
 """A control is declared once. Its widget, its URL key and its validation all come from that declaration.
 
+    class Swing(Parameters):
+        L: float = slider(1, 3, 2, 0.01, "m", main=True)
+        body: str = choice("point", "rod")
+
 Values are in the units shown on screen. The label is `controls.<name>` in the page's text file, and a choice's options
 are `options.<name>.<option>`.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Any
+from inspect import get_annotations
+from operator import itemgetter
+from typing import Any, ClassVar, Literal, Self, TypeVar, cast
 
 from dynamics import InputError
 from pages.kit.text import Text
 
 BEYOND = 1000
-
-
-class Values(dict[str, Any]):
-    """Every control's value, as `v.L` or `v["L"]`. `v.upload` is the visitor's parsed file, or None."""
-
-    upload: Any = None
-
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return self[name]
-        except KeyError:
-            raise AttributeError(name) from None
 
 
 @dataclass(frozen=True)
@@ -35,8 +30,16 @@ class Control:
     label: str | None = field(default=None, kw_only=True)  # for names that come from a file
     resets_with: tuple[str, ...] = field(default=(), kw_only=True)  # choosing anew in these restores the default
 
-    def shown(self, values: Values) -> bool:
-        return all(values[name] in allowed for name, allowed in self.when.items())
+    restarts: bool = field(default=False, kw_only=True)  # changing it starts Hands on again, as a starting angle does
+    only: Literal["", "clip", "live"] = field(default="", kw_only=True)  # offered in one mode alone
+    live: Mapping[str, Any] = field(default_factory=dict, kw_only=True)  # fields that differ in Hands on
+
+    def shown(self, values: Mapping[str, Any]) -> Any:
+        """Whether it is offered. The values may be traced."""
+        holds: Any = True
+        for name, allowed in self.when.items():
+            holds = holds & (sum(1.0 * (values[name] == option) for option in allowed) > 0)
+        return holds
 
     def initial(self) -> Any:
         raise NotImplementedError
@@ -176,3 +179,60 @@ class Grid(Control):
             "most_rows": self.most_rows,
         }
         return super().describe(text) | layout | {"words": words}
+
+
+class Parameters(dict[str, Any]):
+    """Every control's value, in the unit shown on screen, as `p.L` or `p["L"]`.
+
+    A field without a control takes its value from the scene's `more_controls`.
+    """
+
+    controls: ClassVar[tuple[Control, ...]] = ()
+    live = False  # whether this is Hands on, and not a clip
+    upload: Any = None  # the visitor's parsed file
+    set_aside: Mapping[str, Any] = {}  # what the controls that are not offered were set to
+
+    def __init_subclass__(cls) -> None:
+        for name in get_annotations(cls):
+            if hasattr(Parameters, name):
+                raise TypeError(f"{name} cannot be the name of a parameter")
+            control = vars(cls).get(name)
+            if isinstance(control, Control):
+                cls.controls += (replace(control, name=name),)
+            setattr(cls, name, property(itemgetter(name)))
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some other values."""
+        changed = copy(self)
+        changed.update(changes)
+        return changed
+
+    def in_front(self) -> Collection[str] | None:
+        """Override this to name the `main` controls, if they depend on `live` or on the choices in `traced_for`."""
+        return None
+
+
+P = TypeVar("P", bound=Parameters)
+
+
+class Values(Parameters):
+    """The values of a plain list of controls, whose names mypy cannot check."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+def slider(low: float, high: float, default: float, step: float, unit: str = "", **options: Any) -> float:
+    return cast(float, Slider("", low, high, default, step, unit, **options))
+
+
+def choice(*offered: str, **options: Any) -> str:
+    """The first is the default."""
+    return cast(str, Choice("", offered, **options))
+
+
+def toggle(default: bool = False, **options: Any) -> bool:
+    return cast(bool, Toggle("", default, **options))

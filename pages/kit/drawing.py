@@ -230,6 +230,15 @@ class Run:
     columns: dict[str, ArrayLike] = field(default_factory=dict)  # CSV columns beyond the curves: {"theta (deg)": ...}
 
 
+@dataclass
+class Summary:
+    """What only a whole clip can tell, such as an overshoot. It is added to the clip's picture."""
+
+    readouts: list[Readout] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+
 def through(*points: ArrayLike) -> Array:
     """The (N, k, d) of a line through these points, each moving (N, d) or fixed (d,)."""
     return np.stack(np.broadcast_arrays(*[as_array(point) for point in points]), axis=-2)

@@ -4,51 +4,21 @@ Its state is a dict of numbers and arrays. At each sample it may `jump`, as when
 or a slider has changed is booked; and it is advanced. The browser runs these same steps, traced.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from dynamics.hands_on import energy_balance
-from dynamics.tracing import Array, as_array, indices, steady, where
+from dynamics.tracing import where
 from pages.kit.controls import Control, Values
 from pages.kit.drawing import Run
+from pages.kit.simulation import RATE, STEP, Button, Hand, row
 from pages.kit.text import Text
 
-RATE = 60  # samples a second
-STEP = 1 / RATE
+__all__ = ["RATE", "STEP", "Button", "Hand", "Live", "State", "row"]
 
 State: TypeAlias = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Hand:
-    """What the visitor does during one sample."""
-
-    held: Any = ""  # a handle
-    pressed: Any = ""  # a button
-    edited: Any = False  # whether a control has just changed
-    pointer: Array = field(default_factory=lambda: np.zeros(3))  # in the held handle's view
-    sticks: Array = field(default_factory=lambda: np.zeros(4))  # the left one's up and right, then the right one's
-
-    def holds(self, *handles: str) -> float:
-        """1 while it holds one of these, and else 0."""
-        return sum((where(self.held == handle, 1.0, 0.0) for handle in handles), 0.0)
-
-    def within(self, radius: float) -> tuple[float, ...]:
-        """The pointer, brought to within this distance of the origin, so that no pull is boundless."""
-        distance = np.maximum(np.linalg.norm(self.pointer), radius)
-        return tuple(as_array(self.pointer * (radius / distance)).tolist())
-
-
-@dataclass(frozen=True)
-class Button:
-    """Its label is `buttons.<name>`."""
-
-    name: str
-    key: str
-    when: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # shown in these variants
 
 
 class Live:
@@ -90,11 +60,6 @@ class Live:
     def poses(self, v: Values, hand: Hand, s: State) -> dict[str, dict[str, float]]:
         """For each handle or button that moves sliders, their new values."""
         return {}
-
-
-def row(value: Any) -> Array:
-    """A value as the one sample of a picture."""
-    return steady(value, indices(1))
 
 
 def begin(live: Live, v: Values) -> State:

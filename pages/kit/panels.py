@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from dynamics.energy import Balance
+from dynamics.hands_on.energy_balance import RunningBalance
 from dynamics.tracing import Array, as_array, where
 from pages.kit.branching import when
 from pages.kit.drawing import Curve, Equation, Plot, Term
@@ -16,13 +17,18 @@ Terms = tuple[str, ...] | Mapping[str, Any]  # their names, or each name with th
 
 
 def energy_plot(balance: Balance, lean: bool = False) -> Plot:
-    """A `lean` plot shows the work and the losses only if there are any."""
+    """A `lean` plot of a clip shows the work and the losses only if there are any."""
     curves = [
-        Curve("kinetic", balance.kinetic),
+        Curve("kinetic", balance.kinetic, folds=not isinstance(balance, RunningBalance)),
         Curve("potential", balance.potential),
         Curve("energy", balance.total, "ink"),
     ]
-    for name, exchanged in (("work", balance.work), ("losses", balance.losses)):
+    exchanges = {"work": balance.work, "losses": balance.losses}
+    if isinstance(balance, RunningBalance):
+        curves.append(Curve("hand_work", balance.hand_work, dash="dash", folds=False))
+        exchanges |= {"work": balance.work - balance.hand_work, "changes": balance.changes}
+        lean = False
+    for name, exchanged in exchanges.items():
         curves += when(exchanged.any() if lean else True, Curve(name, exchanged, dash="dash"))
     return Plot("energy", "J", curves)
 
@@ -40,11 +46,21 @@ def _with_conditions(names: Terms) -> Iterable[tuple[str, Any]]:
 def torque_plot(
     name: str, terms: dict[str, Array], joint: int, shown: Terms, unit: str = "N·m", label: str | None = None
 ) -> Plot:
-    """One joint's part of `dynamics.equations.torque_terms`, and the sum."""
+    """One joint's part of `dynamics.equations.torque_terms`, and the sum. In Hands on the hand has a curve too."""
     curves = []
     for term, holds in _with_conditions(shown):
         curves += when(holds, Curve(term, terms[term][:, joint]))
-    return Plot(name, unit, [*curves, Curve("total", terms["total"][:, joint], dash="dot")], label=label)
+    return Plot(name, unit, [*curves, *supply_curves(terms, joint)], label=label)
+
+
+def supply_curves(terms: dict[str, Array], joint: int) -> list[Curve]:
+    """What the terms add up to: the motor's torque, and in Hands on the hand's."""
+    if "hand" not in terms:
+        return [Curve("total", terms["total"][:, joint], dash="dot")]
+    return [
+        Curve("hand", terms["hand"][:, joint], folds=False),
+        Curve("motors", terms["total"][:, joint], "total", "dot"),
+    ]
 
 
 def left_side(terms: dict[str, Array], qdd: Array, extra: Terms = ()) -> list[Term | str]:
@@ -68,8 +84,15 @@ def motor_term(terms: dict[str, Array]) -> Term:
     return Term("τ", terms["total"], name="total", lights=("motor_torque", "motors"))
 
 
+def right_side(terms: dict[str, Array]) -> list[Term | str]:
+    """τ, and in Hands on + JᵀF."""
+    if "hand" not in terms:
+        return [motor_term(terms)]
+    return [motor_term(terms), "+", Term("JᵀF", terms["hand"], "hand", "hand", ("hand_work",), folds=False)]
+
+
 def motion_equation(terms: dict[str, Array], qdd: Array, extra: Terms = (), unit: str = "N·m") -> Equation:
-    return Equation("motion", [*left_side(terms, qdd, extra), "=", motor_term(terms)], unit)
+    return Equation("motion", [*left_side(terms, qdd, extra), "=", *right_side(terms)], unit)
 
 
 def arrow_scale(length: float, *vectors: Array) -> float:

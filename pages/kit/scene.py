@@ -1,31 +1,61 @@
-"""A scene is a page's controls, and a pure function from their values to a run."""
+"""A scene is the one description of a lesson: its parameters, what it simulates, and the picture of that."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from dynamics import InputError
-from pages.kit.controls import Choice, Control, Grid, Toggle, Values
-from pages.kit.drawing import Run
+from dynamics.tracing import is_traced, where
+from pages.kit.branching import Option
+from pages.kit.controls import Choice, Control, Grid, P, Parameters, Toggle, Values
+from pages.kit.drawing import Run, Summary
 from pages.kit.folders import page_folders
 from pages.kit.live import Live
+from pages.kit.simulation import Conditions, Simulation
 from pages.kit.text import Text, fill, page_names
 
 Point = tuple[float, float]
 _LIVE = Toggle("live", when={"live": ()})  # the stage has a switch of its own for it
 
 
+def in_force(p: P, controls: Sequence[Control]) -> P:
+    """A control that is not offered has no effect: the lesson sees its default. The values may be traced."""
+    kept = p.but()
+    for control in controls:
+        offered = control.shown(p)
+        value = p[control.name]
+        if not is_traced(offered):
+            kept[control.name] = value if offered else control.initial()
+        elif isinstance(value, Option):
+            kept[control.name] = Option(where(offered, value.index, 0.0), value.options)
+        else:
+            kept[control.name] = where(offered, value, float(control.initial()))
+    kept.set_aside = {control.name: p[control.name] for control in controls if control.when}
+    return kept
+
+
 class Settings(NamedTuple):
-    values: Values
+    values: Any  # the scene's `Parameters`, as they are in force
     controls: list[Control]
     problems: list[InputError]  # each names a value that was refused, and left at its default
 
     @property
+    def chosen(self) -> dict[str, Any]:
+        """What every control is set to, offered or not."""
+        return {**self.values, **self.values.set_aside}
+
+    @property
+    def offered(self) -> list[Control]:
+        chosen = self.chosen
+        return [control for control in self.controls if control.shown(chosen)]
+
+    @property
     def changes(self) -> dict[str, Any]:
         """The values that differ from the defaults: what a link holds."""
-        return {c.name: self.values[c.name] for c in self.controls if self.values[c.name] != c.initial()}
+        chosen = self.chosen
+        return {c.name: chosen[c.name] for c in self.controls if chosen[c.name] != c.initial()}
 
     def complaint(self, problem: InputError, text: Text) -> str:
         """One of the problems in words, with its control called what the screen calls it."""
@@ -37,46 +67,100 @@ class Settings(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
+    """In the functions below, `p` is the parameters and `samples` is what the system gives."""
+
     name: str
-    controls: Sequence[Control]
-    run: Callable[[Values, Text], Run]
-    # (values, handle, where it was dragged to) -> new values of some controls. They are clipped to their ranges.
-    pose: Callable[[Values, str, Point], dict[str, float]] | None = None
+    parameters: type[Parameters] | Sequence[Control]
+    picture: Callable[..., Run]  # of (p, text, samples). Without a system, of (p, text): it then finds its own motion.
+    # (p, handle, where it was dragged to in a clip) -> new values of some controls. They are clipped to their ranges.
+    pose: Callable[[Any, str, Point], dict[str, float]] | None = None
     # Controls that depend on the others or on the upload, such as a slider for each joint.
-    more_controls: Callable[[Values], Sequence[Control]] | None = None
+    more_controls: Callable[[Any], Sequence[Control]] | None = None
     retired: tuple[str, ...] = ()  # keys of removed controls, which old links may still carry
     # With this the scene runs in the browser. It is traced once for each combination of these choices, a variant.
     traced_for: tuple[str, ...] | None = None
-    live: Live | None = None  # the hands-on mode of a scene that runs in the browser
+    system: type[Simulation] | None = None  # with one, a scene that runs in the browser has Hands on
+    summary: Callable[[Any, Text, Any], Summary] | None = None  # of (p, text, samples), for a clip
+    challenges: Callable[[Any, Any], Conditions] | None = None  # of (system, state)
+    is_live: bool = False  # set by `hands_on`
+    live: Live | None = None
+
+    @property
+    def has_hands_on(self) -> bool:
+        return self.traced_for is not None and (self.system or self.live) is not None
 
     def hands_on(self) -> "Scene":
-        """The scene with the controls of its live mode."""
-        live = self.live
-        assert live
-        controls = (*live.controls, _LIVE)
-        return replace(self, controls=controls, more_controls=live.more_controls, traced_for=live.traced_for)
+        """The same scene with the controls and the variants of Hands on."""
+        if live := self.live:
+            return Scene(
+                self.name, live.controls, self.picture, None, live.more_controls, (), live.traced_for, is_live=True
+            )
+        assert self.system
+        own = self.system.traced_for
+        return replace(self, is_live=True, traced_for=self.traced_for if own is None else own)
+
+    @property
+    def _declared(self) -> Sequence[Control]:
+        return self.parameters.controls if isinstance(self.parameters, type) else self.parameters
+
+    def _in_this_mode(self, controls: Sequence[Control], p: Parameters | None = None) -> list[Control]:
+        """Those that it has, as it has them. A condition on a control that it lacks is dropped."""
+        other_mode = "clip" if self.is_live else "live"
+        lacking = {control.name for control in self._declared if control.only == other_mode}
+        in_front = p.in_front() if p is not None else None
+        found = []
+        for control in controls:
+            if not isinstance(control, Control):  # it is there only while a traced condition holds
+                found.append(control)
+            elif control.only != other_mode:
+                changes = dict(control.live) if self.is_live else {}
+                if lacking & control.when.keys():
+                    changes.setdefault("when", {k: allowed for k, allowed in control.when.items() if k not in lacking})
+                if in_front is not None:
+                    changes["main"] = control.name in in_front
+                found.append(replace(control, **changes) if changes else control)
+        return found
+
+    @cached_property
+    def controls(self) -> list[Control]:
+        """Those that do not depend on any value."""
+        return self._in_this_mode(self._declared) + ([_LIVE] if self.is_live else [])
+
+    def defaults(self, upload: Any = None) -> Parameters:
+        """Of the declared controls, the other mode's included."""
+        p = self.parameters() if isinstance(self.parameters, type) else Values()
+        p.live = self.is_live
+        p.upload = upload
+        for control in self._declared:
+            p[control.name] = (replace(control, **control.live) if self.is_live and control.live else control).initial()
+        return p
+
+    def arranged(self, p: Parameters) -> tuple[list[Control], list[Control]]:
+        """For these values: `controls`, and `more_controls`, each in its place on the screen."""
+        fixed = self._in_this_mode(self._declared, p) + ([_LIVE] if self.is_live else [])
+        return fixed, self._in_this_mode(self.more_controls(p), p) if self.more_controls else []
 
     def settings(self, raw: Mapping[str, Any], upload: Any = None) -> Settings:
         """Validate values from a link, a request or a text file."""
-        values, problems = Values(), []
-        values.upload = upload
+        p = self.defaults(upload)
+        problems = []
 
-        def read(controls: Sequence[Control]) -> list[Control]:
+        def read(controls: Sequence[Control]) -> None:
             for control in controls:
-                values[control.name] = control.initial()
+                p[control.name] = control.initial()
                 try:
                     if control.name in raw:
-                        values[control.name] = control.parse(raw[control.name])
+                        p[control.name] = control.parse(raw[control.name])
                 except InputError as problem:
                     problems.append(problem)
-            return list(controls)
 
-        controls = read(self.controls)
-        controls += read(self.more_controls(values)) if self.more_controls else []
+        read(self.controls)
+        fixed, more = self.arranged(p)
+        read(more)
         for key in raw:
-            if key not in values and key not in self.retired:
+            if key not in p and key not in self.retired:
                 problems.append(InputError(f"unknown key {key}", code="unknown_key", name=key[:40]))
-        return Settings(values, controls, problems)
+        return Settings(in_force(p, fixed + more), fixed + more, problems)
 
     @property
     def variant_choices(self) -> list[Choice | Grid]:
@@ -94,9 +178,22 @@ class Scene:
             found = [
                 variant | {choice.name: option}
                 for variant in found
-                for option in (options if choice.shown(Values(variant)) else options[:1])
+                for option in (options if choice.shown(variant) else options[:1])
             ]
         return found
+
+    def run(self, p: Parameters, text: Text) -> Run:
+        """The clip."""
+        if self.system is None:
+            return self.picture(p, text)
+        samples = self.system(p).clip()
+        run = self.picture(p, text, samples)
+        if self.summary is None:
+            return run
+        summary = self.summary(p, text, samples)
+        return replace(
+            run, readouts=run.readouts + summary.readouts, notes=run.notes + summary.notes, facts=summary.facts
+        )
 
     def play(self, lang: str = "en", upload: Any = None, /, **raw: Any) -> Run:
         """The run for values that must all be valid."""

@@ -43,18 +43,20 @@ def _variant_choices(text: Text) -> list[dict[str, Any]] | None:
 
 def _live_setup(text: Text) -> dict[str, Any] | None:
     scene = load_scene(text.page)
-    if scene.live is None:
+    if not scene.has_hands_on:
         return None
     hands_on = scene.hands_on()
+    system: Any = scene.system or scene.live
 
     def suits(values: dict[str, Any]) -> bool:
         """A preset stays in live mode if that has all that it sets, save for the length and the decoration of a run."""
         values = {name: value for name, value in values.items() if name not in ("duration", "ghost")}
-        return bool(values) and not hands_on.settings(values).problems
+        settings = hands_on.settings(values)
+        return bool(values) and not settings.problems and values.keys() <= {c.name for c in settings.controls}
 
     return {
         "variants": [choice.declare(text) for choice in hands_on.variant_choices],
-        "sticks": [text(key) for key in scene.live.sticks],
+        "sticks": [text(key) for key in system.sticks],
         "presets": [preset["id"] for preset in text.get("presets", []) if suits(preset["values"])],
         "challenges": text.get("challenges", []),
     }

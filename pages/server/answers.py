@@ -88,7 +88,7 @@ def run(ask: Ask) -> bytes:
         "values": settings.changes,
         "defaults": {control.name: control.initial() for control in settings.controls},
         "resets": {control.name: control.resets_with for control in settings.controls if control.resets_with},
-        "controls": [control.describe(ask.text) for control in settings.controls if control.shown(settings.values)],
+        "controls": [control.describe(ask.text) for control in settings.offered],
         "notices": [settings.complaint(problem, ask.text) for problem in problems[:5]],
     }
     try:

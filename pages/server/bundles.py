@@ -12,10 +12,11 @@ from dynamics import InputError
 from dynamics.tracing.program import Program
 from dynamics.tracing.tape import record
 from pages.kit.branching import Option
-from pages.kit.controls import Choice, Control, Values
-from pages.kit.scene import Scene, load_scene
+from pages.kit.controls import Choice, Control, Parameters
+from pages.kit.scene import Scene, in_force, load_scene
+from pages.kit.simulation import begin
 from pages.kit.text import LANGUAGES, Text, error_texts
-from pages.server import live_bundle, wire
+from pages.server import live_bundle, old_live_bundle, wire
 from pages.server.placeholders import WithBlanks
 
 _POINTER = ("pointer x", "pointer y")  # where a handle has been dragged to
@@ -27,41 +28,46 @@ def _traced_value(control: Control, program: Program) -> Any:
     return Option(number, control.options) if isinstance(control, Choice) else number
 
 
-def _recording_header(scene: Scene, values: Values, packer: WithBlanks) -> dict[str, Any]:
-    run = packer.run(scene.run(values, packer.text))
+def _clip_header(scene: Scene, p: Parameters, packer: WithBlanks) -> dict[str, Any]:
+    run = packer.run(scene.run(p, packer.text))
     refusals = packer.checks()
     x, y = (packer.program.given[axis] for axis in _POINTER)
-    poses = {handle: scene.pose(values, handle, (x, y)) for handle in sorted(packer.handles) if scene.pose}
+    poses = {handle: scene.pose(p, handle, (x, y)) for handle in sorted(packer.handles) if scene.pose}
     return {"run": run, "refusals": refusals, "poses": packer.pack(poses)}
 
 
 def _keys_of_both_modes(scene: Scene, variant: dict[str, str]) -> list[str]:
     """A link may hold those of the other mode."""
-    modes = [scene, scene.hands_on()] if scene.live else []
+    modes = [scene, scene.hands_on()] if scene.has_hands_on else []
     return [*scene.retired, *(control.name for mode in modes for control in mode.settings(variant).controls)]
 
 
 def trace(whole: Scene, text: Text, is_live: bool, variant: dict[str, str]) -> bytes:
     scene = whole.hands_on() if is_live else whole
-    live = whole.live if is_live else None
-    controls = [control for control in scene.settings(variant).controls if control.name not in variant]
+    controls = scene.settings(variant).controls
+    varying = [control for control in controls if control.name not in variant]
+    names = [control.name for control in varying]
 
-    def given(program: Program) -> Values:
-        return Values({control.name: _traced_value(control, program) for control in controls} | variant)
+    def chosen(program: Program) -> Any:
+        return scene.defaults().but(**{control.name: _traced_value(control, program) for control in varying}, **variant)
 
-    names = [control.name for control in controls]
+    form = None
+    old = whole.live if is_live else None
+    if scene.system and is_live:  # a first, short trace finds how many numbers the state has
+        with record() as tape, np.errstate(all="ignore"):
+            form = live_bundle.StateForm.of(begin(scene.system(in_force(chosen(Program(tape, names)), controls))))
     with record() as tape, np.errstate(all="ignore"):
-        layout = live and live_bundle.state_layout(live, given(Program(tape, names)))
+        layout = old and old_live_bundle.state_layout(old, chosen(Program(tape, names)))
     with record() as tape, np.errstate(all="ignore"):
-        program = Program(tape, [*names, *(live_bundle.inputs(layout) if layout else _POINTER)])
-        values = given(program)
+        more_names = old_live_bundle.inputs(layout) if layout else form.inputs if form else _POINTER
+        program = Program(tape, [*names, *more_names])
+        p = in_force(chosen(program), controls)
         packer = WithBlanks(text, program)
-        if live and layout:
-            header = live_bundle.header(live, values, controls, layout, packer)
+        if old and layout:
+            header = old_live_bundle.header(old, p, varying, layout, packer)
         else:
-            header = _recording_header(scene, values, packer)
-        header["controls"] = packer.pack(list(scene.controls))
-        header["more_controls"] = packer.pack(list(scene.more_controls(values)) if scene.more_controls else [])
+            header = live_bundle.header(scene, p, controls, form, packer) if form else _clip_header(scene, p, packer)
+        header["controls"], header["more_controls"] = packer.pack(scene.arranged(chosen(program)))
         description, module = program.finish()
     errors = {code: error_texts(text.lang)[code] for code in _WORDED}
     return wire.frame(
@@ -73,7 +79,7 @@ def _variants(name: str, raw: Mapping[str, Any]) -> dict[str, tuple[bool, dict[s
     """By its key: whether each is live, and its choices."""
     scene = load_scene(name)
     modes = {} if scene.traced_for is None else {"variant": scene}
-    if scene.live:
+    if scene.has_hands_on:
         modes["live"] = scene.hands_on()
     return {
         ".".join([mode, *variant.values()]): (mode == "live", variant)

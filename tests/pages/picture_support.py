@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pages.kit.drawing import Plot, Term
+from pages.kit.drawing import Arrow, Plot, Term
 
 
 def curves(run):
@@ -23,6 +23,16 @@ def shapes(run, kind, **fields):
     """The shapes of this class that have these fields."""
     found = [shape for shape in run.views[0].shapes if isinstance(shape, kind)]
     return [shape for shape in found if all(getattr(shape, name) == value for name, value in fields.items())]
+
+
+def hand_force(run):
+    """As a visitor reads it in Hands on: the arrow's direction, and the readout's size. Zero in a clip."""
+    arrows = shapes(run, Arrow, name="hand")
+    if not arrows:
+        return np.zeros((len(run.t), 2))
+    (size,) = [readout.value for readout in run.readouts if readout.name == "hand_force"]
+    direction = np.asarray(arrows[0].vector)
+    return direction * (size / np.maximum(np.linalg.norm(direction, axis=1), 1e-300))[:, None]
 
 
 def assert_same(actual, expected, tolerance=1e-7, what=""):

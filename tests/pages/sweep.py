@@ -20,9 +20,10 @@ def draw(control, rng, corner):
     return str(rng.choice(control.options)) if isinstance(control, Choice) else bool(rng.integers(2))
 
 
-def sweep(name, count, corner=False):
+def sweep(name, count, corner=False, live=False):
     """Every control at random: sliders at the ends of their ranges if `corner`, and else inside."""
     scene, rng = load_scene(name), np.random.default_rng(corner)
+    scene = scene.hands_on() if live else scene
     for _ in range(count):
         raw = {control.name: draw(control, rng, corner) for control in scene.controls}
         yield raw | {c.name: draw(c, rng, corner) for c in scene.settings(raw).controls if c.name not in raw}

@@ -12,6 +12,7 @@ from pages.kit.controls import Slider
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text
 from pages.server import wire
+from tests.pages.hands_on import LIVE, every_move, frames
 from tests.pages.sums import check_sums
 from tests.pages.sweep import own_tests, sweep
 
@@ -51,6 +52,22 @@ def test_the_picture_and_the_script_agree_with_the_physics(name, capsys, tmp_pat
         printed = capsys.readouterr().out
         print(settings)
         own_tests(name).check_script(values, run, namespace, printed)
+
+
+@pytest.mark.parametrize("name", [name for name in LIVE if load_scene(name).system])
+def test_the_picture_agrees_with_the_physics_in_hands_on(name):
+    scene = load_scene(name).hands_on()
+    for raw in [*scene.variants(), *sweep(name, 4, live=True)]:
+        print(raw, flush=True)
+        values = scene.settings(raw).values
+        try:
+            pictures = list(frames(name, values, every_move(name) * 2))
+        except InputError as error:
+            assert error.code in getattr(own_tests(name), "REFUSALS", ())
+            continue
+        for run in pictures:
+            own_tests(name).check_picture(values, run)
+            check_sums(run)
 
 
 def at_limits(name):

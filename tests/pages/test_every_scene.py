@@ -72,6 +72,17 @@ def test_controls_have_names_of_their_own_and_valid_defaults(name):
 
 
 @every_scene
+def test_a_control_that_is_not_offered_has_no_effect(name):
+    whole = load_scene(name)
+    for scene in [whole, whole.hands_on()] if whole.has_hands_on else [whole]:
+        for raw in sweep(name, 6, live=scene.is_live):
+            settings = scene.settings(raw)
+            offered = {control.name: raw[control.name] for control in settings.offered if control.name in raw}
+            assert settings.values == scene.settings(offered).values
+            assert settings.chosen.items() >= {c.name: c.parse(raw[c.name]) for c in settings.controls}.items()
+
+
+@every_scene
 def test_csv_has_units_and_the_same_columns_in_both_languages(name):
     runs = [check(name, {}, lang) for lang in LANGUAGES]
     english, chinese = (list(csv.reader(io.StringIO(run_csv(run).decode("utf-8-sig")))) for run in runs)

@@ -1,18 +1,23 @@
 // Live mode: it keeps a session running under the board's clock, and brings the visitor's hand to it.
 /** @import {Board} from "../drawing/board.js" */
 /** @import {Challenges} from "../teaching/challenges.js" */
+/** @import {Session} from "../runtime/session.js" */
+/** @import {Settings} from "../runtime/settings.js" */
 /** @import {Hand, Setup, Values} from "../types.js" */
 import { button, el, icon } from "../dom.js";
-import { NO_HAND, Session } from "../runtime/session.js";
+import { LiveRun } from "../runtime/live-run.js";
+import { NO_HAND } from "../runtime/session.js";
 import { Sticks } from "./sticks.js";
 
 const BUDGET = 25; // ms of computing in a frame. Past it the run falls behind real time, and the page keeps answering.
 
 export class HandsOn {
-  /** @type {Session | null} */
-  session = null;
-  /** The pinned run. It goes on with its own values, and no hand. @type {Session | null} */
-  #ghost = null;
+  /** @type {LiveRun | null} */
+  #run = null;
+  /** The pinned values, as a session at its start. @type {Session | null} */
+  #pinned = null;
+  /** Whether the board shows a past moment. */
+  #replaying = false;
   /** @type {Hand} */
   #hand = { ...NO_HAND };
   /** A hand that has let go still acts for one sample, or a quick flick would be lost. */
@@ -20,7 +25,8 @@ export class HandsOn {
 
   /**
    * @param {Setup} setup @param {Board} board @param {Challenges} challenges
-   * @param {{switchTo: (live: boolean) => void, set: (values: Values) => void, stopped: (why: string) => void}} on
+   * @param {{switchTo: (live: boolean) => void, set: (values: Values) => void, stopped: (why: string) => void,
+   *   recall: (settings: Settings) => void}} on
    */
   constructor({ words, live }, board, challenges, on) {
     this.words = words;
@@ -37,55 +43,71 @@ export class HandsOn {
     this.#dress();
   }
 
+  get session() {
+    return this.#run?.session ?? null;
+  }
+
   /** Begin with this session, or with null leave live mode. @param {Session | null} session */
   begin(session) {
     const { clock } = this.board;
-    this.session = session;
+    this.#run = session && new LiveRun(session, this.#pinned);
     this.#hand = { ...NO_HAND };
-    this.#ghost &&= session && new Session(this.#ghost.player, this.#ghost.settings);
     clock.reach = session && ((t) => this.#reach(t));
     clock.t = 0;
     this.#dress();
-    if (session) this.#show(session);
+    this.#show();
   }
 
   restart() {
+    this.#branch();
     if (!this.session) return;
-    this.begin(new Session(this.session.player, this.session.settings));
+    this.begin(this.session.restarted());
     this.on.stopped("");
     this.board.clock.play(true);
   }
 
   /** The values have changed, and the run goes on under the new ones if it can. @param {Session} fresh At its start. */
   change(fresh) {
-    const old = this.session;
-    const { values } = fresh.settings;
-    if (!old || fresh.live.restarts.some((name) => old.settings.values[name] !== values[name]))
-      return this.begin(fresh);
     this.#branch();
-    this.#hand.edited = true;
-    if (old.player === fresh.player) old.change(fresh.settings);
-    else this.session = new Session(fresh.player, fresh.settings, old.state);
+    const run = this.#run;
+    if (!run || run.mustRestartFor(fresh)) return this.begin(fresh);
+    const old = run.session;
+    run.change(fresh);
     this.#dress();
-    const session = /** @type {Session} */ (this.session);
-    if (this.board.clock.playing && old === session) this.board.extend(session.run);
-    else this.#show(session);
+    if (this.board.clock.playing && old === run.session) this.board.extend(old.run);
+    else this.#show();
   }
 
-  /** @param {Session | null} pinned At its start. It joins the run where that is now, if their states are alike. */
+  /** @param {Session | null} pinned */
   pin(pinned) {
-    const { session } = this;
-    if (!session) return void (this.#ghost = pinned);
+    this.#pinned = pinned;
     this.#branch();
-    const joins = pinned && session.t > 0.5 && pinned.live.size === session.live.size;
-    this.#ghost = pinned && new Session(pinned.player, pinned.settings, joins ? session.state : undefined);
-    this.#show(session);
+    this.#run?.pin(pinned);
+    this.#show();
   }
 
-  /** @param {Session} session */
-  #show(session) {
-    this.board.pinned = this.#ghost?.run ?? null;
+  #show() {
+    if (!this.#run) return;
+    const { session, ghost } = this.#run;
+    this.#replaying = false;
+    this.board.pinned = ghost?.run ?? null;
     this.board.load(session.run);
+    this.challenges.observe(session);
+  }
+
+  /** @param {number} t */
+  #isPast(t) {
+    return Boolean(this.session && t < this.session.t - 1.5 / this.session.live.rate);
+  }
+
+  /** At a past moment, the controls, the notes and the readouts are as they were then. */
+  followClock(t = this.board.clock.t) {
+    const { session } = this;
+    const past = this.#isPast(t);
+    if (!session || !(past || this.#replaying)) return;
+    this.#replaying = past;
+    this.board.extend(past ? session.runAt(t) : session.run);
+    this.on.recall(past ? session.settingsAt(t) : session.settings);
   }
 
   #dress() {
@@ -109,10 +131,9 @@ export class HandsOn {
 
   /** Whatever the visitor does at a past moment starts a new future from there. */
   #branch() {
-    const { session, board } = this;
-    if (!session || board.clock.t >= session.t - 1.5 / session.live.rate) return;
-    for (const each of [session, this.#ghost]) each?.rewind(board.clock.t);
-    this.#show(session);
+    if (!this.#isPast(this.board.clock.t)) return;
+    this.#run?.rewind(this.board.clock.t);
+    this.#show();
   }
 
   #touch() {
@@ -143,24 +164,25 @@ export class HandsOn {
 
   /** @param {number} t */
   #reach(t) {
-    const { session, challenges } = this;
-    if (!session || session.t >= t) return;
+    const run = this.#run;
+    this.followClock(t);
+    if (!run || run.session.t >= t) return;
+    const { session } = run;
     const hand = this.#hand;
     const deadline = performance.now() + BUDGET;
     hand.sticks = this.sticks?.read() ?? hand.sticks;
     let refusal = "";
     while (session.t < t && !refusal && performance.now() < deadline) {
-      refusal = session.advance({ ...hand });
-      if (this.#ghost?.advance(NO_HAND)) this.#ghost = null;
-      if (challenges.current) challenges.observe(session.meets(challenges.current.id), 1 / session.live.rate);
+      refusal = run.advance(hand);
+      this.challenges.observe(session);
       if (this.#lettingGo) {
         this.#set(hand.held);
         hand.held = "";
       }
-      Object.assign(hand, { pressed: "", edited: false });
+      hand.pressed = "";
     }
     if (hand.held) this.#set(hand.held);
-    this.board.pinned = this.#ghost?.run ?? null;
+    this.board.pinned = run.ghost?.run ?? null;
     this.board.extend(session.run);
     if (!refusal) return;
     this.board.clock.play(false);

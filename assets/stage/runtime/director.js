@@ -46,18 +46,24 @@ export class Director {
     board.load(run);
   }
 
-  /** The values that both modes have go along, and each keeps its own. @param {boolean} live */
+  /** The values that are offered go along, with the pin and the chosen plots. @param {boolean} live */
   switchTo(live) {
     const { scene, pin, walkthrough, board, root, calm } = this.stage;
     const { wanted, shown } = scene;
     if (live === isLive(wanted)) return;
-    const own = Object.entries(this.#otherMode).filter(([name]) => !(name in (shown?.defaults ?? {})));
+    const offered = (/** @type {[string, unknown]} */ [name]) => shown?.controls.some((each) => each.name === name);
+    const own = Object.entries(this.#otherMode).filter((entry) => !offered(entry));
+    const values = { ...Object.fromEntries([...own, ...Object.entries(wanted).filter(offered)]), live };
+    const pinned = walkthrough.step ? null : pin.values;
+    const { show, hide, large } = board.arrangement;
     this.#otherMode = wanted;
     this.#endGuidance();
     pin.set(null);
     walkthrough.resume(-1);
-    const values = { ...Object.fromEntries(own), ...wanted, live };
-    this.jump(values, {}, { carried: true }, () => board.clock.restart(live || !calm));
+    this.jump(values, { show, hide, large }, { carried: true }, () => {
+      board.clock.restart(live || !calm);
+      if (pinned) pin.set({ ...pinned, live });
+    });
     root.focus({ preventScroll: true });
   }
 

@@ -47,6 +47,13 @@ export class History {
     return data.subarray(this.#first * width, this.#end * width);
   }
 
+  /** @param {string} name @param {number} index */
+  row(name, index) {
+    const rows = this.read(name);
+    const width = rows.length / this.length;
+    return rows.subarray(index * width, (index + 1) * width);
+  }
+
   /** Forget all but the first so many rows. @param {number} length */
   truncate(length) {
     this.#end = this.#first + length;

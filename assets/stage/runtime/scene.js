@@ -35,6 +35,8 @@ export class Scene {
   /** Those who wait for the last question's answer. @type {(() => void)[]} */
   #waiting = [];
   #troubled = false;
+  /** The answers that a live run may go back to, by their settings. @type {WeakMap<object, Answer>} */
+  #earlier = new WeakMap();
 
   /** @param {Setup} setup @param {typeof Server} Answerer @param {Listener} on */
   constructor(setup, Answerer, on) {
@@ -103,6 +105,15 @@ export class Scene {
     return { draft: true, show: this.on.chosen() };
   }
 
+  /** A live run shows a moment at which these settings were in force. @param {object} settings */
+  recall(settings) {
+    const answer = this.#earlier.get(settings);
+    if (!answer || answer === this.shown || !this.settled) return;
+    Object.assign(this, { shown: answer, wanted: { ...answer.values }, notices: [], refused: false });
+    this.on.declared(answer);
+    this.on.answered(true);
+  }
+
   /** Return to the values of the picture. */
   undo() {
     this.wanted = { ...this.shown?.values };
@@ -159,6 +170,7 @@ export class Scene {
   #show(answer) {
     const show = this.#onArrival ?? this.on.shown;
     this.shown = answer;
+    if (answer.session) this.#earlier.set(answer.session.settings, answer);
     this.#onArrival = null;
     show(answer);
   }

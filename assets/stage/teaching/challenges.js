@@ -1,10 +1,16 @@
-// The strip that sets a goal in a live run, and says when it has been reached.
+// The strip that sets a goal in a live run, shows which of its conditions hold, and says when it has been reached.
+/** @import {Session} from "../runtime/session.js" */
 /** @import {Challenge, Words} from "../types.js" */
+import { Attempt } from "./attempt.js";
 import { button, el, iconButton, rich } from "../dom.js";
 
 export class Challenges {
   #index = -1;
-  #heldFor = 0; // s
+  #attempt = new Attempt(0);
+  /** Whether the scene on show is one in which the challenge cannot be met. */
+  #elsewhere = false;
+  /** @type {Map<string, HTMLElement>} */
+  #conditions = new Map();
   #hinted = false;
   /** @type {string[]} */
   solved = [];
@@ -13,7 +19,7 @@ export class Challenges {
 
   /**
    * @param {Challenge[]} list @param {Words} words
-   * @param {{set: (challenge: Challenge) => void, progressed: () => void}} on
+   * @param {{set: (challenge: Challenge) => void, restart: () => void, progressed: () => void}} on
    */
   constructor(list, words, on) {
     this.list = list;
@@ -41,20 +47,32 @@ export class Challenges {
   /** Show a challenge, or with -1 none, and leave the scene alone. @param {number} index */
   resume(index) {
     this.#index = index;
-    this.#heldFor = this.bar.value = 0;
+    this.#attempt = new Attempt(this.current?.seconds ?? 0);
+    this.bar.value = 0;
+    this.#elsewhere = false;
+    const conditions = Object.entries(this.current?.conditions ?? {});
+    this.#conditions = new Map(
+      conditions.map(([name, words]) => [name, el("span", { role: "listitem", "data-condition": name }, rich(words))]),
+    );
     this.#hinted = false;
     this.#render();
   }
 
-  /** @param {boolean} holds Whether its condition held at the last sample. @param {number} seconds Between samples. */
-  observe(holds, seconds) {
+  /** Judge the newest sample. @param {Session} session */
+  observe(session) {
     const { current } = this;
     if (!current || this.solved.includes(current.id)) return;
-    this.#heldFor = holds ? this.#heldFor + seconds : 0;
-    const share = Math.round((20 * this.#heldFor) / (current.seconds || 1)) / 20;
+    const conditions = session.conditions(current.id);
+    this.#attempt.observe(conditions, session.t);
+    for (const [name, item] of this.#conditions) {
+      const holds = String(conditions?.[name] ?? false);
+      if (item.dataset.holds !== holds) item.dataset.holds = holds;
+    }
+    const share = Math.round((20 * this.#attempt.heldFor) / (current.seconds || 1)) / 20;
     if (this.bar.value !== share) this.bar.value = share;
-    if (!holds || this.#heldFor < current.seconds) return;
-    this.solved.push(current.id);
+    if (this.#attempt.solved) this.solved.push(current.id);
+    else if (this.#elsewhere === !conditions) return;
+    this.#elsewhere = !conditions;
     this.#render();
   }
 
@@ -62,6 +80,7 @@ export class Challenges {
   #content({ id, goal, hint, done, seconds }) {
     const { words } = this;
     const again = button(words.again, () => {
+      if (!this.solved.includes(id) && !this.#elsewhere) return this.on.restart(); // with the visitor's values
       this.solved = this.solved.filter((other) => other !== id);
       this.open(this.#index);
     });
@@ -76,7 +95,9 @@ export class Challenges {
       this.#hinted = true;
       this.#render();
     });
-    const text = [rich(goal), ...(this.#hinted ? [" ", el("span", { class: "hint" }, rich(hint))] : [])];
+    const items = this.#elsewhere ? [el("span", { role: "listitem" }, words.other_scene)] : this.#conditions.values();
+    const conditions = el("span", { class: "conditions", role: "list", "aria-live": "off" }, ...items);
+    const text = [rich(goal), ...(this.#hinted ? [" ", el("span", { class: "hint" }, rich(hint))] : []), conditions];
     return { text, buttons: [...(seconds ? [this.bar] : []), ...(this.#hinted ? [] : [ask]), again] };
   }
 

@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 
 from pages.kit.context import Context
-from pages.kit.controls import Values
+from pages.kit.controls import P
 from pages.kit.for_tabs.tables import show_table
 
 
-def varied(values: Values, **changes: Any) -> Values:
-    return Values(values | changes)
+def varied(values: P, **changes: Any) -> P:
+    return values.but(**changes)
 
 
 def preset_buttons(context: Context, *ids: str) -> None:

@@ -6,7 +6,6 @@ import sympy as sp
 
 from dynamics.analysis.oscillation import normal_modes
 from pages.kit.context import Context, Formula
-from pages.kit.controls import Values
 from pages.kit.for_tabs.symbolic import (
     Part,
     Symbolic,
@@ -19,6 +18,7 @@ from pages.kit.for_tabs.symbolic import (
     rate,
     tidy,
 )
+from pages.lessons.double_pendulum.controls import Links
 from pages.lessons.double_pendulum.model import model_of
 
 m1, m2, L1, L2, g, b = parameters("m_1 m_2 L_1 L_2 g b")
@@ -28,8 +28,8 @@ CHRISTOFFEL = (
 )
 
 
-def numbers(v: Values) -> dict[Symbolic, float]:
-    return {m1: v.m1, m2: v.m2, L1: v.L1, L2: v.L2, g: v.g, b: v.b}
+def numbers(p: Links) -> dict[Symbolic, float]:
+    return {m1: p.m1, m2: p.m2, L1: p.L1, L2: p.L2, g: p.g, b: p.b}
 
 
 @cache
@@ -54,19 +54,19 @@ def results(relative: bool, rods: bool) -> dict[str, Symbolic]:
     }
 
 
-def derivation(context: Context) -> dict[str, list[Formula]]:
-    v = context.values
-    r = results(v.angles == "relative", v.body == "rod")
-    known = numbers(v)
+def derivation(context: Context[Links]) -> dict[str, list[Formula]]:
+    p = context.values
+    r = results(p.angles == "relative", p.body == "rod")
+    known = numbers(p)
     both = (0, 1)
     theta1, theta2 = sp.symbols("theta_1 theta_2")
-    modes = normal_modes(model_of(v, v.angles))
+    modes = normal_modes(model_of(p, p.angles))
     solved = [
         rf"\omega_{i + 1} = {modes.omega[i]:.4g}\ \mathrm{{rad/s}},\; a_{i + 1} = {latex(sp.Matrix(modes.shapes[i]))}"
         for i in both
     ]
     return {
-        "coordinates": [formula("q", sp.Matrix([theta1, theta2 - theta1 if v.angles == "relative" else theta2]))],
+        "coordinates": [formula("q", sp.Matrix([theta1, theta2 - theta1 if p.angles == "relative" else theta2]))],
         "positions": [
             *[formula(f"r_{i + 1}", r["positions"][i], known) for i in both],
             formula(r"\dot r_2", r["velocities"][1], known),

@@ -12,10 +12,10 @@ from dynamics.simulation import Motion, simulate
 from dynamics.systems.double_pendulum import ABSOLUTE
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context
-from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
 from pages.kit.for_tabs.pendulums import change_buttons, preset_buttons, table, varied
 from pages.kit.palette import nth
+from pages.lessons.double_pendulum.controls import Links
 from pages.lessons.double_pendulum.model import model_of, release, start_of, twin_of
 from pages.lessons.double_pendulum.scene import SCENE
 
@@ -31,7 +31,7 @@ def _angles(name: str, motion: Motion, label: str) -> Plot:
     return Plot(name, "°", [*curves, Curve("q2", theta[1], "blue", x=motion.t, label="θ₂")], label=label)
 
 
-def modes(context: Context) -> None:
+def modes(context: Context[Links]) -> None:
     text = context.text
     found = normal_modes(model_of(context.values))
     periods = 2 * np.pi / found.omega
@@ -53,33 +53,33 @@ def modes(context: Context) -> None:
             context.button(text(f"results.watch_{name}"), start, ["angle"], keep=True)
 
 
-def beats(context: Context) -> None:
+def beats(context: Context[Links]) -> None:
     text = context.text
     m2 = st.slider(text("controls.m2") + " (kg)", 0.1, 2.0, 0.2, 0.05, key="double-pendulum-beats", width=420)
     start = {"theta1": 3, "theta2": 0, "m1": 5, "m2": m2, "duration": 30, "twin": False}
-    v = SCENE.settings(start).values
-    slow, fast = normal_modes(model_of(v)).omega
-    context.chart(_angles("beats", release(v, v.duration), text("plots.angle")))
+    p = SCENE.settings(start).values
+    slow, fast = normal_modes(model_of(p)).omega
+    context.chart(_angles("beats", release(p, p.duration), text("plots.angle")))
     st.markdown(text("results.beats", slow=slow, fast=fast, beat=2 * np.pi / (fast - slow)))
     context.button(text("results.watch"), start, ["angle"])
 
 
-def twins(context: Context) -> None:
-    v = context.values
-    motion = release(v, 25.0)
+def twins(context: Context[Links]) -> None:
+    p = context.values
+    motion = release(p, 25.0)
     curves = []
     for i, power in enumerate((0, -2, -4, -6)):
-        gap = twin_of(v, motion, 10.0**power)[1]
+        gap = twin_of(p, motion, 10.0**power)[1]
         curves.append(Curve(f"gap{i}", gap, nth(i), x=motion.t, label=f"{10.0**power:.{-power}f}°"))
     context.chart(Plot("separation", "°", curves, log_y=True), 380)
     preset_buttons(context, "chaos", "gentle")
 
 
-def _measure(context: Context, v: Values) -> Array:
+def _measure(context: Context[Links], p: Links) -> Array:
     bar = st.progress(0.0, context.text("results.working"))
     found = []
     try:
-        for exponent in islice(lyapunov_windows(model_of(v), *start_of(v), WINDOW), WINDOWS):
+        for exponent in islice(lyapunov_windows(model_of(p), *start_of(p), WINDOW), WINDOWS):
             found.append(exponent)
             bar.progress(len(found) / WINDOWS, context.text("results.working"))
     finally:
@@ -87,12 +87,12 @@ def _measure(context: Context, v: Values) -> Array:
     return np.array(found)
 
 
-def lyapunov(context: Context) -> None:
+def lyapunov(context: Context[Links]) -> None:
     text = context.text
-    v = varied(context.values, b=0.0)
-    physics = [v[name] for name in ("m1", "m2", "L1", "L2", "g", "body", "theta1", "theta2", "omega1", "omega2")]
+    p = varied(context.values, b=0.0)
+    physics = [p[name] for name in ("m1", "m2", "L1", "L2", "g", "body", "theta1", "theta2", "omega1", "omega2")]
     if st.button(text("results.measure", total=WINDOW * WINDOWS), type="primary"):
-        st.session_state["lyapunov"] = physics, _measure(context, v)
+        st.session_state["lyapunov"] = physics, _measure(context, p)
     measured_for, windows = st.session_state.get("lyapunov", (None, None))
     if measured_for != physics:
         return
@@ -108,15 +108,15 @@ def lyapunov(context: Context) -> None:
     context.chart(Plot("lyapunov", "1/s", curves))
 
 
-def coordinates(context: Context) -> None:
+def coordinates(context: Context[Links]) -> None:
     text = context.text
-    v = context.values
-    q0, qd0 = start_of(v)
+    p = context.values
+    q0, qd0 = start_of(p)
     runs = {}
     for column, angles, A in zip(
         st.columns(2, gap="large"), ("absolute", "relative"), (np.eye(2), ABSOLUTE.A), strict=True
     ):
-        model = model_of(v, angles)
+        model = model_of(p, angles)
         runs[angles] = run = simulate(model, A @ q0, A @ qd0, SAME_MOTION, rate=150)
         terms = numeric(torque_terms, model)(run.q, run.qd, run.qdd)
         curves = [Curve(name, terms[name][:, 0].round(9), x=run.t) for name in ("centrifugal", "coriolis", "gravity")]
@@ -128,15 +128,15 @@ def coordinates(context: Context) -> None:
     change_buttons(context, {text(f"options.angles.{name}"): {"angles": name} for name in runs}, ["mass", "torque"])
 
 
-def bodies(context: Context) -> None:
+def bodies(context: Context[Links]) -> None:
     text = context.text
     rows = []
     curves = []
     names = {body: text(f"options.body.{body}") for body in ("point", "rod")}
     for i, (body, name) in enumerate(names.items()):
-        v = varied(context.values, body=body)
-        found = normal_modes(model_of(v))
-        motion = release(v, 6.0)
+        p = varied(context.values, body=body)
+        found = normal_modes(model_of(p))
+        motion = release(p, 6.0)
         rows.append([name, *[f"{x:.3f}" for x in (*found.M[np.triu_indices(2)], *(2 * np.pi / found.omega))]])
         curves.append(Curve(body, np.degrees(motion.q[:, 0]), nth(i), x=motion.t, label=name))
     left, right = st.columns(2, gap="large")

@@ -7,12 +7,12 @@ import numpy as np
 from dynamics.analysis import oscillation
 from dynamics.simulation import Motion
 from dynamics.tracing import Array
-from pages.kit.controls import Values
+from pages.lessons.double_pendulum.controls import Links
 from pages.lessons.double_pendulum.model import model_of, parting_time
 
 
-def facts_of(v: Values, motion: Motion, terms: dict[str, Array], gap: Array) -> dict[str, Any]:
-    modes = oscillation.normal_modes(model_of(v, v.angles))
+def facts_of(p: Links, motion: Motion, terms: dict[str, Array], gap: Array) -> dict[str, Any]:
+    modes = oscillation.normal_modes(model_of(p, p.angles))
     theta = np.degrees(motion.q)
     slow, fast = 2 * np.pi / modes.omega
     beat = 2 * np.pi / (modes.omega[1] - modes.omega[0])
@@ -33,9 +33,9 @@ def facts_of(v: Values, motion: Motion, terms: dict[str, Array], gap: Array) -> 
         "final_angles": theta[-1],
         "residual": motion.balance.error,
     }
-    if not v.twin:
+    if not p.twin:
         return facts | {"period": oscillation.measured_period(motion)}
-    facts["offset"] = 10.0**v.offset_power
+    facts["offset"] = p.offset
     facts["widest_gap"] = gap.max()
     parted = parting_time(motion, gap)
     if np.isfinite(parted):

@@ -1,50 +1,135 @@
-"""From the controls' values to the mechanism and its motion."""
+"""The system: a double pendulum, and a twin that starts right beside it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from dynamics.analysis import chaos
+from dynamics.analysis import chaos, oscillation
+from dynamics.hands_on.hand import Grip
+from dynamics.hands_on.hand import Hand as HandForce
+from dynamics.hands_on.stepping import carried_on, energies, hands_of, with_hands, within_a_turn
 from dynamics.model import Model
-from dynamics.simulation import Motion, simulate
+from dynamics.simulation import Driven, Motion, simulate
 from dynamics.systems.double_pendulum import ABSOLUTE, two_links
-from dynamics.tracing import Array, as_array
-from pages.kit.controls import Values
-from pages.kit.for_scenes.hanging import check_length
+from dynamics.tracing import Array, as_array, where
+from pages.kit.for_scenes.hanging import check_length, grip_rate
+from pages.kit.mechanism import JointState, Mechanism, Samples
+from pages.kit.simulation import STEP, row
+from pages.lessons.double_pendulum.controls import Links
 
 SAMPLE_RATE = 40.0
 ROUNDING = 1e-14
 PARTED = 30.0  # degrees: a gap that anyone can see
 
 
-def model_of(v: Values, angles: str = "absolute") -> Model:
-    return two_links(v.m1, v.m2, v.L1, v.L2, v.g, angles, v.b, v.body == "rod")
+def model_of(p: Links, angles: str = "absolute") -> Model:
+    return two_links(p.m1, p.m2, p.L1, p.L2, p.g, angles, p.b, p.body == "rod")
 
 
-def start_of(v: Values) -> tuple[Array, Array]:
+def start_of(p: Links) -> tuple[Array, Array]:
     """Absolute angles and speeds."""
-    return np.radians(as_array([v.theta1, v.theta2])), as_array([v.omega1, v.omega2])
+    return np.radians(as_array([p.theta1, p.theta2])), as_array([p.omega1, p.omega2])
 
 
-def release(v: Values, duration: float) -> Motion:
+def release(p: Links, duration: float) -> Motion:
     """Always in absolute angles: chaos would blow the rounding errors of other coordinates up into another motion."""
-    pace = np.sqrt(v.g / (9.81 * np.minimum(v.L1, v.L2)))  # short links swing faster
-    needs = [SAMPLE_RATE * np.clip(pace, 1, 2), SAMPLE_RATE * pace / 2, 4 * abs(v.omega1), 4 * abs(v.omega2)]
+    pace = np.sqrt(p.g / (9.81 * np.minimum(p.L1, p.L2)))  # short links swing faster
+    needs = [SAMPLE_RATE * np.clip(pace, 1, 2), SAMPLE_RATE * pace / 2, 4 * abs(p.omega1), 4 * abs(p.omega2)]
     rate = 10 * np.rint(as_array(needs).max() / 10)
     check_length(duration, rate)
-    return simulate(model_of(v), *start_of(v), duration, rate=rate)
+    return simulate(model_of(p), *start_of(p), duration, rate=rate)
 
 
-def in_relative_angles(motion: Motion) -> Motion:
-    return replace(motion, **{name: getattr(motion, name) @ ABSOLUTE.A.T for name in ("q", "qd", "qdd")})
+def _in_degrees(gap: Array) -> Array:
+    """And above zero, for a log axis."""
+    return np.maximum(np.degrees(gap), ROUNDING)
 
 
-def twin_of(v: Values, motion: Motion, offset: float) -> tuple[Array, Array]:
-    """Its angles, and its gap. The offset and the gap are in degrees; a log axis needs a gap above zero."""
-    q, gap = chaos.twin(model_of(v), motion, np.radians(offset), np.sqrt(v.L1 / v.g))
-    return q, np.maximum(np.degrees(gap), ROUNDING)
+def twin_of(p: Links, motion: Motion, offset: float) -> tuple[Array, Array]:
+    """Its angles, and its gap. The offset and the gap are in degrees."""
+    q, gap = chaos.twin(model_of(p), motion, np.radians(offset), np.sqrt(p.L1 / p.g))
+    return q, _in_degrees(gap)
 
 
 def parting_time(motion: Motion, gap: Array) -> float:
     """When the twin goes its own way, or infinity if it never does."""
     return np.where(gap > PARTED, motion.t, np.inf).min()
+
+
+@dataclass(kw_only=True)
+class TwinState(JointState):
+    twin_q: Array
+    twin_qd: Array
+    upper_peak: float  # the upper link's largest angle since it was let go
+
+
+class Twins(NamedTuple):
+    motion: Motion  # in absolute angles
+    shown: Samples  # in the chosen ones
+    twin_q: Array
+    gap: Array  # degrees
+    slow_share: Array | None = None  # in Hands on: the slow mode's part of the energy,
+    swing: float = 0.0  # and the upper link's amplitude in degrees
+
+
+class DoublePendulum(Mechanism[Links, TwinState]):
+    """In Hands on, the twin sets out anew each time that the visitor has done something."""
+
+    handles = ("upper", "lower")
+
+    def model(self) -> Model:
+        return model_of(self.p)
+
+    def zero_level(self) -> float:
+        return energies(self.model(), np.zeros(2), np.zeros(2))[1]
+
+    def _grip_rate(self) -> float:
+        return grip_rate(np.sqrt(self.p.g / np.minimum(self.p.L1, self.p.L2)))
+
+    def hands(self, state: TwinState) -> list[HandForce]:
+        p, hand = self.p, self.hand
+        return [
+            Grip(0, as_array([0, -p.L1, 0]), hand.within(1.3 * p.L1), hand.holds("upper"), self._grip_rate()),
+            Grip(1, as_array([0, -p.L2, 0]), hand.within(1.05 * (p.L1 + p.L2)), hand.holds("lower"), self._grip_rate()),
+        ]
+
+    def _nudged(self, q: Array) -> Array:
+        return q + as_array([np.radians(self.p.offset), 0])
+
+    def start(self) -> TwinState:
+        self._grip_rate()  # refuses a pendulum that no hand could follow
+        q, qd = start_of(self.p)
+        q = within_a_turn(q)
+        return TwinState(q=q, qd=qd, twin_q=self._nudged(q), twin_qd=qd, upper_peak=abs(q[0]))
+
+    def advance(self, state: TwinState) -> TwinState:
+        after = super().advance(state)
+        twin = carried_on(Driven(self.model(), None), {"q": state.twin_q, "v": state.twin_qd}, STEP)
+        q = within_a_turn(after.q)
+        return replace(
+            after,
+            q=q,
+            twin_q=where(state.idle > 0, within_a_turn(twin["q"]), self._nudged(q)),
+            twin_qd=where(state.idle > 0, twin["v"], after.qd),
+            upper_peak=np.maximum(where(state.free > 0, state.upper_peak, 0.0), abs(q[0])),
+        )
+
+    def _in_chosen_angles(self, samples: Samples) -> Samples:
+        if self.p.angles == "absolute":
+            return samples
+        relative = {name: getattr(samples.motion, name) @ ABSOLUTE.A.T for name in ("q", "qd", "qdd")}
+        model = with_hands(model_of(self.p, "relative"), *hands_of(samples.model))
+        return Samples(model, replace(samples.motion, **relative))
+
+    def clip(self) -> Twins:
+        samples = self.samples(release(self.p, self.p.duration))
+        return Twins(samples.motion, self._in_chosen_angles(samples), *twin_of(self.p, samples.motion, self.p.offset))
+
+    def now(self, state: TwinState) -> Twins:
+        samples = super().now(state)
+        twin_q = row(state.twin_q)
+        gap = chaos.distance(samples.motion, twin_q, row(state.twin_qd), np.sqrt(self.p.L1 / self.p.g))
+        share = row(oscillation.slow_share(self.model(), state.q, state.qd))
+        shown = self._in_chosen_angles(samples)
+        return Twins(samples.motion, shown, twin_q, _in_degrees(gap), share, np.degrees(state.upper_peak))

@@ -4,52 +4,53 @@ from typing import Any
 
 import numpy as np
 
-from dynamics.simulation import Motion
 from dynamics.tracing import Array, where
 from pages.kit.branching import when
-from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Curve, Dot, Line, Shape, Trail, View, through
 from pages.kit.for_scenes.hanging import bob_size, hanging, protractor
 from pages.kit.panels import wrapped
+from pages.lessons.double_pendulum.controls import Links
+from pages.lessons.double_pendulum.model import Twins
 
 
-def _joints(v: Values, q: Array) -> tuple[Array, Array]:
-    knee = hanging(q[..., 0], v.L1)
-    return knee, knee + hanging(q[..., 1], v.L2)
+def _joints(p: Links, q: Array) -> tuple[Array, Array]:
+    knee = hanging(q[..., 0], p.L1)
+    return knee, knee + hanging(q[..., 1], p.L2)
 
 
-def _twin(v: Values, q: Array, size: float) -> list[Shape]:
-    knee, tip = _joints(v, q)
+def _twin(p: Links, q: Array, size: float) -> list[Shape]:
+    knee, tip = _joints(p, q)
     pale: dict[str, Any] = {"colour": "orange", "opacity": 0.7, "name": "twin"}
-    links = Line(through((0, 0), knee, tip), width=7 if v.body == "rod" else 2, markers=9, **pale)
+    links = Line(through((0, 0), knee, tip), width=7 if p.body == "rod" else 2, markers=9, **pale)
     return [Trail(tip, 2.5, **pale), links, Dot(tip, size, **pale)]
 
 
-def view(v: Values, motion: Motion, twin: Array) -> View:
-    knee, tip = _joints(v, motion.q)
-    rods = v.body == "rod"
-    span = v.L1 + v.L2
-    sizes = [12 if rods else bob_size(m, 24) for m in (v.m1, v.m2)]
+def view(p: Links, twins: Twins) -> View:
+    knee, tip = _joints(p, twins.motion.q)
+    rods = p.body == "rod"
+    span = p.L1 + p.L2
+    sizes = [12 if rods else bob_size(m, 24) for m in (p.m1, p.m2)]
     centres = (knee / 2, (knee + tip) / 2) if rods else (knee, tip)
-    scale = 0.18 * span / np.maximum(v.m1, v.m2)
-    masses = zip(centres, (v.m1, v.m2), strict=True)
+    scale = 0.18 * span / np.maximum(p.m1, p.m2)
+    masses = zip(centres, (p.m1, p.m2), strict=True)
     weights = [Arrow(at, (0, -scale * m), colour="gravity", name="weight") for at, m in masses]
     shapes: list[Shape] = [
         *protractor(span),
-        *when(v.twin, *_twin(v, twin, sizes[1])),
+        *when(p.twin, *_twin(p, twins.twin_q, sizes[1])),
         Trail(tip, 2.5, width=2, colour="sky"),
         Line(through((0, 0), knee, tip), width=9 if rods else 3, colour="blue" if rods else "ink"),
-        *when(v.forces, *weights),
+        *when(p.forces, *weights),
         Dot((0, 0), 10),
         Dot(knee, sizes[0], colour="purple", handle="upper"),
         Dot(tip, sizes[1], colour="blue", handle="lower"),
+        *twins.shown.hand_arrow(0.2 * span / ((p.m1 + p.m2) * p.g), 0.4 * span),
     ]
-    return View(shapes, reach=where(v.forces, 1.18, 1.06) * span, centre=(0, 0))
+    return View(shapes, reach=where(p.forces, 1.18, 1.06) * span, centre=(0, 0))
 
 
-def angle_curves(v: Values, q: Array) -> list[Curve]:
+def angle_curves(p: Links, q: Array) -> list[Curve]:
     q1, q2 = wrapped(np.degrees(q)).T
-    second = "θ₂" if v.angles == "absolute" else "θ₂ − θ₁"
+    second = "θ₂" if p.angles == "absolute" else "θ₂ − θ₁"
     return [
         Curve("q1", q1, "purple", label="q₁ = θ₁", wrap=360),
         Curve("q2", q2, "blue", label=f"q₂ = {second}", wrap=360),

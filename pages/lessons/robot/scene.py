@@ -220,7 +220,7 @@ class _RobotScene(Scene):
             missing.append(InputError("the link needs a file", code="robot_not_here", name="robot"))
             raw = {control.name: raw[control.name] for control in CONTROLS[1:] if control.name in raw}
         choice = Choice("robot", ("upload", *POSES) if upload else tuple(POSES), main=True)
-        values, controls, problems = Scene.settings(replace(self, controls=(choice, *CONTROLS[1:])), raw, upload)
+        values, controls, problems = Scene.settings(replace(self, parameters=(choice, *CONTROLS[1:])), raw, upload)
         return _RobotSettings(values, controls, missing + problems)
 
 

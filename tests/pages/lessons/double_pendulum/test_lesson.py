@@ -18,6 +18,7 @@ from pages.lessons.double_pendulum import derivation
 from pages.lessons.double_pendulum import tabs as lesson
 from pages.lessons.double_pendulum.model import model_of
 from pages.lessons.double_pendulum.scene import SCENE
+from tests.pages.hands_on import attempt
 from tests.pages.pendulum_support import assert_experiments_run, evaluated, run_script
 from tests.pages.picture_support import (
     assert_curves,
@@ -26,6 +27,7 @@ from tests.pages.picture_support import (
     assert_same_angle,
     assert_to_scale,
     curves,
+    hand_force,
     shapes,
     terms,
 )
@@ -49,6 +51,19 @@ VARIED = {"m1": 2, "m2": 0.5, "L1": 1.2, "L2": 0.7, "b": 0.1, "theta1": 40, "ome
 every_form = pytest.mark.parametrize(("angles", "body"), list(product(("absolute", "relative"), ("point", "rod"))))
 
 
+def torque_of_hand(v, run, theta):
+    """JᵀF in absolute angles, from where the hand's arrow is drawn, its direction and the readout of its size."""
+    force = hand_force(run)
+    if not force.any():
+        return 0 * theta
+    (arrow,) = shapes(run, Arrow, name="hand")
+    _, knee, tip = joints(v, theta)[0]
+    at_tip = np.allclose(arrow.at, tip)
+    assert at_tip or np.allclose(arrow.at, knee)
+    across = np.c_[np.cos(theta[0]), np.sin(theta[0])]
+    return (across @ force[0] * [v.L1, v.L2 * at_tip])[None]
+
+
 def closed_forms(v, run):
     """Lagrange's equations in absolute angles θ along the run, then carried over to the chosen q, with θ = S q."""
     theta = np.radians([run.columns["theta1 (deg)"], run.columns["theta2 (deg)"]]).T
@@ -64,7 +79,8 @@ def closed_forms(v, run):
     velocity = np.c_[-h * omega[:, 1] ** 2, h * omega[:, 0] ** 2]
     gravity = W * np.sin(theta)
     friction = v.b * omega @ [[2, -1], [-1, 1]]
-    alpha = np.linalg.solve(M, -(velocity + gravity + friction)[..., None])[..., 0]
+    by_hand = torque_of_hand(v, run, theta)
+    alpha = np.linalg.solve(M, (by_hand - velocity - gravity - friction)[..., None])[..., 0]
 
     S = np.array([[1, 0], [1, 1]]) if v.angles == "relative" else np.eye(2)
     q, qd, qdd = (x @ np.linalg.inv(S).T for x in (theta, omega, alpha))
@@ -84,6 +100,7 @@ def closed_forms(v, run):
         qdd=qdd,
         M=S.T @ M @ S,
         torques=torques,
+        by_hand=by_hand @ S,
         T=np.einsum("ni,nij,nj->n", omega, M, omega) / 2,
         V=(1 - np.cos(theta)) @ W,
         periods=2 * np.pi / np.sqrt(np.sort(eigvals(np.diag(W), [[J1, J12], [J12, J2]]).real)),
@@ -129,15 +146,16 @@ def check_twin(v, run, true):
 def check_picture(v, run):
     true = closed_forms(v, run)
     y = curves(run)
-    assert_same([*np.degrees(true.theta[0]), *true.omega[0]], [v.theta1, v.theta2, v.omega1, v.omega2])
+    if not v.live:
+        assert_same([*np.degrees(true.theta[0]), *true.omega[0]], [v.theta1, v.theta2, v.omega1, v.omega2])
     check_drawing(v, run, true)
-    if v.twin:
+    if v.twin and not v.live:
         check_twin(v, run, true)
 
     readouts = {readout.name: readout.value for readout in run.readouts}
     for i, name in enumerate(("q1", "q2")):
         assert_same_angle([y["angle", name], readouts[name]], np.degrees(true.q[:, i]))
-    if not v.twin:
+    if not v.twin and not v.live:
         assert_same([readouts["slow_period"], readouts["fast_period"]], true.periods)
 
     energy = true.T + true.V
@@ -145,12 +163,14 @@ def check_picture(v, run):
     expected |= {("mass", f"M{i + 1}{j + 1}"): true.M[:, i, j] for i, j in [(0, 0), (0, 1), (1, 1)]}
     for i, plot in enumerate(("torque", "torque2")):
         expected |= {(plot, name): torque[:, i] for name, torque in true.torques.items()}
-        expected[plot, "total"] = 0
-    assert_curves(run, expected, ["angle", "separation", ("energy", "losses")])
-    assert_same(energy + y.get(("energy", "losses"), 0), energy[0], 1e-6)
+        expected |= {(plot, "total"): 0, (plot, "motors"): 0, (plot, "hand"): true.by_hand[:, i]}
+    expected |= {("energy", "work"): 0, ("energy", "changes"): 0}
+    assert_curves(run, expected, ["angle", "separation", ("energy", "losses"), ("energy", "hand_work")])
+    first = run.balance.first_energy if v.live else energy[0]
+    assert_same(energy + y.get(("energy", "losses"), 0) - y.get(("energy", "hand_work"), 0), first, 1e-6)
 
     sides = [true.M, true.qdd, true.torques["coriolis"] + true.torques["centrifugal"], true.torques["gravity"]]
-    sides += [true.torques["friction"], 0] if v.b else [0]
+    sides += [true.torques["friction"], 0, *([true.by_hand] if v.live else [])]
     for shown, side in zip(terms(run.equations[0]), sides, strict=True):
         assert_same(shown, side)
 
@@ -256,8 +276,24 @@ def test_every_experiment_copes_with_a_pendulum_at_rest():
     assert any("no sign of chaos" in markdown.value for markdown in app.markdown)
 
 
+def lifted(degrees):
+    """The upper bob is raised along its arc in a second, held for another, and let go."""
+    angle = f"{np.radians(degrees)} * Math.min(t, 1)"
+    return f'run(2, (t) => ({{ held: "upper", pointer: [Math.sin({angle}), -Math.cos({angle}), 0] }})); run(10);'
+
+
 SOLUTIONS = {
     "slow": "await set({ theta2: 14 }); run(5);",
-    "fast": "await set({ theta1: 7, theta2: -10 }); run(5);",
-    "flip": 'await set({ m1: 5, m2: 0.2, L2: 0.6 }); run(1.5, { held: "upper", pointer: [1, -0.25, 0] }); run(10);',
+    "fast": "await set({ theta2: -14 }); run(5);",
+    "flip": lifted(80),
 }
+
+
+@pytest.mark.parametrize("degrees", [70, 75, 85])
+def test_the_whip_cracks_from_anywhere_almost_level(degrees):
+    assert attempt("double_pendulum", "flip", lifted(degrees))["solved"]
+
+
+def test_a_mode_that_is_too_small_is_refused_by_name():
+    ended = attempt("double_pendulum", "slow", "await set({ theta1: 2, theta2: 2.8 }); run(5);")
+    assert ended["conditions"] == {"free": True, "small": False, "share": True}
