@@ -71,9 +71,13 @@ class State(Account):
         return np.minimum(self.free, self.unchanged)
 
     @property
+    def hands_off(self) -> Any:
+        return (self.free > 0) | (self.t == 0)
+
+    @property
     def left_alone(self) -> Any:
         """Whether the hand has let go, and no control has been changed since."""
-        return (self.free > 0) & (self.unchanged >= self.free)
+        return self.hands_off & (self.unchanged >= self.free)
 
     @property
     def balance(self) -> RunningBalance:

@@ -61,7 +61,7 @@ def summary(p: Links, text: Text, twins: Twins) -> Summary:
 def challenges(system: DoublePendulum, state: TwinState) -> Conditions:
     share = oscillation.slow_share(system.model(), state.q, state.qd)
     swing = np.degrees(state.upper_peak)
-    swinging = {"free": state.free > 0, "small": (swing > 3) & (swing < _SMALL)}
+    swinging = {"free": state.hands_off, "small": (swing > 3) & (swing < _SMALL)}
     return {
         "slow": swinging | {"share": share > 0.99},
         "fast": swinging | {"share": share < 0.02},
