@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from dynamics.builder.cells import spelled, token_of
-from dynamics.builder.table import Table
+from dynamics.builder.table import MechanismTable
 from dynamics.equations import torque_terms
 from dynamics.errors import InputError
 from dynamics.formulas.expression import Node, parse
@@ -34,7 +34,7 @@ def _shorthand(q: Array) -> dict[str, float]:
 
 
 @lru_cache(64)
-def samples(table: Table) -> tuple[dict[str, Array], dict[str, Array]]:
+def samples(table: MechanismTable) -> tuple[dict[str, Array], dict[str, Array]]:
     """The values of all that an answer may use, and of each entry."""
     rng = np.random.default_rng(0)
     n = len(table.description.links)
@@ -59,5 +59,5 @@ def _columns(rows: list[dict[str, float]]) -> dict[str, Array]:
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 
-def read_answer(table: Table, typed: str) -> Node:
+def read_answer(table: MechanismTable, typed: str) -> Node:
     return parse(spelled(typed), samples(table)[0])

@@ -17,10 +17,11 @@ from dynamics.forces import Damper, Spring
 from dynamics.inertia import Inertia
 from dynamics.joints import Joint, Prismatic, Revolute
 from dynamics.model import WORLD, Body, Element, Frame, Model
-from dynamics.tracing import Array, as_array, is_traced, is_zero
+from dynamics.robots.dh import Row, halves, screw
+from dynamics.spatial import Pose
+from dynamics.tracing import Array, as_array, is_zero
 
 _JOINTS = {"r": Revolute, "revolute": Revolute, "p": Prismatic, "prismatic": Prismatic}
-_NO_SCREW = cells("screw", (0, 0), 2)
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,9 +36,16 @@ class Link:
     stiffness: Cell
     rest: Cell
     parent: int | None
-    # A Denavit-Hartenberg row also moves by a along x and turns by α about x: before its joint, or after it.
-    before: tuple[Cell, ...] = _NO_SCREW
-    after: tuple[Cell, ...] = _NO_SCREW
+    dh: tuple[Cell, ...] = ()  # θ, d, a and α, which then place the link instead of `at` and `rpy`
+    modified: bool = False
+
+    def placement(self, values: Mapping[str, Any]) -> tuple[Pose, Pose]:
+        """The joint in the parent link's frame, and the link's own frame in the joint's."""
+        if self.dh:
+            return halves(Row(*(part.value(values) for part in self.dh)), self.modified)
+        roll, pitch, yaw = (part.value(values) for part in self.rpy)
+        turned = screw(2, yaw).then(screw(1, pitch)).then(screw(0, roll))
+        return Pose(turned.R, as_array([part.value(values) for part in self.at])), screw(0, 0.0)
 
     def every_cell(self) -> Iterator[Cell]:
         for field in fields(self):
@@ -45,8 +53,8 @@ class Link:
             yield from (part for part in (entry if isinstance(entry, tuple) else [entry]) if isinstance(part, Cell))
 
     def __repr__(self) -> str:
-        at, com = (", ".join(part.text for part in vector) for vector in (self.at, self.com))
-        return f"<link: {self.joint} at ({at}), mass {self.mass.text} at ({com})>"
+        place, com = (", ".join(part.text for part in vector) for vector in (self.dh or self.at, self.com))
+        return f"<link: {self.joint} at ({place}), mass {self.mass.text} at ({com})>"
 
 
 def _axis(given: Any) -> Array:
@@ -100,21 +108,8 @@ def dh_link(
     modified: bool, joint: str = "R", theta: Any = 0, d: Any = 0, a: Any = 0, alpha: Any = 0, **body: Any
 ) -> Link:
     """Standard: Rz(θ) Tz(d) Tx(a) Rx(α). Modified: Rx(α) Tx(a) Rz(θ) Tz(d)."""
-    along_z = link(joint, at=(0, 0, cell("d", d)), rpy=(0, 0, angle("theta", theta)), **body)
-    along_x = (cell("a", a), angle("alpha", alpha))
-    return replace(along_z, before=along_x) if modified else replace(along_z, after=along_x)
-
-
-def _turn(axis: int, angle: Any) -> Array:
-    """About x (0), y (1) or z (2). Right angles leave exact zeros."""
-    cos, sin = np.cos(angle), np.sin(angle)
-    if not is_traced(angle):
-        cos, sin = round(cos, 15), round(sin, 15)
-    R: list[list[Any]] = np.eye(3).tolist()
-    i, j = (axis + 1) % 3, (axis + 2) % 3
-    R[i][i], R[i][j] = cos, -sin
-    R[j][i], R[j][j] = sin, cos
-    return as_array(R)
+    row = (cell("theta", theta), cell("d", d), cell("a", a), cell("alpha", alpha))
+    return replace(link(joint, **body), dh=row, modified=modified)
 
 
 def _tensor(row: int, entries: Array) -> Array:
@@ -154,10 +149,6 @@ class Description:
         def numbers(vector: Sequence[Cell]) -> Array:
             return as_array([part.value(values) for part in vector])
 
-        def screw(pair: Sequence[Cell]) -> tuple[Array, Array]:
-            a, alpha = numbers(pair)
-            return _turn(0, alpha), as_array([a, 0, 0])
-
         bodies: list[Body] = []
         elements: list[Element] = []
         frames = {WORLD: Frame("world", WORLD, np.eye(3), np.zeros(3))}
@@ -169,16 +160,11 @@ class Description:
             message = f"link {i + 1} has a negative mass, moment of inertia, damping or stiffness"
             require(least >= 0, InputError(message, code="link_negative", row=i + 1))
 
-            # From the parent's body to its link's frame, then by the screw before the joint, then to the joint.
-            R_before, p_before = screw(each.before)
-            R = frames[parent].R @ R_before
-            origin = frames[parent].p + frames[parent].R @ p_before + R @ numbers(each.at)
-            roll, pitch, yaw = numbers(each.rpy)
-            rotation = R @ _turn(2, yaw) @ _turn(1, pitch) @ _turn(0, roll)
-
-            frames[i] = Frame(f"link{i + 1}", i, *screw(each.after))
-            inertia = Inertia(mass, numbers(each.com), tensor).moved(frames[i].R, frames[i].p)
-            bodies.append(Body(frames[i].name, parent, each.joint, inertia, origin, rotation, joint_name=f"q{i + 1}"))
+            to_joint, beyond = each.placement(values)
+            seat = Pose(frames[parent].R, frames[parent].p).then(to_joint)
+            frames[i] = Frame(f"link{i + 1}", i, beyond.R, beyond.p)
+            inertia = Inertia(mass, numbers(each.com), tensor).moved(beyond.R, beyond.p)
+            bodies.append(Body(frames[i].name, parent, each.joint, inertia, seat.p, seat.R, joint_name=f"q{i + 1}"))
             if not is_zero(damping):
                 elements.append(Damper(i, damping))
             if not is_zero(stiffness):

@@ -33,7 +33,7 @@ ANGLES = ("turn", "rpy", "theta", "alpha")
 
 
 @dataclass(frozen=True)
-class Table:
+class MechanismTable:
     source: str  # the line of text
     form: str
     description: Description
@@ -114,7 +114,7 @@ def _typed_rows(form: str, rows: list[str]) -> Iterator[dict[str, str]]:
 
 
 @lru_cache(256)
-def read_table(text: str) -> Table:
+def read_table(text: str) -> MechanismTable:
     if len(text) > LONGEST:
         raise InputError(f"a table may have {LONGEST} characters at most", code="mechanism_too_long", limit=LONGEST)
     form, *parts = text.split(";")
@@ -138,7 +138,7 @@ def read_table(text: str) -> Table:
     gravity = _read("gravity", gravity_text, 0)
     tip = ends[-1] if form == "planar" else _read("tip", tip_text, 0)
     uses += [*(("tip", part) for part in tip), *(("gravity", part) for part in gravity)]
-    table = Table(text, form, Description(tuple(links), gravity), tip, (*ends[1:-1], tip), tuple(uses))
+    table = MechanismTable(text, form, Description(tuple(links), gravity), tip, (*ends[1:-1], tip), tuple(uses))
     if len(table.names) > MOST_NAMES:
         raise InputError(f"a table may have {MOST_NAMES} names at most", code="too_many_names", limit=MOST_NAMES)
     check_products(table.names, table.names)

@@ -7,14 +7,15 @@ Both multiply the same screws, about z and about x by turns. They only cut the p
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute
 from dynamics.model import Body
-from dynamics.tracing import Array
+from dynamics.spatial import Pose
+from dynamics.tracing import Array, as_array, is_traced
 
 
 class Row(NamedTuple):
@@ -33,12 +34,39 @@ def to_modified(table: Sequence[Row]) -> list[Row]:
     return [row._replace(a=above.a, alpha=above.alpha) for row, above in zip(table, before, strict=True)]
 
 
-def _screw(axis: int, angle: float | Array, shift: float | Array) -> Array:
-    """Turn about and slide along x (0) or z (2), as 4×4 matrices. Right angles leave exact zeros."""
-    T = np.tile(np.eye(4), (*np.broadcast_shapes(np.shape(angle), np.shape(shift)), 1, 1))
+def screw(axis: int, angle: Any, shift: Any = 0.0) -> Pose:
+    """Turn about and slide along x (0), y (1) or z (2). Right angles leave exact zeros."""
+    cos, sin = np.cos(angle), np.sin(angle)
+    if not is_traced(angle):
+        cos, sin = round(cos, 15), round(sin, 15)
+    R: list[list[Any]] = np.eye(3).tolist()
     i, j = (axis + 1) % 3, (axis + 2) % 3
-    cos, sin = np.cos(angle).round(15), np.sin(angle).round(15)
-    T[..., i, i], T[..., i, j], T[..., j, i], T[..., j, j], T[..., axis, 3] = cos, -sin, sin, cos, shift
+    R[i][i], R[i][j] = cos, -sin
+    R[j][i], R[j][j] = sin, cos
+    return Pose(as_array(R), as_array([shift if k == axis else 0.0 for k in range(3)]))
+
+
+def halves(row: Row, modified: bool) -> tuple[Pose, Pose]:
+    """A row's transform, cut where its joint moves: from frame i−1 to the joint, and from the joint to frame i."""
+    along_z = screw(2, row.theta, row.d)
+    along_x = screw(0, row.alpha, row.a)
+    if modified:
+        return along_x.then(along_z), screw(0, 0.0)
+    return along_z, along_x
+
+
+def _matrix(pose: Pose) -> Array:
+    return np.vstack([np.column_stack(pose), [0, 0, 0, 1]])
+
+
+def _moved(slides: bool, q: Array) -> Array:
+    """The joint's own motion along z, as (..., 4, 4)."""
+    T = np.tile(np.eye(4), (*np.shape(q), 1, 1))
+    if slides:
+        T[..., 2, 3] = q
+    else:
+        T[..., 0, 0], T[..., 0, 1] = np.cos(q), -np.sin(q)
+        T[..., 1, 0], T[..., 1, 1] = np.sin(q), np.cos(q)
     return T
 
 
@@ -46,9 +74,8 @@ def dh_frames(table: Sequence[Row], q: Array, modified: bool = False) -> Array:
     """Frames 1 to n in the base's frame, as (..., n, 4, 4), from a table in the same convention."""
     T, found = np.eye(4), []
     for row, q_i in zip(table, np.moveaxis(q, -1, 0), strict=True):
-        along_z = _screw(2, row.theta, row.d + q_i) if row.slides else _screw(2, row.theta + q_i, row.d)
-        along_x = _screw(0, row.alpha, row.a)
-        T = T @ along_x @ along_z if modified else T @ along_z @ along_x
+        to_joint, beyond = halves(row, modified)
+        T = T @ _matrix(to_joint) @ _moved(row.slides, q_i) @ _matrix(beyond)
         found.append(T)
     return np.stack(found, axis=-3)
 
@@ -56,10 +83,12 @@ def dh_frames(table: Sequence[Row], q: Array, modified: bool = False) -> Array:
 def chain(table: Sequence[Row], inertias: Sequence[Inertia], rotors: Sequence[float]) -> tuple[Body, ...]:
     """Bodies from a standard table, with inertias given in its frames. The bodies' own frames are the modified ones."""
     bodies = []
-    for i, (row, shifted) in enumerate(zip(table, to_modified(table), strict=True)):
-        seat = _screw(0, shifted.alpha, shifted.a) @ _screw(2, row.theta, row.d)
-        far_end = _screw(0, row.alpha, row.a)
-        inertia = inertias[i].moved(far_end[:3, :3], far_end[:3, 3])
+    frame = screw(0, 0.0)  # the last row's, in its body's
+    for i, row in enumerate(table):
+        to_joint, beyond = halves(row, modified=False)
+        seat = frame.then(to_joint)
+        frame = beyond
+        inertia = inertias[i].moved(frame.R, frame.p)
         joint = Prismatic() if row.slides else Revolute()
-        bodies.append(Body(f"link{i + 1}", i - 1, joint, inertia, seat[:3, 3], seat[:3, :3], rotors[i], f"q{i + 1}"))
+        bodies.append(Body(f"link{i + 1}", i - 1, joint, inertia, seat.p, seat.R, rotors[i], f"q{i + 1}"))
     return tuple(bodies)

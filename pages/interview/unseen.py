@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from dynamics.builder import answers
-from dynamics.builder.table import FORMS, Table, read_table
+from dynamics.builder.table import FORMS, MechanismTable, read_table
 from dynamics.formulas.expression import evaluate
 from dynamics.formulas.latex import latex
 from dynamics.formulas.marking import Mark, mark
@@ -19,7 +19,7 @@ class Task(NamedTuple):
     source: str
 
     @property
-    def table(self) -> Table:
+    def table(self) -> MechanismTable:
         return read_table(self.source)
 
     @property

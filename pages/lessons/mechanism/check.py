@@ -12,7 +12,7 @@ from dynamics import InputError
 from dynamics.builder import answers
 from dynamics.builder.cells import token_of
 from dynamics.builder.equations import equations_of
-from dynamics.builder.table import Table, read_table
+from dynamics.builder.table import MechanismTable, read_table
 from dynamics.builder.worker import in_worker
 from dynamics.formulas.expression import evaluate
 from dynamics.formulas.latex import latex
@@ -46,7 +46,7 @@ def _true_terms(source: str, entry: str) -> list[tuple[str, Any]]:
     return [(symbolic.latex(written.typeset(term)), values(term)) for term in terms]
 
 
-def marked(table: Table, entry: str, typed: str) -> tuple[Mark, str]:
+def marked(table: MechanismTable, entry: str, typed: str) -> tuple[Mark, str]:
     """The mark, and the formula as it was read. Raises `InputError` if it cannot be read."""
     tree = answers.read_answer(table, typed)
     given, true = answers.samples(table)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dynamics import InputError
-from dynamics.builder.table import ANGLES, FORMS, JOINTS, MOST_JOINTS, Table, read_table
+from dynamics.builder.table import ANGLES, FORMS, JOINTS, MOST_JOINTS, MechanismTable, read_table
 from dynamics.joints import Revolute
 from pages.kit.controls import Choice, Control, Grid, Slider, Values
 from pages.kit.panels import SUBSCRIPTS
@@ -40,7 +40,7 @@ _KINDS = {
 }
 
 
-def table_of(v: Values) -> Table:
+def table_of(v: Values) -> MechanismTable:
     table = read_table(v.table)
     for name in table.names:
         if name in _TAKEN or name.endswith("_goal"):
@@ -48,12 +48,12 @@ def table_of(v: Values) -> Table:
     return table
 
 
-def turning(table: Table) -> list[bool]:
+def turning(table: MechanismTable) -> list[bool]:
     """For each joint, whether it is revolute."""
     return [isinstance(link.joint, Revolute) for link in table.description.links]
 
 
-def _name_slider(table: Table, name: str, main: bool) -> Slider:
+def _name_slider(table: MechanismTable, name: str, main: bool) -> Slider:
     """A name is of the kind of the first column in which it stands alone. Elsewhere its unit is not known."""
     uses = [(column, cell) for column, cell in table.uses if name in cell.names]
     alone = [column for column, cell in uses if cell.text.lstrip("-") == name]

@@ -6,7 +6,7 @@ import streamlit as st
 import sympy as sp
 
 from dynamics import InputError
-from dynamics.builder.table import Table
+from dynamics.builder.table import MechanismTable
 from dynamics.builder.urdf import write_urdf
 from dynamics.builder.worker import in_worker
 from dynamics.equations import torque_terms
@@ -31,7 +31,7 @@ def _show(text: Text, lines: list[printed.Line]) -> None:
             st.markdown(f"${left}$: {text('equations.too_long_to_show')}")
 
 
-def _code(text: Text, table: Table, kind: str) -> None:
+def _code(text: Text, table: MechanismTable, kind: str) -> None:
     try:
         code = in_worker(written.code, table.source, kind)
     except InputError as error:
@@ -41,7 +41,7 @@ def _code(text: Text, table: Table, kind: str) -> None:
     st.code(code, language if len(code) < 20_000 else None, height=300 if len(code) > 1500 else "content")
 
 
-def _changes(text: Text, table: Table) -> None:
+def _changes(text: Text, table: MechanismTable) -> None:
     """Which entries differ from those of the table before, as after an axis is reversed."""
     seen = st.session_state.setdefault("mechanism:seen", [])
     if not seen or seen[-1] != table:
@@ -63,7 +63,7 @@ def _results(text: Text, results: dict[str, list[printed.Line]]) -> None:
         _show(text, lines)
 
 
-def _steps(text: Text, table: Table) -> None:
+def _steps(text: Text, table: MechanismTable) -> None:
     st.markdown(text("equations.steps_intro"))
     for number, name in enumerate(printed.STEPS, 1):
         fold = st.expander(f"{number} · {text(f'equations.steps.{name}')}", key=f"step-{name}", on_change="rerun")

@@ -55,9 +55,9 @@ def _row(form: str, link: Link, turns: bool) -> str:
         parent = [] if link.parent is None else [f"parent={link.parent}"]
         placement = _arguments(at=link.at, rpy=link.rpy)
         return f"dyn.link({', '.join([repr(joint), f'axis={axis}', *placement, *body, *parent])})"
-    a, alpha = link.before if form == "modified" else link.after
+    theta, d, a, alpha = link.dh
     reverse = ["axis='-z'"] if axis[2] < 0 else []
-    placement = _arguments(theta=link.rpy[2], d=link.at[2], a=a, alpha=alpha)
+    placement = _arguments(theta=theta, d=d, a=a, alpha=alpha)
     return f"dict({', '.join([f'joint={joint!r}', *reverse, *placement, *body])})"
 
 
