@@ -1,19 +1,31 @@
 """Every page with a stage opens, fits a laptop, and fills its tabs without a fault."""
 
 import re
+from importlib import import_module
 
 import pytest
 from playwright.sync_api import expect
 
-from pages.kit.scene import scene_names
+from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text, text_file
 from tests.browser.support import script_idle
 from tests.support import ROOT
 
 BROKEN = '[data-testid="stException"], [data-testid="stAlertContentError"], .katex-error'
 # Code listings are left out: Streamlit chooses their colours.
-AXE = """async () => (await axe.run({include: ".stMain", exclude: ".stCode"}, {resultTypes: ["violations"]})).violations
-    .filter(v => ["serious", "critical"].includes(v.impact)).map(v => [v.id, v.nodes[0].html])"""
+AXE = """async () => {
+    let changed = false;
+    const watcher = new MutationObserver(() => (changed = true));
+    watcher.observe(document.querySelector(".stMain"), {childList: true, subtree: true});
+    const { violations } = await axe.run({include: ".stMain", exclude: ".stCode"}, {resultTypes: ["violations"]});
+    watcher.disconnect();
+    const grave = violations.filter(v => ["serious", "critical"].includes(v.impact));
+    return changed ? null : grave.map(v => [v.id, v.nodes[0].html]);
+}"""
+# Streamlit fades elements in and out, and loads some of them late. A label is empty until its Markdown has loaded.
+AT_REST = """() => !document.querySelector('.stMain :is([data-stale=true], [data-testid=stSkeleton])')
+    && document.querySelector('[data-test-script-state=notRunning]')
+    && document.getAnimations().every((animation) => animation.playState !== "running")"""
 
 
 def assert_sound(page):
@@ -27,8 +39,13 @@ def assert_sound(page):
 
 
 def assert_accessible(page):
+    """Only a reading during which the page stood still counts."""
     page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
-    assert page.evaluate(AXE) == []
+    for _ in range(20):
+        page.wait_for_function(AT_REST)
+        if (violations := page.evaluate(AXE)) is not None:
+            break
+    assert violations == []
 
 
 def open_tab(page, label):
@@ -39,8 +56,32 @@ def open_tab(page, label):
     return panel
 
 
+def saved_after_typing(page, *buttons):
+    """Type a new value for the first slider, and click with no pause and no Enter. Gives that value and the file."""
+    row = page.locator(".controls .slider:visible").first
+    name, now, step, top = row.locator("[type=range]").evaluate("s => [s.name, +s.value, +s.step, +s.max]")
+    value = round(now + step if now + 2 * step <= top else now - step, 10)
+    row.locator(".typed").fill(str(value))
+    with page.expect_download() as download:
+        for button in buttons:
+            button.click()
+    return {name: value}, download.value.path().read_bytes()
+
+
+def assert_downloads_hold_the_typed_value(page, text):
+    """With the Code tab open."""
+    typed, script = saved_after_typing(page, page.get_by_role("button", name=text("tabs.download")))
+    values = load_scene(text.page).settings(typed).values
+    assert script.decode() == import_module(f"pages.lessons.{text.page}.tabs").script(values)
+
+    share, table = (page.get_by_role("button", name=text(f"stage.{key}"), exact=True) for key in ("share", "csv"))
+    with page.expect_request("**/_lab/csv") as request:
+        typed, _ = saved_after_typing(page, share, table)
+    assert request.value.post_data_json["values"] == typed
+
+
 @pytest.mark.parametrize("name", scene_names())
-def test_page_fits_is_accessible_and_fills_its_tabs(visit, name):
+def test_page_fits_is_accessible_fills_its_tabs_and_saves_what_was_typed(visit, name):
     lang = ("zh", "en")[scene_names().index(name) % 2]
     page, text = visit(f"{name}?lang={lang}"), Text(name, lang)
     expect(page.locator(".stage h1")).to_have_text(text("page.title"))
@@ -59,6 +100,7 @@ def test_page_fits_is_accessible_and_fills_its_tabs(visit, name):
             panel.get_by_text(re.compile(rf"^(\d+ · )?{re.escape(entry['title'])}$")).first.click()
             expect(panel.locator('[data-testid="stMarkdown"]').first).not_to_have_text(before, use_inner_text=True)
             assert_sound(page)
+    assert_downloads_hold_the_typed_value(page, text)
 
 
 @pytest.mark.parametrize(("path", "theme"), [("", "dark"), ("interview", "dark"), ("pendulum", "light")])

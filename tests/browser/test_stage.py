@@ -300,42 +300,12 @@ def test_plotly_is_fetched_once_and_ahead_of_the_stage(visit):
     assert fetched.index("plotly.js") < fetched.index("mount.js")
 
 
-def test_numbers_keep_four_digits_and_rounding_noise_reads_zero(visit):
-    page = visit("pendulum")
-    printed = page.evaluate("""async () => {
-        const { figure, noiseIn, typicalSizes } = await import("./_lab/stage/drawing/digits.js");
-        const series = (data) => ({ data: new Float32Array(data), shape: [data.length] });
-        const spiky = series([0.365, 0.4, 9e4, 0.3, 0.35]);
-        return [
-            figure(0.365, { typical: typicalSizes(spiky, 0)[0], noise: noiseIn([spiky]) }),
-            figure(1.657e-5),
-            figure(-1.5e-13, { noise: noiseIn([series([-1.5e-13, 2e-14])]) }),
-            figure(-4.4e-15, { noise: noiseIn([series([-4.4e-15]), series([9.81])]) }),
-        ];
-    }""")
-    assert printed == ["0.3650", "1.657e−5", "0", "0"]
-
-
-def test_a_step_shows_hidden_curves_waits_for_the_run_and_ignores_a_double_click(visit):
-    page, steps = visit("pendulum?hide=energy.kinetic,torque.gravity"), TEXT.get("steps")
+def test_a_step_shows_the_curves_that_were_hidden(visit):
+    page = visit("pendulum?hide=energy.kinetic,torque.gravity")
     switched_off = page.locator(".plot .legend button[aria-pressed=false]")
     expect(switched_off).not_to_have_count(0)
     press(page, TEXT("stage.walkthrough"))
     expect(switched_off).to_have_count(0)
-    strip = page.locator(".walkthrough[data-phase]")
-    strip.locator(".answers button").first.click()
-    expect(strip).to_have_attribute("data-phase", "reveal")
-    assert playhead(page) > 0
-    strip.locator(".answers .primary").dblclick()
-    expect(strip).to_contain_text(steps[1]["title"])
-    expect(strip).to_have_attribute("data-phase", "predict")
-
-
-def test_the_last_step_leads_to_the_next_page(visit):
-    page = visit(f"pendulum?step={TEXT.get('steps')[-1]['id']}")
-    page.locator(".walkthrough[data-phase] .answers button").first.click()
-    page.locator(".walkthrough[data-phase] .answers .primary").click()
-    page.wait_for_url(re.compile(r"/school/lab/double_pendulum\?.*step="))
 
 
 def test_a_key_enters_present_where_the_clicker_keeps_a_preset_and_works_from_anywhere(visit):
@@ -358,17 +328,3 @@ def test_a_failed_download_says_so_in_its_dialog_and_a_failed_stage_in_its_box(v
     page.route("**/stage/drawing/board.js", lambda route: route.abort())
     page.reload()
     expect(page.locator(".stage-host")).to_have_text(TEXT("stage.not_loaded"))
-
-
-def test_a_held_arrow_key_changes_the_address_too_seldom_for_safari_to_object(visit):
-    page = visit("pendulum")
-    page.evaluate("""() => {
-        const replace = history.replaceState.bind(history);
-        window.changes = [];
-        history.replaceState = (...parts) => (changes.push(performance.now()), replace(...parts));
-    }""")
-    page.locator(".stage h1").click()
-    for _ in range(60):
-        page.keyboard.press("ArrowRight")
-    page.wait_for_url(re.compile(r"t=1$"))
-    assert np.diff(page.evaluate("changes")).min() > 300

@@ -31,3 +31,7 @@ test("rounding noise reads 0 beside real numbers, and a small signal does not", 
 test("one spike does not change a typical size", () => {
   assert.deepEqual(typicalSizes(numbers([1e6, ...Array(99).fill(-2)]), 0), [2]);
 });
+
+test("a run of nothing but rounding noise reads 0", () => {
+  assert.equal(figure(-1.5e-13, { noise: noiseIn([numbers([-1.5e-13, 2e-14])]) }), "0");
+});

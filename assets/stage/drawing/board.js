@@ -226,7 +226,7 @@ export class Board {
     await this.on.caughtUp();
     const { current, plot } = slot;
     if (current.kind === "plot" && this.#theme)
-      savePicture(this.setup, current, plot.figure.plot, this.#theme, this.on.captions());
+      savePicture(this.setup, current, plot, this.clock.t, this.#theme, this.on.captions());
   }
 
   #changed() {
@@ -285,8 +285,9 @@ export class Board {
       [last.printed, last.print] = [clock.t, now];
       if (this.#behind) this.#loadNumbers(run);
       clock.show();
-      for (const slot of this.slots) slot.print(clock.t);
-      for (const part of [this.readouts, this.equation]) part.print(nearest(momentAt(run.t, clock.t)));
+      const moment = nearest(momentAt(run.t, clock.t)); // every number on screen is of this one sample
+      this.slots.forEach((slot, i) => slot.print(run.panels[i], moment));
+      for (const part of [this.readouts, this.equation]) part.print(moment);
     }
   }
 

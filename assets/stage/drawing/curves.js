@@ -2,63 +2,124 @@
 /** @import {Floats, Range} from "../types.js" */
 
 const FULLEST = 2.5; // an axis keeps its range until that is this many times too wide
+const COLUMN = 0.65; // pixels. With the slack it adds up to under one, which is the most that thinning moves a curve.
+const SLACK = 0.3;
+
+/** @typedef {{x: Floats, y: Floats}} Samples */
 
 /**
- * The samples within `range`, thinned to the lowest and highest of each of `buckets`, so that peaks survive.
- * @param {Floats} x @param {Floats} y @param {Range | null} range Null for an x that is not in order.
- * @param {number} buckets @param {number} wrap The period of a wrapped angle: the pen lifts where it jumps.
+ * The samples within a range of x, and one beyond each end.
+ * @param {Floats} x @param {Floats} y @param {Range | null} range Null for an x that is not in order. @returns {Samples}
  */
-export function thin(x, y, range, buckets, wrap) {
+export function within(x, y, range) {
   let [first, last] = [0, Math.min(x.length, y.length) - 1];
   if (range) {
     while (first < last && x[first + 1] <= range[0]) first++;
     while (last > first && x[last - 1] >= range[1]) last--;
   }
-  /** @type {{x: (number | null)[], y: (number | null)[]}} */
-  const kept = { x: [], y: [] };
-  let previous = -1;
-  const keep = (/** @type {number} */ i) => {
-    if (i === previous) return;
-    const jump = Math.max(range ? 0 : Math.abs(x[i] - x[previous]), Math.abs(y[i] - y[previous]));
-    if (wrap && jump > wrap / 2) {
-      kept.x.push(null);
-      kept.y.push(null);
-    }
-    kept.x.push(x[i]);
-    kept.y.push(y[i]);
-    previous = i;
-  };
-  if (last < 0) return kept;
-  // The buckets keep their place in time, or a scrolling curve would shimmer.
-  const spacing = (x[last] - x[first]) / (last - first) || 1;
-  const stride = range ? Math.ceil((range[1] - range[0]) / spacing / buckets) : 1;
-  keep(first);
-  for (let edge = first - (Math.round(Math.abs(x[first]) / spacing) % stride); edge <= last; edge += stride) {
-    const start = Math.max(edge, first);
-    const end = Math.min(edge + stride - 1, last);
-    let [low, high] = [start, start];
-    for (let i = start + 1; i <= end; i++) {
-      if (y[i] < y[low]) low = i;
-      if (y[i] > y[high]) high = i;
-    }
-    if (range && y[low] === y[high] && y[low] === y[start - 1] && y[low] === y[end + 1]) continue; // flat
-    keep(Math.min(low, high));
-    keep(Math.max(low, high));
+  return { x: x.subarray(first, last + 1), y: y.subarray(first, last + 1) };
+}
+
+/**
+ * The first and last index of each stroke of the pen, which lifts where a wrapped angle jumps.
+ * @param {Samples} samples @param {number} wrap The angle's period, or 0. @param {boolean} timed If not, x may wrap too.
+ */
+function strokes({ x, y }, wrap, timed) {
+  const starts = y.length ? [0] : [];
+  for (let i = 1; wrap && i < y.length; i++) {
+    if (Math.max(timed ? 0 : Math.abs(x[i] - x[i - 1]), Math.abs(y[i] - y[i - 1])) > wrap / 2) starts.push(i);
   }
-  keep(last);
+  return starts.map((first, k) => [first, (starts[k + 1] ?? y.length) - 1]);
+}
+
+/**
+ * Of the samples in each narrow column: the first, the lowest, the highest and the last.
+ * @param {Samples} samples @param {number} first @param {number} last @param {number} width Of a column, in x.
+ */
+function columnEnds({ x, y }, first, last, width) {
+  const kept = [];
+  for (let start = first, end = first; start <= last; start = ++end) {
+    const edge = (Math.floor(x[start] / width) + 1) * width; // columns keep their place in time, as a live plot scrolls
+    let [low, high] = [start, start];
+    while (end < last && x[end + 1] < edge) {
+      end++;
+      if (y[end] < y[low]) low = end;
+      if (y[end] > y[high]) high = end;
+    }
+    kept.push(start);
+    if (end === start) continue;
+    for (const i of [Math.min(low, high), Math.max(low, high), end]) if (i > kept[kept.length - 1]) kept.push(i);
+  }
   return kept;
+}
+
+/**
+ * Leave out the points that a straight line passes within the slack. Each point narrows the slopes that the line from
+ * the last corner may have, and the point before the first one outside them is the next corner.
+ * @param {Samples} samples @param {number[]} indices @param {(y: number) => number} up From y to pixels.
+ */
+function corners({ x, y }, indices, up) {
+  const kept = [indices[0]];
+  let [fromX, fromY] = [x[indices[0]], up(y[indices[0]])];
+  let [least, most] = [-Infinity, Infinity];
+  for (let k = 1; k < indices.length; k++) {
+    const [before, toX, toY] = [indices[k - 1], x[indices[k]], up(y[indices[k]])];
+    const slope = (toY - fromY) / (toX - fromX);
+    if (k > 1 && !(least <= slope && slope <= most)) {
+      kept.push(before);
+      [fromX, fromY, least, most] = [x[before], up(y[before]), -Infinity, Infinity];
+    }
+    least = Math.max(least, (toY - fromY - SLACK) / (toX - fromX));
+    most = Math.min(most, (toY - fromY + SLACK) / (toX - fromX));
+  }
+  if (indices.length > 1) kept.push(indices[indices.length - 1]);
+  return kept;
+}
+
+/**
+ * The points to draw, where null lifts the pen. Given the plot's scale, they are few, and within a pixel of the whole.
+ * @param {Samples} samples @param {number} wrap The period of a wrapped angle, or 0. @param {boolean} timed
+ * @param {{seconds: number, up: (y: number) => number}} [pixel] The width of a pixel, and the way from y to pixels.
+ */
+export function trace(samples, wrap, timed, pixel) {
+  /** @type {{x: (number | null)[], y: (number | null)[]}} */
+  const points = { x: [], y: [] };
+  for (const [first, last] of strokes(samples, wrap, timed)) {
+    if (first) for (const list of [points.x, points.y]) list.push(null);
+    const kept = pixel
+      ? corners(samples, columnEnds(samples, first, last, COLUMN * pixel.seconds), pixel.up)
+      : Array.from({ length: last - first + 1 }, (_, k) => first + k);
+    for (const i of kept) {
+      points.x.push(samples.x[i]);
+      points.y.push(samples.y[i]);
+    }
+  }
+  return points;
+}
+
+/**
+ * The size of a pixel on a plot against time.
+ * @param {Range} span @param {Range} range Of y, in decades if `log`. @param {boolean} log
+ * @param {{width: number, height: number}} size In pixels.
+ */
+export function pixelOf(span, [low, high], log, { width, height }) {
+  const slope = height / (high - low);
+  const up = log
+    ? (/** @type {number} */ y) => slope * Math.log10(Math.max(y, Number.MIN_VALUE))
+    : (/** @type {number} */ y) => slope * y;
+  return { seconds: (span[1] - span[0]) / width, up };
 }
 
 /**
  * An axis range for these values, in decades if `log`. It stays `current` while that fits, so that a slider visibly
  * reshapes a curve instead of relabelling its axis.
- * @param {(number | null)[][]} lists @param {boolean} log @param {Range | null} current @returns {Range}
+ * @param {Floats[]} lists @param {boolean} log @param {Range | null} current @returns {Range}
  */
 export function steadyRange(lists, log, current) {
   let [low, high] = [Infinity, -Infinity];
   for (const list of lists) {
     for (const value of list) {
-      if (value === null || (log && value <= 0)) continue;
+      if (log && value <= 0) continue;
       if (value < low) low = value;
       if (value > high) high = value;
     }

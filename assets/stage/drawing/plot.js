@@ -1,6 +1,6 @@
 // A plot under the time cursor: click to seek, drag to zoom.
-/** @import {Curve, Numbers, Plot, Range, Theme, Words} from "../types.js" */
-import { steadyRange, thin } from "./curves.js";
+/** @import {Curve, Moment, Numbers, Plot, Range, Theme, Trace, Words} from "../types.js" */
+import { pixelOf, steadyRange, trace, within } from "./curves.js";
 import { areZero, figure, noiseIn, typicalSizes } from "./digits.js";
 import { cssColour, el, setText } from "../dom.js";
 import { Figure, label, paint } from "./figure.js";
@@ -32,6 +32,8 @@ export class PlotPanel {
   /** @type {number[]} */
   #typical = [];
   #noise = 0;
+  /** @type {{curve: Curve, style: Trace, samples: import("./curves.js").Samples}[]} */
+  #drawn = [];
   /** The names of the curves that stand out. @type {string[]} */
   lit = [];
 
@@ -85,28 +87,23 @@ export class PlotPanel {
     const { now, pinned, theme } = this.#content;
     const { plot, times } = now;
     const span = plot.x_label ? null : (this.time.span() ?? [0, times.data[times.data.length - 1]]);
-    const buckets = this.figure.width / 3;
     const anyLit = plot.curves.some(({ name }) => this.lit.includes(name));
-    const drawn = [...(pinned ? [pinned] : []), now].flatMap((layer) =>
+    this.#drawn = [...(pinned ? [pinned] : []), now].flatMap((layer) =>
       layer.plot.curves
         .filter(({ name }) => !this.legend.hides(name))
         .map((curve) => ({
           style: this.#style(curve, theme, layer !== now, anyLit),
-          points: thin((curve.x ?? layer.times).data, curve.y.data, span, buckets, curve.wrap),
+          curve,
+          samples: within((curve.x ?? layer.times).data, curve.y.data, span),
         })),
     );
-    const [styles, points] = [drawn.map(({ style }) => style), drawn.map(({ points }) => points)];
-    this.#x =
-      span ??
-      steadyRange(
-        points.map(({ x }) => x),
-        plot.log_x,
-        this.#x,
-      );
-    this.#y = steadyRange(
-      points.map(({ y }) => y),
-      plot.log_y,
-      this.#y,
+    const along = (/** @type {"x" | "y"} */ axis) => this.#drawn.map(({ samples }) => samples[axis]);
+    this.#x = span ?? steadyRange(along("x"), plot.log_x, this.#x);
+    this.#y = steadyRange(along("y"), plot.log_y, this.#y);
+    const pixel = span ? pixelOf(span, this.#y, plot.log_y, this.figure) : undefined;
+    const styles = this.#drawn.map(({ style }) => style);
+    const points = this.#drawn.map(({ curve, samples }) =>
+      trace(samples, curve.wrap, Boolean(span), curve.markers ? undefined : pixel),
     );
     const longTicks = !plot.log_y && this.#y[1] - this.#y[0] < 0.003; // such as −0.00015
     this.#margin = {
@@ -157,50 +154,67 @@ export class PlotPanel {
     };
   }
 
-  /** Pixels from the top left. @param {number} x @param {number} y */
-  #place(x, y) {
-    const { l, r, t, b } = this.#margin;
+  /** How far along each axis a point is, from 0 to 1. @param {number} x @param {number} y */
+  fractions(x, y) {
     const plot = this.#content?.now.plot;
     /** @param {number} value @param {Range | null} range @param {boolean} [log] */
     const part = (value, range, log) =>
       range ? ((log ? Math.log10(value) : value) - range[0]) / (range[1] - range[0]) : 0;
-    const { width, height } = this.figure;
-    return [
-      l + part(x, this.#x, plot?.log_x) * (width - l - r),
-      height - b - part(y, this.#y, plot?.log_y) * (height - t - b),
-    ];
+    return [part(x, this.#x, plot?.log_x), part(y, this.#y, plot?.log_y)];
   }
 
-  /** The sample at a time. Its run may be a few samples behind a live one. @param {number} t */
-  #indexAt(t) {
-    return this.#content ? nearest(momentAt(this.#content.now.times, t)).index : 0;
+  /** Pixels from the top left. @param {number} x @param {number} y */
+  #place(x, y) {
+    const { l, r, t, b } = this.#margin;
+    const { width, height } = this.figure;
+    const [across, up] = this.fractions(x, y);
+    return [l + across * (width - l - r), height - b - up * (height - t - b)];
+  }
+
+  /** Where each curve is at a time, on a plot that is not against time. Null for one with no dot. @param {number} t */
+  dotsAt(t) {
+    if (!this.#content?.now.plot.x_label) return [];
+    const { plot, times } = this.#content.now;
+    const { index } = nearest(momentAt(times, t));
+    return plot.curves.map(({ x, y, cursor, name, colour }) =>
+      x && cursor && index < y.data.length && !this.legend.hides(name)
+        ? { x: x.data[index], y: y.data[index], colour }
+        : null,
+    );
+  }
+
+  /** For a picture of any size: Plotly's layout, and its traces with every sample. @returns {{data: Trace[], layout: any}} */
+  get whole() {
+    const timed = !this.#content?.now.plot.x_label;
+    return {
+      data: this.#drawn.map(({ curve, style, samples }) => ({ ...style, ...trace(samples, curve.wrap, timed) })),
+      layout: structuredClone(/** @type {any} */ (this.figure.plot).layout),
+    };
   }
 
   /** Move the cursor, which costs no layout. @param {number} t */
   show(t) {
     if (!this.figure.visible) return;
-    const index = this.#indexAt(t);
-    const curves = this.#content?.now.plot.curves ?? [];
     const [left] = this.#place(t, 1);
     this.cursor.style.transform = `translateX(${left < this.#margin.l - 1 ? -99 : left}px)`;
+    const places = this.dotsAt(t);
     this.#dots.forEach((dot, i) => {
-      const { x, y, cursor, name, colour } = curves[i];
-      dot.hidden = !x || !cursor || index >= y.data.length || this.legend.hides(name);
-      if (dot.hidden || !x) return;
-      dot.style.color = cssColour(colour);
-      dot.style.transform = `translate(${this.#place(x.data[index], y.data[index]).join("px,")}px)`;
+      const at = places[i];
+      dot.hidden = !at;
+      if (!at) return;
+      dot.style.color = cssColour(at.colour);
+      dot.style.transform = `translate(${this.#place(at.x, at.y).join("px,")}px)`;
     });
   }
 
-  /** @param {number} t */
-  print(t) {
-    const index = this.#indexAt(t);
-    const plot = this.#content?.now.plot;
-    plot?.curves.forEach(({ x, y, cursor }, i) => {
-      const value = y.data[plot.holds ? Math.min(index, y.data.length - 1) : index];
-      const live = cursor && (!x || plot.x_label);
+  /** @param {Plot} plot Of the newest run, which a live drawing may be a few samples behind. @param {Moment} moment */
+  print(plot, { index }) {
+    this.#content?.now.plot.curves.forEach(({ name }, i) => {
+      const curve = plot.curves.find((other) => other.name === name);
+      if (!curve?.cursor || (curve.x && !plot.x_label)) return setText(this.legend.values[i], "");
+      const { data } = curve.y;
       const how = plot.log_y ? { digits: 3 } : { typical: this.#typical[i], noise: this.#noise };
-      setText(this.legend.values[i], live ? figure(value, how) : "");
+      setText(this.legend.values[i], figure(data[plot.holds ? Math.min(index, data.length - 1) : index], how));
     });
   }
 

@@ -1,8 +1,7 @@
 // A place for one plot or table, with tabs for the others that can take it. Only the chosen one is drawn.
-/** @import {Numbers, Plot, Run, Setup, Table, Theme} from "../types.js" */
+/** @import {Moment, Plot, Run, Setup, Table, Theme} from "../types.js" */
 import { button, changeDetector, el, iconButton, rich, setIcon } from "../dom.js";
 import { PlotPanel } from "./plot.js";
-import { momentAt, nearest } from "../runtime/samples.js";
 import { TablePanel } from "./table.js";
 
 const MOST_TABS = 3; // beyond this they become a menu
@@ -11,8 +10,6 @@ export class Slot {
   #changed = changeDetector();
   /** @type {(Plot | Table)[]} */
   #panels = [];
-  /** @type {Numbers | undefined} */
-  #times;
   chosen = "";
 
   /**
@@ -63,7 +60,6 @@ export class Slot {
   /** @param {(Plot | Table)[]} panels @param {Run} run @param {Run | null} pinned @param {Theme} theme */
   load(panels, run, pinned, theme) {
     this.#panels = panels;
-    this.#times = run.t;
     const panel = this.current;
     if (this.#changed([panel.name, panels.map(({ label, unit }) => [label, unit])])) this.#buildTabs();
     if (panel.kind === "table") return this.table.load(panel);
@@ -109,9 +105,10 @@ export class Slot {
     this.element.style.setProperty("--rows", String(rows));
   }
 
-  /** @param {number} t */
-  print(t) {
-    if (this.current.kind === "plot") this.plot.print(t);
-    else if (this.#times) this.table.print(nearest(momentAt(this.#times, t)));
+  /** @param {(Plot | Table)[]} panels Of the newest run. @param {Moment} moment */
+  print(panels, moment) {
+    const panel = panels.find(({ name }) => name === this.current.name);
+    if (panel?.kind === "plot") this.plot.print(panel, moment);
+    else if (panel) this.table.print(panel, moment);
   }
 }

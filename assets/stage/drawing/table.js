@@ -17,8 +17,6 @@ export class TablePanel {
   #changed = changeDetector();
   /** @type {HTMLElement[]} */
   #cells = [];
-  /** @type {Table | undefined} */
-  #table;
   /** @type {number[]} */
   #typical = [];
   #largest = 0;
@@ -28,7 +26,6 @@ export class TablePanel {
 
   /** @param {Table} table */
   load(table) {
-    this.#table = table;
     this.#largest = largest(table.values);
     this.#noise = noiseIn([table.values]);
     const [height, width] = table.values.shape.slice(-2);
@@ -66,10 +63,8 @@ export class TablePanel {
     return made;
   }
 
-  /** @param {Moment} moment */
-  print(moment) {
-    if (!this.#table) return;
-    const { values, heat } = this.#table;
+  /** @param {Table} table The one that was loaded, or its successor in a live run. @param {Moment} moment */
+  print({ values, heat }, moment) {
     const fixed = values.shape.length === 2 && !heat;
     const noise = this.#noise;
     sample(values, 2, moment).forEach((value, i) => {

@@ -1,8 +1,9 @@
 // The motion for a slide: as a picture, or as a video with a plot beside it.
 /** @import {Board} from "../drawing/board.js" */
+/** @import {Motion} from "../drawing/motion.js" */
 /** @import {Slot} from "../drawing/slot.js" */
 import { download, el } from "../dom.js";
-import { Plotly, label } from "../drawing/figure.js";
+import { Plotly, label, paint } from "../drawing/figure.js";
 
 const HEIGHT = 720; // pixels
 const WIDTH = 640; // of the motion, and of the plot
@@ -15,6 +16,11 @@ async function loaded(src) {
   const image = el("img", { src });
   await image.decode();
   return image;
+}
+
+/** How much larger than on screen. @param {{width: number, height: number}} size */
+function enlargement({ width, height }) {
+  return Math.min(WIDTH / width, HEIGHT / height);
 }
 
 /** Each view as it is on screen now. @param {Board} board */
@@ -34,7 +40,7 @@ function blank({ theme }, parts, scale) {
     pen.fillStyle = theme.paper;
     pen.fillRect(0, 0, parts * WIDTH, HEIGHT);
     images.forEach((image, i) => {
-      const fit = Math.min(WIDTH / image.width, HEIGHT / image.height);
+      const fit = enlargement(image);
       const [width, height] = [fit * image.width, fit * image.height];
       pen.drawImage(image, (i + 0.5) * WIDTH - width / 2, (HEIGHT - height) / 2, width, height);
     });
@@ -42,13 +48,24 @@ function blank({ theme }, parts, scale) {
   return { canvas, pen, show };
 }
 
-/** The time, and each view's legend. @param {CanvasRenderingContext2D} pen @param {Board} board @param {number} t */
+/** The scale bar, whose right end is at (x, y). @param {CanvasRenderingContext2D} pen @param {Motion} view @param {number} x @param {number} y */
+function drawRuler(pen, { ruler, figure }, x, y) {
+  const length = parseFloat(ruler.style.width) * enlargement(figure);
+  const text = ruler.textContent ?? "";
+  pen.fillRect(x - length, y, length, 2);
+  pen.fillText(text, x - (length + pen.measureText(text).width) / 2, y - 6);
+}
+
+/** The time, and each view's title, scale bar and legend. @param {CanvasRenderingContext2D} pen @param {Board} board @param {number} t */
 function annotate(pen, { motions, setup, theme }, t) {
   pen.fillStyle = theme.ink;
   pen.font = `20px ${theme.font}`;
   pen.fillText(`t = ${t.toFixed(2)} s · ${setup.words.simulated}`, 16, 32);
   pen.font = `17px ${theme.font}`;
-  motions.forEach(({ legend }, i) => {
+  motions.forEach((view, i) => {
+    const { legend, title } = view;
+    pen.fillText(title.textContent ?? "", i * WIDTH + 16, 60, WIDTH - 32);
+    drawRuler(pen, view, (i + 1) * WIDTH - 16, 32);
     let [x, y] = [16, HEIGHT - 14];
     for (const entry of legend.element.querySelectorAll("[aria-pressed=true]")) {
       const text = entry.textContent ?? "";
@@ -73,7 +90,7 @@ export async function saveMotion(board) {
 
 /** @param {Slot} slot */
 async function still({ current, plot }) {
-  const { data, layout } = /** @type {any} */ (plot.figure.plot);
+  const { data, layout } = plot.whole;
   const { label: title, unit, x_label } = /** @type {import("../types.js").Plot} */ (current);
   const full = {
     ...layout,
@@ -84,8 +101,27 @@ async function still({ current, plot }) {
     showlegend: true,
     legend: { orientation: "h", y: -0.13 },
   };
-  const image = await loaded(await Plotly.toImage({ data, layout: full }, { width: WIDTH, height: HEIGHT }));
-  return { image, times: x_label ? null : /** @type {number[]} */ ([...layout.xaxis.range]) };
+  return loaded(await Plotly.toImage({ data, layout: full }, { width: WIDTH, height: HEIGHT }));
+}
+
+/**
+ * The cursor of a plot against time, or the dots of another.
+ * @param {CanvasRenderingContext2D} pen @param {Board} board @param {Slot} slot @param {number} t
+ */
+function markMoment(pen, { motions, theme }, { current, plot }, t) {
+  const [width, height] = [WIDTH - MARGIN.l - MARGIN.r, HEIGHT - MARGIN.t - MARGIN.b];
+  const left = motions.length * WIDTH + MARGIN.l;
+  const [part] = plot.fractions(t, 1);
+  if (current.kind === "plot" && !current.x_label && part >= 0 && part <= 1)
+    pen.fillRect(left + part * width - 1, MARGIN.t, 2, height);
+  for (const { x, y, colour } of plot.dotsAt(t).filter((dot) => dot !== null)) {
+    const [across, up] = plot.fractions(x, y);
+    Object.assign(pen, { fillStyle: paint(colour, theme), strokeStyle: theme.ink, lineWidth: 2 });
+    pen.beginPath();
+    pen.arc(left + across * width, MARGIN.t + (1 - up) * height, 8, 0, 2 * Math.PI);
+    pen.fill();
+    pen.stroke();
+  }
 }
 
 /** Play the run once, at the chosen speed, and record it. @param {Board} board @param {Slot} [slot] */
@@ -104,11 +140,9 @@ export async function saveFilm(board, slot) {
   const frame = async () => {
     await new Promise(requestAnimationFrame);
     const { t } = clock;
-    show([...(await snapshots(board)), ...(plot ? [plot.image] : [])]);
+    show([...(await snapshots(board)), ...(plot ? [plot] : [])]);
     annotate(pen, board, t);
-    const part = plot?.times ? (t - plot.times[0]) / (plot.times[1] - plot.times[0]) : -1;
-    const x = views * WIDTH + MARGIN.l + part * (WIDTH - MARGIN.l - MARGIN.r);
-    if (part >= 0 && part <= 1) pen.fillRect(x - 1, MARGIN.t, 2, HEIGHT - MARGIN.t - MARGIN.b);
+    if (slot) markMoment(pen, board, slot, t);
     return t;
   };
 

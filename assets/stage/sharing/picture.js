@@ -1,7 +1,8 @@
 // A plot as a picture that can stand alone: with its title, axes, legend and the values that made it.
-/** @import {Plot, Setup, Theme, Trace} from "../types.js" */
+/** @import {PlotPanel} from "../drawing/plot.js" */
+/** @import {Plot, Setup, Theme} from "../types.js" */
 import { download } from "../dom.js";
-import { Plotly, label } from "../drawing/figure.js";
+import { Plotly, label, paint } from "../drawing/figure.js";
 
 const LINE_LENGTH = 120; // characters, of which a Chinese one counts as two
 const LINE_HEIGHT = 17; // pixels
@@ -20,15 +21,20 @@ function wrapped(phrases) {
 }
 
 /**
- * @param {Setup} setup @param {Plot} plot @param {HTMLElement} drawn Plotly's element. @param {Theme} theme
+ * @param {Setup} setup @param {Plot} plot @param {PlotPanel} panel @param {number} t @param {Theme} theme
  * @param {string[][]} captions The values of the run, and of the pinned one.
  */
-export async function savePicture({ scene, words }, plot, drawn, theme, captions) {
-  const { data, layout } = /** @type {any} */ (drawn);
-  const traces = data.map((/** @type {Trace} */ trace) =>
+export async function savePicture({ scene, words }, plot, panel, t, theme, captions) {
+  const { data, layout } = panel.whole;
+  const traces = data.map((trace) =>
     trace.meta.ghost ? { ...trace, name: `${trace.name} (${words.pinned})` } : trace,
   );
-  const lines = captions.flatMap(wrapped);
+  for (const { x, y, colour } of panel.dotsAt(t).filter((dot) => dot !== null)) {
+    const marker = { size: 13, color: paint(colour, theme), line: { color: theme.ink, width: 1.5 } };
+    traces.push({ x: [x], y: [y], mode: "markers", marker, showlegend: false });
+  }
+  const moment = traces.length > data.length ? [[`● t = ${t.toFixed(2)} s`]] : [];
+  const lines = [...captions, ...moment].flatMap(wrapped);
   const foot = LINE_HEIGHT * lines.length + 10;
   const corner = {
     xref: "paper",
@@ -44,7 +50,7 @@ export async function savePicture({ scene, words }, plot, drawn, theme, captions
     ...layout,
     showlegend: true,
     paper_bgcolor: theme.paper,
-    font: { ...layout.font, size: 15 },
+    font: { ...layout.font, size: 15, family: "sans-serif" }, // a picture cannot use the page's own font
     margin: { l: 80, r: 20, t: 50, b: AXIS_HEIGHT + foot },
     title: { text: label(plot.label) },
     xaxis: { ...layout.xaxis, title: { text: label(plot.x_label || "t (s)"), standoff: 8 } },

@@ -1,0 +1,81 @@
+"""A saved picture, a video and a CSV give back what was on screen."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+from scipy import ndimage
+
+from tests.browser.test_stage import downloaded, plotted
+from tests.browser.test_teaching import unfold
+
+NOTE_WHAT_IS_DRAWN = """() => {
+    window.drawn = { fillText: [], arc: [] };
+    for (const [name, calls] of Object.entries(drawn)) {
+        const draw = CanvasRenderingContext2D.prototype[name];
+        CanvasRenderingContext2D.prototype[name] = function (...parts) {
+            calls.push(parts);
+            draw.apply(this, parts);
+        };
+    }
+}"""
+
+
+def pixels_of(png):
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB")).astype(int)
+
+
+def having(pixels, colour):
+    return np.abs(pixels - tuple(bytes.fromhex(colour[1:]))).max(axis=-1) < 12
+
+
+def disc_in(mask, width):
+    """The middle of the one patch that is wider than any line, as (x, y)."""
+    patches, count = ndimage.label(ndimage.binary_erosion(mask, np.ones((width, width))))
+    assert count == 1
+    return np.array(ndimage.center_of_mass(patches))[::-1]
+
+
+def test_the_pendulums_pictures_can_be_measured_and_its_table_has_the_legends_numbers(visit):
+    page = visit("pendulum?L=2&duration=4&t=0.4&show=phase")
+    blue, ink = plotted(page, "phase", "data[0].line.color"), "#1F2430"
+    portrait = having(pixels_of(downloaded(page, "Save as a picture")), blue)[:, :1500]  # without the legend
+    unfold(page, "For slides")
+    motion = pixels_of(downloaded(page, "Save the motion as a picture"))
+    rows = list(csv.DictReader(io.StringIO(downloaded(page, "CSV").decode("utf-8-sig"))))
+    (now,) = [row for row in rows if float(row["t (s)"]) == pytest.approx(0.4)]
+
+    for plot, unit in (("energy", "J"), ("torque", "N·m")):
+        saved = [float(cell) for heading, cell in now.items() if heading.startswith(f"{plot}.") and unit in heading]
+        printed = page.locator(f".slot:has([data-plot={plot}]) .value").all_inner_texts()
+        assert len(printed) > 1
+        for number in printed:
+            assert pytest.approx(float(number.replace("−", "-")), rel=1e-3) in saved
+
+    angle = float(now["angle.theta (°)"])
+    across = np.flatnonzero(portrait.any(axis=0))[[0, -1]]  # the loop runs from −60° to 60°
+    assert np.interp(disc_in(portrait, 10)[0], across, [-60, 60]) == pytest.approx(angle, abs=1)
+
+    metre = having(motion, ink)[65, 700:].sum() / float(page.locator(".ruler").inner_text().removesuffix(" m"))
+    right, down = (disc_in(having(motion, blue), 24) - disc_in(having(motion, ink), 12)) / metre
+    assert (np.hypot(right, down), np.degrees(np.arctan2(right, down))) == pytest.approx((2, angle), rel=0.03)
+
+    page.evaluate(NOTE_WHAT_IS_DRAWN)
+    page.locator(".speed").evaluate("menu => menu.value = '2'")
+    downloaded(page, "Record a video")
+    dots = page.evaluate("drawn.arc")
+    assert len({tuple(dot) for dot in dots}) > 1 and all(640 < x < 1280 for x, *_ in dots)
+
+
+@pytest.mark.parametrize("name", ["coriolis?system=turntable", "quadrotor"])
+def test_a_picture_of_the_motion_has_every_title_and_scale_bar(visit, name):
+    page = visit(name)
+    expect(page.locator(".view-title").first).not_to_be_empty()
+    page.evaluate(NOTE_WHAT_IS_DRAWN)
+    unfold(page, "For slides")
+    height, width, _ = pixels_of(downloaded(page, "Save the motion as a picture")).shape
+    written = {text for text, x, y, *_ in page.evaluate("drawn.fillText") if x < width / 2 and y < height / 2}
+    assert set(page.locator(".view-title, .ruler").all_text_contents()) <= written

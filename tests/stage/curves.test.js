@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { pixelOf, steadyRange, trace, within } from "../../assets/stage/drawing/curves.js";
+import { seeded } from "./support.js";
+import { thinningError } from "./thinning.js";
+
+const SIZE = { width: 300, height: 140 };
+const times = (count, rate) => Float64Array.from({ length: count }, (_, i) => i / rate);
+
+/** Stretches that are flat, straight, wavy or noisy, with steps and spikes between them. */
+function randomCurve(random, count) {
+  let shape = () => 0;
+  return Float64Array.from({ length: count }, (_, i) => {
+    if (random() < 2 / count) return 10 * (random() - 0.5);
+    if (random() < 8 / count) {
+      const [level, size, rate] = [random() < 0.3 ? 0 : random() - 0.5, random(), random() ** 4];
+      const shapes = [() => 0, () => 0, (k) => (k - i) / count, (k) => Math.sin(rate * k), random];
+      const chosen = shapes[Math.floor(random() * shapes.length)];
+      shape = (k) => level + size * chosen(k);
+    }
+    return shape(i);
+  });
+}
+
+test("a thinned curve stays within a pixel of the whole one", () => {
+  for (let seed = 0; seed < 150; seed++) {
+    const random = seeded(seed);
+    const count = 2 + Math.floor(6000 * random() ** 2);
+    let t = 0;
+    const x = Float64Array.from({ length: count }, () => (t += seed % 3 ? 1 / 60 : random() / 30));
+    const [log, wrap] = [seed % 5 === 0, seed % 5 === 1 ? 1 : 0];
+    const y = randomCurve(random, count).map((y) => (log ? 10 ** y : wrap ? y - Math.round(y) : y));
+    const span = seed % 2 ? [0, t] : [0.4 * random() * t, (0.6 + random()) * t];
+    const size = { width: 150 + 900 * random(), height: 60 + 600 * random() };
+    const error = thinningError(x, y, { span, log, wrap, ...size });
+    assert.ok(error <= 1, `seed ${seed} is ${error} pixels out`);
+  }
+});
+
+test("a force that starts after a long flat stretch does not ramp up to it, wherever it starts", () => {
+  const x = times(601, 60);
+  for (let start = 290; start < 310; start++) {
+    const y = x.map((_, i) => (i < start ? 0 : -7.5));
+    const drawn = trace({ x, y }, 0, true, pixelOf([0, 10], [-8, 1], false, SIZE));
+    assert.deepEqual(drawn, { x: [0, x[start - 1], x[start], 10], y: [0, 0, -7.5, -7.5] });
+  }
+});
+
+test("a long smooth run needs fewer points than the plot has pixels across", () => {
+  const x = times(20_000, 2000);
+  const y = x.map((t) => Math.sin(3 * t));
+  assert.ok(trace({ x, y }, 0, true, pixelOf([0, 10], [-1, 1], false, SIZE)).x.length < SIZE.width / 2);
+});
+
+test("the pen lifts where a wrapped angle jumps, on either axis of a phase portrait", () => {
+  const [angle, other] = [Float64Array.of(170, 179, -178), Float64Array.of(0, 1, 2)];
+  assert.deepEqual(trace({ x: other, y: angle }, 360, true).y, [170, 179, null, -178]);
+  assert.deepEqual(trace({ x: angle, y: other }, 360, false).x, [170, 179, null, -178]);
+  assert.deepEqual(trace(within(new Float64Array(), new Float64Array(), [0, 1]), 0, true), { x: [], y: [] });
+});
+
+test("a zoomed curve reaches both edges", () => {
+  assert.deepEqual([...within(times(10, 1), times(10, 1), [2.5, 4.5]).x], [2, 3, 4, 5]);
+});
+
+test("an axis holds still while the curve fits it, and shows a constant against zero", () => {
+  const first = steadyRange([[-1, 1]], false, null);
+  assert.equal(steadyRange([[-0.6, 0.6]], false, first), first);
+  assert.ok(steadyRange([[-2, 2]], false, first)[1] > 2);
+  assert.ok(steadyRange([[-0.1, 0.1]], false, first)[1] < 0.2);
+  const [low, high] = steadyRange([[4, 4 + 1e-9]], false, null);
+  assert.ok(low <= 0 && high > 4);
+});
