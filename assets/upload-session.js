@@ -12,8 +12,9 @@ const KEY = "dynamics-lab:desk";
 export default function keep({ data: { question, store }, setStateValue }) {
   let stored = null;
   try {
-    if (store !== undefined) sessionStorage.setItem(KEY, store);
-    stored = sessionStorage.getItem(KEY);
+    const storage = window.self === window.top ? sessionStorage : null; // an embed must not show the full page's uploads
+    if (store !== undefined) storage?.setItem(KEY, store);
+    stored = storage?.getItem(KEY) ?? null;
   } catch {
     // Storage can be switched off. Uploads then last until the next reload.
   }

@@ -25,8 +25,8 @@ async function caughtUp() {
   await new Promise((resume) => waiting.push({ number, resume }));
 }
 
-/** The download whose click is being held, and whether it is now being let through. */
-let held = "";
+/** The last click on each download. Two during one wait give one file. @type {Map<string, MouseEvent>} */
+const held = new Map();
 let passing = false;
 
 /**
@@ -44,11 +44,11 @@ async function holdDownload(event) {
       (button) => button.innerText === label,
     );
   const index = alike().indexOf(clicked);
-  if (held === label + index) return; // a second click, during the wait
-  held = label + index;
+  held.set(label + index, event);
   clicked.focus(); // a box sends its text on losing the focus, which a tap on a button does not take
   await caughtUp();
-  [held, passing] = ["", true];
+  if (held.get(label + index) !== event) return;
+  passing = true;
   (clicked.isConnected ? clicked : alike()[index])?.click();
   passing = false;
 }
