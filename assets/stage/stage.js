@@ -100,7 +100,7 @@ export class Stage {
   changed() {
     if (!this.scene.settled || this.#closing.signal.aborted) return;
     const { step, progress } = this.walkthrough;
-    this.vote.follow(this.presenter.active, step ?? null, progress.phase === "predict");
+    this.vote.follow(this.presenter.active, step ?? null, progress.phase);
     this.address.remember();
   }
 

@@ -1,66 +1,86 @@
 // A student's side of the class vote. A choice is sent again and again until the server has it.
-import { button, changeDetector, el, rich } from "../stage/dom.js";
-
-/** @typedef {{name: string, question: string, choices: string[], open: boolean, mine: number | null, tally?: number[]}} Poll */
+/** @import {Poll} from "../stage/teaching/vote.js" */
+import { button, changeDetector, el, rich, setText } from "../stage/dom.js";
 
 const LOOK_EVERY = 2000; // ms
 const PATIENCE = 8000;
-const part = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
-const wording = JSON.parse(part("#words").textContent ?? "");
-const isNews = changeDetector();
+const NO_COOKIE = 409; // the vote was not counted, and the answer brings a cookie for the next try
 
-/** @type {Poll | null} */
-let poll = null;
-/** @type {{name: string, choice: number} | null} */
-let unsent = null;
-let lost = false;
-let busy = false;
+export class Voter {
+  /** @type {Poll | null} */
+  #poll = null;
+  /** @type {{name: string, choice: number} | null} */
+  #unsent = null;
+  #lost = false;
+  #busy = false;
+  #refusals = 0;
+  #isNews = changeDetector();
+  #heading = el("h1");
+  #choices = el("main");
+  #status = el("p", { role: "status" });
 
-function render() {
-  const lang = (document.documentElement.lang = navigator.language.startsWith("zh") ? "zh" : "en");
-  const words = wording[lang];
-  const chosen = unsent?.choice ?? poll?.mine;
-  const state = !poll ? "waiting" : !poll.open ? "closed" : unsent ? "sending" : chosen === null ? "choose" : "counted";
-  part("[role=status]").textContent = words[lost ? "lost" : state];
-  if (!isNews([poll?.name, poll?.open, poll?.tally, chosen])) return;
-  part("h1").replaceChildren(rich(poll?.question ?? words.title));
-  const buttons = poll?.choices.map((text, i) =>
-    button(text, () => choose(i), {
-      "aria-pressed": i === chosen,
-      disabled: !poll?.open,
-    }),
-  );
-  poll?.tally?.forEach((votes, i) => buttons?.[i].append(el("b", {}, String(votes))));
-  part("main").replaceChildren(...(buttons ?? []));
-}
-
-/** @param {number} choice */
-function choose(choice) {
-  unsent = poll && { name: poll.name, choice };
-  render();
-  exchange();
-}
-
-/** One request at a time, so that the last choice is also the last to arrive. */
-async function exchange() {
-  if (busy) return;
-  busy = true;
-  const sent = unsent;
-  const request = {
-    signal: AbortSignal.timeout(PATIENCE),
-    ...(sent && { method: "POST", body: JSON.stringify(sent) }),
-  };
-  try {
-    poll = await (await fetch(sent ? "vote/cast" : "vote/state", request)).json();
-    if (unsent === sent) unsent = null;
-    lost = false;
-  } catch {
-    lost = true;
+  /** @param {HTMLElement} host @param {Record<string, Record<string, string>>} wording By language. */
+  constructor(host, wording) {
+    const lang = (document.documentElement.lang = navigator.language.startsWith("zh") ? "zh" : "en");
+    this.words = wording[lang];
+    host.append(this.#heading, this.#choices, this.#status);
+    this.#exchange();
+    setInterval(() => document.hidden || this.#exchange(), LOOK_EVERY);
   }
-  busy = false;
-  render();
-  if (unsent && !lost) exchange();
-}
 
-exchange();
-setInterval(() => document.hidden || exchange(), LOOK_EVERY);
+  get #state() {
+    if (this.#lost) return "lost";
+    if (!this.#poll) return "waiting";
+    if (this.#poll.state !== "open") return "closed";
+    if (this.#unsent) return this.#refusals > 1 ? "no_cookies" : "sending";
+    return this.#poll.mine === null ? "choose" : "counted";
+  }
+
+  /** The buttons stay in place while their poll is open, so that they keep the keyboard's focus. */
+  #render() {
+    const poll = this.#poll;
+    setText(this.#status, this.words[this.#state]);
+    if (this.#isNews([poll?.name, poll?.tally])) {
+      this.#heading.replaceChildren(rich(poll?.question ?? this.words.title));
+      const buttons = poll?.choices.map((text, i) => button(text, () => this.#choose(poll.name, i))) ?? [];
+      poll?.tally?.forEach((votes, i) => buttons[i].append(el("b", {}, String(votes))));
+      this.#choices.replaceChildren(...buttons);
+    }
+    this.#choices.querySelectorAll("button").forEach((choice, i) => {
+      choice.setAttribute("aria-pressed", String(i === (this.#unsent?.choice ?? poll?.mine)));
+      choice.disabled = poll?.state !== "open";
+    });
+  }
+
+  /** @param {string} name The poll's. @param {number} choice */
+  #choose(name, choice) {
+    this.#unsent = { name, choice };
+    this.#render();
+    this.#exchange();
+  }
+
+  /** One request at a time, so that the last choice is also the last to arrive. */
+  async #exchange() {
+    if (this.#busy) return;
+    this.#busy = true;
+    const sent = this.#unsent;
+    const request = {
+      signal: AbortSignal.timeout(PATIENCE),
+      ...(sent && { method: "POST", body: JSON.stringify(sent) }),
+    };
+    try {
+      const response = await fetch(sent ? "vote/cast" : "vote/state", request);
+      this.#poll = await response.json();
+      this.#refusals = response.status === NO_COOKIE ? this.#refusals + 1 : 0;
+      this.#lost = false;
+      const waiting = this.#poll?.state === "left"; // the presenter may only be reloading
+      const arrived = this.#unsent === sent && response.ok && !waiting;
+      if (arrived || this.#unsent?.name !== this.#poll?.name) this.#unsent = null;
+    } catch {
+      this.#lost = true;
+    }
+    this.#busy = false;
+    this.#render();
+    if (this.#unsent && !this.#lost && (this.#unsent !== sent || this.#refusals === 1)) this.#exchange();
+  }
+}

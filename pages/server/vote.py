@@ -1,59 +1,43 @@
-"""The class vote. It lives in memory, and only the event loop touches it, so no two requests can lose a vote."""
+"""The routes of the class vote. Only the event loop touches the polls, so no two requests can lose a vote."""
 
-import csv
-import io
 import json
+import os
 import secrets
-from collections import deque
-from dataclasses import dataclass, field
+import sqlite3
+from functools import partial
+from pathlib import Path
 from typing import Any
 
+from platformdirs import user_data_path
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Route
+from streamlit import config
 
 from pages.kit.folders import ASSETS
 from pages.kit.setup import api_path, classroom_addresses
 from pages.kit.text import LANGUAGES, Text
 from pages.server.export import as_text
+from pages.server.polls import MOVES, Polls
 
 MAX_REQUEST = 8000  # bytes
-MAX_VOTERS = 5000
-MAX_POLLS = 200  # the oldest is then forgotten
 _COOKIE = "dynamics-lab-voter"
 _FRESH = {"Cache-Control": "no-store"}
-
-
-@dataclass
-class Poll:
-    question: str
-    choices: list[str]
-    name: str = field(default_factory=lambda: secrets.token_hex(4))  # so that a late vote cannot land in the next poll
-    open: bool = True
-    revealed: bool = False
-    votes: dict[str, int] = field(default_factory=dict)  # by device
-
-    @property
-    def tally(self) -> list[int]:
-        chosen = list(self.votes.values())
-        return [chosen.count(i) for i in range(len(self.choices))]
-
-    def seen_by(self, device: str) -> dict[str, Any]:
-        known = {key: value for key, value in vars(self).items() if key != "votes"}
-        known |= {"count": len(self.votes), "mine": self.votes.get(device)}
-        return known | ({"tally": self.tally} if self.revealed else {})
-
-
-_polls: deque[Poll] = deque(maxlen=MAX_POLLS)
+_PROXY_HEADERS = {"forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"}
 
 
 def _require_presenter(request: Request) -> None:
-    """The browser on the computer that serves the class, and in it only our own pages."""
-    here = ("127.0.0.1", "::1", "localhost")
-    own = f"{request.url.scheme}://{request.url.netloc}"
-    local = request.client is not None and request.client.host in here and request.url.hostname in here
-    if not local or "x-forwarded-for" in request.headers or request.headers.get("origin", own) != own:
+    """The browser on the computer that serves the class, and in it only our own pages.
+
+    A proxy on this computer connects from here too, but asks for another port, speaks HTTP/1.0 or adds a header.
+    """
+    here, url = ("127.0.0.1", "::1", "localhost"), request.url
+    local = request.client is not None and request.client.host in here and url.hostname in here
+    own_port = (url.port or 80) == request.scope["server"][1]
+    direct = own_port and request.scope["http_version"] != "1.0" and _PROXY_HEADERS.isdisjoint(request.headers)
+    origin = f"{url.scheme}://{url.netloc}"
+    if not (local and direct and request.headers.get("origin", origin) == origin):
         raise HTTPException(403)
 
 
@@ -72,70 +56,84 @@ def _device(request: Request) -> str:
 
 async def _page(request: Request) -> Response:
     words = json.dumps({lang: Text("common", lang).get("voter") for lang in LANGUAGES}, ensure_ascii=False)
-    response = HTMLResponse((ASSETS / "vote/page.html").read_text("utf-8").replace("{{words}}", words), headers=_FRESH)
-    response.set_cookie(_COOKIE, _device(request) or secrets.token_hex(16), max_age=86_400, httponly=True)
-    return response
+    return HTMLResponse((ASSETS / "vote/page.html").read_text("utf-8").replace("{{words}}", words), headers=_FRESH)
 
 
 async def _script(request: Request) -> Response:
     return Response((ASSETS / "vote/voter.js").read_bytes(), media_type="text/javascript")
 
 
-async def _state(request: Request) -> Response:
-    return JSONResponse(_polls[-1].seen_by(_device(request)) if _polls else None, headers=_FRESH)
+async def _state(polls: Polls, request: Request) -> Response:
+    """Every answer to a phone renews its cookie, or gives it one."""
+    device = _device(request)
+    response = JSONResponse(polls.seen_by(device), headers=_FRESH)
+    response.set_cookie(_COOKIE, device or secrets.token_hex(16), max_age=86_400, httponly=True)
+    return response
 
 
-async def _cast(request: Request) -> Response:
-    body, device = await _body(request), _device(request)
-    poll = _polls[-1] if _polls else None
-    if poll and poll.open and poll.name == body.get("name"):
-        choice = body.get("choice")
-        if not device or type(choice) is not int or not 0 <= choice < len(poll.choices):
-            raise HTTPException(400)
-        if device in poll.votes or len(poll.votes) < MAX_VOTERS:
-            poll.votes[device] = choice
-    return await _state(request)
+async def _cast(polls: Polls, request: Request) -> Response:
+    """A vote with no cookie is not counted, or a browser that refuses cookies would count at every tap."""
+    body = await _body(request)
+    if device := _device(request):
+        try:
+            polls.cast(body.get("name"), device, body.get("choice"))
+        except ValueError:
+            raise HTTPException(400) from None
+    response = await _state(polls, request)
+    response.status_code = 200 if device else 409
+    return response
 
 
-def _new_poll(body: dict[str, Any]) -> Poll:
-    question, choices = body.get("question"), body.get("choices")
-    if not isinstance(choices, list) or not all(isinstance(text, str) for text in (question, *choices)):
+def _well_formed(text: object) -> str:
+    """Half of a character, as a cut text can end in, could be neither stored nor sent."""
+    if not isinstance(text, str):
         raise HTTPException(400)
-    return Poll(str(question), choices)
+    return text.encode(errors="replace").decode()
 
 
-async def _control(request: Request) -> Response:
+async def _control(polls: Polls, request: Request) -> Response:
     _require_presenter(request)
     body = await _body(request)
-    action = body.get("action")
+    action, key = _well_formed(body.get("action")), _well_formed(body.get("key", ""))
     if action == "open":
-        _polls.append(_new_poll(body))
-    elif action in ("close", "reveal") and _polls:
-        _polls[-1].open = False
-        _polls[-1].revealed |= action == "reveal"
-    return await _state(request)
+        if not isinstance(choices := body.get("choices"), list):
+            raise HTTPException(400)
+        polls.open(key, _well_formed(body.get("question")), [_well_formed(choice) for choice in choices])
+    elif action in MOVES:
+        polls.move(action, key)
+    return JSONResponse((polls.seen_by("") or {}) | {"kept": len(polls)}, headers=_FRESH)
 
 
-async def _tallies(request: Request) -> Response:
+async def _tallies(polls: Polls, request: Request) -> Response:
     _require_presenter(request)
-    out = io.StringIO()
-    csv.writer(out).writerow(["poll", "question", "choice", "votes"])
-    for number, poll in enumerate(_polls, 1):
-        for choice, votes in zip(poll.choices, poll.tally, strict=True):
-            out.write(f"{number},{as_text(poll.question)},{as_text(choice)},{votes}\r\n")
-    return Response(out.getvalue().encode("utf-8-sig"), media_type="text/csv", headers=_FRESH)
+    lines = ["poll,question,choice,votes\r\n"]
+    for number, question, choice, votes in polls.tallies():
+        lines.append(f"{number},{as_text(question)},{as_text(choice)},{votes}\r\n")
+    return Response("".join(lines).encode("utf-8-sig"), media_type="text/csv", headers=_FRESH)
+
+
+def _kept_polls() -> Polls:
+    """A file for each port, since two copies of the app may serve two classes."""
+    folder = Path(os.environ.get("DYNAMICS_LAB_VOTES") or user_data_path("dynamics-lab", appauthor=False))
+    file = folder / f"votes-{config.get_option('server.port')}.sqlite"
+    try:
+        return Polls(file)
+    except (OSError, sqlite3.Error) as error:
+        raise SystemExit(
+            f"Votes cannot be kept in {file}: {error}. Set DYNAMICS_LAB_VOTES to another folder."
+        ) from None
 
 
 def routes() -> list[BaseRoute]:
     """None, unless the app was started for a classroom."""
     if not classroom_addresses():
         return []
-    base = f"{api_path()}/vote"
+    base, polls = f"{api_path()}/vote", _kept_polls()
     return [
         Route(base, _page),
         Route(f"{base}/voter.js", _script),
-        Route(f"{base}/state", _state),
-        Route(f"{base}/cast", _cast, methods=["POST"]),
-        Route(f"{base}/control", _control, methods=["POST"]),
-        Route(f"{base}/tallies", _tallies),
+        Route(f"{base}/state", partial(_state, polls)),
+        Route(f"{base}/cast", partial(_cast, polls), methods=["POST"]),
+        Route(f"{base}/control", partial(_control, polls), methods=["POST"]),
+        Route(f"{base}/tallies", partial(_tallies, polls)),
     ]

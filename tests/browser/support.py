@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager
@@ -48,7 +49,7 @@ def running(command, url, cwd=ROOT, env=None, **options):
 
 
 @contextmanager
-def serving(script="app.py", base="", port=None, classroom=False):
+def serving(script="app.py", base="", port=None, classroom=False, votes=None):
     """`streamlit run`, on loopback. Gives the address and the process. A classroom's students use that address too."""
     port = port or free_port()
     url = f"http://127.0.0.1:{port}" + (f"/{base}" if base else "")
@@ -58,9 +59,10 @@ def serving(script="app.py", base="", port=None, classroom=False):
         "--server.headless=true",
         f"--server.baseUrlPath={base}",
     ]
-    env = {"DYNAMICS_LAB_CLASSROOM": url} if classroom else {}
-    with running([sys.executable, "-m", "streamlit", "run", script, *flags], url, env=env) as process:
-        yield url, process
+    with tempfile.TemporaryDirectory() as scratch:
+        env = {"DYNAMICS_LAB_CLASSROOM": url, "DYNAMICS_LAB_VOTES": str(votes or scratch)} if classroom else {}
+        with running([sys.executable, "-m", "streamlit", "run", script, *flags], url, env=env) as process:
+            yield url, process
 
 
 def chromium_options():

@@ -79,7 +79,8 @@ def test_a_git_url_installs_and_the_classroom_says_who_can_join(repository, tmp_
     command, port = install(f"git+{repository.as_uri()}", tmp_path / "env"), free_port()
     url, arguments = f"http://127.0.0.1:{port}", ["--port", str(port), "--no-browser", "--classroom"]
     arguments += ["--address", "teacher.invalid"]
-    with (tmp_path / "said").open("w") as said, running([command, *arguments], url, tmp_path, stdout=said) as process:
+    line, env = [command, *arguments], {"DYNAMICS_LAB_VOTES": str(tmp_path)}
+    with (tmp_path / "said").open("w") as said, running(line, url, tmp_path, env, stdout=said) as process:
         assert listening(process) == {"0.0.0.0"}
         page = visit("double_pendulum?m1=2", site=url)
         page.get_by_role("button", name="Share").click()
