@@ -1,11 +1,20 @@
 // A scene that runs in the browser, with no server behind it: in an offline copy, or on a static site.
 /** @import {Arrangement, Setup, Step, Values} from "./types.js" */
+import { el } from "./dom.js";
 import { loadPlotly } from "./drawing/figure.js";
 import { linkTo } from "./runtime/link.js";
 import { Local } from "./runtime/local.js";
 import { fromBase64 } from "./runtime/samples.js";
 import { Refusal } from "./runtime/server.js";
 import { Stage } from "./stage.js";
+
+/** A page opened from a disk cannot fetch a file, so a bundle comes as a script. @param {string} src */
+async function handedOverBy(src) {
+  const script = el("script", { src });
+  await new Promise((done) => document.head.append(Object.assign(script, { onload: done, onerror: done })));
+  script.remove();
+  return script.dataset.bundle;
+}
 
 /**
  * A bundle is in base64, or else, with a `folder`, the name of a file there.
@@ -17,9 +26,11 @@ export async function play({ folder, setup, bundles, explanations, values, pinne
     /** @param {string} variant */
     async bundle(variant) {
       if (!Object.hasOwn(bundles, variant)) throw new Refusal(setup.words.needs_server);
-      const file = folder ? await fetch(`${folder}/${bundles[variant]}`) : new Response(fromBase64(bundles[variant]));
-      if (!file.ok || !file.body) throw new Error(setup.words.lost);
-      return new Response(file.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+      const packed = folder ? await handedOverBy(`${folder}/${bundles[variant]}`) : bundles[variant];
+      if (!packed) throw new Error(setup.words.lost);
+      return new Response(
+        new Blob([fromBase64(packed)]).stream().pipeThrough(new DecompressionStream("gzip")),
+      ).arrayBuffer();
     }
 
     /** @param {string} step */

@@ -1,29 +1,18 @@
 """Things to take away: a run as CSV, and a scene as one HTML file that works offline."""
 
-import base64
 import csv
 import html
 import io
-import json
 import re
-from contextlib import suppress
-from importlib.resources import files
 from itertools import zip_longest
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dynamics import InputError
-from dynamics.work import checkpoint
 from pages.kit.drawing import Plot, Run
-from pages.kit.folders import ASSETS
 from pages.kit.setup import stage_setup
-from pages.server import answers, bundles, typeset
-
-PLOTLY = Path(str(files("plotly") / "package_data/plotly.min.js"))
-STAGE = ASSETS / "stage"
+from pages.server import answers, bundles, standalone, typeset
 
 
 def as_text(name: str) -> str:
@@ -64,75 +53,41 @@ def table(ask: answers.Ask) -> bytes:
     return run_csv(answers.compute(ask), answers.compute(pinned) if pinned else None)
 
 
-def _base64(data: bytes) -> str:
-    return base64.b64encode(data).decode()
-
-
 def _saved_run(ask: answers.Ask) -> dict[str, Any]:
     """One run and the pinned one, of a scene that only the server can compute."""
     pinned = ask.for_pinned
     return {
         "setup": stage_setup(ask.text) | {"presets": [], "steps": [], "classroom": []},
-        "run": _base64(answers.run(ask)),
-        "pinned": _base64(answers.run(pinned)) if pinned else "",
+        "run": standalone.as_base64(answers.run(ask)),
+        "pinned": standalone.as_base64(answers.run(pinned)) if pinned else "",
     }
 
 
 def _saved_scene(ask: answers.Ask) -> dict[str, Any]:
-    """Every variant and every explanation of a scene that runs in the browser."""
-    setup: dict[str, Any] = stage_setup(ask.text) | {"classroom": [], "next": None, "place": "", "places": []}
-    setup["presets"] = [
-        each
-        for each in setup["presets"]
-        if bundles.keys(ask.scene, each["values"]) == bundles.keys(ask.scene, ask.values)
-    ]
-    packed = {}
-    for raw in (ask.values, *ask.pinned):
-        for key in bundles.keys(ask.scene, raw):
-            with suppress(InputError):  # a mechanism that can be moved may still be one that cannot be let go
-                packed[key] = _base64(bundles.packed(ask.scene, ask.lang, key, raw))
-            checkpoint()
-    return {
-        "setup": setup,
-        "bundles": packed,
-        "explanations": {step["id"]: answers.explain(ask.scene, ask.lang, step["id"]) for step in setup["steps"]},
+    """A scene that runs in the browser, with the presets that need no other bundles than its own."""
+    saved = standalone.saved_scene(ask.text)
+    setup, own = saved["setup"], bundles.keys(ask.scene, ask.values)
+    setup["presets"] = [each for each in setup["presets"] if bundles.keys(ask.scene, each["values"]) == own]
+    return saved | {
+        "bundles": standalone.packed_bundles(ask.text, (ask.values, *ask.pinned)),
         "values": ask.values,
         "pinned": ask.pinned[0] if ask.pinned else None,
     }
 
 
-def _data_url(source: str) -> str:
-    return "data:text/javascript;base64," + _base64(source.encode())
-
-
-def _module_name(path: Path) -> str:
-    return f"stage/{path.resolve().relative_to(STAGE.resolve()).as_posix()}"
-
-
-def _with_named_imports(path: Path) -> str:
-    """A module inside a data URL has no folder, so it imports the others by their names in the import map."""
-    source = path.read_text("utf-8")
-    return re.sub(r'from "(\..+?)"', lambda found: f'from "{_module_name(path.parent / found[1])}"', source)
-
-
 def offline_page(ask: answers.Ask) -> bytes:
     """The stage's own modules, Plotly and the scene, with nothing left to fetch."""
-    modules = {_module_name(path): _data_url(_with_named_imports(path)) for path in STAGE.rglob("*.js")}
-    sheets = re.findall(r'@import "(.+)";', (STAGE / "stage.css").read_text("utf-8"))
     live = bool(bundles.keys(ask.scene))
     saved = _saved_scene(ask) if live else _saved_run(ask)
     parts = {
         "lang": ask.lang,
         "title": html.escape(ask.text("page.title")),
-        "style": "".join(
-            (STAGE / name).read_text("utf-8") for name in [*sheets, "../shared.css", "../static/page.css"]
-        ),
+        "style": standalone.style(),
         "copied": ask.text("streamlit.copied"),
         "equations": typeset.own_equations(ask.text, ask.values),
-        "plotly": PLOTLY.read_text("utf-8").replace("</script", r"<\/script"),
-        "modules": json.dumps({"imports": modules}),
+        "plotly": standalone.PLOTLY.read_text("utf-8").replace("</script", r"<\/script"),
+        "modules": standalone.modules(),
         "entry": "offline-live.js" if live else "offline-run.js",
-        "saved": json.dumps(saved | {"view": ask.view}).replace("<", r"\u003c"),
+        "saved": standalone.as_script(saved | {"view": ask.view}),
     }
-    template = (STAGE / "offline.html").read_text("utf-8")
-    return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], template).encode()
+    return standalone.filled("stage/offline.html", parts).encode()

@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pages.kit.folders import ASSETS, page_folders
 from pages.kit.scene import scene_names
 from pages.kit.setup import api_path, base_path
-from pages.server.export import PLOTLY
+from pages.server.standalone import PLOTLY
 
 # With this first line Chromium compiles the whole script in the background, while Streamlit starts.
 _COMPILE_AT_ONCE = b"//# allFunctionsCalledOnLoad\n"

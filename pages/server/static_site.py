@@ -1,51 +1,32 @@
-"""The pages that compute in the browser, as files for any static host. Every address in them is relative."""
+"""The pages that compute in the browser, as files for a disk or any static host. Every address in them is relative."""
 
-import json
-import re
 import shutil
 from collections.abc import Sequence
-from contextlib import suppress
 from html import escape
 from pathlib import Path
-from typing import Any
 
-from dynamics import InputError
 from pages.kit.folders import ASSETS, page_folders
 from pages.kit.scene import scene_names
-from pages.kit.setup import stage_setup
 from pages.kit.text import LANGUAGES, Text, page_names
-from pages.server import answers, bundles, typeset
-from pages.server.export import PLOTLY, STAGE
+from pages.server import bundles, standalone, typeset
 
 _SHARED = "lab"  # the folder of all that the pages have in common
 
 
 def _write_bundles(folder: Path, text: Text) -> dict[str, str]:
-    """Every variant of the defaults and of the presets. Gives each one's file."""
+    """Every variant of the defaults and of the presets, as a script that hands it over. Gives each one's file."""
     starts: list[dict[str, Any]] = [{}, *(preset["values"] for preset in text.get("presets", []))]
-    variants = {key: raw for raw in starts for key in bundles.keys(text.page, raw)}
     names = {}
-    for number, (key, raw) in enumerate(variants.items()):
-        with suppress(InputError):  # a mechanism that can be moved may still be one that cannot be let go
-            name = f"{text.page}-{text.lang}-{number}.bin"
-            (folder / name).write_bytes(bundles.packed(text.page, text.lang, key, raw))
-            names[key] = name
+    for number, (key, packed) in enumerate(standalone.packed_bundles(text, starts).items()):
+        names[key] = f"{text.page}-{text.lang}-{number}.js"
+        (folder / names[key]).write_text(f'document.currentScript.dataset.bundle = "{packed}";')
     return names
 
 
 def _lesson(folder: Path, text: Text) -> str:
-    setup: dict[str, Any] = stage_setup(text) | {"classroom": [], "next": None, "place": "", "places": []}
-    saved = {
-        "setup": setup,
-        "folder": f"../{_SHARED}/bundles",
-        "bundles": _write_bundles(folder / _SHARED / "bundles", text),
-        "explanations": {step["id"]: answers.explain(text.page, text.lang, step["id"]) for step in setup["steps"]},
-        "values": {},
-        "pinned": None,
-        "view": {},
-    }
-    data = json.dumps(saved, ensure_ascii=False).replace("<", r"\u003c")
-    start = f'import {{ play }} from "../{_SHARED}/stage/offline-live.js"; play({data});'
+    files = {"folder": f"../{_SHARED}/bundles", "bundles": _write_bundles(folder / _SHARED / "bundles", text)}
+    data = standalone.as_script(standalone.saved_scene(text) | files)
+    start = f'import {{ play }} from "stage/offline-live.js"; play({data});'
     scripts = f'<script src="../{_SHARED}/plotly.js"></script><script type="module">{start}</script>'
     return f"<main>{escape(text('stage.loading'))}</main><article>{typeset.derivation(text)}</article>{scripts}"
 
@@ -81,21 +62,21 @@ def _framed(text: Text, names: Sequence[str], body: str) -> str:
         "links": "".join(links),
         "body": body,
     }
-    return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], (ASSETS / "static/page.html").read_text("utf-8"))
+    return standalone.filled("static/page.html", parts)
 
 
 def write(folder: Path, names: Sequence[str] = ()) -> None:
-    """Into a new or empty folder, or over an earlier export. `names` selects pages."""
-    if folder.exists() and any(folder.iterdir()) and not (folder / _SHARED / "plotly.js").exists():
+    """Into a folder with only hidden files, such as `.git`, or over an earlier export. `names` selects pages."""
+    if any(folder.glob("[!.]*")) and not (folder / _SHARED / "bundles").is_dir():
         raise FileExistsError(f"{folder} holds other files; give a new or empty folder")
     names = names or [name for name in page_names() if name in scene_names() and bundles.keys(name)]
     shared = folder / _SHARED
     (shared / "bundles").mkdir(parents=True, exist_ok=True)
-    shutil.copytree(STAGE, shared / "stage", dirs_exist_ok=True, copy_function=shutil.copyfile)
-    shutil.copyfile(PLOTLY, shared / "plotly.js")
+    (shared / "stage.js").write_text(standalone.modules(), "utf-8")
+    (shared / "stage.css").write_text(standalone.style(), "utf-8")
+    shutil.copyfile(standalone.PLOTLY, shared / "plotly.js")
+    shutil.copyfile(ASSETS / "icon.svg", shared / "icon.svg")
     shutil.copyfile(ASSETS / "static/index.html", folder / "index.html")
-    for name in ("icon.svg", "shared.css", "static/page.css"):
-        shutil.copyfile(ASSETS / name, shared / Path(name).name)
     for name in names:
         shutil.copyfile(page_folders()[name] / "card.svg", shared / f"{name}.svg")
     for lang in LANGUAGES:

@@ -20,9 +20,9 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from pages.kit.text import Text
+from pages.kit.text import LANGUAGES, Text
 from pages.server import static_site
-from tests.browser.support import serving, stage_ready
+from tests.browser.support import free_port, serving, stage_ready
 from tests.browser.test_stage import downloaded, press, type_value, wait_for_mass
 
 QUESTION = "=Is <b>m</b> felt & 质量?"
@@ -92,7 +92,8 @@ def test_the_motion_goes_into_slides_and_onto_another_site(visit, server):
     expect(frame.locator(".side")).to_be_hidden()
 
 
-def test_the_static_site_works_under_a_sub_path(browser, tmp_path):
+def test_the_static_site_works_under_a_sub_path_and_from_the_disk(browser, tmp_path):
+    (tmp_path / "course/lab 1/.git").mkdir(parents=True)
     static_site.write(tmp_path / "course/lab 1", ["double_pendulum"])
     with pytest.raises(FileExistsError):
         static_site.write(tmp_path)
@@ -124,7 +125,22 @@ def test_the_static_site_works_under_a_sub_path(browser, tmp_path):
         expect(page.locator("[data-latex] math").first).to_be_visible()
         assert not [text for text in page.locator("math").all_text_contents() if re.search(r"[&\\]", text)]
         host.shutdown()
-    assert not errors and all(url.startswith(site) and status in (200, 304) for url, status in answers)
+        assert all(url.startswith(site) and status in (200, 304) for url, status in answers if url[:5] != "data:")
+
+        page.goto((tmp_path / "course/lab 1/index.html").as_uri())
+        page.locator(".cards a").click()
+        stage_ready(page)
+        type_value(page, "m2", "3")
+        page.wait_for_url(re.compile("^file:.*m2=3"))
+    assert not errors
+
+
+@pytest.mark.parametrize("page", ["pendulum", "double_pendulum", "two_link_arm", "coriolis", "quadrotor", "mechanism"])
+def test_exported_texts_point_to_no_tab(page):
+    for lang in LANGUAGES:
+        text = Text(page, lang)
+        exported = str([text.get(part, []) for part in ("page", "steps", "challenges", "derivation", "notes")])
+        assert not re.search(r"(Code|Experiments) tab|“(代码|实验)”", exported)
 
 
 @pytest.fixture(scope="module")
@@ -184,3 +200,26 @@ def test_a_class_votes_and_only_the_presenter_steers(visit, browser, classroom):
         teacher.get_by_role("link", name="Save the tallies").click()
     rows = list(csv.reader(io.StringIO(saved.value.path().read_text("utf-8-sig"))))
     assert rows[1:] == [["1", f"'{QUESTION}", "a", "600"], ["1", f"'{QUESTION}", "b", "1"]]
+
+
+def test_a_vote_outlasts_a_restart_and_a_reload_but_not_its_page(browser, tmp_path):
+    port = free_port()
+    with browser.new_context(reduced_motion="reduce") as desk, browser.new_context() as phone:
+        teacher, student = desk.new_page(), phone.new_page()
+        status = student.get_by_role("status")
+        with serving(port=port, classroom=True, votes=tmp_path) as (url, _):
+            teacher.goto(f"{url}/pendulum?present=1&step=mass")
+            press(teacher, "Open the vote")
+            student.goto(f"{url}/_lab/vote")
+            student.get_by_role("button").first.wait_for()
+            phone.clear_cookies()
+            student.get_by_role("button").first.click()
+            expect(status).to_contain_text("is counted")
+        with serving(port=port, classroom=True, votes=tmp_path):
+            teacher.reload()
+            expect(teacher.get_by_role("button", name="Close the vote")).to_be_visible()
+            expect(teacher.locator(".vote .count")).to_have_text("Votes: 1")
+            expect(status).to_contain_text("is counted")
+            teacher.goto(f"{url}/double_pendulum?present=1")
+            expect(teacher.get_by_role("link", name="Save the tallies")).to_be_visible()
+            expect(status).to_have_text("The vote is closed.")
