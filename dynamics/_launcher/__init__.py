@@ -26,9 +26,14 @@ def _host_name(typed: str) -> str:
     return typed
 
 
-def _is_free(host: str, port: int) -> bool:
+def _is_free(port: int) -> bool:
+    """At both addresses that the app can listen on: Windows and macOS let two programs have one each."""
     try:
-        socket.create_server((host, port)).close()
+        for host in ("127.0.0.1", "0.0.0.0"):
+            with socket.socket() as probe:  # it does not listen, which would alarm a firewall
+                if os.name == "posix":  # there, a port that was just given up is otherwise busy for a minute
+                    probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+                probe.bind((host, port))
     except OSError:
         return False
     return True
@@ -50,10 +55,10 @@ def _announce_classroom(port: int, chosen: str | None) -> None:
 def _export(folder: Path) -> None:
     sys.path.insert(0, str(_app().parent))
     import_module("pages.server.static_site").write(folder)
-    print(f"Put the contents of {folder} on any static host.")
+    print(f"Open {folder / 'index.html'}, or put the contents of {folder} on any static host.")
 
 
-def main() -> None:
+def _run() -> None:
     parser = argparse.ArgumentParser(prog="dynamics-lab", description="Start Dynamics Lab and open it in the browser.")
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free one from 8501")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
@@ -77,12 +82,11 @@ def main() -> None:
     host = "0.0.0.0" if options.classroom else "127.0.0.1"
     if options.port is not None and not 0 < options.port < 65536:
         parser.error("--port must be from 1 to 65535")
-    port = next((p for p in ([options.port] if options.port else range(8501, 8601)) if _is_free(host, p)), None)
+    port = next((p for p in ([options.port] if options.port else range(8501, 8601)) if _is_free(p)), None)
     if port is None:
         parser.error(f"port {options.port or 8501} is in use or not allowed; choose another with --port")
 
     sys.stdout.reconfigure(errors="replace", line_buffering=True)  # type: ignore[union-attr]
-    print(f"Dynamics Lab: http://localhost:{port}  (Ctrl+C stops it)")
     if options.classroom:
         _announce_classroom(port, options.address)
 
@@ -95,3 +99,11 @@ def main() -> None:
     elif "BROWSER" in os.environ:  # Streamlit takes a Linux without a display, such as WSL, to have no browser
         flags.append("--server.headless=false")
     cli.main(["run", str(_app()), *flags])
+
+
+def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:
+        print("Stopped. / 已停止。", file=sys.stderr)
+        sys.exit(130)

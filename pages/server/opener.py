@@ -32,6 +32,7 @@ def _wait_and_open() -> None:
 
 
 def open_when_ready() -> None:
-    """Open the app once its health check answers, unless the server is headless."""
+    """Say where the app is, and open it once its health check answers, unless the server is headless."""
+    print(f"Dynamics Lab: {_address()}  (Ctrl+C stops it)", flush=True)  # Streamlit's own welcome is turned off
     if not config.get_option("server.headless"):
         Thread(target=_wait_and_open, daemon=True).start()

@@ -1,10 +1,14 @@
 """The two patches still reach what they are meant to, in the installed Streamlit and Starlette."""
 
 import socket
+import tomllib
 
 from starlette.requests import Request
+from streamlit import config, net_util
+from streamlit.web import bootstrap
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
+from pages.kit.folders import ASSETS
 from pages.server import patches
 from tests.support import run_async
 
@@ -33,3 +37,15 @@ def test_a_large_upload_is_not_written_to_disk():
             return form["f"].size == 5_000_000 and form["f"]._in_memory
 
     assert run_async(in_memory())
+
+
+def test_streamlits_welcome_does_not_look_this_machine_up(monkeypatch):
+    """It comes before `app.py` is loaded, so only the configuration can prevent it."""
+    settings = tomllib.loads((ASSETS.parent / ".streamlit/config.toml").read_text())
+    options = {f"{section}.{name}": value for section in settings for name, value in settings[section].items()}
+    asked = []
+    monkeypatch.setattr(config, "get_option", (options | {"server.address": "0.0.0.0", "server.headless": True}).get)
+    monkeypatch.setattr(net_util, "get_external_ip", lambda: asked.append("external"))
+    monkeypatch.setattr(net_util, "get_internal_ip", lambda: asked.append("internal"))
+    bootstrap._print_url(False)
+    assert not asked
