@@ -10,6 +10,8 @@
 
 /** @type {(() => void) | undefined} */
 let stopListening;
+/** @type {Promise<boolean> | undefined} */
+let persisting;
 
 /**
  * @param {Component["data"]} data
@@ -17,7 +19,11 @@ let stopListening;
  */
 function exchange({ key, seen, write }) {
   try {
-    if (seen && write !== null && localStorage.getItem(key) === seen.text) localStorage.setItem(key, write);
+    if (seen && write !== null && localStorage.getItem(key) === seen.text) {
+      localStorage.setItem(key, write);
+      // Ask the browser not to evict it. Some ask the visitor in turn, so only once. Plain HTTP has no `storage`.
+      persisting ??= navigator.storage?.persist().catch(() => false);
+    }
     return { text: localStorage.getItem(key), blocked: false };
   } catch {
     return { text: seen?.text ?? null, blocked: true }; // storage is forbidden, or full

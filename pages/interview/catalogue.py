@@ -24,6 +24,7 @@ class Drill:
     working: dict[str, str]  # name = formula, line by line. The last line is the answer
     unit: str
     slips: dict[str, str] = field(default_factory=dict)  # what the last line becomes with each slip
+    least: float = 0.1  # a smaller answer would be a small difference of large numbers
 
 
 _MASS, _LENGTH, _CENTRE = Given(1, 5, 0.5, "kg"), Given(0.4, 0.9, 0.05, "m"), Given(0.15, 0.35, 0.05, "m")
@@ -235,11 +236,12 @@ _CONTROL_DRILLS = {
         control_exercises.complementary_offset,
         {
             "alpha": Given(0.96, 0.995, 0.005, ""),
-            "dt": Given(0.01, 0.05, 0.01, "s"),
-            "b": Given(0.02, 0.2, 0.02, "rad/s"),
+            "dt": Given(0.002, 0.01, 0.002, "s"),
+            "b": Given(0.005, 0.03, 0.005, "rad/s"),
         },
         {"tau": "alpha dt/(1 - alpha)", "E": "b tau"},
         "rad",
+        least=0.001,
     ),
     "kalman": Drill(
         "flight_log",

@@ -105,7 +105,8 @@ def _fair(problem: Problem) -> bool:
     with suppress(InputError):
         answer = problem.by_hand()
         pairs = combinations([answer, *problem.slips().values()], 2)
-        return abs(answer) > 0.1 and all(abs(a - b) > _APART * max(abs(a), abs(b)) for a, b in pairs)
+        apart = all(abs(a - b) > _APART * max(abs(a), abs(b)) for a, b in pairs)
+        return apart and abs(answer) > problem.drill.least
     return False
 
 

@@ -40,6 +40,24 @@ def _switch_language() -> None:
         st.session_state.update(lang=chosen, lang_chosen=True)
 
 
+def _language_switch() -> str:
+    """Gives the language. After a restart of the server, only the switch still knows which was chosen."""
+    with st.container(key="language"):
+        shown = st.segmented_control(
+            "Language / 语言",
+            list(LANGUAGES),
+            format_func=LANGUAGES.__getitem__,
+            default=current_language(),
+            key="language-switch",
+            required=True,
+            label_visibility="collapsed",
+            on_change=_switch_language,
+        )
+    if shown != current_language():
+        _switch_language()
+    return current_language()
+
+
 def _streamlit_words(text: Text) -> str:
     """For `site.css`, which puts them in place of Streamlit's English."""
     words = "".join(f'--words-{name}: "{word}";' for name, word in text.get("streamlit").items())
@@ -47,9 +65,12 @@ def _streamlit_words(text: Text) -> str:
 
 
 def main() -> None:
-    lang = current_language()
-    text = Text("common", lang)
     st.set_page_config(layout="wide", page_icon=str(ASSETS / "icon.svg"))
+    st.html(ASSETS / "site.css")
+    st.html(ASSETS / "shared.css")
+    script = st.container(key="frame-script")
+    lang = _language_switch()
+    text = Text("common", lang)
     sections: dict[str, list[Any]] = {"": [], text("site.more"): []}
     for name in page_names():
         about = text_file(name, lang)["page"]
@@ -58,21 +79,7 @@ def main() -> None:
     current = st.navigation({title: pages for title, pages in sections.items() if pages}, position="top")
     st.set_page_config(page_title=f"{current.title} · {text('site.name')}")
 
-    st.html(ASSETS / "site.css")
-    st.html(ASSETS / "shared.css")
     st.html(_streamlit_words(text))
-    script = st.container(key="frame-script")
-    with st.container(key="language"):
-        st.segmented_control(
-            "Language / 语言",
-            list(LANGUAGES),
-            format_func=LANGUAGES.__getitem__,
-            default=lang,
-            key="language-switch",
-            required=True,
-            label_visibility="collapsed",
-            on_change=_switch_language,
-        )
     current.run()
     with script:  # filled last
         _echo()

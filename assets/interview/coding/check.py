@@ -1,8 +1,4 @@
-"""Checks exercises.py, which must be in the same folder. It needs only NumPy. Run: python check.py
-
-Each result is compared with the right one, and then with what each common mistake would give. Reading on spoils some of
-the exercises.
-"""
+"""{{check}}"""
 
 import sys
 from functools import partial
@@ -103,7 +99,10 @@ def cases(rng, n):
     yield "quaternion_step", (quat, omega, 0.4), results
 
 
-def verdict(function, arguments, results):
+def verdict(solutions, name, arguments, results):
+    function = getattr(solutions, name, None)
+    if function is None:
+        return MESSAGES["not_written"]
     given = [x.copy() if isinstance(x, np.ndarray) else x for x in arguments]
     try:
         with np.errstate(all="ignore"):
@@ -118,9 +117,9 @@ def verdict(function, arguments, results):
         return MESSAGES["not_finite"]
     if any(isinstance(x, np.ndarray) and not np.array_equal(x, y) for x, y in zip(arguments, given, strict=True)):
         return MESSAGES["changed_input"]
-    if function.__name__ == "quaternion_step" and found @ results["right"] < 0:
+    if name == "quaternion_step" and found @ results["right"] < 0:
         found = -found  # the same attitude
-    return MESSAGES[next((name for name, result in results.items() if np.allclose(found, result)), "wrong")]
+    return MESSAGES[next((kind for kind, result in results.items() if np.allclose(found, result)), "wrong")]
 
 
 def check(solutions):
@@ -129,7 +128,7 @@ def check(solutions):
     for n in (3, 5, 2, 1):
         for name, arguments, results in cases(np.random.default_rng(n), n):
             if verdicts.get(name, MESSAGES["right"]) == MESSAGES["right"]:
-                verdicts[name] = verdict(getattr(solutions, name), arguments, results)
+                verdicts[name] = verdict(solutions, name, arguments, results)
     return verdicts
 
 

@@ -34,17 +34,29 @@ def _tabs(text: Text) -> None:
             st.caption(text("progress.opening"))
 
 
+@st.fragment(run_every=86_400)
+def _rerun_on_reconnection() -> None:
+    """Streamlit reruns a page with a timed fragment as soon as a lost server is back.
+
+    Otherwise the visitor's next click would start the new session, which knows no buttons yet.
+    """
+
+
 def interview_page() -> None:
     text = site.page_text("interview")
     st.html(ASSETS / "interview/page.css")
     with st.container(key="practice"):
         storage = st.container(key="keeper")
-        st.subheader(text("page.title"), anchor=False)
+        heading = st.container(horizontal=True, vertical_alignment="center")
+        heading.subheader(text("page.title"), anchor=False)
         with st.container():
             for notice in page_state().notices:
                 st.warning(literal(notice))
             record.notice(text)
         _tabs(text)
+        with heading:
+            record.offer_copy(text)
         with storage:
+            _rerun_on_reconnection()
             record.save()
             keep(text.lang)

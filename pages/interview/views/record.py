@@ -1,5 +1,7 @@
 """The Progress tab, and the link to the browser's storage that every tab relies on."""
 
+from typing import Any
+
 import streamlit as st
 
 from dynamics import InputError
@@ -8,6 +10,7 @@ from pages.interview.catalogue import DRILLS
 from pages.interview.derivation import ROUTES
 from pages.interview.mock import drill_item
 from pages.interview.progress import Progress, dumps, loads
+from pages.interview.unseen import gallery
 from pages.interview.views import derive
 from pages.interview.views.common import keeper
 from pages.interview.views.page_state import component
@@ -15,6 +18,7 @@ from pages.kit.text import Text, literal
 
 STORAGE_KEY = "dynamics-lab.progress"
 _SHOWN_ROUNDS = 10
+_FILE = "dynamics-lab-progress.json"
 
 
 def listen() -> None:
@@ -45,6 +49,15 @@ def notice(text: Text) -> None:
             st.button(text("progress.replace"), on_click=held.discard_stored)
 
 
+def offer_copy(text: Text) -> None:
+    """On every tab, once there is something to lose: no browser promises to keep its storage."""
+    progress = keeper().progress
+    if progress != Progress():
+        looks: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:", "help": text("progress.where")}
+        label = text("progress.back_up")
+        st.download_button(label, dumps(progress), _FILE, "application/json", "back-up", on_click="ignore", **looks)
+
+
 def _bars(text: Text, progress: Progress, groups: dict[str, list[str]]) -> None:
     for name, items in groups.items():
         statuses = [progress.status(item) for item in items]
@@ -67,8 +80,7 @@ def _load() -> None:
 def _manage(text: Text, progress: Progress) -> None:
     st.caption(text("progress.where"))
     with st.container(horizontal=True):
-        name = "dynamics-lab-progress.json"
-        st.download_button(text("progress.export"), dumps(progress), name, "application/json", on_click="ignore")
+        st.download_button(text("progress.export"), dumps(progress), _FILE, "application/json", on_click="ignore")
         with st.popover(text("progress.load")):
             file = st.file_uploader(text("progress.merge"), key="progress-file", max_upload_size=1, on_change=_load)
             if file and (refusal := st.session_state.get("interview:loaded")):
@@ -87,6 +99,10 @@ def show(text: Text) -> None:
     skills = {text("sections.drills"): [drill_item(kind) for kind in DRILLS]}
     for route, steps in ROUTES.items():
         skills[text(f"derive.{route}.name")] = [item for step in steps for item in derive.items(route, step).values()]
+    for name, task in gallery(text.lang).items():  # only those that were tried, since the rest are to stay unseen
+        entries = [f"derive/{name}/{entry}" for entry in task.entries]
+        if any(entry in progress.items for entry in entries):
+            skills[f"{text('derive.unseen.name')} · {task.name}"] = entries
 
     left, right = st.columns(2, gap="large")
     with left.container(gap="xsmall"):

@@ -5,7 +5,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.support import script_idle, stage_ready
+from pages.kit.text import Text
+from tests.browser.support import free_port, script_idle, serving, stage_ready
 from tests.support import RELEASED_PROGRESS
 
 STORED = "localStorage.getItem('dynamics-lab.progress')"
@@ -188,3 +189,29 @@ def test_a_phone_does_not_scroll_sideways(visit):
     page = visit("interview?tab=derive&route=unseen", stage=False, viewport={"width": 390, "height": 844})
     expect(page.get_by_role("table")).to_be_visible()
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") == 390
+
+
+def test_the_first_click_after_a_restart_counts_and_the_progress_is_safeguarded(browser):
+    port = free_port()
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.add_init_script("navigator.storage.persist = async () => (window.persisting = true)")
+        with serving(port=port) as (url, _):
+            page.goto(f"{url}/interview?tab=drills")
+            page.get_by_role("radio", name="中文").click()
+            page.wait_for_url("**lang=zh")
+            script_idle(page)
+        page.wait_for_selector("[data-test-connection-state]:not([data-test-connection-state=CONNECTED])")
+        reports = []
+        page.on("websocket", lambda socket: socket.on("framesent", lambda frame: reports.append(frame)))
+        with serving(port=port):
+            for _ in range(600):
+                if len(reports) > 1:  # the new session has started, and has been told what the page kept
+                    break
+                page.wait_for_timeout(100)
+            script_idle(page)
+            page.get_by_role("button", name=Text("interview", "zh")("drills.reveal")).click()
+            wait_until_stored(page, "drill/")
+            with page.expect_download() as download:
+                page.get_by_role("button", name="备份进度").click()
+            assert download.value.path().read_text() == page.evaluate(STORED) and page.evaluate("window.persisting")

@@ -11,7 +11,8 @@ import sympy as sp
 import dynamics as dyn
 from dynamics.analysis import control_exercises, exercises
 from pages.interview import bank
-from pages.kit.text import LANGUAGES
+from pages.interview.drills import draw
+from pages.kit.text import LANGUAGES, Text
 from tests.support import assert_close
 
 x, k, T, s = sp.symbols("x k T s", positive=True)
@@ -91,6 +92,55 @@ def test_null_space_projectors():
     consistent = inverse @ J.T @ np.linalg.inv(J @ inverse @ J.T)
     tau = (np.eye(3) - J.T @ consistent.T) @ [1, 2, -3]
     assert_close(J @ dyn.forward_dynamics(arm, q, np.zeros(3), tau), 0)
+    kinematic = (np.eye(3) - np.linalg.pinv(J) @ J) @ [1, 2, -3]
+    assert_close(np.linalg.pinv(J.T) @ kinematic, 0)  # no force at the tool, and yet from rest it accelerates
+    assert np.linalg.norm(J @ dyn.forward_dynamics(arm, q, np.zeros(3), kinematic)) > 0.01
+
+
+def test_the_derivative_of_the_error_overshoots_more():
+    says("two_link_arm/pd_gains", r"\zeta = 0.7")
+    for numerator, stated in [([1], "4.6%"), ([1.4, 1], "21%")]:
+        peak = control.step_response(control.tf(numerator, [1, 1.4, 1]), np.linspace(0, 10, 2000)).outputs.max()
+        assert f"{100 * (peak - 1):.2g}%" == stated
+        assert all(stated in bank.questions(lang)["question/two_link_arm/pd_gains"].answer for lang in LANGUAGES)
+
+
+def test_sampling_delays_by_half_a_sampling_period():
+    held = control.c2d(control.tf(1, [1, 0]), 0.01)
+    assert_close(np.angle(held(np.exp(20j * 0.01))), -np.pi / 2 - 20 * 0.01 / 2)
+
+
+def test_the_kalman_update_gives_the_posterior_covariance():
+    says("flight_log/kalman", r"P \leftarrow (I - KC)P")
+    P, C, R = np.array([[2, 0.5], [0.5, 1]]), np.array([[1, 0.3]]), 0.4
+    K = P @ C.T / (C @ P @ C.T + R)
+    assert_close((np.eye(2) - K @ C) @ P, np.linalg.inv(np.linalg.inv(P) + C.T @ C / R))
+
+
+def test_the_observer_needs_christoffels_matrix():
+    says("two_link_arm/observer", r"\dot M = C + C^T")
+    rate = (dyn.mass_matrix(ARM, Q + 1e-5 * QD) - dyn.mass_matrix(ARM, Q - 1e-5 * QD)) / 2e-5
+    C = dyn.coriolis_matrix(ARM, Q, QD)
+    assert np.allclose(rate, C + C.T, atol=1e-7)
+    other = C + np.outer([1, 0], [QD[1], -QD[0]])
+    assert np.allclose(other @ QD, C @ QD) and not np.allclose(other.T @ QD, C.T @ QD)
+
+
+def test_the_stiffness_law_pulls_the_tip_toward_its_target():
+    for lang in LANGUAGES:
+        meanings = " ".join(term.meaning[lang] for term in bank.look_up(""))
+        assert all(part in meanings for part in ("G(q) + Jᵀ(K e + D ė)", "e = xd − x", "K e = −F"))
+        assert any(
+            "$e = x_d - x$" in idea and "Ke = -F$" in idea for idea in Text("interview", lang).get("summary.ideas")
+        )
+    J, e, rest = dyn.jacobian(ARM, Q)[:2], np.array([0.02, -0.01]), np.zeros(2)
+    tau = dyn.inverse_dynamics(ARM, Q, rest, rest) + J.T @ (300 * e)
+    assert e @ J @ dyn.forward_dynamics(ARM, Q, rest, tau) > 0
+    assert_close(dyn.forward_dynamics(ARM, Q, rest, tau + J.T @ (-300 * e)), 0)  # at rest where K e = −F
+
+
+def test_a_complementary_filters_error_is_a_few_degrees_at_most():
+    assert all(0.05 < np.degrees(draw("complementary", seed).answer()) < 3.5 for seed in range(100))
 
 
 def test_filters_and_friction():

@@ -47,6 +47,12 @@ def test_an_unseen_mechanism_is_marked():
     assert task.columns()["mass"] == ["m1", "m2"]
 
 
+def test_the_tasks_are_in_the_candidates_language():
+    tasks = loaded(skeleton(Text("interview", "zh")))
+    assert "面试" in tasks.__doc__ and "龙格-库塔" in tasks.rk4_step.__doc__
+    assert "Runge-Kutta" in loaded(skeleton(Text("interview", "en"))).rk4_step.__doc__
+
+
 def test_the_checkers_reference_is_the_engines():
     rng = np.random.default_rng(0)
     links, state = rng.uniform(0.2, 1, (4, 4)), rng.normal(size=(3, 4))
@@ -56,7 +62,9 @@ def test_the_checkers_reference_is_the_engines():
 
 
 @pytest.mark.parametrize(
-    ("source", "words", "code"), [(SOLVED, "正确", 0), (skeleton(), "还没有写", 1)], ids=["solved", "blank"]
+    ("source", "words", "code"),
+    [(SOLVED, "正确", 0), (skeleton(Text("interview", "zh")), "还没有写", 1), ("", "还没有写", 1)],
+    ids=["solved", "blank", "deleted"],
 )
 def test_the_downloads_run_on_their_own(source, words, code, tmp_path):
     (tmp_path / "exercises.py").write_text(source, "utf-8")

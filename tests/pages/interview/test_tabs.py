@@ -8,6 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 from pages.interview.address import TABS
 from pages.interview.derivation import ROUTES
+from pages.interview.unseen import gallery
 from pages.interview.views import page_state
 from pages.kit.text import LANGUAGES, Text
 
@@ -165,3 +166,13 @@ def test_every_choice_has_its_place_in_the_address():
     address |= {"kinds": "rod,gear", "search": "质心"}
     app = visit(**address)
     assert held(app).choices.address() == address and [field.label for field in app.text_input] == ["v2x", "v2y"]
+
+
+def test_an_unseen_mechanisms_results_are_in_progress():
+    name, task = next(iter(gallery("en").items()))
+    app = visit(tab="derive", route="unseen", mechanism=name)
+    app.text_input[0].set_value("17")
+    press(app, "drills.check")
+    held(app).choices.tab = "progress"
+    bars = [bar.proto.text for bar in sound(app.run()).get("progress") if TEXT("derive.unseen.name") in bar.proto.text]
+    assert len(bars) == 1 and f"{task.name} · 0/{len(task.entries)}" in bars[0] and "1 missed" in bars[0]
