@@ -19,7 +19,7 @@ CHOICES = ["a", "b", "c"]
 async def request(port: int, path: str, body: Any = None, device: str = "") -> bytes:
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     data = b"" if body is None else json.dumps(body).encode()
-    head = f"{'POST' if data else 'GET'} /_lab/{path} HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n"
+    head = f"{'POST' if data else 'GET'} /_lab/{path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nConnection: close\r\n"
     writer.write(f"{head}Cookie: dynamics-lab-voter={device}\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data)
     answer = await reader.read()
     writer.close()

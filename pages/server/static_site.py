@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from pages.kit.folders import ASSETS, page_folders
 from pages.kit.scene import scene_names
