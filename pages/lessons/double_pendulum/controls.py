@@ -4,7 +4,7 @@ from pages.kit.controls import Parameters, choice, slider, toggle
 from pages.kit.for_scenes.hanging import FULL_TURN
 
 
-class Links(Parameters):
+class Params(Parameters):
     theta1: float = slider(-180, 180, 120, 1, "°", comes_forward=True, restarts=True, limits=FULL_TURN)
     theta2: float = slider(-180, 180, -10, 1, "°", comes_forward=True, restarts=True, limits=FULL_TURN)
     m1: float = slider(0.1, 5, 1, 0.05, "kg", limits=(0.001, 1000))

@@ -18,7 +18,7 @@ from pages.kit.for_tabs.symbolic import (
     rate,
     tidy,
 )
-from pages.lessons.double_pendulum.controls import Links
+from pages.lessons.double_pendulum.controls import Params
 from pages.lessons.double_pendulum.model import model_of
 
 m1, m2, L1, L2, g, b = parameters("m_1 m_2 L_1 L_2 g b")
@@ -28,7 +28,7 @@ CHRISTOFFEL = (
 )
 
 
-def numbers(p: Links) -> dict[Symbolic, float]:
+def numbers(p: Params) -> dict[Symbolic, float]:
     return {m1: p.m1, m2: p.m2, L1: p.L1, L2: p.L2, g: p.g, b: p.b}
 
 
@@ -54,7 +54,7 @@ def results(relative: bool, rods: bool) -> dict[str, Symbolic]:
     }
 
 
-def derivation(context: Context[Links]) -> dict[str, list[Formula]]:
+def derivation(context: Context[Params]) -> dict[str, list[Formula]]:
     p = context.values
     r = results(p.angles == "relative", p.body == "rod")
     known = numbers(p)

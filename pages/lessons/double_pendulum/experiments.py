@@ -15,7 +15,7 @@ from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.for_tabs.pendulums import change_buttons, preset_buttons, table, varied
 from pages.kit.palette import nth
-from pages.lessons.double_pendulum.controls import Links
+from pages.lessons.double_pendulum.controls import Params
 from pages.lessons.double_pendulum.model import model_of, release, start_of, twin_of
 from pages.lessons.double_pendulum.scene import SCENE
 
@@ -31,7 +31,7 @@ def _angles(name: str, motion: Motion, label: str) -> Plot:
     return Plot(name, "°", [*curves, Curve("q2", theta[1], "blue", x=motion.t, label="θ₂")], label=label)
 
 
-def modes(context: Context[Links]) -> None:
+def modes(context: Context[Params]) -> None:
     text = context.text
     found = normal_modes(model_of(context.values))
     periods = 2 * np.pi / found.omega
@@ -53,7 +53,7 @@ def modes(context: Context[Links]) -> None:
             context.button(text(f"results.watch_{name}"), start, ["angle"], keep=True)
 
 
-def beats(context: Context[Links]) -> None:
+def beats(context: Context[Params]) -> None:
     text = context.text
     m2 = st.slider(text("controls.m2") + " (kg)", 0.1, 2.0, 0.2, 0.05, key="double-pendulum-beats", width=420)
     start = {"theta1": 3, "theta2": 0, "m1": 5, "m2": m2, "duration": 30, "twin": False}
@@ -64,7 +64,7 @@ def beats(context: Context[Links]) -> None:
     context.button(text("results.watch"), start, ["angle"])
 
 
-def twins(context: Context[Links]) -> None:
+def twins(context: Context[Params]) -> None:
     p = context.values
     motion = release(p, 25.0)
     curves = []
@@ -75,7 +75,7 @@ def twins(context: Context[Links]) -> None:
     preset_buttons(context, "chaos", "gentle")
 
 
-def _measure(context: Context[Links], p: Links) -> Array:
+def _measure(context: Context[Params], p: Params) -> Array:
     bar = st.progress(0.0, context.text("results.working"))
     found = []
     try:
@@ -87,7 +87,7 @@ def _measure(context: Context[Links], p: Links) -> Array:
     return np.array(found)
 
 
-def lyapunov(context: Context[Links]) -> None:
+def lyapunov(context: Context[Params]) -> None:
     text = context.text
     p = varied(context.values, b=0.0)
     physics = [p[name] for name in ("m1", "m2", "L1", "L2", "g", "body", "theta1", "theta2", "omega1", "omega2")]
@@ -108,7 +108,7 @@ def lyapunov(context: Context[Links]) -> None:
     context.chart(Plot("lyapunov", "1/s", curves))
 
 
-def coordinates(context: Context[Links]) -> None:
+def coordinates(context: Context[Params]) -> None:
     text = context.text
     p = context.values
     q0, qd0 = start_of(p)
@@ -128,7 +128,7 @@ def coordinates(context: Context[Links]) -> None:
     change_buttons(context, {text(f"options.angles.{name}"): {"angles": name} for name in runs}, ["mass", "torque"])
 
 
-def bodies(context: Context[Links]) -> None:
+def bodies(context: Context[Params]) -> None:
     text = context.text
     rows = []
     curves = []

@@ -7,11 +7,11 @@ import numpy as np
 from dynamics.analysis import oscillation
 from dynamics.simulation import Motion
 from dynamics.tracing import Array
-from pages.lessons.double_pendulum.controls import Links
+from pages.lessons.double_pendulum.controls import Params
 from pages.lessons.double_pendulum.model import model_of, parting_time
 
 
-def facts_of(p: Links, motion: Motion, terms: dict[str, Array], gap: Array) -> dict[str, Any]:
+def facts_of(p: Params, motion: Motion, terms: dict[str, Array], gap: Array) -> dict[str, Any]:
     modes = oscillation.normal_modes(model_of(p, p.angles))
     theta = np.degrees(motion.q)
     slow, fast = 2 * np.pi / modes.omega

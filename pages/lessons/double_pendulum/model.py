@@ -16,23 +16,23 @@ from dynamics.tracing import Array, as_array, where
 from pages.kit.for_scenes.hanging import check_length, grip_rate
 from pages.kit.mechanism import JointState, Mechanism, Samples
 from pages.kit.simulation import STEP, row
-from pages.lessons.double_pendulum.controls import Links
+from pages.lessons.double_pendulum.controls import Params
 
 SAMPLE_RATE = 40.0
 ROUNDING = 1e-14
 PARTED = 30.0  # degrees: a gap that anyone can see
 
 
-def model_of(p: Links, angles: str = "absolute") -> Model:
+def model_of(p: Params, angles: str = "absolute") -> Model:
     return two_links(p.m1, p.m2, p.L1, p.L2, p.g, angles, p.b, p.body == "rod")
 
 
-def start_of(p: Links) -> tuple[Array, Array]:
+def start_of(p: Params) -> tuple[Array, Array]:
     """Absolute angles and speeds."""
     return np.radians(as_array([p.theta1, p.theta2])), as_array([p.omega1, p.omega2])
 
 
-def release(p: Links, duration: float) -> Motion:
+def release(p: Params, duration: float) -> Motion:
     """Always in absolute angles: chaos would blow the rounding errors of other coordinates up into another motion."""
     pace = np.sqrt(p.g / (9.81 * np.minimum(p.L1, p.L2)))  # short links swing faster
     needs = [SAMPLE_RATE * np.clip(pace, 1, 2), SAMPLE_RATE * pace / 2, 4 * abs(p.omega1), 4 * abs(p.omega2)]
@@ -46,7 +46,7 @@ def _in_degrees(gap: Array) -> Array:
     return np.maximum(np.degrees(gap), ROUNDING)
 
 
-def twin_of(p: Links, motion: Motion, offset: float) -> tuple[Array, Array]:
+def twin_of(p: Params, motion: Motion, offset: float) -> tuple[Array, Array]:
     """Its angles, and its gap. The offset and the gap are in degrees."""
     q, gap = chaos.twin(model_of(p), motion, np.radians(offset), np.sqrt(p.L1 / p.g))
     return q, _in_degrees(gap)
@@ -73,7 +73,7 @@ class Twins(NamedTuple):
     swing: float = 0.0  # and the upper link's amplitude in degrees
 
 
-class DoublePendulum(Mechanism[Links, TwinState]):
+class DoublePendulum(Mechanism[Params, TwinState]):
     """In Hands on, the twin sets out anew each time that the visitor has done something."""
 
     handles = ("upper", "lower")

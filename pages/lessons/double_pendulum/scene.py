@@ -11,7 +11,7 @@ from pages.kit.for_scenes.hanging import angle_of, hanging
 from pages.kit.scene import Point, Scene
 from pages.kit.simulation import Conditions
 from pages.kit.text import Text
-from pages.lessons.double_pendulum.controls import Links
+from pages.lessons.double_pendulum.controls import Params
 from pages.lessons.double_pendulum.facts import facts_of
 from pages.lessons.double_pendulum.model import PARTED, DoublePendulum, Twins, TwinState, model_of, parting_time
 from pages.lessons.double_pendulum.view import angle_curves, view
@@ -19,7 +19,7 @@ from pages.lessons.double_pendulum.view import angle_curves, view
 _SMALL = 30.0  # degrees: a larger swing is far from a sum of two modes
 
 
-def picture(p: Links, text: Text, twins: Twins) -> Run:
+def picture(p: Params, text: Text, twins: Twins) -> Run:
     motion, shown = twins.motion, twins.shown
     angles = angle_curves(p, shown.motion.q)
     angle = [Plot("angle", "°", angles)]
@@ -46,7 +46,7 @@ def picture(p: Links, text: Text, twins: Twins) -> Run:
     )
 
 
-def summary(p: Links, text: Text, twins: Twins) -> Summary:
+def summary(p: Params, text: Text, twins: Twins) -> Summary:
     slow, fast = oscillation.two_frequencies(model_of(p))
     periods = [Readout("slow_period", 2 * np.pi / slow, "s"), Readout("fast_period", 2 * np.pi / fast, "s")]
     parted = text("notes.parted", offset=p.offset, parted=parting_time(twins.motion, twins.gap))
@@ -74,7 +74,7 @@ def challenges(system: DoublePendulum, state: TwinState) -> Conditions:
     }
 
 
-def pose(p: Links, handle: str, point: Point) -> dict[str, float]:
+def pose(p: Params, handle: str, point: Point) -> dict[str, float]:
     """The upper bob turns its own link. The lower one pulls both links after it, and the knee keeps its side."""
     at_rest = {"omega1": 0.0, "omega2": 0.0}
     if handle == "upper":
@@ -88,7 +88,7 @@ def pose(p: Links, handle: str, point: Point) -> dict[str, float]:
 
 SCENE = Scene(
     "double_pendulum",
-    Links,
+    Params,
     picture,
     pose,
     traced_for=("angles", "body"),

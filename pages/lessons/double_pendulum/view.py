@@ -9,23 +9,23 @@ from pages.kit.branching import when
 from pages.kit.drawing import Arrow, Curve, Dot, Line, Shape, Trail, View, through
 from pages.kit.for_scenes.hanging import bob_size, hanging, protractor
 from pages.kit.panels import wrapped
-from pages.lessons.double_pendulum.controls import Links
+from pages.lessons.double_pendulum.controls import Params
 from pages.lessons.double_pendulum.model import Twins
 
 
-def _joints(p: Links, q: Array) -> tuple[Array, Array]:
+def _joints(p: Params, q: Array) -> tuple[Array, Array]:
     knee = hanging(q[..., 0], p.L1)
     return knee, knee + hanging(q[..., 1], p.L2)
 
 
-def _twin(p: Links, q: Array, size: float) -> list[Shape]:
+def _twin(p: Params, q: Array, size: float) -> list[Shape]:
     knee, tip = _joints(p, q)
     pale: dict[str, Any] = {"colour": "orange", "opacity": 0.7, "name": "twin"}
     links = Line(through((0, 0), knee, tip), width=7 if p.body == "rod" else 2, markers=9, **pale)
     return [Trail(tip, 2.5, **pale), links, Dot(tip, size, **pale)]
 
 
-def view(p: Links, twins: Twins) -> View:
+def view(p: Params, twins: Twins) -> View:
     knee, tip = _joints(p, twins.motion.q)
     rods = p.body == "rod"
     span = p.L1 + p.L2
@@ -48,7 +48,7 @@ def view(p: Links, twins: Twins) -> View:
     return View(shapes, reach=where(p.forces, 1.18, 1.06) * span, centre=(0, 0))
 
 
-def angle_curves(p: Links, q: Array) -> list[Curve]:
+def angle_curves(p: Params, q: Array) -> list[Curve]:
     q1, q2 = wrapped(np.degrees(q)).T
     second = "θ₂" if p.angles == "absolute" else "θ₂ − θ₁"
     return [

@@ -6,7 +6,6 @@ import sympy as sp
 
 from dynamics.fixed_step import rk4
 from pages.kit.context import Context, Formula
-from pages.kit.controls import Values
 from pages.kit.for_tabs.symbolic import (
     Part,
     Symbolic,
@@ -20,7 +19,8 @@ from pages.kit.for_tabs.symbolic import (
     rate,
     tidy,
 )
-from pages.lessons.pendulum.model import Swing
+from pages.lessons.pendulum.controls import Params
+from pages.lessons.pendulum.swing import Swing
 from pages.lessons.pendulum.swing_up import gains_of
 
 m, L, g, c, tau, h, omega_n = parameters(r"m L g c \tau h \omega_n")
@@ -28,8 +28,8 @@ theta, x, y = coordinates(r"\theta x y")
 theta0 = sp.Symbol(r"\theta_0", real=True)
 
 
-def numbers(v: Values) -> dict[Symbolic, float]:
-    return {m: v.m, L: v.L, g: v.g, c: v.c, tau: v.tau}
+def numbers(p: Params) -> dict[Symbolic, float]:
+    return {m: p.m, L: p.L, g: p.g, c: p.c, tau: p.tau}
 
 
 @cache
@@ -98,10 +98,10 @@ def control_results(rod: bool) -> dict[str, Symbolic]:
     return {"pumping": pumping, "power": sp.simplify(power.subs(tau, pumping)), "A": A, "B": flow.jacobian([tau])}
 
 
-def _control(v: Values) -> dict[str, list[Formula]]:
-    r = control_results(v.body == "rod")
-    known = numbers(v)
-    K = latex(sp.Matrix([[float(gain) for gain in gains_of(Swing.of(v))]]))
+def _control(p: Params) -> dict[str, list[Formula]]:
+    r = control_results(p.body == "rod")
+    known = numbers(p)
+    K = latex(sp.Matrix([[float(gain) for gain in gains_of(Swing.of(p))]]))
     riccati = r"A^T P + P A - P B R^{-1} B^T P + Q = 0, \qquad K = R^{-1} B^T P"
     return {
         "swing_up": [formula(r"\tau", r["pumping"]), formula(r"\dot E", r["power"])],
@@ -109,7 +109,7 @@ def _control(v: Values) -> dict[str, list[Formula]]:
     }
 
 
-def derivation(context: Context) -> dict[str, list[Formula]]:
+def derivation(context: Context[Params]) -> dict[str, list[Formula]]:
     r = results(context.values.body == "rod")
     known = numbers(context.values)
     amplitude = sp.pi * sp.Rational(context.values.theta0) / 180  # exact, so that 180° gives ∞

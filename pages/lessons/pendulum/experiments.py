@@ -11,8 +11,10 @@ from pages.kit.drawing import Curve, Plot
 from pages.kit.for_scenes.hanging import above_rest
 from pages.kit.for_tabs.pendulums import change_buttons, preset_buttons, table, varied
 from pages.kit.palette import nth
-from pages.lessons.pendulum.model import ROUNDING, Swing, drift
-from pages.lessons.pendulum.scene import SCENE, table_rows
+from pages.lessons.pendulum.controls import Params
+from pages.lessons.pendulum.plots import table_rows
+from pages.lessons.pendulum.scene import SCENE
+from pages.lessons.pendulum.swing import ROUNDING, Swing, drift
 
 COLOURS = {"euler": "red", "semi_implicit": "orange", "rk4": "blue", "adaptive": "green"}
 STEPS_MS = (1, 2, 5, 10, 20, 50, 100, 200, 500)
@@ -20,15 +22,15 @@ AMPLITUDES = (5, 30, 60, 90, 120, 150, 170, 179)
 GRAVITY = {"moon": 1.62, "mars": 3.71, "earth": 9.81, "jupiter": 24.79}
 
 
-def _free(context: Context, **changes: object) -> Swing:
+def _free(context: Context[Params], **changes: object) -> Swing:
     """The stage's pendulum without damping or torque."""
     return Swing.of(varied(context.values, **{"c": 0.0, "tau": 0.0, "duration": 10.0} | changes))
 
 
-def _moving(context: Context) -> Swing:
+def _moving(context: Context[Params]) -> Swing:
     """The same, but lifted to 30° if it would hang or balance without moving."""
-    v = context.values
-    if abs(v.omega0) + abs(np.sin(np.radians(v.theta0))) > 1e-3:
+    p = context.values
+    if abs(p.omega0) + abs(np.sin(np.radians(p.theta0))) > 1e-3:
         return _free(context)
     st.caption(context.text("results.lifted"))
     return _free(context, theta0=30.0)
@@ -39,10 +41,10 @@ def _angle_curve(name: str, swing: Swing, colour: str, label: str | None = None)
     return Curve(name, np.degrees(motion.q[:, 0]), colour, x=motion.t, label=label)
 
 
-def classic(context: Context) -> None:
+def classic(context: Context[Params]) -> None:
     preset = next(preset for preset in context.text.get("presets") if preset["id"] == "classic")
     swing = Swing.of(SCENE.settings(preset["values"]).values)
-    motion = swing.stepped("rk4", swing.v.h / 1000, swing.v.duration)
+    motion = swing.stepped("rk4", swing.p.h / 1000, swing.p.duration)
     t = motion.t
     theta = np.degrees(motion.q[:, 0])
     rows, _ = table_rows(motion)
@@ -65,12 +67,12 @@ def classic(context: Context) -> None:
         preset_buttons(context, "classic")
 
 
-def integrators(context: Context) -> None:
+def integrators(context: Context[Params]) -> None:
     text = context.text
     swing = _moving(context)
     ms = st.select_slider(text("controls.h") + " (ms)", STEPS_MS, 20, key="pendulum-step", width=420)
     names = {method: text(f"options.method.{method}") for method in COLOURS}
-    runs = {method: swing.stepped(method, ms / 1000, swing.v.duration) for method in METHODS}
+    runs = {method: swing.stepped(method, ms / 1000, swing.p.duration) for method in METHODS}
     runs["adaptive"] = swing.accurate()
     for column, (method, run) in zip(st.columns(len(runs)), runs.items(), strict=True):
         with column:
@@ -87,18 +89,18 @@ def integrators(context: Context) -> None:
         context.chart(Plot("drift", "", curves, log_y=True))
     with right:
         curves = []
-        span = 8 / (swing.omega + abs(swing.v.omega0) / 2)  # a little over one swing or turn
+        span = 8 / (swing.omega + abs(swing.p.omega0) / 2)  # a little over one swing or turn
         for method in METHODS:
             h, error, order = convergence(swing.model, *swing.start, span, method)
             label = text("results.slope", method=names[method], slope=order)
             curves.append(Curve(method, np.maximum(error, ROUNDING), COLOURS[method], x=1000 * h, label=label))
         title = text("plots.error", t=span)
         context.chart(Plot("error", "", curves, text("controls.h") + " (ms)", log_x=True, log_y=True, label=title))
-    same = {"h": ms, "c": 0, "tau": 0, "theta0": swing.v.theta0}
+    same = {"h": ms, "c": 0, "tau": 0, "theta0": swing.p.theta0}
     change_buttons(context, {name: same | {"method": method} for method, name in names.items()}, ["phase"])
 
 
-def period(context: Context) -> None:
+def period(context: Context[Params]) -> None:
     swing = _free(context)
     dense = np.r_[0:170, 170:179.01:0.25]
     small = 2 * np.pi / swing.omega
@@ -120,7 +122,7 @@ def period(context: Context) -> None:
     change_buttons(context, {f"{angle}°": free | {"theta0": angle} for angle in (5, 90, 179)}, ["angle"])
 
 
-def damping(context: Context) -> None:
+def damping(context: Context[Params]) -> None:
     text = context.text
     omega = _free(context).omega
     zeta = st.slider(text("results.zeta"), 0.02, 3.0, 0.08, 0.02, key="pendulum-zeta", width=420)
@@ -142,11 +144,11 @@ def damping(context: Context) -> None:
         ratios = {0.3: "sky", 1.0: "green", 3.0: "purple"}
         curves = [_angle_curve(f"zeta{z}", damped(z, 15), colour, f"ζ = {z:g}") for z, colour in ratios.items()]
         context.chart(Plot("regimes", "°", curves, label=text("plots.angle")))
-    st.markdown(text("results.damping", c=swing.v.c, critical=2 * omega))
+    st.markdown(text("results.damping", c=swing.p.c, critical=2 * omega))
     preset_buttons(context, "damped", "critical", "overdamped")
 
 
-def separatrix(context: Context) -> None:
+def separatrix(context: Context[Params]) -> None:
     omega = _free(context).omega
     curves = []
     for name, ratios, colour in (
@@ -164,16 +166,16 @@ def separatrix(context: Context) -> None:
         curves = []
         for share, colour in ((0.99, "blue"), (1.0, "red"), (1.01, "green")):
             swing = _free(context, theta0=0.0, omega0=2 * omega * share, duration=11 / omega)
-            curves.append(_angle_curve(f"share{share}", swing, colour, f"ω₀ = {swing.v.omega0:.3f} rad/s"))
+            curves.append(_angle_curve(f"share{share}", swing, colour, f"ω₀ = {swing.p.omega0:.3f} rad/s"))
         context.chart(Plot("angle", "°", curves))
     st.markdown(context.text("results.separatrix", speed=2 * omega))
     preset_buttons(context, "separatrix", "over_the_top")
 
 
-def _compare(context: Context, name: str, changes: dict[str, dict[str, object]]) -> None:
+def _compare(context: Context[Params], name: str, changes: dict[str, dict[str, object]]) -> None:
     """The stage's pendulum with each of these changes: its swing, and a row of numbers."""
-    v = _moving(context).v
-    swings = {label: Swing.of(varied(v, duration=6.0, **change)) for label, change in changes.items()}
+    p = _moving(context).p
+    swings = {label: Swing.of(varied(p, duration=6.0, **change)) for label, change in changes.items()}
     left, right = st.columns([3, 2], gap="large")
     with left:
         curves = [_angle_curve(label, swing, nth(i), label) for i, (label, swing) in enumerate(swings.items())]
@@ -181,17 +183,17 @@ def _compare(context: Context, name: str, changes: dict[str, dict[str, object]])
     with right:
         rows = []
         for label, swing in swings.items():
-            own = swing.inertia if name == "bodies" else swing.v.g
+            own = swing.inertia if name == "bodies" else swing.p.g
             rows.append((label, f"{own:.4g}", f"{2 * np.pi / swing.omega:.3f}"))
         table(context, name, rows)
         change_buttons(context, changes, ["angle"])
 
 
-def bodies(context: Context) -> None:
+def bodies(context: Context[Params]) -> None:
     _compare(context, "bodies", {context.text(f"options.body.{body}"): {"body": body} for body in ("point", "rod")})
 
 
-def planets(context: Context) -> None:
+def planets(context: Context[Params]) -> None:
     _compare(context, "planets", {context.text(f"planets.{name}"): {"g": g} for name, g in GRAVITY.items()})
 
 

@@ -5,16 +5,18 @@ from typing import Any
 import numpy as np
 
 from dynamics.analysis import oscillation
-from pages.lessons.pendulum.model import ROUNDING, Swing, Trial
+from pages.lessons.pendulum.model import Trial
+from pages.lessons.pendulum.swing import ROUNDING, drift
 
 
-def facts_of(swing: Swing, trial: Trial) -> dict[str, Any]:
+def facts_of(trial: Trial) -> dict[str, Any]:
     """The periods are left out where they do not exist."""
-    v = swing.v
+    swing = trial.swing
+    p = swing.p
     motion = trial.motion
     theta = np.degrees(motion.q[:, 0])
     gained = motion.energy[-1] - motion.energy[0]
-    above_bottom = motion.energy[0] + swing.inertia * swing.omega**2
+    above_bottom = motion.energy[0]
     facts = {
         "small_period": swing.small_period,
         "zeta": swing.zeta,
@@ -24,9 +26,9 @@ def facts_of(swing: Swing, trial: Trial) -> dict[str, Any]:
         "highest": np.abs(theta).max(),
         "most_tension": trial.tension.max(),
         "least_tension": trial.tension.min(),
-        "drift": trial.drift.max(),
-        "cut_short": trial.cut_short,
-        "weight": v.m * v.g,
+        "drift": drift(motion, trial.accurate).max(),
+        "cut_short": trial.waited < p.duration,
+        "weight": p.m * p.g,
         "energy_gain": gained / max(above_bottom, ROUNDING),
     }
     _, turning_angles = oscillation.turning_points(motion)
@@ -35,6 +37,6 @@ def facts_of(swing: Swing, trial: Trial) -> dict[str, Any]:
         facts |= {"second_peak": peaks[2], "third_peak": peaks[4], "kept": peaks[4] / peaks[2], "last_peak": peaks[-1]}
     if np.isfinite(trial.period):
         facts |= {"period": trial.period, "excess": trial.period / swing.small_period - 1}
-    if not v.tau and np.isfinite(swing.exact_period):
+    if not p.tau and np.isfinite(swing.exact_period):
         facts["exact_period"] = swing.exact_period
     return facts

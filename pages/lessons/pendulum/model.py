@@ -1,135 +1,131 @@
-"""From the controls' values to the mechanism and its motion."""
+"""The system: a pendulum that swings freely, or that a weak motor swings up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dynamics import InputError
 from dynamics.analysis import oscillation
 from dynamics.control.stability import simulate_until_runaway
-from dynamics.errors import require
-from dynamics.fixed_step import march
+from dynamics.hands_on.hand import Grip
+from dynamics.hands_on.hand import Hand as HandForce
+from dynamics.hands_on.stepping import energies, within_a_turn
 from dynamics.integrators import sample_times
 from dynamics.model import Model
-from dynamics.simulation import FRAME_RATE, ConstantTorque, Motion
-from dynamics.systems.pendulum import single_link, tension
-from dynamics.tracing import Array, numeric, where, whole
-from pages.kit import panels
-from pages.kit.controls import Values
-from pages.kit.for_scenes.hanging import check_length
+from dynamics.simulation import Drive, Motion
+from dynamics.systems.pendulum import tension
+from dynamics.tracing import Array, as_array, numeric, where
+from pages.kit.for_scenes.hanging import check_length, grip_rate
+from pages.kit.mechanism import JointState, Mechanism, Samples
+from pages.kit.simulation import NO_HAND, STEP, Hand
+from pages.lessons.pendulum.controls import Params
+from pages.lessons.pendulum.swing import Swing
+from pages.lessons.pendulum.swing_up import motor_of
 
-ENOUGH_SAMPLES = 3000  # a long run of a slow pendulum has no more than this
-MOST_STEPS = 200_000
-ROUNDING = 1e-16
+NEVER = 1e6
+_TOP = np.radians(175)
 
 
-@dataclass(frozen=True)
-class Swing:
-    """The pendulum that a set of values describes."""
-
-    v: Values
-    model: Model
-    omega: float  # of small swings
-    inertia: float
-
-    @staticmethod
-    def of(v: Values) -> "Swing":
-        model = single_link(v.m, v.L, v.c, v.g, v.body == "rod")
-        at_rest = oscillation.about_rest(model)
-        inertia = at_rest["M"][0, 0]
-        return Swing(v, model, np.sqrt(at_rest["K"][0, 0] / inertia), inertia)
-
-    @property
-    def theta0(self) -> float:
-        """The start angle in degrees, within half a turn of the bottom."""
-        return panels.wrapped(self.v.theta0)
-
-    @property
-    def start(self) -> tuple[float, float]:
-        return np.radians(self.theta0), self.v.omega0
-
-    @property
-    def rate(self) -> float:
-        """Samples a second: enough that a free swing never covers a radian between two. Half seconds are among them."""
-        needed = np.maximum(3 * self.omega, 2 * abs(self.v.omega0))
-        smooth = np.minimum(FRAME_RATE, ENOUGH_SAMPLES / self.v.duration)
-        return 2 * np.ceil(np.maximum(needed, smooth) / 2)
-
-    @property
-    def drive(self) -> ConstantTorque:
-        return ConstantTorque((self.v.tau,))
-
-    @property
-    def rest(self) -> float:
-        """Where the torque holds the small-angle model."""
-        return self.v.tau / (self.inertia * self.omega**2)
-
-    @property
-    def zeta(self) -> float:
-        """The damping ratio."""
-        return self.v.c / (2 * self.omega)
-
-    @property
-    def energy_ratio(self) -> Array:
-        return oscillation.energy_ratio(self.omega, *self.start)
-
-    @property
-    def small_period(self) -> float:
-        return 2 * np.pi / self.omega
-
-    @property
-    def exact_period(self) -> Array:
-        """Without the damping and the torque."""
-        return oscillation.exact_period(self.omega, *self.start)
-
-    def accurate(self) -> Motion:
-        """A torque can spin a pendulum up without limit, so the run ends early once it covers a radian a sample."""
-        v = self.v
-        check_length(v.duration, self.rate)
-        too_fast = self.rate
-        push = abs(v.tau) / self.inertia
-        overwhelms = push > 2 * (self.omega**2 + v.c * too_fast)  # gravity and damping then take less than half
-        spin_up = where(overwhelms, too_fast / np.maximum(push, ROUNDING), v.duration)
-        rate = np.maximum(self.rate, FRAME_RATE / np.minimum(spin_up, v.duration))
-        t = sample_times(np.minimum(v.duration, 4 * spin_up), rate)
-        return simulate_until_runaway(self.model, self.drive, self.start, t, too_fast)
-
-    def stepped(self, method: str, h: float, duration: float) -> Motion:
-        """Short steps are not all kept: at the usual rate, fifty a second are."""
-        error = InputError(f"at most {MOST_STEPS} steps are taken", code="too_many_steps", limit=MOST_STEPS)
-        require(duration / h <= MOST_STEPS, error)
-        spacing = np.minimum(1.2 / self.rate, duration / 50)
-        every = whole(np.maximum(np.floor(spacing / h + 1e-9), 1))
-        return march(self.model, *self.start, duration, self.drive, method=method, h=h, every=every)
-
-    def small_angle(self, t: Array) -> Array:
-        return self.rest + oscillation.linear_swing(self.omega, self.v.c, self.start[0] - self.rest, self.v.omega0, t)
-
-    def envelope(self, t: Array) -> Array:
-        return oscillation.envelope(self.omega, self.v.c, *self.start, t)
+@dataclass(kw_only=True)
+class SwingState(JointState):
+    since_turn: float = NEVER  # s since the last turning point on the right,
+    amplitude: float = 0.0  # and the angle there
+    period: float = 0.0  # until one has been measured
+    # Since the hand let go:
+    overshoot: float = 0.0  # how far it has swung past the bottom
+    speed_at_top: float = NEVER
+    least_tension: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One run, by the chosen method."""
+    """The samples of a clip by the chosen method, or the present one."""
 
-    motion: Motion
+    swing: Swing
+    samples: Samples
     accurate: Motion  # the same motion, unless the steps are fixed
-    cut_short: bool
     tension: Array
-    drift: Array
-    period: float  # NaN if there is none
+    least_tension: float
+    period: float  # above zero if there is one
+    waited: float  # s for which it has been left alone
+
+    @property
+    def motion(self) -> Motion:
+        return self.samples.motion
 
 
-def drift(motion: Motion, accurate: Motion) -> Array:
-    """How far the energy balance is out, as a fraction of the true motion's scale, and no less than rounding."""
-    return np.maximum(np.abs(motion.balance.residual) / accurate.balance.scale, ROUNDING)
+def _timed(before: SwingState, after: SwingState) -> SwingState:
+    """The period is the time between two turning points on the right, with nothing touched since the first."""
+    earlier, later = before.qd[0], after.qd[0]
+    turns = (earlier > 1e-9) & (later <= 0)
+    past = STEP * later / where(turns, later - earlier, 1.0)  # since the turning point
+    lap = before.since_turn + STEP - past
+    period = where(turns, where(before.idle > lap, lap, 0.0), before.period)
+    return replace(
+        after,
+        since_turn=where(turns, past, before.since_turn + STEP),
+        period=where(before.idle > 0, period, 0.0),
+        amplitude=where(turns, after.q[0], before.amplitude),
+    )
 
 
-def trial_of(swing: Swing) -> Trial:
-    v = swing.v
-    accurate = swing.accurate()
-    end = accurate.t[-1]
-    motion = accurate if v.method == "adaptive" else swing.stepped(v.method, v.h / 1000, end)
-    pull = numeric(tension, swing.model)(motion.q, motion.qd, motion.qdd)[:, 0]
-    return Trial(motion, accurate, end < v.duration, pull, drift(motion, accurate), oscillation.measured_period(motion))
+class Pendulum(Mechanism[Params, SwingState]):
+    handles = ("bob",)
+
+    def __init__(self, p: Params, hand: Hand = NO_HAND) -> None:
+        super().__init__(p, hand)
+        self.swing = Swing.of(p)
+
+    def model(self) -> Model:
+        return self.swing.model
+
+    def zero_level(self) -> float:
+        return energies(self.model(), np.zeros(1), np.zeros(1))[1]
+
+    def hands(self, state: SwingState) -> list[HandForce]:
+        bob = as_array([0, -self.p.L, 0])
+        return [Grip(0, bob, self.hand.within(1.3 * self.p.L), self.hand.holds("bob"), grip_rate(self.swing.omega))]
+
+    def drive(self, state: SwingState) -> Drive:
+        return motor_of(self.swing) if self.p.control == "swing_up" else self.swing.drive
+
+    def start(self) -> SwingState:
+        grip_rate(self.swing.omega)  # refuses a pendulum that no hand could follow
+        theta, omega = self.swing.start
+        return SwingState(q=as_array([theta]), qd=as_array([omega]))
+
+    def advance(self, state: SwingState) -> SwingState:
+        after = super().advance(state)
+        (theta,) = after.q  # not yet brought within a turn, so a step over the top is not missed
+        free = state.free > 0
+        overshoot = np.maximum(state.overshoot, -np.sign(after.released[0]) * theta)
+        slowest = np.minimum(state.speed_at_top, where(abs(theta) > _TOP, abs(after.qd[0]), NEVER))
+        pull = numeric(tension, self.model())(after.q, after.qd, (after.qd - state.qd) / STEP)[0]
+        return replace(
+            _timed(state, after),
+            q=within_a_turn(after.q),
+            overshoot=where(free, overshoot, 0.0),
+            speed_at_top=where(free, slowest, NEVER),
+            least_tension=where(state.idle > 0, np.minimum(state.least_tension, pull), 0.0),
+        )
+
+    def _tension(self, samples: Samples) -> Array:
+        return numeric(tension, samples.model)(samples.motion.q, samples.motion.qd, samples.motion.qdd)[:, 0]
+
+    def clip(self) -> Trial:
+        p, swing = self.p, self.swing
+        if p.control == "swing_up":
+            check_length(p.duration, swing.rate)
+            t = sample_times(p.duration, swing.rate)
+            accurate = simulate_until_runaway(swing.model, motor_of(swing), swing.start, t, swing.rate)
+        else:
+            accurate = swing.accurate()
+        end = accurate.t[-1]
+        motion = accurate if p.method == "adaptive" else swing.stepped(p.method, p.h / 1000, end)
+        samples = self.samples(motion)
+        pull = self._tension(samples)
+        return Trial(swing, samples, accurate, pull, pull.min(), oscillation.measured_period(motion), end)
+
+    def now(self, state: SwingState) -> Trial:
+        samples = super().now(state)
+        pull = self._tension(samples)
+        return Trial(self.swing, samples, samples.motion, pull, state.least_tension, state.period, state.idle)

@@ -1,139 +1,155 @@
-"""The scene: from the controls' values to all that the stage shows."""
+"""The scene: one picture of the motion, for a clip and for Hands on."""
+
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dynamics.analysis import oscillation
-from dynamics.equations import torque_terms
-from dynamics.simulation import Motion
-from dynamics.tracing import Array, as_array, first_false, length, numeric, whole
+from dynamics.tracing import steady
 from pages.kit import panels
-from pages.kit.branching import branches, either, first_that_holds, when
-from pages.kit.controls import Values
-from pages.kit.drawing import Curve, Facts, Plot, Readout, Run, Table
-from pages.kit.for_scenes.hanging import above_rest, angle_of
+from pages.kit.branching import either, first_that_holds, when
+from pages.kit.drawing import Curve, Facts, Plot, Readout, Run, Summary
+from pages.kit.for_scenes.hanging import angle_of
 from pages.kit.scene import Point, Scene
-from pages.kit.text import Text, fill
-from pages.lessons.pendulum import swing_up
-from pages.lessons.pendulum.controls import CHOICES, more_controls
+from pages.kit.simulation import Conditions
+from pages.kit.text import Text
+from pages.lessons.pendulum import plots, swing_up
+from pages.lessons.pendulum.controls import Params
 from pages.lessons.pendulum.facts import facts_of
-from pages.lessons.pendulum.live import LivePendulum
-from pages.lessons.pendulum.model import Swing, Trial, trial_of
+from pages.lessons.pendulum.model import NEVER, Pendulum, SwingState, Trial
+from pages.lessons.pendulum.swing import drift
 from pages.lessons.pendulum.view import compared, view
 
-TABLE_EVERY = 0.5  # s
-TABLE_ROWS = 11
+_PATIENCE = 10.0  # s that a swing-up is given in Hands on, before the note doubts it
 
 
-def table_rows(motion: Motion) -> tuple[list[int], int]:
-    """The samples nearest to every half second, and how many of them the run reaches."""
-    spacing = motion.t[1]
-    every = np.maximum(TABLE_EVERY, spacing)
-    rows = [whole(np.minimum(k * every / spacing, length(motion.t) - 1)) for k in range(TABLE_ROWS)]
-    return rows, whole(np.minimum(np.floor(motion.t[-1] / every + 1e-9) + 1, TABLE_ROWS))
-
-
-def _degrees(angle: Array) -> Array:
-    return panels.wrapped(np.degrees(angle))
-
-
-def _notes(swing: Swing, trial: Trial, text: Text) -> list[str]:
-    v = swing.v
-    free = (v.c == 0) & (v.tau == 0)
+def _free_notes(p: Params, text: Text, trial: Trial) -> list[str]:
+    swing, motion = trial.swing, trial.motion
+    alone = trial.waited > 0
+    free = alone & (p.c == 0) & (p.tau == 0)
+    energy_ratio = oscillation.energy_ratio(swing.omega, motion.q[0, 0], motion.qd[0, 0])
+    untimed = np.logical_not(trial.period > 0)
     cases = {
-        "too_fast": trial.cut_short,
-        "fixed_step": v.method != "adaptive",
-        "separatrix": free & (abs(swing.energy_ratio - 1) < 1e-5),
-        "over_the_top": free & (swing.energy_ratio > 1),
-        "at_rest": np.abs(trial.motion.qd).max() < 1e-9,
-        "critical": (v.tau == 0) & (abs(swing.zeta - 1) < 0.005),  # ζ describes the return to the bottom
-        "overdamped": (v.tau == 0) & (swing.zeta > 1),
-        "no_period": np.logical_not(np.isfinite(trial.period)),
-        "slack": (v.body == "point") & (trial.tension.min() < -1e-6),
+        "too_fast": not p.live and trial.waited < p.duration,
+        "fixed_step": p.method != "adaptive",
+        "separatrix": free & (abs(energy_ratio - 1) < 1e-5),
+        "over_the_top": free & (energy_ratio > 1),
+        "at_rest": not p.live and np.abs(motion.qd).max() < 1e-9,
+        "critical": (p.tau == 0) & (abs(swing.zeta - 1) < 0.005),  # ζ describes the return to the bottom
+        "overdamped": (p.tau == 0) & (swing.zeta > 1),
+        "no_period": not p.live and untimed,
+        "slack": (p.body == "point") & (trial.least_tension < -1e-6),
+        "timing": p.live and alone & untimed & (energy_ratio > 1e-7) & (energy_ratio < 1),
+        "live": p.live,
     }
-    blanks = {"t": trial.motion.t[-1], "h": v.h, "drift": trial.drift.max(), "zeta": swing.zeta}
+    worst = 0.0 if p.method == "adaptive" else drift(motion, trial.accurate).max()
+    blanks = {"t": motion.t[-1], "h": p.h, "zeta": swing.zeta, "drift": worst}
     return first_that_holds(*[(holds, text(f"notes.{name}", **blanks)) for name, holds in cases.items()])
 
 
-def _ghost(swing: Swing, trial: Trial) -> Curve:
-    """What to compare with: for fixed steps the true motion, and otherwise the small-angle model."""
-    t = trial.motion.t
-    if swing.v.method == "adaptive":
-        return Curve("small_angle", _degrees(swing.small_angle(t)), "orange", "dash", wrap=360)
-    covered = t[: first_false(t <= trial.accurate.t[-1] + 1e-9)]
-    return Curve("accurate", _degrees(oscillation.position_at(trial.accurate, covered)), "orange", "dash", wrap=360)
-
-
-def _angle_plot(swing: Swing, motion: Motion, ghost: Curve) -> Plot:
-    dies_away = (swing.zeta > 0) & (swing.zeta < 0.7) & (np.abs(motion.q).max() < np.pi) & (swing.v.tau == 0)
-    theta = Curve("theta", _degrees(motion.q[:, 0]), "blue", wrap=360)
-    envelope = Curve("envelope", np.degrees(swing.envelope(motion.t)), "red", "dot")
-    return Plot("angle", "°", [theta, *when(swing.v.ghost, ghost), *when(dies_away, envelope)])
-
-
-def _phase_plot(swing: Swing, motion: Motion, accurate: Motion) -> Plot:
-    """Fixed steps are drawn beside the true orbit, which the far larger separatrix would squeeze out of sight."""
-    state = Curve("state", motion.qd[:, 0], "blue", x=_degrees(motion.q[:, 0]), wrap=360)
-    true_orbit = Curve("accurate", accurate.qd[:, 0], "orange", x=_degrees(accurate.q[:, 0]), wrap=360, cursor=False)
-    angle, speed = oscillation.orbit(swing.omega, 1.0)
-    separatrix = Curve("separatrix", speed, "grey", "dot", x=np.degrees(angle), cursor=False)
-    compared = (swing.v.method != "adaptive") and swing.v.ghost
-    other = first_that_holds((compared, true_orbit), (True, separatrix))
-    return Plot("phase", "rad/s", [state, *other], x_label="θ (°)")
-
-
-def _table(motion: Motion) -> list[Table]:
-    rows, reached = table_rows(motion)
-    angles = _degrees(as_array([[motion.q[row, 0] for row in rows]]))
-    times = [fill("{{t:.3g}} s", {"t": motion.t[row]}) for row in rows]
-    tables = []
-    for count, chosen in branches(reached, range(1, TABLE_ROWS + 1)):
-        tables += when(chosen, Table("table", "°", angles[:, :count], ["θ"], times[:count]))
-    return tables
-
-
-def _readouts(swing: Swing, trial: Trial, text: Text) -> list[Readout]:
-    label = either(swing.v.c, text("labels.undamped_period"), text("labels.exact_period"))
-    exact = Readout("exact_period", swing.exact_period, "s", label=label)
-    return [
-        *when(np.isfinite(trial.period), Readout("period", trial.period, "s")),
-        *when((swing.v.tau == 0) & np.isfinite(swing.exact_period), exact),
-        Readout("small_period", swing.small_period, "s"),
-        Readout("tension", trial.tension, "N"),
-    ]
-
-
-def run(v: Values, text: Text) -> Run:
-    if v.control == "swing_up":
-        return swing_up.run(v, text)
-    swing = Swing.of(v)
-    trial = trial_of(swing)
+def _swing_up_notes(p: Params, text: Text, trial: Trial) -> list[str]:
     motion = trial.motion
-    terms = numeric(torque_terms, swing.model)(motion.q, motion.qd, motion.qdd)
-    ghost = _ghost(swing, trial)
-    energy = panels.energy_plot(above_rest(swing.model, motion.balance), lean=True)
-    tension = Plot("tension", "N", [Curve("tension", trial.tension, "constraint")])
-    return Run(
-        motion.t,
-        [view(v, motion.q[:, 0], trial.tension, compared(v, ghost))],
-        [
-            [_angle_plot(swing, motion, ghost), _phase_plot(swing, motion, trial.accurate)],
-            [energy, Plot("drift", "", [Curve("drift", trial.drift, "red")], log_y=True)],
-            [panels.mass_plot(terms["M"]), tension, *_table(motion)],
-            [panels.torque_plot("torque", terms, 0, {"inertial": True, "gravity": True, "friction": v.c})],
-        ],
-        [panels.motion_equation(terms, motion.qdd, {"friction": v.c})],
-        _readouts(swing, trial, text),
-        _notes(swing, trial, text),
-        balance=motion.balance if v.method == "adaptive" else None,  # a fixed step's residual has its own note
-        facts=Facts(facts_of, swing, trial),
-        columns={"theta (deg)": np.degrees(motion.q[:, 0]), "omega (rad/s)": motion.qd[:, 0]},
+    if p.live:
+        upright = (np.abs(swing_up.from_top(motion)).max() < 30) & (np.abs(motion.qd).max() < 1)
+        balanced = (upright, text("notes.live_swing_up"))
+    else:
+        caught = swing_up.last_away(motion)
+        balanced = (caught < motion.t[-1] - 0.5, text("notes.caught", t=caught, angle=swing_up.UPRIGHT))
+    return first_that_holds(
+        balanced,
+        (np.abs(motion.q).max() + np.abs(motion.qd).max() < 1e-9, text("notes.stuck")),
+        (not p.live or trial.waited > _PATIENCE, text("notes.not_caught")),
+        (True, text("notes.swinging_up")),
     )
 
 
-def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
+def _readouts(p: Params, text: Text, trial: Trial) -> list[Readout]:
+    swing = trial.swing
+    label = either(p.c, text("labels.undamped_period"), text("labels.exact_period"))
+    exact = Readout("exact_period", swing.exact_period, "s", label=label)
+    return [
+        *when(p.live, Readout("theta", plots.degrees(trial.motion.q[:, 0]), "°", 3)),
+        *trial.samples.hand_readout(),
+        *when(trial.period > 0, Readout("period", trial.period, "s")),
+        *when(not p.live and (p.tau == 0) & np.isfinite(swing.exact_period), exact),
+        Readout("small_period", swing.small_period, "s"),
+        *when(not p.live, Readout("tension", trial.tension, "N")),
+    ]
+
+
+def picture(p: Params, text: Text, trial: Trial) -> Run:
+    swing, motion, terms = trial.swing, trial.motion, trial.samples.terms
+    energy = panels.energy_plot(motion.balance, lean=True)
+    mass = panels.mass_plot(terms["M"])
+    tension = Plot("tension", "N", [Curve("tension", trial.tension, "constraint")])
+    torque = panels.torque_plot("torque", terms, 0, ("inertial", "gravity", "friction"))
+    equation = panels.motion_equation(terms, motion.qdd, ("friction",))
+    columns: dict[str, ArrayLike] = {"theta (deg)": np.degrees(motion.q[:, 0]), "omega (rad/s)": motion.qd[:, 0]}
+
+    if p.control == "swing_up":
+        upright = Curve("upright_energy", steady(2 * swing.inertia * swing.omega**2, motion.t), "grey", "dot")
+        energy = replace(energy, curves=[*energy.curves, upright])
+        angle = Plot("angle", "°", [Curve("from_top", swing_up.from_top(motion), "blue", wrap=360)])
+        return Run(
+            motion.t,
+            [view(p, trial, [swing_up.sector(swing)])],
+            [[angle], [energy], [swing_up.poles_plot(swing), mass, tension], [torque]],
+            [equation, swing_up.linear_model(swing, motion.t)],
+            swing_up.readouts(swing) + trial.samples.hand_readout(),
+            _swing_up_notes(p, text, trial),
+            motion.balance,
+            columns=columns,
+        )
+    run = Run(
+        motion.t,
+        [view(p, trial, [] if p.live else compared(p, plots.ghost_of(trial)))],
+        [[plots.angle_plot(trial), plots.phase_plot(trial)], [energy], [mass, tension], [torque]],
+        [equation],
+        _readouts(p, text, trial),
+        _free_notes(p, text, trial),
+        motion.balance if p.method == "adaptive" else None,  # a fixed step's residual has its own note
+        columns=columns,
+    )
+    if not p.live:
+        run.panels[1].append(Plot("drift", "", [Curve("drift", drift(motion, trial.accurate), "red")], log_y=True))
+        run.panels[2] += plots.table(motion)
+    return run
+
+
+def summary(p: Params, text: Text, trial: Trial) -> Summary:
+    if p.control == "swing_up":
+        return Summary(facts=Facts(swing_up.facts_of, trial.swing, trial.motion))
+    return Summary(facts=Facts(facts_of, trial))
+
+
+def challenges(system: Pendulum, state: SwingState) -> Conditions:
+    unaided = {"no_motor": (system.p.tau == 0) & (system.p.control == "none"), "alone": state.left_alone}
+    released = abs(np.degrees(state.released[0]))
+    at_rest = (abs(np.degrees(state.q[0])) < 1) & (abs(state.qd[0]) < 0.05)
+    return {
+        "seconds": {"period": abs(state.period - 2) <= 0.01, "wide": np.degrees(state.amplitude) >= 45},
+        "top": unaided | {"low": released < 90, "top": state.speed_at_top < NEVER, "slow": state.speed_at_top < 3},
+        "settle": unaided
+        | {
+            "high": released >= 45,
+            "no_overshoot": np.degrees(state.overshoot) < 1,
+            "rests": at_rest & (state.free <= 2.5),
+        },
+    }
+
+
+def pose(p: Params, handle: str, point: Point) -> dict[str, float]:
     return {"theta0": angle_of(*point), "omega0": 0}
 
 
 SCENE = Scene(
-    "pendulum", CHOICES, run, pose, more_controls, traced_for=("control", "body", "method"), live=LivePendulum()
+    "pendulum",
+    Params,
+    picture,
+    pose,
+    traced_for=("control", "body", "method"),
+    system=Pendulum,
+    summary=summary,
+    challenges=challenges,
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from dynamics.control.balancing import PUMPING
 from pages.kit.controls import Values
-from pages.lessons.pendulum.model import Swing
+from pages.lessons.pendulum.swing import Swing
 from pages.lessons.pendulum.swing_up import catch_of
 
 _BODIES = {

@@ -22,8 +22,9 @@ from pages.kit.for_scenes.hanging import above_rest
 from pages.kit.text import Text
 from pages.lessons.pendulum import derivation
 from pages.lessons.pendulum import tabs as lesson
-from pages.lessons.pendulum.model import Swing
 from pages.lessons.pendulum.scene import SCENE
+from pages.lessons.pendulum.swing import Swing
+from tests.pages.hands_on import attempt, play
 from tests.pages.pendulum_support import assert_experiments_run, evaluated, run_script
 from tests.pages.picture_support import (
     assert_curves,
@@ -32,6 +33,7 @@ from tests.pages.picture_support import (
     assert_same_angle,
     assert_to_scale,
     curves,
+    hand_force,
     panel,
     shapes,
     terms,
@@ -61,10 +63,13 @@ def closed_forms(v, run):
     lc, M = (v.L / 2, v.m * v.L**2 / 3) if v.body == "rod" else (v.L, v.m * v.L**2)
     G = v.m * v.g * lc * np.sin(q)
     friction = v.c * M * qd
+    force = hand_force(run)
+    by_hand = v.L * (force[:, 0] * np.cos(q) + force[:, 1] * np.sin(q))
     return SimpleNamespace(
         q=q,
         qd=qd,
-        qdd=(v.tau - friction - G) / M,
+        qdd=(v.tau + by_hand - friction - G) / M,
+        by_hand=by_hand,
         M=M,
         G=G,
         friction=friction,
@@ -72,7 +77,7 @@ def closed_forms(v, run):
         omega=np.sqrt(v.m * v.g * lc / M),
         T=M * qd**2 / 2,
         V=v.m * v.g * lc * (1 - np.cos(q)),
-        N=v.m * (v.g * np.cos(q) + lc * qd**2),
+        N=v.m * (v.g * np.cos(q) + lc * qd**2) + force[:, 0] * np.sin(q) - force[:, 1] * np.cos(q),
         along=np.c_[np.sin(q), -np.cos(q)],
     )
 
@@ -95,6 +100,8 @@ def check_comparison(v, run, true):
     other = panel(run, "phase").curves[1]
     if other.name == "separatrix":
         assert_same(np.abs(other.y), 2 * true.omega * np.cos(np.radians(other.x) / 2))
+    if v.live:
+        return
     name = "small_angle" if v.method == "adaptive" else "accurate"
     assert (("angle", name) in curves(run)) == v.ghost
     if not v.ghost:
@@ -120,7 +127,7 @@ def check_swing_up(v, run):
     assert_same_angle(y["angle", "from_top"], np.degrees(true.q) - 180)
     assert_same(y["energy", "energy"], true.T + true.V)
     assert_same(y["torque", "gravity"], true.G)
-    assert np.abs(y["torque", "total"]).max() <= v.limit + 1e-9
+    assert np.abs(y["torque", "motors" if v.live else "total"]).max() <= v.limit + 1e-9
 
     A, B = np.array([[0, 1], [true.omega**2, -v.c]]), np.array([[0], [1 / true.M]])
     K, _, poles = control.lqr(A, B, np.diag([v.Q_angle, v.Q_velocity]), v.R)
@@ -136,16 +143,11 @@ def check_picture(v, run):
         return
     true = closed_forms(v, run)
     y = curves(run)
-    assert_same_angle(np.degrees(true.q[0]), v.theta0)
-    assert true.qd[0] == v.omega0
     check_drawing(v, run, true)
     check_comparison(v, run, true)
 
     assert_same_angle(y["angle", "theta"], np.degrees(true.q))
     assert_same_angle(panel(run, "phase").curves[0].x, np.degrees(true.q))
-    table = panel(run, "table")
-    rows = [np.abs(run.t - float(heading.split()[0])).argmin() for heading in table.columns]
-    assert_same_angle(table.values[0], np.degrees(true.q[rows]))
     expected = {
         ("phase", "state"): true.qd,
         ("energy", "kinetic"): true.T,
@@ -157,12 +159,36 @@ def check_picture(v, run):
         ("torque", "gravity"): true.G,
         ("torque", "friction"): true.friction,
         ("torque", "total"): v.tau,
+        ("torque", "motors"): v.tau,
+        ("torque", "hand"): true.by_hand,
+        ("energy", "changes"): 0,
     }
     if ("angle", "envelope") in y:
         amplitude = np.hypot(true.q[0], (v.omega0 + v.c * true.q[0] / 2) / np.sqrt(true.omega**2 - v.c**2 / 4))
         expected["angle", "envelope"] = np.degrees(amplitude) * np.exp(-v.c * run.t / 2)
     compared = [(plot, name) for plot in ("angle", "phase") for name in ("small_angle", "accurate", "separatrix")]
-    assert_curves(run, expected, [*compared, ("angle", "theta"), ("energy", "work"), ("energy", "losses"), "drift"])
+    assert_curves(
+        run,
+        expected,
+        [*compared, ("angle", "theta"), ("energy", "work"), ("energy", "losses"), ("energy", "hand_work"), "drift"],
+    )
+
+    sides = [true.M, true.qdd, 0, true.G, true.friction, v.tau, *([true.by_hand] if v.live else [])]
+    for shown, side in zip(terms(run.equations[0]), sides, strict=True):
+        assert_same(np.ravel(shown), side)
+    readouts = {readout.name: readout.value for readout in run.readouts}
+    assert readouts["small_period"] == approx(2 * np.pi / true.omega)
+    if not v.live:
+        check_whole_clip(v, run, true, readouts)
+
+
+def check_whole_clip(v, run, true, readouts):
+    y = curves(run)
+    assert_same_angle(np.degrees(true.q[0]), v.theta0)
+    assert true.qd[0] == v.omega0
+    table = panel(run, "table")
+    rows = [np.abs(run.t - float(heading.split()[0])).argmin() for heading in table.columns]
+    assert_same_angle(table.values[0], np.degrees(true.q[rows]))
 
     work = y.get(("energy", "work"), 0)
     losses = y.get(("energy", "losses"), 0)
@@ -174,12 +200,7 @@ def check_picture(v, run):
         residual = np.abs(true.T + true.V - true.T[0] - true.V[0] - work + losses)
         assert_same(y["drift", "drift"] * SCENE.play(**v | {"method": "adaptive"}).balance.scale, residual)
 
-    sides = [true.M, true.qdd, 0, true.G, true.friction, v.tau] if v.c else [true.M, true.qdd, 0, true.G, v.tau]
-    for shown, side in zip(terms(run.equations[0]), sides, strict=True):
-        assert_same(np.ravel(shown), side)
-    readouts = {readout.name: readout.value for readout in run.readouts}
     assert_same(readouts["tension"], true.N)
-    assert readouts["small_period"] == approx(2 * np.pi / true.omega)
     if not (v.tau or v.omega0) and abs(v.theta0) != 180:
         assert readouts["exact_period"] == approx(4 * ellipk(np.sin(true.q[0] / 2) ** 2) / true.omega)
 
@@ -338,15 +359,63 @@ def test_every_experiment_copes_with_an_extreme_pendulum(values):
     assert_experiments_run("pendulum", values)
 
 
+def thrown(energy):
+    """Drawn back, swung forward along its arc, and let go once the energy plot shows so many joules."""
+    return f"""
+        const onArc = (angle) => ({{ held: "bob", pointer: [Math.sin(angle), -Math.cos(angle), 0] }});
+        run(1.5, onArc(-1.5));
+        for (let t = 0; t < 1 && read("energy", "energy") < {energy}; t += 1 / 60) run(0.01, onArc(-1.5 + 16 * t * t));
+        run(3);"""
+
+
 SOLUTIONS = {
-    "seconds": "await set({ L: 0.86 }); run(8);",
-    "top": """
-        const onArc = (angle) => ({ held: "bob", pointer: [Math.sin(angle), -Math.cos(angle), 0] });
-        run(1.5, onArc(-1.3));
-        run(0.3, (t) => onArc(-1.3 + 6.7 * t));
-        run(3);""",
-    "settle": 'await set({ c: 6.2 }); run(1, { held: "bob", pointer: [0.87, -0.5, 0] }); run(3);',
+    "seconds": """
+        for (let changes = 0; changes < 4; changes++) {
+            run(6);
+            const L = live().session.settings.values.L * (2 / readout("period")) ** 2;
+            await set({ L: Number(L.toFixed(2)) });
+        }""",
+    "top": thrown(2 * 9.81),
+    "settle": "await set({ c: 2 * Math.sqrt(9.81) }); restart(); run(3);",
 }
+
+
+def test_a_throw_that_is_too_hard_is_refused_by_name():
+    ended = attempt("pendulum", "top", thrown(3 * 9.81))
+    assert [name for name, holds in ended["conditions"].items() if not holds] == ["slow"]
+
+
+def test_damping_that_is_switched_on_at_the_turning_point_is_not_a_release():
+    assert not attempt("pendulum", "settle", "run(2.15); await set({ c: 6.26 }); run(3);")["solved"]
+
+
+def test_a_thrown_bob_keeps_its_velocity_and_the_measured_period_belongs_to_its_time():
+    script = """
+        run(1, { held: "bob", pointer: [0.5, -0.87, 0] });
+        run(0.1, { held: "bob", pointer: [-0.5, -0.87, 0] });
+        const letGo = read("energy", "energy");
+        assert.ok(read("energy", "kinetic") > 0.1);
+        run(6);
+        assert.ok(Math.abs(read("energy", "energy") - letGo) < 1e-7);
+        assert.ok(readout("period") > 2);
+        assert.equal(readout("period", live().session.runAt(1.5)), undefined);
+    """
+    play("pendulum", {"theta0": 0}, script)
+
+
+@pytest.mark.parametrize(
+    ("values", "note"),
+    [
+        ({"control": "swing_up"}, "Push it over"),
+        ({"control": "swing_up", "limit": 0.5, "c": 2}, "not been balanced"),
+        ({"control": "swing_up", "theta0": 0}, "at rest at the bottom"),
+        (preset("overdamped"), "Overdamped"),
+        (preset("over_the_top"), "Over the top"),
+        (preset("large"), "slack"),
+    ],
+)
+def test_hands_on_has_the_clips_notes(values, note):
+    assert note in play("pendulum", values, "run(12)")["notes"][0]
 
 
 @pytest.mark.parametrize(
