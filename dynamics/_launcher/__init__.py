@@ -6,6 +6,7 @@ May import: nothing else of the engine.
 import argparse
 import os
 import re
+import signal
 import socket
 import sys
 from importlib import import_module
@@ -53,6 +54,7 @@ def _announce_classroom(port: int, chosen: str | None) -> None:
 
 
 def _export(folder: Path) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it at once: a library can swallow KeyboardInterrupt
     sys.path.insert(0, str(_app().parent))
     import_module("pages.server.static_site").write(folder)
     print(f"Open {folder / 'index.html'}, or put the contents of {folder} on any static host.")

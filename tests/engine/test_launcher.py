@@ -1,6 +1,9 @@
 """The `dynamics-lab` command's choice of a port, and its end."""
 
+import signal
 import socket
+import subprocess
+import sys
 from unittest.mock import MagicMock
 
 import pytest
@@ -20,9 +23,9 @@ def test_a_port_that_is_taken_at_one_address_is_not_free(monkeypatch, taken):
     assert not _launcher._is_free(8501) and _launcher._is_free(8502)
 
 
-def test_ctrl_c_ends_an_export_without_a_traceback(monkeypatch, capsys):
-    monkeypatch.setattr("sys.argv", ["dynamics-lab", "--export", "site"])
-    monkeypatch.setattr(_launcher, "_export", MagicMock(side_effect=KeyboardInterrupt))
-    with pytest.raises(SystemExit) as end:
-        _launcher.main()
-    assert end.value.code == 130 and "Stopped" in capsys.readouterr().err
+def test_ctrl_c_ends_an_export_without_a_traceback(tmp_path):
+    command = [sys.executable, "-c", "from dynamics._launcher import main; main()", "--export", tmp_path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as export:
+        assert export.stdout.readline() == "en/index.html\n"
+        export.send_signal(signal.SIGINT)
+        assert (export.stderr.read(), export.wait()) == ("", -signal.SIGINT)
