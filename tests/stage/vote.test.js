@@ -1,13 +1,13 @@
 import "./dom.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate as settle } from "node:timers/promises";
 import { Vote } from "../../assets/stage/teaching/vote.js";
 import { Voter } from "../../assets/vote/voter.js";
 import { words } from "./support.js";
 
 const STEP = { id: "own", question: "Over the top?", choices: ["No", "Only just", "Yes"] };
 const POLL = { name: "first", question: "Over the top?", choices: ["No", "Yes"], state: "open", mine: null };
-const settle = () => new Promise(setImmediate);
 
 /** Takes over the clock and the network. `server.answer` is what comes back, and `server.heard` what was sent. */
 function network(t, answer) {
