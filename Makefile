@@ -44,6 +44,7 @@ browser: .venv/.dev
 	@command -v chromium-headless-shell >/dev/null || tools/system-packages.sh chromium-headless-shell fonts-noto-cjk || true
 	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null || { tools/system-packages.sh chromium fonts-noto-cjk && chromium --version; } \
 		|| $(BIN)/playwright install chromium
+	@command -v octave-cli >/dev/null || tools/system-packages.sh octave || true
 	@command -v firefox-esr >/dev/null || command -v firefox >/dev/null || tools/system-packages.sh firefox-esr || true
 	@command -v geckodriver >/dev/null || test -d .venv/gecko || micromamba create -qy -p $(CURDIR)/.venv/gecko -c conda-forge geckodriver \
 		|| echo "Firefox will not be tested: it needs geckodriver, or micromamba to fetch that"

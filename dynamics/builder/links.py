@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from dynamics.builder.cells import Cell, angle, cell, cells, check_products, spelled, token_of
+from dynamics.builder.cells import Cell, cell, cells, factors_of, run_together, spelled, token_of
 from dynamics.errors import InputError, finite, require, three_numbers
 from dynamics.forces import Damper, Spring
+from dynamics.formulas.expression import names_in
 from dynamics.inertia import Inertia
 from dynamics.joints import Joint, Prismatic, Revolute
 from dynamics.model import WORLD, Body, Element, Frame, Model
@@ -93,7 +94,7 @@ def link(
     return Link(
         kind(tuple(_axis(axis))),
         cells("at", at, 3),
-        cells("rpy", rpy, 3, read=angle),
+        cells("rpy", rpy, 3),
         cell("mass", mass),
         cells("com", com, 3),
         cells("inertia", inertia, 1, 3, 9),
@@ -112,13 +113,12 @@ def dh_link(
     return replace(link(joint, **body), dh=row, modified=modified)
 
 
-def _tensor(row: int, entries: Array) -> Array:
-    if entries.size == 9:
-        tensor = entries.reshape(3, 3)
-        message = f"the inertia tensor of link {row} is not symmetric"
-        require(np.abs(tensor - tensor.T).max() < 1e-12, InputError(message, code="not_symmetric", row=row))
-    else:
-        tensor = np.eye(3) * entries
+def _tensor(row: int, typed: Sequence[Cell], entries: Array) -> Array:
+    if entries.size != 9:
+        return np.eye(3) * entries
+    tensor = entries.reshape(3, 3)
+    lopsided = InputError(f"the inertia tensor of link {row} is not symmetric", code="not_symmetric", row=row)
+    require(np.abs(tensor - tensor.T).max() < 1e-12, typed[0].refusal(lopsided))
     return tensor
 
 
@@ -155,10 +155,12 @@ class Description:
         for i, each in enumerate(self.links):
             parent = i - 1 if each.parent is None else int(each.parent)
             mass, damping, stiffness, rest = numbers([each.mass, each.damping, each.stiffness, each.rest])
-            tensor = _tensor(i + 1, numbers(each.inertia))
-            least = as_array([mass, damping, stiffness, tensor[0, 0], tensor[1, 1], tensor[2, 2]]).min()
+            tensor = _tensor(i + 1, each.inertia, numbers(each.inertia))
             message = f"link {i + 1} has a negative mass, moment of inertia, damping or stiffness"
-            require(least >= 0, InputError(message, code="link_negative", row=i + 1))
+            negative = InputError(message, code="link_negative")
+            moments = each.inertia[::4] if len(each.inertia) == 9 else each.inertia
+            for part in (each.mass, each.damping, each.stiffness, *moments):
+                require(part.value(values) >= 0, part.refusal(negative))
 
             to_joint, beyond = each.placement(values)
             seat = Pose(frames[parent].R, frames[parent].p).then(to_joint)
@@ -172,6 +174,16 @@ class Description:
         return Model(tuple(bodies), numbers(self.gravity), tuple(elements), None, tuple(frames.values()), self)
 
 
+def _check_radians(each: Link, values: Mapping[str, float]) -> None:
+    """An angle of more than a whole turn was surely meant in degrees, unless it says otherwise."""
+    for part in (*each.rpy, *each.dh[::3]):
+        angle = float(part.value(values))
+        if abs(angle) > 2 * np.pi + 1e-3 and "°" not in spelled(part.text) and "pi" not in names_in(part.tree):
+            degrees = f"{angle:g}°"
+            message = f'an angle of {angle:g} is more than a full turn, in radians. For degrees, write "{degrees}"'
+            raise InputError(message, code="angle_in_degrees", degrees=degrees)
+
+
 def mechanism(links: Iterable[Link], gravity: Any = (0, 0, -9.81), **values: float) -> Model:
     """The links, with a value for each name in them.
 
@@ -183,11 +195,16 @@ def mechanism(links: Iterable[Link], gravity: Any = (0, 0, -9.81), **values: flo
     description = Description(tuple(links) if isinstance(links, Iterable) else (), cells("gravity", gravity, 3))
     values = {spelled(name): value for name, value in values.items()}
     if missing := [name for name in description.names if name not in values]:
-        check_products([*description.names, *values], missing)
+        for name in missing:
+            if factors := factors_of(name, [*description.names, *values]):
+                raise run_together(name, *factors)
         raise InputError(f"give a value for {', '.join(missing)}", code="names_missing", names=", ".join(missing))
     if unused := [name for name in values if name not in description.names]:
         raise InputError(f"no link uses {', '.join(unused)}", code="names_unused", names=", ".join(unused))
-    return description.build({name: finite(name, value) for name, value in values.items()})
+    values = {name: finite(name, value) for name, value in values.items()}
+    for each in description.links:
+        _check_radians(each, values)
+    return description.build(values)
 
 
 def from_dh(
@@ -197,10 +214,13 @@ def from_dh(
 
     A row is a dict with any of `joint`, `theta`, `d`, `a` and `alpha`, and `link`'s `mass`, `com`, `inertia`,
     `damping`, `stiffness` and `rest`. q adds to θ or to d, or with `axis="-z"` is taken from it.
-    `com` and `inertia` are in the row's own frame.
+    `com` and `inertia` are in the row's own frame. Angles are in radians, or text such as "90°".
     """
     allowed = ("joint", "axis", "theta", "d", "a", "alpha", "mass", "com", "inertia", "damping", "stiffness", "rest")
     table = list(rows) if isinstance(rows, Iterable) else [rows]
-    if not all(isinstance(row, Mapping) and set(row) <= set(allowed) for row in table):
-        raise InputError(f"each row must be a dict with any of {', '.join(allowed)}", code="bad_dh_row")
+    for row in table:
+        wrong = [key for key in row if key not in allowed] if isinstance(row, Mapping) else [row]
+        if wrong:
+            message = f"each row must be a dict with any of {', '.join(allowed)}, not {wrong[0]!r}"
+            raise InputError(message, code="bad_dh_row")
     return mechanism([dh_link(modified, **row) for row in table], gravity, **values)

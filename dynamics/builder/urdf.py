@@ -1,18 +1,91 @@
-"""A described mechanism as a URDF file. URDF has no springs and no gravity, so those are noted in comments."""
+"""A described mechanism as a URDF file, and what such a file cannot hold.
+
+URDF has no gravity: its readers assume 9.81 m/s² along −z. So the base is turned until gravity points that way.
+"""
 
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
 from xml.etree import ElementTree
 
+import numpy as np
 from scipy.spatial.transform import Rotation
 
+from dynamics.crba import crba
 from dynamics.forces import Damper, Spring
+from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
 from dynamics.model import WORLD, Model
-from dynamics.tracing import Array
+from dynamics.tracing import Array, numeric
 
+_READERS_GRAVITY = 9.81
+_NEGLIGIBLE = 1e-9  # of the mechanism's own mass and inertia
 _ENTRIES = {"ixx": (0, 0), "ixy": (0, 1), "ixz": (0, 2), "iyy": (1, 1), "iyz": (1, 2), "izz": (2, 2)}
 _UNLIMITED = {"lower": "-1000", "upper": "1000", "effort": "1000000", "velocity": "1000000"}  # a slider needs limits
+
+
+def _upright(model: Model) -> Model:
+    g = np.linalg.norm(model.gravity)
+    if not g:
+        return model
+    R = Rotation.align_vectors([0, 0, -1], model.gravity / g)[0].as_matrix().round(15)
+    bodies = [
+        replace(body, origin=R @ body.origin, rotation=R @ body.rotation) if body.parent == WORLD else body
+        for body in model.bodies
+    ]
+    return replace(model, bodies=tuple(bodies), gravity=(0, 0, -g))
+
+
+def _with_inertia(model: Model, index: int, inertia: Inertia) -> Model:
+    bodies = list(model.bodies)
+    bodies[index] = replace(bodies[index], inertia=inertia)
+    return replace(model, bodies=tuple(bodies))
+
+
+def _is_possible(tensor: Array) -> bool:
+    """No moment of a real body exceeds the sum of the other two."""
+    least, middle, most = np.linalg.eigvalsh(tensor)
+    return bool(most - least - middle <= 1e-12 * most)
+
+
+def _made_possible(model: Model) -> Model:
+    """A table leaves out the moments that play no part. They are filled in, wherever that leaves M as it is."""
+    states = np.random.default_rng(0).uniform(-3, 3, (4, model.nv))
+    for i, body in enumerate(model.bodies):
+        if _is_possible(body.inertia.tensor):
+            continue
+        (least, middle, most), axes = np.linalg.eigh(body.inertia.tensor)
+        lack = most - least - middle
+        tensor = axes @ np.diag([least + lack / 2, middle + lack / 2, most]) @ axes.T
+        filled = _with_inertia(model, i, replace(body.inertia, tensor=tensor))
+        M, other = (numeric(crba, each)(states) for each in (model, filled))
+        if np.abs(other - M).max() <= _NEGLIGIBLE * np.abs(M).max():
+            model = filled
+    return model
+
+
+def _without_zeros(model: Model) -> Model:
+    """MuJoCo refuses a point mass, a thin rod and a body without mass. Each gets a negligible mass and inertia."""
+    total = sum(body.inertia.mass for body in model.bodies)
+    spread = sum(
+        np.trace(body.inertia.tensor_about(np.zeros(3))) + total * body.origin @ body.origin for body in model.bodies
+    )
+    mass, moment = (max(_NEGLIGIBLE * size, 1e-13) for size in (total, spread))
+    for i, body in enumerate(model.bodies):
+        least, middle, most = np.linalg.eigvalsh(body.inertia.tensor)
+        tensor = body.inertia.tensor + (moment * np.eye(3) if least + middle - most < moment else 0)
+        model = _with_inertia(model, i, Inertia(max(body.inertia.mass, mass), body.inertia.com, tensor))
+    return model
+
+
+def shortcomings(model: Model) -> list[str]:
+    """Why a reader of the file would not find this mechanism: any of "springs", "gravity" and "inertia"."""
+    found = {
+        "springs": any(isinstance(element, Spring) and element.k for element in model.elements),
+        "gravity": not np.isclose(np.linalg.norm(model.gravity), _READERS_GRAVITY, rtol=1e-6),
+        "inertia": not all(_is_possible(body.inertia.tensor) for body in _made_possible(model).bodies),
+    }
+    return [name for name, holds in found.items() if holds]
 
 
 def _written(numbers: Iterable[float]) -> str:
@@ -33,6 +106,7 @@ def _joint(
 
 def write_urdf(model: Model, tip: Array) -> bytes:
     """`tip` is a point of the last body."""
+    model = _without_zeros(_made_possible(_upright(model)))
     robot = ElementTree.Element("robot", name="mechanism")
     robot.append(ElementTree.Comment(f" gravity: {_written(model.gravity)} "))
     ElementTree.SubElement(robot, "link", name="base")

@@ -135,6 +135,31 @@ def names_in(tree: Node) -> list[str]:
     return [name for part in tree.parts for name in names_in(part)]
 
 
+def written(node: Node, names: Mapping[str, str]) -> str:
+    """The tree as text again, with each name spelled as `names` has it."""
+
+    def part(child: Node, *bare: str) -> str:
+        text = written(child, names)
+        return text if child.kind in ("number", "name", "over", *FUNCTIONS, *bare) else f"({text})"
+
+    match node.kind:
+        case "number" | "name":
+            return names.get(node.text, node.text)
+        case "sum":
+            return " + ".join(part(term, "minus", "product", "power", "degrees") for term in node.parts)
+        case "product":
+            return "*".join(part(factor, "power", "degrees") for factor in node.parts).replace("*/", "/")
+        case "minus":
+            return "-" + part(node.parts[0], "product", "power", "degrees")
+        case "over":
+            return "/" + part(node.parts[0], "power")
+        case "power":
+            return "^".join(map(part, node.parts))
+        case "degrees":
+            return part(node.parts[0]) + "°"
+    return f"{node.kind}({written(node.parts[0], names)})"
+
+
 def _walk(node: Node, values: Mapping[str, Any]) -> Any:
     if node.kind in ("number", "name"):
         value = np.asarray(float(node.text) if node.kind == "number" else values[node.text], dtype=float)

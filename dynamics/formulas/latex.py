@@ -1,7 +1,7 @@
 """A parsed formula as LaTeX, so that what is shown is what is evaluated."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from dynamics.formulas.expression import Node
 
@@ -49,28 +49,32 @@ def _side_by_side(factors: list[str], dots: bool) -> str:
     """A dot goes between factors only where leaving it out would mislead."""
     line = factors[0]
     for factor in factors[1:]:
+        if not re.match(r"\\(sin|cos|tan)", factor):  # sin a q would read as sin(a q)
+            line = re.sub(
+                r"(\\(?:sin|cos|tan)) ((?:\\d?dot ?)?\\?[A-Za-z]+(?:\{\w+\})?(?:_\{[^{}]*\})?)$", r"\1(\2)", line
+            )
         factor = _bracket(factor) if factor[0] == "-" else factor
         line += (r" \cdot " if dots or re.match(r"[0-9.]|\\frac", factor) else r"\,") + factor
     return line
 
 
-def _product(node: Node, numbers: Mapping[str, str]) -> str:
+def _product(node: Node, numbers: Mapping[str, str], symbol: Callable[[str], str]) -> str:
     """Each divisor goes under the factors since the divisor before it."""
     done: list[str] = []
     above: list[str] = []
     for part, following in zip(node.parts, [*node.parts[1:], node], strict=True):
         if part.kind == "over":
             top = _side_by_side(above or ["1"], bool(numbers))
-            done.append(rf"\frac{{{top}}}{{{latex(part.parts[0], numbers)}}}")
+            done.append(rf"\frac{{{top}}}{{{latex(part.parts[0], numbers, symbol)}}}")
             above = []
         else:
             whole_numerator = not above and following.kind == "over"
-            shown = latex(part, numbers)
+            shown = latex(part, numbers, symbol)
             above.append(_bracket(shown) if part.kind == "sum" and not whole_numerator else shown)
     return _side_by_side(done + above, bool(numbers))
 
 
-def latex(node: Node, numbers: Mapping[str, str] | None = None) -> str:
+def latex(node: Node, numbers: Mapping[str, str] | None = None, symbol: Callable[[str], str] = symbol) -> str:
     """In symbols, or with the LaTeX in `numbers` standing in for them."""
     numbers = numbers or {}
     if node.kind == "number":
@@ -79,9 +83,9 @@ def latex(node: Node, numbers: Mapping[str, str] | None = None) -> str:
         shown = numbers.get(node.text) or symbol(node.text)
         return _bracket(shown) if shown[0] == "-" else shown
     if node.kind == "product":
-        return _product(node, numbers)
+        return _product(node, numbers, symbol)
 
-    first, parts = node.parts[0], [latex(part, numbers) for part in node.parts]
+    first, parts = node.parts[0], [latex(part, numbers, symbol) for part in node.parts]
     if node.kind == "sum":
         return parts[0] + "".join(f" {part}" if part[0] == "-" else f" + {part}" for part in parts[1:])
     if node.kind == "minus":

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
 from dynamics.errors import InputError
+from dynamics.formulas.names import in_greek
 
 MAX_LENGTH = 1000  # characters
 FUNCTIONS = ("sin", "cos", "tan", "sqrt")
@@ -13,15 +15,26 @@ NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 _DOT, _TWO_DOTS = "\u0307", "\u0308"
 _LOOK_ALIKES = str.maketrans("−–—‐×✕·⋅∙•・∗÷⁄∕【】〔〕。′’‘ˆℓ", "----********///[][].'''^l")
-_REWRITES = [
+_LATEX: list[tuple[str, Any]] = [
     (r"\\(?:left|right)|\\[,;! ]|\$", " "),
+    (r"\\(?:mathrm|mathit|text)\s*\{([^{}]*)\}", r"\1"),
     (r"\\(?:cdot|times)", "*"),
+    (r"\^\s*(?:\\circ|\{\\circ\})", "°"),
     (r"\\[dt]frac", r"\\frac"),
     (r"\\frac\s*([0-9])\s*([0-9])", r"(\1/\2)"),
-    (r"_\{(\w+)\}", r"\1"),
-    (r"\\ddot\s*(?:\{\\?(q|theta)_?([12]?)\}|\\?(q|theta))", rf"\1\3{_TWO_DOTS}\2"),
-    (r"\\dot\s*(?:\{\\?(q|theta)_?([12]?)\}|\\?(q|theta))", rf"\1\3{_DOT}\2"),
-    (r"\\(?=[a-z])|_", ""),
+    (r"\\var(?=phi|theta|epsilon|rho)", r"\\"),
+    (r"\\ell", r"\\l"),
+    (r"(?<=[Ll]am)bda", ""),
+    (r"_\{([\w\\, ]+)\}", lambda index: "_" + re.sub(r"[\\, ]", "", index[1]) + "\v"),
+    (r"\v(?=\w)", " "),  # a subscript's closing brace ends the name
+    (r"\v", ""),
+    (r"\\ddot\s*(?:\{\\?(q|theta|θ)_?(\d?)\}|\\?(q|theta|θ))", rf" \1\3{_TWO_DOTS}\2"),
+    (r"\\dot\s*(?:\{\\?(q|theta|θ)_?(\d?)\}|\\?(q|theta|θ))", rf" \1\3{_DOT}\2"),
+    (r"(?<=_)\\|(?<=\bd)\\(?=theta)", ""),
+    (r"\\(?=[A-Za-z])", " "),
+]
+_REWRITES = [
+    (r"_", ""),
     (r"\*\*", "^"),
     (r"√", "sqrt"),
     (r'["”“]', "''"),
@@ -32,8 +45,6 @@ _STEMS = {
     "lc": ["Lc", "LC", "r"],
     "I": ["i"],
     "w": ["ω", "omega"],
-    "alpha": ["α"],
-    "tau": ["τ"],
     "pi": ["π"],
 }
 _ANGLES = ("q", "θ", "theta", "th")
@@ -71,8 +82,20 @@ def _fraction(found: re.Match[str]) -> str:
     return f"({alone})" if alone else f"({whole}+{part})"
 
 
-def _normalise(typed: str) -> str:
+def without_latex(typed: str) -> str:
+    r"""The same in `plain` signs, with LaTeX's commands as words.
+
+    >>> without_latex(r"m_{1}l_{c,1}\cdot\lambda")
+    'm_1 l_c1* lam'
+    """
     text = plain(typed)
+    for pattern, replacement in _LATEX:
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def _normalise(typed: str) -> str:
+    text = without_latex(typed)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     return text
@@ -86,6 +109,7 @@ def tokenise(typed: str, names: Iterable[str]) -> list[str]:
     """
     names = [*names, "pi"]
     words = {other: name for name in names for other in _spellings(name)}
+    words |= {in_greek(name): name for name in names}
     words |= {spelling: name for name in FUNCTIONS for spelling in (name.title(), name.upper())}
     words |= {name: name for name in (*names, *FUNCTIONS, "frac")}
     longest_first = "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))

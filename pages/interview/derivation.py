@@ -1,20 +1,18 @@
 """The two-link arm, derived by hand both ways. A typed step is compared with the engine at random states."""
 
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
-from dynamics import InputError, two_link_arm
+from dynamics import two_link_arm
 from dynamics.analysis.exercises import arm_working
-from dynamics.formulas.expression import Node, evaluate, names_in, parse
-from dynamics.formulas.latex import latex
-from dynamics.formulas.marking import mark
+from dynamics.formulas.expression import Node, evaluate, parse
+from dynamics.formulas.marking import Verdict, mark, read_answer, shorthand
 from dynamics.tracing import Array
 
 PARAMETERS = ("m1", "m2", "l1", "l2", "lc1", "lc2", "I1", "I2")
 STATE = ("q1", "q2", "qd1", "qd2", "qdd1", "qdd2")
-SHORTHAND = {"q12": "q1 + q2"} | {f"{f[0]}{n}": f"{f}(q{n})" for f in ("sin", "cos") for n in (1, 2, 12)}
+SHORTHAND = shorthand(2)
 OTHER_NAMES = {"M21": "M12", "v2": "sqrt(vsq)"}  # each may be used wherever the result in it may
 _ARMS = 12
 _STATES_EACH = 4
@@ -56,12 +54,6 @@ ROUTES = {
 }
 
 
-class Verdict(NamedTuple):
-    code: str  # "right", "wrong", or the slip
-    read_as: str  # LaTeX
-    term: str = ""  # LaTeX of the term that slipped
-
-
 def earlier(route: str, step: str) -> list[str]:
     """The results of the steps before this one."""
     steps = list(ROUTES[route])
@@ -72,11 +64,8 @@ def read(route: str, step: str, name: str, typed: str) -> Node:
     """The formula for `name`. It may use the earlier results, and the other results of its own step."""
     results = [*earlier(route, step), *ROUTES[route][step]]
     others = {other: result for other, meaning in OTHER_NAMES.items() for result in results if result in meaning}
-    tree = parse(typed, [*PARAMETERS, "g", *STATE, *SHORTHAND, *results, *others])
-    for used in names_in(tree):
-        if others.get(used, used) == name:
-            raise InputError(f"{used} is what is asked for", code="formula_circular", name=used)
-    return tree
+    asked = [name, *(other for other, result in others.items() if result == name)]
+    return read_answer(typed, [*PARAMETERS, "g", *STATE, *SHORTHAND, *results, *others], asked)
 
 
 def model_answer(route: str, step: str, name: str) -> Node:
@@ -121,7 +110,5 @@ def check(route: str, step: str, name: str, typed: str) -> Verdict:
         return spread - spread[:, :1] if name == "V" else spread
 
     answer = model_answer(route, step, name)
-    terms = [(latex(term), compared(evaluate(term, values))) for term in answer.parts if answer.kind == "sum"]
-    slips = [(code, compared(wrong)) for code, wrong in _whole_slips(name)]
-    code, term = mark(compared(evaluate(tree, values)), compared(values[name]), slips, terms)
-    return Verdict(code, latex(tree), term)
+    terms = answer.parts if answer.kind == "sum" else ()
+    return mark(tree, values[name], values, terms, _whole_slips(name), compared)

@@ -4,10 +4,9 @@ from functools import cache
 from typing import NamedTuple
 
 from dynamics.builder import answers
-from dynamics.builder.table import FORMS, MechanismTable, read_table
-from dynamics.formulas.expression import evaluate
-from dynamics.formulas.latex import latex
-from dynamics.formulas.marking import Mark, mark
+from dynamics.builder.columns import FORMS
+from dynamics.builder.table import MechanismTable, read_table
+from dynamics.formulas.marking import Verdict
 from pages.kit.text import page_names, text_file
 
 UNSEEN = "unseen"
@@ -32,11 +31,9 @@ class Task(NamedTuple):
         cells = [[*row.split("|"), *[""] * len(FORMS[form])] for row in rows]
         return {name: [row[i] for row in cells] for i, name in enumerate(FORMS[form]) if any(row[i] for row in cells)}
 
-    def marked(self, entry: str, typed: str) -> tuple[Mark, str]:
-        """The mark, and the formula as it was read. Raises `InputError` if it cannot be read."""
-        tree = answers.read_answer(self.table, typed)
-        given, true = answers.samples(self.table)
-        return mark(evaluate(tree, given), true[entry]), latex(tree)
+    def marked(self, entry: str, typed: str) -> Verdict:
+        """Raises `InputError` if the formula cannot be read."""
+        return answers.mark_entry(self.table, entry, typed)
 
 
 @cache

@@ -32,7 +32,7 @@ def _check(task: Task) -> None:
         if typed != checked.get(_item(entry), ""):
             checked[_item(entry)] = typed
             try:
-                common.keeper().record(_item(entry), task.marked(entry, typed)[0].code == "right")
+                common.keeper().record(_item(entry), task.marked(entry, typed).code == "right")
             except InputError:  # shown below the field, and not counted
                 continue
 
@@ -73,10 +73,10 @@ def show(text: Text) -> None:
                 common.text_field(entry, _field(entry), label_visibility="collapsed")
             if typed := page_state().work.checked.get(_item(entry)):
                 try:
-                    (code, _), read_as = task.marked(entry, typed)
+                    code, read_as, term = task.marked(entry, typed)
                 except InputError as error:
                     st.error(literal(text.error(error)))
                 else:
                     st.markdown(f"{text('derive.read_as')} ${read_as}$")
-                    common.verdict(text, "differs_unseen" if code == "wrong" else code)
+                    common.verdict(text, "differs_unseen" if code == "wrong" else code, term)
         st.form_submit_button(text("drills.check"), type="primary", on_click=_check, args=(task,))

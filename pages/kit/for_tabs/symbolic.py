@@ -118,8 +118,13 @@ def from_hanging(V: Symbolic) -> Symbolic:
 
 
 def _place(factor: Symbolic) -> tuple[int, str]:
-    """Brackets, masses, g, other constants, then rates and functions: (m₁ + m₂) g L₁ sin θ₁."""
+    """Brackets, masses, g, other constants, then rates and functions: (m₁ + m₂) g L₁ sin θ₁.
+
+    A function comes last even if it is constant, since whatever followed it would read as a part of its angle.
+    """
     base = factor.as_base_exp()[0]
+    if isinstance(base, sp.Function):
+        return 7 + base.has(State), str(base)
     if base.has(State):
         return (5 if base.is_Symbol else 4 if base.is_Add else 6), str(base)
     return (0 if base.is_Add else 1 if str(base)[0] == "m" else 2 if str(base) == "g" else 3), str(base)
@@ -134,26 +139,26 @@ class _Printer(LatexPrinter):
         if sp.denom(rest) != 1:
             constant, varying = rest.as_independent(*rest.atoms(State)) if rest.has(State) else (rest, sp.S.One)
             if sp.denom(varying) != 1:
-                return super()._print_Mul(product)
+                constant, varying = rest, sp.S.One
             above, below = map(self._print, sp.fraction(abs(number) * constant))
-            after = (
-                ""
-                if varying == 1
-                else rf"\left({self._print(varying)}\right)"
-                if varying.is_Add
-                else self._print(varying)
-            )
+            after = "" if varying == 1 else self._factor(varying)
             return ("- " if number < 0 else "") + rf"\frac{{{above}}}{{{below}}} {after}".rstrip()
         size = self._print(abs(number)).replace(r"\frac", r"\tfrac")
         factors = sorted(sp.Mul.make_args(rest), key=_place)
-        shown = [rf"\left({self._print(x)}\right)" if x.is_Add else self._print(x) for x in factors]
-        return ("- " if number < 0 else "") + " ".join(shown if size == "1" else [size, *shown])
+        shown = [self._factor(x) for x in factors]
+        line = "" if size == "1" else size
+        for factor in shown:
+            line += (r" \cdot " if line and re.match(r"\d", factor) else " ") + factor
+        return ("- " if number < 0 else "") + line.lstrip()
+
+    def _factor(self, factor: Symbolic) -> str:
+        return rf"\left({self._print(factor)}\right)" if factor.is_Add else self._print(factor)
 
     def _print_sin(self, call: Symbolic, exp: str = "") -> str:
         name, angle = "\\" + type(call).__name__ + (f"^{{{exp}}}" if exp else ""), self._print(call.args[0])
         return f"{name} {angle}" if call.args[0].is_Symbol else f"{name}({angle})"
 
-    _print_cos = _print_sin
+    _print_cos = _print_tan = _print_sin
 
     def _as_ordered_terms(self, expression: Symbolic, order: Any = None) -> list[Symbolic]:
         def place(term: Symbolic) -> tuple[Any, ...]:

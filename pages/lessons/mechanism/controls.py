@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from dynamics import InputError
-from dynamics.builder.table import ANGLES, FORMS, JOINTS, MOST_JOINTS, MechanismTable, read_table
+from dynamics.builder.columns import ANGLES, FORMS, JOINTS
+from dynamics.builder.table import MOST_JOINTS, MechanismTable, read_table
+from dynamics.formulas.names import label
 from dynamics.joints import Revolute
 from pages.kit.controls import Choice, Control, Grid, Slider, Values
 from pages.kit.panels import SUBSCRIPTS
@@ -42,9 +44,10 @@ _KINDS = {
 
 def table_of(v: Values) -> MechanismTable:
     table = read_table(v.table)
-    for name in table.names:
-        if name in _TAKEN or name.endswith("_goal"):
-            raise InputError(f"{name} cannot be a parameter's name", code="name_taken", name=name)
+    for _, cell in table.uses:
+        for name in cell.names:
+            if name in _TAKEN or name.endswith("_goal"):
+                raise cell.refusal(InputError(f"{name} cannot be a parameter's name", code="name_taken", name=name))
     return table
 
 
@@ -60,9 +63,16 @@ def _name_slider(table: MechanismTable, name: str, main: bool) -> Slider:
     scaled = [column for column, cell in uses if cell.names == (name,) and column != "inertia"]
     *numbers, unit = _KINDS.get([*alone, *scaled, "length"][0], _LENGTH)
     low, high, default, step = map(float, numbers)
-    label = name.translate(SUBSCRIPTS)
     return Slider(
-        name, low, high, default, step, unit if alone or scaled else "SI", main=main, label=label, limits=(-1e6, 1e6)
+        name,
+        low,
+        high,
+        default,
+        step,
+        unit if alone or scaled else "SI",
+        main=main,
+        label=label(name),
+        limits=(-1e6, 1e6),
     )
 
 
@@ -81,11 +91,11 @@ def _joint_sliders(number: int, turns: bool, in_front: tuple[str, ...]) -> list[
             name.format(number),
             *kind,
             main=name in in_front,
-            label=label.format(index),
+            label=caption.format(index),
             when={"motion": motions} if motions else {},
             limits=(-1000, 1000),
         )
-        for name, label, kind, motions in sliders
+        for name, caption, kind, motions in sliders
     ]
 
 

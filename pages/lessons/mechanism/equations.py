@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 
+import numpy as np
 import streamlit as st
 import sympy as sp
 
 from dynamics import InputError
 from dynamics.builder.table import MechanismTable
-from dynamics.builder.urdf import write_urdf
+from dynamics.builder.urdf import shortcomings, write_urdf
 from dynamics.builder.worker import in_worker
 from dynamics.equations import torque_terms
 from dynamics.model import Model
@@ -77,6 +78,20 @@ def _steps(text: Text, table: MechanismTable) -> None:
                 _show(text, [])
 
 
+def _urdf(context: Context, model: Model) -> None:
+    """A file that would lack something is written only after the visitor has read what."""
+    text = context.text
+    file = (write_urdf(model, ends_of(context.values, model)[-1]), "mechanism.urdf", "application/xml")
+    lacking = shortcomings(model)
+    if not lacking:
+        st.download_button(text("equations.urdf"), *file, on_click="ignore")
+        return
+    with st.popover(text("equations.urdf"), key="urdf-question"):
+        for name in lacking:
+            st.markdown(text(f"equations.lacks.{name}", g=float(np.linalg.norm(model.gravity))))
+        st.download_button(text("equations.urdf_anyway"), *file, on_click="ignore")
+
+
 def _numbers(context: Context, model: Model) -> None:
     v = context.values
     terms = numeric(torque_terms, model)(start_of(v), each_joint(v, "qd{}"), each_joint(v, "qdd{}"))
@@ -90,10 +105,8 @@ def equations(context: Context) -> None:
     text, v = context.text, context.values
     table, model = table_of(v), model_of(v)
     tools = st.container(horizontal=True, vertical_alignment="center")
-    urdf = write_urdf(model, ends_of(v, model)[-1])
-    tools.download_button(text("equations.urdf"), urdf, "mechanism.urdf", "application/xml", on_click="ignore")
-    if any(element.kind == "spring" for element in model.elements):
-        st.caption(text("equations.no_springs"))
+    with tools:
+        _urdf(context, model)
     try:
         results = in_worker(printed.results, table.source)
     except InputError as error:

@@ -8,9 +8,15 @@ from sympy.printing.numpy import NumPyPrinter
 
 from dynamics.builder.equations import equations_of
 from dynamics.builder.table import read_table
+from dynamics.formulas import names as naming
 from pages.kit.for_tabs import symbolic
 
-_GREEK = re.compile("alpha|beta|gamma|delta|theta|phi|psi|omega|Omega|rho|mu|sigma|tau|kappa|eta|zeta|epsilon")
+# MATLAB's and Octave's keywords that are not Python's too, and the functions that the code calls
+_TAKEN_IN_MATLAB = re.compile(
+    "end|end(if|for|while|switch|function|parfor|spmd|classdef|methods|properties|events|enumeration|arguments)"
+    "|end_try_catch|(end_)?unwind_protect(_cleanup)?|case|catch|classdef|do|elseif|function|otherwise|parfor"
+    "|persistent|spmd|switch|until|abs|equations"
+)
 
 
 def parts_of(source: str) -> dict[str, Any]:
@@ -21,30 +27,20 @@ def parts_of(source: str) -> dict[str, Any]:
     return parts | {"J": equations.J[[0, 1, 5], :] if read_table(source).form == "planar" else equations.J}
 
 
-def _typeset_name(name: str) -> str:
-    """lc1 becomes l_{c1}, and theta0 becomes θ₀."""
-    greek = _GREEK.match(name)
-    stem = greek[0] if greek else name[0]
-    index = name[len(stem) :].replace("_", "")
-    return (f"\\{stem}" if greek else stem) + (f"_{{{index}}}" if index else "")
-
-
 def typeset(expression: Any) -> Any:
     """With the symbols that `symbolic.latex` knows how to order."""
     renamed = {}
     for symbol in sp.sympify(expression).free_symbols:
-        if not symbol.name.replace("_", "").isalnum() or isinstance(symbol, symbolic.State):
-            continue  # it is typeset already
         if coordinate := re.fullmatch(r"q(d*)(\d)", symbol.name):
             marked = ("q", r"\dot{q}", r"\ddot{q}")[len(coordinate[1])]
             renamed[symbol] = symbolic.State(f"{marked}_{coordinate[2]}")
         else:
-            renamed[symbol] = sp.Symbol(_typeset_name(symbol.name))
+            renamed[symbol] = sp.Symbol(naming.typeset(symbol.name))
     return sp.sympify(expression).xreplace(renamed)
 
 
 def as_latex(parts: dict[str, Any], names: list[str], n: int) -> str:
-    rows = [f"{_typeset_name(name)} &= {symbolic.latex(typeset(part))}" for name, part in parts.items()]
+    rows = [f"{naming.typeset(name)} &= {symbolic.latex(typeset(part))}" for name, part in parts.items()]
     return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
 
 
@@ -93,6 +89,10 @@ def as_numpy(parts: dict[str, Any], names: list[str], n: int) -> str:
 
 
 def as_matlab(parts: dict[str, Any], names: list[str], n: int) -> str:
+    allowed = {name: f"{name}_" if _TAKEN_IN_MATLAB.fullmatch(name) else name for name in names}
+    symbols = {sp.Symbol(name): sp.Symbol(other) for name, other in allowed.items()}
+    parts = {name: part.xreplace(symbols) for name, part in parts.items()}
+    names = list(allowed.values())
     results = [_result_name(name, names) for name in parts]
     lines = [f"function [{', '.join(results)}] = equations({', '.join(['q', 'qd', *names])})"]
     lines += [f"  q{i} = q({i}); qd{i} = qd({i});" for i in range(1, n + 1)]

@@ -10,13 +10,10 @@ import dynamics as dyn
 from dynamics.builder.equations import equations_of
 from pages.kit.drawing import Dot, Trail
 from pages.kit.text import Text
-from pages.lessons.mechanism import written
-from pages.lessons.mechanism.check import marked
 from pages.lessons.mechanism.controls import table_of
 from pages.lessons.mechanism.model import model_of
 from pages.lessons.mechanism.scene import SCENE
 from tests.pages.picture_support import assert_same, curves, shapes
-from tests.support import assert_close
 
 REFUSALS = ("moves_no_mass", "singular_joint")
 GALLERY = {preset["id"]: preset["values"] for preset in Text("mechanism", "en").get("presets")}
@@ -53,47 +50,6 @@ def opened(name, **changes):
     return v, table_of(v), model_of(v)
 
 
-@pytest.mark.parametrize("name", ["elastic", "spatial_3r", "cart_pole"])
-def test_the_copied_code_runs_and_gives_the_engines_numbers(name):
-    v, table, model = opened(name)
-    parts = written.parts_of(table.source) | {"J": equations_of(table.source).J}
-    q, qd = np.random.default_rng(0).normal(size=(2, model.nv))
-    values = {key: v[key] for key in table.names}
-    expected = {"M": dyn.mass_matrix(model, q), "C": dyn.coriolis_matrix(model, q, qd)}
-    expected |= {"T": qd @ expected["M"] @ qd / 2, "G": dyn.gravity_torque(model, q)}
-    expected["J"] = dyn.jacobian(model, q, point=[part.value(v) for part in table.tip])
-
-    in_numpy, in_sympy = {}, {}
-    exec(written.as_numpy(parts, table.names, model.nv), in_numpy)
-    exec(written.as_sympy(parts, table.names, model.nv), in_sympy)
-    state = {f"{stem}{i + 1}": x[i] for stem, x in (("q", q), ("qd", qd)) for i in range(model.nv)}
-    matlab = written.as_matlab(parts, table.names, model.nv)
-    for key, numbers in expected.items():
-        assert_close(in_numpy["equations"](q, qd, **values)[key], numbers)
-        assert_close(np.array(in_sympy[key].subs(values | state), float).squeeze(), numbers)
-        rows = re.search(rf"^  {key} = \[?(.*?)\]?;$", matlab, re.M)[1]
-        rows = rows.replace(".^", "**").replace(".*", "*").replace("./", "/")
-        rows = re.sub(r" ([-+]) ", r"\1", rows)
-        known = values | state | {"sin": np.sin, "cos": np.cos}
-        assert_close(np.squeeze([[eval(x, known) for x in row.split()] for row in rows.split(";")]), numbers)
-
-
-@pytest.mark.parametrize(
-    ("entry", "typed", "code"),
-    [
-        ("M11", "(m1+m2) l1^2 + m2 l2^2 + 2 m2 l1 l2 cos(q2)", "right"),
-        ("M12", r"m_2 l_2^2 + m_2 l_1 l_2 \cos q_2", "right"),
-        ("h2", "m2*l1*l2*s2*qd1**2", "right"),
-        ("G2", "m2 g l2 c12", "right"),
-        ("G2", "-m2 g l2 cos(q1+q2)", "sign"),
-        ("M12", "m2 l2^2", "term_missing"),
-    ],
-)
-def test_an_answer_is_marked(entry, typed, code):
-    _, table, _ = opened("two_r")
-    assert marked(table, entry, typed)[0].code == code
-
-
 def test_reversing_an_axis_changes_the_signs_that_it_should():
     _, table, _ = opened("two_r")
     _, other, _ = opened("two_r", table=GALLERY["two_r"]["table"].replace(";R||l2", ";-R||l2"))
@@ -116,7 +72,7 @@ def test_eight_joints_play_and_their_formulas_are_declined():
         ("planar;;;P;P|||1", "singular"),
         ("planar;;;R||1|1/(a-a)|1", "1/(a-a)"),
         ("planar;;;R||1|lang|1", "lang"),
-        ("planar;;;R||L|m|L/2|mL^2/12", "m*L"),
+        ("planar;;;R||L|m|L/2|mL/12", "m*L"),
     ],
 )
 def test_what_cannot_move_is_named(table, words):

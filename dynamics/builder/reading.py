@@ -1,0 +1,117 @@
+"""How are a table's cells read? All together, since one cell may show what a word in another means."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from dynamics.builder import notation, units
+from dynamics.builder.cells import Cell, Place, cells, check_length, formula, names_of, spelled, token_of
+from dynamics.builder.columns import COLUMNS
+from dynamics.builder.units import Quantity
+from dynamics.errors import InputError
+
+_ONE_NAME = re.compile(r"-?\s*([A-Za-z]\w*)")
+_JOINT_ANGLE = re.compile(r"(?:q|theta|th)([1-9])")
+
+
+@dataclass
+class Typed:
+    """A cell on its way from text to formulas."""
+
+    place: Place
+    kind: str  # a key of `COLUMNS`
+    own_entry: int | None = None  # the entry to which the row's joint adds its variable, if it is in this cell
+    entries: list[str] = field(default_factory=list)
+    variable: str = ""  # what the joint's variable is called here, if it is written out
+    sign: int = 1  # the variable's
+    cells: tuple[Cell, ...] = ()
+
+    @property
+    def quantity(self) -> Quantity:
+        return COLUMNS[self.kind].quantity
+
+
+@contextmanager
+def blaming(place: Place) -> Iterator[None]:
+    try:
+        yield
+    except InputError as cause:
+        raise place.refusal(cause) from None
+
+
+def _split(typed: Typed) -> None:
+    counts = COLUMNS[typed.kind].counts
+    text = spelled(typed.place.text).strip()
+    if "," in text and counts == (1,):
+        raise InputError("decimals take a point, not a comma", code="formula_comma")
+    notation.check_zeros(text)
+    typed.entries = notation.entries_of(text, typed.quantity) if text else ["0"] * counts[0]
+    for entry in typed.entries:
+        check_length(entry)
+    notation.check_units_are_clear(typed.entries, typed.quantity)
+
+
+def _take_out_variable(typed: Typed, uses: Counter[str]) -> None:
+    """θ2 or q2 in the second joint's own column is its variable, and so is d2 if it slides."""
+    if typed.own_entry is None or typed.own_entry >= len(typed.entries):
+        return
+    row, text = typed.place.row, typed.entries[typed.own_entry]
+    turns = typed.quantity is units.ANGLE
+    own = [f"q{row}", f"theta{row}", f"th{row}"] if turns else [f"q{row}", f"d{row}"]
+    own += [name for name in (("q", "theta") if turns else ("q",)) if uses[name] == 1]
+    for name in names_of(text):
+        if token_of(name) in own and not typed.variable:
+            typed.variable = name
+            typed.entries[typed.own_entry], typed.sign = notation.without_variable(text, name)
+        elif other := turns and _JOINT_ANGLE.fullmatch(token_of(name)):
+            message = f"{name} is the variable of joint {other[1]}"
+            raise InputError(message, code="variable_of_other_row", name=name, joint=int(other[1]), row=row)
+
+
+def _check_no_variable(typed: Typed, variables: set[str]) -> None:
+    for name in names_of(",".join(typed.entries)):
+        token = token_of(name)
+        if token in variables or re.fullmatch(r"q\d", token):
+            raise InputError(f"{name} is a joint's variable", code="variable_misplaced", name=name)
+
+
+def read_cells(table: list[Typed], variables: set[str]) -> None:
+    """Fill in each one's `cells`. `variables` are names that must not become parameters."""
+    for typed in table:
+        with blaming(typed.place):
+            _split(typed)
+
+    alone: dict[str, list[Quantity]] = defaultdict(list)
+    for typed in table:
+        for found in filter(None, map(_ONE_NAME.fullmatch, typed.entries)):
+            alone[found[1]].append(typed.quantity)
+    uses = Counter(name for typed in table for entry in typed.entries for name in names_of(entry))
+    for typed in table:
+        with blaming(typed.place):
+            typed.entries = [units.in_si(entry, typed.quantity, alone) for entry in typed.entries]
+            _take_out_variable(typed, uses)
+            if typed.quantity is units.ANGLE:
+                typed.entries = [notation.in_degrees(entry) for entry in typed.entries]
+            elif any(formula(entry.lstrip("+- "))[0].kind == "degrees" for entry in typed.entries):
+                raise units.wrong_unit("°")
+
+    # m_1 and m1 are one name, spelled as it is first.
+    every = [name for typed in table for entry in typed.entries for name in names_of(entry)]
+    first = {token_of(name): name for name in reversed(every)}
+    spellings = {name: first[token_of(name)] for name in every}
+    variables = variables | {token_of(typed.variable) for typed in table if typed.variable}
+    known: dict[str, Quantity] = {}
+    for typed in table:
+        with blaming(typed.place):
+            _check_no_variable(typed, variables)
+            typed.entries = [notation.renamed(entry, spellings) for entry in typed.entries]
+            for entry in typed.entries:
+                known = notation.quantity_shown(entry, typed.quantity) | known
+
+    for typed in table:
+        with blaming(typed.place):
+            entries = [notation.with_products(entry, typed.quantity, first.values(), known) for entry in typed.entries]
+            read = cells(typed.place.column, entries, *COLUMNS[typed.kind].counts)
+            typed.cells = tuple(replace(part, place=typed.place) for part in read)
