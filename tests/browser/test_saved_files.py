@@ -9,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from scipy import ndimage
 
+from pages.kit.text import Text
 from tests.browser.test_stage import downloaded, plotted
 from tests.browser.test_teaching import unfold
 
@@ -79,3 +80,16 @@ def test_a_picture_of_the_motion_has_every_title_and_scale_bar(visit, name):
     height, width, _ = pixels_of(downloaded(page, "Save the motion as a picture")).shape
     written = {text for text, x, y, *_ in page.evaluate("drawn.fillText") if x < width / 2 and y < height / 2}
     assert set(page.locator(".view-title, .ruler").all_text_contents()) <= written
+
+
+def test_a_download_holds_what_was_just_typed_in_a_form_or_in_a_table(visit):
+    page = visit("identification")
+    page.locator(".st-key-intake").get_by_text("Your own data").click()
+    page.get_by_label(Text("identification", "en")("own.known_g")).first.fill("19.62")
+    rows = csv.reader(io.StringIO(downloaded(page, Text("identification", "en")("own.download")).decode("utf-8-sig")))
+    assert [float(row[1]) for row in rows if row[-1] == "m"] == [pytest.approx(1.6, rel=0.01)]  # 0.8 m under 9.81
+
+    page = visit("mechanism?tab=equations")
+    expect(page.get_by_role("button", name="URDF")).to_be_visible()
+    page.get_by_label("Mass 1", exact=True).fill("7.25")
+    assert b'<mass value="7.25"' in downloaded(page, "URDF")
