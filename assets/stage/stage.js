@@ -126,6 +126,7 @@ export class Stage {
     this.notices.wait(!latest);
     this.#tell();
     if (latest || scene.held) this.controls.show(scene.wanted);
+    if (latest) this.controls.judge(scene.refused, scene.fault);
     if (shown) {
       this.header.mark(this.setup.presets.find(({ values }) => isFor(shown, values)) ?? null);
       walkthrough.fit(isFor(shown, walkthrough.step?.values));
@@ -138,7 +139,10 @@ export class Stage {
     const { scene } = this;
     const messages = [...this.doubts, ...this.controls.complaints, ...scene.notices];
     if (this.#newMessages(messages))
-      this.notices.tell(messages, scene.refused && scene.shown ? () => scene.undo() : undefined);
+      this.notices.tell(
+        messages,
+        scene.refused && scene.shown ? () => this.controls.undo() || scene.undo() : undefined,
+      );
   }
 
   /** @param {string} handle @param {number[] | null} to Null on release. */

@@ -70,8 +70,10 @@
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
  *   compare?: Values, show?: string[], explain?: string}} Step
  * @typedef {{number: number, values?: Values, show?: string[], keep?: boolean, stay?: boolean, step?: string}} Command
- * @typedef {Control & {forms: Record<string, string[]>, examples: string[], joints: string[], most_rows: number,
- *   words: Record<string, any>}} GridControl
+ * @typedef {Control & {forms: Record<string, string[]>, examples: string[], most_rows: number,
+ *   settings: Record<string, string[]>, choices: Record<string, string[]>, wide: string[], not_copied: string[],
+ *   reversible: string[], words: Record<string, any>}} GridControl
+ * @typedef {[number, string]} CellPlace A cell's row and column. Row 0 has the cells that belong to no row.
  * @typedef {Record<string, string>} Words
  */
 

@@ -161,8 +161,12 @@ class Grid(Control):
 
     forms: Mapping[str, tuple[str, ...]]
     examples: tuple[str, ...]
-    joints: tuple[str, ...]  # what the first column may hold
     most_rows: int
+    settings: Mapping[str, tuple[str, ...]]  # the cells that belong to no row, with the forms that offer each
+    choices: Mapping[str, tuple[str, ...]]  # the columns that are chosen from a list
+    wide: tuple[str, ...] = ()  # columns whose boxes start wider
+    not_copied: tuple[str, ...] = ()  # columns that a new row does not take from the last
+    reversible: tuple[str, ...] = ()  # settings with a button that changes their signs
 
     def initial(self) -> str:
         return self.examples[0]
@@ -175,8 +179,12 @@ class Grid(Control):
         layout = {
             "forms": dict(self.forms),
             "examples": self.examples,
-            "joints": self.joints,
             "most_rows": self.most_rows,
+            "settings": dict(self.settings),
+            "choices": dict(self.choices),
+            "wide": self.wide,
+            "not_copied": self.not_copied,
+            "reversible": self.reversible,
         }
         return super().describe(text) | layout | {"words": words}
 

@@ -78,7 +78,10 @@ def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callab
             return await _while_connected(request, (ask.visitor, ask.scene), work)
         except InputError as error:
             # A refusal is an ordinary answer. An error status would be logged as a fault in the browser's console.
-            return JSONResponse({"error": text.error(error)}, 400 if error.code == "bad_request" else 200)
+            refusal: dict[str, Any] = {"error": text.error(error)}
+            if "place" in error.details:  # the cell of a table that is at fault
+                refusal["place"] = error.details["place"]
+            return JSONResponse(refusal, 400 if error.code == "bad_request" else 200)
         except (Busy, Abandoned):
             return Response(status_code=503, headers={"Retry-After": "1"})
         except Exception:

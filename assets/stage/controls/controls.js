@@ -1,10 +1,11 @@
 // The sliders, choices and switches, built from the server's declarations.
-/** @import {Control, GridControl, Values, Words} from "../types.js" */
+/** @import {Control, GridControl, CellPlace, Values, Words} from "../types.js" */
 import { changeDetector, el, rich } from "../dom.js";
 import { Grid } from "./grid.js";
 import { phrase } from "../runtime/phrases.js";
 
-/** @typedef {{element: HTMLElement, show: (value: string | number | boolean) => void, control: Control}} Widget */
+/** @typedef {{element: HTMLElement, show: (value: string | number | boolean, values: Values) => void, control: Control,
+ *   grid?: Grid}} Widget */
 
 export class Controls {
   /** @type {Map<string, Widget>} */
@@ -75,7 +76,17 @@ export class Controls {
 
   /** @param {Values} values */
   show(values) {
-    for (const { control, show } of this.#widgets.values()) show(values[control.name] ?? control.default);
+    for (const { control, show } of this.#widgets.values()) show(values[control.name] ?? control.default, values);
+  }
+
+  /** What the scene made of the values. @param {boolean} refused @param {CellPlace | null} fault A cell of a table. */
+  judge(refused, fault) {
+    for (const { grid } of this.#widgets.values()) grid?.judge(refused, fault);
+  }
+
+  /** Take back the one cell of a table that was refused. @returns {boolean} Whether there was one. */
+  undo() {
+    return [...this.#widgets.values()].some(({ grid }) => grid?.undo());
   }
 
   /** @param {Control} control @returns {Widget} */
@@ -140,10 +151,10 @@ export class Controls {
   grid(control) {
     const grid = new Grid(
       /** @type {GridControl} */ (control),
-      (text) => this.edit(control.name, text, false),
+      (name, value) => this.edit(name, value, false),
       this.discarding,
     );
-    return { element: grid.element, control, show: (value) => grid.show(String(value)) };
+    return { element: grid.element, control, grid, show: (value, values) => grid.show(String(value), values) };
   }
 
   /** @param {Control} control @returns {Widget} */

@@ -1,6 +1,6 @@
 // The values that the visitor wants, and the run that is on show for them. The server only answers questions.
 /** @import {Server} from "./server.js" */
-/** @import {Answer, Question, Setup, Values} from "../types.js" */
+/** @import {Answer, CellPlace, Question, Setup, Values} from "../types.js" */
 import { Refusal } from "./server.js";
 
 /**
@@ -22,6 +22,8 @@ export class Scene {
   notices = [];
   /** Whether the wanted values have no run, so that the picture is of others. */
   refused = false;
+  /** The cell of a table that the refusal is about. @type {CellPlace | null} */
+  fault = null;
   /** Whether a slider or a handle is being dragged. */
   held = false;
   /** What to do with the first run after a jump. @type {((answer: Answer) => void) | null} */
@@ -130,6 +132,7 @@ export class Scene {
   async #answered(result, question) {
     const latest = this.server.idle;
     if (!latest && this.#onArrival) return;
+    this.fault = result instanceof Refusal ? result.place : null;
     if (result instanceof Refusal) {
       this.notices = [result.message];
       this.refused = true;

@@ -1,5 +1,5 @@
 // Talking to the server: one request in flight, and the latest question wins. A drag on a slow link adds more.
-/** @import {Answer, Question, Setup} from "../types.js" */
+/** @import {Answer, CellPlace, Question, Setup} from "../types.js" */
 import { decode } from "./samples.js";
 
 const PATIENCE = 60_000; // ms without an answer before the connection counts as lost
@@ -11,7 +11,13 @@ const MOST_OVERLAPPING = 2;
 const SLOW_LINK = 40; // ms that a request and its answer spend on the way
 
 /** The server understood, and said no. The message is in the visitor's language. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** @param {string} message @param {CellPlace | null} [place] The cell of a table that is at fault. */
+  constructor(message, place = null) {
+    super(message);
+    this.place = place;
+  }
+}
 
 export class Server {
   /** @type {Question | null} */
@@ -65,7 +71,8 @@ export class Server {
         this.#queued = Math.min(queued, RETRY);
         this.#transit = performance.now() - sent - queued - Number(request.getResponseHeader("x-worked-ms"));
         if (request.getResponseHeader("content-type") === "application/json") {
-          reject(new Refusal(JSON.parse(new TextDecoder().decode(request.response)).error));
+          const { error, place } = JSON.parse(new TextDecoder().decode(request.response));
+          reject(new Refusal(error, place));
         } else if (request.status === 200) resolve(request.response);
         else reject(new Error(request.status === 503 ? words.busy : words.lost));
       };

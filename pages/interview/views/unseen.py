@@ -41,7 +41,7 @@ def _setting(text: Text, task: Task) -> None:
     words = Text(PAGE, text.lang).get("grids.table")
     form, gravity, *_ = task.source.split(";")
     columns = task.columns()
-    joints = [words["joints"][joint] for joint in columns["joint"]]
+    joints = [words["choices"]["joint"][joint] for joint in columns["joint"]]
     rows = [["", *(str(i + 1) for i in range(len(joints)))], ["---"] * (len(joints) + 1)]
     rows.append([words["columns"]["joint"], *joints])
     for name, cells in list(columns.items())[1:]:  # as code, where l1 and I1 can be told apart

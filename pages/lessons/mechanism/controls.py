@@ -13,7 +13,17 @@ from pages.kit.text import text_file
 
 MOST_IN_FRONT = 6
 _GALLERY = [preset["values"]["table"] for preset in text_file("mechanism", "en")["presets"]]
-TABLE = Grid("table", FORMS, tuple(_GALLERY), JOINTS, MOST_JOINTS)
+TABLE = Grid(
+    "table",
+    FORMS,
+    tuple(_GALLERY),
+    MOST_JOINTS,
+    settings={"gravity": tuple(FORMS), "tip": ("spatial", "standard", "modified")},
+    choices={"joint": JOINTS},
+    wide=("at", "rpy", "com", "inertia"),
+    not_copied=("turn", "parent"),
+    reversible=("gravity",),
+)
 CONTROLS = (TABLE, Choice("motion", ("release", "hold", "move", "state"), main=True))
 
 # Keys that a link has a use for already

@@ -1,0 +1,96 @@
+// The table's editor, with a declaration that has none of the mechanism page's columns.
+import "./dom.js";
+import assert from "node:assert/strict";
+import { beforeEach, test } from "node:test";
+import { Grid } from "../../assets/stage/controls/grid.js";
+import { negated } from "../../assets/stage/controls/sheet.js";
+
+const named = (...keys) => Object.fromEntries(keys.map((key) => [key, key]));
+const control = {
+  name: "parts",
+  forms: { short: ["kind", "size", "note"], long: ["kind", "size", "note", "more"] },
+  examples: ["short;1, 0;A|s1", "long;1, 0;A|s1||2"],
+  settings: { wind: ["short"] },
+  choices: { kind: ["A", "B"] },
+  wide: [],
+  not_copied: ["note"],
+  reversible: ["wind"],
+  most_rows: 3,
+  words: {
+    ...named("form", "add", "remove", "reverse", "wind", "replaced", "restore"),
+    columns: named("kind", "size", "note", "more"),
+    forms: named("short", "long"),
+    how: named("short", "long"),
+    choices: { kind: named("A", "B") },
+    hints: {},
+    empty: {},
+  },
+};
+
+function opened(values) {
+  const grid = new Grid(
+    control,
+    (name, value) => (values[name] = value),
+    () => {},
+  );
+  grid.show(values.parts, values);
+  const box = (label) => grid.element.querySelector(`[aria-label="${label}"]`);
+  const type = (label, text) => {
+    box(label).value = text;
+    for (const kind of ["input", "change"]) box(label).dispatchEvent(new Event(kind));
+  };
+  const press = (label) => [...grid.element.querySelectorAll("button")].find((b) => b.textContent === label).click();
+  return { grid, values, box, type, press };
+}
+
+beforeEach(() => sessionStorage.clear());
+
+test("a new row is like the last, with names of its own", () => {
+  const { values, type, press } = opened({ parts: "short;1, 0;A|θ1 + l_{c1}|x" });
+  type("kind 1", "B");
+  press("add");
+  press("reverse");
+  assert.equal(values.parts, "short;-1, 0;B|θ1 + l_{c1}|x;B|θ2 + l_{c2}");
+});
+
+test("a vector is reversed inside its brackets", () => {
+  const typed = ["0, -g, 1e-3", "(0, 0, -9.81) m/s²", "(a), b - c, 0"];
+  assert.deepEqual(typed.map(negated), ["0, g, -1e-3", "(0, 0, 9.81) m/s²", "-(a), -(b - c), 0"]);
+});
+
+test("the faulty cell is marked, and going back keeps the later edits", () => {
+  const { grid, values, box, type } = opened({ parts: "short;;A|1;A|2" });
+  type("size 1", "5");
+  grid.judge(false, null);
+  type("size 1", "5 +");
+  type("size 1", "5 + +");
+  type("size 2", "7");
+  grid.judge(true, [1, "size"]);
+  assert.deepEqual(
+    [...grid.element.querySelectorAll("[aria-invalid=true]")].map((b) => b.value),
+    ["5 + +"],
+  );
+  assert.ok(grid.undo());
+  assert.equal(values.parts, "short;;A|5;A|7");
+  assert.notEqual(box("size 1").getAttribute("aria-invalid"), "true");
+  grid.judge(false, null);
+  assert.ok(!grid.undo());
+});
+
+test("a table and its sliders outlast a change of form and a reload", () => {
+  const before = opened({ parts: "short;;A|w", w: 3 });
+  before.type("form", "long");
+  assert.equal(before.values.parts, control.examples[1]);
+  const after = opened({ parts: before.values.parts });
+  after.type("form", "short");
+  assert.deepEqual(after.values, { parts: "short;;A|w", w: 3 });
+});
+
+test("one's own table is offered back when it is replaced, and an example is not", () => {
+  const { grid, values, press } = opened({ parts: control.examples[1] });
+  grid.show("short;;A|w", { w: 3 });
+  assert.ok(!grid.element.textContent.includes("replaced"));
+  grid.show(control.examples[0], {});
+  press("restore");
+  assert.deepEqual(values, { parts: "short;;A|w", w: 3 });
+});
