@@ -37,7 +37,7 @@ class Layout:
         """The parts of x, which is a column of symbols, a state in numbers, or rows of states."""
         parts = {}
         for name, place in self.places.items():
-            if not isinstance(x, np.ndarray):
+            if isinstance(x, ca.SX):
                 parts[name] = x[place, :]
             elif self.sizes[name] is None:
                 parts[name] = x[..., place.start]

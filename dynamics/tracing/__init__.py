@@ -3,13 +3,15 @@
 `graphs` records a function's arithmetic and has CasADi play it. `replay` plays it with NumPy, for many states at once.
 `wasm` writes it out for a browser to play.
 
-A whole scene goes to the browser too. `numbers` lets NumPy code be recorded on a `tape`, `branching` has what such
-code writes in place of `if` and `len`, and `program` packs the tape.
+A whole scene goes to the browser too. `numbers` lets NumPy code be recorded on a `tape`, and `program` packs the tape.
+`elementwise`, `arranging` and `reducing` list what such code may call, and `branching` has what it writes in place of
+`if` and `len`. Anything else raises `Untraceable`.
 
 May import: `symbols`, `work`.
 """
 
 from dynamics.symbols import Array, Expr
+from dynamics.tracing import arranging, elementwise, reducing  # noqa: F401 (each fills in `numbers.ALLOWED`)
 from dynamics.tracing.branching import as_array, first_false, indices, is_zero, length, steady, where, whole
 from dynamics.tracing.graphs import (
     ASIDE,
@@ -25,13 +27,14 @@ from dynamics.tracing.graphs import (
     symbolic,
     traced_once,
 )
-from dynamics.tracing.numbers import is_traced
+from dynamics.tracing.numbers import Untraceable, is_traced
 
 __all__ = [
     "ASIDE",
     "CONSTANT",
     "Array",
     "Expr",
+    "Untraceable",
     "as_array",
     "call",
     "constant",

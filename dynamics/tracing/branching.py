@@ -15,17 +15,17 @@ import numpy as np
 
 from dynamics.symbols import Array
 from dynamics.tracing import numbers, tape
-from dynamics.tracing.numbers import Number, is_traced
+from dynamics.tracing.numbers import Number, Untraceable, is_traced, lifted
 
 
 def as_array(value: Any) -> Array:
-    return numbers.traced_array(value) if is_traced(value) else np.asarray(value, dtype=float)
+    return lifted(value).astype(float) if is_traced(value) else np.asarray(value, dtype=float)
 
 
 def where(condition: Any, chosen: Any, otherwise: Any) -> Any:
     """Both are worked out, so neither may fail. Single numbers give a single number."""
     if is_traced(condition):
-        return np.where(condition, chosen, otherwise)
+        return np.where(lifted(condition), chosen, otherwise)
     if np.ndim(condition) == 0:
         return chosen if condition else otherwise
     return np.where(condition, chosen, otherwise)
@@ -33,11 +33,11 @@ def where(condition: Any, chosen: Any, otherwise: Any) -> Any:
 
 def whole(x: Any) -> Any:
     """The nearest whole number, fit to be an index."""
-    return np.rint(x) if is_traced(x) else np.rint(x).astype(int)
+    return np.rint(x).astype(int)
 
 
 def length(series: Array) -> int:
-    return numbers.length(series) if is_traced(series) else len(series)
+    return np.shape(series)[0]
 
 
 def indices(stop: int) -> Any:
@@ -47,9 +47,14 @@ def indices(stop: int) -> Any:
 
 def steady(value: Any, t: Array) -> Array:
     """The same value at each of the times t."""
-    if tape.is_recording():
-        return numbers.pick(value, indices(length(t)))
-    return np.broadcast_to(value, (len(t), *np.shape(value)))
+    if not tape.is_recording():
+        return np.broadcast_to(value, (len(t), *np.shape(value)))
+    row = lifted(value)
+    if row.axis is not None:
+        raise Untraceable("steady takes a value that is the same at every sample")
+    times = lifted(t)
+    runs = times.runs if times.axis == 0 else indices(len(t)).runs
+    return numbers.result(row.entries[None], row.kind, 0, runs)
 
 
 def first_false(holds: Any) -> int:

@@ -30,7 +30,7 @@ from numpy.typing import ArrayLike
 from dynamics.symbols import Array, Expr
 from dynamics.tracing import numbers as traced
 from dynamics.tracing.branching import as_array, is_zero
-from dynamics.tracing.numbers import Number, is_traced
+from dynamics.tracing.numbers import Number, Numbers, Untraceable, is_traced
 from dynamics.tracing.replay import FEWEST_ROWS, Replay
 from dynamics.tracing.tape import SYMBOLS
 
@@ -75,11 +75,11 @@ def _structure(item: Any, numbers: list[Any], fixed: bool = False) -> Hashable:
     if isinstance(item, float | Number) and not fixed:
         numbers.append(item)
         return (float,)
-    if isinstance(item, np.ndarray):
+    if isinstance(item, np.ndarray | Numbers):
         if fixed and not is_traced(item):
             return (constant, item.shape, item.astype(float).tobytes())
         entries = np.asarray(item)
-        used = ~np.vectorize(is_zero)(entries) if entries.dtype == object else entries != 0
+        used = ~np.vectorize(is_zero, [bool])(entries) if entries.dtype == object else entries != 0
         numbers.extend(entries[used].tolist())
         return (np.ndarray, item.shape, used.tobytes())
     if isinstance(item, tuple):
@@ -225,15 +225,26 @@ def _evaluate(function: ca.Function, rows: int, numbers: Array, states: list[Arr
     return call(_over_rows(function, rows), numbers, *states)
 
 
-def _record(function: ca.Function, batch: tuple[int, ...], numbers: Array, states: list[Array]) -> list[Array]:
+def _record(trace: _Trace, numbers: Array, states: list[traced.Traced]) -> list[Any]:
     """The outputs as traced numbers, for one state or for the one row that stands for a run's."""
-    if math.prod(batch) != 1:
-        raise TypeError("rows of real states cannot be mixed with traced numbers")
+    batch = np.broadcast_shapes(*(x.entries.shape[:-1] for x in states))
+    series = [x for x in states if x.axis is not None]
+    if math.prod(batch) != 1 or any(x.axis != 0 or x.ndim != 2 or len(batch) != 1 for x in series):
+        raise Untraceable("`numeric` is traced on one state, or on a run's states, a row each: write t[:, None] for t")
     inputs = [traced.place(x) for x in (numbers, *states)]
-    series = any(isinstance(x, traced.Numbers) and x.ndim > 1 and x.is_series for x in states)
-    row = traced.table("graph", (function.nnz_out(),), series, inputs, function).reshape(1, -1)
-    ends = np.cumsum([function.nnz_out(i) for i in range(function.n_out())]).tolist()
-    return [row[:, start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    table = traced.lifted(traced.table("graph", (trace.function.nnz_out(),), bool(series), inputs, trace.function))
+    ends = np.cumsum([math.prod(shape) for shape in trace.shapes])
+    parts = zip(np.split(table.entries.ravel(), ends[:-1]), trace.shapes, strict=True)
+    return [traced.result(part.reshape((*batch, *shape)), float, table.axis, table.runs) for part, shape in parts]
+
+
+def _compute(trace: _Trace, numbers: Array, states: list[Array]) -> list[Any]:
+    """The outputs in numbers. A single state is repeated for every row of the others."""
+    batch = np.broadcast_shapes(*(x.shape[:-1] for x in states))
+    rows = math.prod(batch)
+    spread = [np.broadcast_to(x, (*batch, x.shape[-1])).reshape(rows, x.shape[-1]) for x in states]
+    flat = _evaluate(trace.function, rows, numbers, spread)
+    return [out.reshape((*batch, *shape))[()] for out, shape in zip(flat, trace.shapes, strict=True)]
 
 
 def numeric(function: Callable[..., Any], *parameters: Any) -> Callable[..., Any]:
@@ -245,19 +256,13 @@ def numeric(function: Callable[..., Any], *parameters: Any) -> Callable[..., Any
 
     def evaluate(*states: ArrayLike) -> Any:
         arrays = [np.atleast_1d(as_array(x)) for x in states]
-        sizes = tuple(x.shape[-1] for x in arrays)
-        trace = _trace(function, structure, numbers.size, sizes)
-
-        # A single state is repeated for every row of the others.
-        batch = np.broadcast_shapes(*(x.shape[:-1] for x in arrays))
-        if any(map(is_traced, (numbers, *arrays))):
-            flat = _record(trace.function, batch, numbers, arrays)
+        if is_traced((numbers, *arrays)):
+            lifted = [traced.lifted(x) for x in arrays]
+            trace = _trace(function, structure, numbers.size, tuple(x.entries.shape[-1] for x in lifted))
+            outputs = _record(trace, numbers, lifted)
         else:
-            rows = math.prod(batch)
-            spread = [np.broadcast_to(x, (*batch, x.shape[-1])).reshape(rows, x.shape[-1]) for x in arrays]
-            flat = _evaluate(trace.function, rows, numbers, spread)
-
-        outputs = [out.reshape((*batch, *shape))[()] for out, shape in zip(flat, trace.shapes, strict=True)]
+            trace = _trace(function, structure, numbers.size, tuple(x.shape[-1] for x in arrays))
+            outputs = _compute(trace, numbers, arrays)
         if trace.names is None:
             return outputs[0]
         return dict(zip(trace.names, outputs, strict=True))

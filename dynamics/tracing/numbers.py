@@ -1,200 +1,281 @@
 """How can NumPy code be recorded without being rewritten? By handing it numbers that only note what is done to them.
 
-A `Number` stands for a float, and `Numbers` for an array. A run's arrays have a row for each sample. While they are
-traced, one row stands for all of those, and whatever looks along that first axis (`x.max()`, `x[-1]`, `x[1:]`) becomes
-a table on the tape. A traced number has no value yet, so `if`, `max()`, `float()` and `len()` refuse it.
-`branching` has what to write in their place.
+A `Number` stands for a single number, and `Numbers` for an array. An array that has an entry for each sample of a run
+is a series. How many samples there will be is not known yet, so one stands for them all, and the array remembers along
+which axis they lie.
+
+NumPy hands every call on them to `ALLOWED`, which `elementwise`, `arranging` and `reducing` fill. Whatever is not there
+raises `Untraceable`, and so does Python's own `if`, `max()`, `float()` or `len()` where it would need a value.
 """
 
-from collections.abc import Callable, Iterator
-from functools import partial, reduce
-from typing import Any
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from inspect import signature
+from math import prod
+from typing import Any, NoReturn, TypeVar
 
 import casadi as ca
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from dynamics.tracing import tape
-from dynamics.tracing.operations import ARITHMETIC, LOGIC
-from dynamics.tracing.tape import Slot
+from dynamics.tracing.tape import NO_RUNS, Runs, Slot
 
-_ACROSS_THE_RUN: dict[np.ufunc, str] = {
-    np.maximum: "max",
-    np.minimum: "min",
-    np.add: "sum",
-    np.logical_or: "max",
-    np.logical_and: "min",
-}
+F = TypeVar("F", bound=Callable[..., Any])
+
+ALLOWED: dict[Any, Callable[..., Any]] = {}  # for a function of NumPy's, what traces it
+NO_VALUE = "<a traced number>"  # how one is printed
+_KINDS = (bool, int, float)  # each holds those before it
+_METHODS = "all any argmax argmin clip cumsum diagonal dot max mean min prod ravel repeat round std sum swapaxes var"
 
 
-class _Traced:
-    """Where NumPy's functions arrive when one of their arguments is traced."""
+class Untraceable(TypeError):
+    """The browser could not repeat this. The message says what to write in its place."""
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: Any, *inputs: Any, **options: Any) -> Any:
-        operands = [_plain(x) for x in inputs]
-        if ufunc is np.matmul:
-            return _wrapped(np.matmul(*operands))
-        if method == "reduce":
-            return _reduce(ufunc, operands[0], options.get("axis"))
-        elementwise = np.frompyfunc(partial(_apply, ufunc), ufunc.nin, 1)
-        return _wrapped(getattr(elementwise, method)(*operands))
+
+def allow(*functions: Any) -> Callable[[F], F]:
+    """Let the decorated function stand in for these."""
+
+    def register(traced: F) -> F:
+        ALLOWED.update(dict.fromkeys(functions, traced))
+        return traced
+
+    return register
+
+
+def _not_allowed(name: str) -> Untraceable:
+    names = sorted({f.__name__ for f in ALLOWED if getattr(np, getattr(f, "__name__", "?"), None) is f})
+    return Untraceable(
+        f"{name} cannot be traced for the browser. Write it with np.linalg.norm or NumPy's {', '.join(names)}; or let "
+        "the server compute this scene"
+    )
+
+
+_signature = cache(signature)
+
+
+def _dispatch(function: Any, name: str, *arguments: Any, **options: Any) -> Any:
+    if function not in ALLOWED:
+        raise _not_allowed(name)
+    takes = _signature(ALLOWED[function])
+    try:
+        takes.bind(*arguments, **options)
+    except TypeError as error:
+        raise Untraceable(f"while it is traced, {name} takes only ({', '.join(takes.parameters)}): {error}") from None
+    return ALLOWED[function](*arguments, **options)
+
+
+class Traced(NDArrayOperatorsMixin):
+    """`entries` holds floats and CasADi's expressions, and `kind` says whether Python would have bool, int or float.
+
+    In a series the samples lie along `axis`, where `entries` has length 1, and there are as many as in the `runs`.
+    """
+
+    def __init__(self, entries: np.ndarray, kind: type, axis: int | None = None, runs: Runs = NO_RUNS) -> None:
+        self.entries = entries
+        self.kind = kind
+        self.axis = axis
+        self.runs = runs
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        target, *_ = options.pop("out", [None])
+        if target is not None and not isinstance(target, Number):  # `x += y` gives a single number a new value
+            raise Untraceable("an array cannot be changed in place while it is traced: write x = x + y for x += y")
+        if method == "__call__":
+            return _dispatch(ufunc, f"np.{ufunc.__name__}", *inputs, **options)
+        return _dispatch((ufunc, method), f"np.{ufunc.__name__}.{method}", *inputs, **options)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
-        if function in _REWRITTEN:
-            return _REWRITTEN[function](*arguments, **options)
-        return _wrapped(function._implementation(*arguments, **options))  # it only arranges, adds or multiplies
+        return _dispatch(function, f"np.{function.__name__}", *arguments, **options)
 
-
-class Number(_Traced, NDArrayOperatorsMixin):
-    def __init__(self, expression: Any) -> None:
-        self.expression = expression
-
-    def __bool__(self) -> bool:
-        raise TypeError("a traced number has no value yet: choose with `where`, `when` or `require`")
-
-    def __format__(self, specification: str) -> str:
-        return "…"  # in an error's English message. A page words the error from its details.
-
-
-class Numbers(_Traced, np.ndarray):
-    """An array of `Number`s and plain floats."""
+    def __getattr__(self, name: str) -> Any:
+        if name in _METHODS.split():
+            return partial(getattr(np, name), self)
+        if hasattr(np.ndarray, name) and not name.startswith("_"):
+            raise _not_allowed(f"an array's .{name}")
+        if isinstance(vars(np).get(name), np.ufunc):  # on a plain array of objects, np.sin asks each for its .sin
+            raise Untraceable("write as_array for np.array where the entries are traced")
+        raise AttributeError(name)
 
     @property
-    def is_series(self) -> bool:
-        return self.shape[:1] == (1,) and tape.current().varies(expressions(self))
+    def ndim(self) -> int:
+        return self.entries.ndim
 
+    @property
+    def shape(self) -> tuple[Any, ...]:
+        return tuple(Length(self.runs) if i == self.axis else size for i, size in enumerate(self.entries.shape))
+
+    @property
+    def size(self) -> Any:
+        return prod(self.shape)
+
+    @property
+    def T(self) -> Any:
+        return np.transpose(self)
+
+    def transpose(self, *axes: Any) -> Any:
+        return np.transpose(self, axes[0] if len(axes) == 1 else axes or None)
+
+    def reshape(self, *shape: Any) -> Any:
+        return np.reshape(self, shape[0] if len(shape) == 1 else shape)
+
+    def flatten(self) -> Any:
+        return np.ravel(self)
+
+    def astype(self, kind: Any) -> Any:
+        return ALLOWED[np.ndarray.astype](self, kind)
+
+    def copy(self) -> Any:
+        return self
+
+    def item(self) -> Any:
+        return np.asarray(self, dtype=object).item()
+
+    def tolist(self) -> Any:
+        return np.asarray(self, dtype=object).tolist()
+
+    def __bool__(self) -> NoReturn:
+        raise Untraceable(
+            "a traced number has no value yet. Write where(c, a, b) for `a if c else b`, np.maximum for max, & for "
+            "`and`, require for `raise`, and as_array for np.array"
+        )
+
+    def __float__(self) -> NoReturn:
+        raise Untraceable(
+            "a traced number has no value yet. Leave out float(), use NumPy's functions in place of math's, and build "
+            "an array with as_array([...]) instead of filling one in"
+        )
+
+    def __index__(self) -> NoReturn:
+        raise Untraceable(
+            "a traced number has no value yet. Write whole for int, indices for np.arange and range, steady(0.0, t) "
+            "for np.zeros(t.shape), and `where` to choose from a list"
+        )
+
+    def __round__(self, decimals: int = 0) -> Any:
+        raise Untraceable("a traced number has no value yet. Write np.round or whole for round")
+
+    def __repr__(self) -> str:
+        return NO_VALUE
+
+    def __format__(self, specification: str) -> str:
+        return NO_VALUE  # in an error's English message. A page words the error from its details.
+
+
+class Number(Traced):
+    def __init__(self, expression: Any, kind: type = float) -> None:
+        super().__init__(boxed([expression], ()), kind)
+        self.expression = expression
+
+
+class Length(Number):
+    """How many samples these runs have."""
+
+    def __init__(self, runs: Runs) -> None:
+        recording = tape.current()
+        (symbol,) = recording.add("length", 1, False, [recording.place([], runs)])
+        super().__init__(symbol, int)
+
+
+class Numbers(Traced):
     def __getitem__(self, index: Any) -> Any:
-        rows, *others = (index or (...,)) if isinstance(index, tuple) else (index,)
-        whole = rows is None or rows is ... or (isinstance(rows, slice) and _takes_all(rows))
-        if whole or not self.is_series:
-            return _wrapped(_plain(self)[index])
-        row = _plain(self)[(0, *others, ...)]
-        return pick(row, _indices_of(rows, length(self)))
+        return ALLOWED[operator.getitem](self, index)
 
-    def __iter__(self) -> Iterator[Any]:
-        if self.is_series:
-            raise TypeError("a traced run has no samples yet to loop over")
-        return (_wrapped(part) for part in _plain(self))
+    def __setitem__(self, index: Any, value: Any) -> NoReturn:
+        raise Untraceable("an array cannot be changed in place while it is traced: build it with `where` or np.stack")
 
     def __len__(self) -> int:
-        if self.is_series:
-            raise TypeError("a traced run has no length yet: use `length`")
-        return self.shape[0]
+        if self.axis == 0:
+            raise Untraceable("a traced run has no samples yet to count or loop over: write length(x) for len(x)")
+        return len(self.entries)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[i] for i in range(len(self)))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        if self.axis is not None:
+            raise Untraceable(
+                "a traced run cannot become a list or a plain array. Write as_array for np.array and np.asarray, "
+                "np.column_stack for np.c_, and `where` to choose from a plain array"
+            )
+        return boxed((_single(x, self.kind) for x in self.entries.flat), self.entries.shape)
+
+
+def boxed(items: Iterable[Any], shape: Sequence[int]) -> np.ndarray:
+    """An array that holds these objects as they are."""
+    return np.fromiter(items, dtype=object).reshape(shape)
+
+
+def widest(parts: Iterable[Traced]) -> type:
+    return max((part.kind for part in parts), key=_KINDS.index, default=float)
+
+
+def runs_of(parts: Iterable[Traced]) -> Runs:
+    return NO_RUNS.union(*(part.runs for part in parts))
+
+
+def _single(entry: Any, kind: type) -> Any:
+    return np.dtype(kind).type(entry) if isinstance(entry, float) else Number(entry, kind)
+
+
+def result(entries: np.ndarray, kind: type, axis: int | None = None, runs: Runs = NO_RUNS) -> Any:
+    """What turns out to be constant is an ordinary number or array again, so that a zero stays a zero."""
+    if axis is not None:
+        return Numbers(entries, kind, axis, runs)
+    if not entries.ndim:
+        return _single(entries.item(), kind)
+    return entries.astype(kind) if all(isinstance(x, float) for x in entries.flat) else Numbers(entries, kind)
+
+
+def lifted(value: Any) -> Traced:
+    """Anything that NumPy would make an array of, in the form in which it is traced."""
+    if isinstance(value, Traced):
+        return value
+    if not is_traced(value):
+        plain = np.asarray(value)
+        kind = {"b": bool, "i": int, "u": int}.get(plain.dtype.kind, float)
+        return Traced(plain.astype(float, casting="unsafe" if plain.dtype == object else "safe").astype(object), kind)
+    if isinstance(value, np.ndarray):
+        return lifted(value.tolist())
+    return lifted(ALLOWED[np.stack](value))
+
+
+def is_traced(value: Any) -> bool:
+    """Whether it is, or holds, a traced number."""
+    if not tape.is_recording():
+        return False
+    if isinstance(value, np.ndarray):
+        return value.dtype == object and any(map(is_traced, value.flat))
+    return isinstance(value, Traced) or (isinstance(value, list | tuple) and any(map(is_traced, value)))
 
 
 def expressions(value: Any) -> list[Any]:
     """CasADi's expression for each entry."""
-    return [x.expression if isinstance(x, Number) else ca.SX(float(x)) for x in _plain(value).flat]
+    return [ca.SX(x) if isinstance(x, float) else x for x in lifted(value).entries.flat]
 
 
 def place(value: Any) -> Slot:
     """Where on the tape its entries are found."""
-    return tape.current().place(expressions(value))
+    traced = lifted(value)
+    return tape.current().place(expressions(traced), traced.runs)
 
 
 def table(kind: str, shape: tuple[int, ...], series: bool, inputs: list[Slot], *function: Any, **details: float) -> Any:
     """A new table on the tape, as an array whose rows have this shape."""
-    symbols = tape.current().add(kind, int(np.prod(shape)), series, inputs, *function, **details)
-    entries = np.array([Number(symbol) for symbol in symbols], dtype=object)
-    return _wrapped(entries.reshape((1, *shape) if series else shape))
+    recording = tape.current()
+    symbols = recording.add(kind, prod(shape), series, inputs, *function, **details)
+    if not series:
+        return result(boxed(symbols, shape), float)
+    return Numbers(boxed(symbols, (1, *shape)), float, 0, recording.runs_at(symbols[0]))
 
 
-def count(stop: Any) -> Any:
-    return table("count", (), True, [place(stop)])
+def count(stop: Any) -> Numbers:
+    """0, 1, … up to `stop`, as a series."""
+    counted = table("count", (), True, [place(stop)])
+    return Numbers(counted.entries, int, 0, counted.runs)
 
 
-def length(series: Any) -> Any:
-    return table("length", (), False, [place(series)])
-
-
-def pick(row: Any, indices: Any) -> Any:
-    """What `row` holds at one sample, or at each of a series of them."""
-    index = place(indices)
-    return table("pick", _plain(row).shape, tape.current().is_series(index), [place(row), index])
-
-
-def is_traced(value: Any) -> bool:
-    return tape.is_recording() and any(isinstance(x, Number) for x in _plain(value).flat)
-
-
-def traced_array(value: Any) -> Numbers:
-    return _plain(value).view(Numbers)
-
-
-def _plain(value: Any) -> np.ndarray:
-    return np.asarray(value, dtype=object)
-
-
-def _wrapped(result: Any) -> Any:
-    if isinstance(result, list | tuple):
-        return type(result)(_wrapped(part) for part in result)
-    if not isinstance(result, np.ndarray) or result.dtype != object:
-        return result
-    return result.view(Numbers) if result.ndim else result.item()
-
-
-def _number(expression: Any, constant: Callable[[float], Any] = float) -> Any:
-    """What turns out to be constant is an ordinary number again, so that a zero stays a zero."""
-    return constant(float(expression)) if expression.is_constant() else Number(expression)
-
-
-def _operands(values: tuple[Any, ...]) -> list[Any]:
-    return [x.expression if isinstance(x, Number) else ca.SX(float(x)) for x in values]
-
-
-def _apply(ufunc: np.ufunc, *values: Any) -> Any:
-    if ufunc in LOGIC:
-        return _number(LOGIC[ufunc](*_operands(values)), np.bool_)
-    return _number(ARITHMETIC[ufunc](*_operands(values)))
-
-
-def _reduce(ufunc: np.ufunc, array: np.ndarray, axis: int | None) -> Any:
-    """First within the row, and then across the run if the samples' axis is among those reduced."""
-    if ufunc in (np.logical_or, np.logical_and):
-        array = _plain(np.not_equal(_wrapped(array), 0))  # so that the largest is true if any is
-    pairwise = np.frompyfunc(partial(_apply, ufunc), 2, 1)
-    row = _wrapped(pairwise.reduce(array.ravel()) if axis is None else pairwise.reduce(array, axis))
-    along_the_samples = axis is None or (axis % array.ndim == 0 and array.shape[0] == 1)
-    if along_the_samples and tape.current().varies(expressions(row)):
-        return table(_ACROSS_THE_RUN[ufunc], _plain(row).shape, False, [place(row)])
-    return row
-
-
-def _takes_all(rows: slice) -> bool:
-    return rows.start is None and rows.stop is None and rows.step is None
-
-
-def _indices_of(rows: Any, total: Any) -> Any:
-    """An index, or a slice as a series of indices. A negative one counts from the end."""
-
-    def from_the_start(index: Any) -> Any:
-        return total + index if isinstance(index, int) and index < 0 else index
-
-    if not isinstance(rows, slice):
-        return from_the_start(rows)
-    start = 0 if rows.start is None else from_the_start(rows.start)
-    stop = total if rows.stop is None else np.minimum(from_the_start(rows.stop), total)
-    step = 1 if rows.step is None else rows.step
-    return start + step * count(np.ceil((stop - start) / step))
-
-
-def _where(condition: Any, chosen: Any, otherwise: Any) -> Any:
-    def choose(*values: Any) -> Any:
-        return _number(ca.if_else(*_operands(values)))
-
-    return _wrapped(np.frompyfunc(choose, 3, 1)(_plain(condition), _plain(chosen), _plain(otherwise)))
-
-
-def _norm(x: Any, axis: int | tuple[int, ...] | None = None) -> Any:
-    axes = sorted(axis, reverse=True) if isinstance(axis, tuple) else [axis]
-    return np.sqrt(reduce(lambda squares, along: squares.sum(axis=along), axes, np.square(x)))
-
-
-_REWRITTEN: dict[Any, Callable[..., Any]] = {
-    np.where: _where,
-    np.clip: lambda x, low, high: np.minimum(np.maximum(x, low), high),
-    np.round: lambda x, decimals=0: np.rint(x * 10.0**decimals) / 10.0**decimals,
-    np.ptp: lambda x, axis=None: x.max(axis) - x.min(axis),
-    np.mean: lambda x, axis=None: x.sum(axis) / length(x),  # over the samples
-    np.linalg.norm: _norm,
-}
+allow(np.ndim)(lambda x: x.ndim)
+allow(np.shape)(lambda x: x.shape)
+allow(np.size)(lambda x: x.size)

@@ -22,14 +22,20 @@ class Program:
 
     def locate(self, value: Any) -> tuple[list[int], bool]:
         """The table and the column at which the browser will find this, and whether it has a row for each sample."""
-        slot = numbers.place(value)
-        return self._include(slot), self.tape.is_series(slot)
+        traced = numbers.lifted(value)
+        if traced.axis not in (None, 0):
+            raise numbers.Untraceable("the samples must run along an array's first axis: transpose it")
+        return self._include(numbers.place(traced)), traced.axis == 0
+
+    def describe(self, value: Any) -> dict[str, Any]:
+        """An array's place, and its shape with one row standing for a run's."""
+        return {"array": self.locate(value)[0], "shape": numbers.lifted(value).entries.shape}
 
     def _include(self, slot: Slot) -> list[int]:
         if slot.table not in self._numbered:
             table = self.tape.tables[slot.table]
             inputs = [self._include(source) for source in table.inputs]
-            described = {"kind": table.kind, "width": table.width, "series": table.series, "inputs": inputs}
+            described = {"kind": table.kind, "width": table.width, "series": bool(table.runs), "inputs": inputs}
             if table.function is not None:
                 described["function"] = self._module.add(table.function)
             self._numbered[slot.table] = len(self._tables)

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from dynamics.tracing import as_array, is_traced
+from dynamics.tracing import Untraceable, as_array, is_traced
+from dynamics.tracing.numbers import NO_VALUE
 from dynamics.tracing.program import Program
 from pages.kit.branching import Either, Maybe
 from pages.kit.controls import Control
@@ -29,17 +30,14 @@ class WithBlanks(wire.Packer):
     def place(self, number: Any) -> list[int]:
         place, series = self.program.locate(number)
         if series:
-            raise TypeError("only an array may differ from sample to sample")
+            raise Untraceable("only an array may differ from sample to sample: take x[-1], x.max() or x.any()")
         return place
 
     def array(self, value: Any) -> dict[str, Any]:
         array = as_array(value)
         if not is_traced(array):
             return {"constant": [float(f"{x:.8g}") for x in array.flat], "shape": array.shape}
-        place, series = self.program.locate(array)
-        if series and array.shape[:1] != (1,):
-            raise TypeError("the samples must run along an array's first axis")
-        return {"array": place, "shape": array.shape}
+        return self.program.describe(array)
 
     def pack(self, item: Any, index: int = 0) -> Any:
         match item:
@@ -49,6 +47,8 @@ class WithBlanks(wire.Packer):
                 return {"either": self.place(holds), "chosen": self.pack(chosen), "otherwise": self.pack(otherwise)}
             case Phrase(template, blanks):
                 return {"phrase": template, "blanks": self.pack(blanks)}
+            case str() if NO_VALUE in item:
+                raise Untraceable(f"{item!r} prints a number that has no value yet: pass it to text(key, name=number)")
             case Control():
                 return item.declare(self.text)
             case dict():

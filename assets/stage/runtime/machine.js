@@ -138,48 +138,54 @@ export class Machine {
     return /** @type {Graph} */ (this.exports[table.function]);
   }
 
-  /** It has as many rows as the shortest series that it reads. @param {TableKind} table @param {Rows[]} inputs */
+  /** As in NumPy, an input of one row serves for every row of the others. @param {TableKind} table @param {Rows[]} inputs */
   #apply(table, inputs) {
-    const rows = table.series ? Math.min(...inputs.filter(({ stride }) => stride).map(({ rows }) => rows)) : 1;
+    const lengths = inputs.map(({ rows }) => rows).filter((rows) => rows !== 1);
+    const rows = lengths.length ? Math.min(...lengths) : 1;
     const made = this.#allocate(table, rows);
-    const addresses = inputs.flatMap(({ at, stride }) => [at * BYTES, stride * BYTES]);
+    const addresses = inputs.flatMap(({ at, stride, rows }) => [at * BYTES, rows === 1 ? 0 : stride * BYTES]);
     if (rows) this.#graph(table)(rows, made.at * BYTES, ...addresses);
     return made;
   }
 
   /** @param {TableKind} table @param {Rows[]} inputs */
   #count(table, [stop]) {
-    const made = this.#allocate(table, Math.max(this.heap[stop.at], 0) || 0);
+    const made = this.#allocate(table, Math.max(Math.ceil(this.heap[stop.at]), 0) || 0);
     for (let row = 0; row < made.rows; row++) this.heap[made.at + row] = row;
     return made;
   }
 
-  /** An index past either end stays at that end. @param {TableKind} table @param {Rows[]} inputs */
+  /**
+   * A negative index counts from the end. An index past either end stays at that end.
+   * @param {TableKind} table @param {Rows[]} inputs
+   */
   #pick(table, [from, indices]) {
     const made = this.#allocate(table, indices.rows);
     const { heap } = this;
     const { width } = table;
     for (let row = 0; row < made.rows; row++) {
-      const index = Math.max(Math.min(heap[indices.at + row * indices.stride], from.rows - 1), 0) || 0;
+      const asked = heap[indices.at + row * indices.stride];
+      const index = Math.max(Math.min(asked < 0 ? asked + from.rows : asked, from.rows - 1), 0) || 0;
       for (let k = 0; k < width; k++) heap[made.at + row * width + k] = heap[from.at + index * from.stride + k];
     }
     return made;
   }
 
-  /** @param {TableKind} table @param {Rows[]} inputs */
+  /** A series keeps the result after each row, and any other table the last. @param {TableKind} table @param {Rows[]} inputs */
   #fold(table, [{ at, stride, rows }]) {
+    const made = this.#allocate(table, table.series ? rows : 1);
     const { heap } = this;
     const { kind } = table;
-    const results = [];
-    for (let column = at; column < at + table.width; column++) {
+    for (let column = 0; column < table.width; column++) {
       let result = kind === "sum" ? 0 : kind === "max" ? -Infinity : Infinity;
       for (let row = 0; row < rows; row++) {
-        const x = heap[column + row * stride];
+        const x = heap[at + column + row * stride];
         result = kind === "sum" ? result + x : kind === "max" ? Math.max(result, x) : Math.min(result, x);
+        if (table.series) heap[made.at + column + row * made.stride] = result;
       }
-      results.push(result);
+      if (!table.series) heap[made.at + column] = result;
     }
-    return this.#filled(table, results);
+    return made;
   }
 
   /** Each row is written just before it is read, so one call makes them all. @param {TableKind} table @param {Rows[]} inputs */

@@ -29,7 +29,8 @@ class Box(NamedTuple):
 
 
 def box_around(margin: float, *points: ArrayLike) -> Box:
-    """The box that clears all these points, each (..., 2), by a positive margin."""
-    every = np.vstack([as_array(each).reshape(-1, 2) for each in points])
-    x, y = every[:, 0], every[:, 1]
-    return Box(as_array([x.min(), y.min()]) - margin, as_array([x.max(), y.max()]) + margin)
+    """The box that clears all these points, each (..., 2) or each (..., 3), by this margin."""
+    clouds = [as_array(each) for each in points]
+    low = as_array([cloud.min(axis=tuple(range(cloud.ndim - 1))) for cloud in clouds]).min(axis=0)
+    high = as_array([cloud.max(axis=tuple(range(cloud.ndim - 1))) for cloud in clouds]).max(axis=0)
+    return Box(low - margin, high + margin)

@@ -12,6 +12,7 @@ from dynamics.tracing import Array, as_array
 from pages.kit.branching import when
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Dot, Floor, Line, Shape, Solid, Trail, View, corner_axes, through
+from pages.kit.for_scenes.framing import box_around
 from pages.kit.palette import nth
 from pages.kit.panels import SUBSCRIPTS
 from pages.lessons.mechanism.controls import table_of, turning
@@ -124,11 +125,11 @@ def shapes_of(v: Values, model: Model, bones: Skeleton) -> list[Shape]:
 
 def framed(shapes: list[Shape], bones: Skeleton, whole_reach: bool = False) -> View:
     """Round what the run sweeps, or else round all that the mechanism can reach."""
-    cloud = np.vstack([*bones.seats, *bones.ends, *bones.centres])
-    d = cloud.shape[-1]
+    swept = box_around(0.0, *bones.seats, *bones.ends, *bones.centres)
+    d = len(swept.low)
     limit = (_FARTHEST * 5 if whole_reach else _FARTHEST) * bones.size
-    low = np.maximum(as_array([np.minimum(cloud[:, k].min(), 0) for k in range(d)]), -limit)
-    high = np.minimum(as_array([np.maximum(cloud[:, k].max(), 0) for k in range(d)]), limit)
+    low = np.maximum(np.minimum(swept.low, 0), -limit)
+    high = np.minimum(np.maximum(swept.high, 0), limit)
     if whole_reach:
         high = np.maximum(np.maximum(high, -low), 0.85 * bones.size)
         low = -high

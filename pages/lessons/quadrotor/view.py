@@ -27,7 +27,7 @@ def forces(flight: Flight, flown: Flown, at: Array, size: float) -> list[Shape]:
     thrust = _in_world(flown, "thrust")
     drag = _in_world(flown, "drag")
     weight = flight.vehicle.weight
-    scale = size * np.minimum(1.5 / weight, 2.2 / np.linalg.norm(np.vstack([thrust, drag]), axis=1).max())
+    scale = size * np.minimum(1.5 / weight, 2.2 / np.linalg.norm(np.stack([thrust, drag]), axis=2).max())
     return [
         Arrow(at, (0, 0, -scale * weight), 4, colour="gravity", name="weight"),
         Arrow(at, scale * thrust, 4, colour="blue", name="thrust"),
