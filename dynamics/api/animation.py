@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dynamics.api.vehicle import Vehicle
 from dynamics.checked_terms import checked_states
@@ -41,7 +42,7 @@ def _airframe(vehicle: Vehicle, q: Array) -> tuple[Array, Array]:
     return hubs.reshape(len(q), 2, 2, 3), hubs
 
 
-def _frames(run: Motion, start: float) -> tuple[Array, int]:
+def _frames(run: Motion, start: float) -> tuple[NDArray[np.intp], int]:
     """The rows to show, and how many times faster than life they play.
 
     A long run is sped up only as far as the eye can follow: frames further apart would show a motion that never was.

@@ -1,6 +1,7 @@
 """NumPy's elementwise operations, each as CasADi writes it for one number. True is 1, and false is 0.
 
 CasADi takes 0 x for 0, x − x for 0 and x / x for 1, so there the browser may have a number where NumPy has NaN.
+Whole numbers are held as floats, so they do not overflow.
 """
 
 import operator

@@ -45,7 +45,7 @@ def allow(*functions: Any) -> Callable[[F], F]:
 
 
 def _not_allowed(name: str) -> Untraceable:
-    names = sorted({f.__name__ for f in ALLOWED if getattr(np, getattr(f, "__name__", "?"), None) is f})
+    names = sorted(word for word, value in vars(np).items() if callable(value) and value in ALLOWED)
     return Untraceable(
         f"{name} cannot be traced for the browser. Write it with np.linalg.norm or NumPy's {', '.join(names)}; or let "
         "the server compute this scene"

@@ -170,10 +170,11 @@ def _outer(a: Any, b: Any) -> Any:
 
 @allow(np.cross)
 def _cross(a: Any, b: Any) -> Any:
-    if lifted(a).entries.shape[-1:] != (3,) or lifted(b).entries.shape[-1:] != (3,):
+    a, b = lifted(a), lifted(b)
+    if a.entries.shape[-1:] != (3,) or b.entries.shape[-1:] != (3,):
         raise Untraceable("np.cross is traced only for vectors of three: in a plane, write ax * by - ay * bx")
-    ax, ay, az = np.moveaxis(lifted(a), -1, 0)
-    bx, by, bz = np.moveaxis(lifted(b), -1, 0)
+    ax, ay, az = np.moveaxis(a, -1, 0)
+    bx, by, bz = np.moveaxis(b, -1, 0)
     return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=-1)
 
 

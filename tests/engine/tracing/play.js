@@ -10,7 +10,8 @@ function read({ array, shape }) {
   const { at, stride, rows } = machine.rows(array);
   const width = shape.reduce((a, b) => a * b, 1);
   const data = [];
-  for (let row = 0; row < rows; row++) data.push(...machine.heap.subarray(at + row * stride, at + row * stride + width));
+  for (let row = 0; row < rows; row++)
+    data.push(...machine.heap.subarray(at + row * stride, at + row * stride + width));
   return { data: data.map(String), shape: program.tables[array[0]].series ? [rows, ...shape.slice(1)] : shape };
 }
 

@@ -161,19 +161,20 @@ def test_the_rest_is_refused_with_what_to_write(source, advice):
             eval(source, names | {"numeric": numeric, "doubled": doubled})
 
 
+def calls(names, *arguments):
+    return [f"np.{name}({given})" for name in names.split() for given in arguments]
+
+
+REDUCING = "sum prod max min mean std var any all argmax argmin cumsum ptp linalg.norm"
 # In a form, $ stands for an expression, # for an axis, and ? for what may stand between an index's commas.
 FORMS = [
     *[f"($ {sign} $)" for sign in ("+", "-", "*", "/", "%", "//", "@", "<", ">=", "&", "|") for _ in range(2)],
     *[f"np.{f.__name__}({', '.join('$' * f.nin)})" for f in UFUNCS[::3]],
-    *[
-        form.replace("NAME", name)
-        for name in "sum prod max min mean std var any all argmax argmin cumsum ptp linalg.norm".split()
-        for form in ("np.NAME($)", "np.NAME($, axis=#)", "np.NAME($, axis=#, keepdims=True)")
-    ],
-    *[f"np.{name}($)" for name in "ravel squeeze transpose diag diagonal atleast_2d zeros_like size sort flip".split()],
-    *[f"np.{name}($, axis=#)" for name in "diff flip expand_dims count_nonzero sort minimum.accumulate".split()],
-    *[f"np.{name}([$, $])" for name in "stack concatenate hstack vstack column_stack array".split()],
-    *[f"np.{name}($, $)" for name in "dot outer cross append multiply.outer full_like".split()],
+    *calls(REDUCING, "$", "$, axis=#", "$, axis=#, keepdims=True"),
+    *calls("ravel squeeze transpose diag diagonal atleast_2d zeros_like size sort flip", "$"),
+    *calls("diff flip expand_dims count_nonzero sort minimum.accumulate", "$, axis=#"),
+    *calls("stack concatenate hstack vstack column_stack array", "[$, $]"),
+    *calls("dot outer cross append multiply.outer full_like", "$, $"),
     *("np.stack([$, $], axis=#)", "np.concatenate([$, $], axis=#)", "np.roll($, 1, axis=#)", "np.roll($, 2)"),
     *("np.repeat($, 2, axis=#)", "np.tile($, 2)", "np.swapaxes($, #, #)", "np.moveaxis($, #, #)", "np.round($, 1)"),
     *("np.broadcast_arrays($, $)[0]", "np.split($, [2], axis=#)[1]", "np.where($ > $, $, $)", "np.clip($, -1, $)"),
@@ -240,8 +241,7 @@ def is_steady(source, expected, nudged):
     return np.isfinite(expected).all() and all(x is not None and same(x, expected) for x in near)
 
 
-@pytest.mark.parametrize("seed", [0])
-def test_random_expressions_are_right_or_refused(seed):
+def test_random_expressions_are_right_or_refused(seed=0):
     found = in_the_stage(grown(random.Random(seed)))
     assert len(found) > 1000
     wrong = set()
