@@ -14,7 +14,7 @@ from dynamics.tracing.tape import record
 from tests.browser.support import launch, serving
 
 PLAY = """async ([program, bytes, place]) => {
-    const { IMPORTS, Machine } = await import("./machine.js");
+    const { IMPORTS, Machine } = await import("./runtime/machine.js");
     const { instance } = await WebAssembly.instantiate(Uint8Array.from(bytes), IMPORTS);
     const machine = new Machine(program, instance.exports);
     const rounds = 20;

@@ -19,7 +19,7 @@ _IMMOVABLE = 0.03  # a direction in which the point gives way less than this sha
 
 
 @dataclass(frozen=True, eq=False)
-class Hand(Element):
+class HandForce(Element):
     """`point` is in the body's frame, and `target` in the world's. `holding` is 1.0 or 0.0."""
 
     kind = "external"
@@ -44,7 +44,7 @@ class Hand(Element):
 
 
 @dataclass(frozen=True, eq=False)
-class Pull(Hand):
+class Pull(HandForce):
     """A spring and a damper, through which one feels how stiff a mechanism is."""
 
     stiffness: float
@@ -56,7 +56,7 @@ class Pull(Hand):
 
 
 @dataclass(frozen=True, eq=False)
-class Grip(Hand):
+class Grip(HandForce):
     """A hand that pulls as hard as the load calls for, so that light and heavy things follow alike, at `rate` 1/s."""
 
     rate: float

@@ -13,7 +13,7 @@ import numpy as np
 from dynamics.aba import solve_symmetric
 from dynamics.crba import crba
 from dynamics.energy import kinetic_energy, potential_energy
-from dynamics.hands_on.hand import Hand
+from dynamics.hands_on.hand import HandForce
 from dynamics.integrators import integrate
 from dynamics.kinematics import point_jacobian, point_position
 from dynamics.model import Model
@@ -38,12 +38,12 @@ class Handled(Driven):
         return super().rates(t, x) | {"hand_work": ca.dot(by_hand, now["v"])}
 
 
-def with_hands(model: Model, *hands: Hand) -> Model:
+def with_hands(model: Model, *hands: HandForce) -> Model:
     return replace(model, elements=(*model.elements, *hands))
 
 
-def hands_of(model: Model) -> list[Hand]:
-    return [element for element in model.elements if isinstance(element, Hand)]
+def hands_of(model: Model) -> list[HandForce]:
+    return [element for element in model.elements if isinstance(element, HandForce)]
 
 
 def hand_torque(model: Model, q: Expr, v: Expr) -> Expr:

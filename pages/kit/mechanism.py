@@ -9,7 +9,7 @@ import numpy as np
 from dynamics import InputError
 from dynamics.equations import torque_terms
 from dynamics.errors import require
-from dynamics.hands_on.hand import Hand as HandForce
+from dynamics.hands_on.hand import HandForce
 from dynamics.hands_on.stepping import Handled, carried_on, energies, hand_force, hand_torque, hands_of, with_hands
 from dynamics.model import Model
 from dynamics.simulation import Drive, Motion, motion_of, simulate

@@ -20,7 +20,7 @@ EVERY_ROW = 10**6
 BEFORE_CHAOS = 60  # samples
 
 PLAY = """async ([bytes, index, inputs, width]) => {
-    const { IMPORTS } = await import("./machine.js");
+    const { IMPORTS } = await import("./runtime/machine.js");
     const { exports } = (await WebAssembly.instantiate(Uint8Array.from(bytes), IMPORTS)).instance;
     exports.memory.grow(8);
     const heap = new Float64Array(exports.memory.buffer);
@@ -31,8 +31,8 @@ PLAY = """async ([bytes, index, inputs, width]) => {
 }"""
 
 COMPARE = f"""async ([setup, questions, rows, tolerance]) => {{
-    const {{ Local }} = await import("./local.js");
-    const {{ Refusal, Server }} = await import("./server.js");
+    const {{ Local }} = await import("./runtime/local.js");
+    const {{ Refusal, Server }} = await import("./runtime/server.js");
     const differences = (
 {DIFFERENCES});
     const [local, server] = [new Local({{ ...setup, api: ".." }}), new Server({{ ...setup, api: ".." }})];
@@ -120,7 +120,7 @@ def test_handles_and_bad_links_are_the_same_in_the_browser(page, name):
 @pytest.mark.parametrize("name", [name for name in scene_names() if name not in TRACED])
 def test_a_draft_is_the_run_to_ten_bits(page, name):
     script = f"""async (setup) => {{
-        const {{ Server }} = await import("./server.js");
+        const {{ Server }} = await import("./runtime/server.js");
         const server = new Server({{ ...setup, api: ".." }});
         const onShow = async (draft) => {{
             const {{ run }} = await server.fetchRun({{ values: {{}}, draft }});

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dynamics.analysis import chaos, oscillation
-from dynamics.hands_on.hand import Grip
-from dynamics.hands_on.hand import Hand as HandForce
+from dynamics.hands_on.hand import Grip, HandForce
 from dynamics.hands_on.stepping import carried_on, energies, hands_of, with_hands, within_a_turn
 from dynamics.model import Model
 from dynamics.simulation import Driven, Motion, simulate
