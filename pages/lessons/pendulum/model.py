@@ -6,8 +6,7 @@ import numpy as np
 
 from dynamics.analysis import oscillation
 from dynamics.control.stability import simulate_until_runaway
-from dynamics.hands_on.hand import Grip
-from dynamics.hands_on.hand import Hand as HandForce
+from dynamics.hands_on.hand import Grip, HandForce
 from dynamics.hands_on.stepping import energies, within_a_turn
 from dynamics.integrators import sample_times
 from dynamics.model import Model
