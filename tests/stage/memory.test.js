@@ -71,3 +71,14 @@ test("Back opens the earlier address, even a bare one, and a late write does not
   t.mock.timers.tick(1000);
   assert.equal(location.search, "");
 });
+
+test("a reload finds the newest scene, though the address moved on while the page was being left", (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const leaving = open(t, "");
+  for (const search of ["?t=1", "?t=7"]) keep(leaving, search);
+  t.mock.timers.tick(1000);
+  keep(leaving, "?t=7");
+  const reloaded = open(t, "?t=1", { type: "reload" });
+  sessionStorage.setItem(reloaded.key, sessionStorage.getItem(leaving.key));
+  assert.equal(recalled(reloaded), "t=7");
+});

@@ -2,6 +2,7 @@
 /** @import {Remembered} from "../types.js" */
 
 const GAP = 350; // ms between changes of the address: Safari throws after 100 in 30 s
+const MOST_EARLIER = 10;
 
 /** @param {string} search */
 function withoutLanguage(search) {
@@ -15,15 +16,20 @@ function hasAddress() {
   return ["http:", "https:", "file:"].includes(location.protocol);
 }
 
+/** How this document was loaded, if that was at the page now on show. */
+function loadHere() {
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return load && new URL(load.name).pathname === location.pathname ? load.type : null;
+}
+
 /** Whether this page was opened by a link from elsewhere, and not by the app's own pages, a reload or Back. */
 function cameFromOutside() {
-  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  if (load?.type !== "navigate" || new URL(load.name).pathname !== location.pathname) return false;
+  if (loadHere() !== "navigate") return false;
   const folderOf = (/** @type {string} */ address) => address.replace(/[?#].*/, "").replace(/[^/]*$/, "");
   return folderOf(document.referrer) !== folderOf(location.href);
 }
 
-/** @typedef {{query: string, address: string, more: Remembered}} Stored */
+/** @typedef {{query: string, address: string, earlier?: string[], more: Remembered}} Stored */
 
 /** What each stage left, for as long as this document lasts: through the menu and a change of language. */
 const inDocument = new Map();
@@ -32,6 +38,8 @@ export class Memory {
   /** @type {URL | null} */
   #unwritten = null;
   #timer = 0;
+  /** The last few addresses. A reload asks for one, and this page may write others before it is left. @type {string[]} */
+  #earlier = [];
   /** An embed keeps out of the tab's storage, which the full page and other embeds would share. */
   #embedded = window.self !== window.top || new URLSearchParams(location.search).get("bare") === "1";
 
@@ -67,7 +75,9 @@ export class Memory {
   recall() {
     const query = withoutLanguage(location.search || this.opening);
     const stored = this.#stored();
-    if (!stored || !["", stored.address, stored.query].includes(String(query))) return { query, more: null };
+    const reloaded = loadHere() === "reload" && !inDocument.has(this.key);
+    const own = ["", stored?.address, stored?.query, ...((reloaded && stored?.earlier) || [])];
+    if (!stored || !own.includes(String(query))) return { query, more: null };
     return { query: new URLSearchParams(stored.query), more: stored.more };
   }
 
@@ -84,7 +94,7 @@ export class Memory {
     if (!this.#timer) this.#write();
     const query = String(withoutLanguage(url.search));
     const address = this.#timer && this.#unwritten ? String(withoutLanguage(location.search)) : query;
-    const stored = JSON.stringify({ query, address, more });
+    const stored = JSON.stringify({ query, address, earlier: this.#earlier, more });
     inDocument.set(this.key, stored);
     try {
       if (!this.#embedded) sessionStorage.setItem(this.key, stored);
@@ -106,6 +116,7 @@ export class Memory {
     this.#unwritten = null;
     this.#timer = 0;
     if (!url || !this.#onPage || url.href === location.href) return;
+    this.#earlier = [String(withoutLanguage(location.search)), ...this.#earlier].slice(0, MOST_EARLIER);
     history.replaceState(history.state, "", url);
     this.#timer = setTimeout(() => this.#write(), GAP);
   }
