@@ -43,6 +43,11 @@ class Option:
         return np.logical_not(self == option)
 
 
+def among(value: Any, options: Iterable[Any]) -> Any:
+    """`value in options`."""
+    return sum(1.0 * (value == option) for option in options) > 0
+
+
 def when(holds: Any, *items: T) -> list[T]:
     """These items, or none. A number holds unless it is zero."""
     if is_traced(holds):

@@ -16,6 +16,7 @@ from operator import itemgetter
 from typing import Any, ClassVar, Literal, Self, TypeVar, cast
 
 from dynamics import InputError
+from pages.kit.branching import among
 from pages.kit.text import Text
 
 BEYOND = 1000
@@ -38,7 +39,7 @@ class Control:
         """Whether it is offered. The values may be traced."""
         holds: Any = True
         for name, allowed in self.when.items():
-            holds = holds & (sum(1.0 * (values[name] == option) for option in allowed) > 0)
+            holds = holds & among(values[name], allowed)
         return holds
 
     def initial(self) -> Any:

@@ -136,11 +136,13 @@ def assert_in_sight(view, *points):
         assert (np.abs(np.asarray(each) - np.asarray(view.centre)[:2]) <= np.add(view.reach, 1e-9)).all()
 
 
-def assert_energies(curves, T, V):
+def assert_energies(curves, T, V, first=None):
+    """`first` is the energy at the start of Hands on."""
     assert_near(curves["kinetic"], T)
     assert_near(curves["potential"], V)
     assert_near(curves["energy"], T + V)
-    assert_near(curves["work"] - curves["losses"], T + V - T[0] - V[0], 1e-5)
+    gained = curves["work"] + curves.get("hand_work", 0) + curves.get("changes", 0) - curves["losses"]
+    assert_near(gained, T + V - (T[0] + V[0] if first is None else first), 1e-5)
 
 
 def assert_mass(curves, M):

@@ -11,20 +11,20 @@ from dynamics.control.trajectories import PEAK_SPEEDS
 from dynamics.forces import FRICTION_WIDTH
 from dynamics.tracing import numeric
 from pages.kit.context import Context, Formula
-from pages.kit.controls import Values
 from pages.kit.for_tabs.arm import CHRISTOFFEL, Jm, N, along, derived, l1, l2, link_values, q1, q2
 from pages.kit.for_tabs.symbolic import Symbolic, formula
+from pages.lessons.two_link_arm.controls import Params
 from pages.lessons.two_link_arm.model import Trial, arm_of, joint_inertias, known_arm, tip_of, trial_of
 
 JACOBIAN = (along(l1, q1) + along(l2, q1 + q2)).jacobian([q1, q2])
 
 
-def values_of(v: Values) -> dict[Symbolic, float]:
-    arm = arm_of(v)
-    return link_values(arm, v.l2) | {N: v.gear, Jm: arm.bodies[0].rotor / v.gear**2}
+def values_of(p: Params) -> dict[Symbolic, float]:
+    arm = arm_of(p)
+    return link_values(arm, p.l2) | {N: p.gear, Jm: arm.bodies[0].rotor / p.gear**2}
 
 
-def cursor_of(context: Context, trial: Trial) -> int:
+def cursor_of(context: Context[Params], trial: Trial) -> int:
     return int(np.abs(trial.motion.t - context.t).argmin())
 
 
@@ -35,13 +35,13 @@ def shown(value: ArrayLike, digits: int = 4) -> str:
     return numbers[0] if len(numbers) == 1 else "(" + r",\ ".join(numbers) + ")"
 
 
-def _recursion(context: Context) -> list[Formula]:
-    v = context.values
-    trial = trial_of(v)
+def _recursion(context: Context[Params]) -> list[Formula]:
+    p = context.values
+    trial = trial_of(p)
     motion = trial.motion
     k = cursor_of(context, trial)
     state = motion.q[k], motion.qd[k], motion.qdd[k], trial.force[k]
-    links = [numeric(link_balance, trial.arm, tip_of(v), i, True)(*state) for i in (0, 1)]
+    links = [numeric(link_balance, trial.arm, tip_of(p), i, True)(*state) for i in (0, 1)]
 
     def line(order: tuple[int, int], **symbols: str) -> str:
         found = (
@@ -73,9 +73,9 @@ _PD = r"K_p e + K_d \dot e"
 _BIAS = r"\hat C \dot q + \hat G + \hat\tau_f"
 
 
-def _laws(v: Values) -> list[Formula]:
-    inertias = rf"\bar M = \operatorname{{diag}}{shown(joint_inertias(known_arm(v)))}"
-    gains = rf"K_p = {v.kp:g},\quad K_d = {v.kd:g},\quad K_i = {v.ki:g}"
+def _laws(p: Params) -> list[Formula]:
+    inertias = rf"\bar M = \operatorname{{diag}}{shown(joint_inertias(known_arm(p)))}"
+    gains = rf"K_p = {p.kp:g},\quad K_d = {p.kd:g},\quad K_i = {p.ki:g}"
     return [
         Formula(rf"\tau = \bar M ({_PD})", inertias),
         Formula(rf"\tau = \bar M \left({_PD} + K_i \textstyle\int e\,dt\right)", gains),
@@ -85,7 +85,7 @@ def _laws(v: Values) -> list[Formula]:
     ]
 
 
-def _impedance(v: Values) -> list[Formula]:
+def _impedance(p: Params) -> list[Formula]:
     spring = r"K \tilde x + D \dot{\tilde x}"
     return [
         Formula(r"M_d \ddot{\tilde x} + D \dot{\tilde x} + K \tilde x = -F,\qquad \tilde x = x_d - x"),
@@ -94,7 +94,7 @@ def _impedance(v: Values) -> list[Formula]:
             rf" + {_BIAS} - J^T F"
         ),
         Formula(
-            rf"\tau = J^T ({spring}) + \hat M \ddot q_d + {_BIAS}", rf"K = {v.stiffness:g},\quad D = {v.damping:g}"
+            rf"\tau = J^T ({spring}) + \hat M \ddot q_d + {_BIAS}", rf"K = {p.stiffness:g},\quad D = {p.damping:g}"
         ),
     ]
 
@@ -114,10 +114,10 @@ OBSERVER = (
 )
 
 
-def derivation(context: Context) -> dict[str, list[Formula]]:
-    v = context.values
-    found = derived(v.geared)
-    values = values_of(v)
+def derivation(context: Context[Params]) -> dict[str, list[Formula]]:
+    p = context.values
+    found = derived(p.geared)
+    values = values_of(p)
     entries = [formula(f"M_{{{i + 1}{j + 1}}}", found.M[i, j], values) for i, j in ((0, 0), (0, 1), (1, 1))]
     smooth = rf"\tanh(\dot q_i / {FRICTION_WIDTH:g})"
     return {
@@ -130,13 +130,13 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
             formula(r"\det J", sp.trigsimp(JACOBIAN.det()), values),
             Formula(
                 rf"\tau_{{f,i}} = b\,\dot q_i + \tau_c {smooth}",
-                rf"\tau_{{f,i}} = {v.viscous:g}\,\dot q_i + {v.dry:g} {smooth}",
+                rf"\tau_{{f,i}} = {p.viscous:g}\,\dot q_i + {p.dry:g} {smooth}",
             ),
             Formula(r"M \ddot q + C \dot q + G + \tau_f = \tau + J^T F"),
         ],
         "recursion": _recursion(context),
-        "control": _laws(v),
-        "impedance": _impedance(v),
+        "control": _laws(p),
+        "impedance": _impedance(p),
         "inverse_kinematics": [formula(r"\cos q_2", ELBOW_COSINE, values), Formula(SHOULDER_ANGLE)],
         "profiles": [
             Formula(rf"\dot q_{{\max}} = {peak:g}\, D / T \quad \text{{({context.text(f'options.profile.{name}')})}}")

@@ -15,13 +15,12 @@ from dynamics.rnea import rnea
 from dynamics.systems.arm import check_inertia, with_gearboxes
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context
-from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
 from pages.kit.for_tabs.tables import show_table
 from pages.kit.palette import HUES
 from pages.kit.panels import mass_plot, wrapped
 from pages.kit.text import Text
-from pages.lessons.two_link_arm.controls import LAWS, MODEL_LAWS, PATHS
+from pages.lessons.two_link_arm.controls import LAWS, MODEL_LAWS, PATHS, Params
 from pages.lessons.two_link_arm.derivation import cursor_of, shown
 from pages.lessons.two_link_arm.model import G_CM2, arm_of, tip_of, trial_of
 
@@ -34,15 +33,15 @@ def _bent(degrees: Array) -> Array:
     return np.radians(np.c_[0 * degrees, degrees])
 
 
-def recursion(context: Context) -> None:
-    v = context.values
+def recursion(context: Context[Params]) -> None:
+    p = context.values
     text = context.text
-    trial = trial_of(v)
+    trial = trial_of(p)
     motion = trial.motion
     k = cursor_of(context, trial)
     q, qd, qdd = motion.q[k], motion.qd[k], motion.qdd[k]
     ours = numeric(terms_by_recursion, trial.arm)(q, qd)
-    theirs = numeric(terms_by_energy, trial.arm, tip_of(v))(q, qd, qdd, [0, 0])
+    theirs = numeric(terms_by_energy, trial.arm, tip_of(p))(q, qd, qdd, [0, 0])
     calls = [
         ("0,0,g", "G", ours["G"], theirs["G"]),
         (r"\dot q,0,0", r"C\dot q", ours["Cv"], theirs["Cv"]),
@@ -67,7 +66,7 @@ def recursion(context: Context) -> None:
         context.button(text("lesson.step_through"), {"ne_step": 1}, ["newton_euler"], keep=True)
 
 
-def cost(context: Context) -> None:
+def cost(context: Context[Params]) -> None:
     text = context.text
     links = range(1, MOST_LINKS + 1)
     if costs.cache_info().currsize < MOST_LINKS:
@@ -91,7 +90,7 @@ def cost(context: Context) -> None:
     st.markdown(text("lesson.cost_result", links=MOST_LINKS, **found))
 
 
-def inertia(context: Context) -> None:
+def inertia(context: Context[Params]) -> None:
     text = context.text
     trial = trial_of(context.values)
     M = dyn.mass_matrix(trial.arm, _bent(_TURN))
@@ -113,14 +112,14 @@ def inertia(context: Context) -> None:
     context.button(text("lesson.show_ellipse"), {"ellipse": True, "ne_step": 0}, ["matrix"], keep=True)
 
 
-def gravity(context: Context) -> None:
-    v = context.values
+def gravity(context: Context[Params]) -> None:
+    p = context.values
     text = context.text
-    if v.plane == "horizontal":
+    if p.plane == "horizontal":
         st.caption(text("lesson.no_gravity"))
     grid = np.stack(np.meshgrid(_TURN[::2], _TURN[::2]), axis=-1)
-    G = dyn.gravity_torque(arm_of(Values(v, plane="vertical")), np.radians(grid.reshape(-1, 2))).reshape(grid.shape)
-    path = wrapped(np.degrees(trial_of(v).motion.q[::3]))
+    G = dyn.gravity_torque(arm_of(p.but(plane="vertical")), np.radians(grid.reshape(-1, 2))).reshape(grid.shape)
+    path = wrapped(np.degrees(trial_of(p).motion.q[::3]))
     scale = [(0, HUES["blue"]), (0.5, "#F2F2F2"), (1, HUES["orange"])]
     for i, column in enumerate(st.columns(2)):
         axes = {"x": _TURN[::2], "y": _TURN[::2], "z": G[..., i].round(9)}
@@ -136,7 +135,7 @@ def gravity(context: Context) -> None:
             context.figure(figure.update_layout(showlegend=True), f"gravity{i + 1}", 400)
 
 
-def skew(context: Context) -> None:
+def skew(context: Context[Params]) -> None:
     text = context.text
     trial = trial_of(context.values)
     motion = trial.motion
@@ -155,11 +154,11 @@ def skew(context: Context) -> None:
     st.markdown(text("lesson.skew_result", gap=np.abs(found["gap"]).max(), power=power))
 
 
-def singularity(context: Context) -> None:
-    v = context.values
+def singularity(context: Context[Params]) -> None:
+    p = context.values
     text = context.text
     angles = np.geomspace(0.5, 90, 120)
-    pose = pose_of(arm_of(v), tip_of(v), _bent(angles))
+    pose = pose_of(arm_of(p), tip_of(p), _bent(angles))
     torques, rates = reaching(pose.tip, pose.J, force=10, speed=0.1)
     plots = (("leverage", "N·m", torques.round(12)), ("reach_rates", "rad/s", rates))
     for (name, unit, y), column in zip(plots, st.columns(2), strict=True):
@@ -170,24 +169,24 @@ def singularity(context: Context) -> None:
     context.button(text("lesson.straighten"), straightening | {"force": 30, "force_angle": 180}, ["elbow_torque"])
 
 
-def gears(context: Context) -> None:
-    v = context.values
+def gears(context: Context[Params]) -> None:
+    p = context.values
     text = context.text
     ratios = np.linspace(1, 160, 54)
-    arm = arm_of(v)
+    arm = arm_of(p)
     check_inertia(arm)
     q = _bent(_TURN[::10])
-    M = np.array([dyn.mass_matrix(with_gearboxes(arm, ratio, v.rotor * G_CM2), q) for ratio in ratios])
+    M = np.array([dyn.mass_matrix(with_gearboxes(arm, ratio, p.rotor * G_CM2), q) for ratio in ratios])
     coupling = (np.abs(M[..., 0, 1]) / np.sqrt(M[..., 0, 0] * M[..., 1, 1])).max(axis=1)
     variation = np.ptp(M[..., 0, 0], axis=1) / M[..., 0, 0].max(axis=1)
     curves = [Curve("coupling", 100 * coupling, x=ratios), Curve("variation", 100 * variation, x=ratios)]
-    context.chart(Plot("gearing", "%", curves, f"{text('controls.gear')}  (Jₘ = {v.rotor:g} g·cm²)"))
+    context.chart(Plot("gearing", "%", curves, f"{text('controls.gear')}  (Jₘ = {p.rotor:g} g·cm²)"))
     context.button(text("lesson.add_gears"), {"geared": True}, ["mass"], keep=True)
 
 
-def _peak_error(v: Values, text: Text) -> str:
+def _peak_error(p: Params, text: Text) -> str:
     try:
-        trial = trial_of(v)
+        trial = trial_of(p)
     except dyn.InputError as error:
         if error.code == "massless_motion":  # the arm's fault, not this controller's
             raise
@@ -195,8 +194,8 @@ def _peak_error(v: Values, text: Text) -> str:
     return text("lesson.ran_away") if trial.ran_away else f"{trial.tip_error.max():.1f}"
 
 
-def _with_a_path(v: Values) -> str:
-    return v.motion if v.motion in PATHS else "move"
+def _with_a_path(p: Params) -> str:
+    return p.motion if p.motion in PATHS else "move"
 
 
 def _terms_in(law: str) -> Collection[str]:
@@ -206,34 +205,34 @@ def _terms_in(law: str) -> Collection[str]:
     return ["use_gravity"] if law == "pd_gravity" else []
 
 
-def comparison(v: Values, text: Text) -> Iterator[list[str]]:
+def comparison(p: Params, text: Text) -> Iterator[list[str]]:
     """A heading, then a row for each controller. Every column carries the unknown load that is set."""
-    terms = [term for term in _TERMS if term != "use_friction" or v.viscous or v.dry]
+    terms = [term for term in _TERMS if term != "use_friction" or p.viscous or p.dry]
     without = [text("lesson.without", term=_TERMS[term]) for term in terms]
-    heavier = v.extra_payload + _SURPRISE
+    heavier = p.extra_payload + _SURPRISE
     yield [text("controls.control"), text("lesson.whole"), *without, text("lesson.surprise", load=heavier)]
     for law in LAWS:
-        task = Values(v | dict.fromkeys(_TERMS, True), motion=_with_a_path(v), control=law)
+        task = p.but(**dict.fromkeys(_TERMS, True), motion=_with_a_path(p), control=law)
         row = [text(f"options.control.{law}"), _peak_error(task, text)]
         for term in terms:
-            row.append(_peak_error(Values(task | {term: False}), text) if term in _terms_in(law) else "–")
-        yield [*row, _peak_error(Values(task, extra_payload=heavier), text)]
+            row.append(_peak_error(task.but(**{term: False}), text) if term in _terms_in(law) else "–")
+        yield [*row, _peak_error(task.but(extra_payload=heavier), text)]
 
 
-def controllers(context: Context) -> None:
-    v = context.values
+def controllers(context: Context[Params]) -> None:
+    p = context.values
     text = context.text
-    if v.motion not in PATHS:
+    if p.motion not in PATHS:
         st.caption(text("lesson.needs_path"))
-    if v.extra_payload:
-        st.caption(text("lesson.unknown_load", load=v.extra_payload))
-    asked = (text.lang, {name: value for name, value in v.items() if name != "control"})
+    if p.extra_payload:
+        st.caption(text("lesson.unknown_load", load=p.extra_payload))
+    asked = (text.lang, {name: value for name, value in p.items() if name != "control"})
     if st.session_state.get("arm-comparison", (None,))[0] != asked:
         place = st.empty()
         if not place.button(text("lesson.compare"), type="primary"):
             return
         rows: list[list[str]] = []
-        for row in comparison(v, text):
+        for row in comparison(p, text):
             place.progress(len(rows) / len(LAWS))
             rows.append(row)
         place.empty()
@@ -242,7 +241,7 @@ def controllers(context: Context) -> None:
     show_table(heading, rows)
     with st.container(horizontal=True):
         for law in LAWS:
-            task = {"control": law, "motion": _with_a_path(v)}
+            task = {"control": law, "motion": _with_a_path(p)}
             context.button(text(f"options.control.{law}"), task, ["error"], keep=True)
 
 

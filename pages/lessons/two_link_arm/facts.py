@@ -4,15 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from pages.kit.controls import Values
-from pages.lessons.two_link_arm.controls import TIP_LAWS, law_of
+from pages.lessons.two_link_arm.controls import TIP_LAWS, Params, law_of
 from pages.lessons.two_link_arm.model import Trial, estimated_force, gravity_of
 from pages.lessons.two_link_arm.plots import TERMS
 from pages.lessons.two_link_arm.step_response import modes_at_goal, readouts_of
 from pages.lessons.two_link_arm.stepper import both_routes
 
 
-def facts_of(v: Values, trial: Trial) -> dict[str, Any]:
+def facts_of(p: Params, trial: Trial) -> dict[str, Any]:
     M = trial.terms["M"]
     G1 = trial.terms["gravity"][:, 0]
     error = trial.tip_error
@@ -33,16 +32,16 @@ def facts_of(v: Values, trial: Trial) -> dict[str, Any]:
     facts["first_velocity"] = np.abs(trial.motion.qd[0]).max()
     facts["torque_jump"] = np.abs(np.diff(trial.terms["total"][:, 0])).max(initial=0)
     facts["duration"] = trial.motion.t[-1]
-    if v.motion == "step":
-        facts |= {readout.name: readout.value for readout in readouts_of(v, trial)} | {"M11": M[-1, 0, 0]}
-        slow = modes_at_goal(v, trial).slow
+    if p.motion == "step":
+        facts |= {readout.name: readout.value for readout in readouts_of(p, trial)} | {"M11": M[-1, 0, 0]}
+        slow = modes_at_goal(p, trial).slow
         facts |= {"slow_crossover": slow.crossover, "slow_margin": slow.phase_margin}
-    if law_of(v) in TIP_LAWS and v.stiffness:
-        facts["spring_sag"] = 1000 * v.extra_payload * gravity_of(v) / v.stiffness
-    if law_of(v) == "observer":
-        facts["estimate"] = np.linalg.norm(estimated_force(v, trial.motion)[len(error) // 2])
-    if v.ne_step:
-        routes = both_routes(v, trial)
+    if law_of(p) in TIP_LAWS and p.stiffness:
+        facts["spring_sag"] = 1000 * p.extra_payload * gravity_of(p) / p.stiffness
+    if law_of(p) == "observer":
+        facts["estimate"] = np.linalg.norm(estimated_force(p, trial.motion)[len(error) // 2])
+    if p.ne_step:
+        routes = both_routes(p, trial)
         facts["method_gap"] = np.abs(routes.ours - routes.theirs).max()
         facts["n1"] = routes.moments[0, 0]
         facts["f1"] = np.linalg.norm(routes.links[0]["force"][0])

@@ -5,10 +5,10 @@ import numpy as np
 from dynamics.coriolis import coriolis
 from dynamics.tracing import Array, numeric
 from pages.kit import panels
-from pages.kit.controls import Values
+from pages.kit.branching import branches, when
 from pages.kit.drawing import Curve, Equation, Plot, Table, Term
 from pages.kit.text import Text
-from pages.lessons.two_link_arm.controls import LAWS, law_of
+from pages.lessons.two_link_arm.controls import Params, law_of
 from pages.lessons.two_link_arm.model import Trial, estimated_force
 
 TERMS = ("inertial", "coriolis", "centrifugal", "gravity", "friction", "external")
@@ -36,32 +36,35 @@ def force_plot(force: Array, estimate: Array) -> Plot:
     return Plot("observed", "N", curves)
 
 
-def _motion_panels(v: Values, trial: Trial) -> list[Plot | Table]:
+def _motion_panels(p: Params, trial: Trial) -> list[Plot | Table]:
     energy = panels.energy_plot(trial.motion.balance)
     q1, q2 = np.degrees(trial.motion.q).T
-    angles = Plot("angles", "°", [Curve("q1", q1, "blue"), Curve("q2", q2, "orange")])
+    wrap = 360 if p.live else 0
+    angles = Plot("angles", "°", [Curve("q1", q1, "blue", wrap=wrap), Curve("q2", q2, "orange", wrap=wrap)])
     velocities, accelerations = (
         Plot(name, unit, [Curve("shoulder", x[:, 0], "blue"), Curve("elbow", x[:, 1], "orange")])
         for name, unit, x in (("velocities", "rad/s", trial.motion.qd), ("accelerations", "rad/s²", trial.motion.qdd))
     )
-    if v.motion == "reach":
+    if p.motion == "reach":
         return [velocities, angles, energy]
-    if law_of(v) in ("ideal", "manual"):
+    if not p.live and law_of(p) in ("ideal", "manual"):
         return [energy, angles, velocities, accelerations]
     q1_desired, q2_desired = np.degrees(trial.q_desired).T
     angles.curves.append(Curve("q1_desired", q1_desired, "blue", "dash"))
     angles.curves.append(Curve("q2_desired", q2_desired, "orange", "dash"))
     error = Plot("error", "mm", [Curve("tip_error", np.round(trial.tip_error, 6), "red")])  # below that is the solver's
-    if law_of(v) == "observer":
-        return [force_plot(trial.force, estimated_force(v, trial.motion)), error, energy]
-    return [error, energy, angles] if law_of(v) in LAWS else [energy, error, angles]
+    first: list[Plot | Table] = []
+    for _, chosen in branches(law_of(p), ["observer"]):
+        first += when(chosen, force_plot(trial.force, estimated_force(p, trial.motion)))
+    return [*first, energy, error, angles] if p.live or law_of(p) == "off" else [*first, error, energy, angles]
 
 
-def plots_of(v: Values, trial: Trial) -> Slots:
-    inertia: list[Plot | Table] = [panels.mass_plot(trial.terms["M"]), _mass_table(trial)]
+def plots_of(p: Params, trial: Trial) -> Slots:
+    inertia: list[Plot | Table] = [panels.mass_plot(trial.terms["M"])]
+    inertia.append(jacobian_table(trial) if p.live else _mass_table(trial))
     return [
-        _motion_panels(v, trial),
-        [jacobian_table(trial), inertia[0]] if v.motion == "reach" else inertia,
+        _motion_panels(p, trial),
+        [jacobian_table(trial), inertia[0]] if p.motion == "reach" else inertia,
         [panels.torque_plot("torque", trial.terms, 0, TERMS)],
         [panels.torque_plot("elbow_torque", trial.terms, 1, TERMS)],
     ]

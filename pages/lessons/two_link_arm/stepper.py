@@ -11,11 +11,11 @@ import numpy as np
 from dynamics.analysis.free_bodies import link_balance, terms_by_energy, terms_by_recursion
 from dynamics.tracing import Array, as_array, numeric
 from pages.kit.branching import either, when
-from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Equation, Line, Readout, Shape, Term, View
 from pages.kit.for_scenes.arm import SHOULDER, links
 from pages.kit.for_scenes.framing import Box, box_around
 from pages.kit.text import Text
+from pages.lessons.two_link_arm.controls import Params
 from pages.lessons.two_link_arm.model import Trial, gravity_of, payload_of, tip_of
 from pages.lessons.two_link_arm.view import plane_title, tip_dot, turning_arrow
 
@@ -50,8 +50,8 @@ CALLS = (
 )
 
 
-def _passes(v: Values, trial: Trial, qd: Array, qdd: Array, force: Array, gravity: bool) -> list[Link]:
-    return [numeric(link_balance, trial.arm, tip_of(v), i, gravity)(trial.motion.q, qd, qdd, force) for i in (0, 1)]
+def _passes(p: Params, trial: Trial, qd: Array, qdd: Array, force: Array, gravity: bool) -> list[Link]:
+    return [numeric(link_balance, trial.arm, tip_of(p), i, gravity)(trial.motion.q, qd, qdd, force) for i in (0, 1)]
 
 
 def _box(trial: Trial, reach: float) -> Box:
@@ -184,13 +184,13 @@ def _call_equation(call: Call, trial: Trial, lagrange: Link, by_lagrange: str) -
     return [Term(call.inputs, ours, "orange"), "=", Term(f"{by_lagrange}: {call.symbol}", theirs, call.colour)]
 
 
-def step_notes(v: Values, step: int, text: Text) -> list[str]:
+def step_notes(p: Params, step: int, text: Text) -> list[str]:
     note = text(f"notes.ne_step{step}")
     if step in (1, _FIRST_CALL):
-        note = either(gravity_of(v), note, text(f"notes.ne_step{step}_weightless"))
+        note = either(gravity_of(p), note, text(f"notes.ne_step{step}_weightless"))
     if step in (1, 4):  # these show link 1 alone
         return [note]
-    return [note, *when(payload_of(v), text("notes.ne_payload", payload=payload_of(v)))]
+    return [note, *when(payload_of(p), text("notes.ne_payload", payload=payload_of(p)))]
 
 
 class Routes(NamedTuple):
@@ -204,22 +204,22 @@ class Routes(NamedTuple):
     theirs: Array
 
 
-def both_routes(v: Values, trial: Trial) -> Routes:
+def both_routes(p: Params, trial: Trial) -> Routes:
     motion = trial.motion
-    links = _passes(v, trial, motion.qd, motion.qdd, trial.force, gravity=True)
+    links = _passes(p, trial, motion.qd, motion.qdd, trial.force, gravity=True)
     moments = np.column_stack([link["moment"] for link in links])
     rotors = trial.arm.bodies[0].rotor * motion.qdd
-    lagrange = numeric(terms_by_energy, trial.arm, tip_of(v))(motion.q, motion.qd, motion.qdd, trial.force)
+    lagrange = numeric(terms_by_energy, trial.arm, tip_of(p))(motion.q, motion.qd, motion.qdd, trial.force)
     friction = trial.terms["friction"]
     return Routes(links, moments, rotors, moments + rotors + friction, lagrange, lagrange["torque"] + friction)
 
 
-def step_of(v: Values, step: int, trial: Trial, text: Text) -> Step:
+def step_of(p: Params, step: int, trial: Trial, text: Text) -> Step:
     motion = trial.motion
-    reach = v.l1 + v.l2
+    reach = p.l1 + p.l2
     box = _box(trial, reach)
     by_lagrange = text("labels.lagrange")
-    both, moments, rotors, ours, lagrange, theirs = both_routes(v, trial)
+    both, moments, rotors, ours, lagrange, theirs = both_routes(p, trial)
     friction = trial.terms["friction"]
 
     if step <= 2:
@@ -229,7 +229,7 @@ def step_of(v: Values, step: int, trial: Trial, text: Text) -> Step:
     elif step <= 4:
         i = 4 - step
         shapes = _only(i, trial) + _free_body(i, both, trial, trial.force, reach, box, alone=True)
-        source = either(v.geared + v.viscous + v.dry, text("labels.lagrange_links"), by_lagrange)
+        source = either(p.geared + p.viscous + p.dry, text("labels.lagrange_links"), by_lagrange)
         parts = [*_inward_equation(i, both, trial), "=", Term(source, (lagrange["torque"] - rotors)[:, i])]
     elif step < _FIRST_CALL:
         shapes = _both_bodies(both, trial, trial.force, reach, box)
@@ -240,10 +240,10 @@ def step_of(v: Values, step: int, trial: Trial, text: Text) -> Step:
         call = CALLS[step - _FIRST_CALL]
         qd = motion.qd if call.moving else np.zeros(2)
         no_force = np.zeros(2)
-        called = _passes(v, trial, qd, np.array(call.qdd), no_force, gravity=call.term == "G")
+        called = _passes(p, trial, qd, np.array(call.qdd), no_force, gravity=call.term == "G")
         shapes = _both_bodies(called, trial, no_force, reach, box)
         parts = _call_equation(call, trial, lagrange, by_lagrange)
 
-    view = box.view([tip_dot(v, trial.pose), *shapes], 0.05 * reach, plane_title(v, text))
+    view = box.view([tip_dot(p, trial.pose), *shapes], 0.05 * reach, plane_title(p, text))
     readouts = [Readout(f"lagrange{i + 1}", theirs[:, i], "N·m") for i in (0, 1)]
     return Step(view, Equation("newton_euler", parts, "SI"), readouts)

@@ -8,16 +8,16 @@ from numpy.typing import ArrayLike
 
 from dynamics.analysis.task_space import Pose, inertia_ellipse, pose_of
 from dynamics.tracing import Array, as_array
-from pages.kit.branching import either, when
-from pages.kit.controls import Values
+from pages.kit.branching import branches, either, when
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, circle, through
 from pages.kit.for_scenes.arm import SHOULDER, links, workspace_edge
 from pages.kit.for_scenes.framing import box_around
-from pages.kit.for_scenes.handled import hand_arrow
 from pages.kit.for_scenes.plane import heading
+from pages.kit.mechanism import hand_arrow
 from pages.kit.text import Text
-from pages.lessons.two_link_arm.controls import LAWS, law_of
+from pages.lessons.two_link_arm.controls import LAWS, Params, law_of
 from pages.lessons.two_link_arm.model import Trial, circle_of, estimated_force, gravity_of, payload_of, tip_of
+from pages.lessons.two_link_arm.system import FLAG, goal_tip
 
 _WIDEST_TURN = 3.6  # rad
 _WIDEST_TIP = 44  # pixels
@@ -37,61 +37,71 @@ def turning_arrow(centre: ArrayLike, amount: Array, largest: float, radius: floa
     return as_array(centre)[..., None, :] + size[..., None] * line
 
 
-def tip_dot(v: Values, pose: Pose) -> Dot:
-    size = np.minimum(14 + 13 * payload_of(v) ** (1 / 3), _WIDEST_TIP)
+def tip_dot(p: Params, pose: Pose) -> Dot:
+    size = np.minimum(14 + 13 * payload_of(p) ** (1 / 3), _WIDEST_TIP)
     return Dot(pose.tip, size, colour="blue", handle="tip")
 
 
-def _force_scale(v: Values, trial: Trial) -> float:
+def _force_scale(p: Params, trial: Trial) -> float:
     """Metres for each newton."""
+    if p.live:
+        return 0.03 * (p.l1 + p.l2) / (p.m1 + p.m2)
     largest = np.linalg.norm(trial.force, axis=-1).max()
-    return (v.l1 + v.l2) * 0.35 / np.maximum(largest, 17.5)
+    return (p.l1 + p.l2) * 0.35 / np.maximum(largest, 17.5)
 
 
-def estimate_arrow(v: Values, trial: Trial, scale: float) -> Arrow:
+def estimate_arrow(p: Params, trial: Trial, scale: float) -> Arrow:
     """It starts a little beside the tip, so that it does not hide the true force."""
-    beside = trial.pose.tip + as_array([0.04 * (v.l1 + v.l2), 0])
-    return replace(hand_arrow(beside, estimated_force(v, trial.motion), scale, 0.45 * (v.l1 + v.l2)), **_ESTIMATE)
+    beside = trial.pose.tip + as_array([0.04 * (p.l1 + p.l2), 0])
+    return replace(hand_arrow(beside, estimated_force(p, trial.motion), scale, 0.45 * (p.l1 + p.l2)), **_ESTIMATE)
 
 
-def _target(v: Values, trial: Trial) -> list[Shape]:
+def _target(p: Params, trial: Trial) -> list[Shape]:
     """Where the arm is meant to go."""
     shapes: list[Shape] = []
-    if v.motion == "circle":
-        path = circle_of(v)
+    if p.motion == "circle":
+        path = circle_of(p)
         centre = path.distance * heading(path.bearing)
         shapes.append(Line(circle(path.radius, centre), 1.5, "dash", colour="faint"))
-    if v.motion == "move":
-        goal = pose_of(trial.arm, tip_of(v), np.radians(as_array([v.q1_goal, v.q2_goal])))
+    if p.motion == "move":
+        goal = pose_of(trial.arm, tip_of(p), np.radians(as_array([p.q1_goal, p.q2_goal])))
         shapes.append(Line(through(SHOULDER, goal.elbow, goal.tip), 1.5, "dot", colour="faint"))
         shapes.append(Dot(goal.tip, 16, "circle-open", colour="blue", handle="goal", name="goal"))
-    if v.motion == "reach":
+    if p.motion == "reach":
         tip = trial.pose.tip
-        mirrored = 2 * heading(np.radians(v.bearing)) * (trial.pose.elbow @ heading(np.radians(v.bearing)))[:, None]
+        mirrored = 2 * heading(np.radians(p.bearing)) * (trial.pose.elbow @ heading(np.radians(p.bearing)))[:, None]
         other = through(SHOULDER, mirrored - trial.pose.elbow, tip)
         shapes.append(Line(other, 7, markers=10, colour="orange", opacity=0.4, name="other_branch"))
-    if law_of(v) == "observer":
-        shapes.append(estimate_arrow(v, trial, _force_scale(v, trial)))
-    if law_of(v) in (*LAWS, "off", "servo"):
+    for _, chosen in branches(law_of(p), ["observer"]):
+        shapes += when(chosen, estimate_arrow(p, trial, _force_scale(p, trial)))
+    if p.live or law_of(p) in (*LAWS, "off", "servo"):
         desired = through(SHOULDER, trial.desired.elbow, trial.desired.tip)
         shapes.append(Line(desired, 7, markers=10, colour="orange", opacity=0.5, name="desired"))
+    if p.live:
+        tip = goal_tip(p)
+        flag = tip + (p.l1 + p.l2) * FLAG
+        shapes.append(Line(through(tip, flag), 2, colour="orange"))
+        shapes.append(Dot(tip, 24, "circle-open", colour="orange", name="goal"))
+        shapes.append(Dot(flag, 16, "triangle-right", colour="orange", handle="goal"))
     return shapes
 
 
-def _weights(v: Values, trial: Trial) -> Array:
+def _weights(p: Params, trial: Trial) -> Array:
     """The length of each link's arrow."""
     masses = as_array([body.inertia.mass for body in trial.arm.bodies])
-    return (v.l1 + v.l2) * np.minimum(0.11, 0.4 / masses.max()) * masses
+    return (p.l1 + p.l2) * np.minimum(0.11, 0.4 / masses.max()) * masses
 
 
-def loads(v: Values, trial: Trial) -> list[Shape]:
-    reach = v.l1 + v.l2
+def loads(p: Params, trial: Trial) -> list[Shape]:
+    reach = p.l1 + p.l2
     pose = trial.pose
-    push = _force_scale(v, trial) * trial.force
+    push = _force_scale(p, trial) * trial.force
     shapes: list[Shape] = []
-    for i, weight in enumerate(_weights(v, trial)):
-        shapes += when(gravity_of(v), Arrow(pose.centres[:, i], (0, -weight), 3, colour="gravity", name="weight"))
-    shapes += when(v.force, Arrow(pose.tip, push, 3.5, colour="external", name="tip_force"))
+    for i, weight in enumerate(_weights(p, trial)):
+        shapes += when(gravity_of(p), Arrow(pose.centres[:, i], (0, -weight), 3, colour="gravity", name="weight"))
+    shapes += when(p.force, Arrow(pose.tip, push, 3.5, colour="external", name="tip_force"))
+    if trial.held:
+        shapes += trial.held.hand_arrow(_force_scale(p, trial), 0.45 * reach)
     tau = trial.terms["total"]
     for joint, amount in zip((SHOULDER, pose.elbow), tau.T, strict=True):
         arc = turning_arrow(joint, amount, np.abs(tau).max(), 0.11 * reach)
@@ -99,26 +109,30 @@ def loads(v: Values, trial: Trial) -> list[Shape]:
     return shapes
 
 
-def arm_shapes(v: Values, trial: Trial) -> list[Shape]:
-    reach = v.l1 + v.l2
+def arm_shapes(p: Params, trial: Trial) -> list[Shape]:
+    reach = p.l1 + p.l2
     pose = trial.pose
-    shapes = [workspace_edge(reach), *_target(v, trial), Trail(pose.tip, 1.2, colour="blue", opacity=0.6)]
+    shapes = [workspace_edge(reach), *_target(p, trial), Trail(pose.tip, 1.2, colour="blue", opacity=0.6)]
     ellipse = inertia_ellipse(trial.terms["M"], pose.J)
     ellipse = ellipse * (0.25 * reach / np.linalg.norm(ellipse, axis=(1, 2)).max())
     outline = Line(circle(1.0), 2, R=ellipse, origin=pose.tip, colour="inertial", name="inertia_ellipse")
-    return [*shapes, *links(pose), *loads(v, trial), *when(v.ellipse, outline), tip_dot(v, pose)]
+    return [*shapes, *links(pose), *loads(p, trial), *when(p.ellipse, outline), tip_dot(p, pose)]
 
 
-def arm_view(v: Values, trial: Trial, text: Text) -> View:
-    """Framed on what the arm sweeps, so that it fills the view."""
+def arm_view(p: Params, trial: Trial, text: Text) -> View:
+    """A clip is framed on what the arm sweeps, so that it fills the view."""
+    if p.live:
+        reach = p.l1 + p.l2
+        half, centre = (0.72 * reach, 0.86 * reach), (0.38 * reach, -0.1 * reach)
+        return View(arm_shapes(p, trial), half, centre, title=plane_title(p, text))
     pose, desired = trial.pose, trial.desired
-    elbow = pose.tip - pose.elbow if v.motion == "reach" else desired.elbow  # about where the other branch's is
-    margin = 0.2 * (v.l1 + v.l2)
-    overhang = np.sign(gravity_of(v)) * np.maximum(_weights(v, trial) - margin, 0)  # of a long arrow
+    elbow = pose.tip - pose.elbow if p.motion == "reach" else desired.elbow  # about where the other branch's is
+    margin = 0.2 * (p.l1 + p.l2)
+    overhang = np.sign(gravity_of(p)) * np.maximum(_weights(p, trial) - margin, 0)  # of a long arrow
     below = [pose.centres[:, i] - as_array([0, overhang[i]]) for i in range(2)]
     box = box_around(margin, SHOULDER, pose.elbow, pose.tip, elbow, desired.tip, *below)
-    return box.view(arm_shapes(v, trial), title=plane_title(v, text))
+    return box.view(arm_shapes(p, trial), title=plane_title(p, text))
 
 
-def plane_title(v: Values, text: Text) -> str:
-    return either(v.plane == "vertical", text("options.plane.vertical"), text("options.plane.horizontal"))
+def plane_title(p: Params, text: Text) -> str:
+    return either(p.plane == "vertical", text("options.plane.vertical"), text("options.plane.horizontal"))

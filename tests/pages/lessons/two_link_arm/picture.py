@@ -19,6 +19,7 @@ from tests.pages.arm_support import (
     terms_of,
     unit,
 )
+from tests.pages.picture_support import hand_force
 
 
 def under_control(v):
@@ -27,7 +28,7 @@ def under_control(v):
 
 def textbook(v):
     """The payload is lumped with the forearm."""
-    load = v.payload + v.extra_payload if under_control(v) else v.payload
+    load = v.payload + v.extra_payload if v.live or under_control(v) else v.payload
     bare = v.l2 * v.com2 / 100
     m2 = v.m2 + load
     lc2 = (v.m2 * bare + load * v.l2) / m2
@@ -121,7 +122,7 @@ def check_recursion(v, view, arm, q, qd, qdd, F):
 
 def check_plots(v, run, arm, q, qd, terms):
     curves = plots(run)
-    assert_energies(curves["energy"], *arm.energies(q, qd))
+    assert_energies(curves["energy"], *arm.energies(q, qd), run.balance.first_energy if v.live else None)
     assert_mass(curves["mass"], arm.M(q))
     assert_curves(curves["torque"], {name: term[:, 0] for name, term in terms.items()})
     assert_curves(curves["elbow_torque"], {name: term[:, 1] for name, term in terms.items()})
@@ -139,8 +140,8 @@ def check_plots(v, run, arm, q, qd, terms):
         )
         assert (cross(other[:, 1], other[:, 2]) * q[:, 1] < 0).all()
         return
-    if "observed" in curves:
-        return  # tests/engine/control holds the estimate to the true force
+    if "observed" in curves:  # tests/engine/control holds the estimate to the true force
+        assert {"Fx_estimated", "Fy_estimated"} <= curves["observed"].keys()
     angles = curves["angles"]
     assert_near(np.c_[angles["q1"], angles["q2"]], np.degrees(q))
     assert ("error" in curves) == (v.motion != "manual" and v.control != "ideal")
@@ -170,12 +171,12 @@ def check_tables(run, arm, q, qd, terms):
 def check_picture(v, run):
     arm, shown, (view,) = textbook(v), terms_of(run.equations[-1]), run.views
     q, qd, qdd = np.radians(shown["q (°)"]), shown["q̇ (rad/s)"], shown["q̈"]
-    if v.motion != "circle":
+    if v.motion != "circle" and not v.live:
         assert v.motion == "reach" or np.allclose(q[0], np.radians([v.q1, v.q2]))
     if v.motion == "state":
         assert_near([qd[0], qdd[0]], [[v.qd1, v.qd2], [v.qdd1, v.qdd2]])
     elbow, tip, c1, c2 = arm.points(q)
-    F = tip_force(v, run.t, shown["−JᵀF"])
+    F = hand_force(run) if v.live else tip_force(v, run.t, shown["−JᵀF"])
     split = arm.velocity_terms(q, qd)
     terms = {
         "inertial": np.einsum("nij,nj->ni", arm.M(q), qdd),
@@ -186,6 +187,9 @@ def check_picture(v, run):
         "external": -np.c_[cross(tip, F), cross(tip - elbow, F)],
     }
     terms["total"] = tau = sum(terms.values())
+    if v.live:  # the force on the tip is then the hand's, on the other side of the equation
+        terms |= {"hand": -terms["external"], "external": 0 * tau, "motors": terms.pop("total")}
+        assert_near(shown["JᵀF"], terms["hand"])
     row = {"M(q)": arm.M(q), "C(q,q̇) q̇": sum(split.values()), "G(q)": terms["gravity"], "τ_f": terms["friction"]}
     for symbol, value in (row | {"−JᵀF": terms["external"], "τ": tau}).items():
         assert_near(shown[symbol], value)
@@ -197,7 +201,7 @@ def check_picture(v, run):
     assert_links(view, arm, q)
     assert_near([dot.at for dot in shapes(view, Dot, symbol="circle-cross-open")], [c1, c2])
     assert_near(shapes(view, Dot, handle="tip")[0].at, tip)
-    assert_in_sight(view, (0, 0), elbow, tip)
+    assert_in_sight(view, (0, 0), elbow, *([] if v.live else [tip]))
     if v.ne_step:
         check_recursion(v, view, arm, q, qd, qdd, F)
     else:

@@ -9,17 +9,18 @@ import dynamics as dyn
 from dynamics.analysis.task_space import tip_state
 from dynamics.tracing import numeric
 from pages.kit.context import Context
-from pages.kit.controls import Values
 from pages.kit.drawing import Arrow
 from pages.kit.for_tabs.arm import derived
 from pages.kit.text import Text
-from pages.lessons.two_link_arm.controls import CHOICES, LAST_NE_STEP, LAWS
+from pages.lessons.two_link_arm.controls import LAST_NE_STEP, LAWS, LIVE_LAWS, TIP_LAWS
 from pages.lessons.two_link_arm.derivation import JACOBIAN, values_of
 from pages.lessons.two_link_arm.experiments import comparison
 from pages.lessons.two_link_arm.model import arm_of, tip_of, trial_of
 from pages.lessons.two_link_arm.scene import SCENE
+from pages.lessons.two_link_arm.system import Arm
 from pages.lessons.two_link_arm.tabs import derivation, script
 from tests.pages.arm_support import assert_near, plots, run_script, sides, table_of, terms_of
+from tests.pages.hands_on import attempt, frames, play
 from tests.pages.lessons.two_link_arm.picture import check_picture, textbook
 from tests.pages.sums import check_sums
 from tests.support import REFERENCE, assert_close
@@ -265,14 +266,67 @@ def test_the_full_impedance_law_gives_the_chosen_impedance_and_needs_no_force_at
     assert_close(law(own), J.T @ spring + M @ np.linalg.solve(J, xdd_d - drift) + bias)
 
 
+PULLED = 'run(8, { held: "tip", pointer: [0.55, 0.1, 0] });'
 SOLUTIONS = {
     "float": 'await set({ control: "float" }); run(3, { held: "tip", pointer: [0.3, 0.6, 0] }); run(3);',
-    "load": 'await set({ control: "pid", kp: 1000, kd: 80 }); run(10);',
-    "spring": 'await set({ stiffness: 100 }); run(6, { held: "tip", pointer: [0.55, 0.1, 0] });',
+    "load": 'await set({ control: "pid" }); run(6); await set({ kp: 1000, kd: 80 }); run(10);',
+    "spring": "await set({ stiffness: 1 / 0.01 });" + PULLED,
 }
 
 
-@pytest.mark.parametrize("motion", CHOICES[0].options)
+@pytest.mark.parametrize("law", TIP_LAWS)
+def test_every_law_with_a_stiffness_can_be_the_spring(law):
+    assert attempt("two_link_arm", "spring", f'await set({{ control: "{law}", stiffness: 100 }});' + PULLED)["solved"]
+
+
+@pytest.mark.parametrize(
+    ("law", "hidden"), [("float", {"use_gravity": False}), ("servo", {"limit1": 10}), ("impedance", {"kp": 10})]
+)
+def test_a_hidden_setting_changes_nothing_in_hands_on(law, hidden):
+    plain, other = (play("two_link_arm", {"control": law} | raw, "run(1)") for raw in ({}, hidden))
+    assert plain["state"] == other["state"]
+
+
+def test_the_servos_own_limit_is_the_only_one():
+    script = "run(0.1); assert.ok(Math.max(...live().session.run.readouts[0].value.data) > 110);"
+    play("two_link_arm", {"control": "servo", "servo_limit": 200, "kp1": 300}, script)
+
+
+@pytest.mark.parametrize(
+    ("raw", "note"),
+    [
+        ({"control": "pd"}, "It sags"),
+        ({"control": "pd", "plane": "horizontal"}, "spring and a damper"),
+        ({"control": "float"}, "it stays"),
+        ({"control": "float", "extra_payload": 1}, "pulls the arm down"),
+        ({"control": "pd_gravity", "use_gravity": False}, "pulls the arm down"),
+        ({"control": "observer"}, "estimates the force"),
+        ({"control": "observer", "extra_payload": 1}, "weight of the unknown load"),
+        ({"control": "observer", "q2_goal": 0}, "singularity"),
+        ({"control": "pid", "kp": 50, "kd": 5}, "Unstable"),
+    ],
+)
+def test_the_note_in_hands_on_is_true(raw, note):
+    assert note in play("two_link_arm", raw, f"run({0.1 if note == 'Unstable' else 2})")["notes"][0]
+
+
+@pytest.mark.parametrize("law", LIVE_LAWS)
+def test_the_picture_is_true_under_the_hand_for_every_law(law):
+    p = SCENE.hands_on().settings({"control": law, "extra_payload": 0.5, "dry": 0.1}).values
+    *_, run = frames("two_link_arm", p, [{"held": "tip", "pointer": [0.2, 0.3, 0]}] * 3)
+    check_picture(p, run)
+    check_sums(run)
+
+
+def test_a_dropped_load_brings_its_downward_momentum():
+    p = SCENE.hands_on().settings({}).values
+    loaded = p.but(extra_payload=1.0)
+    caught = Arm(loaded).jump(Arm(p).start())
+    elbow, tip, _, _ = textbook(loaded).points(caught.q)
+    assert_close(textbook(loaded).M(caught.q[None])[0] @ caught.qd, -2.0 * np.array([tip[0], (tip - elbow)[0]]))
+
+
+@pytest.mark.parametrize("motion", SCENE.controls[0].options)
 def test_the_torques_terms_add_up_with_friction_and_a_tip_force(motion):
     check_sums(SCENE.play(motion=motion, viscous=0.5, dry=1, force=10, geared=True))
 
@@ -284,6 +338,6 @@ def test_inertia_shaping_magnifies_the_sag_under_an_unknown_load():
 
     v = SCENE.settings({"motion": "hold", "control": "shaped", "extra_payload": 0.5}).values
     trial = trial_of(v)
-    J, M = trial.pose.J[-1], textbook(Values(v, extra_payload=0)).M(trial.motion.q)[-1]
+    J, M = trial.pose.J[-1], textbook(v.but(extra_payload=0)).M(trial.motion.q)[-1]
     sag = v.apparent_mass * J @ np.linalg.solve(M, J.T @ [0, -0.5 * 9.81]) / v.stiffness
     assert_close(trial.pose.tip[-1] - trial.desired.tip[-1], sag, 1e-4)
