@@ -243,7 +243,7 @@ def test_plain_pd_sags_until_its_springs_hold_the_weight():
 
 
 def test_the_comparison_carries_the_unknown_load_that_is_set():
-    heading, *rows = comparison(values(extra_payload=1), Text("two_link_arm", "en"))
+    heading, *rows = comparison(values(control="pd", extra_payload=1), Text("two_link_arm", "en"))
     assert heading[-1] == "1.5 kg unknown"
     for law, row in zip(LAWS, rows, strict=True):
         assert row[1] == f"{SCENE.play(control=law, extra_payload=1).facts['peak_error']:.1f}"
