@@ -1,13 +1,13 @@
 """The controls: the table, and a slider for each of its names and each of its joints."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from dynamics import InputError
 from dynamics.builder.columns import ANGLES, FORMS, JOINTS
 from dynamics.builder.table import MOST_JOINTS, MechanismTable, read_table
 from dynamics.formulas.names import label
 from dynamics.joints import Revolute
-from pages.kit.controls import Choice, Control, Grid, Slider, Values
+from pages.kit.controls import Control, Grid, Parameters, Slider, choice, slider, toggle
 from pages.kit.panels import SUBSCRIPTS
 from pages.kit.text import text_file
 
@@ -23,8 +23,18 @@ TABLE = Grid(
     wide=("at", "rpy", "com", "inertia"),
     not_copied=("turn", "parent"),
     reversible=("gravity",),
+    restarts=True,
 )
-CONTROLS = (TABLE, Choice("motion", ("release", "hold", "move", "state"), main=True))
+
+
+class Params(Parameters):
+    """The table's own names, and its joints' values such as `p["q1"]`, come from `more_controls`."""
+
+    table: str = cast(str, TABLE)
+    motion: str = choice("release", "hold", "move", "state", main=True, only="clip")
+    motors: bool = toggle(main=True, only="live")
+    duration: float = slider(1, 20, 5, 0.5, "s", when={"motion": ("release", "move")}, only="clip", limits=(0.1, 60))
+
 
 # Keys that a link has a use for already
 _TAKEN = {"table", "motion", "duration", "motors", "live", "lang", "t", "step", "preset", "show", "hide", "zoom", "tab"}
@@ -52,8 +62,8 @@ _KINDS = {
 }
 
 
-def table_of(v: Values) -> MechanismTable:
-    table = read_table(v.table)
+def table_of(p: Params) -> MechanismTable:
+    table = read_table(p.table)
     for _, cell in table.uses:
         for name in cell.names:
             if name in _TAKEN or name.endswith("_goal"):
@@ -103,21 +113,23 @@ def _joint_sliders(number: int, turns: bool, in_front: tuple[str, ...]) -> list[
             main=name in in_front,
             label=caption.format(index),
             when={"motion": motions} if motions else {},
+            only="clip" if name in ("q{}_goal", "qdd{}") else "",
+            restarts=True,
             limits=(-1000, 1000),
         )
         for name, caption, kind, motions in sliders
     ]
 
 
-def more_controls(v: Values) -> list[Control]:
+def more_controls(p: Params) -> list[Control]:
     """The names are in front, unless a state is being typed. The joints' positions join them if there is room."""
-    table = table_of(v)
+    table = table_of(p)
     joints = turning(table)
-    typing_a_state = v.get("motion") == "state"
+    typing_a_state = p.motion == "state"
     names = [] if typing_a_state else table.names[:MOST_IN_FRONT]
     each = (MOST_IN_FRONT - len(names)) // len(joints)
     in_front = ("q{}", "qd{}", "qdd{}")[:each] if typing_a_state else ("q{}",)[:each]
     controls: list[Control] = [_name_slider(table, name, name in names) for name in table.names]
     for number, turns in enumerate(joints, 1):
         controls += _joint_sliders(number, turns, in_front)
-    return [*controls, Slider("duration", 1, 20, 5, 0.5, "s", when={"motion": ("release", "move")}, limits=(0.1, 60))]
+    return controls

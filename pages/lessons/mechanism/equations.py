@@ -14,11 +14,10 @@ from dynamics.equations import torque_terms
 from dynamics.model import Model
 from dynamics.tracing import numeric
 from pages.kit.context import Context
-from pages.kit.controls import Values
 from pages.kit.for_tabs import symbolic
 from pages.kit.text import Text, literal
 from pages.lessons.mechanism import printed, written
-from pages.lessons.mechanism.controls import table_of
+from pages.lessons.mechanism.controls import Params, table_of
 from pages.lessons.mechanism.model import each_joint, ends_of, model_of, start_of
 
 
@@ -122,6 +121,6 @@ def equations(context: Context) -> None:
     _steps(text, table)
 
 
-def formulas(v: Values) -> list[str]:
+def formulas(v: Params) -> list[str]:
     """The results in LaTeX, an entry a line, for the static site."""
     return in_worker(printed.every_entry, table_of(v).source)

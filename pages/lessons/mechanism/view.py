@@ -10,13 +10,13 @@ from dynamics.kinematics import frames
 from dynamics.model import WORLD, Model
 from dynamics.tracing import Array, as_array
 from pages.kit.branching import when
-from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Dot, Floor, Line, Shape, Solid, Trail, View, corner_axes, through
 from pages.kit.for_scenes.framing import box_around
+from pages.kit.mechanism import Samples
 from pages.kit.palette import nth
 from pages.kit.panels import SUBSCRIPTS
-from pages.lessons.mechanism.controls import table_of, turning
-from pages.lessons.mechanism.model import ends_of, start_of
+from pages.lessons.mechanism.controls import Params, table_of, turning
+from pages.lessons.mechanism.model import ends_of, handles_of, start_of
 
 _COILS = np.array([0, 0, *[1, -1] * 5, 0, 0])
 _FARTHEST = 3.0  # times the mechanism's size: a joint that slides away leaves the picture, and does not shrink it
@@ -35,19 +35,19 @@ class Skeleton:
     place: Callable[[int, Array], Array]  # any other point of a body
 
 
-def skeleton_of(v: Values, model: Model, q: Array) -> Skeleton:
+def skeleton_of(p: Params, model: Model, q: Array) -> Skeleton:
     found = frames(model, q)
-    d = 2 if table_of(v).form == "planar" else 3
+    d = 2 if table_of(p).form == "planar" else 3
 
     def place(body: int, point: Array) -> Array:
         if body == WORLD:
             return (0 * found["origin"][:, 0] + point)[:, :d]
         return (found["origin"][:, body] + found["R"][:, body] @ point)[:, :d]
 
-    ends = ends_of(v, model)
+    ends = ends_of(p, model)
     bodies = list(enumerate(model.bodies))
     lengths = [np.linalg.norm(body.origin) for _, body in bodies]
-    lengths += [abs(x) + 0.3 for x, turns in zip(start_of(v), turning(table_of(v)), strict=True) if not turns]
+    lengths += [abs(x) + 0.3 for x, turns in zip(start_of(p), turning(table_of(p)), strict=True) if not turns]
     last = np.maximum(np.linalg.norm(ends[-1]), np.linalg.norm(model.bodies[-1].inertia.com))
     return Skeleton(
         [place(body.parent, body.origin) for _, body in bodies],
@@ -104,10 +104,10 @@ def _solid_body(model: Model, bones: Skeleton, i: int, turns: bool) -> list[Shap
     return shapes
 
 
-def shapes_of(v: Values, model: Model, bones: Skeleton) -> list[Shape]:
+def shapes_of(p: Params, model: Model, bones: Skeleton) -> list[Shape]:
     d = bones.ends[0].shape[-1]
     draw = _flat_body if d == 2 else _solid_body
-    parts = [shape for i, turns in enumerate(turning(table_of(v))) for shape in draw(model, bones, i, turns)]
+    parts = [shape for i, turns in enumerate(turning(table_of(p))) for shape in draw(model, bones, i, turns)]
     shapes: list[Shape] = [
         Trail(bones.ends[-1], 1.5, colour="sky"),
         Dot(np.zeros(d), 20, "triangle-up", colour="faint"),
@@ -139,3 +139,15 @@ def framed(shapes: list[Shape], bones: Skeleton, whole_reach: bool = False) -> V
     ground = -1.1 * bones.size if whole_reach else low[2] - 0.1 * bones.size
     floor = Floor(ground, bones.size / 4, 1.2 * bones.size, colour="faint", opacity=0.5)
     return View([floor, *shapes, *corner_axes()], half.max(), (low + high) / 2, (-55, 22), ground=ground)
+
+
+def view(p: Params, samples: Samples) -> View:
+    model = samples.model
+    bones = skeleton_of(p, model, samples.motion.q)
+    shapes = shapes_of(p, model, bones)
+    mass = np.maximum(sum(body.inertia.mass for body in model.bodies), 1e-9)
+    shapes += samples.hand_arrow(0.03 * bones.size / mass, 0.5 * bones.size, bones.ends[0].shape[-1])
+    if p.live:
+        for name, (body, point) in handles_of(p, model).items():
+            shapes.append(Dot(bones.place(body, point), 10, colour="blue", handle=name))
+    return framed(shapes, bones, whole_reach=p.live)

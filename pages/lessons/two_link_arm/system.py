@@ -8,8 +8,7 @@ import numpy as np
 from dynamics.analysis.task_space import pose_of
 from dynamics.control.laws import Limited, OneOf
 from dynamics.control.trajectories import Approach, sample
-from dynamics.hands_on.hand import HandForce
-from dynamics.hands_on.hand import Pull
+from dynamics.hands_on.hand import HandForce, Pull
 from dynamics.hands_on.stepping import HandSensor, after_catch, within_a_turn
 from dynamics.model import Model
 from dynamics.simulation import Drive

@@ -8,12 +8,15 @@ import sympy as sp
 
 import dynamics as dyn
 from dynamics.builder.equations import equations_of
-from pages.kit.drawing import Dot, Trail
+from pages.kit.drawing import Arrow, Dot, Trail
 from pages.kit.text import Text
 from pages.lessons.mechanism.controls import table_of
-from pages.lessons.mechanism.model import model_of
+from pages.lessons.mechanism.model import handles_of, model_of
+from pages.lessons.mechanism.plots import torque_name
 from pages.lessons.mechanism.scene import SCENE
-from tests.pages.picture_support import assert_same, curves, shapes
+from pages.lessons.mechanism.view import skeleton_of
+from tests.pages.hands_on import play
+from tests.pages.picture_support import assert_same, curves, hand_force, shapes
 
 REFUSALS = ("moves_no_mass", "singular_joint")
 GALLERY = {preset["id"]: preset["values"] for preset in Text("mechanism", "en").get("presets")}
@@ -23,10 +26,32 @@ def series(run, stem):
     return np.transpose([x for name, x in run.columns.items() if re.fullmatch(rf"{stem}\d \(SI\)", name)])
 
 
+def torque_of_hand(v, run, q):
+    """JᵀF, with J from how the held handle moves when each joint is nudged."""
+    force = hand_force(run)
+    if not force.any():
+        return 0 * q
+    (arrow,) = shapes(run, Arrow, name="hand")
+    model = model_of(v)
+
+    def place(body, point, q):
+        return skeleton_of(v, model, q).place(body, point)[0]
+
+    torques = []
+    for body, point in handles_of(v, model).values():
+        if np.allclose(place(body, point, q), arrow.at):
+            J = [(place(body, point, q + h) - place(body, point, q - h)) / 2e-6 for h in 1e-6 * np.eye(model.nv)]
+            torques.append(np.array(J) @ force[0])
+    drawn = [curves(run)[torque_name(i), "hand"][0] for i in range(model.nv)]
+    nearest = min(torques, key=lambda torque: np.abs(torque - drawn).max())  # two handles may be in one place
+    assert_same(drawn, nearest, 1e-6)
+    return nearest
+
+
 def check_picture(v, run):
     model, table = model_of(v), table_of(v)
     q, qd, qdd, tau = (series(run, stem) for stem in ("q", "qd", "qdd", "tau"))
-    assert_same(dyn.inverse_dynamics(model, q, qd, qdd), tau, 1e-6)
+    assert_same(dyn.inverse_dynamics(model, q, qd, qdd), tau + torque_of_hand(v, run, q), 1e-6)
     d = 2 if table.form == "planar" else 3
     tip = dyn.forward_kinematics(model, q, point=[part.value(v) for part in table.tip])
     assert_same(shapes(run, Trail)[0].points, tip[:, :d, 3])
@@ -82,3 +107,18 @@ def test_what_cannot_move_is_named(table, words):
             raise problem
         SCENE.run(v, Text("mechanism", "en"))
     assert words in Text("mechanism", "en").error(caught.value)
+
+
+def test_the_motors_bring_a_joint_home_without_unwinding_its_turns():
+    script = """
+        run(5);
+        await set({ motors: true });
+        run(4);
+        assert.ok(Math.abs(read("angles", "q1") - 30) < 0.01);
+    """
+    assert not play("mechanism", {"table": "planar;;;R||1|1|1", "qd1": 30}, script)["refusal"]
+
+
+def test_a_springs_rest_angle_is_in_degrees_like_the_tables_other_angles():
+    run = SCENE.play(table="planar;0, 0, 0;;R||1|1|1|||5|30", motion="hold", q1=90)
+    assert_same(series(run, "tau"), 5 * np.pi / 3)
