@@ -10,9 +10,8 @@ def evaluated(expression, known):
     return np.array(expression.subs(known).evalf(), dtype=float).squeeze()
 
 
-def run_script(source, imports=("numpy",)):
-    """The variables that a standalone script leaves behind."""
-    assert re.findall(r"^\s*(?:import|from) (\w+)", source, re.MULTILINE) == list(imports)
+def run_script(source):
+    """The variables that a script leaves behind."""
     variables = {}
     exec(source, variables)
     return variables

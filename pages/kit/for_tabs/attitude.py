@@ -60,26 +60,3 @@ def numbers(values: ArrayLike, floor: float = 1e-12) -> str:
     """A number, a column or a matrix, in LaTeX."""
     array = tidied(values, floor)
     return latex(sp.Matrix(array).applyfunc(sp.Float) if array.ndim else sp.Float(float(array)))
-
-
-def plain_array(values: ArrayLike) -> str:
-    """An array as Python source, with a line for each row of a matrix."""
-
-    def row(entries: Array) -> str:
-        return "[" + ", ".join(f"{x + 0:.10g}" for x in entries) + "]"
-
-    array = tidied(values, 0)
-    if array.ndim == 1:
-        return f"np.array({row(array)})"
-    return "np.array([\n" + "".join(f"    {row(entries)},\n" for entries in array) + "])"
-
-
-PLAIN_ROTATION = '''def rotation(quat):
-    """The matrix that turns body axes into the world's."""
-    w, x, y, z = quat / np.linalg.norm(quat)
-    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    return np.eye(3) + 2 * (w * cross + cross @ cross)
-
-
-def quaternion_rate(quat, w):
-    return np.concatenate([[-quat[1:] @ w], quat[0] * w + np.cross(quat[1:], w)]) / 2'''

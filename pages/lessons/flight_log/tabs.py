@@ -1,10 +1,19 @@
 """The flight log's tabs."""
 
 from dynamics.measured.flight_logs import checks, comparison, record
+from pages.kit.controls import Values
+from pages.kit.scripts import filled
 from pages.lessons.flight_log.derivation import derivation
 from pages.lessons.flight_log.experiments import EXPERIMENTS
-from pages.lessons.flight_log.script import script
+from pages.lessons.flight_log.full import vehicle_of
+from pages.lessons.flight_log.model import is_own
 
 SOURCE = (comparison, checks, record)
 
 __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
+
+
+def script(v: Values) -> str:
+    vehicle = vehicle_of(v) if v.given == "motors" else {}
+    drag = v.drag if v.model == "manual" else 0.0
+    return filled(__file__, "comparison", v, **vehicle, source="log" if is_own(v) else "example", drag=drag)

@@ -1,11 +1,55 @@
 """The mechanism's tabs."""
 
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
 from dynamics import crba
 from dynamics.builder import equations as derivation_in_symbols
 from dynamics.builder import links
+from dynamics.builder.cells import Cell
+from pages.kit.controls import Values
+from pages.kit.scripts import filled
 from pages.lessons.mechanism.check import check
+from pages.lessons.mechanism.controls import table_of, turning
 from pages.lessons.mechanism.equations import equations, formulas
-from pages.lessons.mechanism.script import script
 
 SOURCE = (links, crba, derivation_in_symbols)
 __all__ = ["SOURCE", "check", "equations", "formulas", "script"]
+
+
+def _plain(cells: Cell | Sequence[Cell]) -> Any:
+    """A plain number as a number, and anything else as the text that was typed."""
+    if not isinstance(cells, Cell):
+        return _plain(cells[0]) if len(cells) == 1 else [_plain(cell) for cell in cells]
+    if cells.tree.kind == "number":
+        return float(cells.tree.text)
+    return 0 if cells.text == "0°" else cells.text
+
+
+def _row(form: str, link: links.Link, turns: bool) -> dict[str, Any]:
+    """The arguments of `dyn.link`, or a row for `dyn.from_dh`, without those that are zero."""
+    axis = vars(link.joint)["axis"]
+    row: dict[str, Any] = {"joint": "R" if turns else "P"}
+    if form in ("planar", "spatial"):
+        row |= {"axis": axis} | ({} if link.parent is None else {"parent": link.parent})
+        cells: dict[str, Any] = {"at": link.at, "rpy": link.rpy}
+    else:
+        row |= {"axis": "-z"} if axis[2] < 0 else {}
+        cells = dict(zip(("theta", "d", "a", "alpha"), link.dh, strict=True))
+    cells |= {name: getattr(link, name) for name in ("mass", "com", "inertia", "damping", "stiffness", "rest")}
+    return row | {name: _plain(cell) for name, cell in cells.items() if _plain(cell) not in (0, [0, 0, 0])}
+
+
+def script(v: Values) -> str:
+    table = table_of(v)
+    description, turns = table.description, turning(table)
+    q, qd, qdd = ([v[f"{stem}{i + 1}"] for i in range(len(turns))] for stem in ("q", "qd", "qdd"))
+    own = {
+        "form": table.form,
+        "rows": [_row(table.form, *each) for each in zip(description.links, turns, strict=True)],
+        "gravity": _plain(description.gravity),
+        "parameters": {name: v[name] for name in description.names},
+    }
+    return filled(__file__, "mechanism", own, q=np.where(turns, np.radians(q), q), qd=qd, qdd=qdd)

@@ -4,10 +4,19 @@ from dynamics import fixed_step, integrators, simulation
 from dynamics.analysis import oscillation
 from dynamics.control import balancing
 from dynamics.systems import pendulum
+from pages.kit.controls import Values
+from pages.kit.panels import wrapped
+from pages.kit.scripts import filled
 from pages.lessons.pendulum.derivation import derivation
 from pages.lessons.pendulum.experiments import EXPERIMENTS
-from pages.lessons.pendulum.script import script
+from pages.lessons.pendulum.scene import SCENE
 
 SOURCE = (pendulum, oscillation, fixed_step, simulation, integrators, balancing)
 
 __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
+
+
+def script(v: Values) -> str:
+    method = v.method if v.control == "none" else "adaptive"
+    end = SCENE.play(**v).t[-1]  # a torque that spins it up ends the run early
+    return filled(__file__, "pendulum", v, method=method, theta0=wrapped(v.theta0), duration=end, h=v.h / 1000)

@@ -2,11 +2,22 @@
 
 from dynamics import inertia, rotations
 from dynamics.rigid_body import attitude, frames, solids, spinning, validity
+from pages.kit.controls import Values
+from pages.kit.for_tabs.attitude import tidied
+from pages.kit.scripts import filled
 from pages.lessons.rigid_body.derivation import derivation
 from pages.lessons.rigid_body.experiments import EXPERIMENTS
-from pages.lessons.rigid_body.script import script
+from pages.lessons.rigid_body.model import Solid
 
 SOURCE = (solids, inertia, validity, spinning, rotations, attitude, frames)
 
 
 __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
+
+
+def script(v: Values) -> str:
+    if v.mode == "attitude":
+        return filled(__file__, "attitude", v)
+    solid = Solid(v)
+    name = "spin" if v.mode == "spin" else "tensor"
+    return filled(__file__, name, v, m=solid.inertia.mass, tensor=tidied(solid.tensor, 0))

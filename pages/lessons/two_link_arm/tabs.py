@@ -4,10 +4,25 @@ from dynamics import lagrange, rnea
 from dynamics.analysis import free_bodies, task_space
 from dynamics.control import contact, laws, servo, trajectories
 from dynamics.systems import arm
+from pages.kit.controls import Values
+from pages.kit.scripts import filled
+from pages.lessons.two_link_arm.controls import LAWS, law_of
 from pages.lessons.two_link_arm.derivation import derivation
 from pages.lessons.two_link_arm.experiments import EXPERIMENTS
-from pages.lessons.two_link_arm.script import script
 
 SOURCE = (arm, rnea, free_bodies, lagrange, task_space, trajectories, laws, servo, contact)
 
 __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
+
+
+def script(v: Values) -> str:
+    return filled(
+        __file__,
+        "arm",
+        v,
+        law="instant" if v.motion == "state" else law_of(v),
+        branch=v.branch if v.motion == "reach" else "down",
+        extra_payload=v.extra_payload if law_of(v) in LAWS else 0.0,
+        g=v.g if v.plane == "vertical" else 0.0,
+        reflected=v.gear**2 * v.rotor * 1e-7 if v.geared else 0.0,  # from g·cm²
+    )

@@ -147,7 +147,7 @@ def test_the_script_runs_as_the_engine_does(raw):
     exec(source, ran)
     start = cartesian_start(values) if "mechanism" in raw else four_bar_start(values)
     motion = simulate_constrained(*start, sample_times(ran["duration"], 10))
-    assert_close(ran["x"], [motion.q[-1], motion.qd[-1]], 1e-5)
+    assert_close([ran["q"], ran["v"]], [motion.q[-1], motion.qd[-1]], 1e-5)
     assert_close(ran["lam"], motion.lam[-1], 1e-4)
 
 
@@ -272,10 +272,10 @@ def check_script(v, run, namespace, printed):
     elif v.mechanism == "four_bar":
         crank = run.columns["crank angle (deg)"]
         at_the_end = np.interp(namespace["duration"], run.t[: len(crank)], crank)
-        assert np.degrees(namespace["x"][0, 0]) == pytest.approx(at_the_end, abs=0.3)
+        assert np.degrees(namespace["q"][0]) == pytest.approx(at_the_end, abs=0.3)
     elif "pendulum" in v.mechanism:
         bob = dots(run.views[1], "handle")["bob1"]
-        assert_close(namespace["x"][0, :2], CubicSpline(run.t, bob)(namespace["duration"]), 5e-3)
+        assert_close(namespace["q"][:2], CubicSpline(run.t, bob)(namespace["duration"]), 5e-3)
     elif v.mechanism == "delta":
         assert np.abs(namespace["motion"].tau).max() == pytest.approx(run.facts["peak_torque"], rel=0.02)
     else:

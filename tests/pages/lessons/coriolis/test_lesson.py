@@ -15,7 +15,7 @@ from pages.lessons.coriolis.derivation import I, derivations, m
 from pages.lessons.coriolis.experiments import as_a_bead, largest_term
 from pages.lessons.coriolis.model import PARTS, arm_of, motion_of
 from pages.lessons.coriolis.scene import SCENE
-from pages.lessons.coriolis.script import script
+from pages.lessons.coriolis.tabs import script
 from tests.pages.arm_support import (
     Textbook,
     assert_curves,

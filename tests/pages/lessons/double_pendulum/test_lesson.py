@@ -185,10 +185,11 @@ def check_script(v, run, namespace, printed):
     rows = np.loadtxt(printed.split("\n\n")[0].splitlines()[1:])
     assert_same(rows[0], [0, *np.degrees(true.q[0]), true.T[0] + true.V[0]], 1e-4)
     assert rows[-1, 0] == approx(run.t[-1], abs=0.01)
-    assert ("twin" in namespace) == v.twin
+    assert ("copy" in namespace) == v.twin
     if v.twin:
-        nudge = np.degrees(namespace["twin"](0) - states[0]) / 10.0**v.offset_power
-        assert_same(nudge, [1, -1 if v.angles == "relative" else 0, 0, 0], 1e-6)
+        nudge = np.degrees(namespace["copy"](0) - states[0]) / 10.0**v.offset_power
+        rounding = 1e-10 / 10.0**v.offset_power  # LSODA's interpolation does not pass exactly through its start
+        assert_same(nudge, [1, -1 if v.angles == "relative" else 0, 0, 0], 1e-6 + rounding)
 
 
 def test_the_opening_scene_is_the_reference_run():
@@ -246,7 +247,7 @@ def test_the_derivation_agrees_with_the_engine(angles, body):
 @every_form
 def test_the_script_stands_alone_and_has_the_engines_terms(angles, body):
     v = SCENE.settings(VARIED | {"angles": angles, "body": body, "twin": False}).values
-    script = run_script(lesson.script(v), ["numpy", "scipy"])
+    script = run_script(lesson.script(v))
     model = model_of(v, angles)
     q, qd = np.array([[0.7, -1.9], [1.3, 0.4]])
     assert_close(script["M"](q), dyn.mass_matrix(model, q))

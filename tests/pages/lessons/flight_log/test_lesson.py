@@ -20,7 +20,7 @@ from pages.lessons.flight_log.derivation import a as lesson_a
 from pages.lessons.flight_log.derivation import t as lesson_t
 from pages.lessons.flight_log.model import study_of
 from pages.lessons.flight_log.scene import SCENE
-from pages.lessons.flight_log.script import script as lesson_script
+from pages.lessons.flight_log.tabs import script as lesson_script
 from pages.server import wire
 from pages.server.export import run_csv
 from tests.flights import known_flight

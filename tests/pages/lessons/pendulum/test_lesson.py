@@ -206,7 +206,7 @@ def check_whole_clip(v, run, true, readouts):
 
 
 def check_script(v, run, namespace, printed):
-    """Fixed steps must be the very same. RK4 in place of the adaptive method must be close.
+    """Fixed steps must be the very same. SciPy's adaptive method must be close.
 
     On the separatrix the top magnifies any error without limit, so there only the climb is compared.
     """
@@ -217,14 +217,16 @@ def check_script(v, run, namespace, printed):
             [namespace["motor"](*x) for x in zip(true.q, true.qd, strict=True)], curves(run)["torque", "total"], 1e-6
         )
         return
-    steps = np.round(run.t / namespace["h"]).astype(int)
-    states = np.array(namespace["states"])[steps]
+    if v.method == "adaptive":
+        states = namespace["motion"](run.t).T
+    else:
+        states = np.array(namespace["states"])[np.round(run.t / namespace["h"]).astype(int)]
     true = closed_forms(v, run)
-    on_separatrix = true.T[0] + true.V[0] == approx(2 * namespace["G"](np.pi / 2), rel=1e-6)
+    on_separatrix = true.T[0] + true.V[0] == approx(namespace["energy"](np.pi, 0), rel=1e-6)
     rows = run.t < (8 / true.omega if on_separatrix else np.inf)
     assert_same(states[rows], np.c_[true.q, true.qd][rows], 1e-4 if v.method == "adaptive" else 1e-7)
     t, theta, speed, energy = np.loadtxt(printed.splitlines()[1:])[-1]
-    q, qd = namespace["states"][round(t / namespace["h"])]
+    q, qd = states[-1] if v.method == "adaptive" else namespace["states"][round(t / namespace["h"])]
     assert_same([theta, speed, energy], [np.degrees(q), qd, namespace["energy"](q, qd)], 1e-4)
     assert_same(namespace["energy"](true.q, true.qd), true.T + true.V)
 
@@ -347,11 +349,11 @@ def test_the_period_from_the_very_top_is_infinite():
 
 
 @pytest.mark.parametrize("method", ["adaptive", "rk4", "semi_implicit", "euler"])
-def test_the_script_needs_only_numpy_and_uses_the_chosen_method(method):
+def test_the_script_uses_the_chosen_method(method):
     values = VARIED | {"method": method, "body": "rod"}
     script = run_script(lesson.script(SCENE.settings(values).values))
     theta, speed = SCENE.play(**values).columns.values()
-    assert_close(script["states"][-1], [np.radians(theta[-1]), speed[-1]])
+    assert_close([script["q"], script["qd"]], [np.radians(theta[-1]), speed[-1]])
 
 
 @pytest.mark.parametrize("values", [{"theta0": 0, "L": 0.1, "g": 25}, {"theta0": 180, "omega0": 10, "L": 3, "g": 0.5}])

@@ -137,7 +137,7 @@ def test_the_displayed_formulas_are_the_engines(payload):
     assert_close(value(list(derivation.TRIM.values())), steady[:3])
 
 
-def test_the_script_needs_only_numpy_and_in_open_loop_is_as_exact_as_the_engine(capsys):
+def test_the_script_in_open_loop_is_as_exact_as_the_engine(capsys):
     values = SCENE.settings({"manoeuvre": "open_loop", "payload": 10, "rotor1": 101, "rotor3": 99}).values
     run_script(lesson.script(values))
     printed = np.loadtxt(capsys.readouterr().out.splitlines()[1:])

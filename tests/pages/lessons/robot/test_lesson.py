@@ -16,8 +16,7 @@ from pages.kit.text import Text
 from pages.lessons.robot import derivation as formulas
 from pages.lessons.robot import experiments
 from pages.lessons.robot.scene import posed
-from pages.lessons.robot.script import script
-from pages.lessons.robot.tabs import derivation
+from pages.lessons.robot.tabs import derivation, script
 from pages.server import wire
 from pages.server.export import run_csv
 from tests.engine.urdf.urdf_samples import chain, joint, link, robot
@@ -168,7 +167,7 @@ def check_script(v, run, namespace, printed):
     if v.motion == "move":
         assert_close(namespace["terms"]["total"], columns(run, "tau"), 1e-6)
     elif v.motion == "self":
-        assert_close(namespace["move"].q, columns(run, "q"))
+        assert_close(namespace["swivel"].q, columns(run, "q"))
         assert run.facts["tool_travel"] < 0.01
     elif v.motion == "hold":
         assert_close(dyn.gravity_torque(namespace["model"], namespace["q"]), columns(run, "tau")[0], 1e-6)

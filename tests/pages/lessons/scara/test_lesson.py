@@ -14,7 +14,7 @@ from pages.kit.scene import load_scene
 from pages.kit.text import Text
 from pages.lessons.scara import derivation as formulas
 from pages.lessons.scara import experiments
-from pages.lessons.scara.tabs import derivation, script
+from pages.lessons.scara.tabs import derivation
 from tests.pages.drawn import assert_along, curves, named
 from tests.support import assert_close
 
@@ -153,15 +153,16 @@ def check_picture(v, run):
 
 
 def check_script(v, run, namespace, printed):
+    state = namespace["state"]
+    assert_close(namespace["inverse_dynamics"](*state), dyn.inverse_dynamics(scara(v.payload, v.offset / 1000), *state))
     if v.study == "identify":
-        assert namespace["speeds"] == {name: run.facts[f"{name}_speed"] for name in ("drawn", "identified")}
-        return
-    assert "import dynamics" not in script(v)
-    if v.study == "rigid":
-        assert namespace["frequency"] == pytest.approx(run.facts["frequency"])
-        assert 1000 * namespace["ringing"] == pytest.approx(run.facts["ringing"], rel=0.05, abs=2e-4)
-    elif run.facts["ending"] != "unstable":
-        assert 1000 * namespace["worst"] == pytest.approx(run.facts["error"], rel=0.03, abs=2e-4)
+        assert namespace["speeds"] == pytest.approx({name: run.facts[f"{name}_speed"] for name in namespace["laws"]})
+    elif v.study == "rigid":
+        assert namespace["swing"].frequency == pytest.approx(run.facts["frequency"])
+        assert 1000 * namespace["swing"].ringing == pytest.approx(run.facts["ringing"], rel=1e-4)
+    else:
+        assert namespace["cycle"].ending == run.facts["ending"]
+        assert 1000 * namespace["cycle"].tip_error.max() == pytest.approx(run.facts["error"], rel=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def check_script(v, run, namespace, printed):
     if v.motion == "state":
         tau = printed.split("tau =")[1].strip("[] \n").split(",")
         assert_near(np.array(tau, dtype=float), state["τ"][0], 1e-6)
-        assert_near(namespace["M"](namespace["q"], namespace["payload"]), state["M(q)"][0])
+        assert_near(namespace["M"](namespace["q"], namespace["carried"]), state["M(q)"][0])
         return
     rows = table_of(printed)
     expected = np.c_[run.t, state["q (°)"], state["τ"]][::15]
