@@ -9,14 +9,15 @@ from typing import NamedTuple
 import casadi as ca
 
 from dynamics.rotations import skew
+from dynamics.symbols import Parameter
 from dynamics.tracing import Expr
 
 
 class Pose(NamedTuple):
     """A child frame as its parent sees it: axes R, origin p."""
 
-    R: Expr
-    p: Expr
+    R: Parameter
+    p: Parameter
 
     def then(self, other: "Pose") -> "Pose":
         """X_AB.then(X_BC) is X_AC."""

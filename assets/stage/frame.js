@@ -2,6 +2,7 @@
 import { copyFormulasOnClick } from "./sharing/clipboard.js";
 
 const DOWNLOADS = '[data-testid="stDownloadButton"] button';
+const QUESTIONS = '[data-testid="stPopoverButton"]';
 
 /** @type {{data: number, setStateValue: (name: string, value: unknown) => void}} */
 let component;
@@ -49,7 +50,10 @@ async function holdDownload(event) {
   await caughtUp();
   if (held.get(label + index) !== event) return;
   passing = true;
-  (clicked.isConnected ? clicked : alike()[index])?.click();
+  // What was typed may have put a question in the button's place, as when the file would lack something.
+  const questions = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(QUESTIONS));
+  const question = [...questions].find((button) => button.innerText.startsWith(label));
+  (clicked.isConnected ? clicked : (alike()[index] ?? question))?.click();
   passing = false;
 }
 

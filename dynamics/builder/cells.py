@@ -123,11 +123,14 @@ def cell(what: str, given: Any) -> Cell:
     return Cell(given.strip(), tree, names)
 
 
+def check_count(what: str, count: int, counts: Collection[int]) -> None:
+    if count not in counts:
+        message = f"{what} must have {' or '.join(map(str, counts))} entries, not {count}"
+        raise InputError(message, code="cell_count", counts=" / ".join(map(str, counts)), count=count)
+
+
 def cells(what: str, given: Any, *counts: int) -> tuple[Cell, ...]:
     """A vector's or a matrix's, row by row. There must be one of these counts of them."""
     entries = np.array(given, dtype=object).ravel()
-    if len(entries) not in counts:
-        allowed = " or ".join(map(str, counts))
-        message = f"{what} must have {allowed} entries, not {len(entries)}"
-        raise InputError(message, code="cell_count", counts=" / ".join(map(str, counts)), count=len(entries))
+    check_count(what, len(entries), counts)
     return tuple(cell(what, entry) for entry in entries)

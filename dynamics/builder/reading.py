@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from dynamics.builder import notation, units
-from dynamics.builder.cells import Cell, Place, cells, check_length, formula, names_of, spelled, token_of
+from dynamics.builder.cells import Cell, Place, cell, check_count, check_length, formula, names_of, spelled, token_of
 from dynamics.builder.columns import COLUMNS
 from dynamics.builder.units import Quantity
 from dynamics.errors import InputError
@@ -48,6 +48,7 @@ def _split(typed: Typed) -> None:
         raise InputError("decimals take a point, not a comma", code="formula_comma")
     notation.check_zeros(text)
     typed.entries = notation.entries_of(text, typed.quantity) if text else ["0"] * counts[0]
+    check_count(typed.place.column, len(typed.entries), counts)
     for entry in typed.entries:
         check_length(entry)
     notation.check_units_are_clear(typed.entries, typed.quantity)
@@ -113,5 +114,4 @@ def read_cells(table: list[Typed], variables: set[str]) -> None:
     for typed in table:
         with blaming(typed.place):
             entries = [notation.with_products(entry, typed.quantity, first.values(), known) for entry in typed.entries]
-            read = cells(typed.place.column, entries, *COLUMNS[typed.kind].counts)
-            typed.cells = tuple(replace(part, place=typed.place) for part in read)
+            typed.cells = tuple(replace(cell(typed.place.column, entry), place=typed.place) for entry in entries)

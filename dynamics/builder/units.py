@@ -20,12 +20,21 @@ def _sizes(*units: tuple[str, float]) -> dict[str, float]:
 
 
 _DEGREES = 180 / math.pi
-ANGLE = Quantity((0, 0, 0), _sizes(("deg degs degree degrees 度", 1), ("rad rads radian radians 弧度", _DEGREES)))
+ANGLE = Quantity(
+    (0, 0, 0), _sizes(("deg Deg DEG degs degree degrees 度", 1), ("rad rads radian radians 弧度", _DEGREES))
+)
 LENGTH = Quantity(
     (0, 1, 0),
-    _sizes(("m 米", 1), ("cm 厘米", 0.01), ("mm 毫米", 1e-3), ("km", 1e3), ("in inch inches", 0.0254), ("ft", 0.3048)),
+    _sizes(
+        ("m meter meters metre metres 米", 1),
+        ("cm 厘米", 0.01),
+        ("mm MM 毫米", 1e-3),
+        ("km", 1e3),
+        ("in inch inches", 0.0254),
+        ("ft", 0.3048),
+    ),
 )
-MASS = Quantity((1, 0, 0), _sizes(("kg Kg KG 千克 公斤", 1), ("g gram grams 克", 1e-3), ("lb lbs", 0.45359237)))
+MASS = Quantity((1, 0, 0), _sizes(("kg kgs Kg KG 千克 公斤", 1), ("g gram grams 克", 1e-3), ("lb lbs", 0.45359237)))
 INERTIA = Quantity((1, 2, 0), _sizes(("kgm2", 1), ("kgcm2", 1e-4), ("kgmm2", 1e-6), ("gcm2", 1e-7), ("gmm2", 1e-9)))
 ACCELERATION = Quantity((0, 1, -2), _sizes(("m/s2 ms-2 N/kg", 1), ("mm/s2", 1e-3), ("ft/s2", 0.3048)))
 DAMPING = Quantity((1, 0, -1), _sizes(("Ns/m kg/s", 1), ("Ns/mm kNs/m", 1e3)))
@@ -34,6 +43,7 @@ TURNING_DAMPING = Quantity((1, 2, -1), _sizes(("Nms/rad Nms", 1), ("Nms/deg", _D
 TURNING_STIFFNESS = Quantity((1, 2, -2), _sizes(("Nm/rad Nm", 1), ("Nm/deg Nm/°", _DEGREES)))
 
 _WORDS = {word for each in (ANGLE, LENGTH, MASS, INERTIA) for word in each.units if len(word) > 1 and word.isascii()}
+_COMPOUND = {"m/s", *ACCELERATION.units, *DAMPING.units, *STIFFNESS.units, *TURNING_DAMPING.units, "Nm/rad"}
 _WORDS |= {"kgm", "Nm", "Nmm", "Ns", "Nms", "kN", "rpm", "mum", "oz"}
 _AMOUNT = rf"(?:(?:{NUMBER.pattern}[\s*]*)?pi\b|{NUMBER.pattern})(?:\s*/\s*{NUMBER.pattern})?"
 _UNIT = r"[^\W\d_](?:\^\(-?\d\)|\^-|[^-+()])*"
@@ -66,6 +76,8 @@ def in_si(text: str, quantity: Quantity, names: Mapping[str, Collection[Quantity
         unit = squeezed(term["unit"])
         is_a_name = quantity in names.get(unit, ()) or (term["times"] and len(unit) == 1)
         of = ANGLE if unit in ANGLE.units and unit not in names else quantity  # as in l cos(30 deg)
+        if unit not in of.units and unit in _COMPOUND and not set(re.findall(r"\w+", term["unit"])) <= set(names):
+            raise wrong_unit(term["unit"].strip())
         if is_a_name or unit not in of.units:
             return term[0]
         number = float(evaluate(parse(term["amount"]), {})) * of.units[unit]

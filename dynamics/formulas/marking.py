@@ -21,7 +21,7 @@ class Verdict(NamedTuple):
 
 def shorthand(joints: int) -> dict[str, str]:
     """What c1, s2, q12, c123 and so on stand for: they are of sums of neighbouring angles."""
-    meanings = {}
+    meanings: dict[str, str] = {}
     for first in range(1, joints + 1):
         for last in range(first, joints + 1):
             digits = "".join(map(str, range(first, last + 1)))

@@ -15,7 +15,7 @@ def _name_of(letter: str) -> str:
 
 
 _SPELLED = {ord(letter): _name_of(letter) for letter in _LETTERS} | {ord("π"): " pi "}
-_GREEK = {_name_of(letter): letter for letter in _IN_LATEX}
+_GREEK = {_name_of(letter): letter for letter in _IN_LATEX} | {"lambda": "λ", "Lambda": "Λ"}
 _ANY_GREEK = "|".join(sorted(_GREEK, key=len, reverse=True))
 
 

@@ -24,7 +24,7 @@ _LATEX: list[tuple[str, Any]] = [
     (r"\\frac\s*([0-9])\s*([0-9])", r"(\1/\2)"),
     (r"\\var(?=phi|theta|epsilon|rho)", r"\\"),
     (r"\\ell", r"\\l"),
-    (r"(?<=[Ll]am)bda", ""),
+    (r"(?<=\\[Ll]am)bda|(?<=\blam)bda\b", ""),
     (r"_\{([\w\\, ]+)\}", lambda index: "_" + re.sub(r"[\\, ]", "", index[1]) + "\v"),
     (r"\v(?=\w)", " "),  # a subscript's closing brace ends the name
     (r"\v", ""),
@@ -109,7 +109,7 @@ def tokenise(typed: str, names: Iterable[str]) -> list[str]:
     """
     names = [*names, "pi"]
     words = {other: name for name in names for other in _spellings(name)}
-    words |= {in_greek(name): name for name in names}
+    words |= {spelling: name for name in names for spelling in (in_greek(name), name.replace("ambda", "am"))}
     words |= {spelling: name for name in FUNCTIONS for spelling in (name.title(), name.upper())}
     words |= {name: name for name in (*names, *FUNCTIONS, "frac")}
     longest_first = "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))

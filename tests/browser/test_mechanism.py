@@ -57,9 +57,11 @@ def test_a_change_of_mind_loses_nothing(visit):
     kind.select_option("planar")
     wait_for_mass(page, 3)
 
-    type_cell(page, "Mass 1", "w +")
+    faulty = type_cell(page, "Length 1", "9O")
+    expect(faulty).to_have_attribute("aria-invalid", "true")
     expect(page.get_by_test_id("stAlertContentWarning")).to_contain_text("last values that worked")
     type_cell(page, "Mass 1", "2 w")
+    press(page, "Go back to them")
     wait_for_mass(page, 6)
     expect(page.get_by_test_id("stAlertContentWarning")).to_have_count(0)
 

@@ -69,6 +69,7 @@ def test_a_printed_table_is_the_plain_one(printed, plain):
         (dh("R|θ1||1|", "R|θ1 + θ2||1|"), [2, "theta"], "variable_of_other_row"),
         (dh("R|θ1||l cos θ1|"), [1, "a"], "variable_misplaced"),
         (planar("R||1|1|1", "P||q2|1"), [2, "length"], "variable_misplaced"),
+        (planar("R||1|1|1|||20 N/m"), [1, "stiffness"], "unit_misplaced"),
         (planar("R||l|m|ml"), [1, "centre"], "names_run_together"),
         (planar("R||1|-1"), [1, "mass"], "link_negative"),
         ("spatial;;;R|z||10, 0, θ1", [1, "rpy"], "variable_misplaced"),
@@ -83,6 +84,11 @@ def test_a_faulty_cell_is_named_with_its_cause(table, place, code):
         read_table(table).description.build({"g": 1})
     assert (refusal.value.details["place"], refusal.value.details["cause"].code) == (place, code)
     assert str(refusal.value.details["cause"]) not in Text("mechanism", "zh").error(refusal.value)
+
+
+def test_the_names_in_stored_links_keep_their_spelling():
+    table = read_table(planar("R|theta0|L_1|lambda1|d1|Lambda", "P|theta2|cm|2 M|O|kg"))
+    assert table.names == ["theta0", "L_1", "lambda1", "d1", "Lambda", "theta2", "cm", "M", "O", "kg", "g"]
 
 
 def test_any_cell_is_read_or_refused():

@@ -42,8 +42,8 @@ def test_a_worksheet_with_no_kinds_chosen_keeps_its_sixteen():
 
 def test_an_unseen_mechanism_is_marked():
     task = gallery("en")["rp"]
-    assert task.marked("M11", "I1 + I2 + m1 l1^2 + m2 q2^2")[0].code == "right"
-    assert task.marked("h2", "m2 q2 qd1^2")[0].code == "sign"
+    assert task.marked("M11", "I1 + I2 + m1 l1^2 + m2 q2^2").code == "right"
+    assert task.marked("h2", "m2 q2 qd1^2").code == "sign"
     assert task.columns()["mass"] == ["m1", "m2"]
 
 

@@ -16,6 +16,7 @@ from dynamics.builder.cells import token_of
 from dynamics.builder.table import read_table
 from dynamics.builder.urdf import shortcomings, write_urdf
 from dynamics.formulas.expression import evaluate, parse
+from dynamics.urdf.reader import read_urdf
 from pages.kit.text import Text
 from pages.lessons.mechanism import printed, written
 from tests.support import assert_close
@@ -53,7 +54,7 @@ TABLES = PRESETS | {f"random{seed}": random_table(seed) for seed in range(8)}
 TABLES |= {
     "incline": "planar;0,-g,0;;P|a||m",
     "cone": "spatial;0,0,-g;;R|z;P|z||0, a, 0|m",
-    "greek": "planar;0,-g,0;;R||Δ|λ|ν|ξ;R||L_1|mass|l_{c1}|Ω_α",
+    "greek": "planar;0,-g,0;;R||Δ|λ|ν|ξ|lambda1;R||L_1|mass|l_{c1}|Ω_α",
     "keywords": "planar;0,-g,0;;R||end|M|case|function|T|until",
     "functions": "planar;0,-g,0;;P|a|h tan(a)|3*2^n;R||sqrt(h)|m/(1 + n)|h/cos(a)",
 }
@@ -158,6 +159,8 @@ def test_the_urdf_has_the_same_dynamics_in_pinocchio_and_mujoco(name):
     urdf = write_urdf(model, np.zeros(3)).decode()
     qdd = np.linspace(1, 2, model.nv)
     tau = true["M"] @ qdd + true["C"] @ qd + true["G"]
+
+    assert not read_urdf(urdf.encode()).warnings
 
     peer = pin.buildModelFromXML(urdf)
     assert_close(pin.rnea(peer, peer.createData(), pin.integrate(peer, pin.neutral(peer), q), qd, qdd), tau, 1e-6)
