@@ -16,6 +16,8 @@ a, b = coordinates("q_1 q_2")
         (rate(rate(sp.sin(a))), r"\ddot{q}_1 \cos q_{1} - \dot{q}_1^{2} \sin q_{1}"),
         (a**2 - L**2, "q_{1}^{2} - L^{2}"),
         (-3 * g * sp.sin(a) / (2 * L), r"- \frac{3 g}{2 L} \sin q_{1}"),
+        (m * a / (a**2 + b**2) / 2, r"\frac{m q_{1}}{2 \left(q_{1}^{2} + q_{2}^{2}\right)}"),
+        (m * a * sp.sin(L) ** 2 * dot(b), r"m \dot{q}_2 q_{1} \sin^{2} L"),
         (g * (a + b) / L, r"\frac{g}{L} \left(q_{1} + q_{2}\right)"),
         (tidy(sp.cos(a) * sp.cos(b) + sp.sin(a) * sp.sin(b)), r"\cos(q_{1} - q_{2})"),
     ],

@@ -140,16 +140,21 @@ class _Printer(LatexPrinter):
             constant, varying = rest.as_independent(*rest.atoms(State)) if rest.has(State) else (rest, sp.S.One)
             if sp.denom(varying) != 1:
                 constant, varying = rest, sp.S.One
-            above, below = map(self._print, sp.fraction(abs(number) * constant))
+            above, below = map(self._times, sp.fraction(abs(number)), sp.fraction(constant))
             after = "" if varying == 1 else self._factor(varying)
             return ("- " if number < 0 else "") + rf"\frac{{{above}}}{{{below}}} {after}".rstrip()
-        size = self._print(abs(number)).replace(r"\frac", r"\tfrac")
-        factors = sorted(sp.Mul.make_args(rest), key=_place)
-        shown = [self._factor(x) for x in factors]
-        line = "" if size == "1" else size
-        for factor in shown:
-            line += (r" \cdot " if line and re.match(r"\d", factor) else " ") + factor
-        return ("- " if number < 0 else "") + line.lstrip()
+        return ("- " if number < 0 else "") + self._side_by_side(abs(number), rest)
+
+    def _times(self, size: Symbolic, rest: Symbolic) -> str:
+        """One half of a fraction, where a lone sum needs no brackets."""
+        return self._print(size * rest) if 1 in (size, rest) else self._side_by_side(size, rest)
+
+    def _side_by_side(self, size: Symbolic, rest: Symbolic) -> str:
+        line = self._print(size).replace(r"\frac", r"\tfrac")
+        line = "" if line == "1" else line
+        for factor in map(self._factor, sorted(sp.Mul.make_args(rest), key=_place)):
+            line += (r" \cdot " if line and factor[0].isdigit() else " ") + factor
+        return line.lstrip()
 
     def _factor(self, factor: Symbolic) -> str:
         return rf"\left({self._print(factor)}\right)" if factor.is_Add else self._print(factor)
