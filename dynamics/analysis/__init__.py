@@ -2,6 +2,7 @@
 
 - Pendulums: `oscillation`, `chaos`.
 - The arm: `free_bodies`, `rotating`, `task_space`, `passivity`, `method_costs`.
+- Derivations in SymPy: `symbolic_lagrange`.
 - Measured data: `signals`.
 - Interview practice: `exercises`.
 

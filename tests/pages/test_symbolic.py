@@ -3,7 +3,8 @@
 import pytest
 import sympy as sp
 
-from pages.kit.for_tabs.symbolic import coordinates, dot, formula, latex, parameters, rate, tidy
+from dynamics.analysis.symbolic_lagrange import coordinates, dot, parameters, rate, tidy
+from pages.kit.for_tabs.symbolic import formula, latex
 
 m, L, g = parameters("m L g")
 a, b = coordinates("q_1 q_2")

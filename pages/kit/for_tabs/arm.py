@@ -4,9 +4,9 @@ from functools import cache
 
 import sympy as sp
 
+from dynamics.analysis.symbolic_lagrange import Derivation, Part, Symbolic, coordinates, derive, parameters
 from dynamics.model import Model
 from pages.kit.context import Formula
-from pages.kit.for_tabs.symbolic import Derivation, Part, Symbolic, coordinates, derive, parameters
 
 m1, m2, l1, l2, lc1, lc2, I1, I2, g = parameters("m_1 m_2 l_1 l_2 l_{c1} l_{c2} I_1 I_2 g")
 N, Jm = parameters("N J_m")

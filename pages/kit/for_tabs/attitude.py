@@ -6,8 +6,9 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
+from dynamics.analysis.symbolic_lagrange import Symbolic, coordinates, dot
 from dynamics.tracing import Array
-from pages.kit.for_tabs.symbolic import Symbolic, coordinates, dot, latex
+from pages.kit.for_tabs.symbolic import latex
 
 ANGLES = sp.Matrix(coordinates(r"\phi \theta \psi"))
 RATES = sp.Matrix(coordinates("p q r"))

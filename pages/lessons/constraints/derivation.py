@@ -4,23 +4,12 @@ from functools import cache
 
 import sympy as sp
 
+from dynamics.analysis.symbolic_lagrange import Part, Symbolic, coordinates, derive, dot, parameters, rate, tidy
 from dynamics.constraints.assembly import mobility
 from dynamics.systems import linkages
 from dynamics.systems.carriage import STOP_STIFFNESS
 from pages.kit.context import Context, Formula
-from pages.kit.for_tabs.symbolic import (
-    Part,
-    Symbolic,
-    coordinates,
-    derive,
-    dot,
-    formula,
-    latex,
-    parameters,
-    rate,
-    tidy,
-    with_numbers,
-)
+from pages.kit.for_tabs.symbolic import formula, latex, with_numbers
 
 m, L, g, alpha, k, c = parameters(r"m L g \alpha k_c c_c")
 l0, l1, l2, l3, rho = parameters(r"l_0 l_1 l_2 l_3 \rho")

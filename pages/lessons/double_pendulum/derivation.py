@@ -5,19 +5,18 @@ from functools import cache
 import sympy as sp
 
 from dynamics.analysis.oscillation import normal_modes
-from pages.kit.context import Context, Formula
-from pages.kit.for_tabs.symbolic import (
+from dynamics.analysis.symbolic_lagrange import (
     Part,
     Symbolic,
     coordinates,
     derive,
-    formula,
     from_hanging,
-    latex,
     parameters,
     rate,
     tidy,
 )
+from pages.kit.context import Context, Formula
+from pages.kit.for_tabs.symbolic import formula, latex
 from pages.lessons.double_pendulum.controls import Params
 from pages.lessons.double_pendulum.model import model_of
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from dynamics.analysis.symbolic_lagrange import Symbolic, coordinates, dot, parameters, rate, tidy
 from pages.kit.context import Formula
 from pages.kit.controls import Values
-from pages.kit.for_tabs.symbolic import Symbolic, coordinates, dot, formula, latex, parameters, rate, tidy
+from pages.kit.for_tabs.symbolic import formula, latex
 from pages.lessons.identification.model import study
 from pages.lessons.identification.subjects import ARM, built_in
 

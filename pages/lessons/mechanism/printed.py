@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
+from dynamics.analysis.symbolic_lagrange import collected
 from dynamics.builder.equations import Equations, equations_of
 from pages.kit.for_tabs import symbolic
 from pages.lessons.mechanism.written import parts_of, typeset
@@ -25,7 +26,7 @@ def _terms(expression: Any) -> int:
 
 def _line(left: str, expression: Any, collect: bool = False) -> Line:
     if collect:
-        expression = symbolic.collected(typeset(expression))
+        expression = collected(typeset(expression))
     if _terms(expression) > 3 * _LONGEST or len(sp.Add.make_args(expression)) > _LONGEST:
         return Line(left, "")
     shown = expression if collect else typeset(expression)

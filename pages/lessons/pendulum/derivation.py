@@ -4,21 +4,20 @@ from functools import cache
 
 import sympy as sp
 
-from dynamics.fixed_step import rk4
-from pages.kit.context import Context, Formula
-from pages.kit.for_tabs.symbolic import (
+from dynamics.analysis.symbolic_lagrange import (
     Part,
     Symbolic,
     coordinates,
     derive,
     dot,
-    formula,
     from_hanging,
-    latex,
     parameters,
     rate,
     tidy,
 )
+from dynamics.fixed_step import rk4
+from pages.kit.context import Context, Formula
+from pages.kit.for_tabs.symbolic import formula, latex
 from pages.lessons.pendulum.controls import Params
 from pages.lessons.pendulum.swing import Swing
 from pages.lessons.pendulum.swing_up import gains_of

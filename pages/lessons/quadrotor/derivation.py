@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import sympy as sp
 
+from dynamics.analysis.symbolic_lagrange import Symbolic, coordinates, dot, parameters
 from dynamics.flight.simulator import Flight, Flown
 from dynamics.flight.trim import mixer
 from dynamics.systems.quadrotor import AIR_DENSITY, GRAVITY, SPIN
@@ -24,7 +25,7 @@ from pages.kit.for_tabs.attitude import (
     rate_matrix,
     rotation,
 )
-from pages.kit.for_tabs.symbolic import Symbolic, aligned, coordinates, dot, latex, parameters, with_numbers
+from pages.kit.for_tabs.symbolic import aligned, latex, with_numbers
 from pages.lessons.quadrotor.model import flown_with
 from pages.lessons.quadrotor.tuning import at_hover
 

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import sympy as sp
 
+from dynamics.analysis.symbolic_lagrange import Symbolic, coordinates, parameters
 from dynamics.rigid_body.attitude import quaternion_of
 from dynamics.tracing import numeric
 from pages.kit.context import Context, Formula
@@ -21,7 +22,7 @@ from pages.kit.for_tabs.attitude import (
     rate_matrix,
     rotation,
 )
-from pages.kit.for_tabs.symbolic import Symbolic, aligned, coordinates, latex, parameters, with_numbers
+from pages.kit.for_tabs.symbolic import aligned, latex, with_numbers
 from pages.kit.text import Text
 from pages.lessons.rigid_body.model import Solid
 from pages.lessons.rigid_body.tensor import new_frame

@@ -6,11 +6,12 @@ import numpy as np
 import sympy as sp
 
 from dynamics import gravity_torque
+from dynamics.analysis.symbolic_lagrange import Derivation, Part, Symbolic, coordinates, derive, parameters
 from dynamics.kinematics import frames
 from dynamics.robots.motion import mass_block
 from dynamics.tracing import Array
 from pages.kit.context import Context, Formula
-from pages.kit.for_tabs.symbolic import Derivation, Part, Symbolic, coordinates, derive, formula, latex, parameters
+from pages.kit.for_tabs.symbolic import formula, latex
 from pages.lessons.robot.scene import posed
 
 DH = (*coordinates(r"\theta"), *parameters("d a"), *coordinates(r"\alpha"))

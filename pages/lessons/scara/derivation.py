@@ -6,6 +6,7 @@ from itertools import accumulate, combinations
 import numpy as np
 import sympy as sp
 
+from dynamics.analysis.symbolic_lagrange import Symbolic, coordinates, dot, parameters
 from dynamics.identification import commissioning
 from dynamics.model import Model
 from dynamics.robots.flexibility import bandwidth
@@ -13,7 +14,7 @@ from dynamics.robots.scara_cycle import USUAL_POSE, swing_time
 from dynamics.robots.simplification import minimal
 from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
-from pages.kit.for_tabs.symbolic import Symbolic, aligned, coordinates, dot, formula, latex, parameters, with_numbers
+from pages.kit.for_tabs.symbolic import aligned, formula, latex, with_numbers
 from pages.lessons.scara.cycle import robot_of
 from pages.lessons.scara.elastic import swing_of
 

@@ -7,12 +7,13 @@ import sympy as sp
 from numpy.typing import ArrayLike
 
 from dynamics.analysis.free_bodies import link_balance
+from dynamics.analysis.symbolic_lagrange import Symbolic
 from dynamics.control.trajectories import PEAK_SPEEDS
 from dynamics.forces import FRICTION_WIDTH
 from dynamics.tracing import numeric
 from pages.kit.context import Context, Formula
 from pages.kit.for_tabs.arm import CHRISTOFFEL, Jm, N, along, derived, l1, l2, link_values, q1, q2
-from pages.kit.for_tabs.symbolic import Symbolic, formula
+from pages.kit.for_tabs.symbolic import formula
 from pages.lessons.two_link_arm.controls import Params
 from pages.lessons.two_link_arm.model import Trial, arm_of, joint_inertias, known_arm, tip_of, trial_of
 

@@ -6,6 +6,7 @@ import sympy as sp
 from scipy.interpolate import CubicSpline
 
 import dynamics as dyn
+from dynamics.analysis.symbolic_lagrange import dot
 from dynamics.constraints.mechanism import forms
 from dynamics.constraints.motion import simulate_constrained
 from dynamics.constraints.multipliers import accelerate
@@ -18,7 +19,6 @@ from dynamics.systems.skate import skate
 from dynamics.tracing import matrix, numeric
 from pages.kit.context import Context
 from pages.kit.drawing import Dot
-from pages.kit.for_tabs.symbolic import dot
 from pages.kit.text import Text
 from pages.lessons.constraints import derivation as formulas
 from pages.lessons.constraints.experiments import classified

@@ -8,10 +8,10 @@ import pytest
 import sympy as sp
 
 from dynamics import InputError, inverse_dynamics
+from dynamics.analysis.symbolic_lagrange import dot
 from dynamics.identification.identifiability import base_rows
 from dynamics.identification.regressor import parameter_names, regressor_rows
 from dynamics.kinematics import frames
-from pages.kit.for_tabs.symbolic import dot
 from pages.kit.text import Text
 from pages.lessons.identification import derivation
 from pages.lessons.identification.model import study

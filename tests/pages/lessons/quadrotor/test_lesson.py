@@ -8,12 +8,13 @@ import sympy as sp
 from scipy.interpolate import CubicHermiteSpline
 
 from dynamics import InputError
+from dynamics.analysis.symbolic_lagrange import dot
 from dynamics.flight.simpler_models import SHORTCUTS
 from dynamics.flight.trim import trim
 from dynamics.systems.quadrotor import AIR_DENSITY, SPIN
 from dynamics.tracing import numeric
 from pages.kit.context import Context
-from pages.kit.for_tabs.symbolic import dot, with_numbers
+from pages.kit.for_tabs.symbolic import with_numbers
 from pages.kit.text import Text
 from pages.lessons.quadrotor import derivation
 from pages.lessons.quadrotor import tabs as lesson
