@@ -7,6 +7,7 @@ from playwright.sync_api import sync_playwright
 
 import dynamics as dyn
 from benchmarks.engine import mujoco_double_pendulum, race
+from dynamics.model import GRAVITY
 from dynamics.simulation import simulate
 from dynamics.tracing import as_array
 from dynamics.tracing.program import Program
@@ -46,6 +47,6 @@ def main() -> None:
         times: list[float] = []
         _, peer = race(lambda: times.append(page.evaluate("run()")), mujoco_double_pendulum)
     mine = median(times)
-    drifts = [np.abs(series - energy[0]).max() / (3 * 9.81) for series in (energy, mujoco_double_pendulum(1000))]
+    drifts = [np.abs(series - energy[0]).max() / (3 * GRAVITY) for series in (energy, mujoco_double_pendulum(1000))]
     print(f"20 s of double pendulum: {mine * 1e3:.2f} ms, MuJoCo {peer * 1e3:.0f} ms: {peer / mine:.0f}x faster")
     print(f"  energy drift / 3g: {drifts[0]:.0e}, MuJoCo {drifts[1]:.0e}")

@@ -9,7 +9,7 @@ import pinocchio as pin
 
 import dynamics as dyn
 from dynamics.joints import Revolute
-from dynamics.model import Model
+from dynamics.model import GRAVITY, Model
 from dynamics.systems.six_axis import six_axis_arm
 from tests.support import random_tree, to_pinocchio
 
@@ -52,7 +52,7 @@ def double_pendulum() -> None:
         return dyn.simulate(dyn.double_pendulum(), [2.0, 2.5], [0, 0], 20).energy
 
     mine, peer = race(ours, mujoco_double_pendulum)
-    drifts = [np.abs(energy - ours()[0]).max() / (3 * 9.81) for energy in (ours(), mujoco_double_pendulum(1000))]
+    drifts = [np.abs(energy - ours()[0]).max() / (3 * GRAVITY) for energy in (ours(), mujoco_double_pendulum(1000))]
     print(f"20 s of double pendulum: {mine * 1e3:.1f} ms, MuJoCo {peer * 1e3:.0f} ms: {peer / mine:.1f}x faster")
     print(f"  energy drift / 3g: {drifts[0]:.0e}, MuJoCo {drifts[1]:.0e}")
 

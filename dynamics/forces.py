@@ -4,14 +4,14 @@ Each is a `model.Element`, and gives the generalised force that it applies. Join
 of the body that it carries.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import casadi as ca
 
 from dynamics.kinematics import point_jacobian, point_position
 from dynamics.model import Element, Model
 from dynamics.symbols import Parameter
-from dynamics.tracing import Expr
+from dynamics.tracing import CONSTANT, Expr
 
 FRICTION_WIDTH = 0.01  # rad/s or m/s
 
@@ -106,35 +106,47 @@ class Tether(Element):
 
 @dataclass(frozen=True)
 class EndStop(Element):
-    """A one-sided contact. Pressed in by δ = q − limit, it pushes back with Hertz's k δ^1.5; otherwise not at all."""
+    """Contacts at the ends of a joint's travel, of which one may be infinite. Pressed in by δ, each pushes with k δⁿ.
+
+    Hertz found n = 1.5 for round bodies.
+    """
 
     kind = "spring"
     body: int
-    limit: float
+    lower: float
+    upper: float
     k: float
+    n: float = field(default=1.5, metadata=CONSTANT)
 
-    def depth(self, model: Model, q: Expr) -> Expr:
-        return ca.fmax(model.split(q)[self.body] - self.limit, 0)
+    def overshoot(self, model: Model, q: Expr) -> Expr:
+        """δ beyond the upper end, −δ beyond the lower one, and zero between them."""
+        position = model.split(q)[self.body]
+        return position - ca.fmin(ca.fmax(position, self.lower), self.upper)
+
+    def push(self, model: Model, q: Expr) -> Expr:
+        overshoot = self.overshoot(model, q)
+        return -ca.sign(overshoot) * self.k * ca.fabs(overshoot) ** self.n
 
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        return at_joint(model, self.body, -self.k * self.depth(model, q) ** 1.5)
+        return at_joint(model, self.body, self.push(model, q))
 
     def potential(self, model: Model, q: Expr) -> Expr:
-        return self.k * self.depth(model, q) ** 2.5 / 2.5
+        return self.k * ca.fabs(self.overshoot(model, q)) ** (self.n + 1) / (self.n + 1)
 
 
 @dataclass(frozen=True)
 class ImpactLoss(Element):
-    """Hunt and Crossley's damping of an end stop. Together they push with k δ^1.5 (1 + c δ̇), and never pull."""
+    """Hunt and Crossley's damping of an end stop. Together they push with k δⁿ (1 + c δ̇), and never pull."""
 
     kind = "friction"
     stop: EndStop
     c: float  # s/m or s/rad
 
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        depth_rate = model.split_rates(v)[self.stop.body]
+        body = self.stop.body
+        depth_rate = ca.sign(self.stop.overshoot(model, q)) * model.split_rates(v)[body]
         share = ca.fmax(self.c * depth_rate, -1)  # at −1 it just cancels the stop's own push
-        return share * self.stop.force(model, q, v)
+        return at_joint(model, body, share * self.stop.push(model, q))
 
 
 def element_force(model: Model, q: Expr, v: Expr, kind: str | None = None) -> Expr:

@@ -1,23 +1,22 @@
-"""Given ẋ = f(t, x), where is x later? An eighth-order Runge-Kutta method that chooses its own steps.
+"""Given ẋ = f(t, x), where is x later? The loops that repeat a method's step, here or in a browser.
 
-Each step is taken with its own error estimate, and is refused and retried shorter if that is too large. A fixed step
-cannot do this: a light link whipping round needs steps a hundred times shorter than the rest of the run.
+`integrate` repeats `dormand_prince`'s attempts, and hands a stiff run to an implicit method. `iterate` repeats a fixed
+step.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from threading import Lock
 from typing import Any, NamedTuple
 
 import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.integrate import DOP853
 
+from dynamics.dormand_prince import HAIR, SAME_TIME, traced_attempt
 from dynamics.errors import InputError, require
 from dynamics.state import System
 from dynamics.tracing import (
     Array,
-    Expr,
     as_array,
     call,
     flatten,
@@ -38,8 +37,6 @@ WORK_LIMIT = 1e9  # operations in one run: a few seconds
 MOST_SAMPLES = 200_000
 _BATCH = 64  # steps per call into CasADi
 _INLINE_BELOW = 1500  # larger right-hand sides are called from the step, not copied into it twelve times
-_HAIR = 1e-13
-_SAME_TIME = 1e-9  # times closer than this part of the samples' spacing count as one
 _DIVERGED = 1e9
 _STIFF_ALLOWANCE = 5  # a browser has no implicit method, and may work this many times as long in its place
 
@@ -59,93 +56,6 @@ def sample_times(duration: float, rate: float) -> Array:
     intervals = whole(np.maximum(np.ceil(duration * rate - 1e-9), 1))
     k = indices(intervals + 1)
     return where(k == intervals, duration, k * (duration / intervals))
-
-
-def _weighted_sum(weights: Array, slopes: list[Expr], x: Expr) -> Expr:
-    total = ca.SX(*x.shape)
-    for weight, slope in zip(weights.tolist(), slopes, strict=False):
-        if weight:
-            total += weight * slope
-    return total
-
-
-def dormand_prince(f: Callable[[Expr, Expr], Expr], t: Expr, x: Expr, h: Expr, tolerance: Expr) -> tuple[Expr, Expr]:
-    """One step of DOP853: the new state, and its estimated error as a multiple of what is allowed."""
-    hair = _HAIR * (1 + t)
-    slopes: list[Expr] = []
-    for a, c in zip(DOP853.A, DOP853.C.tolist(), strict=True):
-        t_stage = t + c * h
-        # The first and last stages stay a hair inside the step, so a jump at either end is seen from the right side.
-        if c == 0:
-            t_stage += hair
-        elif c == 1:
-            t_stage -= hair
-        x_stage = x + h * _weighted_sum(a, slopes, x)
-        slopes.append(f(t_stage, x_stage))
-    x_new = x + h * _weighted_sum(DOP853.B, slopes, x)
-
-    # The same slopes also give a fifth-order and a third-order estimate of the error, which DOP853 combines.
-    allowed = tolerance * (1 + ca.fabs(x))
-    fifth = ca.sumsqr(_weighted_sum(DOP853.E5, slopes, x) / allowed)
-    third = ca.sumsqr(_weighted_sum(DOP853.E3, slopes, x) / allowed)
-    error = h * fifth / ca.sqrt((fifth + 0.01 * third) * x.shape[0] + 1e-300)
-    return x_new, error
-
-
-def _next_landing(t: Expr, spacing: Expr, breaks: Expr) -> Expr:
-    """The time that no step from t may pass: the next sample, or a jump in the forces before it."""
-    landing = (ca.floor(t / spacing + _SAME_TIME) + 1) * spacing
-    slack = _SAME_TIME * spacing
-    for jump in breaks.elements():
-        on_the_way = ca.logic_and(jump > t + slack, jump < landing - slack)
-        landing = ca.if_else(on_the_way, jump, landing)
-    return landing
-
-
-def _next_length(wanted: Expr, taken: Expr, error: Expr) -> Expr:
-    """The step to try next. The error goes with the eighth power of the step."""
-    factor = 0.9 * (error + 1e-30) ** -0.125
-    length = taken * ca.fmin(ca.fmax(factor, 0.2), 6)  # if the error is NaN, fmax picks the sharpest cut
-    return ca.if_else(error < 0.1, ca.fmax(length, wanted), length)  # an easy step that was cut short proves nothing
-
-
-@traced_once
-def _attempt(
-    structure: Hashable, count: int, size: int, break_count: int, inline_below: int
-) -> tuple[ca.Function, int]:
-    """One attempt at a step, which gives the next (t, h, x) and whether to stop there; and what it costs."""
-    (system,), p = symbolic(structure, count)
-    t = ca.SX.sym("t")
-    h = ca.SX.sym("h")
-    x = ca.SX.sym("x", size)
-    spacing = ca.SX.sym("spacing")
-    tolerance = ca.SX.sym("tolerance")
-    breaks = ca.SX.sym("breaks", break_count)
-
-    rate = graph([p, t, x], [system.rate(t, x)])
-    inline = rate.n_instructions() <= inline_below
-    if not inline:
-        rate = ca.Function("rate", [p, t, x], [rate(p, t, x)], {"never_inline": True})
-
-    # Cut the way to the next landing into equal steps, none longer than h.
-    landing = _next_landing(t, spacing, breaks)
-    pieces = ca.ceil((landing - t) / h)
-    step = (landing - t) / pieces
-    t_new = ca.if_else(pieces > 1, t + step, landing)
-
-    x_new, error = dormand_prince(lambda t, x: rate(p, t, x), t, x, step, tolerance)
-    accepted = error <= 1  # false for NaN too
-    t_next = ca.if_else(accepted, t_new, t)
-    h_next = _next_length(h, step, error)
-    x_next = ca.if_else(accepted, system.project(t_new, x_new), x)
-    stop = ca.logic_and(accepted, system.stop(t_new, x_new))
-
-    settings = ca.vertcat(spacing, tolerance, breaks, p)
-    attempt = graph([ca.vertcat(t, h, x), settings], [ca.vertcat(t_next, h_next, x_next), stop], cse=inline)
-    cost = attempt.n_instructions()
-    if not inline:
-        cost += len(DOP853.C) * rate.n_instructions()
-    return attempt, cost
 
 
 @traced_once
@@ -224,7 +134,7 @@ def _integrate_stiff(system: System, x0: Array, times: Array, work_left: float) 
 
 def _sampled(steps: Array, times: Array, stopped: bool) -> Solution:
     """From rows of (t, h, x), those at the times. A run that stopped ends with its last step, sample or not."""
-    slack = _SAME_TIME * times[1]
+    slack = SAME_TIME * times[1]
     step_times = steps[:, 0]
     states = steps[:, 2:]
     if stopped:
@@ -239,14 +149,14 @@ def _record_integration(
 ) -> Solution:
     """The same attempts, for a browser to make. The rate is called and not copied, to keep the download small."""
     structure, numbers = flatten((system,))
-    attempt, cost = _attempt(structure, numbers.size, start.size, len(breaks), 0)
+    attempt, cost = traced_attempt(structure, numbers.size, start.size, len(breaks), 0)
     spacing = times[1]
     end = times[-1]
     inputs = [place([0.0, spacing, *start]), place([spacing, tolerance, *breaks, *numbers]), place(end)]
-    limits = {"attempts": work_limit // cost, "shortest": 10 * _HAIR, "bound": _DIVERGED, "slack": _SAME_TIME}
+    limits = {"attempts": work_limit // cost, "shortest": 10 * HAIR, "bound": _DIVERGED, "slack": SAME_TIME}
     rows = table("integrate", (2 + start.size,), True, inputs, attempt, **limits)  # of (t, h, x)
     t = rows[:, 0]
-    return Solution(t, rows[:, 2:], stopped=t[-1] < end - _SAME_TIME * spacing)
+    return Solution(t, rows[:, 2:], stopped=t[-1] < end - SAME_TIME * spacing)
 
 
 def integrate(
@@ -270,7 +180,7 @@ def integrate(
             system, start, times, breaks, tolerance, work_limit * (_STIFF_ALLOWANCE if stiff else 1)
         )
     structure, numbers = flatten((system,))
-    attempt, cost = _attempt(structure, len(numbers), len(start), len(breaks), _INLINE_BELOW)
+    attempt, cost = traced_attempt(structure, len(numbers), len(start), len(breaks), _INLINE_BELOW)
     attempts = _batch_of(attempt)
     cost *= _BATCH
     # To trace ∂f/∂x and get going, the implicit method takes about as long as twenty explicit steps for each state.
@@ -278,7 +188,7 @@ def integrate(
     spacing = times[1]
     settings = np.tile(np.r_[spacing, tolerance, breaks, numbers], _BATCH)
     batches = [np.r_[0.0, spacing, start][None]]  # rows of (t, h, x)
-    slack = _SAME_TIME * spacing
+    slack = SAME_TIME * spacing
 
     while True:
         now = batches[-1][-1]
@@ -288,7 +198,7 @@ def integrate(
 
         checkpoint()
         work_left = work_limit - len(batches) * cost
-        if not (step > _HAIR * 10 and np.abs(x).max() < _DIVERGED):
+        if not (step > HAIR * 10 and np.abs(x).max() < _DIVERGED):
             raise InputError(f"the motion diverges at t = {t:.3g} s", code="diverged", t=t)
         crawling = len(batches) * _BATCH > 1000 + 8 * t / spacing and step < spacing / 8
         if stiff and crawling and starting_cost < work_left:

@@ -15,6 +15,7 @@ from dynamics.symbols import Parameter
 from dynamics.tracing import ASIDE, CONSTANT, Array, Expr
 
 WORLD = -1
+GRAVITY = 9.81  # m/s², as textbooks round it
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +90,7 @@ class Model:
     """Bodies come after their parents. Algorithms take and return the model's coordinates, coupled or not."""
 
     bodies: tuple[Body, ...]
-    gravity: Parameter = (0.0, 0.0, -9.81)
+    gravity: Parameter = (0.0, 0.0, -GRAVITY)
     elements: tuple[Element, ...] = ()
     coupling: Coupling | None = field(default=None, metadata=CONSTANT)
     frames: tuple[Frame, ...] = field(default=(), metadata=ASIDE)  # of the links, where those are not just the bodies

@@ -22,6 +22,8 @@ def imported_by(path):
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import):
             found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module"):
+            found |= {name.value for name in node.args if isinstance(name, ast.Constant)}
         elif isinstance(node, ast.ImportFrom):
             assert not node.level, f"{path} has a relative import"
             for alias in node.names:
@@ -34,14 +36,17 @@ IMPORTS = {name: imported_by(path) for name, path in FILES.items()}
 PACKAGES = sorted(path.parent.name for path in (ROOT / "dynamics").glob("*/__init__.py"))
 LESSONS = sorted(path.parent.name for path in (ROOT / "pages/lessons").glob("*/text.toml"))
 CORE = {path.stem for path in (ROOT / "dynamics").glob("*.py")} - {"__init__"}
-SCENE_KIT = [
-    f"pages.kit.{name}"
-    for name in ("controls", "branching", "drawing", "live", "panels", "palette", "scene", "text", "for_scenes")
-]
+FOR_SCENES = "controls branching drawing live mechanism panels palette scene simulation text for_scenes"
+SCENE_KIT = [f"pages.kit.{name}" for name in FOR_SCENES.split()]
 
 
 def within(name, *packages):
     return any(name == package or name.startswith(f"{package}.") for package in packages)
+
+
+def is_of_the_app(name):
+    """Or of what the app is drawn with."""
+    return within(name, "app", "pages", "plotly", "streamlit")
 
 
 def imports_of(*packages):
@@ -64,8 +69,10 @@ def test_the_top_of_the_engine_is_short():
 
 
 def test_the_core_imports_no_subject():
+    assert not any(map(is_of_the_app, IMPORTS["dynamics"]))
     core = [f"dynamics.{name}" for name in CORE]
     for name, other in imports_of(*core):
+        assert not is_of_the_app(other), f"{name} imports {other}"
         assert not within(other, "dynamics") or within(other, *core, "dynamics.tracing"), f"{name} imports {other}"
 
 
@@ -73,6 +80,7 @@ def test_the_core_imports_no_subject():
 def test_a_package_imports_only_what_its_docstring_allows(package):
     allowed = [f"dynamics.{name}" for name in allowed_in(package) | {package}]
     for name, other in imports_of(f"dynamics.{package}"):
+        assert not is_of_the_app(other) or within(other, *allowed_in(package)), f"{name} imports {other}"
         assert not within(other, "dynamics") or within(other, *allowed), f"{name} imports {other}"
 
 
@@ -88,7 +96,6 @@ def test_no_package_hides_a_public_name():
 
 
 FORBIDDEN = {
-    "dynamics": ["app", "pages", "plotly", "streamlit"],
     "pages": ["app", "pinocchio", "mujoco"],
     "pages.kit": ["casadi", "pages.lessons", "pages.interview", "pages.home", "pages.server"],
     "pages.server": ["casadi", "pages.lessons", "pages.interview", "pages.home"],
@@ -101,10 +108,7 @@ FORBIDDEN = {
 @pytest.mark.parametrize("package", FORBIDDEN)
 def test_imports_run_one_way(package):
     for name, other in imports_of(package):
-        starts_the_app = name == "dynamics._launcher" and within(other, "streamlit")
-        animates = name == "dynamics.api.animation" and within(other, "plotly")
-        if not (starts_the_app or animates):
-            assert not within(other, *FORBIDDEN[package]), f"{name} imports {other}"
+        assert not within(other, *FORBIDDEN[package]), f"{name} imports {other}"
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

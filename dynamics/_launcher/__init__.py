@@ -1,6 +1,6 @@
 """The `dynamics-lab` command, which starts the app.
 
-May import: nothing else of the engine.
+May import: `streamlit`, which serves the app, and `pages`, which exports it. It needs nothing of the engine.
 """
 
 import argparse

@@ -8,6 +8,7 @@ from scipy.optimize import brentq
 from dynamics.analysis.task_space import pose_of, reaching
 from dynamics.checked_terms import inverse_dynamics
 from dynamics.equations import linear_model
+from dynamics.model import GRAVITY
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.pendulum import pendulum
 from dynamics.systems.stance import floating_body
@@ -58,7 +59,7 @@ def kalman_estimate(x: float, P: float, Q: float, z: float, R: float) -> float:
 
 def greatest_acceleration(mu: float, ay: float) -> float:
     def outside_the_cone(ax: float) -> float:
-        Fx, Fy, _ = inverse_dynamics(floating_body(30, 9.81), [0, 1, 0], [0, 0, 0], [ax, ay, 0])
+        Fx, Fy, _ = inverse_dynamics(floating_body(30, GRAVITY), [0, 1, 0], [0, 0, 0], [ax, ay, 0])
         return Fx - mu * Fy
 
     return brentq(outside_the_cone, 0, 100)

@@ -19,7 +19,7 @@ from dynamics.forces import PointForce
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute, Spherical
 from dynamics.kinematics import point_position
-from dynamics.model import WORLD, Body, Model
+from dynamics.model import GRAVITY, WORLD, Body, Model
 from dynamics.rigid_body.attitude import gimbal_axes
 from dynamics.rnea import newton_euler
 from dynamics.systems.arm import two_link_arm
@@ -73,7 +73,7 @@ def rod_tension(m: float, L: float, theta: float, thetad: float) -> float:
 
 def rod_period(m: float, L: float) -> float:
     """Small swings of a uniform rod hung from one end."""
-    return 2 * np.pi / normal_modes(single_link(m, L, c=0, g=9.81, rod=True)).omega[0]
+    return 2 * np.pi / normal_modes(single_link(m, L, c=0, g=GRAVITY, rod=True)).omega[0]
 
 
 def double_pendulum_energy(
@@ -136,6 +136,6 @@ def yaw_rate(phi: float, theta: float, q: float, r: float) -> float:
     return np.linalg.solve(numeric(gimbal_axes)([phi, theta, 0]), [0, q, r])[2]
 
 
-def level_flight_thrust(m: float, phi: float, theta: float, g: float = 9.81) -> float:
+def level_flight_thrust(m: float, phi: float, theta: float, g: float = GRAVITY) -> float:
     """The thrust along body −z whose upward part carries the weight."""
     return m * g / numeric(rotations.from_euler)([phi, theta, 0])[2, 2]

@@ -11,7 +11,7 @@ from dynamics.aba import aba
 from dynamics.crba import crba
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
-from dynamics.model import Body, Model
+from dynamics.model import GRAVITY, Body, Model
 from dynamics.rnea import rnea
 from dynamics.tracing import Expr, count_operations
 
@@ -21,7 +21,9 @@ MOST_LINKS = 12
 def chain(links: int) -> Model:
     """The two-link arm carried on: a planar chain of revolute joints, under gravity."""
     inertia = Inertia(1.0, (0.15, 0, 0), (0, 0, 0.01))
-    return Model(tuple(Body(f"q{i + 1}", i - 1, Revolute(), inertia, (0.3, 0, 0)) for i in range(links)), (0, -9.81, 0))
+    return Model(
+        tuple(Body(f"q{i + 1}", i - 1, Revolute(), inertia, (0.3, 0, 0)) for i in range(links)), (0, -GRAVITY, 0)
+    )
 
 
 def lagrange_matrices(model: Model, q: Expr, qd: Expr, qdd: Expr) -> Expr:

@@ -14,12 +14,12 @@ from dynamics.formulas import names
 from dynamics.formulas.expression import Node, evaluate, parse
 from dynamics.formulas.latex import symbol
 from dynamics.formulas.marking import Verdict, mark, read_answer, shorthand
+from dynamics.model import GRAVITY
 from dynamics.tracing import Array, numeric
 
 _SAMPLES = 12
 _TRIES = 200  # some values make no mechanism, as when a mass is a difference
 _MOST_TERMS = 40
-_USUAL_G = 9.81
 
 
 def entry_names(joints: int) -> list[str]:
@@ -39,7 +39,7 @@ def _samples(table: MechanismTable) -> tuple[dict[str, Array], dict[str, Array]]
     rng = np.random.default_rng(0)
     n = len(table.description.links)
     of_gravity = {name for part in table.description.gravity for name in part.names}
-    fixed = dict.fromkeys(of_gravity if len(of_gravity) == 1 else of_gravity & {"g"}, _USUAL_G)
+    fixed = dict.fromkeys(of_gravity if len(of_gravity) == 1 else of_gravity & {"g"}, GRAVITY)
     given, true = [], []
     for _ in range(_TRIES):
         values = {name: rng.uniform(0.4, 2.0) for name in table.names} | fixed

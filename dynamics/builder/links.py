@@ -17,7 +17,7 @@ from dynamics.forces import Damper, Spring
 from dynamics.formulas.expression import names_in
 from dynamics.inertia import Inertia
 from dynamics.joints import Joint, Prismatic, Revolute
-from dynamics.model import WORLD, Body, Element, Frame, Model
+from dynamics.model import GRAVITY, WORLD, Body, Element, Frame, Model
 from dynamics.robots.dh import Row, halves, screw
 from dynamics.spatial import Pose
 from dynamics.tracing import Array, as_array, is_zero
@@ -184,7 +184,7 @@ def _check_radians(each: Link, values: Mapping[str, float]) -> None:
             raise InputError(message, code="angle_in_degrees", degrees=degrees)
 
 
-def mechanism(links: Iterable[Link], gravity: Any = (0, 0, -9.81), **values: float) -> Model:
+def mechanism(links: Iterable[Link], gravity: Any = (0, 0, -GRAVITY), **values: float) -> Model:
     """The links, with a value for each name in them.
 
     >>> import dynamics as dyn
@@ -208,7 +208,7 @@ def mechanism(links: Iterable[Link], gravity: Any = (0, 0, -9.81), **values: flo
 
 
 def from_dh(
-    rows: Iterable[Mapping[str, Any]], modified: bool = False, gravity: Any = (0, 0, -9.81), **values: float
+    rows: Iterable[Mapping[str, Any]], modified: bool = False, gravity: Any = (0, 0, -GRAVITY), **values: float
 ) -> Model:
     """A chain from a Denavit-Hartenberg table: standard, or `modified` as in Craig, whose a and α precede the joint.
 

@@ -15,10 +15,9 @@ from dynamics.crba import crba
 from dynamics.forces import Damper, Spring
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
-from dynamics.model import WORLD, Model
+from dynamics.model import GRAVITY, WORLD, Model
 from dynamics.tracing import Array, numeric
 
-_READERS_GRAVITY = 9.81
 _NEGLIGIBLE = 1e-9  # of the mechanism's own mass and inertia
 _ENTRIES = {"ixx": (0, 0), "ixy": (0, 1), "ixz": (0, 2), "iyy": (1, 1), "iyz": (1, 2), "izz": (2, 2)}
 _UNLIMITED = {"lower": "-1000", "upper": "1000", "effort": "1000000", "velocity": "1000000"}  # a slider needs limits
@@ -82,7 +81,7 @@ def shortcomings(model: Model) -> list[str]:
     """Why a reader of the file would not find this mechanism: any of "springs", "gravity" and "inertia"."""
     found = {
         "springs": any(isinstance(element, Spring) and element.k for element in model.elements),
-        "gravity": not np.isclose(np.linalg.norm(model.gravity), _READERS_GRAVITY, rtol=1e-6),
+        "gravity": not np.isclose(np.linalg.norm(model.gravity), GRAVITY, rtol=1e-6),
         "inertia": not all(_is_possible(body.inertia.tensor) for body in _made_possible(model).bodies),
     }
     return [name for name, holds in found.items() if holds]

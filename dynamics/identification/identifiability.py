@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from dynamics.errors import InputError, finite
 from dynamics.identification.regressor import moving, parameter_names, regressor, regressor_rows, standard_parameters
 from dynamics.joints import Prismatic
-from dynamics.model import Model, check_model
+from dynamics.model import GRAVITY, Model, check_model
 from dynamics.tracing import Array, Expr, matrix, numeric
 
 TOLERANCE = 3e-3  # a column this close to the others counts as dependent: files write π/2 as 1.57
@@ -91,7 +91,7 @@ def _lively(model: Model, friction: bool, rotor: bool) -> tuple[Array, Array]:
     names = parameter_names(model, friction, rotor)
     offsets = [float(np.linalg.norm(body.origin)) for body in model.bodies[moving(model)[0] + 1 :]]
     size = float(np.mean([offset for offset in offsets if offset > 1e-6] or [1.0]))
-    rate = np.sqrt((np.linalg.norm(model.gravity) or 9.81) / size)
+    rate = np.sqrt((np.linalg.norm(model.gravity) or GRAVITY) / size)
     rng, rows = np.random.default_rng(0), 30 + 3 * len(names) // model.nv
     q, v, a = rng.uniform(-np.pi, np.pi, (rows, model.nq)), *rng.normal(size=(2, rows, model.nv))
     if model.nq == model.nv:  # a slide moves by about the mechanism's size, where a hinge turns by a radian

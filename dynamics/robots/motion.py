@@ -13,7 +13,7 @@ import numpy as np
 
 from dynamics.control.trajectories import QUINTIC_PEAK_SPEED, Moves, waypoints
 from dynamics.equations import gravity_torque, inertial_torque, velocity_torque
-from dynamics.forces import Damper, Friction
+from dynamics.forces import Damper, EndStop, Friction, ImpactLoss
 from dynamics.integrators import integrate, sample_times
 from dynamics.joints import Free, Prismatic
 from dynamics.model import Element, Model
@@ -89,42 +89,6 @@ def out_and_back(robot: Robot, pose: Array, sweep: float, peak_speed: float, sam
     return follow(robot.model, path, 2 * T, rate=(samples - 1) / (2 * T))
 
 
-@dataclass(frozen=True)
-class EndStops(Element):
-    """Soft stops at the joints' limits, which push back with k p² at a depth p."""
-
-    kind = "spring"
-    rows: tuple[int, ...]
-    positions: tuple[int, ...]
-    lower: tuple[float, ...]
-    upper: tuple[float, ...]
-    k: tuple[float, ...]
-
-    def depth(self, q: Expr) -> Expr:
-        q = ca.vertcat(*[q[i] for i in self.positions])
-        return q - ca.fmin(ca.fmax(q, ca.vertcat(*self.lower)), ca.vertcat(*self.upper))
-
-    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        tau, p = ca.SX(model.nv, 1), self.depth(q)
-        tau[list(self.rows)] = -ca.vertcat(*self.k) * p * ca.fabs(p)
-        return tau
-
-    def potential(self, model: Model, q: Expr) -> Expr:
-        return ca.dot(ca.vertcat(*self.k), ca.fabs(self.depth(q)) ** 3) / 3
-
-
-@dataclass(frozen=True)
-class StopLosses(Element):
-    """Hunt and Crossley's damping, in proportion to the stop's own force, so that contact begins without a jump."""
-
-    kind = "friction"
-    stops: EndStops
-    speeds: tuple[float, ...]  # at which the damping equals that force
-
-    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        return -ca.fabs(self.stops.force(model, q, v)) * v / ca.vertcat(*self.speeds)
-
-
 def _inertial(model: Model, q: Array, a: Array) -> Array:
     return numeric(inertial_torque, replace(model, elements=()))(q, a)
 
@@ -143,19 +107,17 @@ def can_fall(model: Model, pose: Array) -> bool:
 
 def with_stops(robot: Robot, pose: Array) -> Model:
     """A URDF gives no stiffness, so each stop is sized to the inertia that its joint has when the others are free."""
-    parts, inertia = freedoms(robot), 1 / np.linalg.inv(mass_block(robot.model, pose)).diagonal()
-    give = np.array([min(np.ptp(part.travel) / 20, 0.02 if part.slides else 0.1) for part in parts]).clip(1e-3)
-    k = inertia * STOP_RATE**2 / give
-    stops = [
-        (row, part.position, *np.clip(part.limits[:2], -1e12, 1e12).tolist(), float(k[row]))
-        for row, part in enumerate(parts)
-        if np.isfinite(part.limits[:2]).any()
-    ]
-    if not stops:
-        return robot.model
-    springs = EndStops(*zip(*stops, strict=True))
-    losses = StopLosses(springs, tuple((give * STOP_RATE / 2).tolist()))
-    return replace(robot.model, elements=(*robot.model.elements, springs, losses))
+    model = robot.model
+    bodies = {body.joint_name: i for i, body in enumerate(model.bodies)}
+    inertias = 1 / np.linalg.inv(mass_block(model, pose)).diagonal()
+    stops: list[Element] = []
+    for part, inertia in zip(freedoms(robot), inertias.tolist(), strict=True):
+        lower, upper, _ = map(float, part.limits)
+        if np.isfinite([lower, upper]).any():
+            give = float(np.clip(np.ptp(part.travel) / 20, 1e-3, 0.02 if part.slides else 0.1))
+            stop = EndStop(bodies[part.name], lower, upper, k=inertia * STOP_RATE**2 / give, n=2)
+            stops += [stop, ImpactLoss(stop, c=2 / (give * STOP_RATE))]
+    return replace(model, elements=(*model.elements, *stops))
 
 
 def let_go(model: Model, pose: Array, duration: float, samples: int) -> Motion:
@@ -170,7 +132,7 @@ def _terms(model: Model, q: Expr, v: Expr) -> dict[str, Expr]:
     def against(*kinds: type) -> Expr:
         return -sum((e.force(model, q, v) for e in model.elements if isinstance(e, kinds)), ca.SX(model.nv, 1))
 
-    losses = {"damping": against(Damper), "friction": against(Friction), "stop": against(EndStops, StopLosses)}
+    losses = {"damping": against(Damper), "friction": against(Friction), "stop": against(EndStop, ImpactLoss)}
     return {"velocity": velocity_torque(model, q, v), "gravity": gravity_torque(model, q), **losses}
 
 

@@ -13,7 +13,7 @@ from dynamics.errors import InputError, finite, non_negative, positive, require
 from dynamics.forces import Damper, Friction
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
-from dynamics.model import WORLD, Body, Model
+from dynamics.model import GRAVITY, WORLD, Body, Model
 from dynamics.robots.robot import carrying
 from dynamics.tracing import numeric
 
@@ -27,7 +27,7 @@ def two_link_arm(
     lc2: float | None = None,
     I1: float | None = None,
     I2: float | None = None,
-    g: float = 9.81,
+    g: float = GRAVITY,
 ) -> Model:
     """A link whose `lc` or `I` is left out takes that of a uniform slender rod. Use g = 0 for a horizontal plane."""
 

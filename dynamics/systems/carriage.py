@@ -32,7 +32,7 @@ class Shaker(Drive):
 
 def carriage(m: float, k: float, b: float, friction: float, gap: float, impact_loss: float) -> Model:
     """The spring is relaxed at x = 0, and the end stop is met at x = `gap`."""
-    stop = EndStop(0, gap, STOP_STIFFNESS)
+    stop = EndStop(0, -ca.inf, gap, STOP_STIFFNESS)
     elements = (Spring(0, k), Damper(0, b), Friction(0, friction), stop, ImpactLoss(stop, impact_loss))
     return Model((Body("x", WORLD, Prismatic(X), Inertia(positive("m", m))),), elements=elements)
 

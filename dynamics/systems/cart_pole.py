@@ -9,11 +9,11 @@
 from dynamics.errors import non_negative, positive
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute
-from dynamics.model import WORLD, Body, Model
+from dynamics.model import GRAVITY, WORLD, Body, Model
 from dynamics.rotations import X, Y
 
 
-def cart_pole(cart: float = 1.0, pole: float = 0.3, length: float = 0.8, g: float = 9.81) -> Model:
+def cart_pole(cart: float = 1.0, pole: float = 0.3, length: float = 0.8, g: float = GRAVITY) -> Model:
     """`cart` and `pole` are masses."""
     m, l = positive("pole", pole), positive("length", length)
     rod = Inertia(m, (0, 0, l / 2), (m * l * l / 12, m * l * l / 12, 0))

@@ -16,14 +16,14 @@ from dynamics.constraints.mechanism import Distance, Mechanism
 from dynamics.errors import non_negative, positive
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic
-from dynamics.model import WORLD, Body, Model
+from dynamics.model import GRAVITY, WORLD, Body, Model
 from dynamics.rnea import newton_euler
 from dynamics.rotations import X, Y
 from dynamics.tracing import Expr
 
 
 def cartesian_pendulum(
-    masses: Sequence[float], lengths: Sequence[float], g: float = 9.81, squared: bool = False
+    masses: Sequence[float], lengths: Sequence[float], g: float = GRAVITY, squared: bool = False
 ) -> Mechanism:
     bodies, rods, centre = [], [], np.zeros(3)
     for i, (m, L) in enumerate(zip(masses, lengths, strict=True)):

@@ -19,7 +19,7 @@ from dynamics.constraints.mechanism import Distance, Mechanism, Prescribed
 from dynamics.errors import InputError, non_negative, positive
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute
-from dynamics.model import WORLD, Body, Model
+from dynamics.model import GRAVITY, WORLD, Body, Model
 from dynamics.rotations import X, Y, Z
 from dynamics.simulation import Path
 from dynamics.tracing import Array, Expr, numeric
@@ -62,7 +62,7 @@ def delta(
     depth: float = 0.48,
     speed: float = 4.0,
     payload: float = 0.5,
-    g: float = 9.81,
+    g: float = GRAVITY,
 ) -> tuple[Mechanism, Array]:
     """The robot on its circle, and its starting pose. λ is minus the forearms' tensions, then the motors' torques."""
     arm, forearm = positive("arm", arm), positive("forearm", forearm)

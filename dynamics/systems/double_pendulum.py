@@ -12,7 +12,7 @@ import numpy as np
 from dynamics.errors import InputError, non_negative, positive
 from dynamics.forces import Damper
 from dynamics.joints import Revolute
-from dynamics.model import WORLD, Body, Coupling, Model
+from dynamics.model import GRAVITY, WORLD, Body, Coupling, Model
 from dynamics.systems.pendulum import link
 from dynamics.tracing import is_zero
 
@@ -34,7 +34,7 @@ def two_links(
 
 
 def double_pendulum(
-    m1: float = 1, m2: float = 1, L1: float = 1, L2: float = 1, g: float = 9.81, angles: str = "absolute"
+    m1: float = 1, m2: float = 1, L1: float = 1, L2: float = 1, g: float = GRAVITY, angles: str = "absolute"
 ) -> Model:
     """Two point masses. `angles` is "absolute" or "relative"."""
     return two_links(m1, m2, L1, L2, g, angles)

@@ -22,7 +22,7 @@ from dynamics.forces import Damper, PointForce
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute
 from dynamics.kinematics import poses
-from dynamics.model import WORLD, Body, Coupling, Model
+from dynamics.model import GRAVITY, WORLD, Body, Coupling, Model
 from dynamics.rnea import newton_euler
 from dynamics.rotations import X
 from dynamics.symbols import Parameter
@@ -63,7 +63,7 @@ def four_bar(
     rocker: float = 0.3,
     ground: float = 0.4,
     density: float = 2.0,
-    g: float = 9.81,
+    g: float = GRAVITY,
     spatial: bool = False,
 ) -> Mechanism:
     """λ is the rocker's force on the coupler at C. `spatial` closes C with all five equations of a revolute joint."""
@@ -141,7 +141,12 @@ def four_bar_circuit(lengths: Lengths, angle: float, crossed: bool = False) -> A
 
 
 def slider_crank(
-    crank: float = 0.1, rod: float = 0.35, piston: float = 0.5, load: float = 0.0, density: float = 2.0, g: float = 9.81
+    crank: float = 0.1,
+    rod: float = 0.35,
+    piston: float = 0.5,
+    load: float = 0.0,
+    density: float = 2.0,
+    g: float = GRAVITY,
 ) -> Mechanism:
     """q = (crank angle, rod angle, the piston's x). `load` pushes the piston along −x. λ is its force on the rod."""
     slider = Body("piston", WORLD, Prismatic(X), Inertia(positive("piston", piston)))
@@ -180,7 +185,7 @@ def pin_forces(model: Model, q: Expr, v: Expr, a: Expr, F_C: Expr) -> dict[str, 
 
 
 def swing(
-    length: float = 0.6, angle: float = 0.6, middle: str = "parallel", density: float = 2.0, g: float = 9.81
+    length: float = 0.6, angle: float = 0.6, middle: str = "parallel", density: float = 2.0, g: float = GRAVITY
 ) -> tuple[Mechanism, Array]:
     """A bar on two parallel rods, and its pose at `angle`. q = (left rod, bar, right rod, middle rod).
 

@@ -10,7 +10,7 @@ from dynamics.errors import non_negative, positive
 from dynamics.forces import Damper
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
-from dynamics.model import WORLD, Body, Model
+from dynamics.model import GRAVITY, WORLD, Body, Model
 from dynamics.rnea import newton_euler
 from dynamics.tracing import Expr, is_zero
 
@@ -29,7 +29,7 @@ def single_link(m: float, L: float, c: float, g: float, rod: bool = False) -> Mo
     return Model((body,), (0, -g, 0), dampers)
 
 
-def pendulum(m: float = 1, L: float = 1, c: float = 0, g: float = 9.81) -> Model:
+def pendulum(m: float = 1, L: float = 1, c: float = 0, g: float = GRAVITY) -> Model:
     """A point mass. The damping c is in 1/s."""
     return single_link(m, L, c, g)
 

@@ -16,12 +16,11 @@ import numpy as np
 from dynamics.equations import forward_dynamics
 from dynamics.inertia import Inertia
 from dynamics.joints import Free
-from dynamics.model import WORLD, Body, Model
+from dynamics.model import GRAVITY, WORLD, Body, Model
 from dynamics.rotations import Z, from_quaternion
 from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr, constant
 
-GRAVITY = 9.81
 AIR_DENSITY = 1.225
 CORNERS = np.array([[1, 1, 0], [-1, -1, 0], [1, -1, 0], [-1, 1, 0]]) / np.sqrt(2)
 SPIN = (-1.0, -1.0, 1.0, 1.0)  # +1 is clockwise from above, which is positive about the body's z

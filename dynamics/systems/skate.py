@@ -13,20 +13,20 @@ from dynamics.constraints.mechanism import KnifeEdge, Mechanism, Rolling
 from dynamics.errors import positive
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute
-from dynamics.model import WORLD, Body, Model
+from dynamics.model import GRAVITY, WORLD, Body, Model
 from dynamics.rotations import X, Y
 
 GYRATION = 0.2  # m: the skate's radius of gyration about its centre of mass
 
 
-def skate(slope: float, offset: float = 0.0, m: float = 1.0, g: float = 9.81) -> Mechanism:
+def skate(slope: float, offset: float = 0.0, m: float = 1.0, g: float = GRAVITY) -> Mechanism:
     """q = (x, y, θ) of the blade, in the plane of the ice. The centre of mass is `offset` ahead: Chaplygin's sleigh."""
     sleigh = Inertia(positive("m", m), (offset, 0, 0), (0, 0, m * GYRATION**2))
     bodies = (Body("x", WORLD, Prismatic(X)), Body("y", 0, Prismatic(Y)), Body("theta", 1, Revolute(), sleigh))
     return Mechanism(Model(bodies, (0, -g * np.sin(slope), 0)), (KnifeEdge(2),))
 
 
-def wheel(slope: float, radius: float = 0.3, m: float = 1.0, g: float = 9.81) -> Mechanism:
+def wheel(slope: float, radius: float = 0.3, m: float = 1.0, g: float = GRAVITY) -> Mechanism:
     """A uniform disc, with q = (x, θ) and θ counter-clockwise."""
     disc = Inertia(positive("m", m), tensor=(0, 0, m * positive("radius", radius) ** 2 / 2))
     bodies = (Body("x", WORLD, Prismatic(X)), Body("theta", 0, Revolute(), disc))

@@ -20,7 +20,7 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from dynamics.tracing import tape
-from dynamics.tracing.tape import NO_RUNS, Runs, Slot
+from dynamics.tracing.tape import NO_RUNS, Columns, Runs
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -255,13 +255,15 @@ def expressions(value: Any) -> list[Any]:
     return [ca.SX(x) if isinstance(x, float) else x for x in lifted(value).entries.flat]
 
 
-def place(value: Any) -> Slot:
+def place(value: Any) -> Columns:
     """Where on the tape its entries are found."""
     traced = lifted(value)
     return tape.current().place(expressions(traced), traced.runs)
 
 
-def table(kind: str, shape: tuple[int, ...], series: bool, inputs: list[Slot], *function: Any, **details: float) -> Any:
+def table(
+    kind: str, shape: tuple[int, ...], series: bool, inputs: list[Columns], *function: Any, **details: float
+) -> Any:
     """A new table on the tape, as an array whose rows have this shape."""
     recording = tape.current()
     symbols = recording.add(kind, prod(shape), series, inputs, *function, **details)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dynamics.tracing import numbers
-from dynamics.tracing.tape import Slot, Tape
+from dynamics.tracing.tape import Columns, Tape
 from dynamics.tracing.wasm import Module
 
 
@@ -31,7 +31,7 @@ class Program:
         """An array's place, and its shape with one row standing for a run's."""
         return {"array": self.locate(value)[0], "shape": numbers.lifted(value).entries.shape}
 
-    def _include(self, slot: Slot) -> list[int]:
+    def _include(self, slot: Columns) -> list[int]:
         if slot.table not in self._numbered:
             table = self.tape.tables[slot.table]
             inputs = [self._include(source) for source in table.inputs]

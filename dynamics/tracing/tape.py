@@ -29,7 +29,7 @@ Runs: TypeAlias = frozenset[int]  # by their places in the list of tables
 NO_RUNS: Runs = frozenset()
 
 
-class Slot(NamedTuple):
+class Columns(NamedTuple):
     """Columns that lie side by side in one table."""
 
     table: int
@@ -42,7 +42,7 @@ class Recipe(NamedTuple):
     kind: str
     width: int
     runs: Runs  # it has a row for each sample of these, or one row if there are none
-    inputs: tuple[Slot, ...]
+    inputs: tuple[Columns, ...]
     function: ca.Function | None
     details: dict[str, float]
     symbols: Any  # a column vector
@@ -52,16 +52,16 @@ class Tape:
     def __init__(self) -> None:
         self.tables: list[Recipe] = []
         self.checks: list[tuple[Any, Any]] = []  # what must hold, and the InputError if it does not
-        self._slots: dict[int, Slot] = {}  # by the hash of a column's symbol
+        self._slots: dict[int, Columns] = {}  # by the hash of a column's symbol
         self._made: dict[Hashable, int] = {}
-        self._placed: dict[Hashable, tuple[Slot, Any]] = {}
+        self._placed: dict[Hashable, tuple[Columns, Any]] = {}
 
     def add(
         self,
         kind: str,
         width: int,
         series: bool,
-        inputs: Sequence[Slot] = (),
+        inputs: Sequence[Columns] = (),
         function: ca.Function | None = None,
         **details: float,
     ) -> list[Any]:
@@ -71,18 +71,18 @@ class Tape:
             self._made[key] = len(self.tables)
             symbols = ca.SX.sym("column", width)
             for column, symbol in enumerate(symbols.elements()):
-                self._slots[symbol.element_hash()] = Slot(len(self.tables), column)
+                self._slots[symbol.element_hash()] = Columns(len(self.tables), column)
             runs = self._runs_of_new(kind, inputs) if series else NO_RUNS
             self.tables.append(Recipe(kind, width, runs, tuple(inputs), function, details, symbols))
         return self.tables[self._made[key]].symbols.elements()
 
-    def place(self, entries: Sequence[Any], runs: Runs = NO_RUNS) -> Slot:
+    def place(self, entries: Sequence[Any], runs: Runs = NO_RUNS) -> Columns:
         """Where these expressions are found side by side, in a row for each sample of the runs.
 
         Unless they are such columns already, they get a table.
         """
         if not entries:
-            return self.place([ca.SX(0)], runs) if len(runs) > 1 else Slot(min(runs, default=0), 0)
+            return self.place([ca.SX(0)], runs) if len(runs) > 1 else Columns(min(runs, default=0), 0)
         hashes = tuple(entry.element_hash() for entry in entries)
         first = self._slots.get(hashes[0])
         in_order = first and all(self._slots.get(h) == (first.table, first.column + i) for i, h in enumerate(hashes))
@@ -93,14 +93,17 @@ class Tape:
             used = self._tables_in(vector)
             used += sorted(runs.difference(*(self.tables[i].runs for i in used)))  # 0 * t is 0, but as long as t
             function = ca.Function("f", [self.tables[i].symbols for i in used], [ca.densify(vector)], {"cse": True})
-            self.add("graph", len(entries), bool(runs), [Slot(i, 0) for i in used], function)
-            self._placed[hashes, runs] = (Slot(len(self.tables) - 1, 0), vector)  # a hash lasts while its vector does
+            self.add("graph", len(entries), bool(runs), [Columns(i, 0) for i in used], function)
+            self._placed[hashes, runs] = (
+                Columns(len(self.tables) - 1, 0),
+                vector,
+            )  # a hash lasts while its vector does
         return self._placed[hashes, runs][0]
 
     def runs_at(self, symbol: Any) -> Runs:
         return self.tables[self._slots[symbol.element_hash()].table].runs
 
-    def _runs_of_new(self, kind: str, inputs: Sequence[Slot]) -> Runs:
+    def _runs_of_new(self, kind: str, inputs: Sequence[Columns]) -> Runs:
         if kind in ("count", "repeat", "integrate"):
             return frozenset([len(self.tables)])
         followed = inputs[1:] if kind == "pick" else inputs

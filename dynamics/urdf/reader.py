@@ -19,7 +19,7 @@ from dynamics.errors import InputError, three_numbers
 from dynamics.forces import Damper, Friction
 from dynamics.inertia import Inertia
 from dynamics.joints import Fixed, Free, Joint, Prismatic, Revolute
-from dynamics.model import WORLD, Body, Coupling, Element, Frame, Model
+from dynamics.model import GRAVITY, WORLD, Body, Coupling, Element, Frame, Model
 from dynamics.rigid_body.validity import why_impossible
 from dynamics.robots.robot import Limits, Link, Robot
 from dynamics.tracing import Array
@@ -32,7 +32,7 @@ JOINT_TYPES = ("revolute", "continuous", "prismatic", "fixed", "floating")
 _ZERO = (0.0, 0.0, 0.0)
 
 
-def load_urdf(path: str | PathLike[str] | bytes, gravity: ArrayLike = (0.0, 0.0, -9.81)) -> Model:
+def load_urdf(path: str | PathLike[str] | bytes, gravity: ArrayLike = (0.0, 0.0, -GRAVITY)) -> Model:
     """The mechanism in a URDF file, from a path or bytes, with its root link fixed. `gravity` is in that link's axes.
 
     `model.joint_names` gives the order of q. A physically impossible inertia is used as written, with a warning.

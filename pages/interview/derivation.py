@@ -8,6 +8,7 @@ from dynamics import two_link_arm
 from dynamics.analysis.exercises import arm_working
 from dynamics.formulas.expression import Node, evaluate, parse
 from dynamics.formulas.marking import Verdict, mark, read_answer, shorthand
+from dynamics.model import GRAVITY
 from dynamics.tracing import Array
 
 PARAMETERS = ("m1", "m2", "l1", "l2", "lc1", "lc2", "I1", "I2")
@@ -79,7 +80,7 @@ def _samples(slip: str = "") -> dict[str, Array]:
     for _ in range(_ARMS):
         sizes = dict(zip(PARAMETERS, rng.uniform(0.4, 2.0, len(PARAMETERS)).tolist(), strict=True))
         state = rng.uniform(-np.pi, np.pi, (3, _STATES_EACH, 2))
-        given = sizes | {"g": 9.81} | dict(zip(STATE, state.transpose(0, 2, 1).reshape(6, -1), strict=True))
+        given = sizes | {"g": GRAVITY} | dict(zip(STATE, state.transpose(0, 2, 1).reshape(6, -1), strict=True))
         if slip == "absolute":
             state = state - state[..., :1] * [0, 1]
         if slip == "tips":

@@ -11,8 +11,9 @@ from dynamics import InputError
 from dynamics.formulas.expression import evaluate, parse
 from dynamics.formulas.latex import latex, number, symbol
 from dynamics.formulas.tokens import tokenise
+from dynamics.model import GRAVITY
 from pages.interview.catalogue import DRILLS, DYNAMICS_DRILLS, Drill, Given
-from pages.interview.quantity import G, read_number
+from pages.interview.quantity import read_number
 
 TOLERANCE = 0.01  # relative
 MAX_SEED = 999_999
@@ -40,7 +41,7 @@ class Problem:
         return self.givens | {name: math.radians(self.givens[name]) for name in self._angles()}
 
     def _work(self, givens: dict[str, float]) -> dict[str, float]:
-        values = {"g": G} | givens
+        values = {"g": GRAVITY} | givens
         for name, formula in self.drill.working.items():
             values[name] = float(evaluate(parse(formula, values), values))
         return values

@@ -8,9 +8,8 @@ import numpy as np
 from dynamics import InputError
 from dynamics.formulas.expression import evaluate, parse
 from dynamics.formulas.tokens import plain
+from dynamics.model import GRAVITY
 from dynamics.tracing import Array
-
-G = 9.81  # m/s²
 
 # Each unit's spellings, and its powers of (kg, m, s, degree). A radian has no dimension.
 _UNITS = {
@@ -100,4 +99,4 @@ def read_number(typed: str, unit: str, givens: Mapping[str, float] = {}) -> floa
         if error.code == "formula_name":
             raise refusal(error.details["name"]) from None
         raise
-    return float(evaluate(tree, {"g": G, **givens}))
+    return float(evaluate(tree, {"g": GRAVITY, **givens}))

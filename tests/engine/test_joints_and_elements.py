@@ -1,10 +1,14 @@
 """The seven joints side by side, and the force elements on a carriage."""
 
+from dataclasses import replace
+
 import mujoco
 import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
+import dynamics as dyn
+from dynamics.forces import EndStop, ImpactLoss, element_force
 from dynamics.kinematics import frames
 from dynamics.simulation import simulate
 from dynamics.systems.carriage import STOP_STIFFNESS, Shaker, carriage, carriage_forces
@@ -79,6 +83,20 @@ def test_an_elastic_stop_returns_the_speed_and_yields_as_hertz_says():
 def test_a_stop_never_pulls_however_fast_it_is_left():
     forces = numeric(carriage_forces, carriage(1.0, 0.0, 0.0, 0.0, 0.1, 2.0))
     assert forces([[0.05], [0.11], [0.11]], [[3], [-3], [0]])["contact"][:, 0] == pytest.approx([0, 0, -10])
+
+
+def test_a_stop_acts_alike_at_both_ends():
+    stop = EndStop(0, -1.0, 2.0, k=100.0, n=2)
+    model = replace(dyn.pendulum(), elements=(stop, ImpactLoss(stop, 0.5)))
+    found = numeric(element_force, model)([[-1.1], [2.1], [-1.1], [2.1], [1.9]], [[-2], [2], [5], [-5], [2]])
+    assert_close(found[:, 0], [2, -2, 0, 0, 0])
+
+
+def test_a_spring_swings_about_its_rest_angle_in_radians():
+    rotor = dyn.mechanism([dyn.link("R", inertia=0.5, mass=1, stiffness=8, rest=0.6)])
+    run = dyn.simulate(rotor, [0], [0], 1)
+    assert_close(run.q[:, 0], 0.6 * (1 - np.cos(4 * run.t)))
+    assert_close(run.energy, 8 * 0.6**2 / 2)
 
 
 def test_the_carriage_obeys_the_equation_written_out():

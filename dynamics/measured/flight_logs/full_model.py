@@ -35,7 +35,8 @@ from dynamics.measured.flight_logs.record import (
     low_pass,
     to_matrices,
 )
-from dynamics.systems.quadrotor import GRAVITY, SPIN, Quadrotor, quadrotor
+from dynamics.model import GRAVITY
+from dynamics.systems.quadrotor import SPIN, Quadrotor, quadrotor
 from dynamics.tracing import Array, numeric
 
 HOVER = 1000.0  # rad/s: only ratios to it matter

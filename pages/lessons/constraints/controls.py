@@ -1,6 +1,7 @@
 """The controls: their URL keys, ranges and defaults."""
 
 from dynamics.constraints.motion import CORRECTIONS
+from dynamics.model import GRAVITY
 from dynamics.systems.joint_gallery import JOINTS
 from pages.kit.controls import Choice, Slider, Toggle
 from pages.lessons.constraints import delta, elements, foot, joints, linkages, pendulums, slopes, swing
@@ -98,5 +99,5 @@ CONTROLS = (
     Slider("mass", 0.5, 3, 1, 0.05, "kg", limits=(0.1, 100), when=_on("elements")),
     Slider("x0", -0.6, 0, 0, 0.01, "m", limits=(-2, 0), when=_on("elements")),
     Slider("impact_loss", 0, 2, 0.5, 0.05, "s/m", limits=(0, 10), when=_on("elements")),
-    Slider("g", 0, 15, 9.81, 0.01, "m/s²", limits=(0, 30), when=_on(*_UNDER_GRAVITY)),
+    Slider("g", 0, 15, GRAVITY, 0.01, "m/s²", limits=(0, 30), when=_on(*_UNDER_GRAVITY)),
 )

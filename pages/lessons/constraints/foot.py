@@ -3,6 +3,7 @@
 import numpy as np
 
 from dynamics.equations import torque_terms
+from dynamics.model import GRAVITY
 from dynamics.systems.stance import Leg, Sway, floating_body, stand
 from dynamics.tracing import numeric
 from pages.kit import panels
@@ -12,7 +13,6 @@ from pages.kit.for_scenes.plane import turned
 from pages.kit.text import Text
 
 DURATION = 5.0  # s
-GRAVITY = 9.81
 _BODY = np.array([(-0.13, -0.12), (0.13, -0.12), (0.13, 0.3), (-0.13, 0.3), (-0.13, -0.12)])
 
 

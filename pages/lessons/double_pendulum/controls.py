@@ -1,5 +1,6 @@
 """The parameters: their URL keys, ranges, defaults and units."""
 
+from dynamics.model import GRAVITY
 from pages.kit.controls import Parameters, choice, slider, toggle
 from pages.kit.for_scenes.hanging import FULL_TURN
 
@@ -16,7 +17,7 @@ class Params(Parameters):
     omega1: float = slider(-10, 10, 0, 0.05, "rad/s", restarts=True, limits=(-100, 100))
     omega2: float = slider(-10, 10, 0, 0.05, "rad/s", restarts=True, limits=(-100, 100))
     b: float = slider(0, 1, 0, 0.01, "N·m·s", comes_forward=True, limits=(0, 100))
-    g: float = slider(0.5, 25, 9.81, 0.01, "m/s²", limits=(0.001, 1000))
+    g: float = slider(0.5, 25, GRAVITY, 0.01, "m/s²", limits=(0.001, 1000))
     duration: float = slider(2, 30, 8, 1, "s", only="clip", limits=(0.1, 200))
     twin: bool = toggle(True)
     offset_power: float = slider(-6, 0, 0, 1, whole=True, when={"twin": (True,)}, limits=(-6, 1))

@@ -8,7 +8,7 @@ import numpy as np
 from dynamics.analysis import chaos, oscillation
 from dynamics.hands_on.hand import Grip, HandForce
 from dynamics.hands_on.stepping import carried_on, energies, hands_of, with_hands, within_a_turn
-from dynamics.model import Model
+from dynamics.model import GRAVITY, Model
 from dynamics.simulation import Driven, Motion, simulate
 from dynamics.systems.double_pendulum import ABSOLUTE, two_links
 from dynamics.tracing import Array, as_array, where
@@ -33,7 +33,7 @@ def start_of(p: Params) -> tuple[Array, Array]:
 
 def release(p: Params, duration: float) -> Motion:
     """Always in absolute angles: chaos would blow the rounding errors of other coordinates up into another motion."""
-    pace = np.sqrt(p.g / (9.81 * np.minimum(p.L1, p.L2)))  # short links swing faster
+    pace = np.sqrt(p.g / (GRAVITY * np.minimum(p.L1, p.L2)))  # short links swing faster
     needs = [SAMPLE_RATE * np.clip(pace, 1, 2), SAMPLE_RATE * pace / 2, 4 * abs(p.omega1), 4 * abs(p.omega2)]
     rate = 10 * np.rint(as_array(needs).max() / 10)
     check_length(duration, rate)

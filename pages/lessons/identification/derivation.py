@@ -6,6 +6,7 @@ from typing import NamedTuple
 import sympy as sp
 
 from dynamics.analysis.symbolic_lagrange import Symbolic, coordinates, dot, parameters, rate, tidy
+from dynamics.model import GRAVITY
 from pages.kit.context import Formula
 from pages.kit.controls import Values
 from pages.kit.for_tabs.symbolic import formula, latex
@@ -56,7 +57,7 @@ def _row(numbers: Symbolic) -> str:
 
 def formulas(v: Values) -> dict[str, list[Formula]]:
     (T, V, Y), level = derived(), v.plane == "horizontal"
-    values, base = {L1: ARM["l1"], G: 0 if level else 9.81}, built_in("two_link", level).base()
+    values, base = {L1: ARM["l1"], G: 0 if level else GRAVITY}, built_in("two_link", level).base()
     columns = [formula(rf"Y_{{{_tex(name)}}}", Y[:, k], values) for k, name in enumerate(NAMES)]
 
     # The last column as a mix of the first two, and so what each of their parameters absorbs.

@@ -15,7 +15,7 @@ from dynamics.measured.arm_fit.fit import CUTOFF, DOUBTFUL, Identification, iden
 from dynamics.measured.tables.reader import DataTable
 from dynamics.measured.tables.timeline import Timeline
 from dynamics.measured.tables.units import UNITS
-from dynamics.model import Model
+from dynamics.model import GRAVITY, Model
 from dynamics.systems.arm import two_link_arm
 from pages.kit import columns, fields, intake, upload_session
 from pages.kit.drawing import Curve, Plot
@@ -48,7 +48,7 @@ def _model(text: Text, robot_slot: Slot, simulated: bool) -> tuple[Model, Hashab
         text("own.l1"), 0.001, 100.0, upload_session.chosen("log-l1", 0.5), format="%.3f", key="log-l1"
     )
     plane = _pick(third, text("controls.plane"), text.get("options.plane"), "log-plane")
-    return two_link_arm(l1=l1, g=9.81 if plane == "vertical" else 0), (l1, plane)
+    return two_link_arm(l1=l1, g=GRAVITY if plane == "vertical" else 0), (l1, plane)
 
 
 def _check(place: Any, label: str, key: str, default: bool = False) -> bool:

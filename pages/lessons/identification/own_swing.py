@@ -8,6 +8,7 @@ from dynamics.measured.pendulum_fit.fit import PendulumFit, fit_swing
 from dynamics.measured.tables.reader import DataTable
 from dynamics.measured.tables.timeline import Timeline, besides_time
 from dynamics.measured.tables.units import UNITS
+from dynamics.model import GRAVITY
 from pages.kit import fields, upload_session
 from pages.kit.controls import Slider
 from pages.kit.drawing import Curve, Plot
@@ -103,7 +104,9 @@ def _fit(text: Text, slot: Slot, file: File, table: DataTable) -> None:
     auto = text("own.auto")
     start = recordings.optional_number(places[0], text("own.start"), f"{key}-start", 0.0, None, placeholder=auto)
     end = recordings.optional_number(places[1], text("own.end"), f"{key}-end", 0.0, None, placeholder=auto)
-    g = places[2].number_input(text("own.known_g"), 0.1, 100.0, upload_session.chosen(f"{key}-g", 9.81), key=f"{key}-g")
+    g = places[2].number_input(
+        text("own.known_g"), 0.1, 100.0, upload_session.chosen(f"{key}-g", GRAVITY), key=f"{key}-g"
+    )
     length = recordings.optional_number(places[3], text("own.known_length"), f"{key}-L", 0.001, 200.0, format="%.4f")
     label = Text("tables", text.lang)("frame_rate")
     frame_rate = (

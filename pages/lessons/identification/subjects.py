@@ -11,7 +11,7 @@ from dynamics.identification.excitation import Fourier, Limits
 from dynamics.identification.experiment import typical_torques
 from dynamics.identification.identifiability import BaseParameters, base_parameters, sliding
 from dynamics.measured.arm_fit.columns import check_joints
-from dynamics.model import Model
+from dynamics.model import GRAVITY, Model
 from dynamics.systems.arm import two_link_arm
 from dynamics.systems.scara import scara
 from dynamics.systems.six_axis import TRAVEL, six_axis_arm
@@ -82,7 +82,7 @@ def built_in(robot: str, horizontal: bool = False) -> Subject:
         return Subject(scara(offset=0.05), travel, (3, np.array([0.05, 0, 0])))
     if robot == "six_axis":
         return Subject(six_axis_arm(), TRAVEL, (5, np.array([0, 0, 0.1])))
-    arm = two_link_arm(**ARM, g=0 if horizontal else 9.81)
+    arm = two_link_arm(**ARM, g=0 if horizontal else GRAVITY)
     return Subject(arm, np.radians([(-100, 100), (-115, 115)]), (1, np.array([ARM["l2"], 0, 0])), planar=True)
 
 

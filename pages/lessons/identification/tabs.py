@@ -5,6 +5,7 @@ import numpy as np
 from dynamics.identification import excitation, feasibility, identifiability, least_squares, regressor
 from dynamics.measured.arm_fit import fit as arm_fit
 from dynamics.measured.pendulum_fit import fit as pendulum_fit
+from dynamics.model import GRAVITY
 from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
 from pages.kit.scripts import filled
@@ -33,7 +34,7 @@ def _written_out(v: Values, found: Study) -> str:
 
 def script(v: Values) -> str:
     """The plainest case is written out in NumPy, and the others call the engine."""
-    own: dict = {"sizes": ARM | {"g": 0.0 if v.plane == "horizontal" else 9.81}}
+    own: dict = {"sizes": ARM | {"g": 0.0 if v.plane == "horizontal" else GRAVITY}}
     if v.view == "twins":
         move = chosen(v).move(v.move).scaled(0.8)
     else:

@@ -7,6 +7,7 @@ from dynamics.builder.columns import ANGLES, FORMS, JOINTS
 from dynamics.builder.table import MOST_JOINTS, MechanismTable, read_table
 from dynamics.formulas.names import label
 from dynamics.joints import Revolute
+from dynamics.model import GRAVITY
 from pages.kit.controls import Control, Grid, Parameters, Slider, choice, slider, toggle
 from pages.kit.panels import SUBSCRIPTS
 from pages.kit.text import text_file
@@ -57,7 +58,7 @@ _KINDS = {
     "stiffness": Kind(0, 100, 20, 0.5, "N/m"),
     "turning_damping": Kind(0, 2, 0.1, 0.01, "N·m·s/rad"),
     "turning_stiffness": Kind(0, 100, 20, 0.5, "N·m/rad"),
-    "gravity": Kind(0, 25, 9.81, 0.01, "m/s²"),
+    "gravity": Kind(0, 25, GRAVITY, 0.01, "m/s²"),
     **dict.fromkeys(ANGLES, Kind(-3.14, 3.14, 0.5, 0.01, "rad")),
 }
 

@@ -1,5 +1,6 @@
 """The parameters: their URL keys, ranges, defaults and units."""
 
+from dynamics.model import GRAVITY
 from pages.kit.controls import Parameters, choice, slider, toggle
 from pages.kit.for_scenes.hanging import FULL_TURN
 
@@ -23,7 +24,7 @@ class Params(Parameters):
     theta0: float = slider(-180, 180, 60, 1, "°", restarts=True, limits=FULL_TURN)
     omega0: float = slider(-10, 10, 0, 0.05, "rad/s", comes_forward=True, restarts=True, limits=(-200, 200))
     c: float = slider(0, 12, 0, 0.02, "1/s", limits=(0, 1000))
-    g: float = slider(0.5, 25, 9.81, 0.01, "m/s²", limits=(0.001, 1000))
+    g: float = slider(0.5, 25, GRAVITY, 0.01, "m/s²", limits=(0.001, 1000))
     tau: float = slider(-10, 10, 0, 0.05, "N·m", comes_forward=True, when=_FREE, limits=(-10_000, 10_000))
     duration: float = slider(1, 20, 10, 0.5, "s", only="clip", limits=(0.1, 300))
     h: float = slider(1, 100, 10, 1, "ms", comes_forward=True, when=_STEPPED, only="clip", limits=(0.1, 1000))

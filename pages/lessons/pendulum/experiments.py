@@ -5,6 +5,7 @@ import streamlit as st
 
 from dynamics.analysis import oscillation
 from dynamics.fixed_step import METHODS, convergence
+from dynamics.model import GRAVITY
 from dynamics.simulation import simulate
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
@@ -19,7 +20,7 @@ from pages.lessons.pendulum.swing import ROUNDING, Swing, drift
 COLOURS = {"euler": "red", "semi_implicit": "orange", "rk4": "blue", "adaptive": "green"}
 STEPS_MS = (1, 2, 5, 10, 20, 50, 100, 200, 500)
 AMPLITUDES = (5, 30, 60, 90, 120, 150, 170, 179)
-GRAVITY = {"moon": 1.62, "mars": 3.71, "earth": 9.81, "jupiter": 24.79}
+PLANETS = {"moon": 1.62, "mars": 3.71, "earth": GRAVITY, "jupiter": 24.79}
 
 
 def _free(context: Context[Params], **changes: object) -> Swing:
@@ -194,7 +195,7 @@ def bodies(context: Context[Params]) -> None:
 
 
 def planets(context: Context[Params]) -> None:
-    _compare(context, "planets", {context.text(f"planets.{name}"): {"g": g} for name, g in GRAVITY.items()})
+    _compare(context, "planets", {context.text(f"planets.{name}"): {"g": g} for name, g in PLANETS.items()})
 
 
 EXPERIMENTS = {study.__name__: study for study in (classic, integrators, period, damping, separatrix, bodies, planets)}

@@ -1,6 +1,6 @@
 """The pendulum's Derivation, Experiments and Code tabs."""
 
-from dynamics import fixed_step, integrators, simulation
+from dynamics import dormand_prince, fixed_step, integrators, simulation
 from dynamics.analysis import oscillation
 from dynamics.control import balancing
 from dynamics.systems import pendulum
@@ -11,7 +11,7 @@ from pages.lessons.pendulum.derivation import derivation
 from pages.lessons.pendulum.experiments import EXPERIMENTS
 from pages.lessons.pendulum.scene import SCENE
 
-SOURCE = (pendulum, oscillation, fixed_step, simulation, integrators, balancing)
+SOURCE = (pendulum, oscillation, fixed_step, simulation, dormand_prince, integrators, balancing)
 
 __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from dynamics.control.trajectories import PEAK_SPEEDS
+from dynamics.model import GRAVITY
 from pages.kit.controls import Parameters, choice, slider, toggle
 
 PATHS = ("move", "circle", "hold")
@@ -111,7 +112,7 @@ class Params(Parameters):
     limit1: float = slider(2, 200, 100, 1, "N·m", limits=_TORQUE_LIMIT, **_under(*LAWS, "float"))
     limit2: float = slider(1, 100, 50, 0.5, "N·m", limits=_TORQUE_LIMIT, **_under(*LAWS, "float"))
     plane: str = choice("vertical", "horizontal")
-    g: float = slider(0, 25, 9.81, 0.01, "m/s²", when={"plane": ("vertical",)}, limits=(0, 300))
+    g: float = slider(0, 25, GRAVITY, 0.01, "m/s²", when={"plane": ("vertical",)}, limits=(0, 300))
     payload: float = slider(0, 5, 0, 0.05, "kg", limits=_LOAD)
     m1: float = slider(0.5, 8, 2, 0.05, "kg", limits=_MASS)
     m2: float = slider(0.5, 8, 1.5, 0.05, "kg", limits=_MASS)
