@@ -109,6 +109,6 @@ def solve(rate: Rate, command: Command, x0: Array, t: Array) -> tuple[Array, Arr
     if states is None:  # as when the controller simulates too: LSODA cannot run inside itself. Radau is slower.
         states = _states("Radau", rate, command, x0, t)
     if states is None:
-        raise InputError("the motion diverges: some torque or acceleration grows without bound", code="diverged")
+        raise InputError("the motion diverges: some torque or acceleration grows without bound", code="unbounded")
     _check_no_memory(command, 0.0, x0, first)
     return states, np.array([command(now, x) for now, x in zip(t, states, strict=True)])

@@ -142,6 +142,6 @@ def _slopes(vehicle: Quadrotor, x: Expr, speeds: Expr) -> dict[str, Expr]:
 def linearised(vehicle: Quadrotor, x: Array, speeds: Array) -> tuple[Array, Array]:
     """A and B for x = (q, qd), with motors that follow their commands at once."""
     if abs(np.cos(x[4])) < 1e-6:
-        raise InputError("Euler angles have no linear model at a pitch of ±90°", code="no_linear_model")
+        raise InputError("Euler angles have no linear model at a pitch of ±90°", code="gimbal_lock")
     found = numeric(_slopes, vehicle)(x, speeds)
     return found["A"], found["B"]

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import casadi as ca
 import numpy as np
 import pinocchio as pin
 import pytest
@@ -14,7 +15,7 @@ from dynamics.forces import Damper, Friction, PointForce, Spring
 from dynamics.joints import Cylindrical, Fixed, Free, Prismatic, Revolute, Spherical, Universal
 from dynamics.model import Coupling
 from dynamics.simulation import ConstantTorque, simulate
-from dynamics.tracing import numeric
+from dynamics.tracing import flatten, numeric, symbolic
 from tests.support import assert_close, random_tree, to_pinocchio
 
 
@@ -53,14 +54,23 @@ def test_quaternion_joints_agree_with_pinocchio(rng):
     assert_close(dyn.inverse_dynamics(model, ours, v, expected), tau, 1e-9)
 
 
+def evaluated(function, model, *states):
+    """For each row. `numeric` would spend seconds on tidying these large graphs, which are used only once."""
+    structure, numbers = flatten((model,))
+    (symbolic_model,), p = symbolic(structure, numbers.size)
+    symbols = [ca.SX.sym("x", model.nv) for _ in states]
+    graph = ca.Function("f", [p, *symbols], [function(symbolic_model, *symbols)])
+    return np.array([graph(numbers, *row).full() for row in zip(*states, strict=True)])
+
+
 def test_newton_euler_equals_lagrange(rng):
     model = random_tree(rng, 5, (Revolute, Prismatic, Fixed, Cylindrical, Universal))
     model = replace(model, bodies=tuple(replace(body, rotor=rng.uniform()) for body in model.bodies))
     q, v, a = rng.normal(size=(3, 5, model.nv))
     tau = dyn.inverse_dynamics(model, q, v, a)
-    assert_close(numeric(lagrange.lagrange, model)(q, v, a), tau, 1e-10)
-    assert_close(numeric(lagrange.mass_matrix, model)(q), dyn.mass_matrix(model, q), 1e-10)
-    assert_close(numeric(lagrange.coriolis_matrix, model)(q, v), dyn.coriolis_matrix(model, q, v), 1e-10)
+    assert_close(evaluated(lagrange.lagrange, model, q, v, a)[..., 0], tau, 1e-10)
+    assert_close(evaluated(lagrange.mass_matrix, model, q), dyn.mass_matrix(model, q), 1e-10)
+    assert_close(evaluated(lagrange.coriolis_matrix, model, q, v), dyn.coriolis_matrix(model, q, v), 1e-10)
     assert_close(dyn.forward_dynamics(model, q, v, tau), a, 1e-9)
 
 

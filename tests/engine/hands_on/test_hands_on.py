@@ -21,9 +21,9 @@ def held_pendulum(m, L, angle, holding=1.0):
     return Handled(with_hands(dyn.pendulum(m, L), grip), None)
 
 
-def run(system, state, seconds):
-    for _ in range(round(60 * seconds)):
-        state = carried_on(system, state, 1 / 60)
+def run(system, state, seconds, stretch=1 / 60):
+    for _ in range(round(seconds / stretch)):
+        state = carried_on(system, state, stretch)
     return state
 
 
@@ -72,6 +72,6 @@ def test_a_dropped_quadrotor_comes_to_rest_on_its_feet_with_its_energy_lost(name
     vehicle = VEHICLES[name]
     leg = LEG * np.linalg.norm(vehicle.hubs[0])
     flight = OverGround(vehicle, OpenLoop((0.0,) * 4, (0.0,) * 4, vehicle.kT))
-    end = run(flight, LAYOUT.split(LAYOUT.start(position=[0, 0, -1], quaternion=[1, 0, 0, 0])), 3)
+    end = run(flight, LAYOUT.split(LAYOUT.start(position=[0, 0, -1], quaternion=[1, 0, 0, 0])), 3, stretch=0.25)
     assert -end["position"][2] == pytest.approx(0.96 * leg, rel=0.02)
     assert end["losses"] == pytest.approx(vehicle.weight * (1 + end["position"][2]), rel=1e-4)
