@@ -30,19 +30,32 @@ def grab(page, handle):
 
 
 def test_a_bob_is_held_and_thrown_and_history_stays_as_it_was(visit):
+    """The page's clock stands still, save where the test moves it, so the throw is the same on any machine."""
     page = visit("pendulum?theta0=0&duration=5")
+    page.clock.install(time=0)
+    page.reload()
+    stage_ready(page)
     page.get_by_role("button", name="Hands on").click()
     page.wait_for_url(re.compile("live=1"))
+    press(page, "Pause")
+    page.clock.pause_at(3600)
+    press(page, "Start again")
+    page.clock.run_for(100)
     x, y = grab(page, "bob")
     page.mouse.move(x + 100, y - 40, steps=4)
+    page.clock.run_for(500)
     wait_for_readout(page, "theta", "value > 25")
     page.mouse.move(x - 160, y - 40)
+    page.clock.run_for(50)
     page.mouse.up()
-    wait_for_readout(page, "theta", "value < -60")  # higher than it was let go from, so it kept its velocity
+    page.clock.run_for(600)
+    assert min(y for y in plotted(page, "angle", "data[0].y") if y) < -60  # higher than it was let go from
     press(page, "Pin")
     type_value(page, "m", "3")
-    page.wait_for_function("document.querySelector('[data-plot=mass]').data.at(-1).y.at(-1) === 3")
+    page.clock.run_for(400)
     press(page, "Pause")
+    page.clock.resume()
+    page.wait_for_function("document.querySelector('[data-plot=mass]').data.at(-1).y.at(-1) === 3")
     wait_for_mass(page, 1)
     expect(page.locator(".residual")).to_contain_text("✓")
 
@@ -60,8 +73,9 @@ def test_a_bob_is_held_and_thrown_and_history_stays_as_it_was(visit):
     page.locator(".scrub").evaluate("(s) => { s.value = 0.1; s.dispatchEvent(new Event('input')) }")
     expect(page.locator(".time")).to_have_text("0.10 s")
     expect(page.locator(".past")).to_be_visible()
+    expect(page.locator("[data-typed=m]")).to_have_value("1")
     press(page, "Recording")
-    page.wait_for_url(re.compile(r"^(?!.*live).*m=3.*duration=5"))
+    page.wait_for_url(re.compile(r"^(?!.*live)(?!.*m=3).*duration=5.*pin=1"))
 
 
 def test_the_keyboard_pulls_the_arm_and_a_button_drops_a_load(visit):
@@ -100,7 +114,12 @@ def test_the_quadrotor_flies_by_key_by_touch_and_by_gamepad(visit):
 def test_a_challenge_is_checked_and_survives_a_reload(visit):
     page = visit("double_pendulum?challenge=slow")
     expect(page.locator(".challenge")).to_have_attribute("data-solved", "false")
+    expect(page.locator("[data-condition=share]")).to_have_attribute("data-holds", "false")
     type_value(page, "theta2", "14")
+    expect(page.locator("[data-condition=share]")).to_have_attribute("data-holds", "true")
+    press(page, "Try again")
+    press(page, "Pause")
+    expect(page.locator("[data-typed=theta2]")).to_have_value("14")
     page.locator(".speed").select_option("2")
     press(page, "Play")
     expect(page.locator(".challenge")).to_contain_text("Solved")
