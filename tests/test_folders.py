@@ -21,6 +21,24 @@ from pages.server import answers
 assert "swing" in page_names()
 assert b"Rope length" in answers.run(answers.Ask.read({"scene": "swing", "values": {"L": 3}}))
 """
+SPRING_WORKS = f"""
+import sys
+
+sys.path.append({str(ROOT)!r})
+import numpy as np
+
+from pages.kit.scene import load_scene
+from pages.server import bundles
+from tests.pages.hands_on import attempt, play
+
+run = load_scene("spring").play("zh", m=2)
+np.testing.assert_allclose(run.panels[0][0].curves[0].y, 0.5 * np.cos(np.sqrt(10) * run.t), atol=1e-7)
+assert bundles.packed("spring", "zh", "variant")
+assert not attempt("spring", "slow", "run(5)")["solved"]
+assert attempt("spring", "slow", "await set({{ m: 2 }}); run(3);")["solved"]
+held = 'run(1, {{ held: "mass", pointer: [-0.8, 0, 0] }}); assert.ok(Math.abs(read("position", "x") + 0.8) < 0.02);'
+assert play("spring", dict(), held)["residual"] < 1e-6
+"""
 OTHER_PAGES_RUN = """
 from streamlit.testing.v1 import AppTest
 
@@ -40,8 +58,10 @@ def app(tmp_path):
     return tmp_path
 
 
-def block(document, language):
-    return re.search(rf"```{language}\n(.*?)```", document.read_text("utf-8"), re.DOTALL)[1]
+def block(language, holding):
+    """The manual's first example that has these words."""
+    blocks = re.findall(rf"```{language}\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+    return next(each for each in blocks if holding in each)
 
 
 def python(code, app):
@@ -53,10 +73,20 @@ def python(code, app):
 def test_a_page_added_as_the_manual_says_appears_and_plays(app):
     folder = app / "pages/lessons/swing"
     folder.mkdir()
-    (folder / "scene.py").write_text(block(MANUAL, "python"), "utf-8")
-    (folder / "text.toml").write_text(block(MANUAL, "toml"), "utf-8")
+    (folder / "scene.py").write_text(block("python", '"swing"'), "utf-8")
+    (folder / "text.toml").write_text(block("toml", "Swing"), "utf-8")
     earlier = [name for name in page_names() if name in ("home", "pendulum")]
     python(PLAYS + f"assert page_names().index('swing') == {len(earlier)}", app)
+
+
+def test_the_manuals_whole_lesson_is_short_and_has_hands_on_and_a_challenge(app):
+    folder = app / "pages/lessons/spring"
+    folder.mkdir()
+    scene = block("python", '"spring"')
+    assert len(scene.splitlines()) < 80
+    (folder / "scene.py").write_text(scene, "utf-8")
+    (folder / "text.toml").write_text(block("toml", "Spring"), "utf-8")
+    python(SPRING_WORKS, app)
 
 
 def test_the_app_and_the_engines_errors_need_no_lesson(app):

@@ -20,7 +20,7 @@ from dynamics.joints import Joint, Prismatic, Revolute
 from dynamics.model import GRAVITY, WORLD, Body, Element, Frame, Model
 from dynamics.robots.dh import Row, halves, screw
 from dynamics.spatial import Pose
-from dynamics.tracing import Array, as_array, is_zero
+from dynamics.tracing import Array, as_array, is_traced, is_zero
 
 _JOINTS = {"r": Revolute, "revolute": Revolute, "p": Prismatic, "prismatic": Prismatic}
 
@@ -177,8 +177,9 @@ class Description:
 def _check_radians(each: Link, values: Mapping[str, float]) -> None:
     """An angle of more than a whole turn was surely meant in degrees, unless it says otherwise."""
     for part in (*each.rpy, *each.dh[::3]):
-        angle = float(part.value(values))
-        if abs(angle) > 2 * np.pi + 1e-3 and "°" not in spelled(part.text) and "pi" not in names_in(part.tree):
+        angle = part.value(values)
+        too_large = not is_traced(angle) and abs(angle) > 2 * np.pi + 1e-3
+        if too_large and "°" not in spelled(part.text) and "pi" not in names_in(part.tree):
             degrees = f"{angle:g}°"
             message = f'an angle of {angle:g} is more than a full turn, in radians. For degrees, write "{degrees}"'
             raise InputError(message, code="angle_in_degrees", degrees=degrees)
@@ -201,7 +202,7 @@ def mechanism(links: Iterable[Link], gravity: Any = (0, 0, -GRAVITY), **values: 
         raise InputError(f"give a value for {', '.join(missing)}", code="names_missing", names=", ".join(missing))
     if unused := [name for name in values if name not in description.names]:
         raise InputError(f"no link uses {', '.join(unused)}", code="names_unused", names=", ".join(unused))
-    values = {name: finite(name, value) for name, value in values.items()}
+    values = {name: value if is_traced(value) else finite(name, value) for name, value in values.items()}
     for each in description.links:
         _check_radians(each, values)
     return description.build(values)

@@ -1,6 +1,7 @@
 """What a lesson is written with.
 
-- A scene uses `controls`, `depending`, `drawing`, `panels`, `palette`, `scene`, `text` and `for_scenes`: no Streamlit.
+- A scene uses `scene`, `controls`, `simulation`, `mechanism`, `drawing`, `panels`, `branching`, `palette`, `text` and
+  `for_scenes`. None of them imports Streamlit.
 - Its tabs use `context` and `for_tabs`.
 - A page with uploads uses `page`, `site`, `intake` and `columns`.
 

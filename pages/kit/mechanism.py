@@ -29,8 +29,8 @@ def check_speed(speeds: Array) -> None:
 
 @dataclass(kw_only=True)
 class JointState(State):
-    q: Array
-    qd: Array
+    q: Any  # an array. A list is turned into one.
+    qd: Any
     z: Array = field(default_factory=lambda: np.zeros(0))  # the drive's own state, such as an integral
     released: Any = None  # q when the hand last let go, or at the start
 

@@ -56,6 +56,10 @@ def header(scene: Scene, p: Parameters, controls: list[Control], form: StateForm
     sliders = {f"slider.{control.name} ({control.unit or '1'})": row(p[control.name]) for control in in_front}
     columns = {heading: packer.array(series) for heading, series in (picture.columns | sliders | energies).items()}
     conditions = scene.challenges(system, state) if scene.challenges else {}
+    worded = {challenge["id"]: challenge["conditions"].keys() for challenge in text.get("challenges", [])}
+    for name, named in conditions.items():
+        if named.keys() != worded.get(name):  # the strip would hide a condition, or show one that is not judged
+            raise KeyError(f"the text file must word the conditions {list(named)} of the challenge {name!r}")
     shown = [button for button in system.buttons if all(p[name] in allowed for name, allowed in button.when.items())]
     described = {
         "rate": RATE,

@@ -37,7 +37,7 @@ WILD = """
 def test_a_challenge_is_solved_by_following_its_hint_and_does_not_solve_itself(name, challenge):
     waited = attempt(name, challenge["id"], "run(20)")
     assert not waited["solved"]
-    assert list(waited["conditions"]) == list(challenge.get("conditions", ["goal"]))
+    assert set(waited["conditions"]) == set(challenge.get("conditions", ["goal"]))
     ended = attempt(name, challenge["id"], own_tests(name).SOLUTIONS[challenge["id"]])
     assert ended["solved"] and not ended["refusal"], ended["conditions"]
     assert ended["residual"] < 1e-6
