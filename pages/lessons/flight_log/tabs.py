@@ -15,5 +15,4 @@ __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 def script(v: Values) -> str:
     vehicle = vehicle_of(v) if v.given == "motors" else {}
-    drag = v.drag if v.model == "manual" else 0.0
-    return filled(__file__, "comparison", v, **vehicle, source="log" if is_own(v) else "example", drag=drag)
+    return filled(__file__, "comparison", v, **vehicle, source="log" if is_own(v) else "example")

@@ -17,6 +17,5 @@ __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
 def script(v: Values) -> str:
-    method = v.method if v.control == "none" else "adaptive"
     end = SCENE.play(**v).t[-1]  # a torque that spins it up ends the run early
-    return filled(__file__, "pendulum", v, method=method, theta0=wrapped(v.theta0), duration=end, h=v.h / 1000)
+    return filled(__file__, "pendulum", v, theta0=wrapped(v.theta0), duration=end, h=v.h / 1000)

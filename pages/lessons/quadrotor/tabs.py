@@ -10,7 +10,6 @@ from pages.kit.scripts import filled
 from pages.lessons.quadrotor.controls import TIMING
 from pages.lessons.quadrotor.derivation import derivation
 from pages.lessons.quadrotor.experiments import EXPERIMENTS
-from pages.lessons.quadrotor.scene import SCENE
 
 SOURCE = (quadrotor, simulator, autopilot, manoeuvres, trim, simpler_models, attitude)
 
@@ -18,11 +17,7 @@ __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
 def script(v: Values) -> str:
-    """Only the tuning manoeuvre has its own gains, and only forward flight its own heading."""
     vehicle = quadrotor.VEHICLES[v.vehicle]
     own = {"arm": np.linalg.norm(vehicle.hubs[0]), "duration": TIMING[v.manoeuvre][0]}
     own |= {"kT": vehicle.kT, "kQ": vehicle.kQ, "rotor_inertia": vehicle.rotor_inertia}
-    if v.manoeuvre != "tune":
-        usual = SCENE.settings({}).values
-        own |= {name: usual[name] for name in ("k_position", "k_velocity", "k_attitude", "k_rate", "allocation")}
-    return filled(__file__, "flight", v, **own, heading=v.heading if v.manoeuvre in ("forward", "stop") else 0.0)
+    return filled(__file__, "flight", v, **own)

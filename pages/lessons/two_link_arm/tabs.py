@@ -6,7 +6,7 @@ from dynamics.control import contact, laws, servo, trajectories
 from dynamics.systems import arm
 from pages.kit.controls import Values
 from pages.kit.scripts import filled
-from pages.lessons.two_link_arm.controls import LAWS, law_of
+from pages.lessons.two_link_arm.controls import law_of
 from pages.lessons.two_link_arm.derivation import derivation
 from pages.lessons.two_link_arm.experiments import EXPERIMENTS
 
@@ -21,8 +21,6 @@ def script(v: Values) -> str:
         "arm",
         v,
         law="instant" if v.motion == "state" else law_of(v),
-        branch=v.branch if v.motion == "reach" else "down",
-        extra_payload=v.extra_payload if law_of(v) in LAWS else 0.0,
         g=v.g if v.plane == "vertical" else 0.0,
         reflected=v.gear**2 * v.rotor * 1e-7 if v.geared else 0.0,  # from g·cm²
     )

@@ -6,6 +6,7 @@ from pytest import approx
 
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.scene import SCENE
+from tests.pages.hands_on import steps
 from tests.pages.lessons.two_link_arm.picture import textbook
 from tests.pages.picture_support import curves, panel
 
@@ -61,3 +62,13 @@ def test_over_the_delay_slider(joint, gains):
         assert min(dots.y) + 180 == approx(margins[-1])
     assert (np.diff(margins) < 0).all()
     assert margins[0] > 0 > margins[-1]
+
+
+@pytest.mark.parametrize("delay", [1, 11, 14, 30])
+def test_in_hands_on(delay):
+    p = SCENE.hands_on().settings({"control": "servo", "delay": delay, "q1_goal": -55, "q2_goal": 60}).values
+    *_, (system, state) = steps("two_link_arm", p, [{}] * 250)
+    run = SCENE.picture(p, Text("two_link_arm", "en"), system.now(state))
+    (margin,) = (readout.value for readout in run.readouts if readout.name == "phase_margin")
+    shaking = max(np.abs(curves(run)[plot, "inertial"]).max() for plot in ("torque", "elbow_torque")) > 0.5
+    assert shaking == (margin < 0) == (UNSTABLE in run.notes) == (delay > 12)
