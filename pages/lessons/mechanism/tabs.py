@@ -9,10 +9,9 @@ from dynamics import crba
 from dynamics.builder import equations as derivation_in_symbols
 from dynamics.builder import links
 from dynamics.builder.cells import Cell
-from pages.kit.controls import Values
 from pages.kit.scripts import filled
 from pages.lessons.mechanism.check import check
-from pages.lessons.mechanism.controls import table_of, turning
+from pages.lessons.mechanism.controls import Params, table_of, turning
 from pages.lessons.mechanism.equations import equations, formulas
 
 SOURCE = (links, crba, derivation_in_symbols)
@@ -42,7 +41,7 @@ def _row(form: str, link: links.Link, turns: bool) -> dict[str, Any]:
     return row | {name: _plain(cell) for name, cell in cells.items() if _plain(cell) not in (0, [0, 0, 0])}
 
 
-def script(v: Values) -> str:
+def script(v: Params) -> str:
     table = table_of(v)
     description, turns = table.description, turning(table)
     q, qd, qdd = ([v[f"{stem}{i + 1}"] for i in range(len(turns))] for stem in ("q", "qd", "qdd"))

@@ -4,9 +4,8 @@ from dynamics import lagrange, rnea
 from dynamics.analysis import free_bodies, task_space
 from dynamics.control import contact, laws, servo, trajectories
 from dynamics.systems import arm
-from pages.kit.controls import Values
 from pages.kit.scripts import filled
-from pages.lessons.two_link_arm.controls import law_of
+from pages.lessons.two_link_arm.controls import Params, law_of
 from pages.lessons.two_link_arm.derivation import derivation
 from pages.lessons.two_link_arm.experiments import EXPERIMENTS
 
@@ -15,7 +14,7 @@ SOURCE = (arm, rnea, free_bodies, lagrange, task_space, trajectories, laws, serv
 __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
-def script(v: Values) -> str:
+def script(v: Params) -> str:
     return filled(
         __file__,
         "arm",
