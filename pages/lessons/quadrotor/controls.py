@@ -1,4 +1,6 @@
-"""The controls: their URL keys, ranges and defaults."""
+"""The parameters: their URL keys, ranges, defaults and units."""
+
+from typing import Any
 
 import numpy as np
 
@@ -6,7 +8,7 @@ from dynamics.flight.autopilot import Gains
 from dynamics.flight.simpler_models import SHORTCUTS
 from dynamics.systems.quadrotor import VEHICLES, Quadrotor
 from pages.kit.branching import branches, when
-from pages.kit.controls import Choice, Control, Slider, Toggle, Values
+from pages.kit.controls import Control, Parameters, Slider, choice, slider, toggle
 
 # Seconds, and samples a second.
 TIMING = {
@@ -21,53 +23,68 @@ TIMING = {
     "tune": (7.0, 40),
 }
 FRAMES = ("ned", "enu")
+MODES = ("velocity", "attitude", "rotors")
 
 
-def _during(*names: str) -> dict[str, tuple[str, ...]]:
-    return {"manoeuvre": names}
+def _during(*manoeuvres: str, main: bool = True) -> dict[str, Any]:
+    """The options of a control that only the clips of these manoeuvres have."""
+    return {"main": main, "only": "clip", "when": {"manoeuvre": manoeuvres}}
 
 
 _TRAVEL = _during("forward", "stop")
-_TUNE = _during("tune")
+_STEP = _during("tune", main=False)
+_ROTOR = _during("open_loop") | {"limits": (0, 200)}
+_GUST: dict[str, Any] = {"main": True, "when": {"manoeuvre": ("gust",)}}
+# In Hands on a gain is under "More", unless it has been changed: it never acts unseen.
+_GAIN: dict[str, Any] = {
+    "main": True,
+    "when": {"manoeuvre": ("tune",)},
+    "live": {"main": False, "comes_forward": True, "when": {"mode": ("velocity", "attitude")}},
+}
 _FULL_TURN = (-360, 360)
 _MOMENT_LIMITS = (1e-7, 100)  # kg·m²
 
 
-def _rotor_slider(number: int, default: float) -> Slider:
-    return Slider(f"rotor{number}", 90, 110, default, 0.1, "%", main=True, when=_during("open_loop"), limits=(0, 200))
-
-
-CONTROLS = (
-    Choice("manoeuvre", tuple(TIMING), main=True),
-    Choice("shortcut", ("none", *SHORTCUTS), main=True),
-    Slider("speed", 0, 30, 8, 0.25, "m/s", main=True, when=_TRAVEL, limits=(0, 100)),
-    Slider("ramp", 0.5, 3, 2, 0.05, "s", main=True, when=_TRAVEL, limits=(0.05, 20)),
-    Slider("heading", -180, 180, 0, 5, "°", main=True, when=_TRAVEL, limits=_FULL_TURN),
-    Slider("climb", -4, 6, 2, 0.1, "m/s", main=True, when=_during("climb"), limits=(-30, 30)),
-    Slider("turn", -180, 180, 120, 5, "°", main=True, when=_during("yaw", "roll_yaw"), limits=_FULL_TURN),
-    Slider("rock", 0, 45, 25, 1, "°", main=True, when=_during("roll_yaw"), limits=(0, 90)),
-    Slider("flip_time", 0.8, 1.5, 1, 0.05, "s", main=True, when=_during("flip"), limits=(0.3, 2)),
-    Slider("skew", 0, 90, 2, 0.1, "°", main=True, when=_during("flip"), limits=(-90, 90)),
-    Slider("gust", 0, 15, 10, 0.25, "m/s", main=True, when=_during("gust"), limits=(0, 50)),
-    Slider("gust_from", -180, 180, 45, 5, "°", main=True, when=_during("gust"), limits=_FULL_TURN),
-    _rotor_slider(1, 100),
-    _rotor_slider(2, 100.4),
-    _rotor_slider(3, 100),
-    _rotor_slider(4, 100.4),
-    Slider("k_position", 0.2, 4, Gains.position, 0.05, "1/s", main=True, when=_TUNE, limits=(0.01, 20)),
-    Slider("k_velocity", 0.5, 10, Gains.velocity, 0.1, "1/s", main=True, when=_TUNE, limits=(0.01, 50)),
-    Slider("k_attitude", 1, 20, Gains.attitude, 0.25, "1/s", main=True, when=_TUNE, limits=(0.1, 100)),
-    Slider("k_rate", 3, 60, Gains.rate, 0.5, "1/s", main=True, when=_TUNE, limits=(0.1, 300)),
-    Choice("allocation", ("moments_first", "clip"), main=True, when=_TUNE),
-    Slider("step_north", 0.5, 10, 2, 0.1, "m", comes_forward=True, when=_TUNE, limits=(0.01, 100)),
-    Slider("step_up", 0, 10, 0, 0.1, "m", when=_TUNE, limits=(-100, 100)),
-    Slider("payload", 0, 30, 0, 1, "%", main=True, limits=(0, 1000)),
-    Slider("offset", 0, 60, 50, 1, "%", limits=(-100, 100)),
-    Choice("arrows", ("forces", "axes")),
-    Choice("frame", FRAMES),
-    Toggle("true_size"),
-    Choice("vehicle", tuple(VEHICLES)),
-)
+class Flying(Parameters):
+    mode: str = choice(*MODES, main=True, only="live")
+    health: float = slider(50, 100, 100, 1, "%", main=True, only="live", limits=(0, 100))
+    manoeuvre: str = choice(*TIMING, main=True, only="clip")
+    shortcut: str = choice("none", *SHORTCUTS, main=True, only="clip")
+    speed: float = slider(0, 30, 8, 0.25, "m/s", **_TRAVEL, limits=(0, 100))
+    ramp: float = slider(0.5, 3, 2, 0.05, "s", **_TRAVEL, limits=(0.05, 20))
+    heading: float = slider(-180, 180, 0, 5, "°", **_TRAVEL, limits=_FULL_TURN)
+    climb: float = slider(-4, 6, 2, 0.1, "m/s", **_during("climb"), limits=(-30, 30))
+    turn: float = slider(-180, 180, 120, 5, "°", **_during("yaw", "roll_yaw"), limits=_FULL_TURN)
+    rock: float = slider(0, 45, 25, 1, "°", **_during("roll_yaw"), limits=(0, 90))
+    flip_time: float = slider(0.8, 1.5, 1, 0.05, "s", **_during("flip"), limits=(0.3, 2))
+    skew: float = slider(0, 90, 2, 0.1, "°", **_during("flip"), limits=(-90, 90))
+    gust: float = slider(0, 15, 10, 0.25, "m/s", **_GUST, limits=(0, 50))
+    gust_from: float = slider(-180, 180, 45, 5, "°", **_GUST, live={"main": False}, limits=_FULL_TURN)
+    rotor1: float = slider(90, 110, 100, 0.1, "%", **_ROTOR)
+    rotor2: float = slider(90, 110, 100.4, 0.1, "%", **_ROTOR)
+    rotor3: float = slider(90, 110, 100, 0.1, "%", **_ROTOR)
+    rotor4: float = slider(90, 110, 100.4, 0.1, "%", **_ROTOR)
+    k_position: float = slider(0.2, 4, Gains.position, 0.05, "1/s", **_GAIN, limits=(0.01, 20))
+    k_velocity: float = slider(0.5, 10, Gains.velocity, 0.1, "1/s", **_GAIN, limits=(0.01, 50))
+    k_attitude: float = slider(1, 20, Gains.attitude, 0.25, "1/s", **_GAIN, limits=(0.1, 100))
+    k_rate: float = slider(3, 60, Gains.rate, 0.5, "1/s", **_GAIN, limits=(0.1, 300))
+    allocation: str = choice("moments_first", "clip", **_GAIN)
+    step_north: float = slider(0.5, 10, 2, 0.1, "m", **_STEP, comes_forward=True, limits=(0.01, 100))
+    step_up: float = slider(0, 10, 0, 0.1, "m", **_STEP, limits=(-100, 100))
+    payload: float = slider(0, 30, 0, 1, "%", main=True, limits=(0, 1000))
+    offset: float = slider(0, 60, 50, 1, "%", limits=(-100, 100))
+    arrows: str = choice("forces", "axes", only="clip")
+    frame: str = choice(*FRAMES, only="clip")
+    true_size: bool = toggle()
+    vehicle: str = choice(*VEHICLES, restarts=True)
+    # From `vehicle_controls`
+    mass: float
+    Ixx: float
+    Iyy: float
+    Izz: float
+    CdA: float
+    rotor_limit: float
+    lag: float
 
 
 def _vehicle_slider(
@@ -92,9 +109,9 @@ def _sliders_of(vehicle: Quadrotor) -> list[Control]:
     ]
 
 
-def vehicle_controls(v: Values) -> list[Control]:
+def vehicle_controls(p: Flying) -> list[Control]:
     """Sliders that start at the chosen vehicle's own values, and return to them when another is chosen."""
     controls = []
-    for name, chosen in branches(v.vehicle, VEHICLES):
+    for name, chosen in branches(p.vehicle, VEHICLES):
         controls += when(chosen, *_sliders_of(VEHICLES[name]))
     return controls

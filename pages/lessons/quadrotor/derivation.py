@@ -26,6 +26,7 @@ from pages.kit.for_tabs.attitude import (
     rotation,
 )
 from pages.kit.for_tabs.symbolic import aligned, latex, with_numbers
+from pages.lessons.quadrotor.controls import Flying
 from pages.lessons.quadrotor.model import flown_with
 from pages.lessons.quadrotor.tuning import at_hover
 
@@ -62,7 +63,7 @@ class Instant(NamedTuple):
         return values | {m: inertia.mass, g: GRAVITY, THRUST: -self("thrust")[2]}
 
 
-def instant(context: Context) -> Instant:
+def instant(context: Context[Flying]) -> Instant:
     flight, flown = flown_with(context.values)
     return Instant(flight, flown, int(np.abs(flown.t - context.t).argmin()))
 
@@ -127,7 +128,7 @@ def _trim(now: Instant, speed: float) -> list[Formula]:
     return [Formula(equation, result) for equation, result in zip(equations, results, strict=True)]
 
 
-def derivation(context: Context) -> dict[str, list[Formula]]:
+def derivation(context: Context[Flying]) -> dict[str, list[Formula]]:
     now = instant(context)
     rows = [Formula(f"{left} = {right}", f"{left} = {value}") for left, right, value in twelve_formulas(now)]
     alpha, beta = (numbers(angle, 1e-9) for angle in np.degrees(now("air_angles")))

@@ -11,6 +11,7 @@ from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.for_tabs.attitude import numbers
 from pages.kit.for_tabs.tables import show_table
+from pages.lessons.quadrotor.controls import Flying
 from pages.lessons.quadrotor.derivation import instant, twelve_formulas
 from pages.lessons.quadrotor.model import flown_with, vehicle_of
 
@@ -18,7 +19,7 @@ _FASTEST = 30.0  # m/s: the end of the speed slider
 _NOISE = 1e-9
 
 
-def _one_step(context: Context) -> None:
+def _one_step(context: Context[Flying]) -> None:
     text = context.text
     now = instant(context)
     now = now._replace(row=min(now.row, len(now.flown.t) - 2))
@@ -61,7 +62,7 @@ def _one_step(context: Context) -> None:
     st.caption(text("words.step_note"))
 
 
-def _twelve(context: Context) -> None:
+def _twelve(context: Context[Flying]) -> None:
     now = instant(context)
     st.caption(context.text("words.at_time", t=now.flown.t[now.row]))
     rows = [rf"{left} &= {right} &&= {value}" for left, right, value in twelve_formulas(now)]
@@ -69,7 +70,7 @@ def _twelve(context: Context) -> None:
     st.latex(r"\begin{aligned}" + r" \\[1em] ".join(groups) + r"\end{aligned}")
 
 
-def _trim(context: Context) -> None:
+def _trim(context: Context[Flying]) -> None:
     text = context.text
     vehicle = vehicle_of(context.values)
     speed = context.values.speed
@@ -97,7 +98,7 @@ def _trim(context: Context) -> None:
         context.button(text("words.too_fast"), {"manoeuvre": "forward", "speed": _FASTEST}, ["rotors"], keep=True)
 
 
-def _shortcuts(context: Context) -> None:
+def _shortcuts(context: Context[Flying]) -> None:
     text = context.text
     flight, flown = flown_with(context.values)
     headings = [text(f"words.{name}") for name in ("shortcut", "gap_position", "gap_attitude")]

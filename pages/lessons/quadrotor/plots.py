@@ -10,10 +10,10 @@ from dynamics.rigid_body import frames
 from dynamics.tracing import Array, steady
 from pages.kit import panels
 from pages.kit.branching import when
-from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Dash, Equation, Plot, Table, Term
 from pages.kit.for_scenes.aircraft import AXIS_COLOURS
-from pages.lessons.quadrotor.model import Comparison
+from pages.lessons.quadrotor.controls import Flying
+from pages.lessons.quadrotor.model import FlightSamples
 from pages.lessons.quadrotor.tuning import hover_tables
 
 ANGLES = ("roll", "pitch", "yaw")
@@ -90,16 +90,18 @@ def _leading(slot: list[Plot | Table], name: str) -> list[Plot | Table]:
     return sorted(slot, key=lambda panel: panel.name != name)
 
 
-def slots(
-    v: Values, show: Display, flight: Flight, flown: Flown, comparisons: list[Comparison]
-) -> list[list[Plot | Table]]:
+def slots(p: Flying, show: Display, samples: FlightSamples) -> list[list[Plot | Table]]:
+    flight, flown = samples.flight, samples.flown
     attitude = _by_axis(ANGLES, show.degrees(flown["angles"]), 360)
     velocity = _by_axis(show.directions, show.world(flown["velocity"]))
-    if v.manoeuvre in ("forward", "stop", "climb"):
-        along = 2 if v.manoeuvre == "climb" else show.directions.index("north")
-        velocity.append(Curve("commanded", show.world(flown["commanded"])[:, along], "grey", "dot"))
+    if p.manoeuvre in ("forward", "stop", "climb"):
+        along = 2 if p.manoeuvre == "climb" else show.directions.index("north")
+        commanded = Curve("commanded", show.world(flown["commanded"])[:, along], "grey", "dot")
+        velocity += when(p.mode == "velocity", commanded)
+    energy = panels.energy_plot(flown.balance)
+    energy.curves = [curve for curve in energy.curves if curve.name != "hand_work"]  # no hand touches the aircraft
 
-    first: list[Plot | Table] = [_rotors(flight, flown), panels.energy_plot(flown.balance), _mass(flown, show)]
+    first: list[Plot | Table] = [_rotors(flight, flown), energy, _mass(flown, show)]
     turning: list[Plot | Table] = [
         Plot("attitude", "°", attitude),
         Plot("rates", "rad/s", _by_axis(("p", "q", "r"), show.body(flown["w"]))),
@@ -109,15 +111,15 @@ def slots(
         Plot("velocity", "m/s", velocity),
         Plot("position", "m", _by_axis(show.directions, show.world(flown["position"]))),
     ]
-    for _, chosen, _, gap in comparisons:
+    for _, chosen, _, gap in samples.comparisons:
         apart = np.round(show.world(gap.position), 4)
         moving = [*when(chosen, Plot("gap_position", "m", _by_axis(show.directions, apart))), *moving]
         if gap.turn is not None:
             turn = np.round(show.body(np.degrees(gap.turn)), 3)
             turning = [*when(chosen, Plot("gap_attitude", "°", _by_axis(ANGLES, turn))), *turning]
-    most_telling = {"yaw": "torque_yaw", "roll_yaw": "gyroscopic"}.get(v.manoeuvre, "torque")
+    most_telling = {"yaw": "torque_yaw", "roll_yaw": "gyroscopic"}.get(p.manoeuvre, "torque")
     moments = _leading(_moments(flown, show), most_telling)
-    if v.manoeuvre == "tune":
+    if p.manoeuvre == "tune":
         return [[*moving[:-2], moving[-1], moving[-2]], turning, first, [*moments[:1], *hover_tables(flight.vehicle)]]
     return [first, moments, turning, moving]
 

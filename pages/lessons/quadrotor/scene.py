@@ -1,28 +1,82 @@
-"""The scene: from the controls' values to all that the stage shows."""
+"""The scene: one picture of the flight, for a clip and for Hands on."""
 
 import numpy as np
 
-from dynamics.flight.simulator import Flight, Flown, time_saturated
-from dynamics.flight.trim import top_speed
+from dynamics.flight.simulator import AT_LIMIT, time_saturated
+from dynamics.flight.trim import top_speed, trim
 from dynamics.tracing import length
 from pages.kit.branching import branches, first_that_holds, when
-from pages.kit.controls import Values
-from pages.kit.drawing import Facts, Readout, Run
+from pages.kit.drawing import Facts, Readout, Run, Summary
 from pages.kit.scene import Scene
+from pages.kit.simulation import Conditions
 from pages.kit.text import Text
-from pages.lessons.quadrotor import plots, tuning
-from pages.lessons.quadrotor.controls import CONTROLS, FRAMES, vehicle_controls
+from pages.lessons.quadrotor import model, plots, tuning
+from pages.lessons.quadrotor.controls import FRAMES, MODES, Flying, vehicle_controls
 from pages.lessons.quadrotor.facts import facts_of
-from pages.lessons.quadrotor.live import LiveQuadrotor
-from pages.lessons.quadrotor.model import Comparison, comparisons_of, flown_with
+from pages.lessons.quadrotor.model import FlightSamples, FlightState, FlownQuadrotor, distance_to_mark, height_of
 from pages.lessons.quadrotor.view import view
 
+_GENTLE = 0.8  # m/s, at touchdown
 
-def _notes(v: Values, text: Text, flight: Flight, flown: Flown, comparisons: list[Comparison]) -> list[str]:
+
+def _pilots_note(p: Flying, text: Text, samples: FlightSamples) -> list[str]:
+    """What has gone wrong at this moment, or else what the sticks do."""
+    vehicle, flown = samples.flight.vehicle, samples.flown
+    tipped_over = (height_of(p, flown["position"])[0] < 0.1) & (flown["R"][0, 2, 2] < 0.5)
+    limits = vehicle.max_speed * np.hstack([p.health / 100, 1, 1, 1])
+    return first_that_holds(
+        (tipped_over, text("notes.crashed")),
+        (limits[0] < trim(vehicle, 0.0).rotors[0], text("notes.too_weak")),
+        (samples.touchdown >= _GENTLE, text("notes.hard_landing", speed=samples.touchdown)),
+        ((flown["rotors"][0] / np.maximum(limits, 1)).max() >= AT_LIMIT, text("notes.at_limit")),
+        *[(p.mode == mode, text(f"notes.live_{mode}")) for mode in MODES],
+    )
+
+
+def _readouts(p: Flying, samples: FlightSamples, pitch: list[Readout]) -> list[Readout]:
+    flown = samples.flown
+    if p.live:
+        return [
+            Readout("speed", np.linalg.norm(flown["velocity"], axis=1), "m/s", 3),
+            *pitch,
+            Readout("height", np.maximum(height_of(p, flown["position"]), 0), "m", 3),
+            Readout("to_mark", distance_to_mark(flown["position"]), "m", 3),
+        ]
+    alpha, beta = np.degrees(flown["air_angles"]).T
+    thrust_ratio = -flown["thrust"][:, 2] / samples.flight.vehicle.weight
+    return [
+        *when(p.manoeuvre != "tune", Readout("airspeed", flown["airspeed"], "m/s", 3)),
+        *when(p.arrows == "axes", Readout("alpha", alpha, "°", 3), Readout("beta", beta, "°", 3)),
+        *pitch,
+        *when(p.arrows == "forces", Readout("thrust_ratio", thrust_ratio, digits=3)),
+    ]
+
+
+def picture(p: Flying, text: Text, samples: FlightSamples) -> Run:
+    flown = samples.flown
+    slots, pitch = [], []
+    for frame, chosen in branches(p.frame, FRAMES):
+        show = plots.Display(frame == "enu")
+        slots += when(chosen, *plots.slots(p, show, samples))
+        pitch += when(chosen & (p.arrows == "forces"), Readout("pitch", show.degrees(flown["angles"])[:, 1], "°", 3))
+    return Run(
+        flown.t,
+        [view(p, text, samples)],
+        slots,
+        plots.equations(samples.flight, flown),
+        _readouts(p, samples, pitch),
+        _pilots_note(p, text, samples) if p.live else [],
+        flown.balance,
+        columns={f"quaternion_ned.{part} (1)": flown["quaternion"][:, i] for i, part in enumerate("wxyz")},
+    )
+
+
+def summary(p: Flying, text: Text, samples: FlightSamples) -> Summary:
+    flight, flown, comparisons, _ = samples
     top = top_speed(flight.vehicle)
     saturated = time_saturated(flight, flown)
     notes = first_that_holds(
-        (v.manoeuvre in ("forward", "stop") and v.speed > top, text("notes.too_fast", speed=v.speed, top=top)),
+        (p.manoeuvre in ("forward", "stop") and p.speed > top, text("notes.too_fast", speed=p.speed, top=top)),
         (saturated, text("notes.saturated", seconds=saturated)),
     )
     for shortcut, chosen, ghost, gap in comparisons:
@@ -31,37 +85,33 @@ def _notes(v: Values, text: Text, flight: Flight, flown: Flown, comparisons: lis
         same = (gap.farthest < 1e-4) & (np.degrees(gap.widest_turn) < 1e-2)
         verdict = first_that_holds((lasted < length(flown.t), blown_up), (same, text(f"notes.same_{shortcut}")))
         notes += when(chosen, *verdict)
-    return notes
+    readouts = tuning.readouts(p, flown) if p.manoeuvre == "tune" else []
+    return Summary(readouts, notes, Facts(facts_of, flight, flown, comparisons))
 
 
-def run(v: Values, text: Text) -> Run:
-    flight, flown = flown_with(v)
-    comparisons = comparisons_of(v, flight, flown)
-    alpha, beta = np.degrees(flown["air_angles"]).T
-    thrust = Readout("thrust_ratio", -flown["thrust"][:, 2] / flight.vehicle.weight, digits=3)
-    readouts = [Readout("airspeed", flown["airspeed"], "m/s", 3)]
-    readouts += when(v.arrows == "axes", Readout("alpha", alpha, "°", 3), Readout("beta", beta, "°", 3))
-    slots = []
-    for frame, chosen in branches(v.frame, FRAMES):
-        show = plots.Display(frame == "enu")
-        slots += when(chosen, *plots.slots(v, show, flight, flown, comparisons))
-        pitch = Readout("pitch", show.degrees(flown["angles"])[:, 1], "°", 3)
-        readouts += when(chosen & (v.arrows == "forces"), pitch, thrust)
-    if v.manoeuvre == "tune":
-        readouts = [*tuning.readouts(v, flown), *readouts[1:]]
-    return Run(
-        flown.t,
-        [view(v, text, flight, flown, comparisons)],
-        slots,
-        plots.equations(flight, flown),
-        readouts,
-        _notes(v, text, flight, flown, comparisons),
-        flown.balance,
-        Facts(facts_of, flight, flown, comparisons),
-        {f"quaternion_ned.{part} (1)": flown["quaternion"][:, i] for i, part in enumerate("wxyz")},
-    )
+def challenges(system: FlownQuadrotor, state: FlightState) -> Conditions:
+    speed = np.linalg.norm(state.v)
+    height = height_of(system.p, state.position)
+    over_the_mark = {"over": distance_to_mark(state.position) < model.MARK_RADIUS, "airborne": height > model.AIRBORNE}
+    return {
+        "mark": over_the_mark | {"slow": speed < 0.2},
+        "tilt": {"by_tilt": state.came_by_tilt > 0} | over_the_mark | {"slow": speed < 0.4},
+        "land": {
+            "weak": state.best_health <= model.WEAKENED,
+            "gentle": state.touchdown < _GENTLE,
+            "upright": state.attitude["R"][2, 2] > 0.95,
+            "standing": (height < 0.01) & (speed < 0.15),
+        },
+    }
 
 
 SCENE = Scene(
-    "quadrotor", CONTROLS, run, more_controls=vehicle_controls, traced_for=("manoeuvre",), live=LiveQuadrotor()
+    "quadrotor",
+    Flying,
+    picture,
+    more_controls=vehicle_controls,
+    traced_for=("manoeuvre",),
+    system=FlownQuadrotor,
+    summary=summary,
+    challenges=challenges,
 )

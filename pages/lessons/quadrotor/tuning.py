@@ -10,8 +10,8 @@ from dynamics.flight.trim import trim
 from dynamics.systems.quadrotor import Quadrotor
 from dynamics.tracing import Array, as_array
 from pages.kit.branching import when
-from pages.kit.controls import Values
 from pages.kit.drawing import Readout, Table
+from pages.lessons.quadrotor.controls import Flying
 
 # Of the twelve states, those of flight in the vertical plane that points north
 _STATES = {"x": 0, "ẋ": 6, "θ": 4, "q": 10, "z": 2, "ż": 8}
@@ -31,8 +31,8 @@ def hover_tables(vehicle: Quadrotor) -> list[Table]:
     ]
 
 
-def readouts(v: Values, flown: Flown) -> list[Readout]:
-    response = flown["position"][:, 0] / v.step_north
+def readouts(p: Flying, flown: Flown) -> list[Readout]:
+    response = flown["position"][:, 0] / p.step_north
     settled = settling_time(flown.t, response)
     return [
         Readout("overshoot", np.round(100 * overshoot(response), 2), "%", 3),

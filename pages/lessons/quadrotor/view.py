@@ -2,20 +2,21 @@
 
 import numpy as np
 
+from dynamics.flight.ground import LEG
 from dynamics.flight.simpler_models import Simplified
 from dynamics.flight.simulator import STILL_AIR, Flight, Flown
 from dynamics.rigid_body.frames import R_ENU_NED, R_FLU_FRD, rotation_to_display, to_display
 from dynamics.systems.quadrotor import CORNERS, PAYLOAD_DROP, SPIN
-from dynamics.tracing import Array, where, whole
+from dynamics.tracing import Array, as_array, where, whole
 from pages.kit.branching import branches, either, when
-from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, through
+from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, circle, through
 from pages.kit.for_scenes.aircraft import ROTOR_HEIGHT, ROTOR_RADIUS, axes_shapes, compass, floor, quadrotor_shapes
 from pages.kit.text import Text
-from pages.lessons.quadrotor.controls import FRAMES
-from pages.lessons.quadrotor.model import Comparison, arm_of
+from pages.lessons.quadrotor.controls import FRAMES, Flying
+from pages.lessons.quadrotor.model import MARK, MARK_RADIUS, FlightSamples, arm_of
 
-_CAMERA = (-65.0, 24.0)
+_FROM_ASIDE = (-65.0, 24.0)
+_FROM_BEHIND = (-168.0, 28.0)  # so that a stick pushed forward flies it into the picture
 _GHOST = "purple"
 
 
@@ -23,7 +24,7 @@ def _in_world(flown: Flown, name: str) -> Array:
     return to_display(np.einsum("nij,nj->ni", flown["R"], flown[name]))
 
 
-def forces(flight: Flight, flown: Flown, at: Array, size: float) -> list[Shape]:
+def _forces(flight: Flight, flown: Flown, at: Array, size: float) -> list[Shape]:
     thrust = _in_world(flown, "thrust")
     drag = _in_world(flown, "drag")
     weight = flight.vehicle.weight
@@ -74,53 +75,55 @@ def _rotor_marks(flown: Flown, at: Array, size: float) -> list[Shape]:
     return [rear, front, *numbers]
 
 
-def _payload(v: Values, flown: Flown, at: Array, size: float) -> Shape:
-    hook = size * (v.offset / 100 * CORNERS[0] + np.array([0, 0, PAYLOAD_DROP]))
-    pixels = 5 * np.minimum(v.payload, 100) ** (1 / 3)
+def _payload(p: Flying, flown: Flown, at: Array, size: float) -> Shape:
+    hook = size * (p.offset / 100 * CORNERS[0] + np.array([0, 0, PAYLOAD_DROP]))
+    pixels = 5 * np.minimum(p.payload, 100) ** (1 / 3)
     return Dot(at + to_display(flown["R"] @ hook), pixels, "square", colour="olive", name="payload")
 
 
-def wind_arrow(v: Values, flown: Flown, at: Array, size: float) -> Shape:
+def _wind(p: Flying, flown: Flown, at: Array, size: float) -> Shape:
     """An arrow that ends upwind of the rotors and above them."""
-    wind = to_display(flown["wind"]) * size / np.maximum(10, v.gust / 1.5)
-    bearing = np.radians(v.gust_from)
+    wind = to_display(flown["wind"]) * size / np.maximum(10, p.gust / 1.5)
+    bearing = np.radians(p.gust_from)
     upwind = to_display([np.cos(bearing), np.sin(bearing), 0])
     head = at + 0.8 * size * upwind + (0, 0, 1.2 * size)
     return Arrow(head - wind, wind, 4, colour="sky", name="wind")
 
 
-def aircraft(v: Values, flown: Flown, size: float) -> list[Shape]:
-    at = to_display(flown["position"])
-    shapes = quadrotor_shapes(flown["R"], flown["position"], size) + _rotor_marks(flown, at, size)
-    return shapes + when(v.payload, _payload(v, flown, at, size))
-
-
-def zoom_of(v: Values) -> float:
-    """The path is to scale. At its true size a small aircraft would cross the picture in a blink, so it is enlarged."""
-    return where(v.true_size, 1, whole(1 / arm_of(v)))
-
-
-def title_of(v: Values, text: Text) -> str:
-    return either(zoom_of(v) > 1, text("words.enlarged", zoom=zoom_of(v)), "")
-
-
-def view(v: Values, text: Text, flight: Flight, flown: Flown, comparisons: list[Comparison]) -> View:
-    zoom = zoom_of(v)
-    size = zoom * arm_of(v)
-    at = to_display(flown["position"])
-    depth = 1.5 * size
-    on_the_floor = at * (1, 1, 0) - (0, 0, depth)
-    shapes: list[Shape] = [
-        floor(depth, where(zoom > 1, 2.0, size), 4 * size),
-        Line(through(at, on_the_floor), 1, "dot", colour="faint"),
-        Trail(at, 3, colour="sky"),
+def _ground(at: Array, depth: float, size: float, marked: bool, spacing: float) -> list[Shape]:
+    below = at * (1, 1, 0) - as_array([0, 0, depth])
+    plumb_line = Line(through(at, below), 1, "dot", colour="faint")
+    if not marked:
+        return [floor(depth, spacing, 4 * size), plumb_line]
+    mark = to_display([*MARK, depth])
+    return [
+        floor(depth, 1.0, 7 * size),
+        Line(circle(MARK_RADIUS, mark, 33), 3, fill=True, colour="purple", opacity=0.6, name="mark"),
+        Line(through(below, mark), 1, "dash", colour="purple"),
+        plumb_line,
     ]
-    for compared in comparisons:
+
+
+def view(p: Flying, text: Text, samples: FlightSamples) -> View:
+    flight, flown = samples.flight, samples.flown
+    # The path is to scale. At its true size a small aircraft would cross the picture in a blink, so it is enlarged.
+    zoom = where(p.true_size, 1, whole(1 / arm_of(p)))
+    size = zoom * arm_of(p)
+    at = to_display(flown["position"])
+    depth = LEG * (size - arm_of(p)) if p.live else 1.5 * size  # an enlarged aircraft stands on longer legs
+    shapes = _ground(at, depth, size, p.live, where(zoom > 1, 2.0, size))
+    shapes.append(Trail(at, 3, colour="sky"))
+    for compared in samples.comparisons:
         shapes += when(compared.chosen, *_ghost(compared.ghost, size))
-    shapes += aircraft(v, flown, size)
-    shapes += when(v.arrows == "forces", *forces(flight, flown, at, size), *compass())
-    for frame, chosen in branches(v.frame, FRAMES):
-        shapes += when(chosen & (v.arrows == "axes"), *_axes(frame, flown, size))
+    shapes += quadrotor_shapes(flown["R"], flown["position"], size) + _rotor_marks(flown, at, size)
+    shapes += when(p.payload, _payload(p, flown, at, size))
+    shapes += when(p.arrows == "forces", *_forces(flight, flown, at, 0.8 * size if p.live else size), *compass())
+    for frame, chosen in branches(p.frame, () if p.live else FRAMES):
+        shapes += when(chosen & (p.arrows == "axes"), *_axes(frame, flown, size))
     if flight.gust:
-        shapes.append(wind_arrow(v, flown, at, size))
-    return View(shapes, 2.15 * size, at, _CAMERA, title_of(v, text), ground=-depth)
+        shapes.append(_wind(p, flown, at, size))
+    title = either(zoom > 1, text("words.enlarged", zoom=zoom), "")
+    if not p.live:
+        return View(shapes, 2.15 * size, at, _FROM_ASIDE, title, -depth)
+    toward_the_ground = at - np.minimum(0.25 * at[:, 2:], size) * (0, 0, 1)
+    return View(shapes, 2.7 * size, toward_the_ground, _FROM_BEHIND, title, -depth)

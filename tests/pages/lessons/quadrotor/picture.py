@@ -13,6 +13,7 @@ from pages.kit.drawing import Arrow, Dot, Line, Solid
 from pages.lessons.quadrotor.model import flown_with
 from tests.pages.picture_support import (
     assert_curves,
+    assert_in_sight,
     assert_same,
     assert_same_angle,
     assert_to_scale,
@@ -27,9 +28,28 @@ DOWN = np.array([0.0, 0.0, 1.0])
 FLIP = np.array([1, -1, -1])  # NED to the picture's axes, and FRD to FLU
 ENU = np.array([[0, 1, 0], [1, 0, 0], [0, 0, -1]])
 ANGLES = ("roll", "pitch", "yaw")
+STATE = {
+    "position": ("position", ("north", "east", "down")),
+    "w": ("rates", "pqr"),
+    "rotors": ("rotors", ("rotor1", "rotor2", "rotor3", "rotor4")),
+}
 
 
-def _physics(v):
+def _state_shown(v, run):
+    """A frame of Hands on has no flight to look up, so its state is read from the picture. All else must follow."""
+    y = curves(run)
+    newton, euler, *_ = ({term.name: term.value for term in equation.parts[::2]} for equation in run.equations)
+    state = {name: np.transpose([y[plot, part] for part in parts]) for name, (plot, parts) in STATE.items()}
+    state["quaternion"] = np.transpose([run.columns[f"quaternion_ned.{part} (1)"] for part in "wxyz"])
+    state["v"] = terms(run.equations[3])[2]
+    state["commanded"] = y.get(("velocity", "commanded"), run.t)[:, None]
+    size = np.linalg.norm(VEHICLES[v.vehicle].hubs[0])
+    size *= 1 if v.true_size else round(1 / size)
+    state["blowing"] = np.linalg.norm(shapes(run, Arrow, name="wind")[0].vector, axis=1) * max(10, v.gust / 1.5) / size
+    return newton | euler | state
+
+
+def _physics(v, run):
     """The loads and the twelve equations' terms, in NED and FRD."""
     own = VEHICLES[v.vehicle]
     arm = np.linalg.norm(own.hubs[0])
@@ -37,16 +57,17 @@ def _physics(v):
     hook = v.offset / 100 * CORNERS[0] + DOWN / 2
     body += pin.Inertia(v.mass * v.payload / 100, arm * hook, np.zeros((3, 3)))
 
-    flight, flown = flown_with(v)
-    f = SimpleNamespace(flight=flight, t=flown.t, m=body.mass, I=body.inertia, hook=hook, arm=arm)
+    flight, flown = (None, _state_shown(v, run)) if v.live else flown_with(v)
+    f = SimpleNamespace(flight=flight, t=run.t, m=body.mass, I=body.inertia, hook=hook, arm=arm)
     f.position, f.w, f.v, f.rotors = (flown[name] for name in ("position", "w", "v", "rotors"))
     f.turn = Rotation.from_quat(np.roll(flown["quaternion"], -1, axis=1))
     f.velocity = f.turn.apply(f.v)
     f.commanded = flown["commanded"]
-    f.balance = flown.balance
+    f.balance = run.balance if v.live else flown.balance
 
     bearing = np.radians(v.gust_from)
     blowing = v.gust * np.sin(np.pi * np.clip((f.t - 0.5) / 3, 0, 1)) ** 2 if v.manoeuvre == "gust" else 0 * f.t
+    blowing = flown["blowing"] if v.live else blowing
     f.wind = -np.outer(blowing, [np.cos(bearing), np.sin(bearing), 0])
     f.air = f.turn.inv().apply(f.velocity - f.wind)
     f.airspeed = np.linalg.norm(f.air, axis=1)
@@ -61,6 +82,9 @@ def _physics(v):
         "gyroscopic": -np.cross(f.w, np.outer(own.rotor_inertia * f.rotors @ CLOCKWISE, DOWN)),
         "coupling": -np.cross(f.w, f.w @ f.I),
     }
+    f.ground = [flown["ground"]] if v.live else []  # the test of a landing checks it
+    if v.live:
+        f.moments["ground_moment"] = flown["ground_moment"]
     return f
 
 
@@ -98,6 +122,8 @@ def _check_plots(v, run, f):
         ("energy", "work"): f.balance.work,
         ("velocity", "commanded"): (f.commanded @ to_world)[:, 2] if v.manoeuvre == "climb" else f.commanded[:, 0],
     }
+    if v.live:
+        expected["energy", "changes"] = 0
     expected["energy", "energy"] = expected["energy", "kinetic"] + expected["energy", "potential"]
     expected |= {("rotors", f"rotor{i + 1}"): f.rotors[:, i] for i in range(4)}
     W = _gimbal_axes(*angles[:2])
@@ -115,6 +141,9 @@ def _check_plots(v, run, f):
     alpha, beta = _air_angles(f)
     readouts = {"airspeed": f.airspeed, "pitch": np.degrees(angles[1]), "alpha": alpha, "beta": beta}
     readouts["thrust_ratio"] = -f.thrust[:, 2] / (f.m * 9.81)
+    readouts["speed"] = np.linalg.norm(f.v, axis=1)
+    readouts["height"] = np.maximum(-f.position[:, 2] - f.arm / 2, 0)
+    readouts["to_mark"] = np.hypot(f.position[:, 0] - 4, f.position[:, 1] - 2)
     if v.manoeuvre == "tune":
         readouts["overshoot"] = round(100 * max(f.position[:, 0].max() / v.step_north - 1, 0), 2)
         readouts["settling"] = run.t[np.abs(f.position[:, 0] / v.step_north - 1) > 0.02].max() - START
@@ -138,7 +167,7 @@ def _check_plots(v, run, f):
 
 def _check_equations(run, f):
     newton, euler, turning, moving = map(terms, run.equations)
-    forces = [f.thrust, f.weight, f.drag, -f.m * np.cross(f.w, f.v)]
+    forces = [f.thrust, f.weight, f.drag, *f.ground, -f.m * np.cross(f.w, f.v)]
     assert_same(newton, [sum(forces), *forces])
     assert_same(euler, [sum(f.moments.values()), *f.moments.values()])
     assert_same(turning[2], f.w)
@@ -155,7 +184,13 @@ def _check_aircraft(v, run, f):
         """Drawn points (N, 3), in the true aircraft's axes and in arm lengths."""
         return f.turn.inv().apply((points - at) * FLIP) / size
 
-    assert_same(run.views[0].centre, at)
+    assert_in_sight(run, at)
+    assert_same(run.views[0].centre[:, :2], at[:, :2])
+    if v.live:
+        (mark,) = shapes(run, Line, name="mark")
+        assert_same(mark.points[:-1].mean(axis=0), [4, -2, -(size - f.arm) / 2])
+    else:
+        assert_same(run.views[0].centre, at)
     parts = [line for line in shapes(run, Line, name="") if line.R is not None]
     for part in parts:
         assert_same(part.origin, at)
@@ -176,7 +211,7 @@ def _check_aircraft(v, run, f):
 
 
 def _check_arrows(v, run, f):
-    if v.manoeuvre == "gust" and v.gust:
+    if f.wind.any():
         assert_to_scale((*shapes(run, Arrow, name="wind"), f.wind * FLIP))
     if v.arrows == "forces":
         forces = {"weight": f.weight, "thrust": f.thrust, "drag": f.drag}
@@ -196,7 +231,7 @@ def _check_arrows(v, run, f):
 
 
 def check_picture(values, run):
-    physics = _physics(values)
+    physics = _physics(values, run)
     _check_plots(values, run, physics)
     _check_equations(run, physics)
     _check_aircraft(values, run, physics)

@@ -20,6 +20,7 @@ from pages.lessons.quadrotor import derivation
 from pages.lessons.quadrotor import tabs as lesson
 from pages.lessons.quadrotor.model import flown_with
 from pages.lessons.quadrotor.scene import SCENE
+from tests.pages.hands_on import attempt, play, steps
 from tests.pages.lessons.quadrotor import picture
 from tests.pages.pendulum_support import run_script
 from tests.pages.picture_support import assert_same, curves
@@ -184,11 +185,83 @@ def test_trim_is_given_with_its_units():
     assert thrust.numbers == r"T = 20.49\ \mathrm{N}"
 
 
-TO_THE_MARK = """
-    const toward = (way, goal) => Math.tanh(0.3 * (goal - read("position", way)) - DAMPING * read("velocity", way));
-    run(15, () => ({ sticks: [toward("north", 4), toward("east", 2), 0, 0] }));"""
+def test_a_whole_flight_by_hand_is_drawn_truly_and_ends_on_its_feet():
+    p = SCENE.hands_on().settings({"payload": 10}).values
+    moves = [{"pressed": "gust"}] + [{"sticks": [0.5, 0.3, -1, 0.4]}] * 50 + [{"sticks": [0, 0, -1, 0]}] * 100
+    runs = []
+    for system, state in list(steps("quadrotor", p, moves))[10::20]:
+        runs.append(SCENE.picture(p, Text("quadrotor", "en"), system.now(state)))
+        check_picture(p, runs[-1])
+    y = curves(runs[2])
+    assert min(y["velocity", "commanded"], y["velocity", "down"], y["rates", "r"]) > 0.3
+    forces = {term.name: term.value[0, 2] for term in runs[-1].equations[0].parts[::2]}
+    assert forces["ground"] == pytest.approx(-forces["weight"] - forces["thrust"], rel=0.05) and forces["ground"] < -5
+
+
+def test_gains_act_only_where_they_are_offered():
+    assert_close(*(curves(SCENE.play(**raw))["attitude", "pitch"] for raw in ({}, {"k_rate": 3})))
+    hands_on = SCENE.hands_on()
+    gains = [control for control in hands_on.settings({}).offered if control.name.startswith("k_")]
+    assert len(gains) == 4 and all(control.comes_forward for control in gains)
+    assert hands_on.settings({"mode": "rotors", "k_rate": 3}).values.k_rate == SCENE.defaults().k_rate
+
+
+@pytest.mark.parametrize(
+    ("values", "script", "words"),
+    [
+        ({}, "run(1)", "the autopilot brakes"),
+        ({"health": 70}, "run(0.1)", "Motor 1 cannot reach"),
+        ({"mode": "rotors"}, "run(0.5, { sticks: [1, 0, 0, 0] }); run(5)", "tipped over"),
+        ({"payload": 30, "offset": 0}, "run(0.4, { sticks: [1, 0, 1, 0] })", "a rotor is at its limit"),
+    ],
+)
+def test_the_note_says_what_is_happening(values, script, words):
+    (note,) = play("quadrotor", values, script)["notes"]
+    assert words in note
+
+
+def tapped_down(seconds):
+    return f"run(1); run(20, (t) => ({{ sticks: [0, 0, t % 1 < {seconds} ? -1 : 0, 0] }})); run(2);"
+
+
 SOLUTIONS = {
-    "mark": TO_THE_MARK.replace("DAMPING", "0.1"),
-    "tilt": TO_THE_MARK.replace("DAMPING", "0.6"),
-    "land": "run(2); run(7, { sticks: [0, 0, -0.15, 0] }); run(2);",
+    "mark": """
+        for (let i = 0; i < 15 && readout("to_mark") > 0.6; i++) {
+            const forward = 4 - read("position", "north") > 2 - read("position", "east");
+            run(0.2, { sticks: forward ? [1, 0, 0, 0] : [0, 1, 0, 0] });
+            run(2);
+        }
+        run(3);""",
+    "tilt": """
+        const tap = (way) => run(0.5, { sticks: [way, way / 2, 0, 0] });
+        tap(1);
+        for (let i = 0; i < 200 && readout("to_mark") > 1.2; i++) run(0.05);
+        tap(-1);
+        run(4);""",
+    "land": tapped_down(0.1),
 }
+
+
+def failing(ended):
+    return [name for name, holds in ended["conditions"].items() if not holds]
+
+
+@pytest.mark.parametrize("seconds", [0.05, 0.12])
+def test_any_short_taps_land_it(seconds):
+    assert attempt("quadrotor", "land", tapped_down(seconds))["solved"]
+
+
+def test_a_hard_landing_is_refused_by_name_and_can_be_made_good():
+    dive = "run(4, { sticks: [0, 0, -1, 0] }); run(2);"
+    ended = attempt("quadrotor", "land", dive)
+    assert failing(ended) == ["gentle"] and "A hard landing, at " in ended["notes"][0]
+    assert attempt("quadrotor", "land", dive + "run(1, { sticks: [0, 0, 1, 0] });" + SOLUTIONS["land"])["solved"]
+
+
+def test_a_setting_made_on_arrival_does_not_count():
+    landed = attempt(
+        "quadrotor", "land", f"await set({{ health: 100 }}); {SOLUTIONS['land']} await set({{ health: 85 }}); run(3);"
+    )
+    assert failing(landed) == ["weak"]
+    script = f"await set({{ mode: 'velocity' }}); {SOLUTIONS['mark']} await set({{ mode: 'attitude' }}); run(3);"
+    assert failing(attempt("quadrotor", "tilt", script)) == ["by_tilt"]
