@@ -1,6 +1,6 @@
-"""The controls: their URL keys, ranges and defaults."""
+"""The parameters: their URL keys, ranges, defaults and units."""
 
-from pages.kit.controls import Choice, Slider, Toggle
+from pages.kit.controls import Parameters, choice, slider, toggle
 
 _ARM = {"system": ("arm",)}
 _TABLE = {"system": ("turntable",)}
@@ -11,23 +11,32 @@ _MASSES = (0.001, 1000)
 _LENGTHS = (0.05, 5)
 _ANGLES = (-360, 360)
 _ON_TABLE = (-1.49, 1.49)
-CONTROLS = (
-    Choice("system", ("arm", "turntable", "bead"), main=True),
-    Choice("elbow", ("driven", "free"), main=True, when=_ARM),
-    Slider("qd1", -5, 5, 2, 0.05, "rad/s", main=True, when=_ARM, limits=_RATES),
-    Slider("qd2", -5, 5, 3, 0.05, "rad/s", main=True, when=_ARM, limits=_RATES),
-    Slider("q2", -180, 180, 60, 1, "°", main=True, when=_ARM, limits=_ANGLES),
-    Slider("m2", 0.5, 5, 1.5, 0.05, "kg", main=True, when=_ARM, limits=_MASSES),
-    Slider("l1", 0.2, 0.8, 0.5, 0.01, "m", main=True, when=_ARM, limits=_LENGTHS),
-    Slider("l2", 0.2, 0.8, 0.4, 0.01, "m", main=True, when=_ARM, limits=_LENGTHS),
-    Slider("m1", 0.5, 5, 2, 0.05, "kg", when=_ARM, limits=_MASSES),
-    Slider("q1", -180, 180, 0, 1, "°", when=_ARM, limits=_ANGLES),
-    Slider("Omega", -3, 3, 0.35, 0.05, "rad/s", main=True, when=_CARRIED, limits=_RATES),
-    Slider("throw", 0, 3, 0.7, 0.05, "m/s", main=True, when=_TABLE, limits=(0, 30)),
-    Slider("aim", -180, 180, 90, 1, "°", main=True, when=_TABLE, limits=_ANGLES),
-    Slider("x0", -1, 1, 0, 0.05, "m", main=True, when=_TABLE, limits=_ON_TABLE),
-    Slider("y0", -1, 1, -1, 0.05, "m", main=True, when=_TABLE, limits=_ON_TABLE),
-    Slider("r0", 0.02, 0.8, 0.1, 0.01, "m", main=True, when=_BEAD, limits=(0.001, 1.19)),
-    Slider("m", 0.05, 2, 0.5, 0.05, "kg", main=True, when=_CARRIED, limits=_MASSES),
-    Toggle("arrows", True, main=True, when=_CARRIED),
-)
+_MORE = {"main": False}
+
+
+class Spinning(Parameters):
+    system: str = choice("arm", "turntable", "bead", main=True, restarts=True)
+    elbow: str = choice("driven", "free", main=True, when=_ARM, only="clip")
+    qd1: float = slider(-5, 5, 2, 0.05, "rad/s", main=True, when=_ARM, live=_MORE, restarts=True, limits=_RATES)
+    qd2: float = slider(-5, 5, 3, 0.05, "rad/s", main=True, when=_ARM, live=_MORE, restarts=True, limits=_RATES)
+    q2: float = slider(-180, 180, 60, 1, "°", main=True, when=_ARM, live=_MORE, restarts=True, limits=_ANGLES)
+    m2: float = slider(0.5, 5, 1.5, 0.05, "kg", main=True, when=_ARM, limits=_MASSES)
+    l1: float = slider(0.2, 0.8, 0.5, 0.01, "m", main=True, when=_ARM, limits=_LENGTHS)
+    l2: float = slider(0.2, 0.8, 0.4, 0.01, "m", main=True, when=_ARM, limits=_LENGTHS)
+    b: float = slider(
+        0, 0.3, 0, 0.01, "N·m·s", main=True, when=_ARM, only="live", live={"default": 0.02}, limits=(0, 10)
+    )
+    m1: float = slider(0.5, 5, 2, 0.05, "kg", when=_ARM, limits=_MASSES)
+    q1: float = slider(-180, 180, 0, 1, "°", when=_ARM, restarts=True, limits=_ANGLES)
+    Omega: float = slider(-3, 3, 0.35, 0.05, "rad/s", main=True, when=_CARRIED, limits=_RATES)
+    throw: float = slider(0, 3, 0.7, 0.05, "m/s", main=True, when=_TABLE, limits=(0, 30))
+    aim: float = slider(-180, 180, 90, 1, "°", main=True, when=_TABLE, limits=_ANGLES)
+    x0: float = slider(-1, 1, 0, 0.05, "m", main=True, when=_TABLE, live=_MORE, limits=_ON_TABLE)
+    y0: float = slider(-1, 1, -1, 0.05, "m", main=True, when=_TABLE, live=_MORE, limits=_ON_TABLE)
+    r0: float = slider(0.02, 0.8, 0.1, 0.01, "m", main=True, when=_BEAD, limits=(0.001, 1.19))
+    m: float = slider(0.05, 2, 0.5, 0.05, "kg", main=True, when=_CARRIED, limits=_MASSES)
+    arrows: bool = toggle(True, main=True, when=_CARRIED)
+
+    @property
+    def on_table(self) -> bool:
+        return self.system == "turntable"

@@ -9,6 +9,7 @@ from dynamics.analysis.symbolic_lagrange import Derivation, Part, Symbolic, coor
 from pages.kit.context import Context, Formula
 from pages.kit.for_tabs.arm import CHRISTOFFEL, along, arm_parts, derived, link_values
 from pages.kit.for_tabs.symbolic import formula
+from pages.lessons.coriolis.controls import Spinning
 from pages.lessons.coriolis.model import arm_of
 
 m, I, Omega = parameters(r"m I \Omega")
@@ -29,12 +30,12 @@ def derivations() -> dict[str, Derivation]:
     }
 
 
-def derivation(context: Context) -> dict[str, list[Formula]]:
-    v = context.values
+def derivation(context: Context[Spinning]) -> dict[str, list[Formula]]:
+    p = context.values
     arm = derived()
     table, bead, absolute = derivations().values()
-    riding = {m: v.m, Omega: v.Omega, I: CARRIER_INERTIA}
-    links = link_values(arm_of(v), v.l2)
+    riding = {m: p.m, Omega: p.Omega, I: CARRIER_INERTIA}
+    links = link_values(arm_of(p), p.l2)
 
     def free(found: Derivation, i: int) -> Formula:
         """The equation of a coordinate on which no force acts, solved for its acceleration."""

@@ -7,31 +7,31 @@ import streamlit as st
 from dynamics.analysis.rotating import bead_torque, velocity_terms
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context
-from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
 from pages.kit.palette import COLOURS
+from pages.lessons.coriolis.controls import Spinning
 from pages.lessons.coriolis.model import PARTS, arm_of
 
 _ELBOW = np.linspace(-180, 180, 181)
 _POSES = np.radians(np.c_[0 * _ELBOW, _ELBOW])
 
 
-def _over_a_turn(v: Values, speeds: Array) -> dict[str, Array]:
-    return numeric(velocity_terms, arm_of(v))(_POSES, speeds)
+def _over_a_turn(p: Spinning, speeds: Array) -> dict[str, Array]:
+    return numeric(velocity_terms, arm_of(p))(_POSES, speeds)
 
 
-def largest_term(v: Values, speeds: Array) -> Array:
+def largest_term(p: Spinning, speeds: Array) -> Array:
     """For each pair of speeds, the index in PARTS of the largest torque at either joint."""
-    found = numeric(velocity_terms, arm_of(v))([0, np.pi / 2], speeds)
+    found = numeric(velocity_terms, arm_of(p))([0, np.pi / 2], speeds)
     return np.argmax([np.abs(found[name]).max(axis=-1) for name in PARTS], axis=0)
 
 
-def dominance(context: Context) -> None:
-    v = context.values
+def dominance(context: Context[Spinning]) -> None:
+    p = context.values
     text = context.text
-    edge = max(5, 1.1 * abs(v.qd1), 1.1 * abs(v.qd2))
+    edge = max(5, 1.1 * abs(p.qd1), 1.1 * abs(p.qd2))
     speeds = np.linspace(-edge, edge, 160)
-    winner = largest_term(v, np.stack(np.meshgrid(speeds, speeds), axis=-1)).astype(np.int8)
+    winner = largest_term(p, np.stack(np.meshgrid(speeds, speeds), axis=-1)).astype(np.int8)
     scale = [((i + edge) / 3, COLOURS[colour]) for i, colour in enumerate(PARTS.values()) for edge in (0, 1)]
     style = {"colorscale": scale, "zmin": -0.5, "zmax": 2.5, "showscale": False, "hoverinfo": "x+y", "opacity": 0.75}
     figure = go.Figure(go.Heatmap(x=speeds, y=speeds, z=winner, **style))
@@ -40,7 +40,7 @@ def dominance(context: Context) -> None:
             font = {"size": 18, "color": "black"}
             figure.add_annotation(x=at[0], y=at[1], text=text(f"labels.{name}"), showarrow=False, font=font)
     marker = {"size": 13, "color": "white", "line": {"color": "black", "width": 2}}
-    figure.add_scatter(x=[v.qd1], y=[v.qd2], mode="markers", marker=marker, name=text("labels.current"))
+    figure.add_scatter(x=[p.qd1], y=[p.qd2], mode="markers", marker=marker, name=text("labels.current"))
     figure.update_xaxes(title="q̇₁ (rad/s)", range=(-edge, edge))
     figure.update_yaxes(title="q̇₂ (rad/s)", range=(-edge, edge))
     left, right = st.columns([3, 2], vertical_alignment="center", gap="large")
@@ -51,10 +51,10 @@ def dominance(context: Context) -> None:
             context.button(text("lesson.try", term=text(f"labels.{name}")), {"qd1": qd1, "qd2": qd2})
 
 
-def squares(context: Context) -> None:
-    v = context.values
+def squares(context: Context[Spinning]) -> None:
+    p = context.values
     factors = np.linspace(0, 3, 31)
-    found = _over_a_turn(v, factors[:, None, None] * [v.qd1, v.qd2])
+    found = _over_a_turn(p, factors[:, None, None] * [p.qd1, p.qd2])
     peaks = np.abs(sum(found[name] for name in PARTS)).max(axis=1).round(12)
     curves = [Curve(joint, peaks[:, i], x=factors) for i, joint in enumerate(("shoulder", "elbow"))]
     context.chart(Plot("peak_torque", "N·m", curves, context.text("labels.speed_factor")))
@@ -65,13 +65,13 @@ def squares(context: Context) -> None:
     )
 
 
-def as_a_bead(v: Values) -> tuple[Array, Array]:
+def as_a_bead(p: Spinning) -> tuple[Array, Array]:
     """Over a turn of the elbow: 2 m r ṙ Ω for the forearm's centre of mass, and the arm's product term."""
-    speeds = np.array([v.qd1, v.qd2])
-    return numeric(bead_torque, arm_of(v))(_POSES, speeds), _over_a_turn(v, speeds)["product"][:, 0]
+    speeds = np.array([p.qd1, p.qd2])
+    return numeric(bead_torque, arm_of(p))(_POSES, speeds), _over_a_turn(p, speeds)["product"][:, 0]
 
 
-def bridge(context: Context) -> None:
+def bridge(context: Context[Spinning]) -> None:
     bead, arm = (torque.round(12) for torque in as_a_bead(context.values))
     curves = [Curve("arm_torque", arm, "coriolis", x=_ELBOW)]
     curves.append(Curve("bead_torque", bead[::5], "olive", x=_ELBOW[::5], markers=True))

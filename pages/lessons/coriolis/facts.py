@@ -4,10 +4,18 @@ import numpy as np
 
 from dynamics.simulation import Motion
 from dynamics.tracing import Array
-from pages.lessons.coriolis.model import PARTS
+from pages.kit.mechanism import Samples
+from pages.lessons.coriolis.controls import Spinning
+from pages.lessons.coriolis.model import PARTS, seen_by_rider, velocity_split
 
 
-def arm_facts(motion: Motion, split: dict[str, Array], terms: dict[str, Array]) -> dict[str, float]:
+def facts_of(p: Spinning, samples: Samples) -> dict[str, float]:
+    if p.system == "arm":
+        return _arm_facts(samples.motion, velocity_split(p, samples.motion), samples.terms)
+    return _carried_facts(samples.motion, seen_by_rider(p, samples))
+
+
+def _arm_facts(motion: Motion, split: dict[str, Array], terms: dict[str, Array]) -> dict[str, float]:
     elbow = np.degrees(motion.q[:, 1])
     net_force = sum(split[f"{name}_force"] for name in PARTS)
     facts = {"elbow_low": elbow.min(), "elbow_early": elbow[15], "net_force": np.linalg.norm(net_force, axis=1).max()}
@@ -17,7 +25,7 @@ def arm_facts(motion: Motion, split: dict[str, Array], terms: dict[str, Array]) 
     return facts
 
 
-def carried_facts(motion: Motion, seen: dict[str, Array]) -> dict[str, float]:
+def _carried_facts(motion: Motion, seen: dict[str, Array]) -> dict[str, float]:
     coriolis = np.linalg.norm(seen["coriolis"], axis=1)
     return {
         "coriolis_start": coriolis[0],

@@ -1,133 +1,115 @@
-"""The scene: from the controls' values to all that the stage shows."""
+"""The scene: one picture of the motion, for a clip and for Hands on."""
 
 import numpy as np
 
-from dynamics.analysis.rotating import rider_view, velocity_terms
-from dynamics.equations import torque_terms
-from dynamics.model import Model
-from dynamics.simulation import Motion
-from dynamics.tracing import Array, numeric
 from pages.kit import panels
 from pages.kit.branching import when
-from pages.kit.controls import Values
-from pages.kit.drawing import Curve, Equation, Facts, Plot, Readout, Run, Term
+from pages.kit.drawing import Facts, Readout, Run, Summary
 from pages.kit.for_scenes.arm import reach_for
+from pages.kit.mechanism import Samples
 from pages.kit.scene import Point, Scene
+from pages.kit.simulation import Conditions
 from pages.kit.text import Text
-from pages.lessons.coriolis.controls import CONTROLS
-from pages.lessons.coriolis.facts import arm_facts, carried_facts
-from pages.lessons.coriolis.live import LiveCoriolis
-from pages.lessons.coriolis.model import motion_of
-from pages.lessons.coriolis.plots import (
-    force_plot,
-    frame_energies,
-    position_columns,
-    position_plots,
-    rotating_terms,
-    split_curves,
-    split_terms,
-)
-from pages.lessons.coriolis.view import aimed_at, arm_view, rod_views, table_views
+from pages.lessons.coriolis import model, plots
+from pages.lessons.coriolis.controls import Spinning
+from pages.lessons.coriolis.facts import facts_of
+from pages.lessons.coriolis.view import arm_view, carrier_views
 
+_WITHIN_REACH = 0.2  # m from the thrower
 _BRIEF_RUN = 0.5  # s: anything shorter is hard to follow at full speed
 
 
-def _split_plot(v: Values, name: str, joint: int, split: dict[str, Array], terms: dict[str, Array]) -> Plot:
-    curves = split_curves(joint, split)
-    if v.elbow == "free":
-        curves.append(Curve("inertial", terms["inertial"][:, joint], dash="dash"))
-    curves.append(Curve("total", terms["total"][:, joint], dash="dot"))
-    return Plot(name, "N·m", curves)
-
-
-def _arm_run(v: Values, text: Text, arm: Model, motion: Motion, terms: dict[str, Array]) -> Run:
-    split = numeric(velocity_terms, arm)(motion.q, motion.qd)
+def _arm_picture(p: Spinning, text: Text, samples: Samples, note: str) -> Run:
+    motion = samples.motion
+    split = model.velocity_split(p, motion)
     shoulder, elbow = np.degrees(motion.q).T
     return Run(
         motion.t,
-        views=[arm_view(v, text, arm, motion, split)],
-        panels=[
-            [panels.energy_plot(motion.balance)],
-            [panels.mass_plot(terms["M"])],
-            [_split_plot(v, "torque", 0, split, terms)],
-            [_split_plot(v, "elbow_torque", 1, split, terms)],
+        [arm_view(p, text, samples, split)],
+        plots.arm_slots(p, samples, split),
+        plots.arm_equations(p, text, samples, split),
+        [
+            *when(p.live, Readout("shoulder_rate", motion.qd[:, 0], "rad/s", 3)),
+            Readout("elbow_angle", panels.wrapped(elbow), "°"),
+            *samples.hand_readout(),
         ],
-        equations=[
-            Equation("split", [*split_terms(text, split, terms), "=", panels.motor_term(terms)], "N·m"),
-            panels.motion_equation(terms, motion.qdd),
-        ],
-        readouts=[Readout("elbow_angle", panels.wrapped(elbow), "°")],
-        notes=[text("notes.arm")],
-        balance=motion.balance,
-        facts=Facts(arm_facts, motion, split, terms),
+        [note],
+        motion.balance,
         columns={"q1 (deg)": shoulder, "q2 (deg)": elbow, "qd2 (rad/s)": motion.qd[:, 1]},
     )
 
 
-def _carried_notes(v: Values, text: Text, motion: Motion) -> list[str]:
-    end = motion.t[-1]
-    return [text(f"notes.{v.system}"), *when(end < _BRIEF_RUN, text("notes.brief", t=end))]
-
-
-def _table_run(v: Values, text: Text, model: Model, motion: Motion) -> Run:
-    seen = numeric(rider_view, model)(motion.q, motion.qd)
+def _carrier_picture(p: Spinning, text: Text, samples: Samples, note: str) -> Run:
+    motion = samples.motion
+    seen = model.seen_by_rider(p, samples)
+    x, y = seen["position"].T
+    speed = np.linalg.norm(motion.qd[:, 1:], axis=1)
     return Run(
         motion.t,
-        views=table_views(v, text, motion, seen),
-        panels=[[frame_energies("energy", seen)], [*position_plots(seen)], [force_plot(seen)]],
-        equations=[Equation("rotating", rotating_terms(v.m * motion.qdd[:, 1:], seen), "N")],
-        notes=_carried_notes(v, text, motion),
-        balance=motion.balance,
-        facts=Facts(carried_facts, motion, seen),
-        columns=position_columns(seen),
+        carrier_views(p, text, samples, seen),
+        plots.carrier_slots(p, text, samples, seen),
+        plots.carrier_equations(p, samples, seen),
+        [
+            *when(p.live, Readout("Omega", motion.qd[:, 0], "rad/s", 3), Readout("speed", speed, "m/s", 3)),
+            *when(not p.on_table, Readout("rod_force", seen["rod_force"][:, 1], "N", 3)),
+        ],
+        [note],
+        motion.balance,
+        columns={"x_rotating (m)": x, "y_rotating (m)": y},
     )
 
 
-def _bead_run(v: Values, text: Text, model: Model, motion: Motion, terms: dict[str, Array]) -> Run:
-    seen = numeric(rider_view, model)(motion.q, motion.qd)
-    push = -seen["coriolis"][:, 1]
-    across: list[Term | str] = [Term("2mΩṙ", push, "constraint", "rod_force"), "×", Term("r", motion.q[:, 1]), "="]
-    across.append(Term("τ", motion.tau[:, 0], "coriolis", "total"))
-    along: list[Term | str] = [Term("m r̈", v.m * motion.qdd[:, 1], "inertial", "relative_acceleration"), "="]
-    along.append(Term("mΩ²r", seen["centrifugal"][:, 0], "centrifugal", "centrifugal"))
-    return Run(
-        motion.t,
-        views=rod_views(v, text, motion, seen),
-        panels=[
-            [panels.energy_plot(motion.balance), frame_energies("frame_energy", seen)],
-            [Plot("mass", "kg·m²", [Curve("turning_inertia", terms["M"][:, 0, 0])]), force_plot(seen)],
-            [panels.torque_plot("torque", terms, 0, ("coriolis",), label=text("plots.motor_torque"))],
-        ],
-        equations=[
-            Equation("bridge", [*across, "│", *along], "SI"),
-            panels.motion_equation(terms, motion.qdd, unit="N·m, N"),
-        ],
-        readouts=[Readout("rod_force", push, "N", 3)],
-        notes=_carried_notes(v, text, motion),
-        balance=motion.balance,
-        facts=Facts(carried_facts, motion, seen),
-        columns=position_columns(seen),
-    )
+def picture(p: Spinning, text: Text, samples: Samples) -> Run:
+    note = text(f"notes.live_{p.system}" if p.live else f"notes.{p.system}")
+    return (_arm_picture if p.system == "arm" else _carrier_picture)(p, text, samples, note)
 
 
-def run(v: Values, text: Text) -> Run:
-    model, motion = motion_of(v)
-    if v.system == "turntable":
-        return _table_run(v, text, model, motion)
-    terms = numeric(torque_terms, model)(motion.q, motion.qd, motion.qdd)
-    if v.system == "bead":
-        return _bead_run(v, text, model, motion, terms)
-    return _arm_run(v, text, model, motion, terms)
+def summary(p: Spinning, text: Text, samples: Samples) -> Summary:
+    end = samples.motion.t[-1]
+    brief = [] if p.system == "arm" else when(end < _BRIEF_RUN, text("notes.brief", t=end))
+    return Summary(notes=brief, facts=Facts(facts_of, p, samples))
 
 
-def pose(v: Values, handle: str, point: Point) -> dict[str, float]:
+def challenges(system: model.ArmOrCarrier, state: model.ThrowState) -> Conditions:
+    p, turning = system.p, abs(state.qd[0])
+    if p.system == "arm":
+        straight = abs(np.degrees(state.q[1])) < 20
+        return {"straighten": {"free": system.hand.holds("tip") == 0, "fast": turning > 1.5, "straight": straight}}
+    if not p.on_table:
+        return {}
+
+    puck, home = state.q[1:], model.home_of(p)
+    return {
+        "ring": {
+            "turning": turning > 0.95,
+            "sliding": state.sliding > 0.4,
+            "inside": np.linalg.norm(puck - model.RING) < model.RING_RADIUS,
+        },
+        "boomerang": {
+            "thrown": np.linalg.norm(state.thrown_from - home) < _WITHIN_REACH,
+            "away": state.farthest > 0.6,
+            "back": (np.linalg.norm(puck - home) < _WITHIN_REACH) & (state.farthest > 0.6),
+        },
+    }
+
+
+def pose(p: Spinning, handle: str, point: Point) -> dict[str, float]:
     x, y = point
     if handle == "aim":
-        return aimed_at(v, x, y)
+        return model.aimed_at(p, x, y)
     if handle == "puck":
-        return {"r0": x} if v.system == "bead" else {"x0": x, "y0": y}
-    q1, q2 = reach_for(v.l1, v.l2, point, v.q2)
+        return {"x0": x, "y0": y} if p.on_table else {"r0": x}
+    q1, q2 = reach_for(p.l1, p.l2, point, p.q2)
     return {"q1": q1, "q2": q2}
 
 
-SCENE = Scene("coriolis", CONTROLS, run, pose, traced_for=("system", "elbow"), live=LiveCoriolis())
+SCENE = Scene(
+    "coriolis",
+    Spinning,
+    picture,
+    pose,
+    traced_for=("system", "elbow"),
+    system=model.ArmOrCarrier,
+    summary=summary,
+    challenges=challenges,
+)

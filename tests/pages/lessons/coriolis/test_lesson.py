@@ -13,7 +13,7 @@ from pages.kit.for_tabs.arm import derived, link_values
 from pages.kit.text import LANGUAGES, Text
 from pages.lessons.coriolis.derivation import I, derivations, m
 from pages.lessons.coriolis.experiments import as_a_bead, largest_term
-from pages.lessons.coriolis.model import PARTS, arm_of, motion_of
+from pages.lessons.coriolis.model import PARTS, arm_of
 from pages.lessons.coriolis.scene import SCENE
 from pages.lessons.coriolis.tabs import script
 from tests.pages.arm_support import (
@@ -33,6 +33,9 @@ from tests.pages.arm_support import (
     table_of,
     unit,
 )
+from tests.pages.hands_on import attempt, frames
+from tests.pages.lessons.coriolis.live_picture import check_frame
+from tests.pages.sums import check_sums
 from tests.support import assert_close
 
 CLAIMS = {
@@ -125,22 +128,25 @@ def check_carried(v, run):
     U = -v.m * (v.Omega * radius) ** 2 / 2
     energies = {"fixed_kinetic": T, "relative": relative, "centrifugal_energy": U, "jacobi": relative[0] + U[0]}
     assert_curves(curves["frame_energy" if v.system == "bead" else "energy"], energies)
+    assert_curves(curves["mass"], {"turning_inertia": 0.02 + v.m * radius**2})
+    assert_curves(curves["position"], {"x": r[:, 0], "y": r[:, 1]})
+    assert_curves(curves["distance"], {"r": radius})
+    torque = 2 * v.m * v.Omega * np.sum(r * r_dot, axis=1)
     if v.system == "bead":
-        torque = 2 * v.m * v.Omega * r[:, 0] * r_dot[:, 0]
         assert_curves(curves["torque"], {"coriolis": torque, "total": torque})
-        assert_curves(curves["mass"], {"turning_inertia": 0.02 + v.m * radius**2})
         assert_energies(curves["energy"], T + 0.01 * v.Omega**2, 0 * T)
         assert_to_scale([shapes(fixed, Arrow)[0].vector], [turn(angle, -forces["coriolis"])])
         assert_to_scale([shapes(riding, Arrow, colour="constraint")[0].vector], [-forces["coriolis"]])
     else:
-        assert_curves(curves["position"], {"x": r[:, 0], "y": r[:, 1]})
-        assert_curves(curves["distance"], {"r": radius})
+        assert_curves(curves["torque"], {"inertial": -torque, "coriolis": torque, "total": 0 * torque})
         assert_to_scale([shapes(riding, Dot, handle="aim")[0].at - r[0]], [r_dot[0]])
         assert_in_sight(riding, *(arrow.at + arrow.vector for arrow in shapes(riding, Arrow)))
 
 
 def check_picture(v, run):
-    if v.system == "arm":
+    if v.live:
+        check_frame(v, run)
+    elif v.system == "arm":
         check_arm(v, run)
     else:
         check_carried(v, run)
@@ -149,7 +155,7 @@ def check_picture(v, run):
 
 
 def check_script(v, run, namespace, printed):
-    motion = motion_of(v)[1]
+    motion = SCENE.system(v).clip().motion
     rows = table_of(printed)
     assert_near(rows[:, 0], run.t[::15], 1e-6)
     assert_near(rows[:, 1:], np.c_[motion.q, motion.tau][::15], 1e-6)
@@ -179,7 +185,7 @@ def test_the_turntable_step_does_not_draw_which_way_the_puck_will_curve():
     step = next(step for step in Text("coriolis", "en").get("steps") if step["id"] == "turntable")
     run = SCENE.play(**step["values"])
     assert [arrow.colour for arrow in shapes(run.views[1], Arrow)] == ["green"]  # the throw itself
-    assert "distance" in step["show"] and [panel.name for panel in run.panels[1]] == ["position", "distance"]
+    assert "distance" in step["show"] and [panel.name for panel in run.panels[1]][:2] == ["position", "distance"]
 
 
 @pytest.mark.parametrize("travel", [5, 100])
@@ -248,8 +254,54 @@ def test_the_derived_formulas_are_the_engines():
         assert_close(by_hand[first:], engine[first:])
 
 
-SOLUTIONS = {
-    "straighten": 'run(12, (t) => ({ held: "elbow", pointer: [0.5 * Math.cos(3 * t), 0.5 * Math.sin(3 * t), 0] }));',
-    "ring": 'await set({ aim: 137, throw: 2.3 }); run(0.01, { pressed: "throw" }); run(2);',
-    "boomerang": 'await set({ aim: 148, throw: 1.2 }); run(0.01, { pressed: "throw" }); run(5);',
-}
+@pytest.mark.parametrize("live", [False, True])
+@pytest.mark.parametrize("system", ["arm", "turntable", "bead"])
+def test_energy_mass_and_torque_can_be_shown_side_by_side(system, live):
+    p = (SCENE.hands_on() if live else SCENE).settings({"system": system}).values
+    run = next(frames("coriolis", p, [{}])) if live else SCENE.run(p, Text("coriolis", "en"))
+    slot_of = {panel.name: i for i, slot in enumerate(run.panels) for panel in slot}
+    assert len({slot_of[name] for name in ("energy", "mass", "torque")}) == 3
+
+
+@pytest.mark.parametrize(
+    ("system", "handle"), [("arm", "tip"), ("turntable", "puck_outside"), ("bead", "puck_outside")]
+)
+def test_the_hands_arrow_points_toward_the_pointer(system, handle):
+    p = SCENE.hands_on().settings({"system": system, "qd1": 0, "qd2": 0, "Omega": 0, "throw": 0}).values
+    (run,) = frames("coriolis", p, [{"held": handle, "pointer": [0.6, -0.4, 0]}])
+    check_picture(p, run)
+    check_sums(run)
+    (arrow,) = shapes(run.views[0], Arrow, name="hand")
+    assert arrow.vector[0] @ ([0.6, -0.4] - arrow.at[0]) > 0
+
+
+def test_a_clip_has_no_damping_whatever_hands_on_was_set_to():
+    assert values(b=0.3).b == 0 and SCENE.hands_on().settings({}).values.b == 0.02
+
+
+def swung(period):
+    angle = f"2 * Math.PI * t / {period}"
+    return f'run(15, (t) => ({{ held: "elbow", pointer: [0.5 * Math.cos({angle}), 0.5 * Math.sin({angle}), 0] }}));'
+
+
+def thrown(aim):
+    return f'await set({{ aim: {aim} }}); run(0.01, {{ pressed: "throw" }}); run(5);'
+
+
+SOLUTIONS = {"straighten": swung(2), "ring": thrown(145), "boomerang": thrown(150)}
+
+
+@pytest.mark.parametrize(
+    ("challenge", "script"),
+    [("straighten", swung(1.5)), ("straighten", swung(3))]
+    + [("ring", thrown(aim)) for aim in (142, 148)]
+    + [("boomerang", thrown(aim)) for aim in (146, 154)],
+)
+def test_a_hint_need_only_be_followed_roughly(challenge, script):
+    assert attempt("coriolis", challenge, script)["solved"]
+
+
+def test_a_thrower_who_walks_to_the_puck_has_not_caught_it():
+    script = "await set({ Omega: 0, throw: 0.5 }); restart(); run(2); await set({ y0: 0 }); run(0.1);"
+    ended = attempt("coriolis", "boomerang", script)
+    assert ended["conditions"] == {"thrown": False, "away": True, "back": True} and not ended["solved"]
