@@ -7,7 +7,6 @@ A `Mechanism` joins constraints to their tree, and `multipliers` finds the force
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import casadi as ca
@@ -18,6 +17,7 @@ from dynamics.simulation import Path
 from dynamics.spatial import Pose
 from dynamics.symbols import Parameter
 from dynamics.tracing import Expr
+from dynamics.work import cached_property
 
 
 class Constraint:

@@ -8,7 +8,6 @@ finite. Colours are names from `palette.py`. A `name` is a stable key; its wordi
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -16,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from dynamics.energy import Balance
 from dynamics.tracing import Array, as_array
+from dynamics.work import cached_property
 
 Dash = Literal["solid", "dash", "dot"]
 Numbers = Annotated[ArrayLike, "sent to the stage as an array"]

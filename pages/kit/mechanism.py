@@ -1,7 +1,6 @@
 """The usual kind of simulation: a tree of links with motors, which a hand can take hold of."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,6 +13,7 @@ from dynamics.hands_on.stepping import Handled, carried_on, energies, hand_force
 from dynamics.model import Model
 from dynamics.simulation import Drive, Motion, motion_of, simulate
 from dynamics.tracing import Array, as_array, numeric, where
+from dynamics.work import cached_property
 from pages.kit.controls import P
 from pages.kit.drawing import Arrow, Readout, Shape
 from pages.kit.simulation import STEP, Simulation, State, row

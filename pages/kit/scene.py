@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from dynamics import InputError
 from dynamics.tracing import is_traced, where
+from dynamics.work import cached_property
 from pages.kit.branching import Option
 from pages.kit.controls import Choice, Control, Grid, P, Parameters, Toggle, Values
 from pages.kit.drawing import Run, Summary

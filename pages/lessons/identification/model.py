@@ -1,7 +1,6 @@
 """The simulated experiment that the controls describe, for the stage and the tabs alike."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +11,7 @@ from dynamics.identification.identifiability import BaseParameters, base_rows
 from dynamics.identification.regressor import standard_parameters
 from dynamics.model import Model
 from dynamics.tracing import Array
+from dynamics.work import cached_property
 from pages.kit.controls import Values
 from pages.lessons.identification.subjects import Subject, chosen
 

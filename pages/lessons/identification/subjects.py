@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from dynamics.systems.scara import scara
 from dynamics.systems.six_axis import TRAVEL, six_axis_arm
 from dynamics.tracing import Array
 from dynamics.urdf.reader import read_urdf
+from dynamics.work import cached_property
 from pages.kit.controls import Values
 
 ROBOTS = ("two_link", "scara", "six_axis")

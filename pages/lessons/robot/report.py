@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from dynamics.robots.motion import TERMS, Freedom, shares
 from dynamics.simulation import Motion
 from dynamics.tracing import Array
+from dynamics.work import cached_property
 from pages.kit import panels
 from pages.kit.drawing import Curve, Equation, Plot, Readout, Table, Term
 from pages.kit.palette import nth
