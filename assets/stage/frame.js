@@ -4,7 +4,7 @@ import { copyFormulasOnClick } from "./sharing/clipboard.js";
 const DOWNLOADS = '[data-testid="stDownloadButton"] button';
 const QUESTIONS = '[data-testid="stPopoverButton"]';
 
-/** @type {{data: number, setStateValue: (name: string, value: unknown) => void}} */
+/** @type {{data: {call: number, lang: string}, setStateValue: (name: string, value: unknown) => void}} */
 let component;
 /** Those who wait for the server to echo a number. @type {{number: number, resume: (value: null) => void}[]} */
 let waiting = [];
@@ -13,9 +13,11 @@ let calls = 0;
 /** Called at the end of every rerun. @param {typeof component} latest */
 export function update(latest) {
   component = latest;
-  calls = Math.max(calls, latest.data);
-  for (const { number, resume } of waiting) if (number <= latest.data) resume(null);
-  waiting = waiting.filter(({ number }) => number > latest.data);
+  const { call, lang } = latest.data;
+  document.documentElement.lang = lang;
+  calls = Math.max(calls, call);
+  for (const { number, resume } of waiting) if (number <= call) resume(null);
+  waiting = waiting.filter(({ number }) => number > call);
 }
 
 /** Wait until the server has drawn the page for all that has been typed, on the stage and in the tabs. */

@@ -7,7 +7,7 @@ import { showShare } from "./sharing/share.js";
 
 /** @param {Stage} stage */
 function tools(stage) {
-  const { root, setup, director, challenges, presenter } = stage;
+  const { setup, director, challenges, presenter } = stage;
   const { words } = setup;
   return [
     button(words.walkthrough, () => director.guide(), { class: "primary recording-only", hidden: !setup.steps.length }),
@@ -15,8 +15,7 @@ function tools(stage) {
       class: "primary live-only",
       hidden: !challenges.list.length,
     }),
-    button(words.key, () => showKey(root, setup)),
-    button(words.share, () => showShare(stage), { hidden: !location.protocol.startsWith("http") }),
+    button(words.share, () => showShare(stage), { class: "plain", hidden: !location.protocol.startsWith("http") }),
     ...presenter.buttons,
   ];
 }
@@ -41,15 +40,9 @@ export function layOut(stage) {
   const header = new Header(setup, (preset) => director.choose(preset), tools(stage));
   board.views.before(notices.element);
   board.views.after(...(handsOn.sticks ? [handsOn.sticks.element] : []), handsOn.bar);
-  root.append(
-    header.element,
-    walkthrough.element,
-    challenges.element,
-    controls.wide,
-    board.motion,
-    side(stage),
-    board.plots,
-    board.equation.element,
-  );
+  board.equation.head.append(button(setup.words.key, () => showKey(root, setup), { class: "plain" }));
+  // On a phone the deck scrolls under the motion and the plot. On a wider screen its parts have places of their own.
+  const deck = el("div", { class: "deck" }, controls.wide, side(stage), board.equation.element);
+  root.append(header.element, walkthrough.element, challenges.element, board.motion, deck, board.rack.element);
   return header;
 }

@@ -35,7 +35,8 @@ export async function play({ setup, view, ...packed }) {
     presenting: () => false,
     progressed() {},
   });
-  root.append(header.element, strip.element, board.motion, side, board.plots, board.equation.element);
+  const deck = el("div", { class: "deck" }, side, board.equation.element);
+  root.append(header.element, strip.element, board.motion, deck, board.rack.element);
   document.querySelector("main")?.append(root);
   document.addEventListener("keydown", (event) => onKey(event, root, board.clock));
   for (const { shapes } of answer.run?.views ?? []) for (const shape of shapes) shape.handle = "";

@@ -63,7 +63,6 @@ export class Stage {
     this.controls = new Controls(
       words,
       (name, value, held) => this.scene.edit(name, value, held),
-      () => this.#tell(),
       () => this.address.memory.mark(),
     );
     /** @type {Walkthrough} */
@@ -137,7 +136,7 @@ export class Stage {
 
   #tell() {
     const { scene } = this;
-    const messages = [...this.doubts, ...this.controls.complaints, ...scene.notices];
+    const messages = [...this.doubts, ...scene.notices];
     if (this.#newMessages(messages))
       this.notices.tell(
         messages,

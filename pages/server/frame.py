@@ -24,9 +24,10 @@ def _frame_script() -> Any:
     return st.components.v2.component("frame", js=_LOADER)
 
 
-def _echo() -> None:
+def _echo(lang: str) -> None:
     """Send back the number that `frame.js` last sent. It then knows that all else on the page is as new as that."""
-    _frame_script()(key="frame", data=st.session_state.get("frame", {}).get("call", 0), on_call_change=lambda: None)
+    call = st.session_state.get("frame", {}).get("call", 0)
+    _frame_script()(key="frame", data={"call": call, "lang": lang}, on_call_change=lambda: None)
 
 
 def _script(name: str) -> Path | Callable[[], None]:
@@ -82,7 +83,7 @@ def main() -> None:
     st.html(_streamlit_words(text))
     current.run()
     with script:  # filled last
-        _echo()
+        _echo(lang)
 
 
 def on_error(error: Exception) -> bool:

@@ -30,22 +30,13 @@ export class Clock {
     });
     this.scrub.oninput = () => this.seek(this.scrub.valueAsNumber);
     const speeds = SPEEDS.map((value) => el("option", { value, selected: value === 1 }, `${value}×`));
-    this.speed = el("select", { class: "speed", "aria-label": words.speed }, ...speeds);
+    this.speed = el("select", { class: "speed on-demand", "aria-label": words.speed }, ...speeds);
     this.display = el("span", { class: "time" });
-    const back = iconButton("back", words.step_back, () => this.step(-1));
-    const forward = iconButton("forward", words.step_forward, () => this.step(1));
+    const back = iconButton("back", words.step_back, () => this.step(-1), "on-demand");
+    const forward = iconButton("forward", words.step_forward, () => this.step(1), "on-demand");
     this.past = el("span", { class: "past", hidden: true }, words.replaying);
-    this.element = el(
-      "div",
-      { class: "transport" },
-      this.past,
-      this.toggle,
-      back,
-      forward,
-      this.speed,
-      this.scrub,
-      this.display,
-    );
+    const fine = el("div", { class: "fine" }, back, forward, this.speed);
+    this.element = el("div", { class: "transport" }, this.past, this.toggle, this.scrub, this.display, fine);
   }
 
   get duration() {

@@ -19,14 +19,12 @@ export class Controls {
   /**
    * @param {Words} words
    * @param {(name: string, value: string | number | boolean, held: boolean) => void} edit
-   * @param {() => void} complain Called when there is a new complaint.
    * @param {() => void} discarding Called before an edit that throws away what was typed.
    */
-  constructor(words, edit, complain, discarding) {
+  constructor(words, edit, discarding) {
     this.discarding = discarding;
     this.words = words;
     this.edit = edit;
-    this.complain = complain;
     this.main = el("div", { class: "control-list" });
     this.rest = el("div", { class: "control-list" });
     this.more = el("details", { hidden: true }, el("summary", {}, words.more), this.rest);
@@ -50,6 +48,8 @@ export class Controls {
     };
     for (const list of [this.wide, this.main, this.rest]) {
       const mine = [...this.#widgets.values()].filter(({ control }) => placeOf(control) === list);
+      // What a scene is about comes first, so that it is in sight on any screen.
+      if (list === this.main) mine.sort((a, b) => Number(a.control.main) - Number(b.control.main));
       mine.forEach(({ element }, i) => list.children[i] === element || list.insertBefore(element, list.children[i]));
     }
     this.more.hidden = !this.rest.children.length;
@@ -61,12 +61,6 @@ export class Controls {
       .filter(({ name, comes_forward }) => comes_forward && name in values)
       .map(({ name }) => name);
     this.declare(controls);
-  }
-
-  /** Why some boxes' text is not in use. */
-  get complaints() {
-    const names = [...this.#widgets.values()].map(({ control }) => control.name);
-    return names.flatMap((name) => this.#unusable.get(name)?.complaint ?? []);
   }
 
   /** Another scene replaces whatever was typed. */
@@ -97,11 +91,19 @@ export class Controls {
     const typed = el("input", { type: "text", class: "typed", "aria-label": `${spoken}, ${this.words.typed}` });
     typed.dataset.typed = name;
     let [current, typing] = [Number(control.default), false];
+    const complaint = el("p", { class: "notice", role: "alert" });
     const fit = () => typed.style.setProperty("--length", String(Math.min(typed.value.length, 12)));
     const show = (/** @type {unknown} */ value) => {
       current = Number(value);
       if (range.valueAsNumber !== current) range.valueAsNumber = current;
+      range.style.setProperty("--filled", String((range.valueAsNumber - low) / (high - low)));
       const unusable = this.#unusable.get(name);
+      if (!unusable) complaint.remove();
+      else if (!complaint.isConnected || complaint.title !== unusable.text) {
+        complaint.title = unusable.text;
+        complaint.replaceChildren(rich(unusable.complaint));
+        element.append(complaint);
+      }
       const text = unusable?.text ?? String(Number(current.toPrecision(10)));
       if ((typed.ariaInvalid === "true") !== Boolean(unusable)) typed.ariaInvalid = String(Boolean(unusable));
       if (!typing && typed.value !== text) typed.value = text;
@@ -131,7 +133,7 @@ export class Controls {
       this.#unusable.set(name, { text: typed.value, complaint: phrase(cause, blanks) });
       typing = false;
       show(current);
-      this.complain();
+      complaint.scrollIntoView({ block: "nearest" });
     };
     const caption = el("span", { class: "caption" }, rich(label));
     const element = el("div", { class: "slider" }, caption, typed, el("span", { class: "unit" }, unit), range);

@@ -33,10 +33,10 @@ export class HandsOn {
     this.board = board;
     this.challenges = challenges;
     this.on = on;
-    this.recording = button(words.recording, () => on.switchTo(false), { title: words.recording_hint });
-    this.handsOn = button(words.hands_on, () => on.switchTo(true), { class: "invite", title: words.hands_on_hint });
-    this.handsOn.prepend(icon("hand"));
-    this.switch = el("div", { class: "modes", role: "group", "aria-label": words.mode }, this.recording, this.handsOn);
+    const [watch, handsOn] = [words.watch, words.hands_on].map((mode) => el("span", {}, mode));
+    watch.ariaHidden = "true";
+    const toggle = { type: "button", class: "modes", title: words.hands_on_hint, onclick: () => on.switchTo(!this.session) };
+    this.switch = el("button", toggle, watch, el("span", { class: "lever" }, icon("hand")), handsOn);
     this.switch.hidden = !live;
     this.bar = el("div", { class: "live-bar" });
     this.sticks = live?.sticks.length ? new Sticks(live.sticks, () => this.#touch()) : null;
@@ -112,8 +112,7 @@ export class HandsOn {
 
   #dress() {
     const { session, words } = this;
-    this.recording.ariaPressed = String(!session);
-    this.handsOn.ariaPressed = String(Boolean(session));
+    this.switch.ariaPressed = String(Boolean(session));
     this.board.root.classList.toggle("live", Boolean(session));
     const buttons = session?.live.buttons ?? [];
     const described = JSON.stringify([Boolean(session), buttons]);

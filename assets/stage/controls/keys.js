@@ -18,7 +18,7 @@ export function onKey(event, root, clock, { present, clicker, steer } = {}) {
   const pressing = inside && target.matches("a, button, summary, input[type=checkbox]");
   const writing = target.matches("input[type=text], input[type=number], textarea");
   if (ours && !writing && steer?.(event, !sliding && !target.matches(".scrub"))) return event.preventDefault();
-  const toggle = present && !typing && (() => present(!clicker));
+  const toggle = present && (inside || Boolean(clicker)) && !typing && (() => present(!clicker));
 
   /** @type {Record<string, (() => void) | false | undefined>} */
   const actions = {

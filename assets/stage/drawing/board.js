@@ -6,6 +6,7 @@ import { Motion } from "./motion.js";
 import { EquationBar, Readouts } from "./numbers.js";
 import { savePicture } from "../sharing/picture.js";
 import { momentAt, nearest } from "../runtime/samples.js";
+import { Rack } from "./rack.js";
 import { Slot } from "./slot.js";
 
 const PRINT_EVERY = 100; // ms: faster numbers cannot be read, and each change costs a layout
@@ -20,8 +21,6 @@ export class Board {
   pinned = null;
   /** @type {Motion[]} */
   motions = [];
-  /** @type {Slot[]} */
-  slots = [];
   /** @type {Range | null} */
   #zoom = null;
   /** @type {Partial<Arrangement> | null} */
@@ -35,6 +34,8 @@ export class Board {
   #last = { frame: 0, print: 0, theme: 0, shown: NaN, printed: NaN };
   #frame = 0;
   #frames = 0;
+  #inSight = true;
+  #sight = new IntersectionObserver((entries) => (this.#inSight = entries[entries.length - 1].isIntersecting));
   /** Whether a live run has grown since all of it was drawn. */
   #behind = false;
   /** The end of the time axis of a live run. */
@@ -50,7 +51,7 @@ export class Board {
     this.setup = setup;
     this.on = on;
     this.clock = new Clock(setup.words, on.touched);
-    this.readouts = new Readouts();
+    this.readouts = new Readouts(setup.words, () => this.#inWords());
     this.equation = new EquationBar(
       setup.words,
       () => this.#changed(),
@@ -59,8 +60,20 @@ export class Board {
     this.views = el("div", { class: "views" }, el("div", { class: "loading" }, setup.words.loading));
     this.notes = el("div", { class: "notes", role: "status" });
     this.motion = el("div", { class: "motion" }, this.readouts.element, this.views, this.notes, this.clock.element);
-    this.plots = el("div", { class: "plots" });
+    this.rack = new Rack(root, setup.words, on.rearranged);
+    this.#sight.observe(root);
     this.#frame = requestAnimationFrame((now) => this.#tick(now));
+  }
+
+  get slots() {
+    return this.rack.slots;
+  }
+
+  /** The time, and what each plot's legend says at it. */
+  #inWords() {
+    const plots = this.slots.filter(({ element, current }) => !element.hidden && current.kind === "plot");
+    const legends = plots.map(({ current, plot }) => `${current.label} ${current.unit}: ${plot.legend.element.innerText}`);
+    return [`${this.setup.words.time} ${this.clock.display.textContent}`, ...legends];
   }
 
   /** What the visitor has made of the run's panels. @returns {Arrangement} */
@@ -182,23 +195,20 @@ export class Board {
         reload,
         changed: () => this.#changed(),
         save: (own) => this.#save(own),
-        enlarge: (own) => {
-          for (const other of this.slots) other.enlarged = other === own;
-          this.on.rearranged();
-        },
+        enlarge: (own) => this.rack.enlarge(own),
       });
-      this.slots.push(slot);
-      this.plots.append(slot.element);
+      this.rack.add(slot);
     }
-    this.#keep(views.length, panels.length);
+    this.#keepViews(views.length);
+    this.rack.keep(panels.length);
     this.root.classList.toggle("two-views", views.length > 1);
   }
 
-  /** @param {number} views @param {number} slots */
-  #keep(views, slots) {
-    for (const part of [...this.motions.splice(views), ...this.slots.splice(slots)]) {
-      (part instanceof Slot ? part.plot : part).figure.destroy();
-      part.element.remove();
+  /** @param {number} count */
+  #keepViews(count) {
+    for (const view of this.motions.splice(count)) {
+      view.figure.destroy();
+      view.element.remove();
     }
   }
 
@@ -212,6 +222,7 @@ export class Board {
       slot.enlarged = panels[i].some(({ name }) => name === large);
       slot.plot.refit();
     });
+    this.rack.picked = [];
     for (const view of this.motions) view.refit();
     this.equation.chosen = among(equations);
     this.equation.element.classList.toggle("wanted", this.equation.chosen !== "");
@@ -272,6 +283,8 @@ export class Board {
     }
     for (const { handles } of this.motions) handles.tick(seconds);
     clock.tick(seconds);
+    if (clock.playing && !this.#inSight) return;
+    if (this.rack.settle()) this.load();
     const { run } = this;
     if (this.#scroll()) this.#behind = true;
     if (this.#behind && !clock.playing) this.load();
@@ -293,6 +306,9 @@ export class Board {
 
   destroy() {
     cancelAnimationFrame(this.#frame);
-    this.#keep(0, 0);
+    this.#sight.disconnect();
+    this.#keepViews(0);
+    this.rack.destroy();
+    this.equation.destroy();
   }
 }

@@ -1,8 +1,11 @@
 // Numbers at the cursor: the equation and the readouts.
 /** @import {Equation, Moment, Numbers, Readout, Term, Words} from "../types.js" */
 import { areZero, exact, figure, noiseIn, typicalSizes } from "./digits.js";
-import { changeDetector, cssColour, el, rich, setText } from "../dom.js";
+import { renewMenu, titleMenu } from "../controls/menu.js";
+import { button, changeDetector, cssColour, el, rich, setText } from "../dom.js";
 import { sample } from "../runtime/samples.js";
+
+const SMALLEST_TYPE = 0.8; // of the usual size. An equation that needs less than this wraps.
 
 /** A term that is added, and is zero throughout, folds away with its plus sign. @param {Equation["parts"]} parts */
 function withoutZeros(parts) {
@@ -29,22 +32,52 @@ export class EquationBar {
   #noise = 0;
   /** @type {HTMLElement[][]} */
   #cells = [];
+  #residual = "";
+  #fitted = false;
+  #width = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
   chosen = "";
 
   /** @param {Words} words @param {() => void} switched @param {(names: string[]) => void} light */
   constructor(words, switched, light) {
     this.light = light;
     this.meaning = el("div", { class: "meaning", role: "status", hidden: true });
-    this.select = el("select", { hidden: true, "aria-label": words.equation });
-    this.select.onchange = () => {
-      this.chosen = this.select.value;
-      this.load(this.#equations);
-      switched();
-    };
-    this.parts = el("div", { class: "parts", tabIndex: 0, role: "group", "aria-label": words.equation });
-    this.residual = el("div", { class: "residual", title: words.residual_hint });
-    this.element = el("div", { class: "equation" }, this.select, this.parts, this.residual, this.meaning);
+    this.switched = switched;
+    this.title = el("div", { class: "equation-title" });
+    this.parts = el("div", { class: "parts", role: "group", "aria-label": words.equation });
+    this.residual = el("div", { class: "residual" });
+    this.residual.onpointerenter = this.residual.onfocus = () => this.#explain(this.#residual, ". ", words.residual_hint);
+    this.residual.onpointerleave = this.residual.onblur = () => (this.meaning.hidden = true);
+    this.head = el("div", { class: "equation-head" }, this.title, this.residual);
+    this.element = el("div", { class: "equation" }, this.head, this.parts, this.meaning);
+    // The terms explain themselves to the keyboard too, once it has come this far.
+    this.element.addEventListener("focusin", () => this.#admitKeyboard());
     this.words = words;
+    this.#width.observe(this.element);
+  }
+
+  #admitKeyboard() {
+    for (const part of this.element.querySelectorAll("[data-term], .residual")) part.setAttribute("tabindex", "0");
+  }
+
+  /** Make the type smaller, and then wrap, until the whole equation is in sight. */
+  #fit() {
+    const { parts } = this;
+    parts.style.fontSize = "";
+    parts.classList.remove("wrapped");
+    const share = parts.clientWidth / parts.scrollWidth;
+    if (share < 1) parts.style.fontSize = `${Math.max(share * 0.97, SMALLEST_TYPE)}em`;
+    parts.classList.toggle("wrapped", parts.scrollWidth > parts.clientWidth);
+    this.#fitted = true;
+  }
+
+  /** @param {Equation[]} equations @param {Equation | undefined} current */
+  #entitle(equations, current) {
+    const choose = (/** @type {string} */ name) => {
+      this.chosen = name;
+      this.load(this.#equations);
+      this.switched();
+    };
+    renewMenu(this.title, ...(current ? [titleMenu(equations, current, this.words.equation, choose)] : []));
   }
 
   /** @param {Equation[]} equations */
@@ -65,10 +98,9 @@ export class EquationBar {
 
     const outline = parts.map((part) => (typeof part === "string" ? part : [part.symbol, part.value.shape.slice(1)]));
     if (!this.#changed([equations.map(({ label }) => label), equation?.name, equation?.unit, outline])) return;
-    this.element.hidden = !equation;
-    this.select.hidden = equations.length < 2;
-    this.select.replaceChildren(...equations.map(({ name, label }) => el("option", { value: name }, label)));
-    this.select.value = equation?.name;
+    this.parts.hidden = !equation;
+    this.#entitle(equations, equation);
+    this.#fitted = false;
     this.#cells = [];
     if (!this.meaning.hidden) this.#point(null);
     const elements = parts.map((part) => {
@@ -81,27 +113,34 @@ export class EquationBar {
       const term = el("div", { class: "term" }, rich(part.symbol), grid);
       term.style.setProperty("--hue", cssColour(part.colour));
       if (!part.name) return term;
-      term.tabIndex = 0;
       term.dataset.term = part.name;
       term.onpointerenter = term.onfocus = () => this.#point(part);
       term.onpointerleave = term.onblur = () => this.#point(null);
       return term;
     });
     this.parts.replaceChildren(...elements, el("div", { class: "unit" }, equation?.unit ?? ""));
+    if (this.element.contains(document.activeElement)) this.#admitKeyboard();
+  }
+
+  /** @param {string} what @param {string} separator @param {string} meaning */
+  #explain(what, separator, meaning) {
+    this.meaning.hidden = false;
+    this.meaning.replaceChildren(el("b", {}, rich(what)), separator, rich(meaning));
   }
 
   /** @param {Term | null} term */
   #point(term) {
-    this.meaning.hidden = !term;
-    if (term) this.meaning.replaceChildren(el("b", {}, rich(term.symbol)), " ", rich(term.label));
+    if (term) this.#explain(term.symbol, " ", term.label);
+    else this.meaning.hidden = true;
     this.light(term ? [term.name, ...term.lights] : []);
   }
 
   /** @param {number | null} residual */
   balance(residual) {
     const shown = residual === 0 ? "0" : residual?.toExponential(0).replace("-", "−");
-    const verdict = Number(residual) < 1e-6 ? this.words.balanced : this.words.unbalanced;
-    setText(this.residual, shown ? `${verdict}\n${this.words.residual} ${shown}` : "");
+    this.#residual = `${this.words.residual} ${shown}`;
+    const verdict = Number(residual) < 1e-6 ? this.words.balanced : `${this.words.unbalanced}: ${this.#residual}`;
+    setText(this.residual, shown ? verdict : "");
   }
 
   /** @param {Moment} moment */
@@ -112,6 +151,11 @@ export class EquationBar {
         setText(this.#cells[i][k], whole ? exact(x, 4, noise) : figure(x, { typical: typical[k], noise })),
       ),
     );
+    if (!this.#fitted) this.#fit();
+  }
+
+  destroy() {
+    this.#width.disconnect();
   }
 }
 
@@ -121,7 +165,21 @@ export class Readouts {
   #readouts = [];
   /** @type {HTMLElement[]} */
   #cells = [];
-  element = el("div", { class: "readouts" });
+  #list = el("div", { class: "readouts" });
+
+  /**
+   * Numbers that change ten times a second would flood a screen reader, so it hears them when it asks.
+   * @param {Words} words @param {() => string[]} others What else is to be read out.
+   */
+  constructor(words, others) {
+    const spoken = el("div", { class: "spoken", role: "status" });
+    const speak = () => {
+      const own = this.#readouts.map(({ label }, i) => `${label} ${this.#cells[i].textContent}`);
+      spoken.replaceChildren(...[...own, ...others()].map((line) => el("p", {}, line)));
+    };
+    const ask = button(words.read_out, speak, { class: "read-out" });
+    this.element = el("div", { class: "instruments", role: "group", "aria-label": words.readouts }, this.#list, ask, spoken);
+  }
 
   /** @param {Readout[]} readouts */
   load(readouts) {
@@ -132,7 +190,7 @@ export class Readouts {
     }));
     if (!this.#changed(readouts.map(({ label }) => label))) return;
     this.#cells = readouts.map(({ name }) => el("b", { "data-readout": name }));
-    this.element.replaceChildren(...readouts.map(({ label }, i) => el("div", {}, rich(label), this.#cells[i])));
+    this.#list.replaceChildren(...readouts.map(({ label }, i) => el("div", {}, rich(label), this.#cells[i])));
   }
 
   /** @param {Moment} moment */

@@ -1,10 +1,9 @@
-// A place for one plot or table, with tabs for the others that can take it. Only the chosen one is drawn.
+// A place for one plot or table, with a menu of the others that can take it. Only the chosen one is drawn.
 /** @import {Moment, Plot, Run, Setup, Table, Theme} from "../types.js" */
-import { button, changeDetector, el, iconButton, rich, setIcon } from "../dom.js";
+import { renewMenu, titleMenu } from "../controls/menu.js";
+import { changeDetector, el, iconButton, setIcon } from "../dom.js";
 import { PlotPanel } from "./plot.js";
 import { TablePanel } from "./table.js";
-
-const MOST_TABS = 3; // beyond this they become a menu
 
 export class Slot {
   #changed = changeDetector();
@@ -22,7 +21,7 @@ export class Slot {
     this.reload = reload;
     this.plot = new PlotPanel(time, hidden, words, changed);
     this.table = new TablePanel();
-    this.tabs = el("div", { class: "tabs" });
+    this.title = el("div", { class: "slot-title" });
     this.save = iconButton("save", words.picture, () => save(this));
     const leaveOut = () => {
       this.leftOut = true;
@@ -30,11 +29,24 @@ export class Slot {
     };
     const hide = iconButton("close", words.hide_plot, leaveOut, "presenting-only");
     this.resize = iconButton("enlarge", words.enlarge, () => enlarge(this.enlarged ? null : this), "resize");
-    const head = el("div", { class: "slot-head" }, this.tabs, this.resize, this.save, hide);
-    this.element = el("div", { class: "slot" }, head, this.plot.element, this.table.element);
+    const tools = [this.resize, this.save, hide];
+    for (const tool of tools) tool.classList.add("on-demand");
+    this.head = el("div", { class: "slot-head" }, this.title, this.plot.legend.element);
+    const parts = [this.head, el("div", { class: "slot-tools" }, ...tools), this.plot.element, this.table.element];
+    this.element = el("div", { class: "slot" }, ...parts);
   }
 
-  /** Whether it is beside the point. A presentation then omits it, and a phone puts it last. */
+  /** Whether it is a plot whose values, in the head, say all. */
+  get constant() {
+    return this.element.classList.contains("constant");
+  }
+
+  /** Whether it draws curves against time. */
+  get timed() {
+    return this.current.kind === "plot" && !this.current.x_label && !this.constant;
+  }
+
+  /** Whether it is beside the point. A presentation then omits it, and a small screen shows the others first. */
   get leftOut() {
     return this.element.classList.contains("left-out");
   }
@@ -61,47 +73,28 @@ export class Slot {
   load(panels, run, pinned, theme) {
     this.#panels = panels;
     const panel = this.current;
-    if (this.#changed([panel.name, panels.map(({ label, unit }) => [label, unit])])) this.#buildTabs();
+    if (this.#changed([panel.name, panels.map(({ label, unit }) => [label, unit])])) this.#dress();
     if (panel.kind === "table") return this.table.load(panel);
     const ghost = pinned?.panels.flat().find(({ name, unit }) => name === panel.name && unit === panel.unit);
     const behind = pinned && ghost?.kind === "plot" ? { plot: ghost, times: pinned.t } : undefined;
     this.plot.load({ plot: panel, times: run.t }, behind, theme);
+    this.element.classList.toggle("constant", Boolean(this.plot.constant));
   }
 
-  #buildTabs() {
+  #dress() {
     const { current } = this;
-    const focused = this.tabs.contains(document.activeElement);
-    const choose = (/** @type {string} */ name) => {
+    const menu = titleMenu(this.#panels, current, this.words.choose_plot, (name) => {
       this.chosen = name;
       this.reload();
-    };
-    /** @type {HTMLElement[]} */
-    let tabs = [el("b", {}, rich(current.label))];
-    if (this.#panels.length > MOST_TABS) {
-      const options = this.#panels.map(({ name, label }) =>
-        el("option", { value: name, selected: name === current.name }, label),
-      );
-      const select = el(
-        "select",
-        { "aria-label": this.words.choose_plot, onchange: () => choose(select.value) },
-        ...options,
-      );
-      tabs = [select];
-    } else if (this.#panels.length > 1) {
-      tabs = this.#panels.map(({ name, label }) =>
-        button(label, () => choose(name), { "aria-pressed": name === current.name }),
-      );
-    }
-    const active = tabs.find((tab) => tab.ariaPressed === "true") ?? tabs[0];
-    this.tabs.replaceChildren(...tabs);
-    active.after(el("span", { class: "unit" }, current.unit));
-    if (focused) active.focus();
+    });
+    renewMenu(this.title, menu, el("span", { class: "unit" }, current.unit));
+    this.element.classList.remove("constant");
     this.table.element.hidden = current.kind !== "table";
-    this.plot.element.hidden = this.save.hidden = current.kind === "table";
+    this.plot.element.hidden = this.plot.legend.element.hidden = this.save.hidden = current.kind === "table";
     if (current.kind === "table") this.plot.figure.identify("", "");
     this.table.element.dataset.plot = current.kind === "table" ? current.name : "";
     const rows = current.kind === "table" ? current.values.shape[current.values.shape.length - 2] : 0;
-    this.element.classList.toggle("tall", rows > 4);
+    this.element.classList.toggle("tabular", rows > 0);
     this.element.style.setProperty("--rows", String(rows));
   }
 

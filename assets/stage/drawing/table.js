@@ -6,6 +6,7 @@ import { largest, sample } from "../runtime/samples.js";
 
 const MOST_PRINTED = 7; // columns of a heat map that still have room for their numbers
 const MOST_NAMED = 20; // rows of a heat map that still have room for their names
+const NARROW = 5.2; // ems for each column of a heat map, below which small entries lose their digits
 const SHORT_NAME = 4; // characters
 
 /** @param {string} name */
@@ -22,7 +23,24 @@ export class TablePanel {
   #largest = 0;
   #noise = 0;
   #dense = false;
-  element = el("div", { class: "table", tabIndex: 0 });
+  #ems = Infinity;
+  #reprint = () => {};
+  element = el("div", { class: "table" });
+  observer = new ResizeObserver(() => this.#measure());
+
+  constructor() {
+    this.observer.observe(this.element);
+  }
+
+  /** The keyboard stops here only if there is something to scroll. */
+  #measure() {
+    const { element } = this;
+    this.#ems = element.clientWidth / parseFloat(getComputedStyle(element).fontSize);
+    this.#reprint();
+    const scrolls = element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
+    if (scrolls) element.tabIndex = 0;
+    else element.removeAttribute("tabindex");
+  }
 
   /** @param {Table} table */
   load(table) {
@@ -35,6 +53,8 @@ export class TablePanel {
     this.#cells = Array.from({ length: height * width }, () => el("td"));
     const strip = height === 1 && !table.heat && table.columns.length > 0;
     this.element.replaceChildren(strip ? this.#strip(table) : this.#grid(table, height, width));
+    this.#reprint = () => {};
+    requestAnimationFrame(() => this.#measure());
   }
 
   /** One row, as a little table for each column, so that it can wrap. @param {Table} table */
@@ -64,14 +84,19 @@ export class TablePanel {
   }
 
   /** @param {Table} table The one that was loaded, or its successor in a live run. @param {Moment} moment */
-  print({ values, heat }, moment) {
+  print(table, moment) {
+    const { values, heat } = table;
+    this.#reprint = () => this.print(table, moment);
+    const narrow = heat && this.#ems / (values.shape[values.shape.length - 1] + 1) < NARROW;
+    const decimals = Math.min(Math.max(3 - Math.floor(Math.log10(this.#largest || 1)), 0), 5);
     const fixed = values.shape.length === 2 && !heat;
     const noise = this.#noise;
     sample(values, 2, moment).forEach((value, i) => {
       const cell = this.#cells[i];
       const text = fixed ? exact(value, 4, noise) : figure(value, { typical: this.#typical[i], noise });
-      if (this.#dense) cell.title = text;
-      else setText(cell, text);
+      if (this.#dense || narrow) cell.title = text;
+      const rounded = Number(value.toFixed(decimals)).toFixed(decimals).replace("-", "−");
+      if (!this.#dense) setText(cell, narrow && text !== "0" ? rounded : text);
       if (!heat) return;
       // The square root keeps a wrist's entries visible beside a shoulder's.
       const strength = (0.6 * Math.sqrt(Math.abs(value) / (this.#largest || 1))).toFixed(2);

@@ -79,7 +79,7 @@ export class Address {
     this.#placeInLink = place;
     this.place = place || setup.place;
     root.classList.toggle("bare", link.bare);
-    root.classList.toggle("presenting", link.present);
+    stage.presenter.cover(link.present);
     if (more) [stage.controls.more.open, clock.speed.value] = [more.more, more.speed];
     stage.doubts = doubts;
   }

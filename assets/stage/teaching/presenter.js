@@ -10,14 +10,15 @@ export class Presenter {
     this.stage = stage;
     this.changed = changed;
     this.buttons = [
-      button(words.all_plots, () => this.#allPlots(), { class: "presenting-only" }),
-      button(words.present, () => this.#present(true), { class: "present", title: "P" }),
+      button(words.all_plots, () => this.#allPlots(), { class: "presenting-only plain all-plots" }),
+      button(words.present, () => this.#present(true), { class: "present plain", title: "P" }),
       button(words.leave, () => this.#present(false), { class: "presenting-only" }),
     ];
     document.addEventListener("keydown", (event) => this.#key(event), { signal });
     document.addEventListener("keyup", (event) => this.#steer(event, true), { signal });
     document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.#present(false), { signal });
     addEventListener("blur", () => stage.handsOn.letGo(), { signal });
+    signal.addEventListener("abort", () => document.documentElement.classList.remove("behind-stage"));
   }
 
   /** @returns {boolean} */
@@ -25,10 +26,17 @@ export class Presenter {
     return this.stage.root.classList.contains("presenting");
   }
 
+  /** While the stage fills the window, Tab and a screen reader find nothing behind it. @param {boolean} presenting */
+  cover(presenting) {
+    const { classList } = this.stage.root;
+    classList.toggle("presenting", presenting);
+    document.documentElement.classList.toggle("behind-stage", presenting || classList.contains("bare"));
+  }
+
   /** @param {boolean} on */
   #present(on) {
     const { root, board } = this.stage;
-    root.classList.toggle("presenting", on);
+    this.cover(on);
     if (on) root.focus({ preventScroll: true });
     // Without the browser's leave, the stage still fills the window.
     if (on) document.documentElement.requestFullscreen?.().catch(() => {});

@@ -78,7 +78,7 @@ export class Walkthrough {
     if (phase === "reveal") this.#reveal();
   }
 
-  /** Whether the scene is still the step's own. If not, the step's words would be about another. @param {boolean} fits */
+  /** Whether the scene is still the step's own. If not, the strip says so, and offers the way back. @param {boolean} fits */
   fit(fits) {
     if (fits === this.#fits) return;
     this.#fits = fits;
@@ -94,10 +94,17 @@ export class Walkthrough {
 
   /** A clicker's forward key: run, reveal, then the next step. */
   forward() {
-    if (!this.#fits) this.open(this.#phase === "reveal" ? this.#index + 1 : this.#index);
-    else if (this.#phase === "predict") this.director.run();
+    if (this.#phase === "predict") this.#run();
     else if (this.#phase === "run") this.#reveal();
     else this.open(this.#index + 1);
+  }
+
+  /** A prediction is tested on the scene that it was made for. */
+  #run() {
+    if (!this.#fits) this.director.set(this.step ?? null);
+    this.#phase = "run";
+    this.director.run();
+    this.#render();
   }
 
   back() {
@@ -107,8 +114,7 @@ export class Walkthrough {
   /** @param {number} guess */
   #choose(guess) {
     this.#guess = guess;
-    this.director.run();
-    this.#render();
+    this.#run();
     clearTimeout(this.#watching);
     if (!this.director.presenting()) this.#watching = setTimeout(() => this.#reveal(), WATCH);
   }
@@ -152,34 +158,34 @@ export class Walkthrough {
       return button(last ? words.explore : words.next, () => this.forward(), { class: "primary" });
     const url = new URL(`../${next.name}`, `${location.origin}${this.setup.api}/`);
     if (next.step) url.searchParams.set("step", next.step);
+    if (this.director.presenting()) url.searchParams.set("present", "1");
     if (keepLang) url.searchParams.set("lang", lang);
     return button(phrase(words.next_page, { name: next.label }), () => location.assign(url), { class: "primary" });
   }
 
   #changed() {
-    const restore = button(this.words.restore, () => this.director.set(this.step ?? null), { class: "primary" });
-    return { text: [rich(this.words.changed)], buttons: [restore] };
+    const restore = button(this.words.restore, () => this.director.set(this.step ?? null), { class: "quiet" });
+    return el("span", { class: "changed", hidden: this.#fits }, el("span", {}, this.words.changed), restore);
   }
 
   #render() {
     const { step, words, element } = this;
     element.hidden = !step;
-    element.dataset.phase = !step ? "" : this.#fits ? this.#phase : "changed";
+    element.dataset.phase = step ? this.#phase : "";
+    element.dataset.fits = String(this.#fits);
     this.director.progressed();
     if (!step) return element.replaceChildren();
-    // Under a held slider the strip keeps its height, or the slider would slip away.
-    element.style.minHeight = this.#fits ? "" : `${element.offsetHeight}px`;
-    const { text, buttons } = this.#fits ? this.#content(step) : this.#changed();
+    const { text, buttons } = this.#content(step);
     const previous = iconButton("previous", words.previous, () => this.open(this.#index - 1));
     const next = iconButton("next", words.next, () => this.open(this.#index + 1));
     previous.disabled = this.#index === 0;
     next.disabled = this.#index === this.steps.length - 1;
     const count = el("span", {}, `${this.#index + 1}/${this.steps.length}`);
-    const long = this.#fits && step.choices.join("").length > LONG;
+    const long = step.choices.join("").length > LONG;
     const focused = element.contains(document.activeElement);
     element.replaceChildren(
-      el("div", { class: "where" }, el("b", {}, rich(step.title)), el("div", {}, previous, count, next)),
-      el("p", {}, ...text),
+      el("div", { class: "where" }, el("b", {}, rich(step.title)), el("div", {}, previous, count, next), this.#changed()),
+      el("p", { tabIndex: 0 }, ...text),
       el("div", { class: long ? "answers long" : "answers" }, ...buttons),
       iconButton("close", words.close, () => this.open(-1)),
     );
