@@ -31,11 +31,13 @@ export class Clock {
     this.scrub.oninput = () => this.seek(this.scrub.valueAsNumber);
     const speeds = SPEEDS.map((value) => el("option", { value, selected: value === 1 }, `${value}×`));
     this.speed = el("select", { class: "speed on-demand", "aria-label": words.speed }, ...speeds);
+    this.speed.onchange = () => this.show();
     this.display = el("span", { class: "time" });
     const back = iconButton("back", words.step_back, () => this.step(-1), "on-demand");
     const forward = iconButton("forward", words.step_forward, () => this.step(1), "on-demand");
     this.past = el("span", { class: "past", hidden: true }, words.replaying);
-    const fine = el("div", { class: "fine" }, back, forward, this.speed);
+    this.resting = el("span", { class: "resting", "aria-hidden": true });
+    const fine = el("div", { class: "fine" }, this.resting, back, forward, this.speed);
     this.element = el("div", { class: "transport" }, this.past, this.toggle, this.scrub, this.display, fine);
   }
 
@@ -99,6 +101,7 @@ export class Clock {
     this.scrub.valueAsNumber = this.t;
     const present = !this.reach || this.t > this.duration - 0.1;
     if (this.past.hidden !== present) this.past.hidden = present;
+    setText(this.resting, `/ ${Number(this.duration.toFixed(1))} s\u2003${this.speed.value}×`);
     setText(this.display, `${this.t.toFixed(this.duration < 2 && !this.reach ? 3 : 2)} s`);
   }
 }

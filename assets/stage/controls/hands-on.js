@@ -35,7 +35,12 @@ export class HandsOn {
     this.on = on;
     const [watch, handsOn] = [words.watch, words.hands_on].map((mode) => el("span", {}, mode));
     watch.ariaHidden = "true";
-    const toggle = { type: "button", class: "modes", title: words.hands_on_hint, onclick: () => on.switchTo(!this.session) };
+    const toggle = {
+      type: "button",
+      class: "modes",
+      title: words.hands_on_hint,
+      onclick: () => on.switchTo(!this.session),
+    };
     this.switch = el("button", toggle, watch, el("span", { class: "lever" }, icon("hand")), handsOn);
     this.switch.hidden = !live;
     this.bar = el("div", { class: "live-bar" });

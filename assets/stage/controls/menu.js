@@ -3,11 +3,12 @@ import { el, icon, rich } from "../dom.js";
 
 /**
  * The browser's own menu lies unseen over the title, which can then have subscripts and no more width than it needs.
- * @template {{name: string, label: string}} Item
+ * @template {{name: string, label: string, unit?: string}} Item
  * @param {Item[]} items @param {Item} current @param {string} purpose @param {(name: string) => void} choose
  */
 export function titleMenu(items, current, purpose, choose) {
-  const title = el("b", {}, rich(current.label));
+  const title = el("span", {}, el("b", {}, rich(current.label)));
+  if (current.unit) title.append(" ", el("span", { class: "unit" }, `(${current.unit})`));
   if (items.length < 2) return title;
   const options = items.map(({ name, label }) => el("option", { value: name, selected: name === current.name }, label));
   const select = el("select", { "aria-label": purpose, onchange: () => choose(select.value) }, ...options);

@@ -72,7 +72,9 @@ export class Board {
   /** The time, and what each plot's legend says at it. */
   #inWords() {
     const plots = this.slots.filter(({ element, current }) => !element.hidden && current.kind === "plot");
-    const legends = plots.map(({ current, plot }) => `${current.label} ${current.unit}: ${plot.legend.element.innerText}`);
+    const legends = plots.map(
+      ({ current, plot }) => `${current.label} ${current.unit}: ${plot.legend.element.innerText}`,
+    );
     return [`${this.setup.words.time} ${this.clock.display.textContent}`, ...legends];
   }
 

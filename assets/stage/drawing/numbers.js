@@ -45,7 +45,8 @@ export class EquationBar {
     this.title = el("div", { class: "equation-title" });
     this.parts = el("div", { class: "parts", role: "group", "aria-label": words.equation });
     this.residual = el("div", { class: "residual" });
-    this.residual.onpointerenter = this.residual.onfocus = () => this.#explain(this.#residual, ". ", words.residual_hint);
+    this.residual.onpointerenter = this.residual.onfocus = () =>
+      this.#explain(this.#residual, ". ", words.residual_hint);
     this.residual.onpointerleave = this.residual.onblur = () => (this.meaning.hidden = true);
     this.head = el("div", { class: "equation-head" }, this.title, this.residual);
     this.element = el("div", { class: "equation" }, this.head, this.parts, this.meaning);
@@ -77,7 +78,10 @@ export class EquationBar {
       this.load(this.#equations);
       this.switched();
     };
-    renewMenu(this.title, ...(current ? [titleMenu(equations, current, this.words.equation, choose)] : []));
+    renewMenu(
+      this.title,
+      ...(current ? [titleMenu(equations, { ...current, unit: "" }, this.words.equation, choose)] : []),
+    );
   }
 
   /** @param {Equation[]} equations */
@@ -178,7 +182,13 @@ export class Readouts {
       spoken.replaceChildren(...[...own, ...others()].map((line) => el("p", {}, line)));
     };
     const ask = button(words.read_out, speak, { class: "read-out" });
-    this.element = el("div", { class: "instruments", role: "group", "aria-label": words.readouts }, this.#list, ask, spoken);
+    this.element = el(
+      "div",
+      { class: "instruments", role: "group", "aria-label": words.readouts },
+      this.#list,
+      ask,
+      spoken,
+    );
   }
 
   /** @param {Readout[]} readouts */

@@ -87,7 +87,7 @@ export class Slot {
       this.chosen = name;
       this.reload();
     });
-    renewMenu(this.title, menu, el("span", { class: "unit" }, current.unit));
+    renewMenu(this.title, menu);
     this.element.classList.remove("constant");
     this.table.element.hidden = current.kind !== "table";
     this.plot.element.hidden = this.plot.legend.element.hidden = this.save.hidden = current.kind === "table";

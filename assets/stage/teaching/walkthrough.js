@@ -184,7 +184,13 @@ export class Walkthrough {
     const long = step.choices.join("").length > LONG;
     const focused = element.contains(document.activeElement);
     element.replaceChildren(
-      el("div", { class: "where" }, el("b", {}, rich(step.title)), el("div", {}, previous, count, next), this.#changed()),
+      el(
+        "div",
+        { class: "where" },
+        el("b", {}, rich(step.title)),
+        el("div", {}, previous, count, next),
+        this.#changed(),
+      ),
       el("p", { tabIndex: 0 }, ...text),
       el("div", { class: long ? "answers long" : "answers" }, ...buttons),
       iconButton("close", words.close, () => this.open(-1)),
