@@ -5,9 +5,8 @@ import numpy as np
 from dynamics.flight import autopilot, manoeuvres, simpler_models, simulator, trim
 from dynamics.rigid_body import attitude
 from dynamics.systems import quadrotor
-from pages.kit.controls import Values
 from pages.kit.scripts import filled
-from pages.lessons.quadrotor.controls import TIMING
+from pages.lessons.quadrotor.controls import TIMING, Flying
 from pages.lessons.quadrotor.derivation import derivation
 from pages.lessons.quadrotor.experiments import EXPERIMENTS
 
@@ -16,8 +15,8 @@ SOURCE = (quadrotor, simulator, autopilot, manoeuvres, trim, simpler_models, att
 __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
-def script(v: Values) -> str:
-    vehicle = quadrotor.VEHICLES[v.vehicle]
-    own = {"arm": np.linalg.norm(vehicle.hubs[0]), "duration": TIMING[v.manoeuvre][0]}
+def script(p: Flying) -> str:
+    vehicle = quadrotor.VEHICLES[p.vehicle]
+    own = {"arm": np.linalg.norm(vehicle.hubs[0]), "duration": TIMING[p.manoeuvre][0]}
     own |= {"kT": vehicle.kT, "kQ": vehicle.kQ, "rotor_inertia": vehicle.rotor_inertia}
-    return filled(__file__, "flight", v, **own)
+    return filled(__file__, "flight", p, **own)
