@@ -38,7 +38,6 @@ def facts_of(flight: Flight, flown: Flown, comparisons: list[Comparison]) -> dic
         "peak_gyroscopic": np.abs(flown["gyroscopic"]).max(),
         "farthest_north": flown["position"][:, 0].max(),
         "late_pitch": np.abs(angles[-len(angles) // 4 :, 1]).max(),
-        "early_north": np.interp(2.0, flown.t, flown["position"][:, 0]),
         "early_height": -np.interp(2.0, flown.t, flown["position"][:, 2]),
         "early_ccw": rotors[len(rotors) // 4, :2].mean(),
         "early_cw": rotors[len(rotors) // 4, 2:].mean(),

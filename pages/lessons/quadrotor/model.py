@@ -1,7 +1,6 @@
 """The system: the vehicle, flown through a manoeuvre in a clip, and with two sticks over a ground in Hands on."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +20,7 @@ from dynamics.rigid_body.attitude import describe
 from dynamics.rigid_body.validity import obeys_triangle_inequality
 from dynamics.systems.quadrotor import VEHICLES, Quadrotor, free_body, with_payload
 from dynamics.tracing import Array, as_array, numeric, where
+from dynamics.work import cached_property
 from pages.kit.branching import branches, picked
 from pages.kit.mechanism import check_speed
 from pages.kit.simulation import STEP, Button, Simulation, State, row
@@ -61,10 +61,6 @@ def vehicle_of(p: Flying) -> Quadrotor:
     return vehicle
 
 
-def rotor_fractions(p: Flying) -> Array:
-    return as_array([p.rotor1, p.rotor2, p.rotor3, p.rotor4]) / 100
-
-
 def plan_of(p: Flying) -> Manoeuvre:
     match p.manoeuvre:
         case "forward" | "stop":
@@ -92,7 +88,7 @@ def gust_of(p: Flying, start: float) -> Gust:
 def flight_of(p: Flying) -> Flight:
     vehicle = vehicle_of(p)
     if p.manoeuvre == "open_loop":
-        return Flight(vehicle, open_loop(vehicle, rotor_fractions(p)))
+        return Flight(vehicle, open_loop(vehicle, as_array([p.rotor1, p.rotor2, p.rotor3, p.rotor4]) / 100))
     if p.manoeuvre == "tune":
         return Flight(vehicle, ToGoal(**vars(tuned(p, vehicle, Manoeuvre())), goal=(p.step_north, 0.0, -p.step_up)))
     return Flight(vehicle, cascade(vehicle, plan_of(p)), gust_of(p, START) if p.manoeuvre == "gust" else None)
