@@ -18,7 +18,7 @@ ON_SCREEN = """() => {
     return {
         controls: all(".controls [name]", (input) => [input.name, input.value, input.checked]),
         plots: all(".slot [data-plot]", (plot) => plot.dataset.plot),
-        hidden: all(".plot:not([hidden]) .legend button", (entry) => entry.ariaPressed),
+        hidden: all(".slot .legend button", (entry) => entry.ariaPressed),
         numbers: all(":is(.time, .readouts, .equation .parts, .actions)", (part) => part.textContent),
     };
 }"""
@@ -64,7 +64,7 @@ def test_what_is_on_screen_survives_a_reload_back_and_the_link(visit, server, na
     page.get_by_role("button", name="Pin", exact=True).click()
     nudge(page)
     list(each_panel(page))
-    page.locator(".plot:visible .legend button").first.click()
+    page.locator(".slot .entry:visible").first.click()
     page.locator(".stage h1").click()
     for _ in range(7):
         page.keyboard.press("ArrowRight")

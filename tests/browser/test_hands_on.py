@@ -154,9 +154,10 @@ def test_rewritten_ticks_stand_where_their_values_are(visit):
         wait_for_mass(page, float(mass))
         low, high = plotted(page, "energy", "layout.yaxis.range")
         height = plotted(page, "energy", "layout.height")
+        margin = plotted(page, "energy", "layout.margin")
         ticks = page.locator("[data-plot=energy] .ytick text:visible").evaluate_all(
             "(all) => all.map((t) => [Number(t.textContent.replace('−', '-')), t.transform.baseVal[0].matrix.f])"
         )
         values, pixels = np.transpose(ticks)
         assert len(values) >= 2
-        np.testing.assert_allclose(pixels, 4 + (height - 24) * (high - values) / (high - low), atol=1)
+        np.testing.assert_allclose(pixels, np.interp(values, [low, high], [height - margin["b"], margin["t"]]), atol=1)

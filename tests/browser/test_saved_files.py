@@ -14,7 +14,7 @@ from tests.browser.test_stage import downloaded, plotted
 from tests.browser.test_teaching import unfold
 
 NOTE_WHAT_IS_DRAWN = """() => {
-    window.drawn = { fillText: [], arc: [] };
+    window.drawn = { fillText: [], translate: [] };
     for (const [name, calls] of Object.entries(drawn)) {
         const draw = CanvasRenderingContext2D.prototype[name];
         CanvasRenderingContext2D.prototype[name] = function (...parts) {
@@ -67,7 +67,7 @@ def test_the_pendulums_pictures_can_be_measured_and_its_table_has_the_legends_nu
     page.evaluate(NOTE_WHAT_IS_DRAWN)
     page.locator(".speed").evaluate("menu => menu.value = '2'")
     downloaded(page, "Record a video")
-    dots = page.evaluate("drawn.arc")
+    dots = page.evaluate("drawn.translate")
     assert len({tuple(dot) for dot in dots}) > 1 and all(640 < x < 1280 for x, *_ in dots)
 
 

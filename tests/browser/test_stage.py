@@ -302,7 +302,7 @@ def test_plotly_is_fetched_once_and_ahead_of_the_stage(visit):
 
 def test_a_step_shows_the_curves_that_were_hidden(visit):
     page = visit("pendulum?hide=energy.kinetic,torque.gravity")
-    switched_off = page.locator(".plot .legend button[aria-pressed=false]")
+    switched_off = page.locator(".slot .legend button[aria-pressed=false]")
     expect(switched_off).not_to_have_count(0)
     press(page, TEXT("stage.walkthrough"))
     expect(switched_off).to_have_count(0)

@@ -63,11 +63,35 @@ test("a zoomed curve reaches both edges", () => {
   assert.deepEqual([...within(times(10, 1), times(10, 1), [2.5, 4.5]).x], [2, 3, 4, 5]);
 });
 
-test("an axis holds still while the curve fits it, and shows a constant against zero", () => {
+test("an axis holds still until its curve leaves it or shrinks to almost nothing", () => {
   const first = steadyRange([[-1, 1]], false, null);
-  assert.equal(steadyRange([[-0.6, 0.6]], false, first), first);
+  for (const size of [0.25, 0.6, 1.2]) assert.equal(steadyRange([[-size, size]], false, first), first);
   assert.ok(steadyRange([[-2, 2]], false, first)[1] > 2);
   assert.ok(steadyRange([[-0.1, 0.1]], false, first)[1] < 0.2);
-  const [low, high] = steadyRange([[4, 4 + 1e-9]], false, null);
-  assert.ok(low <= 0 && high > 4);
+});
+
+test("only the end that was outgrown moves, and a drag to ten times the size moves it a few times", () => {
+  const ranges = new Set([steadyRange([[0, 1]], false, null)]);
+  for (let size = 1; size < 10; size += 0.01) ranges.add(steadyRange([[0, size]], false, [...ranges].at(-1)));
+  assert.ok(ranges.size <= 7);
+  assert.equal(new Set([...ranges].map(([low]) => low)).size, 1);
+});
+
+test("a constant is shown against zero, and holds its axis too", () => {
+  const range = steadyRange([[4, 4 + 1e-9]], false, null);
+  assert.ok(range[0] <= 0 && range[1] > 4);
+  for (const value of [1, 4.4]) assert.equal(steadyRange([[value, value]], false, range), range);
+});
+
+test("whatever the values do, the axis holds them", () => {
+  const random = seeded(3);
+  for (const log of [false, true]) {
+    let range = null;
+    for (let i = 0; i < 2000; i++) {
+      const level = (random() - (log ? 0 : 0.5)) * 10 ** (6 * random() - 3);
+      const values = [level, level * (1 + 10 ** (9 * random() - 8))];
+      range = steadyRange([values], log, range);
+      for (const value of log ? values.map(Math.log10) : values) assert.ok(range[0] <= value && value <= range[1]);
+    }
+  }
 });

@@ -12,9 +12,11 @@ test("a printed number reads back to four significant figures", () => {
   }
 });
 
-test("a number that passes through zero keeps its decimals, and zero has no sign", () => {
-  assert.equal(figure(-0.0123, { typical: 5 }), "−0.012");
-  assert.equal(figure(-0.0001, { typical: 5 }), "0.000");
+test("a number keeps its decimals as it rises and falls, and zero always reads 0", () => {
+  const printed = [-0.0123, 0.5, 12.34567].map((value) => figure(value, { typical: 5 }));
+  assert.deepEqual(printed, ["−0.012", "0.500", "12.346"]);
+  for (const typical of [0, 0.001, 5, 1e7]) assert.equal(figure(0, { typical }), "0");
+  assert.equal(figure(-0.0001, { typical: 5 }), "0");
 });
 
 test("what is not a number is a dash, and a count has no decimals", () => {
@@ -33,5 +35,6 @@ test("one spike does not change a typical size", () => {
 });
 
 test("a run of nothing but rounding noise reads 0", () => {
+  assert.equal(figure(-5.92e-12, { noise: noiseIn([numbers([-5.92e-12, 3e-11])]) }), "0");
   assert.equal(figure(-1.5e-13, { noise: noiseIn([numbers([-1.5e-13, 2e-14])]) }), "0");
 });

@@ -1,7 +1,11 @@
 // Preparing curves for a plot: fewer points, and an axis that holds still.
 /** @import {Floats, Range} from "../types.js" */
 
-const FULLEST = 2.5; // an axis keeps its range until that is this many times too wide
+const EMPTIEST = 6; // an axis keeps its range until that is this many times too wide for the curves
+const ROOM = 0.12; // beyond the curves, as a part of their span
+const MORE_ROOM = 0.5; // on the side where they have outgrown an axis, so that it seldom has to move again
+const FINEST = 5e-3; // the least span of an axis, as a part of its values: four digits still tell its ticks apart
+const NOISE = 1e-9;
 const COLUMN = 0.65; // pixels. With the slack it adds up to under one, which is the most that thinning moves a curve.
 const SLACK = 0.3;
 
@@ -110,29 +114,56 @@ export function pixelOf(span, [low, high], log, { width, height }) {
   return { seconds: (span[1] - span[0]) / width, up };
 }
 
-/**
- * An axis range for these values, in decades if `log`. It stays `current` while that fits, so that a slider visibly
- * reshapes a curve instead of relabelling its axis.
- * @param {Floats[]} lists @param {boolean} log @param {Range | null} current @returns {Range}
- */
-export function steadyRange(lists, log, current) {
+/** The least and the greatest of some values. On a log axis only positive ones count. @param {Floats[]} lists @returns {Range} */
+function extent(lists, log = false) {
   let [low, high] = [Infinity, -Infinity];
   for (const list of lists) {
-    for (const value of list) {
+    for (let i = 0; i < list.length; i++) {
+      const value = list[i];
       if (log && value <= 0) continue;
       if (value < low) low = value;
       if (value > high) high = value;
     }
   }
+  return [low, high];
+}
+
+/** Whether values differ by no more than rounding. @param {Range} extent */
+function isFlat([low, high]) {
+  const size = Math.max(Math.abs(low), Math.abs(high));
+  return high - low <= 1e-5 * size || size < NOISE;
+}
+
+/** @param {Floats} values */
+export function isConstant(values) {
+  return isFlat(extent([values]));
+}
+
+/**
+ * An axis range for these values, in decades if `log`. It stays `current` until they leave it or shrink to almost
+ * nothing, so that a slider visibly reshapes a curve instead of relabelling its axis.
+ * @param {Floats[]} lists @param {boolean} log @param {Range | null} current
+ * @param {number} [room] Beyond the values, as a part of their span. @returns {Range}
+ */
+export function steadyRange(lists, log, current, room = ROOM) {
+  let [low, high] = extent(lists, log);
   if (low > high) return current ?? [-1, 1];
   if (log) [low, high] = [Math.log10(low), Math.log10(high)];
+  const [below, above] = [Boolean(current && low < current[0]), Boolean(current && high > current[1])];
   const size = Math.max(Math.abs(low), Math.abs(high));
-  if (high - low <= 1e-5 * size || size < 1e-9) {
+  if (isFlat([low, high])) {
     // A constant is shown against zero, where a change in it can be seen, and rounding noise cannot.
-    [low, high] = log || size < 1e-9 ? [low - 1, high + 1] : [Math.min(1.3 * low, 0), Math.max(1.3 * high, 0)];
+    if (current && !below && !above && (log || size < NOISE)) return current;
+    [low, high] = log || size < NOISE ? [low - 1, high + 1] : [Math.min(low, 0), Math.max(high, 0)];
   }
-  const span = high - low;
-  if (current && current[0] <= low && high <= current[1] && current[1] - current[0] <= FULLEST * span) return current;
-  const room = span * (current ? 0.25 : 0.08);
-  return [low - (low === 0 ? 0.05 * span : room), high + (high === 0 ? 0.05 * span : room)];
+  const span = Math.max(high - low, log ? FINEST : FINEST * size);
+  const holds = current && current[1] - current[0] <= EMPTIEST * span;
+  if (holds && !below && !above) return current;
+  const spare = (span - (high - low)) / 2;
+  /** @param {number} end @param {boolean} outgrown */
+  const beyond = (end, outgrown) => spare + span * (end === 0 ? 0.05 : outgrown ? Math.max(MORE_ROOM, room) : room);
+  return [
+    holds && !below ? current[0] : low - beyond(low, below),
+    holds && !above ? current[1] : high + beyond(high, above),
+  ];
 }

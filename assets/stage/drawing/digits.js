@@ -14,13 +14,13 @@ const isLive = ({ data }) => data instanceof Float64Array;
  */
 export function noiseIn(group) {
   const size = Math.max(0, ...group.map(largest));
-  if (size < 1e-11) return 1e-11;
+  if (size < 1e-10) return 1e-10;
   // A live run comes ever closer to rest, and never reaches it.
   return isLive(group[0]) ? 1e-6 * Math.min(size, 10) : 1e-9 * Math.min(size, 1);
 }
 
 /**
- * The median size of each entry over the run. Unlike the largest, one spike does not change it.
+ * A size that each entry often reaches in the run. Unlike the largest, one spike does not change it.
  * @param {Numbers} numbers @param {number} rank An array with only this many axes does not move.
  */
 export function typicalSizes({ data, shape }, rank) {
@@ -32,24 +32,23 @@ export function typicalSizes({ data, shape }, rank) {
     for (let k = 0; k < PROBES; k++) {
       probes[k] = Math.abs(data[(samples - counted + Math.floor(((k + 0.5) / PROBES) * counted)) * entries + entry]);
     }
-    return probes.sort()[PROBES >> 1];
+    return probes.sort()[PROBES - 3];
   });
 }
 
 /**
- * A number to `digits` significant figures. While it passes through zero, it keeps the decimals of its `typical` size.
+ * A number with the decimals that give its `typical` size `digits` significant figures. It keeps them as it rises and
+ * falls, unless it grows more than tenfold. Zero always reads 0.
  * @param {number} value @param {{digits?: number, typical?: number, noise?: number}} [how]
  */
 export function figure(value, { digits = 4, typical = 0, noise = 0 } = {}) {
   if (!Number.isFinite(value)) return "–";
-  const signal = Math.abs(value) > noise ? value : 0;
-  const size = Math.max(Math.abs(signal), typical > noise ? typical : 0);
-  if (size === 0) return "0";
+  if (Math.abs(value) <= noise) return "0";
+  const size = typical > noise ? Math.max(typical, Math.abs(value) / 10) : Math.abs(value);
   const decade = Math.floor(Math.log10(size) + 1e-6);
   const plain = decade >= -3 && decade < 6;
-  const text = plain ? signal.toFixed(Math.max(digits - 1 - decade, 0)) : signal.toExponential(digits - 1);
-  if (Number(text) === 0) return plain ? text.replace("-", "") : "0";
-  return text.replaceAll("-", "−").replace("e+", "e");
+  const text = plain ? value.toFixed(Math.max(digits - 1 - decade, 0)) : value.toExponential(digits - 1);
+  return Number(text) === 0 ? "0" : text.replaceAll("-", "−").replace("e+", "e");
 }
 
 /** A fixed number: a count has no decimals. @param {number} value @param {number} digits @param {number} noise */

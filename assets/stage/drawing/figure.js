@@ -26,21 +26,17 @@ export function paint(colour, theme) {
   return colour === "ink" || colour === "faint" ? theme[colour] : colour;
 }
 
-const PAUSE = 400; // ms without a change, after which ticks are renewed
-const REFRESH_GAP = 400; // ms between urgent renewals, over all figures
-let lastRefresh = 0;
 const REDRAW_AT_MOST = 300; // ms between redraws for a line that Plotly left out, as it does while one is out of sight
 
 /**
- * @typedef {{range: number[], type: string, nticks?: number, visible?: boolean, zeroline?: boolean}} Axis
+ * @typedef {{range: number[], type: string, visible?: boolean, zeroline?: boolean, showticklabels?: boolean,
+ *   tickvals?: number[], ticktext?: string[]}} Axis
  * @typedef {{margin: {l: number, r: number, t: number, b: number}, xaxis: Axis, yaxis: Axis, font?: object}} Layout
  */
 
 export class Figure {
   #restyled = changeDetector();
-  #rescaled = changeDetector();
   #redrawn = 0;
-  #refresh = 0;
   /** @type {Ticks[]} */
   #ticks = [];
   /** @type {Trace[]} */
@@ -67,6 +63,11 @@ export class Figure {
     return this.width > 40 && this.height > 40;
   }
 
+  /** In pixels. A figure that has no room on the page is still of a size that Plotly can draw. */
+  get size() {
+    return this.visible ? { width: this.width, height: this.height } : { width: 400, height: 150 };
+  }
+
   /** @param {string} name @param {string} description */
   identify(name, description) {
     if (this.plot.dataset.plot !== name) this.plot.dataset.plot = name;
@@ -78,7 +79,7 @@ export class Figure {
    * @param {Trace[]} styles @param {Trace[]} points @param {Layout} layout
    */
   draw(styles, points, layout) {
-    const { width, height } = this;
+    const { width, height } = this.size;
     [this.#styles, this.#layout] = [styles, layout];
     const fixed = styles.map((style) => ({
       ...style,
@@ -86,31 +87,25 @@ export class Figure {
       line: { ...style.line, width: 0 },
       marker: { ...style.marker, size: style.marker?.size > 0 },
     }));
-    const [x, y] = [layout.xaxis, layout.yaxis].map((axis) => ({ ...axis, range: null, dtick: null }));
+    const [x, y] = [layout.xaxis, layout.yaxis].map((axis) => ({
+      ...axis,
+      range: null,
+      tickvals: null,
+      ticktext: null,
+    }));
     if (this.#restyled([fixed, width, height, layout.margin, layout.font, x, y])) return this.#redraw(points);
     this.#movers.forEach(({ trace }, i) => Object.assign(trace, styles[i]));
-    if (!this.#shift(points)) return this.#redraw(points);
-    if (this.#rescaled([layout.xaxis.range, layout.yaxis.range])) this.#rescale(layout);
-    if (!this.#ticks.some(({ stale }) => stale)) return clearTimeout(this.#refresh);
-    // Ticks with exponents only slide. Fresh ones can wait for a pause, unless these have become too few or too crowded.
-    clearTimeout(this.#refresh);
-    const urgent = !this.#ticks.every((ticks) => ticks.readable) && performance.now() - lastRefresh > REFRESH_GAP;
-    if (urgent) lastRefresh = performance.now();
-    const current = () => this.#movers.map(({ trace: { x, y } }) => ({ x, y }));
-    if (urgent) this.#redraw(points);
-    else this.#refresh = setTimeout(() => this.#redraw(current()), PAUSE);
+    if (!this.#shift(points) || !this.#rescale(layout)) this.#redraw(points);
   }
 
-  /** @param {Layout} layout */
-  #rescale(layout) {
+  /** @param {Layout} layout @returns {boolean} False if Plotly must draw again. */
+  #rescale({ xaxis, yaxis }) {
     const drawn = /** @type {any} */ (this.plot).layout;
-    const moved = [
-      String(drawn.xaxis.range) !== String(layout.xaxis.range),
-      String(drawn.yaxis.range) !== String(layout.yaxis.range),
-    ];
-    [drawn.xaxis.range, drawn.yaxis.range] = [[...layout.xaxis.range], [...layout.yaxis.range]];
-    if (layout.xaxis.visible === false) return;
-    [layout.xaxis, layout.yaxis].forEach((axis, i) => moved[i] && this.#ticks[i].follow(axis));
+    return Object.entries({ xaxis, yaxis }).every(([name, axis], i) => {
+      if (String(drawn[name].range) === String(axis.range)) return true;
+      Object.assign(drawn[name], structuredClone(axis));
+      return axis.visible === false || this.#ticks[i].follow(axis);
+    });
   }
 
   /** Make the next drawing a full one. */
@@ -127,35 +122,33 @@ export class Figure {
   #shift(points) {
     if (!this.#layout) return true;
     const { margin, xaxis, yaxis } = this.#layout;
-    const across = scale(xaxis, 0, this.width - margin.l - margin.r);
-    const up = scale(yaxis, this.height - margin.t - margin.b, 0);
+    const { width, height } = this.size;
+    const across = scale(xaxis, 0, width - margin.l - margin.r);
+    const up = scale(yaxis, height - margin.t - margin.b, 0);
     return this.#movers.map((mover, i) => mover.move(points[i], across, up)).every(Boolean);
   }
 
   /** @param {Trace[]} points */
   #redraw(points) {
     const clear = "rgba(0,0,0,0)";
-    const { width, height } = this;
+    const { width, height } = this.size;
     const layout = { width, height, showlegend: false, paper_bgcolor: clear, plot_bgcolor: clear, ...this.#layout };
     const traces = this.#styles.map((style, i) => ({ type: "scatter", uid: `s${i}`, ...style, ...points[i] }));
     for (const ticks of this.#ticks) ticks.release();
     // Plotly empties the node of a point without text, and never fills it again when another shape takes its place.
     for (const node of this.plot.querySelectorAll(".textpoint:empty")) node.remove();
     Plotly.react(this.plot, traces, structuredClone(layout), { staticPlot: true });
-    const { margin, xaxis, yaxis } = /** @type {Layout} */ (this.#layout);
+    const { margin } = /** @type {Layout} */ (this.#layout);
     this.#ticks = [
-      new Ticks(this.plot, "x", xaxis.range, [margin.l, width - margin.r]),
-      new Ticks(this.plot, "y", yaxis.range, [height - margin.b, margin.t]),
+      new Ticks(this.plot, "x", [margin.l, width - margin.r]),
+      new Ticks(this.plot, "y", [height - margin.b, margin.t]),
     ];
-    this.#rescaled([xaxis.range, yaxis.range]);
-    clearTimeout(this.#refresh);
     this.#movers = traces.map((trace) => new Mover(this.plot, trace));
     this.#redrawn = performance.now();
   }
 
   destroy() {
     this.observer.disconnect();
-    clearTimeout(this.#refresh);
     Plotly.purge(this.plot);
     this.element.remove();
   }

@@ -1,19 +1,22 @@
-// A legend whose entries hide what they name, and can carry its value at the cursor.
-import { changeDetector, cssColour, el, rich } from "../dom.js";
+// A row of names, each with its value at the cursor. It reads as text, and a click or Enter hides what an entry names.
+import { changeDetector, cssColour, el, rich, setText } from "../dom.js";
+import { markElement } from "./marks.js";
+
+const USUAL_WIDTH = 6; // characters, as in −1.234
+
+/** @typedef {{name: string, label: string, colour: string, dash?: string, mark?: number, markers?: unknown}} Entry */
 
 export class Legend {
   #changed = changeDetector();
-  /** @type {HTMLElement[]} */
-  values = [];
-  /** @type {string[]} */
-  #names = [];
+  /** @type {{name: string, element: HTMLElement, button: HTMLElement, value: HTMLElement, width: number}[]} */
+  #entries = [];
   #owner = "";
   element = el("div", { class: "legend" });
+  /** Told the name of the entry that is pointed at, and "" afterwards. @type {(name: string) => void} */
+  pointed = () => {};
 
-  /** @param {Set<string>} hidden The board's hidden entries, as "plot.curve". @param {() => void} toggled
-   * @param {import("../types.js").Words} words */
-  constructor(hidden, toggled, words) {
-    this.words = words;
+  /** @param {Set<string>} hidden The board's hidden entries, as "plot.curve". @param {() => void} toggled */
+  constructor(hidden, toggled) {
     this.hidden = hidden;
     this.toggled = toggled;
   }
@@ -23,25 +26,46 @@ export class Legend {
     return this.hidden.has(`${this.#owner}.${name}`);
   }
 
-  /** @param {string} owner @param {{name: string, label: string, colour: string, dash?: string}[]} items
-   * @param {{label: string}[]} [folded] */
-  list(owner, items, folded = []) {
+  /** The words and the colour of each entry that is not hidden. */
+  get shown() {
+    return this.#entries
+      .filter(({ name }) => !this.hides(name))
+      .map(({ element }) => ({ text: element.textContent ?? "", colour: getComputedStyle(element.children[0]).color }));
+  }
+
+  /** @param {string} owner @param {Entry[]} items @param {string} [remark] It follows the entries. */
+  list(owner, items, remark = "") {
     this.#owner = owner;
-    this.#names = items.map(({ name }) => name);
-    const entries = items.map(({ name, label, colour, dash }) => ({ name, label, colour, dash }));
-    const zero = folded.map(({ label }) => label).join(this.words.list_separator);
-    if (this.#changed([owner, entries, zero])) {
-      this.values = entries.map(() => el("span", { class: "value" }));
-      const buttons = entries.map(({ name, label, colour, dash }, i) => {
-        const swatch = el("span", { class: `swatch ${dash ?? ""}` });
-        swatch.style.color = cssColour(colour);
-        const onclick = () => this.#toggle(name);
-        return el("button", { type: "button", onclick }, swatch, rich(label), this.values[i]);
-      });
-      this.element.replaceChildren(...buttons);
-      if (zero) this.element.append(el("small", { class: "folded" }, rich(`${this.words.always_zero}${zero}`)));
+    const looks = items.map(({ name, label, colour, dash, mark }) => [name, label, colour, dash, mark]);
+    if (this.#changed([owner, looks, remark])) {
+      this.#entries = items.map((item) => this.#entry(item));
+      this.element.replaceChildren(...this.#entries.map(({ element }) => element));
+      if (remark) this.element.append(el("span", { class: "hint" }, remark));
     }
     this.#mark();
+  }
+
+  /** @param {Entry} item */
+  #entry({ name, label, colour, dash, mark, markers }) {
+    const swatch = el("span", { class: `swatch ${mark !== undefined && markers ? "none" : (dash ?? "")}` });
+    swatch.style.color = cssColour(colour);
+    if (mark !== undefined) swatch.append(markElement(mark, colour));
+    const [words, value] = [rich(label), el("span", { class: "value" })];
+    const button = el("button", { type: "button", "aria-label": words.textContent });
+    const element = el("span", { class: "entry", onclick: () => this.#toggle(name) }, swatch, words, value, button);
+    element.onpointerenter = ({ pointerType }) => pointerType === "mouse" && this.pointed(name);
+    button.onfocus = () => button.matches(":focus-visible") && this.pointed(name);
+    element.onpointerleave = button.onblur = () => this.pointed("");
+    return { name, element, button, value, width: 0 };
+  }
+
+  /** A value's room only ever grows, so that its neighbours stay where they are. @param {number} index @param {string} text */
+  print(index, text) {
+    const entry = this.#entries[index];
+    setText(entry.value, text);
+    if (text.length <= entry.width) return;
+    entry.width = Math.max(text.length, USUAL_WIDTH);
+    entry.value.style.width = `${entry.width - 0.4}ch`; // the point is narrower than a digit
   }
 
   /** @param {string} name */
@@ -53,9 +77,9 @@ export class Legend {
   }
 
   #mark() {
-    this.#names.forEach((name, i) => {
-      const [entry, shown] = [this.element.children[i], String(!this.hides(name))];
-      if (entry.ariaPressed !== shown) entry.ariaPressed = shown;
-    });
+    for (const { name, button } of this.#entries) {
+      const shown = String(!this.hides(name));
+      if (button.ariaPressed !== shown) button.ariaPressed = shown;
+    }
   }
 }

@@ -45,14 +45,10 @@ export class Motion {
     this.changed = changed;
     this.figure = new Figure(() => this.refit());
     this.figure.identify(name, words.motion);
-    this.legend = new Legend(
-      hidden,
-      () => {
-        this.#stale = true;
-        changed();
-      },
-      words,
-    );
+    this.legend = new Legend(hidden, () => {
+      this.#stale = true;
+      changed();
+    });
     this.handles = new Handles((handle, at) => pose(handle, this.#inWorld(handle, at)));
     this.title = el("div", { class: "view-title" });
     this.ruler = el("div", { class: "ruler" });

@@ -23,6 +23,17 @@ export function scale({ range: [low, high], type }, from, to) {
   };
 }
 
+/** @param {(number | null)[]} x Null lifts the pen. @param {any[]} y @param {Scale} across @param {Scale} up */
+export function pathOf(x, y, across, up) {
+  let [path, pen] = ["", "M"];
+  for (let i = 0; i < x.length; i++) {
+    const along = x[i];
+    if (along !== null) path += `${pen}${across(along)},${up(y[i])}`;
+    pen = along === null ? "M" : "L";
+  }
+  return path;
+}
+
 export class Mover {
   #path = "";
   /** The styles as they were last written. @type {Record<string, unknown>} */
@@ -52,19 +63,12 @@ export class Mover {
     const { x, y } = Object.assign(this.trace, points);
     const { mode, marker, line, opacity, fillcolor } = this.trace;
     const marked = mode.includes("markers");
-    let [path, pen, count, left, top] = ["", "M", 0, "0", "0"];
-    for (let i = 0; i < x.length; i++) {
-      if (x[i] === null) pen = "M";
-      else {
-        [left, top] = [across(x[i]), up(y[i])];
-        path += `${pen}${left},${top}`;
-        pen = "L";
-        if (marked)
-          this.markers[count++]?.setAttribute(
-            "transform",
-            `translate(${left},${top}) scale(${marker.size / this.size || 0})`,
-          );
-      }
+    const path = pathOf(x, y, across, up);
+    let count = 0;
+    for (let i = 0; marked && i < x.length; i++) {
+      if (x[i] === null) continue;
+      const transform = `translate(${across(x[i])},${up(y[i])}) scale(${marker.size / this.size || 0})`;
+      this.markers[count++]?.setAttribute("transform", transform);
     }
     this.#style(this.line, "stroke-width", line?.width);
     this.#style(this.group, "opacity", opacity);
@@ -74,8 +78,9 @@ export class Mover {
       this.line?.setAttribute("d", path);
       this.fill?.setAttribute("d", `${path}Z`);
       for (const spare of this.spare.splice(0)) spare.setAttribute("d", "");
-      this.text?.setAttribute("x", left);
-      this.text?.setAttribute("y", top);
+      const last = x.findLastIndex((/** @type {number | null} */ along) => along !== null);
+      this.text?.setAttribute("x", last < 0 ? "0" : across(x[last]));
+      this.text?.setAttribute("y", last < 0 ? "0" : up(y[last]));
     }
     const lineMissing = !this.line && mode.includes("lines") && path.includes("L");
     return !lineMissing && (!marked || count === this.markers.length);

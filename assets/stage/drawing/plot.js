@@ -1,15 +1,23 @@
 // A plot under the time cursor: click to seek, drag to zoom.
 /** @import {Curve, Moment, Numbers, Plot, Range, Theme, Trace, Words} from "../types.js" */
-import { pixelOf, steadyRange, trace, within } from "./curves.js";
+import { Afterimage } from "./afterimage.js";
+import { isConstant, pixelOf, steadyRange, trace, within } from "./curves.js";
 import { areZero, figure, noiseIn, typicalSizes } from "./digits.js";
-import { cssColour, el, setText } from "../dom.js";
+import { changeDetector, el, rich, setText } from "../dom.js";
 import { Figure, label, paint } from "./figure.js";
 import { Legend } from "./legend.js";
+import { markElement, markOf } from "./marks.js";
 import { momentAt, nearest } from "../runtime/samples.js";
+import { ticksFor } from "./ticks.js";
+
+const LABEL_ROOM = { x: 56, y: 24 }; // pixels along an axis for each of its labels
+const ROOM_FOR_POINTS = 0.5; // separate points, such as poles, need room to be seen moving
 
 /**
  * @typedef {{plot: Plot, times: Numbers}} Layer
  * @typedef {{seek: (t: number) => void, zoom: (range: Range | null) => void, span: () => Range | null}} TimeAxis
+ * @typedef {{curve: Curve, style: Trace, samples: import("./curves.js").Samples}} Drawn
+ * @typedef {{now: Layer, pinned: Layer[], before?: Layer, theme: Theme}} Content
  */
 
 /** Curves that are zero throughout fold away, unless no others would be left. @param {Layer} layer @returns {Layer} */
@@ -19,39 +27,66 @@ function withoutZeros({ plot, times }) {
   return { times, plot: zero.every(Boolean) ? plot : { ...plot, curves } };
 }
 
+/** Whether a plot has nothing to show but its values. A live one may change at any moment. @param {Layer} layer */
+function staysLevel({ plot, times }) {
+  const live = times.data instanceof Float64Array;
+  return !live && !plot.x_label && !plot.log_y && plot.curves.every(({ y, x }) => !x && isConstant(y.data));
+}
+
 export class PlotPanel {
-  /** @type {{now: Layer, pinned?: Layer, theme: Theme} | undefined} */
+  /** @type {Content | undefined} */
   #content;
   /** @type {Range | null} */
   #x = null;
   /** @type {Range | null} */
   #y = null;
   #margin = { l: 0, r: 0, t: 0, b: 0 };
+  /** The names of all the plot's curves. A curve's place here gives it its mark. @type {string[]} */
+  #names = [];
   /** @type {HTMLElement[]} */
-  #dots = [];
+  #marks = [];
+  #newMarks = changeDetector();
+  #newFolded = changeDetector();
+  #newAfterimage = changeDetector();
+  #afterimage = new Afterimage();
+  /** What the afterimage shows. @type {Plot | undefined} */
+  #remembered;
   /** @type {number[]} */
   #typical = [];
   #noise = 0;
-  /** @type {{curve: Curve, style: Trace, samples: import("./curves.js").Samples}[]} */
-  #drawn = [];
+  #pointed = "";
   /** The names of the curves that stand out. @type {string[]} */
   lit = [];
+  /** Whether a plot below this one has the labels of the time axis. */
+  sharesTime = false;
+  /** Whether every curve has been level since the axes were last chosen, so that its value says it all. */
+  constant = false;
+  #varied = false;
 
   /** @param {TimeAxis} time @param {Set<string>} hidden @param {Words} words @param {() => void} redrawn */
   constructor(time, hidden, words, redrawn) {
     this.time = time;
+    this.words = words;
     const redraw = () => {
-      this.refit();
       this.#draw();
       redrawn();
     };
     this.figure = new Figure(redraw);
-    this.legend = new Legend(hidden, redraw, words);
+    this.legend = new Legend(hidden, () => {
+      this.#x = this.#y = null;
+      redraw();
+    });
+    this.legend.pointed = (name) => {
+      this.#pointed = name;
+      this.#draw();
+    };
     this.cursor = el("div", { class: "cursor" });
     this.brush = el("div", { class: "brush", hidden: true });
     this.xLabel = el("div", { class: "x-label" });
-    this.figure.element.append(this.cursor, this.brush);
-    this.element = el("div", { class: "plot" }, this.figure.element, this.legend.element, this.xLabel);
+    this.factor = el("div", { class: "factor" });
+    this.folded = el("div", { class: "folded" });
+    this.figure.element.append(this.cursor, this.brush, this.xLabel, this.factor, this.folded);
+    this.element = el("div", { class: "plot" }, this.figure.element, this.legend.element);
     this.figure.element.onpointerdown = (event) => this.#press(event);
     this.figure.element.ondblclick = () => time.zoom(null);
   }
@@ -59,99 +94,129 @@ export class PlotPanel {
   /** Choose the axes afresh. */
   refit() {
     this.#x = this.#y = null;
-    this.figure.forget();
+    this.#varied = false;
   }
 
-  /** @param {Layer} now @param {Layer | undefined} pinned @param {Theme} theme */
-  load(now, pinned, theme) {
-    if (now.plot.name !== this.#content?.now.plot.name) this.refit();
-    const all = now.plot.curves;
-    now = withoutZeros(now);
-    this.#content = { now, pinned: pinned && withoutZeros(pinned), theme };
+  /** @param {Layer} whole @param {Layer | undefined} ghost @param {Theme} theme @param {Layer} [before] */
+  load(whole, ghost, theme, before) {
+    if (whole.plot.name !== this.#content?.now.plot.name) this.refit();
+    const [now, pinned] = [withoutZeros(whole), ghost ? [withoutZeros(ghost)] : []];
+    this.#content = { now, pinned, before, theme };
+    // A plot that has once moved keeps its room, or the page would jump to and fro in a drag.
+    this.#varied ||= !staysLevel(now);
+    this.constant = !this.#varied && !pinned.length;
     const { name, label, curves, x_label } = now.plot;
+    this.#names = whole.plot.curves.map((curve) => curve.name);
+    const entries = curves.map((curve) => ({ ...curve, mark: this.#names.indexOf(curve.name) }));
     this.figure.identify(name, label);
-    this.legend.list(
-      name,
-      curves,
-      all.filter((curve) => !curves.includes(curve)),
-    );
+    this.legend.list(name, entries, this.constant ? this.words.constant : "");
+    if (this.#newMarks(entries.map(({ mark, colour }) => [mark, colour]))) {
+      for (const mark of this.#marks) mark.remove();
+      this.#marks = entries.map(({ mark, colour }) => markElement(mark, colour));
+      this.figure.element.append(...this.#marks);
+    }
+    const zero = whole.plot.curves.filter((curve) => !curves.includes(curve)).map((curve) => curve.label);
+    if (this.#newFolded(zero))
+      this.folded.replaceChildren(
+        zero.length ? rich(this.words.always_zero + zero.join(this.words.list_separator)) : "",
+      );
     this.#typical = curves.map(({ y }) => typicalSizes(y, 0)[0]);
     this.#noise = noiseIn(curves.map(({ y }) => y));
-    setText(this.xLabel, x_label || "t (s)");
     this.element.classList.toggle("timed", !x_label);
     this.#draw();
   }
 
-  #draw() {
-    if (!this.#content || !this.figure.visible) return;
-    const { now, pinned, theme } = this.#content;
-    const { plot, times } = now;
-    const span = plot.x_label ? null : (this.time.span() ?? [0, times.data[times.data.length - 1]]);
-    const anyLit = plot.curves.some(({ name }) => this.lit.includes(name));
-    this.#drawn = [...(pinned ? [pinned] : []), now].flatMap((layer) =>
-      layer.plot.curves
-        .filter(({ name }) => !this.legend.hides(name))
-        .map((curve) => ({
-          style: this.#style(curve, theme, layer !== now, anyLit),
-          curve,
-          samples: within((curve.x ?? layer.times).data, curve.y.data, span),
-        })),
-    );
-    const along = (/** @type {"x" | "y"} */ axis) => this.#drawn.map(({ samples }) => samples[axis]);
-    this.#x = span ?? steadyRange(along("x"), plot.log_x, this.#x);
-    this.#y = steadyRange(along("y"), plot.log_y, this.#y);
-    const pixel = span ? pixelOf(span, this.#y, plot.log_y, this.figure) : undefined;
-    const styles = this.#drawn.map(({ style }) => style);
-    const points = this.#drawn.map(({ curve, samples }) =>
-      trace(samples, curve.wrap, Boolean(span), curve.markers ? undefined : pixel),
-    );
-    const longTicks = !plot.log_y && this.#y[1] - this.#y[0] < 0.003; // such as −0.00015
-    this.#margin = {
-      l: Math.round((longTicks ? 60 : 44) * theme.zoom),
-      r: span ? Math.round(38 * theme.zoom) : 10,
-      t: 4,
-      b: Math.round(20 * theme.zoom),
-    };
-    /** @param {Range} range @param {boolean} log @param {number} nticks */
-    const axis = (range, log, nticks) => ({
-      range,
-      nticks,
-      tickangle: 0,
-      ticklabeloverflow: "allow", // checking for overflow measures every label
-      type: log ? "log" : "linear",
-      gridcolor: theme.grid,
-      zerolinecolor: theme.faint,
-      exponentformat: "power",
-      minexponent: 4,
-      ...(log && range[1] - range[0] > 1.5
-        ? { dtick: Math.ceil((range[1] - range[0]) / Math.max(4, nticks - 1)) }
-        : {}),
+  /** The curves of a layer that are not hidden. @param {Layer} layer @param {Theme} theme @param {string} ghost Its name, if it is one. @returns {Drawn[]} */
+  #curvesOf({ plot, times }, theme, ghost) {
+    const shown = plot.curves.filter(({ name }) => !this.legend.hides(name));
+    const lit = this.#pointed ? [this.#pointed] : this.lit;
+    const anyLit = shown.some(({ name }) => lit.includes(name));
+    return shown.map((curve) => {
+      const [isLit, color] = [lit.includes(curve.name), paint(curve.colour, theme)];
+      const style = {
+        name: label(curve.label),
+        meta: { ghost },
+        mode: curve.markers ? "markers" : "lines",
+        opacity: anyLit && !isLit ? 0.15 : ghost ? 0.3 : 1,
+        line: { color, width: (isLit ? 3.5 : 2) * theme.zoom ** 1.5, dash: curve.dash, simplify: false },
+        marker: { color, size: (curve.y.data.length > 12 ? 6 : 10) * theme.zoom, symbol: this.#markOf(curve).symbol },
+      };
+      return { curve, style, samples: within((curve.x ?? times).data, curve.y.data, plot.x_label ? null : this.#x) };
     });
-    this.figure.draw(styles, points, {
-      margin: this.#margin,
-      font: { family: theme.font, size: 12 * theme.zoom, color: theme.ink },
-      xaxis: { ...axis(this.#x, plot.log_x, 7), zeroline: !span },
-      yaxis: axis(this.#y, plot.log_y, this.figure.height < 130 * theme.zoom ? 4 : 6),
-    });
-
-    this.cursor.hidden = !span;
-    const wanted = span ? 0 : plot.curves.length;
-    while (this.#dots.length > wanted) this.#dots.pop()?.remove();
-    while (this.#dots.length < wanted) this.#dots.push(this.figure.element.appendChild(el("div", { class: "now" })));
   }
 
-  /** @param {Curve} curve @param {Theme} theme @param {boolean} ghost @param {boolean} anyLit */
-  #style(curve, theme, ghost, anyLit) {
-    const lit = this.lit.includes(curve.name);
-    const color = paint(curve.colour, theme);
-    return {
-      name: label(curve.label),
-      meta: { ghost },
-      mode: curve.markers ? "markers" : "lines",
-      opacity: anyLit && !lit ? 0.15 : ghost ? 0.3 : 1,
-      line: { color, width: (lit ? 3.5 : 2) * theme.zoom ** 1.5, dash: curve.dash, simplify: false },
-      marker: { color, size: 6 * theme.zoom },
+  /** @param {Curve} curve */
+  #markOf({ name }) {
+    return markOf(Math.max(this.#names.indexOf(name), 0));
+  }
+
+  /** Bring the axes up to date, and give the curves that they hold. @param {Content} content */
+  #fit({ now, pinned, theme }) {
+    const { plot, times } = now;
+    if (!plot.x_label) this.#x = this.time.span() ?? [0, times.data[times.data.length - 1]];
+    const ghosts = pinned.flatMap((layer) => this.#curvesOf(layer, theme, this.words.pinned));
+    const drawn = [...ghosts, ...this.#curvesOf(now, theme, "")];
+    const along = (/** @type {"x" | "y"} */ axis) => drawn.map(({ samples }) => samples[axis]);
+    const room = plot.curves.every(({ markers, y }) => markers && y.data.length <= 4) ? ROOM_FOR_POINTS : undefined;
+    const x = plot.x_label ? steadyRange(along("x"), plot.log_x, this.#x, room) : /** @type {Range} */ (this.#x);
+    const y = steadyRange(along("y"), plot.log_y, this.#y, room);
+    [this.#x, this.#y] = [x, y];
+    return { drawn, x, y };
+  }
+
+  /** The look of an axis, on screen and in a picture. @param {Range} range @param {boolean} log @param {Theme} theme */
+  #axis(range, log, theme) {
+    const type = log ? "log" : "linear";
+    return { range, type, tickangle: 0, gridcolor: theme.grid, zerolinecolor: theme.faint, zeroline: !log };
+  }
+
+  #draw() {
+    if (!this.#content || !(this.figure.visible || this.constant)) return;
+    const { now, before, theme } = this.#content;
+    const { x_label, log_x, log_y } = now.plot;
+    const { drawn, x, y } = this.#fit(this.#content);
+    const { size } = this.figure;
+    const labelled = Boolean(x_label) || !this.sharesTime;
+    const [l, r, t, b] = [46, 12, 6, x_label ? 34 : labelled ? 19 : 6].map((side) => Math.round(side * theme.zoom));
+    const across = ticksFor(x, log_x, (size.width - l - r) / (LABEL_ROOM.x * theme.zoom));
+    const up = ticksFor(y, log_y, Math.min((size.height - t - b) / (LABEL_ROOM.y * theme.zoom), 9));
+    /** @param {import("./ticks.js").Marked} ticks @param {boolean} showticklabels */
+    const marked = ({ values, texts }, showticklabels) => ({
+      tickvals: values,
+      ticktext: texts,
+      showticklabels,
+      ticklabeloverflow: "allow", // checking for overflow measures every label
+    });
+    const layout = {
+      margin: (this.#margin = { l, r, t, b }),
+      font: { family: theme.font, size: 12 * theme.zoom, color: theme.ink },
+      xaxis: { ...this.#axis(x, log_x, theme), ...marked(across, labelled), zeroline: Boolean(x_label) && !log_x },
+      yaxis: { ...this.#axis(y, log_y, theme), ...marked(up, true) },
     };
+    const pixel = x_label ? undefined : pixelOf(x, y, log_y, size);
+    const pointsOf = (/** @type {Drawn} */ { curve, samples }) =>
+      trace(samples, curve.wrap, !x_label, curve.markers ? undefined : pixel);
+    this.figure.draw(
+      drawn.map(({ style }) => style),
+      drawn.map(pointsOf),
+      layout,
+    );
+
+    const moved = before && this.#newAfterimage([x, y, size, layout.margin, theme, [...this.legend.hidden]]);
+    if (moved || before?.plot !== this.#remembered) {
+      const old = before ? this.#curvesOf(withoutZeros(before), theme, this.words.before) : [];
+      this.#afterimage.draw(
+        old.map((each) => ({ ...each.style, ...pointsOf(each) })),
+        layout,
+        size,
+      );
+      this.figure.plot.append(this.#afterimage.element);
+      this.#remembered = before?.plot;
+    }
+    setText(this.xLabel, labelled ? `${x_label || "t (s)"} ${across.factor}`.trim() : "");
+    setText(this.factor, up.factor);
+    this.cursor.hidden = Boolean(x_label);
+    if (this.cursor.style.bottom !== `${b}px`) this.cursor.style.bottom = this.brush.style.bottom = `${b}px`;
   }
 
   /** How far along each axis a point is, from 0 to 1. @param {number} x @param {number} y */
@@ -166,44 +231,54 @@ export class PlotPanel {
   /** Pixels from the top left. @param {number} x @param {number} y */
   #place(x, y) {
     const { l, r, t, b } = this.#margin;
-    const { width, height } = this.figure;
+    const { width, height } = this.figure.size;
     const [across, up] = this.fractions(x, y);
     return [l + across * (width - l - r), height - b - up * (height - t - b)];
   }
 
-  /** Where each curve is at a time, on a plot that is not against time. Null for one with no dot. @param {number} t */
-  dotsAt(t) {
-    if (!this.#content?.now.plot.x_label) return [];
+  /** Where each curve is at a time. Null for one that has no mark, or is out of sight. @param {number} t */
+  marksAt(t) {
+    if (!this.#content) return [];
     const { plot, times } = this.#content.now;
     const { index } = nearest(momentAt(times, t));
-    return plot.curves.map(({ x, y, cursor, name, colour }) =>
-      x && cursor && index < y.data.length && !this.legend.hides(name)
-        ? { x: x.data[index], y: y.data[index], colour }
-        : null,
-    );
+    return plot.curves.map((curve) => {
+      const follows = curve.cursor && Boolean(curve.x) === Boolean(plot.x_label) && index < curve.y.data.length;
+      if (!follows || this.legend.hides(curve.name)) return null;
+      const [x, y] = [(curve.x ?? times).data[index], curve.y.data[index]];
+      const inSight = this.fractions(x, y).every((part) => part >= 0 && part <= 1);
+      return inSight ? { x, y, colour: curve.colour, ...this.#markOf(curve) } : null;
+    });
   }
 
   /** For a picture of any size: Plotly's layout, and its traces with every sample. @returns {{data: Trace[], layout: any}} */
   get whole() {
-    const timed = !this.#content?.now.plot.x_label;
-    return {
-      data: this.#drawn.map(({ curve, style, samples }) => ({ ...style, ...trace(samples, curve.wrap, timed) })),
-      layout: structuredClone(/** @type {any} */ (this.figure.plot).layout),
+    const content = /** @type {Content} */ (this.#content);
+    const { now, before, theme } = content;
+    const { x_label, log_x, log_y } = now.plot;
+    const { drawn, x, y } = this.#fit(content);
+    const old = before ? this.#curvesOf(withoutZeros(before), theme, this.words.before) : [];
+    const data = [...old, ...drawn].map(({ curve, style, samples }) => ({
+      ...style,
+      ...trace(samples, curve.wrap, !x_label),
+    }));
+    const powers = { exponentformat: "power", minexponent: 4 };
+    const layout = {
+      font: { color: theme.ink },
+      paper_bgcolor: theme.paper,
+      plot_bgcolor: theme.paper,
+      xaxis: { ...this.#axis([...x], log_x, theme), ...powers, zeroline: Boolean(x_label) && !log_x },
+      yaxis: { ...this.#axis([...y], log_y, theme), ...powers },
     };
+    return { data, layout };
   }
 
-  /** Move the cursor, which costs no layout. @param {number} t */
+  /** Move the cursor and the marks, which costs no layout. @param {number} t */
   show(t) {
     if (!this.figure.visible) return;
     const [left] = this.#place(t, 1);
     this.cursor.style.transform = `translateX(${left < this.#margin.l - 1 ? -99 : left}px)`;
-    const places = this.dotsAt(t);
-    this.#dots.forEach((dot, i) => {
-      const at = places[i];
-      dot.hidden = !at;
-      if (!at) return;
-      dot.style.color = cssColour(at.colour);
-      dot.style.transform = `translate(${this.#place(at.x, at.y).join("px,")}px)`;
+    this.marksAt(t).forEach((at, i) => {
+      this.#marks[i].style.transform = `translate(${(at ? this.#place(at.x, at.y) : [-99, 0]).join("px,")}px)`;
     });
   }
 
@@ -211,10 +286,10 @@ export class PlotPanel {
   print(plot, { index }) {
     this.#content?.now.plot.curves.forEach(({ name }, i) => {
       const curve = plot.curves.find((other) => other.name === name);
-      if (!curve?.cursor || (curve.x && !plot.x_label)) return setText(this.legend.values[i], "");
+      if (!curve?.cursor || (curve.x && !plot.x_label)) return this.legend.print(i, "");
       const { data } = curve.y;
       const how = plot.log_y ? { digits: 3 } : { typical: this.#typical[i], noise: this.#noise };
-      setText(this.legend.values[i], figure(data[plot.holds ? Math.min(index, data.length - 1) : index], how));
+      this.legend.print(i, figure(data[plot.holds ? Math.min(index, data.length - 1) : index], how));
     });
   }
 

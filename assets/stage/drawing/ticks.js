@@ -1,90 +1,128 @@
-// The labels and grid lines of one axis that Plotly has drawn, kept true while its range changes.
+// The scale of an axis: which values it marks and how they read, and keeping Plotly's drawing of them true as it moves.
+/** @import {Range} from "../types.js" */
+import { scale } from "./mover.js";
 
-/** @typedef {{node: SVGElement, value: number}} Tick */
+const LONGEST = 6; // characters of a label that fit beside a plot
+const SLACK = 1e-9;
 
-/** The spacing that Plotly would choose. @param {number} rough */
-function roundStep(rough) {
-  const decade = 10 ** Math.floor(Math.log10(rough));
-  return decade * ([2, 5].find((k) => k * decade > rough) ?? 10);
+/**
+ * @typedef {{values: number[], texts: string[], factor: string}} Marked The labels are to be multiplied by `factor`.
+ */
+
+/** @param {number} exponent */
+function powerOfTen(exponent) {
+  return `10${String(exponent).replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(sign)] ?? "⁻")}`;
 }
 
-export class Ticks {
-  /** Whether the labels have been rewritten, so that Plotly must not reuse them. */
-  #rewritten = false;
-  #drawnSpan;
-  /** Whether Plotly would draw others, and whether these will do until it has. */
-  stale = false;
-  readable = true;
-  /** @type {Tick[]} */
-  labels = [];
-  /** @type {Tick[]} */
-  lines = [];
-  /** @type {Tick[]} */
-  zero = [];
+/** @param {Range} range @param {number} step */
+function multiples([low, high], step) {
+  const first = Math.ceil(low / step - SLACK);
+  return Array.from({ length: Math.floor(high / step + SLACK) - first + 1 }, (_, i) => (first + i) * step + 0);
+}
 
-  /** @param {Element} plot @param {"x" | "y"} name @param {number[]} range As drawn. @param {number[]} ends Its ends, in pixels. */
-  constructor(plot, name, [low, high], [from, to]) {
-    this.find = (/** @type {string} */ selector) =>
-      [...plot.querySelectorAll(selector)].map((node) => {
-        const [, x, y] = node.getAttribute("transform")?.match(/translate\((.*?),(.*?)\)/) ?? [];
-        const value = low + ((Number(name === "x" ? x : y) - from) / (to - from)) * (high - low);
-        return { node: /** @type {SVGElement} */ (node), value };
-      });
+/** Multiples of 1, 2 or 5 times a power of ten. @param {Range} range @param {number} most */
+function roundValues(range, most) {
+  const rough = (range[1] - range[0]) / most;
+  const decade = 10 ** Math.floor(Math.log10(rough));
+  const steps = [10, 5, 2, 1, 0.5, 0.2, 0.1].map((k) => k * decade);
+  const roomy = steps.findLast((step) => step >= rough * (1 - SLACK)) ?? steps[0];
+  const step = steps.find((each) => each <= roomy && multiples(range, each).length >= 2) ?? roomy;
+  const values = multiples(range, step);
+  return { step, values: step === roomy ? values : [values[0], values[values.length - 1]] };
+}
+
+/** @param {Range} range @param {number} most @returns {Marked} */
+function evenly(range, most) {
+  const { step, values } = roundValues(range, most);
+  const written = (/** @type {number} */ exponent) => {
+    const decimals = Math.min(Math.max(exponent - Math.floor(Math.log10(step) + SLACK), 0), 20);
+    return values.map((value) => (value ? (value / 10 ** exponent).toFixed(decimals).replace("-", "−") : "0"));
+  };
+  const texts = written(0);
+  if (texts.every((text) => text.length <= LONGEST && Number(text.replace("−", "")) < 1e5))
+    return { values, texts, factor: "" };
+  const exponent = Math.floor(Math.log10(Math.max(...values.map(Math.abs))) + SLACK);
+  return { values, texts: written(exponent), factor: exponent ? `×${powerOfTen(exponent)}` : "" };
+}
+
+/** @param {Range} decades @param {number} most @returns {Marked} */
+function byDecades([low, high], most) {
+  let step = Math.ceil((high - low) / most);
+  while (step > 1 && multiples([low, high], step).length < 2) step--;
+  const exponents = multiples([low, high], step);
+  if (exponents.length < 2) {
+    const { values, texts, factor } = evenly([10 ** low, 10 ** high], high - low > 0.5 ? Math.min(most, 3) : most);
+    // Large values crowd together on such an axis, so the ends are the ones to keep.
+    const keep = (/** @type {unknown} */ _, /** @type {number} */ i) =>
+      high - low < 0.5 || !i || i === values.length - 1;
+    return { values: values.filter(keep), texts: texts.filter(keep), factor };
+  }
+  const plain = exponents.every((exponent) => Math.abs(exponent) <= 3);
+  const values = exponents.map((exponent) => Number(`1e${exponent}`));
+  return { values, texts: plain ? values.map(String) : exponents.map(powerOfTen), factor: "" };
+}
+
+/**
+ * At least two round values within a range, all written in one way.
+ * @param {Range} range In decades if `log`. @param {boolean} log @param {number} most How many labels' room the axis has.
+ */
+export function ticksFor(range, log, most) {
+  return (log ? byDecades : evenly)(range, Math.max(most, 1));
+}
+
+/** The labels and grid lines that Plotly has drawn on one axis. */
+export class Ticks {
+  /** @type {SVGElement[][]} */
+  #nodes = [];
+
+  /** @param {Element} plot @param {"x" | "y"} name @param {number[]} ends In pixels. */
+  constructor(plot, name, ends) {
+    this.plot = plot;
     this.name = name;
-    this.from = from;
-    this.to = to;
-    this.#drawnSpan = high - low;
+    this.ends = ends;
   }
 
   /** Plotly may finish its axes after it has returned, so their nodes are looked for only when they must move. */
   #collect() {
-    if (this.labels[0]?.node.isConnected) return;
-    this.labels = this.find(`.${this.name}tick text`);
-    this.lines = this.find(`.${this.name}grid`);
-    this.zero = this.find(`.${this.name}zl`).map(({ node }) => ({ node, value: 0 }));
+    if (this.#nodes[1]?.[0]?.isConnected) return this.#nodes;
+    const kinds = ["tick text", "grid", "zl"];
+    this.#nodes = kinds.map(
+      (kind) => /** @type {SVGElement[]} */ ([...this.plot.querySelectorAll(`.${this.name}${kind}`)]),
+    );
+    return this.#nodes;
   }
 
-  /** @param {import("./figure.js").Axis} axis */
-  follow({ range: [low, high], type, nticks = 5 }) {
-    this.#collect();
-    const step = roundStep((high - low) / nticks);
-    const plain = type === "linear" && step >= 1e-4 && Math.max(-low, high) < 1e4;
-    this.stale = !plain || !this.labels.length || !this.lines.length;
-    if (!this.stale) this.#rewrite(Math.ceil(low / step), Math.floor(high / step), step);
-    const inside = this.labels.filter(({ value }) => low <= value && value <= high);
-    this.readable = !this.stale || (inside.length >= 2 && high - low < 2.2 * this.#drawnSpan);
-    for (const { node, value } of [...this.labels, ...this.lines, ...this.zero]) {
-      const part = (value - low) / (high - low);
-      const visibility = part > -1e-3 && part < 1.001 ? "" : "hidden";
-      if (node.style.visibility !== visibility) node.style.visibility = visibility;
-      if (visibility) continue;
-      const pixels = this.from + part * (this.to - this.from);
-      node.setAttribute("transform", this.name === "x" ? `translate(${pixels},0)` : `translate(0,${pixels})`);
-    }
-  }
-
-  /** A tick at each multiple of `step` from the first to the last. @param {number} first @param {number} last @param {number} step */
-  #rewrite(first, last, step) {
-    this.#rewritten = true;
-    for (const ticks of [this.labels, this.lines]) {
-      while (ticks.length <= last - first) {
-        const node = /** @type {SVGElement} */ (ticks[0].node.cloneNode(true));
-        ticks[0].node.after(node);
-        ticks.push({ node, value: NaN });
+  /** @param {import("./figure.js").Axis} axis @returns {boolean} False if there is nothing to copy, and Plotly must draw. */
+  follow(axis) {
+    const { range, tickvals = [], ticktext = [], showticklabels, zeroline } = axis;
+    const [labels, lines, zero] = this.#collect();
+    const hasZero = zeroline && range[0] < 0 && 0 < range[1];
+    if (!lines.length || (showticklabels && !labels.length) || (hasZero && !zero.length)) return false;
+    const toPixels = scale(axis, this.ends[0], this.ends[1]);
+    /** @param {SVGElement[]} nodes @param {number[]} values */
+    const place = (nodes, values) => {
+      while (nodes.length && nodes.length < values.length) {
+        nodes.push(/** @type {SVGElement} */ (nodes[0].cloneNode(true)));
+        nodes[0].after(nodes[nodes.length - 1]);
       }
-      ticks.forEach((tick, i) => (tick.value = first + i <= last ? (first + i) * step : NaN));
-    }
-    for (const { node, value } of this.labels) {
-      const text = Number.isNaN(value) ? "" : String(Number(value.toFixed(4))).replace("-", "−");
-      if (node.textContent !== text) node.textContent = text;
-    }
+      nodes.forEach((node, i) => {
+        node.style.visibility = i < values.length ? "" : "hidden";
+        if (i >= values.length) return;
+        const pixels = toPixels(values[i]);
+        node.setAttribute("transform", this.name === "x" ? `translate(${pixels},0)` : `translate(0,${pixels})`);
+      });
+    };
+    place(labels, tickvals);
+    place(lines, tickvals);
+    place(zero, hasZero ? [0] : []);
+    labels.forEach((node, i) => node.textContent === (ticktext[i] ?? "") || (node.textContent = ticktext[i] ?? ""));
+    return true;
   }
 
-  /** Before Plotly draws again. */
+  /** Before Plotly draws again: it must not reuse what has been rewritten. */
   release() {
-    for (const { node } of [...this.labels, ...this.lines, ...this.zero]) node.style.visibility = "";
-    if (!this.#rewritten) return;
-    for (const { node } of this.labels) node.parentElement?.remove();
-    for (const { node } of this.lines) node.remove();
+    const [labels = [], ...lines] = this.#nodes;
+    for (const node of labels) node.parentElement?.remove();
+    for (const node of lines.flat()) node.remove();
   }
 }

@@ -4,6 +4,7 @@
 /** @import {Slot} from "../drawing/slot.js" */
 import { download, el } from "../dom.js";
 import { Plotly, label, paint } from "../drawing/figure.js";
+import { legendOf } from "./picture.js";
 
 const HEIGHT = 720; // pixels
 const WIDTH = 640; // of the motion, and of the plot
@@ -67,11 +68,10 @@ function annotate(pen, { motions, setup, theme }, t) {
     pen.fillText(title.textContent ?? "", i * WIDTH + 16, 60, WIDTH - 32);
     drawRuler(pen, view, (i + 1) * WIDTH - 16, 32);
     let [x, y] = [16, HEIGHT - 14];
-    for (const entry of legend.element.querySelectorAll("[aria-pressed=true]")) {
-      const text = entry.textContent ?? "";
+    for (const { text, colour } of legend.shown) {
       const width = pen.measureText(text).width + 44;
       if (x + width > WIDTH) [x, y] = [16, y - 24];
-      pen.fillStyle = getComputedStyle(entry.children[0]).color;
+      pen.fillStyle = colour;
       pen.fillRect(i * WIDTH + x, y - 8, 20, 4);
       pen.fillStyle = theme.ink;
       pen.fillText(text, i * WIDTH + x + 26, y);
@@ -101,11 +101,12 @@ async function still({ current, plot }) {
     showlegend: true,
     legend: { orientation: "h", y: -0.13 },
   };
-  return loaded(await Plotly.toImage({ data, layout: full }, { width: WIDTH, height: HEIGHT }));
+  const traces = [...data.map((trace) => ({ ...trace, showlegend: false })), ...legendOf(data)];
+  return loaded(await Plotly.toImage({ data: traces, layout: full }, { width: WIDTH, height: HEIGHT }));
 }
 
 /**
- * The cursor of a plot against time, or the dots of another.
+ * The curves' marks, and the cursor of a plot against time.
  * @param {CanvasRenderingContext2D} pen @param {Board} board @param {Slot} slot @param {number} t
  */
 function markMoment(pen, { motions, theme }, { current, plot }, t) {
@@ -114,13 +115,16 @@ function markMoment(pen, { motions, theme }, { current, plot }, t) {
   const [part] = plot.fractions(t, 1);
   if (current.kind === "plot" && !current.x_label && part >= 0 && part <= 1)
     pen.fillRect(left + part * width - 1, MARGIN.t, 2, height);
-  for (const { x, y, colour } of plot.dotsAt(t).filter((dot) => dot !== null)) {
+  for (const { x, y, colour, outline } of plot.marksAt(t).filter((mark) => mark !== null)) {
     const [across, up] = plot.fractions(x, y);
-    Object.assign(pen, { fillStyle: paint(colour, theme), strokeStyle: theme.ink, lineWidth: 2 });
-    pen.beginPath();
-    pen.arc(left + across * width, MARGIN.t + (1 - up) * height, 8, 0, 2 * Math.PI);
-    pen.fill();
-    pen.stroke();
+    const shape = new Path2D(outline);
+    pen.save();
+    pen.translate(left + across * width, MARGIN.t + (1 - up) * height);
+    pen.scale(1.8, 1.8);
+    Object.assign(pen, { fillStyle: paint(colour, theme), strokeStyle: theme.paper, lineWidth: 2 });
+    pen.stroke(shape);
+    pen.fill(shape);
+    pen.restore();
   }
 }
 

@@ -1,6 +1,6 @@
 // A plot as a picture that can stand alone: with its title, axes, legend and the values that made it.
 /** @import {PlotPanel} from "../drawing/plot.js" */
-/** @import {Plot, Setup, Theme} from "../types.js" */
+/** @import {Plot, Setup, Theme, Trace} from "../types.js" */
 import { download } from "../dom.js";
 import { Plotly, label, paint } from "../drawing/figure.js";
 
@@ -20,20 +20,34 @@ function wrapped(phrases) {
   return lines.map((line) => label(line.join(";  ")));
 }
 
+/** Traces that draw nothing but a legend: each curve with its mark, and one faint entry for each other run. @param {Trace[]} data */
+export function legendOf(data) {
+  const others = new Map(data.filter(({ meta }) => meta.ghost).map((trace) => [trace.meta.ghost, trace]));
+  /** @type {Trace[]} */
+  const entries = [
+    ...data
+      .filter(({ meta }) => !meta.ghost)
+      .map((trace) => ({ ...trace, mode: trace.mode.replace("lines", "lines+markers") })),
+    ...[...others].map(([name, trace]) => ({ ...trace, name: label(name) })),
+  ];
+  return entries.map((entry) => ({ ...entry, x: [null], y: [null], marker: { ...entry.marker, size: 10 } }));
+}
+
 /**
  * @param {Setup} setup @param {Plot} plot @param {PlotPanel} panel @param {number} t @param {Theme} theme
  * @param {string[][]} captions The values of the run, and of the pinned one.
  */
-export async function savePicture({ scene, words }, plot, panel, t, theme, captions) {
+export async function savePicture({ scene }, plot, panel, t, theme, captions) {
   const { data, layout } = panel.whole;
-  const traces = data.map((trace) =>
-    trace.meta.ghost ? { ...trace, name: `${trace.name} (${words.pinned})` } : trace,
-  );
-  for (const { x, y, colour } of panel.dotsAt(t).filter((dot) => dot !== null)) {
-    const marker = { size: 13, color: paint(colour, theme), line: { color: theme.ink, width: 1.5 } };
+  /** @type {Trace[]} */
+  const traces = data.map((trace) => ({ ...trace, showlegend: false }));
+  for (const { x, y, colour, symbol } of panel.marksAt(t).filter((mark) => mark !== null)) {
+    const marker = { size: 13, symbol, color: paint(colour, theme), line: { color: theme.paper, width: 1.5 } };
     traces.push({ x: [x], y: [y], mode: "markers", marker, showlegend: false });
   }
-  const moment = traces.length > data.length ? [[`● t = ${t.toFixed(2)} s`]] : [];
+  const marked = traces.length > data.length;
+  traces.push(...legendOf(data));
+  const moment = marked ? [[`● t = ${t.toFixed(2)} s`]] : [];
   const lines = [...captions, ...moment].flatMap(wrapped);
   const foot = LINE_HEIGHT * lines.length + 10;
   const corner = {
@@ -49,7 +63,6 @@ export async function savePicture({ scene, words }, plot, panel, t, theme, capti
   const full = {
     ...layout,
     showlegend: true,
-    paper_bgcolor: theme.paper,
     font: { ...layout.font, size: 15, family: "sans-serif" }, // a picture cannot use the page's own font
     margin: { l: 80, r: 20, t: 50, b: AXIS_HEIGHT + foot },
     title: { text: label(plot.label) },
