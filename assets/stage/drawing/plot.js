@@ -1,5 +1,5 @@
 // A plot under the time cursor: click to seek, drag to zoom.
-/** @import {Curve, Moment, Numbers, Plot, Range, Theme, Trace, Words} from "../types.js" */
+/** @import {Curve, Moment, Numbers, Plot, Range, Run, Theme, Trace, Words} from "../types.js" */
 import { Afterimage } from "./afterimage.js";
 import { isConstant, pixelOf, steadyRange, trace, within } from "./curves.js";
 import { areZero, figure, noiseIn, typicalSizes } from "./digits.js";
@@ -25,6 +25,12 @@ function withoutZeros({ plot, times }) {
   const zero = areZero(plot.curves.map(({ y }) => y));
   const curves = plot.curves.filter(({ folds }, i) => !(zero[i] && folds) || plot.x_label || plot.log_y);
   return { times, plot: zero.every(Boolean) ? plot : { ...plot, curves } };
+}
+
+/** The same plot in another run. @param {Run | null | undefined} run @param {Plot} plot @returns {Layer | undefined} */
+export function sameIn(run, { name, unit }) {
+  const plot = run?.panels.flat().find((other) => other.name === name && other.unit === unit);
+  return run && plot?.kind === "plot" ? { plot, times: run.t } : undefined;
 }
 
 /** Whether a plot has nothing to show but its values. A live one may change at any moment. @param {Layer} layer */
