@@ -62,7 +62,10 @@ export class Stage {
     });
     this.controls = new Controls(
       words,
-      (name, value, held) => this.scene.edit(name, value, held),
+      (name, value, held) => {
+        this.board.earlier.note(name, held, this.board.run);
+        this.scene.edit(name, value, held);
+      },
       () => this.address.memory.mark(),
     );
     /** @type {Walkthrough} */
@@ -148,6 +151,7 @@ export class Stage {
   #pose(handle, to) {
     if (this.handsOn.session) return this.handsOn.hold(handle, to);
     const grabbed = to && !this.scene.held;
+    this.board.earlier.note(handle, to !== null, this.board.run);
     this.scene.pose(handle, to);
     if (grabbed) this.board.clock.restart(false);
     if (!to) this.board.clock.play(!this.calm);

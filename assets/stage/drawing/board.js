@@ -6,6 +6,7 @@ import { Motion } from "./motion.js";
 import { EquationBar, Readouts } from "./numbers.js";
 import { savePicture } from "../sharing/picture.js";
 import { momentAt, nearest } from "../runtime/samples.js";
+import { Before } from "../runtime/before.js";
 import { Rack } from "./rack.js";
 import { Slot } from "./slot.js";
 
@@ -19,6 +20,8 @@ export class Board {
   run = null;
   /** @type {Run | null} */
   pinned = null;
+  /** The run from before a drag or a typed value. */
+  earlier = new Before();
   /** @type {Motion[]} */
   motions = [];
   /** @type {Range | null} */
@@ -94,6 +97,7 @@ export class Board {
   /** Arrange the next run so, and choose its scales afresh. @param {Partial<Arrangement>} arrangement */
   arrange(arrangement) {
     this.#wanted = arrangement;
+    this.earlier.forget();
   }
 
   /** @param {Run | null} run */
@@ -123,6 +127,12 @@ export class Board {
     this.#loadViews(run);
   }
 
+  /** What is left faintly in the picture. A live run shows its own past, and a pinned one is the better comparison. */
+  get before() {
+    const { run } = this.earlier;
+    return this.clock.reach || this.pinned || run === this.run ? null : run;
+  }
+
   get theme() {
     return (this.#theme ??= this.#readTheme());
   }
@@ -138,7 +148,7 @@ export class Board {
 
   /** @param {Run} run @param {number} i */
   #loadSlot(run, i) {
-    this.slots[i].load(run.panels[i], run, this.pinned, this.theme);
+    this.slots[i].load(run.panels[i], run, this.pinned, this.theme, this.before);
   }
 
   /** @param {Run} run */

@@ -92,7 +92,7 @@ export class PlotPanel {
     this.factor = el("div", { class: "factor" });
     this.folded = el("div", { class: "folded" });
     this.figure.element.append(this.cursor, this.brush, this.xLabel, this.factor, this.folded);
-    this.element = el("div", { class: "plot" }, this.figure.element, this.legend.element);
+    this.element = el("div", { class: "plot" }, this.figure.element);
     this.figure.element.onpointerdown = (event) => this.#press(event);
     this.figure.element.ondblclick = () => time.zoom(null);
   }

@@ -2,7 +2,7 @@
 /** @import {Moment, Plot, Run, Setup, Table, Theme} from "../types.js" */
 import { renewMenu, titleMenu } from "../controls/menu.js";
 import { changeDetector, el, iconButton, setIcon } from "../dom.js";
-import { PlotPanel } from "./plot.js";
+import { PlotPanel, sameIn } from "./plot.js";
 import { TablePanel } from "./table.js";
 
 export class Slot {
@@ -69,15 +69,14 @@ export class Slot {
     return this.#panels.find(({ name }) => name === this.chosen) ?? this.#panels[0];
   }
 
-  /** @param {(Plot | Table)[]} panels @param {Run} run @param {Run | null} pinned @param {Theme} theme */
-  load(panels, run, pinned, theme) {
+  /** @param {(Plot | Table)[]} panels @param {Run} run @param {Run | null} pinned @param {Theme} theme
+   * @param {Run | null} [before] */
+  load(panels, run, pinned, theme, before) {
     this.#panels = panels;
     const panel = this.current;
     if (this.#changed([panel.name, panels.map(({ label, unit }) => [label, unit])])) this.#dress();
     if (panel.kind === "table") return this.table.load(panel);
-    const ghost = pinned?.panels.flat().find(({ name, unit }) => name === panel.name && unit === panel.unit);
-    const behind = pinned && ghost?.kind === "plot" ? { plot: ghost, times: pinned.t } : undefined;
-    this.plot.load({ plot: panel, times: run.t }, behind, theme);
+    this.plot.load({ plot: panel, times: run.t }, sameIn(pinned, panel), theme, sameIn(before, panel));
     this.element.classList.toggle("constant", Boolean(this.plot.constant));
   }
 
