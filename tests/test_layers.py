@@ -36,7 +36,7 @@ IMPORTS = {name: imported_by(path) for name, path in FILES.items()}
 PACKAGES = sorted(path.parent.name for path in (ROOT / "dynamics").glob("*/__init__.py"))
 LESSONS = sorted(path.parent.name for path in (ROOT / "pages/lessons").glob("*/text.toml"))
 CORE = {path.stem for path in (ROOT / "dynamics").glob("*.py")} - {"__init__"}
-FOR_SCENES = "controls branching drawing live mechanism panels palette scene simulation text for_scenes"
+FOR_SCENES = "controls branching drawing mechanism panels palette scene simulation text for_scenes"
 SCENE_KIT = [f"pages.kit.{name}" for name in FOR_SCENES.split()]
 
 

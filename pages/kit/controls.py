@@ -8,7 +8,7 @@ Values are in the units shown on screen. The label is `controls.<name>` in the p
 are `options.<name>.<option>`.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from inspect import get_annotations
@@ -61,12 +61,6 @@ class Control:
     def declare(self, text: Text) -> dict[str, Any]:
         """And what it needs to check values and to choose the widgets without a server."""
         return self.describe(text) | {"when": dict(self.when), "resets_with": self.resets_with}
-
-
-def arranged(controls: Iterable[Control], main: str, more: str) -> list[Control]:
-    """Some of these controls, by their names: first those in front, then those under "More"."""
-    named = {control.name: control for control in controls}
-    return [replace(named[name], main=name in main.split()) for name in f"{main} {more}".split()]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from pages.kit.branching import Option
 from pages.kit.controls import Choice, Control, Grid, P, Parameters, Toggle, Values
 from pages.kit.drawing import Run, Summary
 from pages.kit.folders import page_folders
-from pages.kit.live import Live
 from pages.kit.simulation import Conditions, Simulation
 from pages.kit.text import Text, fill, page_names
 
@@ -84,25 +83,21 @@ class Scene:
     summary: Callable[[Any, Text, Any], Summary] | None = None  # of (p, text, samples), for a clip
     challenges: Callable[[Any, Any], Conditions] | None = None  # of (system, state)
     is_live: bool = False  # set by `hands_on`
-    live: Live | None = None
 
     @property
     def has_hands_on(self) -> bool:
-        return self.traced_for is not None and (self.system or self.live) is not None
+        return self.traced_for is not None and self.system is not None
 
     def hands_on(self) -> "Scene":
         """The same scene with the controls and the variants of Hands on."""
-        if live := self.live:
-            return Scene(
-                self.name, live.controls, self.picture, None, live.more_controls, (), live.traced_for, is_live=True
-            )
         assert self.system
         own = self.system.traced_for
         return replace(self, is_live=True, traced_for=self.traced_for if own is None else own)
 
     @property
     def _declared(self) -> Sequence[Control]:
-        return self.parameters.controls if isinstance(self.parameters, type) else self.parameters
+        own = self.parameters.controls if isinstance(self.parameters, type) else self.parameters
+        return (*own, _LIVE) if self.is_live else own
 
     def _in_this_mode(self, controls: Sequence[Control], p: Parameters | None = None) -> list[Control]:
         """Those that it has, as it has them. A condition on a control that it lacks is dropped."""
@@ -125,7 +120,7 @@ class Scene:
     @cached_property
     def controls(self) -> list[Control]:
         """Those that do not depend on any value."""
-        return self._in_this_mode(self._declared) + ([_LIVE] if self.is_live else [])
+        return self._in_this_mode(self._declared)
 
     def defaults(self, upload: Any = None) -> Parameters:
         """Of the declared controls, the other mode's included."""
@@ -138,8 +133,8 @@ class Scene:
 
     def arranged(self, p: Parameters) -> tuple[list[Control], list[Control]]:
         """For these values: `controls`, and `more_controls`, each in its place on the screen."""
-        fixed = self._in_this_mode(self._declared, p) + ([_LIVE] if self.is_live else [])
-        return fixed, self._in_this_mode(self.more_controls(p), p) if self.more_controls else []
+        more = self.more_controls(p) if self.more_controls else ()
+        return self._in_this_mode(self._declared, p), self._in_this_mode(more, p)
 
     def settings(self, raw: Mapping[str, Any], upload: Any = None) -> Settings:
         """Validate values from a link, a request or a text file."""

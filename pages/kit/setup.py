@@ -43,10 +43,9 @@ def _variant_choices(text: Text) -> list[dict[str, Any]] | None:
 
 def _live_setup(text: Text) -> dict[str, Any] | None:
     scene = load_scene(text.page)
-    if not scene.has_hands_on:
+    if scene.system is None or not scene.has_hands_on:
         return None
     hands_on = scene.hands_on()
-    system: Any = scene.system or scene.live
 
     def suits(values: dict[str, Any]) -> bool:
         """A preset stays in live mode if that has all that it sets, save for the length and the decoration of a run."""
@@ -56,7 +55,7 @@ def _live_setup(text: Text) -> dict[str, Any] | None:
 
     return {
         "variants": [choice.declare(text) for choice in hands_on.variant_choices],
-        "sticks": [text(key) for key in system.sticks],
+        "sticks": [text(key) for key in scene.system.sticks],
         "presets": [preset["id"] for preset in text.get("presets", []) if suits(preset["values"])],
         "challenges": text.get("challenges", []),
     }

@@ -16,7 +16,7 @@ from pages.kit.controls import Choice, Control, Parameters
 from pages.kit.scene import Scene, in_force, load_scene
 from pages.kit.simulation import begin
 from pages.kit.text import LANGUAGES, Text, error_texts
-from pages.server import live_bundle, old_live_bundle, wire
+from pages.server import live_bundle, wire
 from pages.server.placeholders import WithBlanks
 
 _POINTER = ("pointer x", "pointer y")  # where a handle has been dragged to
@@ -52,21 +52,14 @@ def trace(whole: Scene, text: Text, is_live: bool, variant: dict[str, str]) -> b
         return scene.defaults().but(**{control.name: _traced_value(control, program) for control in varying}, **variant)
 
     form = None
-    old = whole.live if is_live else None
     if scene.system and is_live:  # a first, short trace finds how many numbers the state has
         with record() as tape, np.errstate(all="ignore"):
             form = live_bundle.StateForm.of(begin(scene.system(in_force(chosen(Program(tape, names)), controls))))
     with record() as tape, np.errstate(all="ignore"):
-        layout = old and old_live_bundle.state_layout(old, chosen(Program(tape, names)))
-    with record() as tape, np.errstate(all="ignore"):
-        more_names = old_live_bundle.inputs(layout) if layout else form.inputs if form else _POINTER
-        program = Program(tape, [*names, *more_names])
+        program = Program(tape, [*names, *(form.inputs if form else _POINTER)])
         p = in_force(chosen(program), controls)
         packer = WithBlanks(text, program)
-        if old and layout:
-            header = old_live_bundle.header(old, p, varying, layout, packer)
-        else:
-            header = live_bundle.header(scene, p, controls, form, packer) if form else _clip_header(scene, p, packer)
+        header = live_bundle.header(scene, p, controls, form, packer) if form else _clip_header(scene, p, packer)
         header["controls"], header["more_controls"] = packer.pack(scene.arranged(chosen(program)))
         description, module = program.finish()
     errors = {code: error_texts(text.lang)[code] for code in _WORDED}

@@ -54,7 +54,7 @@ def test_the_picture_and_the_script_agree_with_the_physics(name, capsys, tmp_pat
         own_tests(name).check_script(values, run, namespace, printed)
 
 
-@pytest.mark.parametrize("name", [name for name in LIVE if load_scene(name).system])
+@pytest.mark.parametrize("name", LIVE)
 def test_the_picture_agrees_with_the_physics_in_hands_on(name):
     scene = load_scene(name).hands_on()
     for raw in [*scene.variants(), *sweep(name, 4, live=True)]:

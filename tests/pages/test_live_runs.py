@@ -37,7 +37,7 @@ WILD = """
 def test_a_challenge_is_solved_by_following_its_hint_and_does_not_solve_itself(name, challenge):
     waited = attempt(name, challenge["id"], "run(20)")
     assert not waited["solved"]
-    assert set(waited["conditions"]) == set(challenge.get("conditions", ["goal"]))
+    assert set(waited["conditions"]) == set(challenge["conditions"])
     ended = attempt(name, challenge["id"], own_tests(name).SOLUTIONS[challenge["id"]])
     assert ended["solved"] and not ended["refusal"], ended["conditions"]
     assert ended["residual"] < 1e-6
@@ -51,12 +51,7 @@ def test_a_core_page_has_three_challenges(name):
 @every_variant
 def test_a_wild_hand_and_changing_parts_leave_the_run_finite_and_its_energy_balanced(name, variant):
     scene, rng = load_scene(name), np.random.default_rng(0)
-    fixed = {
-        *variant,
-        *(scene.live.restarts if scene.live else ()),
-        "live",
-        "tau",
-    }  # a constant torque spins it up until it is refused
+    fixed = {*variant, "live", "tau"}  # a constant torque spins it up until it is refused
     controls = [control for control in scene.hands_on().controls if control.name not in fixed and not control.restarts]
     changes = [{control.name: draw(control, rng, corner=False) for control in controls} for _ in range(8)]
     ended = play(name, variant, WILD.replace("CHANGES", json.dumps(changes)))
@@ -66,8 +61,6 @@ def test_a_wild_hand_and_changing_parts_leave_the_run_finite_and_its_energy_bala
 
 @every_variant
 def test_a_live_run_is_the_same_in_javascript(name, variant):
-    if not load_scene(name).system:
-        pytest.skip("a subclass of Live has no system to step")
     moves = every_move(name) * 3
     *_, (_, state) = steps(name, load_scene(name).hands_on().settings(variant).values, moves)
     ended = play(name, variant, f"for (const move of {json.dumps(moves)}) run(0.01, move);")

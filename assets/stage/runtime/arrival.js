@@ -17,7 +17,7 @@ export function arrival({ presets, steps, places, live, words }, query, more) {
   // A link that names only a step or a preset gets all that goes with it. One from the address bar has that already.
   const plain = !more && !Object.keys(link.values).some((key) => key !== "live");
   const source = step && !more && !Object.keys(link.values).length && !query.has("pin") ? step : preset;
-  const show = link.view.show.length || more ? link.view.show : ((source ?? step)?.show ?? []);
+  const show = link.view.show.length || more ? link.view.show : ((source ?? step ?? challenge)?.show ?? []);
   const only = !(link.present && link.view.show.length) && Boolean(step ?? preset ?? !more);
 
   const unknown = {

@@ -3,8 +3,8 @@
 from dynamics import equations, simulation
 from dynamics.analysis import chaos, oscillation
 from dynamics.systems import double_pendulum
-from pages.kit.controls import Values
 from pages.kit.scripts import filled
+from pages.lessons.double_pendulum.controls import Params
 from pages.lessons.double_pendulum.derivation import derivation
 from pages.lessons.double_pendulum.experiments import EXPERIMENTS
 
@@ -13,5 +13,5 @@ SOURCE = (double_pendulum, equations, oscillation, chaos, simulation)
 __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
-def script(v: Values) -> str:
-    return filled(__file__, "double_pendulum", v)
+def script(p: Params) -> str:
+    return filled(__file__, "double_pendulum", p)

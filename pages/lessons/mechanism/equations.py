@@ -92,8 +92,8 @@ def _urdf(context: Context, model: Model) -> None:
 
 
 def _numbers(context: Context, model: Model) -> None:
-    v = context.values
-    terms = numeric(torque_terms, model)(start_of(v), each_joint(v, "qd{}"), each_joint(v, "qdd{}"))
+    p = context.values
+    terms = numeric(torque_terms, model)(start_of(p), each_joint(p, "qd{}"), each_joint(p, "qdd{}"))
     st.markdown(context.text("equations.in_numbers"))
     shown = {"M": terms["M"], r"C\dot q": terms["coriolis"] + terms["centrifugal"], "G": terms["gravity"]}
     for name, values in shown.items():
@@ -101,8 +101,8 @@ def _numbers(context: Context, model: Model) -> None:
 
 
 def equations(context: Context) -> None:
-    text, v = context.text, context.values
-    table, model = table_of(v), model_of(v)
+    text, p = context.text, context.values
+    table, model = table_of(p), model_of(p)
     tools = st.container(horizontal=True, vertical_alignment="center")
     with tools:
         _urdf(context, model)
@@ -121,6 +121,6 @@ def equations(context: Context) -> None:
     _steps(text, table)
 
 
-def formulas(v: Params) -> list[str]:
+def formulas(p: Params) -> list[str]:
     """The results in LaTeX, an entry a line, for the static site."""
-    return in_worker(printed.every_entry, table_of(v).source)
+    return in_worker(printed.every_entry, table_of(p).source)

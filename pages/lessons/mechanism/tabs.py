@@ -41,14 +41,14 @@ def _row(form: str, link: links.Link, turns: bool) -> dict[str, Any]:
     return row | {name: _plain(cell) for name, cell in cells.items() if _plain(cell) not in (0, [0, 0, 0])}
 
 
-def script(v: Params) -> str:
-    table = table_of(v)
+def script(p: Params) -> str:
+    table = table_of(p)
     description, turns = table.description, turning(table)
-    q, qd, qdd = ([v[f"{stem}{i + 1}"] for i in range(len(turns))] for stem in ("q", "qd", "qdd"))
+    q, qd, qdd = ([p[f"{stem}{i + 1}"] for i in range(len(turns))] for stem in ("q", "qd", "qdd"))
     own = {
         "form": table.form,
         "rows": [_row(table.form, *each) for each in zip(description.links, turns, strict=True)],
         "gravity": _plain(description.gravity),
-        "parameters": {name: v[name] for name in description.names},
+        "parameters": {name: p[name] for name in description.names},
     }
     return filled(__file__, "mechanism", own, q=np.where(turns, np.radians(q), q), qd=qd, qdd=qdd)

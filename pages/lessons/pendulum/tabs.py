@@ -4,9 +4,9 @@ from dynamics import dormand_prince, fixed_step, integrators, simulation
 from dynamics.analysis import oscillation
 from dynamics.control import balancing
 from dynamics.systems import pendulum
-from pages.kit.controls import Values
 from pages.kit.panels import wrapped
 from pages.kit.scripts import filled
+from pages.lessons.pendulum.controls import Params
 from pages.lessons.pendulum.derivation import derivation
 from pages.lessons.pendulum.experiments import EXPERIMENTS
 from pages.lessons.pendulum.scene import SCENE
@@ -16,6 +16,6 @@ SOURCE = (pendulum, oscillation, fixed_step, simulation, dormand_prince, integra
 __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
-def script(v: Values) -> str:
-    end = SCENE.play(**v).t[-1]  # a torque that spins it up ends the run early
-    return filled(__file__, "pendulum", v, theta0=wrapped(v.theta0), duration=end, h=v.h / 1000)
+def script(p: Params) -> str:
+    end = SCENE.play(**p).t[-1]  # a torque that spins it up ends the run early
+    return filled(__file__, "pendulum", p, theta0=wrapped(p.theta0), duration=end, h=p.h / 1000)

@@ -14,12 +14,12 @@ SOURCE = (arm, rnea, free_bodies, lagrange, task_space, trajectories, laws, serv
 __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
-def script(v: Params) -> str:
+def script(p: Params) -> str:
     return filled(
         __file__,
         "arm",
-        v,
-        law="instant" if v.motion == "state" else law_of(v),
-        g=v.g if v.plane == "vertical" else 0.0,
-        reflected=v.gear**2 * v.rotor * 1e-7 if v.geared else 0.0,  # from g·cm²
+        p,
+        law="instant" if p.motion == "state" else law_of(p),
+        g=p.g if p.plane == "vertical" else 0.0,
+        reflected=p.gear**2 * p.rotor * 1e-7 if p.geared else 0.0,  # from g·cm²
     )

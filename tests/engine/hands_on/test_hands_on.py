@@ -9,7 +9,7 @@ from dynamics.analysis.oscillation import slow_share
 from dynamics.flight.autopilot import OpenLoop
 from dynamics.flight.ground import LEG, OverGround
 from dynamics.flight.simulator import LAYOUT
-from dynamics.hands_on import energy_balance
+from dynamics.hands_on.energy_balance import Account
 from dynamics.hands_on.hand import Grip
 from dynamics.hands_on.stepping import Handled, after_catch, carried_on, energies, hand_force, with_hands
 from dynamics.systems.quadrotor import VEHICLES
@@ -52,14 +52,13 @@ def test_a_catch_keeps_the_angular_momentum_about_the_pivot():
     assert 3 * 2**2 * after[0] == pytest.approx(2 * 2**2 * 0.5 - 1 * 4 * 2)
 
 
-def test_the_books_take_a_swapped_part_and_catch_a_leak():
+def test_the_account_takes_a_swapped_part_and_catches_a_leak():
     q, v = [1.0], [2.0]
-    kept = {"work": 0.0, "losses": 0.0} | energy_balance.opened(*energies(dyn.pendulum(m=1), q, v))
     T, V = energies(dyn.pendulum(m=3), q, v)
-    kept |= energy_balance.changed(kept, T, V)
-    assert kept["changes"] == pytest.approx(2 * (2**2 / 2 - 9.81 * np.cos(1)))
-    assert energy_balance.checked(kept, T, V)["worst"] < 1e-15
-    assert energy_balance.checked(kept, T + 0.01, V)["residual"] == pytest.approx(0.01)
+    account = Account().opened(*energies(dyn.pendulum(m=1), q, v)).changed(T, V)
+    assert account.changes == pytest.approx(2 * (2**2 / 2 - 9.81 * np.cos(1)))
+    assert account.checked(T, V).worst_residual < 1e-15
+    assert account.checked(T + 0.01, V).residual == pytest.approx(0.01)
 
 
 @pytest.mark.parametrize(("ratio", "share"), [(np.sqrt(2), 1), (-np.sqrt(2), 0), (0, 0.5)])
