@@ -55,6 +55,7 @@ def main() -> None:
             for minute in range(math.ceil(minutes)):
                 for _ in range(50):
                     stir(page)
-                balance = page.locator(".residual").inner_text().split()[-1]
+                page.locator(".residual").dispatch_event("pointerenter")
+                balance = page.locator(".meaning b").inner_text().split()[-1]
                 print(f"  minute {minute + 1}: {heap(page)}, energy residual {balance}", flush=True)
             page.close()

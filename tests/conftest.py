@@ -72,7 +72,8 @@ def visit(browser, profile, server):
 
         page.on("request", note_outside)
         page.goto(f"{site}/{path}")
-        (stage_ready if stage else script_idle)(page)
+        if stage is not None:  # None for what is no page of the app
+            (stage_ready if stage else script_idle)(page)
         return page
 
     yield open_page

@@ -12,15 +12,15 @@ from tests.browser.support import script_idle
 from tests.support import ROOT
 
 BROKEN = '[data-testid="stException"], [data-testid="stAlertContentError"], .katex-error'
-# Code listings are left out: Streamlit chooses their colours.
+# All of WCAG 2.1 AA. Code listings are left out: Streamlit chooses their colours.
 AXE = """async () => {
+    const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
     let changed = false;
     const watcher = new MutationObserver(() => (changed = true));
     watcher.observe(document.querySelector(".stMain"), {childList: true, subtree: true});
-    const { violations } = await axe.run({include: ".stMain", exclude: ".stCode"}, {resultTypes: ["violations"]});
+    const { violations } = await axe.run({exclude: ".stCode"}, {resultTypes: ["violations"], runOnly});
     watcher.disconnect();
-    const grave = violations.filter(v => ["serious", "critical"].includes(v.impact));
-    return changed ? null : grave.map(v => [v.id, v.nodes[0].html]);
+    return changed ? null : violations.map(v => [v.id, v.nodes[0].html]);
 }"""
 # Streamlit fades elements in and out, and loads some of them late. A label is empty until its Markdown has loaded.
 AT_REST = """() => !document.querySelector('.stMain :is([data-stale=true], [data-testid=stSkeleton])')

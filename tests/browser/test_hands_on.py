@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.support import stage_ready
-from tests.browser.test_stage import downloaded, playhead, plotted, press, type_value, wait_for_mass
+from tests.browser.test_stage import click, downloaded, playhead, plotted, press, type_value, wait_for_mass
 
 
 def wait_for_readout(page, name, condition):
@@ -74,7 +74,7 @@ def test_a_bob_is_held_and_thrown_and_history_stays_as_it_was(visit):
     expect(page.locator(".time")).to_have_text("0.10 s")
     expect(page.locator(".past")).to_be_visible()
     expect(page.locator("[data-typed=m]")).to_have_value("1")
-    press(page, "Recording")
+    press(page, "Hands on")
     page.wait_for_url(re.compile(r"^(?!.*live)(?!.*m=3).*duration=5.*pin=1"))
 
 
@@ -139,7 +139,7 @@ def test_zero_curves_fold_a_plot_enlarges_and_a_term_lights_its_curve_and_arrow(
     assert opacities.pop("gravity") == 1 and max(opacities.values()) < 0.2
     page.wait_for_function("document.querySelector('[data-plot=motion]').data.some((trace) => trace.opacity < 0.2)")
 
-    page.get_by_role("button", name="Enlarge this plot").nth(2).click()
+    click(page.get_by_role("button", name="Enlarge this plot").nth(2))
     page.wait_for_url(re.compile("large=torque"))
     page.reload()
     stage_ready(page)

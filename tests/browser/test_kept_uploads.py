@@ -28,7 +28,7 @@ def test_a_robot_stays_until_it_is_gone_and_that_is_said(visit):
     expect(page.get_by_role("alert").filter(has_text="not a URDF")).to_contain_text("mine.urdf is still shown")
     page.get_by_role("button", name="Remove mesh.stl").click()
     page.keyboard.press("Escape")
-    stage.locator(".presets, header").get_by_role("button", name="Let go").first.click()
+    stage.locator("select.presets").select_option(label="Let go")
     page.wait_for_url("**/*motion=fall*")
     stage.locator('input[type="range"][name="q1"]').fill("70")
     page.wait_for_url("**/*q1=70*")

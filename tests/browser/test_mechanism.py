@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from tests.browser.support import script_idle
-from tests.browser.test_stage import downloaded, press, type_value, wait_for_mass
+from tests.browser.test_stage import choose_preset, downloaded, press, type_value, wait_for_mass
 
 
 def type_cell(page, label, text):
@@ -65,7 +65,7 @@ def test_a_change_of_mind_loses_nothing(visit):
     wait_for_mass(page, 6)
     expect(page.get_by_test_id("stAlertContentWarning")).to_have_count(0)
 
-    press(page, "Cart-pole")
+    choose_preset(page, "Cart-pole")
     expect(page.get_by_label("Mass 2", exact=True)).to_have_value("m2")
     page.wait_for_url(re.compile("m2"))
     page.go_back()

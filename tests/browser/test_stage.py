@@ -31,7 +31,17 @@ def type_value(page, name, value):
 
 
 def press(page, label):
-    page.locator(".stage").get_by_role("button", name=label, exact=True).click()
+    click(page.locator(".stage").get_by_role("button", name=label, exact=True))
+
+
+def click(button):
+    """A tool that waits to be asked for shows itself once it has the focus."""
+    button.evaluate("button => button.matches('.on-demand') && button.focus()")
+    button.click()
+
+
+def choose_preset(page, label):
+    page.locator("select.presets").select_option(label=label)
 
 
 def at_fraction(page, selector, x, y=0.5):
@@ -83,7 +93,7 @@ def test_the_browsers_language_and_theme_are_followed_and_a_phone_sees_the_motio
     page = visit("pendulum", locale="zh-CN", color_scheme="dark", viewport={"width": 390, "height": 844})
     expect(page.locator(".stage h1")).to_have_text(Text("pendulum", "zh")("page.title"))
     assert min(map(int, re.findall(r"\d+", plotted(page, "energy", "layout.font.color")))) > 200
-    tops = [page.locator(f".stage .{part}").first.bounding_box()["y"] for part in ("motion", "side", "slot")]
+    tops = [page.locator(f".stage .{part}").first.bounding_box()["y"] for part in ("motion", "slot", "side")]
     assert tops == sorted(tops)
     assert page.evaluate("[...document.querySelectorAll('[data-testid=stMain]')].every(e => e.scrollWidth <= 391)")
 
@@ -102,8 +112,7 @@ def test_bad_values_are_named_and_the_page_still_works(visit):
         expect(page.locator("[data-typed=L]")).to_have_value(bad)
     type_value(page, "L", "50cm")
     expect(page.locator(".stage .notice:visible")).to_contain_text("no unit")
-    readouts = page.locator(".readouts").bounding_box()
-    assert page.locator(".stage .notice:visible").bounding_box()["y"] >= readouts["y"] + readouts["height"] - 1
+    expect(page.locator(".slider:has([data-typed=L]) .notice")).to_be_visible()
     wait_for_mass(page, 4)
 
 
@@ -194,7 +203,7 @@ def test_presenting_fills_a_projector_and_a_clicker_reveals_each_answer(visit):
 
 def downloaded(page, label):
     with page.expect_download() as download:
-        page.get_by_role("button", name=label).first.click()
+        click(page.get_by_role("button", name=label).first)
     return download.value.path().read_bytes()
 
 
@@ -310,9 +319,11 @@ def test_a_step_shows_the_curves_that_were_hidden(visit):
 
 def test_a_key_enters_present_where_the_clicker_keeps_a_preset_and_works_from_anywhere(visit):
     page = visit("pendulum?L=2")
-    page.keyboard.press("p")
+    page.get_by_role("tab", name="Walkthrough").press("p")
+    expect(page.locator(".stage.presenting")).to_have_count(0)
+    page.locator(".stage").press("p")
     expect(page.locator(".stage.presenting")).to_be_visible()
-    page.evaluate("document.querySelector('[role=tab]').focus()")
+    page.evaluate("document.activeElement.blur()")
     page.keyboard.press("PageDown")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     expect(page.locator("[data-typed=L]")).to_have_value("2")

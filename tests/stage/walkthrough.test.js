@@ -75,12 +75,24 @@ test("an explanation that comes late is not shown under the next question", asyn
   assert.equal(text(), "two?");
 });
 
-test("a changed scene hides the step's words, and offers its scene again", (t) => {
-  const { walkthrough, press, text, scenes } = started(t);
+test("a changed scene keeps the step's words and its way on, and offers the step's scene again", async (t) => {
+  const { walkthrough, press, watch, text, scenes } = started(t);
+  const notice = () => walkthrough.element.querySelector(".changed");
+  press("yes");
+  await watch();
+  assert.ok(notice().hidden);
   walkthrough.fit(false);
-  assert.equal(text(), "changed");
+  assert.deepEqual([text(), notice().hidden], ["right Because one.", false]);
   press("restore");
-  assert.deepEqual(scenes, ["one", "one"]);
+  press("next");
+  assert.deepEqual(scenes, ["one", "one", "two"]);
+});
+
+test("a prediction is tested on the step's own scene", (t) => {
+  const { walkthrough, press, scenes } = started(t);
+  walkthrough.fit(false);
+  press("yes");
+  assert.deepEqual([scenes, walkthrough.progress.phase], [["one", "one"], "run"]);
 });
 
 test("the last step leads to the first of the next page, in the chosen language", async (t) => {

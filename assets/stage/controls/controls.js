@@ -1,6 +1,6 @@
 // The sliders, choices and switches, built from the server's declarations.
 /** @import {Control, GridControl, CellPlace, Values, Words} from "../types.js" */
-import { changeDetector, el, rich } from "../dom.js";
+import { changeDetector, el, icon, rich } from "../dom.js";
 import { Grid } from "./grid.js";
 import { phrase } from "../runtime/phrases.js";
 
@@ -144,9 +144,21 @@ export class Controls {
   choice(control) {
     const options = control.options.map(([value, label]) => el("option", { value }, label));
     const select = el("select", { name: control.name }, ...options);
-    select.onchange = () => this.edit(control.name, select.value, false);
-    const element = el("label", { class: "choice" }, rich(control.label), select);
-    return { element, control, show: (value) => select.value === value || (select.value = String(value)) };
+    // The menu lies unseen over its choice, which can then wrap.
+    const chosen = el("span", { "aria-hidden": true });
+    const box = el("span", { class: "menu" }, chosen, icon("down"), select);
+    const element = el("label", { class: "choice" }, rich(control.label), box);
+    const isNew = changeDetector();
+    const show = (/** @type {unknown} */ value) => {
+      if (select.value !== value) select.value = String(value);
+      if (isNew(value)) chosen.replaceChildren(rich(select.selectedOptions[0]?.text ?? ""));
+    };
+    select.onchange = () => {
+      show(select.value);
+      this.edit(control.name, select.value, false);
+    };
+    show(control.default);
+    return { element, control, show };
   }
 
   /** @param {Control} control @returns {Widget} */
