@@ -22,8 +22,8 @@ function tools(stage) {
 
 /** The column of controls. @param {Stage} stage */
 function side({ root, setup, director, vote, handsOn, controls, pin }) {
-  const reset = button(setup.words.reset, () => director.choose(null));
-  const actions = el("div", { class: "actions" }, reset, pin.button);
+  const reset = button(setup.words.reset, () => director.choose(null), { class: "reset" });
+  const actions = el("div", { class: "actions" }, pin.button, reset);
   const column = el("div", { class: "side" }, vote.element, handsOn.switch, controls.element, actions);
   // After a choice, or a drag of a slider, the arrow keys should fly the aircraft again.
   column.onclick = column.onchange = (event) => {

@@ -36,7 +36,7 @@ export class Stage {
     const { words } = (this.setup = setup);
     const { signal } = this.#closing;
     const changed = () => this.changed();
-    this.root = el("div", { class: "stage", tabIndex: -1, lang: setup.lang, "data-state": "loading" });
+    this.root = el("div", { class: "stage untouched", tabIndex: -1, lang: setup.lang, "data-state": "loading" });
     /** @type {Address} */
     this.address = new Address(this, report, signal);
     /** @type {Director} */

@@ -68,9 +68,8 @@ function* cutOrOverlapping(stage) {
   }
 }
 
-const pen = document.createElement("canvas").getContext("2d");
-
 function* tooLongForTheirBoxes(stage) {
+  const pen = stage.ownerDocument.createElement("canvas").getContext("2d");
   for (const box of stage.querySelectorAll("select, input[type=text]")) {
     if (!isSeen(box)) continue;
     const style = box.ownerDocument.defaultView.getComputedStyle(box);

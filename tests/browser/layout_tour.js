@@ -7,9 +7,6 @@ const SCREENS = [
   { width: 1024, height: 768, presenting: true },
   { width: 390, height: 844, phone: true },
 ];
-// Plotly takes most of a resize's time, and draws nothing into a figure with no width. Nor are the tabs wanted here.
-const QUICK = ".stage .figure { max-width: 0 } [role=tabpanel], [data-testid=stHeader] { display: none !important }";
-
 const nextFrame = () => new Promise(requestAnimationFrame);
 
 async function until(condition) {
@@ -22,26 +19,41 @@ function choose(menu, index) {
   menu.dispatchEvent(new Event("change"));
 }
 
+/** Plotly and Streamlit would take nine tenths of the time. The one gets figures with no width, the other no news. */
+function quieten(app) {
+  const textContent = `.stage .figure { max-width: 0 }
+    [data-testid=stTabs], [data-testid=stHeader], .st-key-language { display: none !important }`;
+  app.document.head.append(Object.assign(app.document.createElement("style"), { textContent }));
+  app.addEventListener("resize", (event) => event.stopImmediatePropagation(), { capture: true });
+  app.WebSocket.prototype.send = () => {};
+}
+
 /** @returns Each fault, with the scenes and screens that have it. */
 export async function tour(frame) {
   const stage = frame.contentDocument.querySelector(".stage");
   const [one, all] = [(selector) => stage.querySelector(selector), (selector) => stage.querySelectorAll(selector)];
-  const style = Object.assign(frame.contentDocument.createElement("style"), { textContent: QUICK });
-  frame.contentDocument.head.append(style);
+  quieten(frame.contentWindow);
   const found = {};
+  const T = (window.T = { n: 0, ready: 0, frames: 0, faults: 0 });
   const screens = [...SCREENS];
 
   async function look(scene) {
+    let t0 = performance.now();
     await until(() => stage.dataset.state === "ready");
+    T.ready += performance.now() - t0; T.n++;
     if (one(".play").title !== paused) one(".play").click();
     for (const screen of screens.reverse()) {
       Object.assign(frame, { width: screen.width, height: screen.height });
       stage.classList.toggle("presenting", Boolean(screen.presenting));
+      t0 = performance.now();
       await nextFrame();
       await nextFrame();
+      T.frames += performance.now() - t0; t0 = performance.now();
+      let seen = faults(stage, screen);
+      T.faults += performance.now() - t0;
       // A layout may take a few frames to settle, so a fault counts only if it stays.
-      for (let tries = 0; tries < 4 && faults(stage, screen).length; tries++) await nextFrame();
-      for (const fault of faults(stage, screen)) (found[fault] ??= []).push(`${scene}@${screen.width}`);
+      for (let tries = 0; seen.length && tries < 3; tries++) seen = await nextFrame().then(() => faults(stage, screen));
+      for (const fault of seen) (found[fault] ??= []).push(`${scene}@${screen.width}`);
     }
     stage.classList.remove("presenting");
   }

@@ -19,7 +19,9 @@ PHONE = {"width": 390, "height": 844}
 def framed(visit, path):
     """A page that holds the app in a frame of a laptop's size, and can import the scripts beside this file."""
     page = visit("_stcore/health", stage=None, viewport={"width": 1400, "height": 900})
-    page.route("**/layout_*.js", lambda route: route.fulfill(path=Path(__file__).with_name(route.request.url.split("/")[-1])))
+    page.route(
+        "**/layout_*.js", lambda route: route.fulfill(path=Path(__file__).with_name(route.request.url.split("/")[-1]))
+    )
     page.evaluate("path => document.body.innerHTML = `<iframe src='../${path}' width=1366 height=768></iframe>`", path)
     frame = page.wait_for_selector("iframe").content_frame()
     stage_ready(frame)
@@ -72,7 +74,7 @@ def test_a_changed_scene_keeps_its_step_and_present_goes_on_to_the_next_page(vis
     press(page, "Pause")
     expect(strip).to_have_attribute("data-phase", "reveal")
     explanation, box = strip.locator("p").inner_text(), strip.bounding_box()
-    page.locator("input[name=m]").press("ArrowRight")
+    page.locator(".controls [type=range]").first.press("ArrowRight")
     expect(strip.get_by_text(text("stage.changed"))).to_be_visible()
     assert (strip.locator("p").inner_text(), strip.bounding_box()) == (explanation, box)
     strip.locator(".primary").click()

@@ -110,8 +110,13 @@ export class Rack {
     this.#listPages(pages);
     this.pager.hidden = !this.#single || pages.length < 2;
     let count = this.#single ? 1 : claims.length;
-    this.#show(claims.slice(0, count), false);
-    if (mayPair && overflows()) this.#show(claims, true);
+    // When a presentation is crowded, an equation that its step does not need makes way.
+    for (const crowded of presenting ? [false, true] : [false]) {
+      this.root.classList.toggle("crowded", crowded);
+      this.#show(claims.slice(0, count), false);
+      if (mayPair && overflows()) this.#show(claims, true);
+      if (!overflows()) break;
+    }
     while (count > 1 && overflows()) {
       this.pager.hidden = false;
       this.#show(claims.slice(0, --count), false);

@@ -8,6 +8,7 @@ import { linkTo } from "./link.js";
 import { Memory } from "./memory.js";
 
 const REPORT_AFTER = 300; // ms of quiet before Streamlit is told, since that reruns the page
+const BESIDE_THE_SCENE = ["lang", "t", "tab", "experiment", "present"]; // what Reset leaves as it is
 
 export class Address {
   /** The open tab and its entry. */
@@ -123,7 +124,10 @@ export class Address {
 
   /** Write the address, and after a quiet moment tell Streamlit. */
   remember() {
-    this.memory.keep(linkTo(this.stage.setup, this.link), this.#more);
+    const url = linkTo(this.stage.setup, this.link);
+    const untouched = [...url.searchParams.keys()].every((key) => BESIDE_THE_SCENE.includes(key));
+    this.stage.root.classList.toggle("untouched", untouched);
+    this.memory.keep(url, this.#more);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.report(), REPORT_AFTER);
   }
