@@ -12,7 +12,7 @@
 
 /**
  * @typedef {object} Shape
- * @property {"line" | "dot" | "arrow" | "trail" | "floor" | "solid" | "axis"} kind
+ * @property {"line" | "bar" | "plate" | "dot" | "arrow" | "trail" | "floor" | "solid" | "axis"} kind
  * @property {string} colour
  * @property {number} opacity
  * @property {string} name
@@ -25,6 +25,8 @@
  * @property {number} width
  * @property {string} dash
  * @property {boolean} fill
+ * @property {boolean} hollow
+ * @property {boolean} in_pixels
  * @property {number} markers
  * @property {number} run
  * @property {number} size
@@ -66,7 +68,8 @@
  *   controls: Control[], notices: string[], draft?: boolean, session?: import("./runtime/session.js").Session}} Answer
  * @typedef {{values: Values, from_link?: boolean, carried?: boolean, drag?: [string, number, number], draft?: boolean,
  *   show?: string[]}} Question
- * @typedef {{id: string, label: string, values: Values, show?: string[], listed?: boolean}} Preset
+ * @typedef {{id: string, label: string, values: Values, show?: string[], listed?: boolean,
+ *   opens?: {instead_of: Values}}} Preset One that `opens` is what a bare address shows; a link names the defaults as `instead_of`.
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
  *   compare?: Values, show?: string[], explain?: string}} Step
  * @typedef {{number: number, values?: Values, show?: string[], keep?: boolean, stay?: boolean, step?: string}} Command

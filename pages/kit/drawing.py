@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from dynamics.energy import Balance
 from dynamics.tracing import Array, as_array
 from dynamics.work import cached_property
+from pages.kit.palette import AXIS_COLOURS
 
 Dash = Literal["solid", "dash", "dot"]
 Numbers = Annotated[ArrayLike, "sent to the stage as an array"]
@@ -41,6 +42,17 @@ class Line(Shape):
     run: int = 0  # lift the pen after every `run` points: 2 draws separate segments
     R: Numbers | None = None  # (N, d, d)
     origin: Numbers | None = None  # (N, d)
+    in_pixels: bool = False  # the points are pixels from the origin, as for a mount, which keeps its size
+
+
+@dataclass
+class Bar(Line):
+    """A rigid link from each point to the next: outlined, with round ends, and `width` pixels thick."""
+
+
+@dataclass
+class Plate(Line):
+    """A flat body: a closed outline, filled. With `run` it has several, and one that goes clockwise is a hole."""
 
 
 @dataclass
@@ -74,6 +86,7 @@ class Dot(Shape):
     symbol: str = "circle"  # any Plotly marker symbol
     text: str = ""
     handle: str = ""
+    hollow: bool = False
 
 
 @dataclass
@@ -261,5 +274,5 @@ def floor_grid(half: float, spacing: float, z: float = 0.0) -> Line:
 
 def corner_axes(letters: str = "xyz", directions: ArrayLike = ((1, 0, 0), (0, 1, 0), (0, 0, 1))) -> list[Shape]:
     """The triad that tells which way a 3-D view is turned."""
-    axes = zip(as_array(directions), letters, ("red", "green", "blue"), strict=True)
+    axes = zip(as_array(directions), letters, AXIS_COLOURS, strict=True)
     return [Axis(direction, letter, colour=colour) for direction, letter, colour in axes]

@@ -1,44 +1,54 @@
-"""One colour per term, everywhere. The hues are Okabe and Ito's colour-blind-safe set, in mid tones for both themes.
+"""One colour for each meaning, on every page. A scene names the meaning, such as "gravity", and never the hue.
 
-Besides these, the stage knows "ink" (the text colour) and "faint" (a grey that recedes), which follow the theme.
+Each hue has a contrast of 3:1 with the paper of both themes. Hues that meet in one plot stay apart under three kinds
+of colour blindness: see `tests/pages/test_colours.py`. "ink" (the text's colour) and "faint" follow the theme.
 """
 
 HUES = {
-    "blue": "#2380C8",
-    "orange": "#D98C00",
-    "green": "#009E73",
-    "red": "#D55E00",
-    "purple": "#C56FA0",
-    "sky": "#4AABE3",
-    "olive": "#9A9420",
-    "grey": "#8A8F98",
+    "blue": "#0C6AED",
+    "orange": "#CD8400",
+    "green": "#078758",
+    "red": "#CE3820",
+    "purple": "#BD4D8A",
+    "sky": "#029ED9",
+    "olive": "#98974D",
+    "grey": "#8A9198",
+    "violet": "#A37FF1",
+    "copper": "#BA6842",
+    "teal": "#157B84",
+    "plum": "#9258AA",
+    "moss": "#79A016",
+    "clay": "#9A615C",
 }
 
-# A curve, term or shape with one of these names takes its colour without asking.
-TERMS = {
-    "inertial": "blue",
-    "coriolis": "purple",
-    "centrifugal": "orange",
-    "velocity": "purple",
-    "gravity": "green",
-    "friction": "red",
-    "external": "sky",
-    "hand": "sky",
-    "hand_work": "sky",
-    "changes": "purple",
-    "spring": "olive",
-    "constraint": "olive",
-    "applied": "ink",
-    "total": "ink",
-    "kinetic": "blue",
-    "potential": "green",
-    "work": "orange",
-    "losses": "red",
+# What each hue means. A curve with one of these names takes its colour without asking.
+MEANINGS = {
+    # The terms of an equation of motion, each with its energy
+    "blue": ("inertial", "kinetic", "body", "first"),  # the moving body itself, or the first of several
+    "purple": ("coriolis", "velocity"),
+    "orange": ("centrifugal",),
+    "green": ("gravity", "potential"),
+    "red": ("friction", "losses", "error"),  # what is lost or missed
+    "sky": ("hand", "hand_work", "external"),  # a push from outside
+    "olive": ("spring", "constraint"),
+    "ink": ("applied", "work", "total", "energy"),  # what the motors supply, to which the terms add up
+    # What a motion is held against
+    "violet": ("compared",),  # a goal, a copy, or a simpler model
+    "grey": ("structure", "guide", "changes"),  # mounts and massless rods, limits and scales
+    # Further links, joints or axes
+    "copper": ("second",),
+    "teal": ("third",),
+    "plum": ("fourth",),
+    "moss": ("fifth",),
+    "clay": ("sixth",),
 }
+NUMBERED = ("first", "second", "third", "fourth", "fifth", "sixth")
+AXIS_COLOURS = NUMBERED[:3]
 
-COLOURS = HUES | {"ink": "ink", "faint": "faint"} | {term: HUES.get(hue, hue) for term, hue in TERMS.items()}
+COLOURS = HUES | {"ink": "ink", "faint": "faint"}
+COLOURS |= {meaning: COLOURS[hue] for hue, meanings in MEANINGS.items() for meaning in meanings}
 
 
 def nth(index: int) -> str:
-    """A hue for the index-th of several things that have no colour of their own."""
-    return list(HUES)[index % len(HUES)]
+    """The colour of the index-th of several things, counted from 0."""
+    return NUMBERED[index % len(NUMBERED)]

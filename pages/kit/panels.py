@@ -21,7 +21,7 @@ def energy_plot(balance: Balance, lean: bool = False) -> Plot:
     curves = [
         Curve("kinetic", balance.kinetic, folds=not isinstance(balance, RunningBalance)),
         Curve("potential", balance.potential),
-        Curve("energy", balance.total, "ink"),
+        Curve("energy", balance.total),
     ]
     exchanges = {"work": balance.work, "losses": balance.losses}
     if isinstance(balance, RunningBalance):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pages.kit.drawing import Line, Plot, Term
+from pages.kit.drawing import Bar, Plot, Term
 from pages.server.export import run_csv
 from tests.support import assert_close
 
@@ -126,7 +126,7 @@ def assert_to_scale(drawn, true):
 
 def assert_links(view, arm, q):
     elbow, tip, _, _ = arm.points(q)
-    upper, fore = shapes(view, Line, colour="grey")
+    upper, fore = [bar for bar in shapes(view, Bar) if not bar.name]
     assert_near(upper.points, np.stack([0 * elbow, elbow], axis=1))
     assert_near(fore.points, np.stack([elbow, tip], axis=1))
 

@@ -139,10 +139,12 @@ export class Board {
 
   /** @param {Run} run */
   #loadViews({ views, t }) {
-    const { pinned } = this;
+    const others = [this.pinned, this.before].filter((run) => run !== null);
     views.forEach((view, i) => {
-      const ghost = pinned?.views[i] && { view: pinned.views[i], times: pinned.t };
-      this.motions[i].load({ view, times: t }, ghost, this.theme);
+      const ghosts = others.flatMap((run) =>
+        run.views[i] ? { view: run.views[i], times: run.t, faint: run === this.before } : [],
+      );
+      this.motions[i].load({ view, times: t }, ghosts, this.theme);
     });
   }
 

@@ -2,30 +2,55 @@
 /** @import {Numbers, Range, Shape, Theme, Trace, View, Words} from "../types.js" */
 import { changeDetector, el, setText } from "../dom.js";
 import { Figure } from "./figure.js";
+import { Framing } from "./framing.js";
 import { Handles } from "../controls/handles.js";
+import { halfSize, spread } from "./labels.js";
 import { Legend } from "./legend.js";
 import { momentAt, sample } from "../runtime/samples.js";
-import { Camera, moves, pointsOf, styleOf } from "./shapes.js";
+import { Camera, TYPE, moves, pointsOf, styleOf } from "./shapes.js";
 import { Solids } from "./solids.js";
 
-const LOOSEST = 1.7; // the view keeps its scale until it is this many times too wide, so that lengths visibly change
+const ROOMY = 380; // pixels: in a smaller view the bodies are drawn slimmer
 const CORNER = 44; // pixels from the top left to the axes
 
 /**
  * @typedef {{view: View, times: Numbers}} Layer
+ * @typedef {Layer & {faint?: boolean}} Ghost A pinned run; or if `faint`, the run from before a change.
+ * @typedef {{layer: Layer, ghosts: Ghost[], theme: Theme}} Content
  * @typedef {{shape: Shape, times: Numbers, ghost: boolean}} Drawn
  */
+
+/** What moves in another run, in grey. A faint one shows only its bodies. @param {Ghost} ghost @returns {Drawn[]} */
+function greyed({ view, times, faint }) {
+  const isBody = (/** @type {Shape} */ { kind, name, handle, hollow }) =>
+    kind === "bar" || kind === "trail" || (kind === "dot" && handle && !hollow) ? !name : false;
+  const kept = view.shapes.filter((shape) => moves(shape) && (faint ? isBody(shape) : shape.kind !== "arrow"));
+  return kept
+    .filter(({ text, size }) => !text || size)
+    .map((shape) => ({
+      shape: { ...shape, colour: "faint", text: "", opacity: shape.opacity * (faint ? 0.3 : 0.55) },
+      times,
+      ghost: true,
+    }));
+}
+
+/** Whether a view is flat, and follows nothing. @param {View} view */
+function isFixed({ camera, centre }) {
+  return !camera && centre.shape.length < 2;
+}
 
 export class Motion {
   /** Under the solids, and over them. @type {Drawn[][]} */
   #drawn = [[], []];
   #solids = new Solids([], undefined);
-  /** @type {{layer: Layer, pinned?: Layer, theme: Theme} | undefined} */
+  /** @type {Content | undefined} */
   #content;
   /** @type {Range | undefined} */
   #angles;
   #newCamera = changeDetector();
-  #pixel = 0; // metres
+  #newTitle = changeDetector();
+  #framing = new Framing();
+  #bulk = 1;
   #t = 0;
   /** Where the pointer was, while it turns the camera. @type {Range | null} */
   #orbit = null;
@@ -78,6 +103,10 @@ export class Motion {
     return this.#content?.layer.view;
   }
 
+  get #pixel() {
+    return this.#framing.pixel;
+  }
+
   /** Azimuth and elevation, if the visitor has turned a 3-D view. @type {Range | null} */
   get turnedTo() {
     return this.#angles && String(this.#angles) !== String(this.#view?.camera) ? this.#angles : null;
@@ -90,19 +119,20 @@ export class Motion {
 
   /** Choose the scale afresh. */
   refit() {
-    this.#pixel = 0;
+    this.#framing = new Framing();
     this.#stale = true;
   }
 
-  /** @param {Layer} layer @param {Layer | undefined} pinned @param {Theme} theme */
-  load(layer, pinned, theme) {
+  /** @param {Layer} layer @param {Ghost[]} ghosts @param {Theme} theme */
+  load(layer, ghosts, theme) {
     const { view } = layer;
     if (this.#newCamera(view.camera ?? null)) {
       this.#angles = view.camera;
       this.element.classList.toggle("orbit", Boolean(view.camera));
       this.figure.element.tabIndex = view.camera ? 0 : -1;
     }
-    this.#content = { layer, pinned: !pinned?.view.camera === !view.camera ? pinned : undefined, theme };
+    if (this.#newTitle([view.title, isFixed(view)])) this.refit();
+    this.#content = { layer, ghosts: ghosts.filter((ghost) => !ghost.view.camera === !view.camera), theme };
     setText(this.title, view.title);
     const named = new Map(view.shapes.filter(({ name }) => name).map((shape) => [shape.name, shape]));
     this.legend.list(this.name, [...named.values()]);
@@ -116,16 +146,14 @@ export class Motion {
     if (this.#stale) this.#restyle(this.#content);
     else this.figure.move(this.#points());
     this.#stale = false;
-    this.#placeHandles(this.#content.theme);
+    this.#placeHandles();
   }
 
-  /** @param {{layer: Layer, pinned?: Layer, theme: Theme}} content */
-  #restyle({ layer: { view, times }, pinned, theme }) {
+  /** @param {Content} content */
+  #restyle({ layer: { view, times }, ghosts, theme }) {
     // Ghosts go above the scenery that opens the list, and below all that moves.
-    const ghosts = pinned?.view.shapes.filter((shape) => moves(shape) && shape.kind !== "arrow") ?? [];
     const all = view.shapes.map((shape) => ({ shape, times, ghost: false }));
-    const behind = ghosts.map((shape) => ({ shape, times: pinned?.times ?? times, ghost: true }));
-    all.splice(Math.max(view.shapes.findIndex(moves), 0), 0, ...behind);
+    all.splice(Math.max(view.shapes.findIndex(moves), 0), 0, ...ghosts.flatMap(greyed));
     const shown = all.filter(({ shape }) => !this.legend.hides(shape.name));
 
     // All solids are sorted together, and take the place of the last.
@@ -135,12 +163,14 @@ export class Motion {
     const bodies = shown.filter(isSolid).map(({ shape, times, ghost }) => ({
       shape,
       times,
-      colour: ghost || !shape.colour.startsWith("#") ? theme.faint : shape.colour,
-      opacity: shape.opacity * (ghost ? 0.35 : 1),
+      colour: shape.colour.startsWith("#") ? shape.colour : theme.faint,
+      opacity: shape.opacity * (ghost ? 0.65 : 1),
     }));
     this.#solids = new Solids(bodies, view.ground);
 
-    this.#fit(pinned ? [view, pinned.view] : [view], theme.zoom);
+    const side = Math.min(this.figure.width, this.figure.height);
+    this.#bulk = Math.max(Math.min(side / ROOMY, theme.zoom), 0.55);
+    this.#fit([view, ...ghosts.filter(({ faint }) => !faint).map((ghost) => ghost.view)]);
     const axis = (/** @type {number} */ pixels) => ({
       visible: false,
       type: "linear",
@@ -156,42 +186,60 @@ export class Motion {
   }
 
   /** @param {Drawn} drawn @param {Theme} theme @param {boolean} anyLit @returns {Trace} */
-  #style({ shape, ghost }, theme, anyLit) {
-    if (this.lit.includes(shape.name)) return styleOf({ ...shape, width: 1.8 * shape.width }, theme, ghost);
-    return styleOf(anyLit && shape.name ? { ...shape, opacity: 0.15 } : shape, theme, ghost);
+  #style({ shape }, theme, anyLit) {
+    if (this.lit.includes(shape.name)) return styleOf({ ...shape, width: 1.8 * shape.width }, theme, this.#bulk);
+    return styleOf(anyLit && shape.name ? { ...shape, opacity: 0.15 } : shape, theme, this.#bulk);
   }
 
-  /** @param {View[]} views @param {number} zoom */
-  #fit(views, zoom) {
-    // A dot's size is in pixels, so in a small view the largest would reach over the edge.
-    const dot = Math.max(0, ...views[0].shapes.map(({ kind, size }) => (kind === "dot" ? size * zoom : 0)));
-    const [width, height] = [this.figure.width, this.figure.height].map((side) =>
-      Math.max(Math.min(side, 1.1 * side - 1.4 * dot), side / 2),
-    );
-    const reaches = views.map(({ reach }) => (typeof reach === "number" ? [reach, reach] : reach));
-    const needed = Math.max(1e-9, ...reaches.flatMap(([x, y]) => [(2 * x) / width, (2 * y) / height]));
-    if (this.#pixel && (this.#still || (needed <= this.#pixel && this.#pixel <= needed * LOOSEST))) return;
-    this.#pixel = needed * (this.#pixel ? 1.25 : 1.04);
-    const decade = 10 ** Math.floor(Math.log10(100 * this.#pixel));
-    const metres = decade * ([5, 2].find((k) => k * decade <= 100 * this.#pixel) ?? 1);
+  /** @param {View[]} views */
+  #fit(views) {
+    if (this.#pixel && this.#still) return;
+    const fixed = views.every(isFixed);
+    if (views[0].centre.shape.length > 1) this.#framing = new Framing(); // a camera that follows also zooms freely
+    const boxes = views.map(({ reach, centre }) => ({
+      middle: /** @type {Range} */ (fixed ? [centre.data[0], centre.data[1]] : [0, 0]),
+      reach: /** @type {Range} */ (typeof reach === "number" ? [reach, reach] : reach),
+    }));
+    this.#framing.fit(boxes, [this.figure.width, this.figure.height]);
+    if (!fixed && isFixed(views[0])) this.#framing.middle = [...views[0].centre.data];
+    const metres = this.#framing.ruler;
     this.ruler.style.width = `${metres / this.#pixel}px`;
     setText(this.ruler, `${Number(metres.toPrecision(1))} m`);
   }
 
   #camera() {
-    const { view, times } = /** @type {{layer: Layer}} */ (this.#content).layer;
-    return new Camera(this.#angles, this.#still?.centre ?? sample(view.centre, 1, momentAt(times, this.#t)));
+    const { view, times } = /** @type {Content} */ (this.#content).layer;
+    const centre = isFixed(view) ? this.#framing.middle : sample(view.centre, 1, momentAt(times, this.#t));
+    return new Camera(this.#angles, this.#still?.centre ?? centre);
   }
 
   #points() {
-    const camera = this.#camera();
     const { width, height } = this.figure;
+    const { zoom } = /** @type {Content} */ (this.#content).theme;
     /** @type {Range} */
     const corner = [(CORNER - width / 2) * this.#pixel, (height / 2 - CORNER - 16) * this.#pixel];
+    const lens = { camera: this.#camera(), pixel: this.#pixel, bulk: this.#bulk, zoom, corner };
     const [under, over] = this.#drawn.map((list) =>
-      list.map(({ shape, times }) => pointsOf(shape, times, this.#t, camera, this.#pixel, corner)),
+      list.map(({ shape, times }) => pointsOf(shape, times, this.#t, lens)),
     );
-    return [...under, ...this.#solids.points(this.#t, camera), ...over];
+    this.#spreadLabels([...under, ...over], zoom);
+    return [...under, ...this.#solids.points(this.#t, lens.camera), ...over];
+  }
+
+  /** @param {Trace[]} traces One for each shape. Their last points are moved. @param {number} zoom */
+  #spreadLabels(traces, zoom) {
+    const all = this.#drawn.flat().map(({ shape }, i) => ({ shape, trace: traces[i] }));
+    /** @param {Trace} trace @param {number} i @returns {Range} */
+    const point = ({ x, y }, i) => [x.at(i) / this.#pixel, y.at(i) / this.#pixel];
+    const labelled = all.filter(({ shape }) => shape.text && !shape.size);
+    const places = spread(
+      labelled.map(({ shape, trace }) => ({ at: point(trace, -1), half: halfSize(shape.text, TYPE * zoom) })),
+      all.filter(({ shape }) => shape.kind === "arrow").map(({ trace }) => [point(trace, 0), point(trace, 1)]),
+      [this.figure.width / 2, this.figure.height / 2],
+    );
+    labelled.forEach(({ trace: { x, y } }, i) => {
+      [x[x.length - 1], y[y.length - 1]] = places[i].map((pixels) => pixels * this.#pixel);
+    });
   }
 
   /** Each handle, and where in the world it is now. */
@@ -200,13 +248,12 @@ export class Motion {
     return grabbable.map(({ shape, times }) => ({ shape, at: sample(shape.at, 1, momentAt(times, this.#t)) }));
   }
 
-  /** @param {Theme} theme */
-  #placeHandles({ zoom }) {
+  #placeHandles() {
     const camera = this.#camera();
     const handles = this.#grabbable().map(({ shape, at }) => ({
       name: shape.handle,
       label: this.words.handle,
-      size: shape.size * zoom,
+      size: shape.size * this.#bulk,
       at: /** @type {Range} */ (camera.see(at, at.length).map((metres) => metres / this.#pixel)),
     }));
     this.handles.place(handles);

@@ -1,11 +1,23 @@
 // From a shape to a Plotly trace: its style, and its points at a moment as the camera sees them.
 /** @import {Moment, Numbers, Range, Shape, Theme, Trace} from "../types.js" */
 import { label, paint } from "./figure.js";
+import { halfSize } from "./labels.js";
 import { momentAt, sample } from "../runtime/samples.js";
 
-const HEAD = 9; // pixels
+export const TYPE = 14; // pixels: the size of a label
+const RIM = 1.5; // pixels
 const AXIS = 24; // pixels
 const TRAIL_POINTS = 240;
+const CAP = Array.from({ length: 7 }, (_, k) => [Math.cos((k * Math.PI) / 6), Math.sin((k * Math.PI) / 6)]);
+
+/**
+ * @typedef {object} Lens
+ * @property {Camera} camera
+ * @property {number} pixel Its size in metres.
+ * @property {number} bulk How many times their stated pixels the bodies are drawn.
+ * @property {number} zoom And the labels.
+ * @property {Range} corner Where the axes are drawn.
+ */
 
 /** An orthographic camera. Without angles it looks straight down on the x-y plane. */
 export class Camera {
@@ -32,47 +44,61 @@ export class Camera {
 
 /** @param {Shape} shape */
 export function moves({ kind, points, at, vector, R, origin }) {
-  if (kind === "line" || kind === "solid")
-    return points.shape.length > 2 || (R?.shape.length ?? 0) > 2 || (origin?.shape.length ?? 0) > 1;
   if (kind === "floor" || kind === "axis") return false;
-  return kind === "trail" || at.shape.length > 1 || vector?.shape.length > 1;
+  if (kind === "dot" || kind === "arrow") return at.shape.length > 1 || vector?.shape.length > 1;
+  return kind === "trail" || points.shape.length > 2 || (R?.shape.length ?? 0) > 2 || (origin?.shape.length ?? 0) > 1;
 }
 
-/** @param {Shape} shape @param {Theme} theme @param {boolean} ghost @returns {Trace} */
-export function styleOf(shape, theme, ghost) {
-  const color = paint(ghost ? "faint" : shape.colour, theme);
-  const opacity = shape.opacity * (ghost ? 0.55 : 1);
-  const line = { color, width: shape.width * theme.zoom, dash: shape.dash ?? "solid", simplify: false };
-  const text = ghost ? "" : label(shape.text ?? "");
-  const textfont = { color, size: 14 * theme.zoom, family: theme.font };
-  if (shape.kind === "dot") {
-    const rim = { color: theme.ink, width: shape.handle && !ghost ? 2 : 0 };
-    const marker = { color, size: shape.size * theme.zoom, symbol: shape.symbol, line: rim };
+/** @param {string} colour As "#rrggbb" or "rgb(r, g, b)". */
+function channels(colour) {
+  if (colour.startsWith("#")) return [1, 3, 5].map((i) => parseInt(colour.slice(i, i + 2), 16));
+  return (colour.match(/[\d.]+/g) ?? []).slice(0, 3).map(Number);
+}
+
+/** @param {string} colour @param {number} share Of the other. @param {string} other */
+function mixed(colour, share, other) {
+  const to = channels(other);
+  return `rgb(${channels(colour).map((from, k) => Math.round(from + share * (to[k] - from)))})`;
+}
+
+/** @param {Shape} shape @param {Theme} theme @param {number} bulk @returns {Trace} */
+export function styleOf(shape, theme, bulk) {
+  const { kind, opacity } = shape;
+  const color = paint(shape.colour, theme);
+  const tint = mixed(color, 0.66, theme.paper);
+  const line = { color, width: shape.width * bulk, dash: shape.dash ?? "solid", simplify: false };
+  const text = label(shape.text ?? "");
+  const textfont = { color: mixed(color, 0.3, theme.ink), size: TYPE * theme.zoom, family: theme.font };
+  if (kind === "dot") {
+    const rim = { color: mixed(color, 0.45, theme.ink), width: RIM };
+    const marker = { color: shape.hollow ? theme.paper : color, size: shape.size * bulk, symbol: shape.symbol };
+    const mode = !shape.size ? "text" : text ? "markers+text" : "markers";
     const textposition = shape.size ? "top right" : "middle center";
-    return {
-      mode: !shape.size ? "text" : text ? "markers+text" : "markers",
-      opacity,
-      marker,
-      text,
-      textposition,
-      textfont,
-    };
+    return { mode, opacity, marker: { ...marker, line: rim }, text, textposition, textfont };
   }
-  if (shape.kind === "arrow" || shape.kind === "axis")
-    return { mode: text ? "lines+text" : "lines", opacity, line, textfont, meta: text };
-  const marker = { color, size: (shape.markers ?? 0) * theme.zoom, line: { width: 0 } };
+  if (kind === "arrow" || kind === "axis")
+    return {
+      mode: text ? "lines+text" : "lines",
+      opacity,
+      line,
+      fill: "toself",
+      fillcolor: color,
+      textfont,
+      meta: text,
+    };
+  if (kind === "bar" || kind === "plate")
+    return { mode: "lines", opacity, line: { ...line, width: RIM * bulk }, fill: "toself", fillcolor: tint };
+  const marker = { color, size: (shape.markers ?? 0) * bulk, line: { width: 0 } };
   const fill = shape.fill ? "toself" : "none";
   return { mode: shape.markers ? "lines+markers" : "lines", opacity, line, marker, fill };
 }
 
-/**
- * @param {Shape} shape @param {Numbers} times @param {number} t @param {Camera} camera
- * @param {number} pixel Its size in metres. @param {Range} corner Where the axes are drawn.
- * @returns {Trace}
- */
-export function pointsOf(shape, times, t, camera, pixel, corner) {
+/** A text goes at the last point. @param {Shape} shape @param {Numbers} times @param {number} t @param {Lens} lens @returns {Trace} */
+export function pointsOf(shape, times, t, lens) {
+  const { camera, pixel, corner } = lens;
   const moment = momentAt(times, t);
-  if (shape.kind === "line") return trace(outline(shape, moment, camera));
+  if (shape.kind === "line" || shape.kind === "plate") return trace(outline(shape, moment, lens));
+  if (shape.kind === "bar") return trace(bars(outline(shape, moment, lens), (shape.width * lens.bulk * pixel) / 2));
   if (shape.kind === "floor") return trace(grid(shape, camera));
   if (shape.kind === "trail") return trace(trail(shape, momentAt(times, t - shape.seconds), moment, camera));
   if (shape.kind === "axis") {
@@ -80,14 +106,14 @@ export function pointsOf(shape, times, t, camera, pixel, corner) {
       shape.vector.data.map((along, k) => (camera.centre[k] ?? 0) + AXIS * pixel * along),
       3,
     );
-    return arrow(corner, [corner[0] + x, corner[1] + y], pixel, label(shape.text));
+    return arrow(corner, [corner[0] + x, corner[1] + y], shape, lens);
   }
   const at = sample(shape.at, 1, moment);
   const tail = camera.see(at, at.length);
   if (shape.kind === "dot") return trace([tail]);
   const vector = sample(shape.vector, 1, moment);
   const end = at.map((x, k) => x + vector[k]);
-  return arrow(tail, camera.see(end, at.length), pixel, label(shape.text));
+  return arrow(tail, camera.see(end, at.length), shape, lens);
 }
 
 /** @param {(Range | null)[]} points Null lifts the pen. */
@@ -95,9 +121,10 @@ export function trace(points) {
   return { x: points.map((point) => point?.[0] ?? null), y: points.map((point) => point?.[1] ?? null) };
 }
 
-/** @param {Shape} shape @param {Moment} moment @param {Camera} camera */
-function outline(shape, moment, camera) {
-  const local = sample(shape.points, 2, moment);
+/** @param {Shape} shape @param {Moment} moment @param {Lens} lens */
+function outline(shape, moment, { camera, pixel, bulk }) {
+  const given = sample(shape.points, 2, moment);
+  const local = shape.in_pixels ? given.map((x) => x * pixel * bulk) : given;
   const size = shape.points.shape[shape.points.shape.length - 1];
   const R = shape.R && sample(shape.R, 2, moment);
   const origin = shape.origin && sample(shape.origin, 1, moment);
@@ -111,6 +138,23 @@ function outline(shape, moment, camera) {
     points.push(camera.see(world, size));
   }
   return points;
+}
+
+/** An outline with round ends, from each point to the next. @param {(Range | null)[]} points @param {number} radius */
+function bars(points, radius) {
+  const outlines = points.flatMap((to, i) => {
+    const from = points[i - 1];
+    if (!from || !to) return [];
+    const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+    /** @param {Range} end @param {number} r Negative at the near end. @returns {Range[]} */
+    const cap = ([x, y], r) => {
+      const [dx, dy] = [r * Math.cos(angle), r * Math.sin(angle)];
+      return CAP.map(([across, along]) => [x + along * dx + across * dy, y + along * dy - across * dx]);
+    };
+    const far = cap(to, radius);
+    return [null, ...far, ...cap(from, -radius), far[0]];
+  });
+  return outlines.slice(1);
 }
 
 /** The floor's lines within a circle under the camera's centre. @param {Shape} floor @param {Camera} camera */
@@ -148,8 +192,9 @@ function trail({ points: path, gap }, from, to, camera) {
   });
 }
 
-/** @param {Range} tail @param {Range} tip @param {number} pixel @param {string} text */
-function arrow(tail, tip, pixel, text) {
+/** Its first two points are its shaft. @param {Range} tail @param {Range} tip @param {Shape} shape @param {Lens} lens */
+function arrow(tail, tip, shape, { pixel, bulk, zoom }) {
+  const text = label(shape.text);
   const [dx, dy] = [tip[0] - tail[0], tip[1] - tail[1]];
   const length = Math.hypot(dx, dy);
   const away = /** @type {Range} */ ([tip[0], tip[1] + 1e4 * pixel]);
@@ -160,9 +205,11 @@ function arrow(tail, tip, pixel, text) {
     tip[0] + (along * dx - across * dy) / length,
     tip[1] + (along * dy + across * dx) / length,
   ];
-  const head = Math.min(HEAD * pixel, length / 2);
-  const points = [tail, tip, near(-head, head / 2), tip, near(-head, -head / 2)];
+  const head = Math.min((4 + 1.6 * shape.width) * bulk * pixel, length / 2);
+  const neck = near(-head, 0);
+  const points = [tail, neck, near(-head, 0.42 * head), tip, near(-head, -0.42 * head), neck];
   if (!text) return trace(points);
-  const clearance = (11 + (3 * text.replace(/<.*?>/g, "").length * Math.abs(dx)) / length) * pixel;
-  return { ...trace([...points, null, near(clearance, 0)]), text: ["", "", "", "", "", "", text] };
+  const [wide, high] = halfSize(shape.text, TYPE * zoom);
+  const clearance = (4 + (wide * Math.abs(dx) + high * Math.abs(dy)) / length) * pixel;
+  return { ...trace([...points, null, near(clearance, 0)]), text: [...points.map(() => ""), "", text] };
 }

@@ -7,7 +7,9 @@ import { readQuestion } from "../teaching/question.js";
 /** @param {Setup} setup @param {URLSearchParams} query @param {Remembered | null} more If this tab has been here before. */
 export function arrival({ presets, steps, places, live, words }, query, more) {
   const link = readLink(query);
-  const preset = presets.find(({ id }) => id === link.preset);
+  // A link holds only what differs from the defaults. So just an address with nothing in it may open another scene.
+  const bare = !more && [...query.keys()].every((key) => ["lang", "embed", "embed_options"].includes(key));
+  const preset = presets.find(({ id, opens }) => (link.preset ? id === link.preset : opens && bare));
   const step = steps.find(({ id }) => id === link.step);
   const own = readQuestion(query, words);
   const challenge = live?.challenges.find(({ id }) => id === link.challenge);

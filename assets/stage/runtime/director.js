@@ -75,7 +75,8 @@ export class Director {
     if (!preset) pin.set(null);
     const live = isLive(scene.wanted) && (!preset || setup.live?.presets.includes(preset.id));
     challenges.resume(-1);
-    this.#start({ ...preset?.values, ...(live && { live }) }, preset?.show);
+    const start = preset ?? setup.presets.find(({ opens }) => opens);
+    this.#start({ ...start?.values, ...(live && { live }) }, start?.show);
   }
 
   /** Another file may bring other controls, and the pinned run could not be made again from it. */

@@ -63,7 +63,7 @@ export function linkTo(setup, { values, pinned, t, step, challenge, place, prese
   const short = (/** @type {Range | null} */ pair) => pair?.map((x) => Number(x.toPrecision(5))).join(",") ?? "";
   /** @type {Values} */
   const keys = {
-    ...values,
+    ...(Object.keys(values).length ? values : setup.presets.find(({ opens }) => opens)?.opens?.instead_of),
     t: t ?? "",
     show: view.show.join(","),
     hide: view.hide.join(","),

@@ -10,8 +10,8 @@ from dynamics.rigid_body.frames import rotation_to_display, to_display
 from dynamics.systems.quadrotor import CORNERS, SPIN
 from dynamics.tracing import Array
 from pages.kit.drawing import Arrow, Floor, Line, Shape, Solid, circle, corner_axes
+from pages.kit.palette import AXIS_COLOURS
 
-AXIS_COLOURS = ("red", "green", "blue")
 ROTOR_RADIUS = 0.48  # as drawn, in arm lengths
 ROTOR_HEIGHT = 0.14  # above the arms
 _TURNING = 17.0  # rad/s: the rotors are drawn far slower than they turn, which no screen could follow
@@ -19,14 +19,14 @@ _DISC = circle(ROTOR_RADIUS, (0, 0, 0), 21)
 
 
 def quadrotor_shapes(
-    R_WB: Array, position: Array, arm: float, colour: str = "grey", opacity: float = 1.0, name: str = ""
+    R_WB: Array, position: Array, arm: float, colour: str = "structure", opacity: float = 1.0, name: str = ""
 ) -> list[Shape]:
     """An X frame at attitudes (N, 3, 3) and positions (N, 3), with `arm` metres from its centre to each rotor.
 
-    In the default colour the front rotors are red. Any other colour is used throughout, as for a second model.
+    In the default colour the front rotors are blue. Any other colour is used throughout, as for a second model.
     """
     placed: dict[str, Any] = {"R": rotation_to_display(R_WB), "origin": to_display(position), "name": name}
-    front = "red" if colour == "grey" else colour
+    front = "body" if colour == "structure" else colour
     tints = [front if corner[0] > 0 else colour for corner in CORNERS]
     up = np.array([0.0, 0.0, -1.0])
 

@@ -5,7 +5,8 @@ import numpy as np
 from dynamics.analysis.task_space import Pose
 from dynamics.control.trajectories import reaching_angles
 from dynamics.tracing import where
-from pages.kit.drawing import Dot, Line, Shape, circle, through
+from pages.kit.drawing import Bar, Dot, Line, Shape, circle, through
+from pages.kit.for_scenes import parts
 from pages.kit.panels import wrapped
 from pages.kit.scene import Point
 
@@ -16,15 +17,20 @@ def workspace_edge(reach: float) -> Line:
     return Line(circle(reach), 1, "dot", colour="faint", opacity=0.6)
 
 
-def links(pose: Pose, opacities: tuple[float, float] = (0.85, 0.85)) -> list[Shape]:
-    """Both links with their joints and centres of mass. Paler links let the arrows on them stand out."""
+def links(
+    pose: Pose,
+    masses: tuple[float, float],
+    colours: tuple[str, str] = ("first", "second"),
+    opacities: tuple[float, float] = (1, 1),
+) -> list[Shape]:
+    """Both links, with their motors and centres of mass. A heavier link is thicker."""
     ends = (SHOULDER, pose.elbow, pose.tip)
-    widths = (16, 12)
-    shapes: list[Shape] = [Dot(SHOULDER, 26, "square", colour="faint")]
-    for i, opacity in enumerate(opacities):
-        shapes.append(Line(through(ends[i], ends[i + 1]), widths[i], colour="grey", opacity=opacity))
+    shapes: list[Shape] = []
+    for i, (mass, colour, opacity) in enumerate(zip(masses, colours, opacities, strict=True)):
+        width = parts.pixels_across(mass, 14)
+        shapes.append(Bar(through(ends[i], ends[i + 1]), width, colour=colour, opacity=opacity))
         shapes.append(Dot(pose.centres[:, i], 9, "circle-cross-open", opacity=min(2 * opacity, 1)))
-    return [*shapes, Dot(SHOULDER, 13), Dot(pose.elbow, 12)]
+    return [*shapes, parts.motor(SHOULDER, 15), parts.motor(pose.elbow, 12)]
 
 
 def reach_for(l1: float, l2: float, point: Point, q2: float) -> list[float]:

@@ -13,10 +13,14 @@ class Box(NamedTuple):
     low: Array
     high: Array
 
-    def view(self, shapes: list[Shape], border: float = 0.0, title: str = "") -> View:
-        """`border` metres on each side are left for labels."""
-        across, up = (self.high - self.low) / 2 + border
+    def view(self, shapes: list[Shape], border: float = 0.0, title: str = "", least: float = 0.0) -> View:
+        """`border` metres on each side are left for labels. The view reaches at `least` so far from its middle."""
+        across, up = np.maximum((self.high - self.low) / 2 + border, least)
         return View(shapes, (across, up), (self.low + self.high) / 2, title=title)
+
+    def grown(self, times: float) -> "Box":
+        middle, half = (self.low + self.high) / 2, (self.high - self.low) / 2
+        return Box(middle - times * half, middle + times * half)
 
     def arrow_scale(self, longest: float, *arrows: tuple[Array, Array]) -> float:
         """The most metres per unit at which no (tail, vector) leaves the box or is longer than `longest`."""
@@ -26,6 +30,11 @@ class Box(NamedTuple):
             demands += [(vector / room).max(), np.linalg.norm(vector, axis=-1).max() / longest]
         demand = as_array(demands).max()
         return where(demand > 1e-9, 1 / np.maximum(demand, 1e-9), 0.0)
+
+
+def room_for(size: float, least: float, most: float) -> float:
+    """The size to frame a view for: `most`, so that the scale holds while `size` is anywhere from `least` to `most`."""
+    return np.maximum(size, most * np.minimum(size / least, 1))
 
 
 def box_around(margin: float, *points: ArrayLike) -> Box:

@@ -27,11 +27,6 @@ def angle_of(x: float, y: float) -> float:
     return np.degrees(np.arctan2(x, -y))
 
 
-def bob_size(mass: float, unit: float) -> float:
-    """Pixels across, for bobs of one material, of which 1 kg is `unit` across. Extremes are drawn within reason."""
-    return unit * np.clip(mass, 0.05, 8) ** (1 / 3)
-
-
 def check_length(duration: float, rate: float) -> None:
     """A fast pendulum needs many samples a second, so it can be shown for less long."""
     longest = MOST_SAMPLES / rate
@@ -51,7 +46,7 @@ def grip_rate(omega: float) -> float:
     return np.maximum(40.0, 12 * omega)
 
 
-def protractor(radius: float) -> list[Shape]:
+def protractor(radius: float, marks_at: float) -> list[Shape]:
     """A dial round the pivot with a tick every 10°, and the plumb line from which angles are measured."""
     degrees = np.arange(0, 360, 10)
     outward = hanging(np.radians(degrees))
@@ -61,5 +56,5 @@ def protractor(radius: float) -> list[Shape]:
     return [
         Line(ticks.reshape(-1, 2), width=1, run=2, colour="faint"),
         Line([(0, 0), (0, -radius)], width=1, dash="dash", colour="faint"),
-        *[Dot(hanging(np.radians(at), 0.8 * radius), 0, text=mark, colour="grey") for mark, at in marks.items()],
+        *[Dot(hanging(np.radians(at), marks_at), 0, text=mark, colour="guide") for mark, at in marks.items()],
     ]

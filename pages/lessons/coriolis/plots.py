@@ -7,19 +7,21 @@ import numpy as np
 from dynamics.tracing import Array
 from pages.kit import panels
 from pages.kit.branching import when
-from pages.kit.drawing import Curve, Equation, Plot, Table, Term
+from pages.kit.drawing import Curve, Dash, Equation, Plot, Table, Term
 from pages.kit.mechanism import Samples
 from pages.kit.text import Text
 from pages.lessons.coriolis.controls import Spinning
 from pages.lessons.coriolis.model import INERTIAL_FORCES, PARTS
+
+_DASHES: dict[str, Dash] = {"first_squared": "solid", "second_squared": "dash", "product": "solid"}
 
 
 def arm_slots(p: Spinning, samples: Samples, split: dict[str, Array]) -> list[list[Plot | Table]]:
     terms = samples.terms
 
     def torques(name: str, joint: int) -> Plot:
-        curves = [Curve(part, split[part][:, joint], colour) for part, colour in PARTS.items()]
-        curves += when(p.live or p.elbow == "free", Curve("inertial", terms["inertial"][:, joint], dash="dash"))
+        curves = [Curve(part, split[part][:, joint], colour, _DASHES[part]) for part, colour in PARTS.items()]
+        curves += when(p.live or p.elbow == "free", Curve("inertial", terms["inertial"][:, joint]))
         curves += when(p.live, Curve("friction", terms["friction"][:, joint]))
         curves += [replace(curve, colour="ink", dash="dot") for curve in panels.supply_curves(terms, joint)]
         return Plot(name, "N·m", curves)
@@ -47,8 +49,8 @@ def arm_equations(p: Spinning, text: Text, samples: Samples, split: dict[str, Ar
 
 def carrier_slots(p: Spinning, text: Text, samples: Samples, seen: dict[str, Array]) -> list[list[Plot | Table]]:
     x, y = seen["position"].T
-    position = Plot("position", "m", [Curve("x", x, "blue"), Curve("y", y, "green")])
-    distance = Plot("distance", "m", [Curve("r", np.hypot(x, y), "blue")])
+    position = Plot("position", "m", [Curve("x", x, "first"), Curve("y", y, "second")])
+    distance = Plot("distance", "m", [Curve("r", np.hypot(x, y), "first")])
     sizes = {name: np.linalg.norm(seen[name], axis=1) for name in INERTIAL_FORCES if name in seen}
     forces = Plot("forces", "N", [Curve(name, size, INERTIAL_FORCES[name]) for name, size in sizes.items()])
     mass = Plot("mass", "kg·m²", [Curve("turning_inertia", samples.terms["M"][:, 0, 0])])
@@ -56,8 +58,8 @@ def carrier_slots(p: Spinning, text: Text, samples: Samples, seen: dict[str, Arr
     torque = panels.torque_plot("torque", samples.terms, 0, kinds, label=text("plots.motor_torque"))
     in_both_frames = [
         Curve("fixed_kinetic", seen["kinetic"], "kinetic"),
-        Curve("relative", seen["relative"], "sky"),
-        Curve("centrifugal_energy", seen["centrifugal_energy"], "orange"),
+        Curve("relative", seen["relative"], "kinetic", "dot"),
+        Curve("centrifugal_energy", seen["centrifugal_energy"], "centrifugal"),
         Curve("jacobi", seen["relative"] + seen["centrifugal_energy"], "ink", "dash"),
     ]
     energies: list[Plot | Table]
@@ -65,9 +67,7 @@ def carrier_slots(p: Spinning, text: Text, samples: Samples, seen: dict[str, Arr
         energies = [Plot("energy", "J", in_both_frames)]
     else:
         energies = [panels.energy_plot(samples.motion.balance), Plot("frame_energy", "J", in_both_frames)]
-    if p.on_table:
-        return [energies, [position, distance, mass], [forces, torque]]
-    return [energies, [mass, forces, position, distance], [torque]]
+    return [[forces, position], energies, [mass, distance], [torque]]
 
 
 def _in_the_rotating_frame(p: Spinning, samples: Samples, seen: dict[str, Array]) -> Equation:
@@ -93,7 +93,7 @@ def carrier_equations(p: Spinning, samples: Samples, seen: dict[str, Array]) -> 
     if p.live:  # the bridge holds only at a steady speed, with no hand
         return [_in_the_rotating_frame(p, samples, seen), lagrange]
     across: list[Term | str] = [Term("2mΩṙ", seen["rod_force"][:, 1], "constraint", "rod_force"), "×"]
-    across += [Term("r", motion.q[:, 1]), "=", Term("τ", motion.tau[:, 0], "coriolis", "total")]
+    across += [Term("r", motion.q[:, 1]), "=", Term("τ", motion.tau[:, 0], "total", "total")]
     along: list[Term | str] = [Term("m r̈", p.m * motion.qdd[:, 1], "inertial", "relative_acceleration"), "="]
     along.append(Term("mΩ²r", seen["centrifugal"][:, 0], "centrifugal", "centrifugal"))
     return [Equation("bridge", [*across, "│", *along], "SI"), lagrange]

@@ -6,52 +6,59 @@ from dynamics.analysis.task_space import pose_of
 from dynamics.tracing import Array, as_array
 from pages.kit import panels
 from pages.kit.branching import when
-from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, circle, through
+from pages.kit.drawing import Arrow, Bar, Dot, Line, Plate, Shape, Trail, View, circle, through
+from pages.kit.for_scenes import parts
 from pages.kit.for_scenes.arm import SHOULDER, links, workspace_edge
-from pages.kit.for_scenes.framing import Box
+from pages.kit.for_scenes.framing import Box, room_for
 from pages.kit.for_scenes.plane import heading, turned
 from pages.kit.mechanism import Samples, hand_arrow
 from pages.kit.text import Text
 from pages.lessons.coriolis import model
 from pages.lessons.coriolis.controls import Spinning
 
+_SHORTEST, _LONGEST = 0.4, 1.3  # m: both links at their least; and one at its most, with the other at its default
+# Every other eighth of the table is painted, so that it is seen to turn.
+_WEDGES = np.vstack([[(0, 0), *heading(np.radians(np.linspace(0, 45, 7) + start))] for start in range(0, 360, 90)])
+
 
 def arm_view(p: Spinning, text: Text, samples: Samples, split: dict[str, Array]) -> View:
     motion = samples.motion
     reach = p.l1 + p.l2
+    room = room_for(reach, _SHORTEST, _LONGEST)
     pose = pose_of(model.arm_of(p), as_array([p.l2, 0, 0]), motion.q)
     centre = pose.centres[:, 1]
     shapes: list[Shape] = [
         workspace_edge(reach),
-        Trail(pose.tip, 0.6, colour="faint"),
+        parts.base(SHOULDER),
+        Trail(pose.tip, 0.6, 2, colour="body", opacity=0.4),
         Line(through(SHOULDER, centre), 1, "dot", colour="centrifugal"),
-        *links(pose, (0.6, 0.6)),
-        Dot(pose.tip, 13, colour="blue", handle="tip"),
+        *links(pose, (p.m1, p.m2), ("body", "body")),
+        Dot(pose.tip, 13, colour="body", handle="tip"),
     ]
     forces = {name: split[f"{name}_force"] for name in model.PARTS}
+    longest = np.minimum(0.45 * room, 1.06 * room - p.l1 - p.l2 / 2)
     # A fixed scale, so that faster means longer, until the arrows would leave the picture.
-    scale = np.minimum(0.25 * reach, panels.arrow_scale(0.48 * reach, *forces.values()))
+    scale = np.minimum(0.25 * room, panels.arrow_scale(longest, *forces.values()))
     # Two of the forces act along the forearm, so they are drawn on either side of it.
-    aside = 0.075 * reach * heading(motion.q.sum(axis=1) + np.pi / 2)
+    aside = 0.07 * room * heading(motion.q.sum(axis=1) + np.pi / 2)
     tails = {"first_squared": centre, "second_squared": centre + aside, "product": centre - aside}
     for name, colour in model.PARTS.items():
         shapes.append(Arrow(tails[name], scale * forces[name], 4.5, text(f"labels.{name}"), colour=colour, name=name))
     shapes += samples.hand_arrow(0.05 * reach / p.m2, 0.4 * reach)
-    shapes += when(p.live, Dot(p.l1 * heading(motion.q[:, 0]), 14, colour="blue", handle="elbow"))
-    return View(shapes, 1.2 * reach)
+    shapes += when(p.live, parts.pin(p.l1 * heading(motion.q[:, 0]), handle="elbow"))
+    return View(shapes, 1.08 * room)
 
 
 def _carrier(p: Spinning, R: Array | None = None) -> list[Shape]:
     """The table or the rod: turned by R, or else as its rider sees it."""
     if not p.on_table:
-        return [Line([(0, 0), (model.ROD_LENGTH, 0)], 5, colour="grey", R=R), Dot((0, 0), 10)]
-    spokes = model.TABLE_RADIUS * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
+        return [Bar([(0, 0), (model.ROD_LENGTH, 0)], 7, colour="structure", R=R), parts.motor((0, 0), 11, R)]
     named = R is not None  # the other view's legend is full, and a second line would push its table out of level
-    ring = Line(circle(model.RING_RADIUS, model.RING, 25), 3, colour="red", name="ring" if named else "", R=R)
+    ring = Line(circle(model.RING_RADIUS, model.RING, 25), 3, colour="compared", name="ring" if named else "", R=R)
     return [
-        Line(circle(model.TABLE_RADIUS), 1.5, fill=True, colour="faint", opacity=0.4),
-        Line(spokes, 1, run=2, colour="faint", R=R),
-        Line([(p.x0, p.y0)], markers=11, colour="green", name="thrower" if named else "", R=R),
+        Plate(circle(model.TABLE_RADIUS), colour="structure", opacity=0.6),
+        Line(model.TABLE_RADIUS * _WEDGES, 0, fill=True, colour="structure", opacity=0.4, R=R),
+        Line([(p.x0, p.y0)], markers=11, colour="second", name="thrower" if named else "", R=R),
         *when(p.live, ring),
     ]
 
@@ -67,19 +74,20 @@ def carrier_views(p: Spinning, text: Text, samples: Samples, seen: dict[str, Arr
         return np.einsum("nij,nj->ni", R, vectors)
 
     def trail(points: Array) -> Trail:
-        return Trail(points, model.LONGEST_RUN, 2, gap=0.25 if p.live else 0, colour="blue")
+        return Trail(points, model.LONGEST_RUN, 2.5, gap=0.25 if p.live else 0, colour="body")
 
     there = from_outside(here)
     fixed = [*when(not p.on_table, workspace_edge(edge)), *_carrier(p, R), trail(there)]
     riding = [*_carrier(p), trail(here)]
     inertial = {name: colour for name, colour in model.INERTIAL_FORCES.items() if name in seen}
-    reach = 1.2 * edge
+    reach = 1.1 * edge
+    size = parts.pixels_across(p.m, 22)
     if p.on_table:
         home = model.home_of(p)
         aim = np.minimum(model.AIM_TIME * p.throw, edge) * heading(np.radians(p.aim))
         riding += [
-            Arrow(home, aim, 2, colour="green"),
-            Dot(home + aim, 16, "circle-open", colour="green", handle="aim"),
+            Arrow(home, aim, 2, colour="second"),
+            Dot(home + aim, 16, "circle-open", colour="second", handle="aim"),
         ]
         reach = np.maximum(reach, 1.08 * np.abs(home + aim).max())
         box = Box(-reach * np.ones(2), reach * np.ones(2))
@@ -88,7 +96,7 @@ def carrier_views(p: Spinning, text: Text, samples: Samples, seen: dict[str, Arr
         scale = panels.arrow_scale(0.65 * edge, *[seen[name] for name in (*inertial, "rod_force")])
     if p.live:
         scale = np.minimum(scale, 0.6 / p.m)  # fitted to one sample, the longest arrow would never change its length
-        fixed.append(Dot(edge * heading(angle), 14, "diamond", colour="grey", handle="carrier"))
+        fixed.append(Dot(edge * heading(angle), 14, "diamond", colour="structure", handle="carrier"))
         fixed.append(hand_arrow(there, from_outside(seen["hand"]), 0.6 / p.m, 0.6 * edge))
     if not p.on_table:
         push = scale * seen["rod_force"]
@@ -96,8 +104,8 @@ def carrier_views(p: Spinning, text: Text, samples: Samples, seen: dict[str, Arr
         riding.append(Arrow(here, push, 4, colour="constraint"))
     for name, colour in inertial.items():
         riding += when(p.arrows, Arrow(here, scale * seen[name], 4, colour=colour, name=name))
-    fixed.append(Dot(there, 15, colour="blue", handle="puck_outside" if p.live else ""))
-    riding.append(Dot(here, 15, colour="blue", handle="puck"))
+    fixed.append(Dot(there, size, colour="body", handle="puck_outside" if p.live else ""))
+    riding.append(Dot(here, size, colour="body", handle="puck"))
 
     outside = View(fixed, reach, title=text("labels.fixed_frame"))
     if p.on_table or p.live:

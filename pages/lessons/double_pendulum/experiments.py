@@ -27,8 +27,8 @@ SAME_MOTION = 4.0  # s: short enough that chaos leaves rounding errors small
 
 def _angles(name: str, motion: Motion, label: str) -> Plot:
     theta = np.degrees(motion.q).T
-    curves = [Curve("q1", theta[0], "purple", x=motion.t, label="θ₁")]
-    return Plot(name, "°", [*curves, Curve("q2", theta[1], "blue", x=motion.t, label="θ₂")], label=label)
+    curves = [Curve("q1", theta[0], "first", x=motion.t, label="θ₁")]
+    return Plot(name, "°", [*curves, Curve("q2", theta[1], "second", x=motion.t, label="θ₂")], label=label)
 
 
 def modes(context: Context[Params]) -> None:

@@ -23,7 +23,7 @@ def picture(p: Params, text: Text, twins: Twins) -> Run:
     motion, shown = twins.motion, twins.shown
     angles = angle_curves(p, shown.motion.q)
     angle = [Plot("angle", "°", angles)]
-    separation = when(p.twin, Plot("separation", "°", [Curve("gap", twins.gap, "orange")], log_y=True))
+    separation = when(p.twin, Plot("separation", "°", [Curve("gap", twins.gap, "compared")], log_y=True))
     kinds = ("inertial", "coriolis", "centrifugal", "gravity", "friction")
     readouts = [Readout(curve.name, curve.y, "°", label=curve.label) for curve in angles] + shown.hand_readout()
     if twins.slow_share is not None:

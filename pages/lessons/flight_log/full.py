@@ -11,7 +11,7 @@ from dynamics.systems.quadrotor import Quadrotor
 from dynamics.tracing import Array
 from pages.kit.controls import Control, Slider, Values
 from pages.kit.drawing import Curve, Plot, Readout, Run, Table
-from pages.kit.for_scenes.aircraft import AXIS_COLOURS
+from pages.kit.palette import AXIS_COLOURS
 from pages.kit.text import Text
 from pages.lessons.flight_log.controls import FULL
 from pages.lessons.flight_log.model import is_own

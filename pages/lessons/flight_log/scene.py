@@ -11,7 +11,7 @@ from dynamics.tracing import Array
 from pages.kit import panels
 from pages.kit.controls import Choice, Control, Slider, Values
 from pages.kit.drawing import Curve, Equation, Plot, Readout, Run, Table, Term
-from pages.kit.for_scenes.aircraft import AXIS_COLOURS
+from pages.kit.palette import AXIS_COLOURS
 from pages.kit.scene import Scene
 from pages.kit.text import Text
 from pages.lessons.flight_log import full

@@ -9,6 +9,7 @@ from dynamics.simulation import Motion
 from dynamics.tracing import Array, numeric
 from pages.kit import panels
 from pages.kit.drawing import Curve, Equation, Plot, Table, Term
+from pages.kit.palette import nth
 from pages.kit.text import Text
 from pages.lessons.mechanism.controls import Params, table_of, turning
 from pages.lessons.mechanism.model import ends_of
@@ -45,10 +46,10 @@ def position_slot(p: Params, q: Array, text: Text) -> Slot:
     labels = numbered("q", q.shape[-1])
     turns = turning(table_of(p))
     angles = [
-        Curve(f"q{i + 1}", panels.wrapped(np.degrees(q[:, i])), label=labels[i], wrap=360)
+        Curve(f"q{i + 1}", panels.wrapped(np.degrees(q[:, i])), nth(i), label=labels[i], wrap=360)
         for i in np.flatnonzero(turns)
     ]
-    travels = [Curve(f"q{i + 1}", q[:, i], label=labels[i]) for i, revolute in enumerate(turns) if not revolute]
+    travels = [Curve(f"q{i + 1}", q[:, i], nth(i), label=labels[i]) for i, revolute in enumerate(turns) if not revolute]
     return [plot for plot in (Plot("angles", "°", angles), Plot("travels", "m", travels)) if plot.curves]
 
 

@@ -5,20 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dynamics import InputError
 from dynamics.forces import Spring
 from dynamics.kinematics import frames
 from dynamics.model import WORLD, Model
 from dynamics.tracing import Array, as_array
 from pages.kit.branching import when
-from pages.kit.drawing import Arrow, Dot, Floor, Line, Shape, Solid, Trail, View, corner_axes, through
-from pages.kit.for_scenes.framing import box_around
+from pages.kit.drawing import Arrow, Bar, Dot, Floor, Line, Shape, Solid, Trail, View, corner_axes, through
+from pages.kit.for_scenes import parts
+from pages.kit.for_scenes.framing import box_around, room_for
 from pages.kit.mechanism import Samples
 from pages.kit.palette import nth
 from pages.kit.panels import SUBSCRIPTS
-from pages.lessons.mechanism.controls import Params, table_of, turning
-from pages.lessons.mechanism.model import ends_of, handles_of, start_of
+from pages.lessons.mechanism.controls import Params, more_controls, table_of, turning
+from pages.lessons.mechanism.model import ends_of, handles_of, model_of, start_of
 
-_COILS = np.array([0, 0, *[1, -1] * 5, 0, 0])
+_GROWTH = 1.3  # times its size at the default values, up to which the view keeps its scale
 _FARTHEST = 3.0  # times the mechanism's size: a joint that slides away leaves the picture, and does not shrink it
 
 
@@ -35,6 +37,24 @@ class Skeleton:
     place: Callable[[int, Array], Array]  # any other point of a body
 
 
+def _size_of(p: Params, model: Model) -> float:
+    """About how far it can reach."""
+    lengths = [np.linalg.norm(body.origin) for body in model.bodies]
+    lengths += [abs(x) + 0.3 for x, turns in zip(start_of(p), turning(table_of(p)), strict=True) if not turns]
+    last = np.maximum(np.linalg.norm(ends_of(p, model)[-1]), np.linalg.norm(model.bodies[-1].inertia.com))
+    return np.maximum(sum(lengths) + last, 0.05)
+
+
+def _room(p: Params, size: float) -> float:
+    """The size that the view is framed for."""
+    usual = p.but(**{control.name: control.initial() for control in more_controls(p)})
+    try:
+        usual_size = _size_of(usual, model_of(usual))
+    except InputError:  # the table makes sense only with other values
+        return size
+    return room_for(size, 0.7 * usual_size, _GROWTH * usual_size)
+
+
 def skeleton_of(p: Params, model: Model, q: Array) -> Skeleton:
     found = frames(model, q)
     d = 2 if table_of(p).form == "planar" else 3
@@ -46,45 +66,51 @@ def skeleton_of(p: Params, model: Model, q: Array) -> Skeleton:
 
     ends = ends_of(p, model)
     bodies = list(enumerate(model.bodies))
-    lengths = [np.linalg.norm(body.origin) for _, body in bodies]
-    lengths += [abs(x) + 0.3 for x, turns in zip(start_of(p), turning(table_of(p)), strict=True) if not turns]
-    last = np.maximum(np.linalg.norm(ends[-1]), np.linalg.norm(model.bodies[-1].inertia.com))
     return Skeleton(
         [place(body.parent, body.origin) for _, body in bodies],
         [place(i, np.zeros(3)) for i, _ in bodies],
         [place(i, body.inertia.com) for i, body in bodies],
         [place(i, ends[i]) for i, _ in bodies],
         [(found["R"][:, i] @ np.array(vars(body.joint)["axis"])) for i, body in bodies],
-        np.maximum(sum(lengths) + last, 0.05),
+        _size_of(p, model),
         place,
     )
 
 
-def _coil(start: Array, end: Array, axis: Array, width: float) -> Line:
-    across = width * np.stack([-axis[:, 1], axis[:, 0]], axis=-1)
-    shares = np.linspace(0, 1, len(_COILS))
-    points = [start + share * (end - start) + side * across for share, side in zip(shares, _COILS, strict=True)]
-    return Line(through(*points), 2, colour="spring", name="spring")
-
-
 def _flat_body(model: Model, bones: Skeleton, i: int, turns: bool) -> list[Shape]:
-    seat, origin, axis = bones.seats[i], bones.origins[i], bones.axes[i]
+    seat, origin, axis = bones.seats[i], bones.origins[i], bones.axes[i][:, :2]
+    body = model.bodies[i]
     name = f"q{i + 1}".translate(SUBSCRIPTS)
-    link = Line(through(bones.centres[i], origin, bones.ends[i]), 9, colour=nth(i), opacity=0.75)
+    link = Bar(through(bones.centres[i], origin, bones.ends[i]), 10, colour=nth(i))
     if turns:
-        sense = "↺" if vars(model.bodies[i].joint)["axis"][2] > 0 else "↻"
+        sense = "↺" if vars(body.joint)["axis"][2] > 0 else "↻"
         ahead = bones.ends[i] + bones.centres[i] - 2 * origin + as_array([1e-6, 0])
         beside = np.stack([-ahead[:, 1], ahead[:, 0]], axis=-1) / np.linalg.norm(ahead, axis=1)[:, None]
-        return [link, Dot(origin, 11), Dot(origin + 0.16 * bones.size * beside, 0, text=f"{name} {sense}")]
-    along = bones.size * axis[:, :2]
+        label = Dot(origin + 0.24 * bones.size * beside, 0, text=f"{name} {sense}", colour=nth(i))
+        return [link, parts.pin(origin), label]
+    along = bones.size * axis
+    R = np.stack([axis, np.stack([-axis[:, 1], axis[:, 0]], axis=-1)], axis=-1)
     sprung = any(isinstance(element, Spring) and element.body == i for element in model.elements)
-    rail = Line(through(seat - 0.2 * along, seat, origin, origin + 0.2 * along), 3, colour="faint")
+    travel = ((origin - seat) * axis).sum(axis=1)
+    rail = parts.rail(
+        seat + np.minimum(travel.min(), 0) * axis - 0.3 * along, seat + np.maximum(travel.max(), 0) * axis + 0.3 * along
+    )
     return [
-        _coil(seat, origin, axis, 0.04 * bones.size) if sprung else rail,
+        parts.spring(seat, origin, 0.04 * bones.size) if sprung else rail,
+        *parts.cart(origin, 20, R, nth(i)),
         link,
-        Dot(origin, 26, "square", colour=nth(i), opacity=0.6),
-        Arrow(origin, 0.2 * along, 2, name),
+        Arrow(origin, 0.3 * along, 1.5, name, colour=nth(i)),
     ]
+
+
+def _supports(model: Model, turns: list[bool], d: int) -> list[Shape]:
+    """What holds each joint that sits on the world. A rail needs nothing."""
+    shapes: list[Shape] = []
+    for i, body in enumerate(model.bodies):
+        sprung = any(isinstance(element, Spring) and element.body == i for element in model.elements)
+        if d == 2 and body.parent == WORLD and (turns[i] or sprung):
+            shapes.append(parts.base(as_array(body.origin)[:2], 15))
+    return shapes
 
 
 def _solid_body(model: Model, bones: Skeleton, i: int, turns: bool) -> list[Shape]:
@@ -94,36 +120,35 @@ def _solid_body(model: Model, bones: Skeleton, i: int, turns: bool) -> list[Shap
     reaches = [point for end in carried or [bones.ends[i], bones.centres[i]] for point in (origin, end)]
     shapes: list[Shape] = [
         Solid(through(*reaches), girth, 6, 2, colour=nth(i)),
-        Solid(through(origin - half, origin + half), 1.6 * girth, 8 if turns else 4, colour="grey"),
+        Solid(through(origin - half, origin + half), 1.6 * girth, 8 if turns else 4, colour="structure"),
         Arrow(origin, 3 * half, 2, f"q{i + 1}".translate(SUBSCRIPTS)),
     ]
     if model.bodies[i].parent == WORLD:
-        shapes.append(Solid(through(0 * origin, bones.seats[i]), girth, 6, colour="grey"))
+        shapes.append(Solid(through(0 * origin, bones.seats[i]), girth, 6, colour="structure"))
     if not turns:
-        shapes.append(Solid(through(bones.seats[i], origin), 0.5 * girth, 4, colour="grey"))
+        shapes.append(Solid(through(bones.seats[i], origin), 0.5 * girth, 4, colour="structure"))
     return shapes
 
 
 def shapes_of(p: Params, model: Model, bones: Skeleton) -> list[Shape]:
     d = bones.ends[0].shape[-1]
     draw = _flat_body if d == 2 else _solid_body
-    parts = [shape for i, turns in enumerate(turning(table_of(p))) for shape in draw(model, bones, i, turns)]
-    shapes: list[Shape] = [
-        Trail(bones.ends[-1], 1.5, colour="sky"),
-        Dot(np.zeros(d), 20, "triangle-up", colour="faint"),
-    ]
-    shapes += sorted(parts, key=lambda shape: not isinstance(shape, Solid | Line))
+    bodies = [shape for i, turns in enumerate(turning(table_of(p))) for shape in draw(model, bones, i, turns)]
+    shapes = _supports(model, turning(table_of(p)), d)
+    shapes.append(Trail(bones.ends[-1], 1.5, 2, colour=nth(model.nv - 1), opacity=0.5))
+    shapes += sorted(bodies, key=lambda shape: not isinstance(shape, Solid | Line))
 
     masses = as_array([body.inertia.mass for body in model.bodies])
     shares = masses / np.maximum(masses.max(), 1e-12)
     down = model.gravity[:d] / np.maximum(np.linalg.norm(model.gravity), 1e-12)
-    for centre, share in zip(bones.centres, shares, strict=True):
-        weight = Arrow(centre, 0.2 * bones.size * share * down, 3, colour="gravity", name="weight")
-        shapes += when(share, weight, Dot(centre, 8 + 10 * share ** (1 / 3), colour="purple", name="centre"))
+    for i, (centre, share) in enumerate(zip(bones.centres, shares, strict=True)):
+        weight = Arrow(centre, 0.28 * bones.size * share * down, 3, colour="gravity", name="weight")
+        size = np.minimum(parts.pixels_across(masses[i], 18), 30)
+        shapes += when(share, weight, Dot(centre, size, "circle-cross", colour=nth(i), name="centre"))
     return shapes
 
 
-def framed(shapes: list[Shape], bones: Skeleton, whole_reach: bool = False) -> View:
+def framed(shapes: list[Shape], bones: Skeleton, room: float, whole_reach: bool = False) -> View:
     """Round what the run sweeps, or else round all that the mechanism can reach."""
     swept = box_around(0.0, *bones.seats, *bones.ends, *bones.centres)
     d = len(swept.low)
@@ -133,7 +158,7 @@ def framed(shapes: list[Shape], bones: Skeleton, whole_reach: bool = False) -> V
     if whole_reach:
         high = np.maximum(np.maximum(high, -low), 0.85 * bones.size)
         low = -high
-    half = (high - low) / 2 + 0.25 * bones.size
+    half = ((high - low) / 2 + 0.12 * bones.size) * room / bones.size
     if d == 2:
         return View(shapes, (half[0], half[1]), (low + high) / 2)
     ground = -1.1 * bones.size if whole_reach else low[2] - 0.1 * bones.size
@@ -149,5 +174,5 @@ def view(p: Params, samples: Samples) -> View:
     shapes += samples.hand_arrow(0.03 * bones.size / mass, 0.5 * bones.size, bones.ends[0].shape[-1])
     if p.live:
         for name, (body, point) in handles_of(p, model).items():
-            shapes.append(Dot(bones.place(body, point), 10, colour="blue", handle=name))
-    return framed(shapes, bones, whole_reach=p.live)
+            shapes.append(parts.pin(bones.place(body, point), handle=name))
+    return framed(shapes, bones, _room(p, bones.size), whole_reach=p.live)

@@ -112,7 +112,7 @@ def period(context: Context[Params]) -> None:
     with left:
         curves = [
             Curve("exact_period", oscillation.exact_period(swing.omega, np.radians(dense)), "blue", x=dense),
-            Curve("small_period", [small, small], "orange", "dash", x=[0, 179]),
+            Curve("small_period", [small, small], "compared", "dash", x=[0, 179]),
             Curve("period", measured, "red", x=AMPLITUDES, markers=True),
         ]
         context.chart(Plot("period", "s", curves, context.text("controls.theta0") + " (°)"), 380)
@@ -136,7 +136,7 @@ def damping(context: Context[Params]) -> None:
         swing = damped(zeta, 30)
         curves = [_angle_curve("theta", swing, "blue")]
         t = np.asarray(curves[0].x)
-        curves.append(Curve("small_angle", np.degrees(swing.small_angle(t)), "orange", "dash", x=t))
+        curves.append(Curve("small_angle", np.degrees(swing.small_angle(t)), "compared", "dash", x=t))
         if zeta < 0.9:  # nearer to critical damping, the envelope is far from the motion
             top = np.degrees(swing.envelope(t))
             curves.append(Curve("envelope", np.r_[top, np.nan, -top], "red", "dot", x=np.r_[t, np.nan, t]))

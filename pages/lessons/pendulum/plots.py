@@ -31,17 +31,17 @@ def ghost_of(trial: Trial) -> Curve:
     """What to compare with: for fixed steps the true motion, and otherwise the small-angle model."""
     swing, t = trial.swing, trial.motion.t
     if swing.p.method == "adaptive":
-        return Curve("small_angle", degrees(swing.small_angle(t)), "orange", "dash", wrap=360)
+        return Curve("small_angle", degrees(swing.small_angle(t)), "compared", "dash", wrap=360)
     covered = t[: first_false(t <= trial.accurate.t[-1] + 1e-9)]
-    return Curve("accurate", degrees(oscillation.position_at(trial.accurate, covered)), "orange", "dash", wrap=360)
+    return Curve("accurate", degrees(oscillation.position_at(trial.accurate, covered)), "compared", "dash", wrap=360)
 
 
 def angle_plot(trial: Trial) -> Plot:
     swing, motion = trial.swing, trial.motion
-    curves = [Curve("theta", degrees(motion.q[:, 0]), "blue", wrap=360)]
+    curves = [Curve("theta", degrees(motion.q[:, 0]), "body", wrap=360)]
     if not swing.p.live:
         dies_away = (swing.zeta > 0) & (swing.zeta < 0.7) & (np.abs(motion.q).max() < np.pi) & (swing.p.tau == 0)
-        envelope = Curve("envelope", np.degrees(swing.envelope(motion.t)), "red", "dot")
+        envelope = Curve("envelope", np.degrees(swing.envelope(motion.t)), "friction", "dot")
         curves += [*when(swing.p.ghost, ghost_of(trial)), *when(dies_away, envelope)]
     return Plot("angle", "°", curves)
 
@@ -49,10 +49,10 @@ def angle_plot(trial: Trial) -> Plot:
 def phase_plot(trial: Trial) -> Plot:
     """Fixed steps are drawn beside the true orbit, which the far larger separatrix would squeeze out of sight."""
     swing, motion, accurate = trial.swing, trial.motion, trial.accurate
-    state = Curve("state", motion.qd[:, 0], "blue", x=degrees(motion.q[:, 0]), wrap=360)
-    true_orbit = Curve("accurate", accurate.qd[:, 0], "orange", x=degrees(accurate.q[:, 0]), wrap=360, cursor=False)
+    state = Curve("state", motion.qd[:, 0], "body", x=degrees(motion.q[:, 0]), wrap=360)
+    true_orbit = Curve("accurate", accurate.qd[:, 0], "compared", x=degrees(accurate.q[:, 0]), wrap=360, cursor=False)
     angle, speed = oscillation.orbit(swing.omega, 1.0)
-    separatrix = Curve("separatrix", speed, "grey", "dot", x=np.degrees(angle), cursor=False)
+    separatrix = Curve("separatrix", speed, "guide", "dot", x=np.degrees(angle), cursor=False)
     compared = (swing.p.method != "adaptive") and swing.p.ghost
     other = first_that_holds((compared, true_orbit), (True, separatrix))
     return Plot("phase", "rad/s", [state, *other], x_label="θ (°)")

@@ -88,9 +88,9 @@ def picture(p: Params, text: Text, trial: Trial) -> Run:
     columns: dict[str, ArrayLike] = {"theta (deg)": np.degrees(motion.q[:, 0]), "omega (rad/s)": motion.qd[:, 0]}
 
     if p.control == "swing_up":
-        upright = Curve("upright_energy", steady(2 * swing.inertia * swing.omega**2, motion.t), "grey", "dot")
+        upright = Curve("upright_energy", steady(2 * swing.inertia * swing.omega**2, motion.t), "guide", "dot")
         energy = replace(energy, curves=[*energy.curves, upright])
-        angle = Plot("angle", "°", [Curve("from_top", swing_up.from_top(motion), "blue", wrap=360)])
+        angle = Plot("angle", "°", [Curve("from_top", swing_up.from_top(motion), "body", wrap=360)])
         return Run(
             motion.t,
             [view(p, trial, [swing_up.sector(swing)])],
@@ -112,7 +112,7 @@ def picture(p: Params, text: Text, trial: Trial) -> Run:
         columns=columns,
     )
     if not p.live:
-        run.panels[1].append(Plot("drift", "", [Curve("drift", drift(motion, trial.accurate), "red")], log_y=True))
+        run.panels[1].append(Plot("drift", "", [Curve("drift", drift(motion, trial.accurate), "error")], log_y=True))
         run.panels[2] += plots.table(motion)
     return run
 

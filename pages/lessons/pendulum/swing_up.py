@@ -35,12 +35,12 @@ def motor_of(swing: Swing) -> Limited:
 def sector(swing: Swing) -> Shape:
     """Where the LQR is in charge."""
     edge = hanging(np.pi + catch_of(swing) * np.linspace(-1, 1, 7), swing.p.L)
-    return Line(through((0, 0), *edge, (0, 0)), 1, fill=True, colour="blue", opacity=0.2, name="catch")
+    return Line(through((0, 0), *edge, (0, 0)), 1, fill=True, colour="compared", opacity=0.4, name="catch")
 
 
 def poles_plot(swing: Swing) -> Plot:
     plant = plant_of(swing)
-    found = {"open_loop": (plant.poles(), "red"), "closed_loop": (plant.poles(*gains_of(swing)), "blue")}
+    found = {"open_loop": (plant.poles(), "second"), "closed_loop": (plant.poles(*gains_of(swing)), "first")}
     curves = [
         Curve(name, imaginary, colour, x=real, markers=True, cursor=False, folds=False)
         for name, ((real, imaginary), colour) in found.items()

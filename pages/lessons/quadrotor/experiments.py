@@ -81,7 +81,7 @@ def _trim(context: Context[Flying]) -> None:
     here = trim(vehicle, [speed])
 
     def plot(name: str, unit: str, full: np.ndarray, small: np.ndarray, now: np.ndarray) -> Plot:
-        curves = [Curve("full", full, "blue", x=speeds), Curve("small_angles", small, "purple", "dash", speeds)]
+        curves = [Curve("full", full, "blue", x=speeds), Curve("small_angles", small, "compared", "dash", speeds)]
         return Plot(name, unit, [*curves, Curve("now", now, "orange", x=[speed], markers=True)], axis)
 
     pitch = plot("trim_pitch", "°", *map(np.degrees, (steady.pitch, -steady.drag / vehicle.weight, here.pitch)))

@@ -1,4 +1,4 @@
-"""The quadrotor's plots, in four slots that follow the chain: rotor speeds → moment → attitude → velocity."""
+"""The quadrotor's plots, in four slots that can follow the chain: rotor speeds → moment → attitude → velocity."""
 
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -11,15 +11,15 @@ from dynamics.tracing import Array, steady
 from pages.kit import panels
 from pages.kit.branching import when
 from pages.kit.drawing import Curve, Dash, Equation, Plot, Table, Term
-from pages.kit.for_scenes.aircraft import AXIS_COLOURS
+from pages.kit.palette import AXIS_COLOURS, nth
 from pages.lessons.quadrotor.controls import Flying
 from pages.lessons.quadrotor.model import FlightSamples
 from pages.lessons.quadrotor.tuning import hover_tables
 
 ANGLES = ("roll", "pitch", "yaw")
 # Rotors run in equal pairs. Solid on the right and dashed on the left shows both of a pair, in pitch and in yaw.
-_ROTOR_STYLES: tuple[tuple[str, Dash], ...] = (("red", "solid"), ("sky", "dash"), ("orange", "dash"), ("blue", "solid"))
-_MOMENTS = {"differential": "blue", "reaction": "orange", "gyroscopic": "purple", "coupling": "olive"}
+_ROTOR_DASHES: tuple[Dash, ...] = ("solid", "dash", "dash", "solid")
+_MOMENTS = {"differential": "applied", "reaction": "friction", "gyroscopic": "coriolis", "coupling": "centrifugal"}
 
 
 class Display(NamedTuple):
@@ -51,9 +51,9 @@ def _by_axis(names: tuple[str, ...], rows: Array, wrap: float = 0) -> list[Curve
 
 
 def _rotors(flight: Flight, flown: Flown) -> Plot:
-    curves = [Curve(f"rotor{i + 1}", _clean(flown["rotors"][:, i]), *_ROTOR_STYLES[i]) for i in (0, 3, 2, 1)]
+    curves = [Curve(f"rotor{i + 1}", _clean(flown["rotors"][:, i]), nth(i), _ROTOR_DASHES[i]) for i in (0, 3, 2, 1)]
     limit = flight.vehicle.max_speed
-    curves += when(flown["rotors"].max() > 0.9 * limit, Curve("limit", steady(limit, flown.t), "grey", "dot"))
+    curves += when(flown["rotors"].max() > 0.9 * limit, Curve("limit", steady(limit, flown.t), "guide", "dot"))
     return Plot("rotors", "rad/s", curves)
 
 
@@ -67,8 +67,8 @@ def _moments(flown: Flown, show: Display) -> list[Plot | Table]:
     def about(name: str, axis: int, terms: tuple[str, ...]) -> Plot:
         curves = [Curve(term, parts[term][:, axis], _MOMENTS[term]) for term in terms]
         if "ground_moment" in parts:
-            curves.append(Curve("ground_moment", parts["ground_moment"][:, axis], "red"))
-        return Plot(name, "N·m", [*curves, Curve("total", total[:, axis], dash="dot")])
+            curves.append(Curve("ground_moment", parts["ground_moment"][:, axis], "constraint"))
+        return Plot(name, "N·m", [*curves, Curve("total", total[:, axis], "inertial", "dot", label="I ω̇")])
 
     tilting = ("differential", "gyroscopic", "coupling")
     return [
@@ -96,12 +96,12 @@ def slots(p: Flying, show: Display, samples: FlightSamples) -> list[list[Plot | 
     velocity = _by_axis(show.directions, show.world(flown["velocity"]))
     if p.manoeuvre in ("forward", "stop", "climb"):
         along = 2 if p.manoeuvre == "climb" else show.directions.index("north")
-        commanded = Curve("commanded", show.world(flown["commanded"])[:, along], "grey", "dot")
+        commanded = Curve("commanded", show.world(flown["commanded"])[:, along], "compared", "dot")
         velocity += when(p.mode == "velocity", commanded)
     energy = panels.energy_plot(flown.balance)
     energy.curves = [curve for curve in energy.curves if curve.name != "hand_work"]  # no hand touches the aircraft
 
-    first: list[Plot | Table] = [_rotors(flight, flown), energy, _mass(flown, show)]
+    rotors, mass = _rotors(flight, flown), _mass(flown, show)
     turning: list[Plot | Table] = [
         Plot("attitude", "°", attitude),
         Plot("rates", "rad/s", _by_axis(("p", "q", "r"), show.body(flown["w"]))),
@@ -111,6 +111,7 @@ def slots(p: Flying, show: Display, samples: FlightSamples) -> list[list[Plot | 
         Plot("velocity", "m/s", velocity),
         Plot("position", "m", _by_axis(show.directions, show.world(flown["position"]))),
     ]
+    moving = [*moving[::-1], energy] if p.manoeuvre == "tune" else [energy, *moving]
     for _, chosen, _, gap in samples.comparisons:
         apart = np.round(show.world(gap.position), 4)
         moving = [*when(chosen, Plot("gap_position", "m", _by_axis(show.directions, apart))), *moving]
@@ -120,8 +121,8 @@ def slots(p: Flying, show: Display, samples: FlightSamples) -> list[list[Plot | 
     most_telling = {"yaw": "torque_yaw", "roll_yaw": "gyroscopic"}.get(p.manoeuvre, "torque")
     moments = _leading(_moments(flown, show), most_telling)
     if p.manoeuvre == "tune":
-        return [[*moving[:-2], moving[-1], moving[-2]], turning, first, [*moments[:1], *hover_tables(flight.vehicle)]]
-    return [first, moments, turning, moving]
+        return [moving, turning, [rotors, mass], [*moments[:1], *hover_tables(flight.vehicle)]]
+    return [[mass, rotors], moments, turning, moving]
 
 
 def equations(flight: Flight, flown: Flown) -> list[Equation]:
@@ -134,21 +135,21 @@ def equations(flight: Flight, flown: Flown) -> list[Equation]:
             parts += ["+", Term(symbol, flown[row], hue, row)]
         return Equation(name, [left, "=", *parts[1:]], unit)
 
-    forces = ("F_T", "thrust", "blue"), ("Rᵀ m g", "weight", "gravity"), ("F_D", "drag", "orange")
-    ground = [("F_N", "ground", "red")] if "ground" in flown.rows else []
+    forces = ("F_T", "thrust", "applied"), ("Rᵀ m g", "weight", "gravity"), ("F_D", "drag", "friction")
+    ground = [("F_N", "ground", "constraint")] if "ground" in flown.rows else []
     symbols = ("Σ r × F", "M_Q", "M_G", "−ω × I ω")
     moments = [(symbol, row, hue) for symbol, (row, hue) in zip(symbols, _MOMENTS.items(), strict=True)]
-    moments += [("M_N", "ground_moment", "red")] if ground else []
+    moments += [("M_N", "ground_moment", "constraint")] if ground else []
     w = Term("ω", flown["w"], name="body_rates", lights=("p", "q", "r"))
     v = Term("v", flown["v"], name="body_velocity")
     angle_rates: list[Term | str] = [Term("η̇", flown["angle_rates"], name="angle_rates", lights=ANGLES), "="]
     angle_rates += [Term("W⁻¹(η)", flown["rate_matrix"], name="rate_matrix"), "·", w]
     moving: list[Term | str] = [Term("ẋ", flown["velocity"], name="world_velocity"), "="]
     moving += [Term("R(η)", flown["R"], name="rotation"), "·", v]
-    momentum_rate = Term("m v̇", inertia.mass * flown["dv"], name="momentum_rate")
-    spin_rate = Term("I ω̇", flown["dw"] @ inertia.tensor, name="spin_rate", lights=("total",))
+    momentum_rate = Term("m v̇", inertia.mass * flown["dv"], "inertial", name="momentum_rate")
+    spin_rate = Term("I ω̇", flown["dw"] @ inertia.tensor, "inertial", name="spin_rate", lights=("total",))
     return [
-        balance("newton", momentum_rate, "N", *forces, *ground, ("−m ω × v", "transport", "olive")),
+        balance("newton", momentum_rate, "N", *forces, *ground, ("−m ω × v", "transport", "coriolis")),
         balance("euler", spin_rate, "N·m", *moments),
         Equation("turning", angle_rates, "rad/s"),
         Equation("moving", moving, "m/s"),

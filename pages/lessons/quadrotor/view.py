@@ -17,7 +17,8 @@ from pages.lessons.quadrotor.model import MARK, MARK_RADIUS, FlightSamples, arm_
 
 _FROM_ASIDE = (-65.0, 24.0)
 _FROM_BEHIND = (-168.0, 28.0)  # so that a stick pushed forward flies it into the picture
-_GHOST = "purple"
+_GHOST = "compared"
+_HIGHEST = 30.0  # m, up to which the view draws back to keep the ground in sight
 
 
 def _in_world(flown: Flown, name: str) -> Array:
@@ -31,8 +32,8 @@ def _forces(flight: Flight, flown: Flown, at: Array, size: float) -> list[Shape]
     scale = size * np.minimum(1.5 / weight, 2.2 / np.linalg.norm(np.stack([thrust, drag]), axis=2).max())
     return [
         Arrow(at, (0, 0, -scale * weight), 4, colour="gravity", name="weight"),
-        Arrow(at, scale * thrust, 4, colour="blue", name="thrust"),
-        Arrow(at, scale * drag, 4, colour="orange", name="drag"),
+        Arrow(at, scale * thrust, 4, colour="applied", name="thrust"),
+        Arrow(at, scale * drag, 4, colour="friction", name="drag"),
     ]
 
 
@@ -44,9 +45,9 @@ def _axes(frame: str, flown: Flown, size: float) -> list[Shape]:
     moving = flown["airspeed"] >= STILL_AIR
     R_air = np.where(moving[:, None, None], flown["wind_axes"], 0.0)
     return [
-        *axes_shapes(R_ENU_NED if enu else np.eye(3), aside, 0.6 * size, tuple(frame.upper()), "grey", "inertial"),
-        *axes_shapes(R_air, position, 2.1 * size, ("x_w", "y_w", "z_w"), "orange", "wind_axes"),
-        *axes_shapes(R_body, position, 1.3 * size, ("x", "y", "z"), "blue", "body_axes"),
+        *axes_shapes(R_ENU_NED if enu else np.eye(3), aside, 0.6 * size, tuple(frame.upper()), "guide", "inertial"),
+        *axes_shapes(R_air, position, 2.1 * size, ("x_w", "y_w", "z_w"), "external", "wind_axes"),
+        *axes_shapes(R_body, position, 1.3 * size, ("x", "y", "z"), "body", "body_axes"),
     ]
 
 
@@ -70,15 +71,15 @@ def _rotor_marks(flown: Flown, at: Array, size: float) -> list[Shape]:
         onward = spin * np.cross(outward, up)
         tip = centre + ROTOR_RADIUS * outward
         heads.append(size * np.array([tip - 0.2 * onward + 0.08 * outward, tip, tip - 0.17 * onward - 0.14 * outward]))
-    front = Line(np.vstack([heads[0], heads[2]]), 2.5, run=3, R=R, origin=at, colour="red")
-    rear = Line(np.vstack([heads[1], heads[3]]), 2.5, run=3, R=R, origin=at, colour="grey")
+    front = Line(np.vstack([heads[0], heads[2]]), 2.5, run=3, R=R, origin=at, colour="body")
+    rear = Line(np.vstack([heads[1], heads[3]]), 2.5, run=3, R=R, origin=at, colour="structure")
     return [rear, front, *numbers]
 
 
 def _payload(p: Flying, flown: Flown, at: Array, size: float) -> Shape:
     hook = size * (p.offset / 100 * CORNERS[0] + np.array([0, 0, PAYLOAD_DROP]))
     pixels = 5 * np.minimum(p.payload, 100) ** (1 / 3)
-    return Dot(at + to_display(flown["R"] @ hook), pixels, "square", colour="olive", name="payload")
+    return Dot(at + to_display(flown["R"] @ hook), pixels, "square", colour="second", name="payload")
 
 
 def _wind(p: Flying, flown: Flown, at: Array, size: float) -> Shape:
@@ -87,19 +88,19 @@ def _wind(p: Flying, flown: Flown, at: Array, size: float) -> Shape:
     bearing = np.radians(p.gust_from)
     upwind = to_display([np.cos(bearing), np.sin(bearing), 0])
     head = at + 0.8 * size * upwind + (0, 0, 1.2 * size)
-    return Arrow(head - wind, wind, 4, colour="sky", name="wind")
+    return Arrow(head - wind, wind, 4, colour="external", name="wind")
 
 
-def _ground(at: Array, depth: float, size: float, marked: bool, spacing: float) -> list[Shape]:
+def _ground(at: Array, depth: float, reach: float, marked: bool, spacing: float) -> list[Shape]:
     below = at * (1, 1, 0) - as_array([0, 0, depth])
     plumb_line = Line(through(at, below), 1, "dot", colour="faint")
     if not marked:
-        return [floor(depth, spacing, 4 * size), plumb_line]
+        return [floor(depth, spacing, 1.9 * reach), plumb_line]
     mark = to_display([*MARK, depth])
     return [
-        floor(depth, 1.0, 7 * size),
-        Line(circle(MARK_RADIUS, mark, 33), 3, fill=True, colour="purple", opacity=0.6, name="mark"),
-        Line(through(below, mark), 1, "dash", colour="purple"),
+        floor(depth, 1.0, 2.6 * reach),
+        Line(circle(MARK_RADIUS, mark, 33), 3, fill=True, colour="compared", opacity=0.6, name="mark"),
+        Line(through(below, mark), 1, "dash", colour="compared"),
         plumb_line,
     ]
 
@@ -111,8 +112,10 @@ def view(p: Flying, text: Text, samples: FlightSamples) -> View:
     size = zoom * arm_of(p)
     at = to_display(flown["position"])
     depth = LEG * (size - arm_of(p)) if p.live else 1.5 * size  # an enlarged aircraft stands on longer legs
-    shapes = _ground(at, depth, size, p.live, where(zoom > 1, 2.0, size))
-    shapes.append(Trail(at, 3, colour="sky"))
+    height = np.clip(at[:, 2:], 0, _HIGHEST)
+    reach = np.maximum(2.7 * size, 2 * size + 0.48 * height.max()) if p.live else 2.15 * size
+    shapes = _ground(at, depth, reach, p.live, where(zoom > 1, 2.0, size))
+    shapes.append(Trail(at, 3, 2, colour="body", opacity=0.5))
     for compared in samples.comparisons:
         shapes += when(compared.chosen, *_ghost(compared.ghost, size))
     shapes += quadrotor_shapes(flown["R"], flown["position"], size) + _rotor_marks(flown, at, size)
@@ -124,6 +127,6 @@ def view(p: Flying, text: Text, samples: FlightSamples) -> View:
         shapes.append(_wind(p, flown, at, size))
     title = either(zoom > 1, text("words.enlarged", zoom=zoom), "")
     if not p.live:
-        return View(shapes, 2.15 * size, at, _FROM_ASIDE, title, -depth)
-    toward_the_ground = at - np.minimum(0.25 * at[:, 2:], size) * (0, 0, 1)
-    return View(shapes, 2.7 * size, toward_the_ground, _FROM_BEHIND, title, -depth)
+        return View(shapes, reach, at, _FROM_ASIDE, title, -depth)
+    toward_the_ground = at - 0.45 * height * (0, 0, 1)
+    return View(shapes, reach, toward_the_ground, _FROM_BEHIND, title, -depth)

@@ -11,7 +11,8 @@ from dynamics.tracing import Array, numeric
 from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Equation, Line, Plot, Readout, Run, Shape, Table, Term, View, circle
-from pages.kit.for_scenes.aircraft import AXIS_COLOURS, axes_shapes, quadrotor_shapes
+from pages.kit.for_scenes.aircraft import axes_shapes, quadrotor_shapes
+from pages.kit.palette import AXIS_COLOURS
 from pages.kit.text import Text
 
 DURATION = 6.0

@@ -8,7 +8,7 @@ from dynamics.tracing import Array
 from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Curve, Dash, Equation, Line, Plot, Readout, Run, Table, Term, Trail
-from pages.kit.for_scenes.aircraft import AXIS_COLOURS
+from pages.kit.palette import AXIS_COLOURS
 from pages.kit.text import Text
 from pages.lessons.rigid_body.model import AXES, Solid, degrees_between, tensor_table, triad
 

@@ -56,7 +56,7 @@ _IN_FRONT = {
     "hold": "q1 q2 payload force l2",
     "reach": "branch tip_speed extension l1 l2",
     "manual": "tau1 tau2 payload force l2",
-    "state": "q1 q2 qd1 qd2 qdd1 qdd2",
+    "state": "q1 q2 qd1 qd2 qdd1 qdd2 ne_step",
 }
 _TUNING = {
     "pd": "kp kd extra_payload force",

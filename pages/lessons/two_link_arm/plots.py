@@ -30,7 +30,7 @@ def determinant(J: Array) -> Array:
 
 def force_plot(force: Array, estimate: Array) -> Plot:
     curves = []
-    for i, (axis, colour) in enumerate((("x", "blue"), ("y", "orange"))):
+    for i, (axis, colour) in enumerate((("x", "first"), ("y", "second"))):
         curves.append(Curve(f"F{axis}", force[:, i], colour, "dot", folds=False))
         curves.append(Curve(f"F{axis}_estimated", np.round(estimate[:, i], 5), colour, folds=False))
     return Plot("observed", "N", curves)
@@ -40,9 +40,9 @@ def _motion_panels(p: Params, trial: Trial) -> list[Plot | Table]:
     energy = panels.energy_plot(trial.motion.balance)
     q1, q2 = np.degrees(trial.motion.q).T
     wrap = 360 if p.live else 0
-    angles = Plot("angles", "°", [Curve("q1", q1, "blue", wrap=wrap), Curve("q2", q2, "orange", wrap=wrap)])
+    angles = Plot("angles", "°", [Curve("q1", q1, "first", wrap=wrap), Curve("q2", q2, "second", wrap=wrap)])
     velocities, accelerations = (
-        Plot(name, unit, [Curve("shoulder", x[:, 0], "blue"), Curve("elbow", x[:, 1], "orange")])
+        Plot(name, unit, [Curve("shoulder", x[:, 0], "first"), Curve("elbow", x[:, 1], "second")])
         for name, unit, x in (("velocities", "rad/s", trial.motion.qd), ("accelerations", "rad/s²", trial.motion.qdd))
     )
     if p.motion == "reach":
@@ -50,9 +50,9 @@ def _motion_panels(p: Params, trial: Trial) -> list[Plot | Table]:
     if not p.live and law_of(p) in ("ideal", "manual"):
         return [energy, angles, velocities, accelerations]
     q1_desired, q2_desired = np.degrees(trial.q_desired).T
-    angles.curves.append(Curve("q1_desired", q1_desired, "blue", "dash"))
-    angles.curves.append(Curve("q2_desired", q2_desired, "orange", "dash"))
-    error = Plot("error", "mm", [Curve("tip_error", np.round(trial.tip_error, 6), "red")])  # below that is the solver's
+    angles.curves.append(Curve("q1_desired", q1_desired, "first", "dash"))
+    angles.curves.append(Curve("q2_desired", q2_desired, "second", "dash"))
+    error = Plot("error", "mm", [Curve("tip_error", np.round(trial.tip_error, 6), "error")])  # finer is noise
     first: list[Plot | Table] = []
     for _, chosen in branches(law_of(p), ["observer"]):
         first += when(chosen, force_plot(trial.force, estimated_force(p, trial.motion)))
@@ -89,6 +89,6 @@ def equation_of(trial: Trial) -> Equation:
     """The equation of motion, after the state at which it is evaluated."""
     motion = trial.motion
     equation = panels.motion_equation(trial.terms, motion.qdd, ("friction", "external"))
-    state: list[Term | str] = [Term("q (°)", np.degrees(motion.q), "grey"), Term("q̇ (rad/s)", motion.qd, "grey")]
+    state: list[Term | str] = [Term("q (°)", np.degrees(motion.q), "guide"), Term("q̇ (rad/s)", motion.qd, "guide")]
     equation.parts = [*state, "│", *equation.parts]
     return equation

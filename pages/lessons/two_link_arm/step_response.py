@@ -41,10 +41,10 @@ def bode_plots(p: Params, modes: Modes) -> tuple[Plot, Plot]:
 
     def plot(name: str, unit: str, slow: Array, fast: Array, level: float, dots: Array) -> Plot:
         curves = [
-            Curve("slow_mode", slow[shown], "sky", x=omega, cursor=False),
-            Curve("fast_mode", fast[shown], "purple", x=omega, cursor=False),
-            Curve(f"{name}_limit", np.full(2, level), "grey", "dot", x=ends, cursor=False, folds=False),
-            Curve("crossover", dots, "red", x=crossovers, markers=True, cursor=False, folds=False),
+            Curve("slow_mode", slow[shown], "first", x=omega, cursor=False),
+            Curve("fast_mode", fast[shown], "second", x=omega, cursor=False),
+            Curve(f"{name}_limit", np.full(2, level), "guide", "dot", x=ends, cursor=False, folds=False),
+            Curve("crossover", dots, "third", x=crossovers, markers=True, cursor=False, folds=False),
         ]
         return Plot(name, unit, curves, x_label=_FREQUENCY, log_x=True)
 
@@ -58,8 +58,8 @@ def bode_plots(p: Params, modes: Modes) -> tuple[Plot, Plot]:
 def slots_of(p: Params, trial: Trial) -> Slots:
     t = trial.motion.t
     moved = np.degrees(trial.motion.q - trial.motion.q[0])
-    response = [Curve("q1", moved[:, 0], "blue"), Curve("q2", moved[:, 1], "orange")]
-    response.append(Curve("goal", steady(p.step_size, t), "grey", "dot"))
+    response = [Curve("q1", moved[:, 0], "first"), Curve("q2", moved[:, 1], "second")]
+    response.append(Curve("goal", steady(p.step_size, t), "compared", "dot"))
     gain, phase = bode_plots(p, modes_at_goal(p, trial))
     torques = [panels.torque_plot(name, trial.terms, i, TERMS) for i, name in enumerate(("torque", "elbow_torque"))]
     return [

@@ -67,8 +67,14 @@ def _largest(both: list[Link], key: str) -> float:
     return np.maximum(np.abs(both[0][key]), np.abs(both[1][key])).max()
 
 
+def _links(trial: Trial, opacities: tuple[float, float]) -> list[Shape]:
+    """In grey, so that the arrows on them stand out."""
+    upper, fore = (body.inertia.mass for body in trial.arm.bodies)
+    return links(trial.pose, (upper, fore), ("structure", "structure"), opacities)
+
+
 def _only(i: int, trial: Trial) -> list[Shape]:
-    return links(trial.pose, (_ASIDE, _IN_FOCUS) if i else (_IN_FOCUS, _ASIDE))
+    return _links(trial, (_ASIDE, _IN_FOCUS) if i else (_IN_FOCUS, _ASIDE))
 
 
 def _accelerations(i: int) -> list[tuple[str, str, str]]:
@@ -98,7 +104,7 @@ def _outward_shapes(i: int, both: list[Link], trial: Trial, reach: float, box: B
     for key, symbol, colour in _accelerations(i):
         shapes.append(Arrow(at, scale * link[key], 3, colour=colour, name=key, label=symbol))
         at = at + scale * link[key]
-    for key, symbol, colour, size in (("omega", "ω", "velocity", 0.07), ("alpha", "α", "sky", 0.115)):
+    for key, symbol, colour, size in (("omega", "ω", "velocity", 0.07), ("alpha", "α", "third", 0.115)):
         largest = _largest(both, key)
         arc = turning_arrow(joint, link[key], largest, size * reach, np.pi)
         shapes.append(Line(arc, 2.5, colour=colour, name=key, label=symbol + n))
@@ -107,7 +113,7 @@ def _outward_shapes(i: int, both: list[Link], trial: Trial, reach: float, box: B
 
 def _outward_equation(i: int, link: Link) -> Parts:
     omega = Term(("ω₁ = q̇₁", "ω₂ = ω₁ + q̇₂")[i], link["omega"], "velocity")
-    alpha = Term(("α₁ = q̈₁", "α₂ = α₁ + q̈₂")[i], link["alpha"], "sky")
+    alpha = Term(("α₁ = q̈₁", "α₂ = α₁ + q̈₂")[i], link["alpha"], "third")
     carried, tangential, centripetal = (Term(symbol, link[key], colour) for key, symbol, colour in _accelerations(i))
     centre = Term(f"a_c{i + 1}", link["centre"])
     return [omega, "│", alpha, "│", carried, "+", tangential, "+", centripetal, "=", centre]
@@ -134,8 +140,8 @@ def _free_body(
     inertial = -scale * link["moving"]
     shapes: list[Shape] = [
         Arrow(pose.centres[:, i], inertial, 3.5, f"−m{n}a_c{i + 1}", colour="inertial", name="inertial_force"),
-        Arrow(joint, scale * link["force"], 3.5, text=f"f{n}", name="joint_force"),
-        Line(turning_arrow(joint, link["moment"], largest, 0.09 * reach), 3, colour="orange", name="joint_moment"),
+        Arrow(joint, scale * link["force"], 3.5, text=f"f{n}", colour="constraint", name="joint_force"),
+        Line(turning_arrow(joint, link["moment"], largest, 0.09 * reach), 3, colour="constraint", name="joint_moment"),
     ]
     if i == 1:
         shapes += when(tip_force.any(), Arrow(pose.tip, scale * tip_force, 3.5, colour="external", name="tip_force"))
@@ -147,7 +153,7 @@ def _free_body(
 
 
 def _both_bodies(both: list[Link], trial: Trial, tip_force: Array, reach: float, box: Box) -> list[Shape]:
-    shapes = links(trial.pose, (_IN_FOCUS, _IN_FOCUS))
+    shapes = _links(trial, (_IN_FOCUS, _IN_FOCUS))
     for i in (0, 1):
         shapes += _free_body(i, both, trial, tip_force, reach, box, alone=False)
     return shapes
@@ -171,7 +177,7 @@ def _inward_equation(i: int, both: list[Link], trial: Trial) -> Parts:
     turning = Term(f"I{n}α{n}", link["turning"], "inertial")
     swinging = Term(f"r×m{n}a_c{i + 1}", link["swinging"], "inertial")
     newton: Parts = [moving, "+", passed_force, "=", Term(f"f{n}", link["force"])]
-    euler: Parts = [turning, "+", swinging, "+", passed_moment, "=", Term(f"n{n}", link["moment"], "orange")]
+    euler: Parts = [turning, "+", swinging, "+", passed_moment, "=", Term(f"n{n}", link["moment"], "constraint")]
     return [*newton, "│", *euler]
 
 
@@ -181,7 +187,7 @@ def _call_equation(call: Call, trial: Trial, lagrange: Link, by_lagrange: str) -
     if call.term == "M":  # one column of it
         ours = ours @ call.qdd
         theirs = theirs @ call.qdd
-    return [Term(call.inputs, ours, "orange"), "=", Term(f"{by_lagrange}: {call.symbol}", theirs, call.colour)]
+    return [Term(call.inputs, ours, "constraint"), "=", Term(f"{by_lagrange}: {call.symbol}", theirs, call.colour)]
 
 
 def step_notes(p: Params, step: int, text: Text) -> list[str]:
@@ -233,7 +239,7 @@ def step_of(p: Params, step: int, trial: Trial, text: Text) -> Step:
         parts = [*_inward_equation(i, both, trial), "=", Term(source, (lagrange["torque"] - rotors)[:, i])]
     elif step < _FIRST_CALL:
         shapes = _both_bodies(both, trial, trial.force, reach, box)
-        parts = [Term("n", moments, "orange"), "+", Term("N²J_m q̈", rotors, "inertial"), "+"]
+        parts = [Term("n", moments, "constraint"), "+", Term("N²J_m q̈", rotors, "inertial"), "+"]
         parts += [Term("τ_f", friction, "friction"), "=", Term("τ", ours), "=", Term(by_lagrange, theirs)]
     else:
         # One more run of the recursion, with only gravity, only the velocities, or only one unit acceleration.

@@ -10,8 +10,9 @@ from dynamics.analysis.task_space import Pose, inertia_ellipse, pose_of
 from dynamics.tracing import Array, as_array
 from pages.kit.branching import branches, either, when
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, circle, through
+from pages.kit.for_scenes import parts
 from pages.kit.for_scenes.arm import SHOULDER, links, workspace_edge
-from pages.kit.for_scenes.framing import box_around
+from pages.kit.for_scenes.framing import box_around, room_for
 from pages.kit.for_scenes.plane import heading
 from pages.kit.mechanism import hand_arrow
 from pages.kit.text import Text
@@ -19,9 +20,10 @@ from pages.lessons.two_link_arm.controls import LAWS, Params, law_of
 from pages.lessons.two_link_arm.model import Trial, circle_of, estimated_force, gravity_of, payload_of, tip_of
 from pages.lessons.two_link_arm.system import FLAG, goal_tip
 
+_SHORTEST, _LONGEST = 0.4, 1.5  # m: both links at their least; and one at its most, with the other at its default
 _WIDEST_TURN = 3.6  # rad
 _WIDEST_TIP = 44  # pixels
-_ESTIMATE: dict[str, Any] = {"colour": "red", "name": "estimate", "text": "", "width": 3}
+_ESTIMATE: dict[str, Any] = {"colour": "compared", "name": "estimate", "text": "", "width": 3}
 
 
 def turning_arrow(centre: ArrayLike, amount: Array, largest: float, radius: float, start: float = 0.0) -> Array:
@@ -37,9 +39,13 @@ def turning_arrow(centre: ArrayLike, amount: Array, largest: float, radius: floa
     return as_array(centre)[..., None, :] + size[..., None] * line
 
 
+def _room(p: Params) -> float:
+    return room_for(p.l1 + p.l2, _SHORTEST, _LONGEST)
+
+
 def tip_dot(p: Params, pose: Pose) -> Dot:
     size = np.minimum(14 + 13 * payload_of(p) ** (1 / 3), _WIDEST_TIP)
-    return Dot(pose.tip, size, colour="blue", handle="tip")
+    return Dot(pose.tip, size, colour="second", handle="tip")
 
 
 def _force_scale(p: Params, trial: Trial) -> float:
@@ -66,30 +72,30 @@ def _target(p: Params, trial: Trial) -> list[Shape]:
     if p.motion == "move":
         goal = pose_of(trial.arm, tip_of(p), np.radians(as_array([p.q1_goal, p.q2_goal])))
         shapes.append(Line(through(SHOULDER, goal.elbow, goal.tip), 1.5, "dot", colour="faint"))
-        shapes.append(Dot(goal.tip, 16, "circle-open", colour="blue", handle="goal", name="goal"))
+        shapes.append(Dot(goal.tip, 16, "circle-open", colour="compared", handle="goal", name="goal"))
     if p.motion == "reach":
         tip = trial.pose.tip
         mirrored = 2 * heading(np.radians(p.bearing)) * (trial.pose.elbow @ heading(np.radians(p.bearing)))[:, None]
         other = through(SHOULDER, mirrored - trial.pose.elbow, tip)
-        shapes.append(Line(other, 7, markers=10, colour="orange", opacity=0.4, name="other_branch"))
+        shapes.append(Line(other, 7, markers=10, colour="compared", opacity=0.4, name="other_branch"))
     for _, chosen in branches(law_of(p), ["observer"]):
         shapes += when(chosen, estimate_arrow(p, trial, _force_scale(p, trial)))
     if p.live or law_of(p) in (*LAWS, "off", "servo"):
         desired = through(SHOULDER, trial.desired.elbow, trial.desired.tip)
-        shapes.append(Line(desired, 7, markers=10, colour="orange", opacity=0.5, name="desired"))
+        shapes.append(Line(desired, 7, markers=10, colour="compared", opacity=0.5, name="desired"))
     if p.live:
         tip = goal_tip(p)
         flag = tip + (p.l1 + p.l2) * FLAG
-        shapes.append(Line(through(tip, flag), 2, colour="orange"))
-        shapes.append(Dot(tip, 24, "circle-open", colour="orange", name="goal"))
-        shapes.append(Dot(flag, 16, "triangle-right", colour="orange", handle="goal"))
+        shapes.append(Line(through(tip, flag), 2, colour="compared"))
+        shapes.append(Dot(tip, 24, "circle-open", colour="compared", name="goal"))
+        shapes.append(Dot(flag, 16, "triangle-right", colour="compared", handle="goal"))
     return shapes
 
 
 def _weights(p: Params, trial: Trial) -> Array:
     """The length of each link's arrow."""
     masses = as_array([body.inertia.mass for body in trial.arm.bodies])
-    return (p.l1 + p.l2) * np.minimum(0.11, 0.4 / masses.max()) * masses
+    return _room(p) * np.minimum(0.08, 0.27 / masses.max()) * masses
 
 
 def loads(p: Params, trial: Trial) -> list[Shape]:
@@ -104,7 +110,7 @@ def loads(p: Params, trial: Trial) -> list[Shape]:
         shapes += trial.held.hand_arrow(_force_scale(p, trial), 0.45 * reach)
     tau = trial.terms["total"]
     for joint, amount in zip((SHOULDER, pose.elbow), tau.T, strict=True):
-        arc = turning_arrow(joint, amount, np.abs(tau).max(), 0.11 * reach)
+        arc = turning_arrow(joint, amount, np.abs(tau).max(), 0.095 * _room(p))
         shapes.append(Line(arc, 2.5, name="motor_torque"))
     return shapes
 
@@ -112,26 +118,29 @@ def loads(p: Params, trial: Trial) -> list[Shape]:
 def arm_shapes(p: Params, trial: Trial) -> list[Shape]:
     reach = p.l1 + p.l2
     pose = trial.pose
-    shapes = [workspace_edge(reach), *_target(p, trial), Trail(pose.tip, 1.2, colour="blue", opacity=0.6)]
+    shapes = [workspace_edge(reach), parts.base(SHOULDER), *_target(p, trial)]
+    shapes.append(Trail(pose.tip, 1.2, 2, colour="second", opacity=0.5))
     ellipse = inertia_ellipse(trial.terms["M"], pose.J)
     ellipse = ellipse * (0.25 * reach / np.linalg.norm(ellipse, axis=(1, 2)).max())
     outline = Line(circle(1.0), 2, R=ellipse, origin=pose.tip, colour="inertial", name="inertia_ellipse")
-    return [*shapes, *links(pose), *loads(p, trial), *when(p.ellipse, outline), tip_dot(p, pose)]
+    return [*shapes, *links(pose, (p.m1, p.m2)), *loads(p, trial), *when(p.ellipse, outline), tip_dot(p, pose)]
 
 
 def arm_view(p: Params, trial: Trial, text: Text) -> View:
-    """A clip is framed on what the arm sweeps, so that it fills the view."""
-    if p.live:
-        reach = p.l1 + p.l2
-        half, centre = (0.72 * reach, 0.86 * reach), (0.38 * reach, -0.1 * reach)
-        return View(arm_shapes(p, trial), half, centre, title=plane_title(p, text))
+    """The view is centred on what the arm sweeps, and has room for either link at its longest."""
     pose, desired = trial.pose, trial.desired
+    room = _room(p)
+    if p.live:
+        always = room * np.array([(-0.3, -0.55), (0.75, 0.55)])
+        box = box_around(0.1 * room, always, pose.elbow, pose.tip, goal_tip(p))
+        return box.view(arm_shapes(p, trial), title=plane_title(p, text))
     elbow = pose.tip - pose.elbow if p.motion == "reach" else desired.elbow  # about where the other branch's is
-    margin = 0.2 * (p.l1 + p.l2)
+    margin = 0.11 * room
     overhang = np.sign(gravity_of(p)) * np.maximum(_weights(p, trial) - margin, 0)  # of a long arrow
     below = [pose.centres[:, i] - as_array([0, overhang[i]]) for i in range(2)]
     box = box_around(margin, SHOULDER, pose.elbow, pose.tip, elbow, desired.tip, *below)
-    return box.view(arm_shapes(p, trial), title=plane_title(p, text))
+    least = room * (0.75 if p.motion in ("move", "manual") else 0.62)
+    return box.view(arm_shapes(p, trial), title=plane_title(p, text), least=least)
 
 
 def plane_title(p: Params, text: Text) -> str:

@@ -108,7 +108,7 @@ def check_carried(v, run):
     edge = 1.2 if v.system == "bead" else 1.5
     assert radius.max() < edge + 1e-7 and (run.t[-1] == 10 or radius[-1] == approx(edge))
     for view, path in ((fixed, turn(angle, r)), (riding, r)):
-        assert_near(shapes(view, Dot, colour="blue")[0].at, path)
+        assert_near(shapes(view, Dot, colour="body")[0].at, path)
         assert_near(shapes(view, Trail)[0].points, path)
         assert_in_sight(view, *(dot.at for dot in shapes(view, Dot)))
     turning = [line.R for line in shapes(fixed, Line) if line.R is not None]
@@ -184,8 +184,8 @@ def test_a_puck_cannot_start_off_the_table():
 def test_the_turntable_step_does_not_draw_which_way_the_puck_will_curve():
     step = next(step for step in Text("coriolis", "en").get("steps") if step["id"] == "turntable")
     run = SCENE.play(**step["values"])
-    assert [arrow.colour for arrow in shapes(run.views[1], Arrow)] == ["green"]  # the throw itself
-    assert "distance" in step["show"] and [panel.name for panel in run.panels[1]][:2] == ["position", "distance"]
+    assert [arrow.colour for arrow in shapes(run.views[1], Arrow)] == ["second"]  # the throw itself
+    assert "distance" in step["show"] and not [slot for slot in run.panels if slot[0].name == "position"]
 
 
 @pytest.mark.parametrize("travel", [5, 100])

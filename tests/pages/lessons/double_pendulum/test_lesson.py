@@ -11,7 +11,7 @@ from scipy.linalg import eigvals
 import dynamics as dyn
 from dynamics.analysis.oscillation import normal_modes
 from dynamics.kinematics import frames
-from pages.kit.drawing import Arrow, Dot, Line, Trail
+from pages.kit.drawing import Arrow, Bar, Dot, Line, Trail
 from pages.kit.for_scenes.hanging import above_rest
 from pages.kit.text import Text
 from pages.lessons.double_pendulum import derivation
@@ -116,7 +116,9 @@ def joints(v, theta):
 
 def check_drawing(v, run, true):
     points = joints(v, true.theta)
-    assert_same(shapes(run, Line, name="")[-1].points, points)
+    upper, lower = shapes(run, Bar)
+    assert_same(upper.points, points[:, :2])
+    assert_same(lower.points, points[:, 1:])
     assert_same(shapes(run, Dot, handle="upper")[0].at, points[:, 1])
     assert_same(shapes(run, Dot, handle="lower")[0].at, points[:, 2])
     assert_same(shapes(run, Trail, name="")[0].points, points[:, 2])

@@ -196,7 +196,7 @@ def _check_aircraft(v, run, f):
         assert_same(part.origin, at)
         assert_same(part.R, np.diag(FLIP) @ f.turn.as_matrix())
         if part.fill:  # the discs: only the front pair is red
-            assert (np.sign(np.asarray(part.points)[:, 0]) == (1 if part.colour == "red" else -1)).all()
+            assert (np.sign(np.asarray(part.points)[:, 0]) == (1 if part.colour == "body" else -1)).all()
     blades = [blade for blade in shapes(run, Solid, name="") if blade.spin]
     assert_same([np.mean(blade.points, axis=0)[:2] / size for blade in blades], CORNERS[:, :2])
     assert_same([np.sign(blade.spin) for blade in blades], CLOCKWISE)

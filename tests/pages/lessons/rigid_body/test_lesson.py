@@ -287,7 +287,7 @@ def check_attitude(v, run):
         assert_along(axes["E"], to_screen[:, 1])
         assert_along(axes["F"], R[:, :, 0] @ to_screen.T)
         assert_along(axes["R"] if "R" in axes else -axes["L"], R[:, :, 1] @ to_screen.T)
-        nose = next(shape for shape in view.shapes if hasattr(shape, "spin") and shape.colour == "red")
+        nose = next(shape for shape in view.shapes if hasattr(shape, "spin") and shape.colour == "body")
         assert_along(placed(nose)[:, 1], R[:, :, 0] @ to_screen.T)
 
 
