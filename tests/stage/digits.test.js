@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { areZero, exact, figure, noiseIn, typicalSizes } from "../../assets/stage/drawing/digits.js";
+import { alike, areZero, exact, figure, noiseIn, typicalSizes } from "../../assets/stage/drawing/digits.js";
 import { numbers, seeded } from "./support.js";
 
 test("a printed number reads back to four significant figures", () => {
@@ -37,4 +37,10 @@ test("one spike does not change a typical size", () => {
 test("a run of nothing but rounding noise reads 0", () => {
   assert.equal(figure(-5.92e-12, { noise: noiseIn([numbers([-5.92e-12, 3e-11])]) }), "0");
   assert.equal(figure(-1.5e-13, { noise: noiseIn([numbers([-1.5e-13, 2e-14])]) }), "0");
+});
+
+test("numbers side by side have the same decimals, except one that is far smaller", () => {
+  const values = [-3.4213, 0.5162, 12.06, 0.002];
+  const printed = alike(values.map(Math.abs)).map((typical, i) => figure(values[i], { typical }));
+  assert.deepEqual(printed, ["−3.42", "0.52", "12.06", "0.002000"]);
 });

@@ -36,6 +36,12 @@ export function typicalSizes({ data, shape }, rank) {
   });
 }
 
+/** Numbers that stand side by side take the decimals of the largest, unless they would lose nearly all their digits. @param {number[]} typical */
+export function alike(typical) {
+  const most = Math.max(...typical);
+  return typical.map((size) => (size > most / 100 ? most : size));
+}
+
 /**
  * A number with the decimals that give its `typical` size `digits` significant figures. It keeps them as it rises and
  * falls, unless it grows more than tenfold. Zero always reads 0.

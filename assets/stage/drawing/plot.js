@@ -2,7 +2,7 @@
 /** @import {Curve, Moment, Numbers, Plot, Range, Run, Theme, Trace, Words} from "../types.js" */
 import { Afterimage } from "./afterimage.js";
 import { isConstant, pixelOf, steadyRange, trace, within } from "./curves.js";
-import { areZero, figure, noiseIn, typicalSizes } from "./digits.js";
+import { alike, areZero, figure, noiseIn, typicalSizes } from "./digits.js";
 import { changeDetector, el, rich, setText } from "../dom.js";
 import { Figure, label, paint } from "./figure.js";
 import { Legend } from "./legend.js";
@@ -126,7 +126,7 @@ export class PlotPanel {
       this.folded.replaceChildren(
         zero.length ? rich(this.words.always_zero + zero.join(this.words.list_separator)) : "",
       );
-    this.#typical = curves.map(({ y }) => typicalSizes(y, 0)[0]);
+    this.#typical = alike(curves.map(({ y }) => typicalSizes(y, 0)[0]));
     this.#noise = noiseIn(curves.map(({ y }) => y));
     this.element.classList.toggle("timed", !x_label);
     this.#draw();
@@ -183,7 +183,7 @@ export class PlotPanel {
     const { drawn, x, y } = this.#fit(this.#content);
     const { size } = this.figure;
     const labelled = Boolean(x_label) || !this.sharesTime;
-    const [l, r, t, b] = [46, 12, 6, x_label ? 34 : labelled ? 19 : 6].map((side) => Math.round(side * theme.zoom));
+    const [l, r, t, b] = [48, 12, 6, x_label ? 34 : labelled ? 19 : 6].map((side) => Math.round(side * theme.zoom));
     const across = ticksFor(x, log_x, (size.width - l - r) / (LABEL_ROOM.x * theme.zoom));
     const up = ticksFor(y, log_y, Math.min((size.height - t - b) / (LABEL_ROOM.y * theme.zoom), 9));
     /** @param {import("./ticks.js").Marked} ticks @param {boolean} showticklabels */

@@ -1,6 +1,6 @@
 // A table of numbers at the cursor. It is laid out so that no number is ever cut short.
 /** @import {Moment, Table} from "../types.js" */
-import { exact, figure, noiseIn, typicalSizes } from "./digits.js";
+import { alike, exact, figure, noiseIn, typicalSizes } from "./digits.js";
 import { changeDetector, el, rich, setText } from "../dom.js";
 import { largest, sample } from "../runtime/samples.js";
 
@@ -49,6 +49,11 @@ export class TablePanel {
     const [height, width] = table.values.shape.slice(-2);
     this.#dense = table.heat && width > MOST_PRINTED;
     this.#typical = typicalSizes(table.values, 2);
+    if (table.heat) {
+      // A matrix is written in one way, except where a small entry of its diagonal would read 0.
+      const most = Math.max(...this.#typical);
+      this.#typical = alike(this.#typical).map((size, i) => (height === width && i % (width + 1) ? most : size));
+    }
     if (!this.#changed([table.name, height, width, table.rows, table.columns])) return;
     this.#cells = Array.from({ length: height * width }, () => el("td"));
     const strip = height === 1 && !table.heat && table.columns.length > 0;

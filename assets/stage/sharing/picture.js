@@ -28,7 +28,7 @@ export function legendOf(data) {
     ...data
       .filter(({ meta }) => !meta.ghost)
       .map((trace) => ({ ...trace, mode: trace.mode.replace("lines", "lines+markers") })),
-    ...[...others].map(([name, trace]) => ({ ...trace, name: label(name) })),
+    ...[...others].map(([name, trace]) => ({ ...trace, name: label(name), line: { color: "grey" } })),
   ];
   return entries.map((entry) => ({ ...entry, x: [null], y: [null], marker: { ...entry.marker, size: 10 } }));
 }
