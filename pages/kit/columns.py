@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -17,11 +16,6 @@ from pages.kit.files import File
 from pages.kit.text import Text, literal
 
 _PREVIEW_ROWS = 5
-
-
-class Pick(NamedTuple):
-    column: str | None
-    unit: str | None  # None leaves it to the reader
 
 
 @contextmanager

@@ -35,13 +35,20 @@ def one_of(
 
 
 def select(
-    place: Any, label: str, options: Sequence[str], start: str | None, placeholder: str, key: str, show: Wording = str
+    place: Any,
+    label: str,
+    options: Sequence[str],
+    start: str | None,
+    placeholder: str,
+    key: str,
+    show: Wording = str,
+    typed: bool = False,
 ) -> str | None:
-    """A box that can be cleared."""
+    """A box that can be cleared. A `typed` one also takes the visitor's own text."""
     held, widget = upload_session.chosen(key, start), _widget(key)
     # A default would take the clear button away, so the value is sent on every run.
-    st.session_state[widget["key"]] = held if held in options else None
-    return place.selectbox(label, options, None, show, placeholder=placeholder, **widget)
+    st.session_state[widget["key"]] = held if typed or held in options else None
+    return place.selectbox(label, options, None, show, placeholder=placeholder, accept_new_options=typed, **widget)
 
 
 def select_several(
@@ -55,3 +62,9 @@ def select_several(
 ) -> list[str]:
     held = [name for name in upload_session.chosen(key, start) or () if name in options]
     return place.multiselect(label, options, held, show, placeholder=placeholder, select_all=False, **_widget(key))
+
+
+def optional_number(place: Any, label: str, key: str, low: float, high: float | None, **style: Any) -> float | None:
+    """A box that may be empty. It gets no default, which would take its clear button away."""
+    st.session_state.setdefault(key, upload_session.chosen(key))
+    return place.number_input(label, low, high, None, key=key, **style)

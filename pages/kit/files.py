@@ -1,7 +1,7 @@
 """A visitor's file, and what has been worked out from it. All that is large lies in the store of uploads."""
 
 import secrets
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from pages.kit import uploads
 class Outcome(NamedTuple):
     """What one step of reading gave, for these choices: a token or an error."""
 
-    choices: Hashable
+    choices: Any
     token: str = ""
     error: InputError | None = None
 
@@ -33,7 +33,7 @@ class File:
     def read(self) -> bytes:
         return uploads.get(self.contents)
 
-    def work(self, step: str, choices: Hashable, make: Callable[[], tuple[Any, int]]) -> Outcome:
+    def work(self, step: str, choices: Any, make: Callable[[], tuple[Any, int]]) -> Outcome:
         """What `make` returns (with its size in bytes), or raises. It runs again only if `choices` change."""
         last = self.outcomes.get(step)
         if last and last.choices == choices and (last.error or last.value is not None):

@@ -1,13 +1,13 @@
 """Uploading on a page: the box to drop a file in, and what to say about it. `upload_session` keeps the file."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.kit import upload_session, uploads
+from pages.kit import questions, upload_session, uploads
 from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.kit.files import File, Outcome, Slot
@@ -52,7 +52,7 @@ def uploader(text: Text, slot: Slot, label: str, megabytes: int = 200) -> None:
             st.button(remove, key=f"remove-{slot.key}", type="tertiary", icon=":material/close:", on_click=slot.remove)
 
 
-def work(text: Text, file: File, step: str, choices: Hashable, make: Callable[[], tuple[Any, int]]) -> Outcome:
+def work(text: Text, file: File, step: str, choices: Any, make: Callable[[], tuple[Any, int]]) -> Outcome:
     """`File.work`, which shows that it is working."""
     # The container is there on every run: one that came and went would shift the fields below, losing what is typed.
     with st.container(), st.spinner(Text("tables", text.lang)("working")):
@@ -84,8 +84,11 @@ def parsed(token: str | None) -> Any:
     return uploads.find(token or "")
 
 
-def complain(text: Text, slot: Slot) -> None:
-    """Say which file has expired, or why the newest cannot be used and which is shown in its place."""
+def complain(text: Text, slot: Slot, place: str = "") -> None:
+    """Say which file has expired, or ask about the newest, or say why it cannot be used.
+
+    The call beside the file's form names that `place`, and there an answer can be taken back.
+    """
     words = Text("tables", text.lang)
     if slot.lost:
         st.warning(literal(words("lost", name=slot.lost)))
@@ -95,8 +98,13 @@ def complain(text: Text, slot: Slot) -> None:
     if slot.file is None:
         return
     errors = [outcome.error for outcome in slot.file.outcomes.values() if outcome.error]
-    if errors:
-        message = words("refused", name=slot.file.name) + text.error(errors[0])
-        if shown := slot.result(RESULT):
-            message += words("still_shown", name=shown[0].name)
-        st.error(literal(message))
+    shown = slot.result(RESULT) if errors else None
+    instead = words("still_shown", name=shown[0].name) if shown else ""
+    if errors and errors[0].code == "question":
+        questions.ask(text, slot.file, errors[0], place)
+        if instead:
+            st.caption(literal(instead))
+    elif errors:
+        st.error(literal(words("refused", name=slot.file.name) + text.error(errors[0]) + instead))
+    if place:
+        questions.recall(text, slot.file, place)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
@@ -13,7 +13,7 @@ from dynamics.identification.identifiability import sliding
 from dynamics.identification.locking import with_locked
 from dynamics.measured.tables.reader import Column, DataTable, listed, plain_name
 from dynamics.measured.tables.timeline import Timeline, besides_time, timeline
-from dynamics.measured.tables.units import in_si, quantity_of
+from dynamics.measured.tables.units import Unit, in_si, quantity_of
 from dynamics.model import Model
 from dynamics.tracing import Array
 
@@ -28,6 +28,24 @@ _FILLER = r"field|joint|axis|actual|measured|meas|关节|轴|\d+|[\W_]"
 Columns = Column | Sequence[Column] | None
 
 
+@dataclass(frozen=True)
+class ArmChoices:
+    """What the user says about a table. None leaves it to the file. `locked` joints are left out of all the rest."""
+
+    angles: Columns = None
+    speeds: Columns = None
+    torques: Columns = None
+    angle_unit: Unit | None = None
+    length_unit: Unit | None = None
+    torque_unit: Unit | None = None
+    offsets: ArrayLike | None = None
+    directions: ArrayLike | None = None
+    time: Column | None = None
+    time_unit: Unit | None = None
+    frame_rate: float | None = None
+    locked: Mapping[str, float] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, eq=False)
 class ArmLog:
     """A row for each sample and a column for each joint, in SI and in the model's zeros and directions."""
@@ -37,6 +55,7 @@ class ArmLog:
     qd: Array | None
     tau: Array
     columns: dict[str, list[str]]
+    unstated: set[str]  # the keywords of units that nobody gave, which were taken as SI
 
 
 def check_joints(model: Model) -> None:
@@ -112,27 +131,18 @@ def _per_joint(name: str, value: ArrayLike | None, default: float, n: int) -> Ar
     return values
 
 
-def read_arm_log(
-    table: DataTable,
-    model: Model,
-    chosen: dict[str, Columns],
-    angle_unit: str | None = None,
-    offsets: ArrayLike | None = None,
-    directions: ArrayLike | None = None,
-    time: Column | None = None,
-    time_unit: str | None = None,
-    locked: Mapping[str, float] | None = None,
-) -> ArmLog:
-    """q = direction × the file's angle + offset. A role that is None in `chosen` is guessed.
-
-    `locked` joints are left out, also of `chosen`, `offsets` and `directions`.
-    """
+def read_arm_log(table: DataTable, model: Model, choices: ArmChoices) -> ArmLog:
+    """q = direction × the file's angle + offset."""
     check_joints(model)
-    guessed = without_locked(table, model, locked or {}, time)
-    model = with_locked(model, locked or {})
+    guessed = without_locked(table, model, choices.locked, choices.time)
+    model = with_locked(model, choices.locked)
     check_joints(model)
+    chosen = {role: getattr(choices, role) for role in ROLES}
     slides, n, columns = sliding(model), model.nv, dict(guessed)
-    offsets, directions = _per_joint("offsets", offsets, 0, n), _per_joint("directions", directions, 1, n)
+    offsets, directions = (
+        _per_joint("offsets", choices.offsets, 0, n),
+        _per_joint("directions", choices.directions, 1, n),
+    )
     if (np.abs(directions) != 1).any():
         raise InputError("each direction is 1 or -1", code="log_direction")
     columns |= {role: [table.names[table.index(c)] for c in listed(v)] for role, v in chosen.items() if v is not None}
@@ -145,20 +155,23 @@ def read_arm_log(
     used = [name for role in ROLES for name in columns[role]]
     if twice := [name for name in used if used.count(name) > 1]:
         raise InputError(f"column {twice[0]} is chosen twice", code="log_twice", name=twice[0])
-    clock = timeline(table, time, time_unit, needed=used)
+    clock = timeline(table, choices.time, choices.time_unit, used, choices.frame_rate)
+    unstated = set()
 
     def read(role: str, j: int) -> Array:
-        name, angle, quantity = columns[role][j], columns["angles"][j], QUANTITIES[role][slides[j]]
-        unit = table.unit(angle) if slides[j] else angle_unit or table.unit(angle)
-        if role == "speeds" and unit and not table.unit(name):  # the angle's unit, per second
-            return table.column(name)[clock.rows] * in_si(unit, QUANTITIES["angles"][slides[j]])
-        return table.column(name, quantity, unit if role == "angles" else None)[clock.rows]
+        name, quantity = columns[role][j], QUANTITIES[role][slides[j]]
+        if role == "torques" or (role == "speeds" and table.unit(name)):
+            return table.column(name, quantity, choices.torque_unit if role == "torques" else None)[clock.rows]
+        # A speed without a unit is in its angle's, per second.
+        quantity = QUANTITIES["angles"][slides[j]]
+        if (unit := getattr(choices, f"{quantity}_unit")) is None and not (unit := table.unit(columns["angles"][j])):
+            unstated.add(f"{quantity}_unit")
+            unit = 1
+        return table.column(name)[clock.rows] * in_si(unit, quantity)
 
     q, qd, tau = (np.array([read(role, j) for j in range(len(columns[role]))]).T for role in ROLES)
-    for j in np.flatnonzero(np.logical_not(slides)):
-        name = columns["angles"][j]
-        if not (angle_unit or table.unit(name)) and np.abs(q[:, j]).max() > 4 * np.pi:
-            message = f"column {name} reaches {np.abs(q[:, j]).max():.3g}: say with angle_unit= if it is 'deg' or 'rad'"
-            raise InputError(message, code="log_angle_unit", name=name, value=np.abs(q[:, j]).max())
-        q[:, j] = np.unwrap(q[:, j])
-    return ArmLog(clock, directions * q + offsets, directions * qd if qd.size else None, directions * tau, columns)
+    turning = np.logical_not(slides)
+    q[:, turning] = np.unwrap(q[:, turning], axis=0)
+    return ArmLog(
+        clock, directions * q + offsets, directions * qd if qd.size else None, directions * tau, columns, unstated
+    )

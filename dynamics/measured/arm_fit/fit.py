@@ -10,8 +10,10 @@ Cost: linear in the log's length, up to a limit beyond which evenly spread piece
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, product
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,9 +27,12 @@ from dynamics.identification.feasibility import could_be_real
 from dynamics.identification.identifiability import BaseParameters, base_parameters, base_rows, sliding
 from dynamics.identification.least_squares import Estimate, jackknife, least_squares
 from dynamics.identification.locking import with_locked
-from dynamics.measured.arm_fit.columns import ArmLog, Columns, read_arm_log
-from dynamics.measured.tables.reader import Column, listed, read_table
-from dynamics.measured.tables.sources import Source
+from dynamics.measured.arm_fit.columns import ArmChoices, ArmLog, Columns, read_arm_log
+from dynamics.measured.evidence import RIVAL, Reading, decide, those_that_work
+from dynamics.measured.tables.reader import Column, DataTable, listed, read_table
+from dynamics.measured.tables.sources import Progress, Source
+from dynamics.measured.tables.timeline import Timeline
+from dynamics.measured.tables.units import Unit
 from dynamics.model import Model, check_model
 from dynamics.tracing import Array, Expr, numeric
 
@@ -35,6 +40,8 @@ CUTOFF = 5.0  # Hz
 BLOCK = 0.5  # s
 MAX_ENTRIES = 2.5e7  # of Y to compute and filter
 MIN_TRAVEL = (np.radians(2), 1e-3)  # of a joint that turns, and of one that slides
+_USUAL_UNITS: dict[str, Sequence[Unit]] = {"angle_unit": ("rad", "deg", "rev"), "length_unit": ("m", "cm", "mm")}
+_RIVALS = (0.5, 0.85, 1.2)  # multiples of the unit that fits best
 _PIECE = 4000  # samples filtered at a time
 _STRETCHES = 30
 _OFF, _ANOTHER_SIGNAL = 0.02, 0.3  # by how much a logged speed may differ from its angle's rate
@@ -56,6 +63,8 @@ class Identification:
     possible: bool  # False if no real bodies and friction give these estimates
     columns: dict[str, list[str]]  # the angles, speeds and torques that were used
     distrusted: list[str]  # logged speeds that disagree with their angles, so that no logged speed was used
+    assumed: dict[str, Unit]  # the units that the file does not state, and the physics showed
+    clock: Timeline = field(repr=False)
     t: Array = field(repr=False)
     measured: Array = field(repr=False)  # filtered, a column for each joint
     predicted: Array = field(repr=False)
@@ -94,12 +103,10 @@ def _check_motion(model: Model, log: ArmLog) -> None:
         if moved < MIN_TRAVEL[slides]:
             message = f"joint {name} hardly moves, so the torques cannot reveal its parameters: hold it with locked="
             raise InputError(message, code="log_still", name=name)
-    if not np.ptp(log.tau, axis=0).any():
-        raise InputError("the torques never change, so they set no scale for the masses", code="log_no_torque")
 
 
 def _filtered(
-    model: Model, base: BaseParameters, log: ArmLog, cutoff: float, progress: Callable[[float], object]
+    model: Model, base: BaseParameters, log: ArmLog, cutoff: float, entries: float, progress: Progress
 ) -> tuple[Array, Array, Array, list[str]]:
     """Times, Y and τ, filtered alike and thinned; and the logged speeds that are not quite their angles' rates."""
     t, rows, n = log.clock.t, np.hstack([log.q, log.tau, *([] if log.qd is None else [log.qd])]), model.nv
@@ -110,7 +117,7 @@ def _filtered(
     step = float(np.median(np.diff(t)))
     margin, every = max(round(1 / (cutoff * step)), 3), max(int(1 / (5 * cutoff * step)), 1)
     pieces, parts, agreement = list(_pieces(t, step, margin)), [], np.zeros((3, n))
-    pieces = pieces[:: int(sum(map(len, pieces)) * n * len(base) / MAX_ENTRIES) + 1]
+    pieces = pieces[:: int(sum(map(len, pieces)) * n * len(base) / entries) + 1]
 
     glitch = np.zeros(n)
     for done, grid in enumerate(pieces):
@@ -160,22 +167,13 @@ def _doubt(share: float) -> str:
     return f"the fit misses {share:.0%} of the held-out torque: check the lengths, units, offsets= and directions="
 
 
-def identify_log(
-    model: Model,
-    log: ArmLog,
-    cutoff: float = CUTOFF,
-    friction: bool = True,
-    rotor: bool | None = None,
-    progress: Callable[[float], object] = lambda done: None,
+def _fit(
+    model: Model, base: BaseParameters, log: ArmLog, cutoff: float, entries: float, progress: Progress = lambda _: None
 ) -> Identification:
-    """`identify`, for a log that has been read already."""
-    rotor = any(body.rotor for body in model.bodies) if rotor is None else rotor
-    base, cutoff = base_parameters(model, friction=friction, rotor=rotor), positive("cutoff", cutoff)
-    _check_motion(model, log)
-    t, W, tau, distrusted = _filtered(model, base, log, cutoff, progress)
+    t, W, tau, distrusted = _filtered(model, base, log, cutoff, entries, progress)
     if distrusted:
         log = replace(log, qd=None, columns=log.columns | {"speeds": []})
-        t, W, tau, _ = _filtered(model, base, log, cutoff, progress)
+        t, W, tau, _ = _filtered(model, base, log, cutoff, entries, progress)
     blocks = np.floor(t / BLOCK)
     held_out = blocks % 2 == 1
     if len(np.unique(blocks[~held_out])) < 3 or not held_out.any():
@@ -195,6 +193,8 @@ def identify_log(
         rms=rms,
         unexplained=float(share),
         possible=could_be_real(base, estimate),
+        assumed={},
+        clock=log.clock,
         columns=log.columns,
         distrusted=distrusted,
         t=t,
@@ -204,6 +204,53 @@ def identify_log(
         _model=model,
         _base=base,
     )
+
+
+def _units(judge: Callable[[dict[str, Unit]], Identification], unstated: set[str], joints: int) -> dict[str, Unit]:
+    """Gravity and the coupling between joints depend on the angles themselves, so they can show the unit."""
+
+    def reading(units: dict[str, Unit]) -> Reading:
+        found = judge(units)
+        shares = (found.measured - found.predicted)[found.held_out].std(axis=0) / (found.measured.std(axis=0) + 1e-300)
+        misfit = float(np.prod(shares.clip(0.002, 1)) ** (1 / joints))
+        figures = zip(found.names[:3], found.estimates.tolist(), found.units, strict=False)
+        return Reading(units, {name: (value, unit) for name, value, unit in figures}, misfit)
+
+    keys = sorted(unstated)
+    options = [dict(zip(keys, units, strict=True)) for units in product(*(_USUAL_UNITS[key] for key in keys))]
+    readings = those_that_work(reading, options)
+    best = min(readings, key=lambda each: each.misfit).keywords
+    for key, factor in product(keys, _RIVALS):
+        with suppress(InputError):
+            readings.append(reading(best | {key: f"{factor} {best[key]}"})._replace(standing=RIVAL))
+    return decide(readings, independent=30 * joints, floor=0.002 / joints)[0].keywords
+
+
+def identify_table(
+    model: Model,
+    table: DataTable,
+    choices: ArmChoices,
+    cutoff: float = CUTOFF,
+    friction: bool = True,
+    rotor: bool | None = None,
+    progress: Progress = lambda _: None,
+) -> Identification:
+    """`identify`, for a table that has been read already."""
+    log, free = read_arm_log(table, model, choices), with_locked(model, choices.locked)
+    rotor = any(body.rotor for body in free.bodies) if rotor is None else rotor
+    base, cutoff = base_parameters(free, friction=friction, rotor=rotor), positive("cutoff", cutoff)
+    if not np.ptp(log.tau, axis=0).any():
+        raise InputError("the torques never change, so they set no scale for the masses", code="log_no_torque")
+
+    def read(units: dict[str, Any]) -> ArmLog:
+        return read_arm_log(table, model, replace(choices, **units)) if units else log
+
+    units: dict[str, Unit] = {}
+    if log.unstated:
+        _check_motion(free, log)  # a joint that stands still has no unit to find
+        units = _units(lambda units: _fit(free, base, read(units), cutoff, MAX_ENTRIES / 30), log.unstated, free.nv)
+    _check_motion(free, log := read(units))
+    return replace(_fit(free, base, log, cutoff, MAX_ENTRIES, progress), assumed=units)
 
 
 def identify(
@@ -218,9 +265,12 @@ def identify(
     angles: Columns = None,
     speeds: Columns = None,
     torques: Columns = None,
-    angle_unit: str | None = None,
+    angle_unit: Unit | None = None,
+    length_unit: Unit | None = None,
+    torque_unit: Unit | None = None,
     time: Column | None = None,
-    time_unit: str | None = None,
+    time_unit: Unit | None = None,
+    frame_rate: float | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -233,15 +283,16 @@ def identify(
     The model's angle is direction × the file's + offset, in radians: for `two_link_arm` and a log whose zero is
     hanging, `offsets=[-np.pi / 2, 0]`. Rotor inertia is fitted if the model has any, unless `rotor` says otherwise.
     Where the file does not say, `angles`, `speeds` and `torques` list the columns in the order of the joints.
+    A unit is a name or a factor to SI, and `frame_rate` turns frame numbers into time.
     `separator`, `decimal`, `encoding` and `sheet` describe the file, and `instance` chooses among its sources.
     `locked` names joints that stood still at zero, or gives their positions. All else is then for the other joints.
     """
     check_model(model)
     table = read_table(path, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet, instance=instance)
     held = dict(locked) if isinstance(locked, Mapping) else {str(name): 0.0 for name in listed(locked)}
-    chosen = {"angles": angles, "speeds": speeds, "torques": torques}
-    log = read_arm_log(table, model, chosen, angle_unit, offsets, directions, time, time_unit, held)
-    found = identify_log(with_locked(model, held), log, cutoff, friction, rotor)
+    units = (angle_unit, length_unit, torque_unit)
+    choices = ArmChoices(angles, speeds, torques, *units, offsets, directions, time, time_unit, frame_rate, held)
+    found = identify_table(model, table, choices, cutoff, friction, rotor)
     if found.distrusted:
         warnings.warn(
             f"{', '.join(found.distrusted)} disagree with the angles, whose rates were used instead", stacklevel=2

@@ -5,13 +5,18 @@ path still looks plausible. So the tilt tests the frames, and the attitude tests
 """
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from dynamics.errors import InputError
-from dynamics.measured.flight_logs.comparison import G, fit_drag, tilt_error
-from dynamics.measured.flight_logs.record import FlightLog, Mask, Track, body_rates, low_pass, track
+from dynamics.measured.evidence import clearly_worse
+from dynamics.measured.flight_logs.comparison import G, angle_between, fit_drag, needed_thrust, tilt_error
+from dynamics.measured.flight_logs.record import FlightLog, Mask, Track, body_rates, low_pass, resample, track
 from dynamics.tracing import Array
 
 SAMPLE = 90.0  # s of a long flight that are examined
+STEEPEST_MISS = np.radians(30)  # between the thrust and the body's axis, beyond which a reading is impossible
+IMPOSSIBLE = 10.0  # as a misfit
+_FAINTEST_FORCE = 0.003  # m/s², below which a sideways force is rounding
 _STEEPEST_PUSH = G * np.tan(np.radians(15))
 
 
@@ -25,8 +30,34 @@ def tilt_misfit(track: Track) -> float:
     return tilt_error(track, drag, push)
 
 
-def clearly_less(misfit: float, other: float) -> bool:
-    return 1.3 * misfit + np.radians(0.2) < other
+def unexplained_lean(track: Track) -> float:
+    """The misfit between the sideways force that the tilt gives and the one that the path needs, as a share of both.
+
+    It is 0 if they agree, 1 if they are unrelated and √2 if they are opposite. Being a share, it favours no small unit.
+    """
+    if not track.comparable:
+        return 1.0
+    needed, down = needed_thrust(track, 0.0), track.R[:, :, 2]
+    if np.sqrt(np.mean(angle_between(needed, down)[track.used] ** 2)) > STEEPEST_MISS:
+        return IMPOSSIBLE
+    thrust = np.abs((needed * down).sum(axis=1, keepdims=True))
+    # Noise and gusts lie at higher frequencies than manoeuvres, and a steady wind is a constant.
+    sideways = median_filter(np.c_[(thrust * down)[:, :2], needed[:, :2]], (5, 1))
+    slow = low_pass(np.c_[sideways, track.velocity[:, :2]], 1.0)[track.used]
+    given, wanted, velocity = (part.ravel() for part in np.hsplit(slow - slow.mean(axis=0), 3))
+    drag = np.clip((wanted - given) @ velocity / (velocity @ velocity + 1e-12), 0, 1.5)
+    wanted = wanted - drag * velocity
+    least = _FAINTEST_FORCE**2 * len(given)
+    return float(np.sqrt(((given - wanted) @ (given - wanted) + least) / (given @ given + wanted @ wanted + least)))
+
+
+def motors_pull_down(flight: FlightLog, track: Track) -> bool:
+    """More thrust must mean climbing."""
+    if not (flight.motors.size and track.comparable):
+        return False
+    thrust = low_pass(resample(track.t, flight.t, flight.motors.sum(axis=1, keepdims=True))[:, 0], 1.0)[track.used]
+    lift = -low_pass(track.acceleration[:, 2], 1.0)[track.used]
+    return bool(min(thrust.std(), lift.std()) > 0 and np.corrcoef(thrust, lift)[0, 1] < -0.7)
 
 
 def _at_rest(t: Array, position: Array) -> bool:
@@ -34,13 +65,10 @@ def _at_rest(t: Array, position: Array) -> bool:
     return bool(np.ptp(first, axis=0).max() < 0.04)
 
 
-def climb_sign(t: Array, position: Array) -> int:
-    """The way that z goes, if a flight starts at rest and then keeps to one side of that level. Otherwise 0."""
-    z = position[:, 2] - position[0, 2]
-    for sign in (1, -1):
-        if _at_rest(t, position) and (sign * z).max() > max(0.4, 3 * (-sign * z).max()):
-            return sign
-    return 0
+def sinks_from_rest(t: Array, position: Array) -> bool:
+    """Whether a flight starts at rest and keeps below that level. That proves nothing: it may start on a table."""
+    depth = position[:, 2] - position[0, 2]
+    return _at_rest(t, position) and bool(depth.max() > max(0.4, -3 * depth.min()))
 
 
 def off_the_ground(t: Array, position: Array) -> Mask:
@@ -73,17 +101,16 @@ def contradictions(flight: FlightLog) -> list[InputError]:
     if down[:, 2].mean() < 0:
         message = "the aircraft is upside down for most of the log: check the quaternion's order and the body's axes"
         found.append(InputError(message, code="flight_upside_down"))
-    elif clearly_less(other, misfit):
+    elif clearly_worse(misfit, other, floor=np.radians(0.2)):
         error, better = np.degrees([misfit, other])
         message = f"check the frame: the tilt misses the path by {error:.1f}°, but {better:.1f}° with z the other way"
         found.append(InputError(message, code="flight_frame", error=error, better=better))
-    elif climb_sign(flight.t, flight.position) > 0 and not clearly_less(misfit, other):
-        found.append(InputError("the flight lies below its starting point: check the frame", code="flight_underground"))
     elif np.inf > misfit > max(np.radians(5), 0.7 * np.sqrt(down.var(axis=0).sum())):
         error = np.degrees(misfit)
         message = f"the tilt misses the path by {error:.1f}°: check the units, the quaternion's order and the axes"
         found.append(InputError(message, code="flight_tilt", error=error))
-    if axes := ", ".join(axis for axis, gap in zip("pqr", rate_misfit(here), strict=True) if gap > 0.65):
+    axes = ", ".join(axis for axis, gap in zip("pqr", rate_misfit(here), strict=True) if gap > 0.65)
+    if axes and (not flight.assumed or flight.assumed.get("rates")):  # they were logged, not derived
         message = f"the logged rates ({axes}) disagree with the attitude: check their unit, order and signs"
         found.append(InputError(message, code="flight_rates", axes=axes))
     return found

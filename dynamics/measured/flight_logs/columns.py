@@ -22,14 +22,17 @@ _ENU += [("east", "north", up) for up in _UPWARD]
 _VECTOR = [("x", "y", "z"), *_NED, *_ENU, ("0", "1", "2"), ("1", "2", "3")]
 _EULER = [("roll", "pitch", "yaw"), ("roll", "pitch", "heading"), ("phi", "theta", "psi"), ("φ", "θ", "ψ")]
 _EULER += [(roll, "俯仰", yaw) for roll in ("滚转", "横滚") for yaw in ("偏航", "航向")]
+_ANY_ANGLES = (".*roll", ".*pitch", ".*(yaw|heading|hdg)")
 _QUATERNION = [tuple("wxyz"), tuple("0123"), tuple("1234")]
 
 _GEOGRAPHIC = (
     r".*(lat|latitude|纬度)(deg|e7)?",
     r".*(lon|lng|long|longitude|经度)(deg|e7)?",
-    r".*(alt|altitude|height|高度|海拔)(msl|amsl|rel)?",
+    r".*(alt|height|hmsl|elevation|高度|海拔).*",
 )
-_NOT_MEASURED = r"^sp|sp$|setpoint|target|des|ref|cmd|command|controller|acc|mag|cov|err|bias|期望|目标|加速度"
+_NOT_MEASURED = (
+    r"^sp|sp$|setpoint|target|des|ref|cmd|command|controller|acc|mag|cov|err|bias|^b[wa]|gimbal|home|期望|目标|加速度"
+)
 _RATE = r"^(w|ω|g)$|^w[^o]|omega|gyr|ang.*(vel|rate|speed)|twistangular|rate|角速|陀螺"
 _VELOCITY = r"^v$|vel|twistlinear|estimatev$|速度"
 _POSITION = r"^(|p|r|t|向)$|pos|loc|trans|estimate$|^(ned|enu|world|mocap|vicon|gt)$|位置|坐标"
@@ -56,8 +59,10 @@ def _is_quaternion(table: DataTable, names: Names) -> bool:
 
 
 def geographic_order(table: DataTable, names: Names) -> Names:
-    """The latitude, longitude and altitude among these columns, if all three are there."""
+    """The latitude, longitude and height among these columns. Of three, the last needs no name."""
     found = [[name for name in table.find(pattern) if name in names] for pattern in _GEOGRAPHIC]
+    if len(names) == 3 and not found[2]:
+        found[2] = [name for name in names if name not in found[0] + found[1]]
     return tuple(min(matches, key=len) for matches in found) if all(found) else ()
 
 
@@ -68,6 +73,7 @@ def candidates(table: DataTable, time: str | None) -> dict[str, list[Names]]:
     def by_stem(alphabets: list[Names] | list[tuple[str, str, str]]) -> list[tuple[str, Names]]:
         return sorted(_groups(table, alphabets), key=lambda group: len(group[0]))
 
+    measured = tuple(name for name in table.names if name != time and not re.search(_NOT_MEASURED, plain_name(name)))
     for stem, names in by_stem(_QUATERNION):
         if _is_quaternion(table, names) or re.fullmatch("q|quat.*|四元数", stem):
             as_filed = tuple(sorted(names, key=table.index))
@@ -84,11 +90,14 @@ def candidates(table: DataTable, time: str | None) -> dict[str, list[Names]]:
         elif quantity == "length" or re.search(_POSITION, stem):
             found["position"].append(names)
     found["position"].sort(key=lambda names: is_height(names[2]) and table.index(names[0]) > table.index(names[1]))
-    if geographic := geographic_order(table, table.names):
+    if geographic := geographic_order(table, measured):
         found["position"].append(geographic)
     for stem, names in by_stem(_EULER):
         is_rate = quantity_of(table.unit(names[0])) == "rate" or re.search("rate|speed|vel|dot|速", stem)
         found["rates" if is_rate else "attitude"].append(names)
+    angles = [[name for name in table.find(pattern) if name in measured] for pattern in _ANY_ANGLES]
+    if all(angles):  # such as roll, pitch and compass_heading
+        found["attitude"].append(tuple(min(matches, key=len) for matches in angles))
     found["rates"] += [names for stem, names in by_stem([("p", "q", "r")]) if not stem or re.search(_RATE, stem)]
 
     motors: dict[tuple[str, ...], list[str]] = {}

@@ -129,7 +129,7 @@ def follow_motors(track: Track, model: FullModel, window: float) -> Prediction:
         now, following = (model.commands[np.minimum(starts + k + i, count - 1)] for i in (0, 1))
         for i in range(_SUBSTEPS):
             speeds = now + (following - now) * (i + 0.5) / _SUBSTEPS
-            x = rk4(partial(rate_at, speeds), 0.0, x, h, 0)
+            x = rk4(partial(rate_at, speeds), 0.0, x, h, 0)  # type: ignore[arg-type, assignment]  # on rows of numbers
     flown = LAYOUT.split(np.stack(states, axis=1).reshape(-1, LAYOUT.size)[:count])
     if not np.abs(flown["w"]).max() < 1e4:
         raise InputError("the motion diverges", code="diverged", t=window)

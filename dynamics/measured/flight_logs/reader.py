@@ -11,23 +11,26 @@ from dynamics.measured.flight_logs.table import Choices, flight_from_table
 from dynamics.measured.flight_logs.ulog import MAGIC, read_ulog
 from dynamics.measured.tables.reader import Column, read_table
 from dynamics.measured.tables.sources import Progress, Source, opened
+from dynamics.measured.tables.units import Unit
 
 
 def read_flight_log(
     path: Source,
     *,
     time: Column | None = None,
-    time_unit: str | None = None,
+    time_unit: Unit | None = None,
+    frame_rate: float | None = None,
     position: Sequence[Column] | None = None,
     attitude: Sequence[Column] | None = None,
     rates: Sequence[Column] | None = None,
     velocity: Sequence[Column] | None = None,
     motors: Sequence[Column] | None = None,
     frame: str | None = None,
+    attitude_frame: str | None = None,
     order: str | None = None,
-    length_unit: str | None = None,
-    angle_unit: str | None = None,
-    rate_unit: str | None = None,
+    length_unit: Unit | None = None,
+    angle_unit: Unit | None = None,
+    rate_unit: Unit | None = None,
     reverse: Sequence[str] | None = None,
     mounting: Sequence[float] | None = None,
     instance: int | None = None,
@@ -44,15 +47,18 @@ def read_flight_log(
 
     The keywords are for tables, and overrule what would be detected. Columns are given by name or position.
     `attitude` is four columns of a quaternion in the `order` "wxyz" or "xyzw", or three of roll, pitch and yaw.
-    `frame` is "ned" (z down, FRD body) or "enu" (z up, FLU body). Where the file leaves a choice open, an `InputError`
-    names the keyword. `separator`, `decimal`, `encoding` and `sheet` describe the file, and `progress` is called with
+    `frame` is "ned" (z down, FRD body), "enu" (z up, FLU body) or "y_up". Latitude, longitude and height need none, and
+    `attitude_frame` is then the attitude's. A unit is a name or a factor to SI. Where the file leaves a choice open, an
+    `InputError` lists the keywords that settle it.
+    `separator`, `decimal`, `encoding` and `sheet` describe the file, and `progress` is called with
     the share that has been read.
 
     `reverse` names any of x, y, z, roll, pitch and yaw whose sign is the other way. `mounting` is the sensor's roll,
     pitch and yaw on the body. `instance` chooses among a table's interleaved sources, or a ULog's sets of outputs.
     """
     signals = (position, attitude, rates, velocity, motors)
-    choices = Choices(time, time_unit, *signals, frame, order, length_unit, angle_unit, rate_unit, reverse, mounting)
+    units = (length_unit, angle_unit, rate_unit)
+    choices = Choices(time, time_unit, frame_rate, *signals, frame, attitude_frame, order, *units, reverse, mounting)
     with opened(path) as (stream, _):
         is_ulog = stream.read(len(MAGIC)) == MAGIC or (not isinstance(path, bytes) and str(path)[-4:].lower() == ".ulg")
     if not is_ulog:

@@ -1,6 +1,6 @@
 """Which columns of a table describe a pendulum's swing, and what do they measure?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 
 from dynamics.errors import InputError
 from dynamics.measured.tables.reader import Column, DataTable, check_option, listed
-from dynamics.measured.tables.timeline import Timeline, besides_time, find_time, timeline
-from dynamics.measured.tables.units import known_unit, quantity_of
+from dynamics.measured.tables.timeline import Timeline, besides_time, timeline
+from dynamics.measured.tables.units import Unit, known_unit, quantity_of
 from dynamics.tracing import Array
 
 # What can be measured: its quantity, and the most columns that it takes. The last two are one accelerometer axis.
 SIGNALS = {
     "angle": ("angle", 1),
     "position": ("length", 2),
+    "height": ("length", 1),
     "rate": ("rate", 3),
     "acceleration": ("acceleration", 3),
     "radial": ("acceleration", 1),
@@ -32,24 +33,23 @@ _NAMES = {  # the first that a file has is used: a tracker's own angle may be ab
 }
 _DERIVED = r"d+(theta|θ|angle).*|.*(theta|θ|angle)(d+|d*dot|rate|vel.*|speed|acc.*|err.*|std)\d?"
 _UNCERTAINTIES = r".*(err|uncert|unc|sigma|std|incert|fehler|误差|不确定).*"
-_HEIGHTS = rf"({_TRACKED})?(pos(ition)?)?[yzh]({_TRACKED})?(pos(ition)?|px|坐标)?|.*(height|vertical|高度|纵坐标).*"
+_MOST_TRIED = 6  # columns
 _TOTALS = r"(absolute|abs|total|magnitude|norm).*|.*(绝对|合加速度|合角速度|total|magnitude|norm).*"
 
 
 @dataclass(frozen=True, eq=False)
 class Swing:
     clock: Timeline
-    values: Array  # (samples, columns): in SI if `unit` is known, and otherwise as written
-    signal: str
+    values: Array  # (samples, columns): in SI if there is a `unit`, and otherwise as written
+    signals: tuple[str, ...]  # what it may measure
     columns: tuple[str, ...]
-    unit: str
-    unnamed: bool = False  # nothing says that it is an angle, so the fit may find it to be a position
+    unit: Unit
 
 
 def _may_swing(table: DataTable, name: str) -> bool:
     """Not if it never falls, as constants and clocks do; nor if it is named as an uncertainty and is never negative."""
     values = _filled(table, [name])[:, 0]
-    differential = name[0] in "dDΔδσu" and name[1:].lstrip("_") in table.names
+    differential = (name[0] in "dDΔδσu" and name[1:].lstrip("_") in table.names) or name[-1] in "'′’"
     uncertainty = (differential or "±" in name or name in table.find(_UNCERTAINTIES)) and (values >= 0).all()
     return not (uncertainty or (np.diff(values) >= 0).all())
 
@@ -87,40 +87,29 @@ def _named(table: DataTable, signal: str, names: Sequence[str]) -> list[str]:
     return axes or (found if quantity == "acceleration" else [])  # the size of a rate has lost its sign
 
 
-def guess_swing(table: DataTable, names: Sequence[str], signal: str | None = None) -> tuple[str | None, list[str]]:
-    """The signal and its columns among `names`, as far as the file settles them."""
-    clock = find_time(table)
-    names = [
-        name for name in names if _may_swing(table, name) or name in table.find("(acc.*|gyr.*|a|linear.*)?[xyz]")
-    ] or list(names)
-    if signal:
-        return signal, _named(table, signal, names) or list(names[: SIGNALS[signal][1]])
-    found = {signal: _named(table, signal, names) for signal in _NAMES}
-    if len(axes := [name for name in table.find("[xyz]") if name in names and not table.unit(name)]) == 3:
-        return "acceleration" if _feels_gravity(_filled(table, axes)) else None, axes
-    if names == [name for name in table.names if name.lower() == "y"] and str(clock).lower() == "x":
-        return "angle", names  # these name a graph's axes, and not coordinates
-    if len(found["position"]) == 1 and (
-        found["angle"] or found["rate"] or found["position"][0] in table.find(_HEIGHTS)
-    ):
-        found["position"] = []  # a height alone peaks twice a swing
-    for kind, columns in found.items():
-        if columns:
-            return kind, columns
-    if (
-        len(names) == 1
-        and names[0] not in table.find(_HEIGHTS) + table.find(_TOTALS)
-        and not _feels_gravity(_filled(table, names))
-    ):
-        kinds = {"": "angle", "length": "position"}
-        return kinds.get(quantity_of(table.unit(names[0]))), names
-    if not all(name.startswith("#") for name in names):
-        return None, list(names[:1])
-    if len(names) >= 3 and _feels_gravity(_filled(table, names[:3])):
-        return "acceleration", list(names[:3])
-    if len(names) >= 2 and (_on_an_arc(pair := _filled(table, names[:2])) or _on_an_arc(pair[:, ::-1])):
-        return "position", list(names[:2]) if _on_an_arc(pair) else list(names[1::-1])
-    return None if len(names) > 2 or _feels_gravity(_filled(table, names[:1])) else "angle", list(names[:1])
+def _signals_of(table: DataTable, name: str) -> Iterator[tuple[str, ...]]:
+    """What a lone column may measure, if its name does not say."""
+    quantity = quantity_of(table.unit(name))
+    heights = () if name in table.find(_NAMES["position"].replace("[xy]", "x")) else ("height",)
+    if quantity in ("", "length") and name not in table.find(_TOTALS):
+        yield ("position", *heights) if quantity else ("angle", "position", "rate", *heights)
+    if not quantity and _feels_gravity(_filled(table, [name])):
+        yield ("acceleration",)
+
+
+def _possible(table: DataTable, names: list[str], signal: str | None) -> list[tuple[tuple[str, ...], list[str]]]:
+    """Each set of columns that may hold the swing, after the signals that it may be."""
+    bare = [name for name in names if name in table.find(r"[xyz]|\d+") and not table.unit(name)][:3]
+    if not signal and len(bare) == 3 and _feels_gravity(_filled(table, bare)):
+        return [(("acceleration",), bare)]
+    for kind in [signal] if signal else _NAMES:
+        columns, most = _named(table, kind, names) or (names if signal else []), SIGNALS[kind][1]
+        if columns and (signal or kind != "position" or len(columns) > 1):
+            return [((kind,), columns[i : i + most]) for i in range(0, len(columns), most)]
+    for pair in (names[:2], names[1::-1]):
+        if len(pair) == 2 and _on_an_arc(_filled(table, pair)) and not any(map(table.unit, pair)):
+            return [(("position",), pair)]
+    return [(signals, [name]) for name in names for signals in _signals_of(table, name)]
 
 
 def _found(points: Array) -> NDArray[np.intp]:
@@ -131,36 +120,38 @@ def _found(points: Array) -> NDArray[np.intp]:
     return np.flatnonzero(found) if off_the_path else np.arange(len(points))
 
 
-def read_swing(
+def read_swings(
     table: DataTable,
     signal: str | None = None,
     columns: Column | Sequence[Column] | None = None,
-    unit: str | None = None,
+    unit: Unit | None = None,
     time: Column | None = None,
-    time_unit: str | None = None,
+    time_unit: Unit | None = None,
     frame_rate: float | None = None,
-) -> Swing:
+) -> list[Swing]:
+    """A swing for each set of columns that may hold it."""
     check_option("signal", signal, tuple(SIGNALS))
-    told = signal or unit
     if columns is None:
-        signal, names = guess_swing(table, besides_time(table, time), signal)
+        names = besides_time(table, time)
+        axes = table.find("(acc.*|gyr.*|a|linear.*)?[xyz]")
+        names = [name for name in names if _may_swing(table, name) or name in axes] or names
     else:
         names = [table.names[table.index(column)] for column in listed(columns)]
-        signal = signal or guess_swing(table, names)[0]
-    if signal is None or not names:
-        message = f"say which columns hold the swing, and what they measure: signal= one of {', '.join(SIGNALS)}"
+    if not signal and unit is not None:  # a unit says what is measured
+        signal = next((kind for kind in _NAMES if SIGNALS[kind][0] == quantity_of(str(unit).split(" ")[-1])), None)
+    possible = _possible(table, names, signal)
+    if not possible or len(possible) > _MOST_TRIED:
+        message = f"say which columns= hold the swing, and what they measure: signal= one of {', '.join(SIGNALS)}"
         raise InputError(message, code="swing_signal")
-    quantity, most = SIGNALS[signal]
-    if len(names) > most:
-        message = f"{', '.join(names)} could each be the swing: choose at most {most} with columns="
-        raise InputError(message, code="swing_columns", names=", ".join(names), most=most)
 
-    clock = timeline(table, time, time_unit, names, frame_rate)
-    if signal == "position" and not unit and not all(known_unit(table.unit(name)) for name in names):
-        quantity = ""  # pixels will do: only the shape of the path matters
-    values = np.column_stack([table.column(name, quantity, unit)[clock.rows] for name in names])
-    if signal == "position":
-        found = _found(values)
-        clock, values = replace(clock, t=clock.t[found], rows=clock.rows[found]), values[found]
-    unnamed = signal == "angle" and not told and not _named(table, "angle", names)
-    return Swing(clock, values, signal, tuple(names), known_unit(str(unit or table.unit(names[0]))), unnamed)
+    def read(signals: tuple[str, ...], names: list[str]) -> Swing:
+        clock = timeline(table, time, time_unit, names, frame_rate)
+        stated = all(known_unit(table.unit(name)) for name in names)  # volts, counts and pixels stay as written
+        quantity = SIGNALS[signals[0]][0] if stated or unit is not None else None
+        values = np.column_stack([table.column(name, quantity, unit)[clock.rows] for name in names])
+        if signals == ("position",):
+            found = _found(values)
+            clock, values = replace(clock, t=clock.t[found], rows=clock.rows[found]), values[found]
+        return Swing(clock, values, signals, tuple(names), unit or (table.unit(names[0]) if stated else ""))
+
+    return [read(*each) for each in possible]

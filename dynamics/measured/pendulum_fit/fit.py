@@ -6,11 +6,12 @@ Guess ω, c and the starting state, simulate, compare with the sensor's signal, 
 the guess. A small error in ω soon becomes a whole swing of phase, so the fit starts on three swings and then takes in
 four times as many, again and again.
 
-Cost: some tens of simulations of at most 300 swings, however many rows the file has.
+Cost: some tens of simulations of at most 300 swings for each kind of sensor, however many rows the file has.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -18,19 +19,24 @@ import numpy as np
 from dynamics.analysis.oscillation import exact_period
 from dynamics.analysis.signals import averaged, nearest_wave, strongest
 from dynamics.errors import InputError, finite, positive
-from dynamics.measured.pendulum_fit.columns import Swing, read_swing
+from dynamics.measured.evidence import RIVAL, Reading, decide, those_that_work
+from dynamics.measured.pendulum_fit.columns import Swing, read_swings
 from dynamics.measured.pendulum_fit.free_swing import free_stretch
-from dynamics.measured.pendulum_fit.sensor_choice import candidates, too_short
-from dynamics.measured.pendulum_fit.sensors import Angle, Sensor, Sideways
+from dynamics.measured.pendulum_fit.sensor_choice import candidates, too_short, unclear_axis
+from dynamics.measured.pendulum_fit.sensors import Calibrated, Sensor, Uncalibrated
 from dynamics.measured.pendulum_fit.swing import Release
 from dynamics.measured.pendulum_fit.swing_fit import Fit, first_guess, improved, standard_errors
 from dynamics.measured.tables.reader import Column, read_table
 from dynamics.measured.tables.sources import Source
+from dynamics.measured.tables.timeline import Timeline
+from dynamics.measured.tables.units import Unit, in_si
+from dynamics.model import GRAVITY
 from dynamics.tracing import Array
 
-MAX_SWINGS = 300
+MAX_CYCLES = 300
 PERIODS = (0.05, 30.0)  # s: outside these, the unit of time is more likely wrong
-_POINTS = 100  # a swing: denser samples are averaged
+_QUICKEST_UNSTATED = 0.25  # s, the period of 16 mm: a quicker swing needs its unit of time stated
+_POINTS = 100  # a cycle: denser samples are averaged
 _FEWEST_SAMPLES = 10
 _FIRST_SWINGS = 3
 _POOR = 0.7  # the residual's share of the signal at which a fit says nothing; half of that, if it is not just noise
@@ -44,12 +50,14 @@ class PendulumFit:
     length: float
     g: float
     damping: float  # c, in 1/s
-    rest_angle: float | None  # the reading when hanging still, for angles and for x and y
+    rest_angle: float | None  # the reading when hanging still, where the signal's scale is known
     uncertainties: dict[str, float]
     amplitude: float  # where the fitted stretch begins
+    amplitude_error: float
     signal: str  # how the file was read
     columns: tuple[str, ...]
-    unit: str
+    unit: Unit  # "" if the file does not state it and the motion does not show it
+    clock: Timeline = field(repr=False)
     t: Array = field(repr=False)  # the stretch that was fitted, in seconds from the file's first row
     measured: Array = field(repr=False)
     fitted: Array = field(repr=False)
@@ -59,66 +67,43 @@ class PendulumFit:
         return self.measured - self.fitted
 
 
-class _Attempt(NamedTuple):
-    """One way to read the recording, fitted to its first few swings."""
+class _Fitted(NamedTuple):
+    """One sensor's fit, and the samples that it was made on."""
 
     fit: Fit
     t: Array
     data: Array
-    misfit: float  # the noise, as a share of the signal
 
 
-def _attempt(sensor: Sensor, t: Array, find_start: bool, find_end: bool) -> _Attempt:
+def _fitted(sensor: Sensor, t: Array, find_start: bool, find_end: bool) -> _Fitted:
     cycle = 1 / strongest(t, sensor.data[:, 0]).frequency
     if cycle < 3.5 * np.median(np.diff(t)):
         message = "no swing stands out: it needs at least four samples, and more than noise"
         raise InputError(message, code="swing_coarse")
-    period = cycle * sensor.cycles
-    spacing = min(cycle, np.ptp(t)) * sensor.cycles / _POINTS
-    t, data = averaged(t, sensor.data, spacing)
+    t, data = averaged(t, sensor.data, min(cycle, np.ptp(t)) / _POINTS)
 
     free_start, free_end = free_stretch(t, data[:, 0], cycle)
     start = free_start if find_start else t[0]
     end = free_end if find_end else t[-1]
-    kept = (t >= start) & (t <= min(end, start + MAX_SWINGS * period))
+    kept = (t >= start) & (t <= min(end, start + MAX_CYCLES * cycle))
     t = t[kept]
     data = data[kept]
 
-    early = t <= start + _FIRST_SWINGS * period
+    horizon = _FIRST_SWINGS * cycle * sensor.cycles
+    early = t <= start + horizon
     if early.sum() < _FEWEST_SAMPLES or data[early, 0].std() == 0:
         raise too_short()
+    elapsed = t - t[0]
     frequencies = np.linspace(0.4, 1.4, 81) / cycle
-    wave = nearest_wave(t[early], data[early, 0], frequencies)
-    fit = first_guess(sensor, wave, data[early])
+    fit = first_guess(sensor, nearest_wave(t[early], data[early, 0], frequencies), data[early])
     for _ in range(2):  # the first round finds the noise, which the second weighs against the sensor's doubts
-        fit = improved(fit, t[early] - t[0], data[early])
-    return _Attempt(fit, t, data, misfit=fit.noise / data[early, 0].std())
-
-
-def _best(attempts: list[_Attempt]) -> _Attempt:
-    """The closest fit. But one that needs another unit, and a swing of under 1.7°, must be much closer."""
-    best = attempts[0]
-    for other in attempts[1:]:
-        other_unit = other.fit.sensor.unit != best.fit.sensor.unit
-        tiny_swing = other.fit.release.amplitude < np.radians(1.7)
-        handicap = 0.3 if other_unit and tiny_swing else 1.0
-        if other_unit and isinstance(other.fit.sensor, Sideways):  # a position in place of an angle
-            handicap = 0.8
-        if other.misfit < handicap * best.misfit:
-            best = other
-    return best
-
-
-def _extended(attempt: _Attempt) -> Fit:
-    """Take in four times as many swings, again and again, until the fit covers them all."""
-    fit = attempt.fit
-    elapsed = attempt.t - attempt.t[0]
-    horizon = _FIRST_SWINGS * fit.release.period
-    while attempt.misfit < _POOR and horizon < elapsed[-1]:
+        fit = improved(fit, elapsed[early], data[early])
+    while horizon < elapsed[-1] and fit.noise < _POOR * data[early, 0].std():
         horizon *= 4
         within = elapsed <= horizon
-        fit = improved(fit, elapsed[within], attempt.data[within])
-    return fit
+        fit = improved(fit, elapsed[within], data[within])
+    t, data = _without_outliers(fit, t, data)
+    return _Fitted(improved(fit, t - t[0], data), t, data)
 
 
 def _without_outliers(fit: Fit, t: Array, data: Array) -> tuple[Array, Array]:
@@ -131,24 +116,26 @@ def _without_outliers(fit: Fit, t: Array, data: Array) -> tuple[Array, Array]:
     return t, data
 
 
-def _check_closeness(release: Release, measured: Array, fitted: Array) -> None:
+def _check_closeness(fit: Fit, measured: Array, fitted: Array) -> None:
+    if (np.abs(fit.sensor.doubts(fit.start.release.amplitude, fit.calibration)) > 10).any():
+        raise unclear_axis()
     gap = (fitted - measured) / (measured.std() + 1e-100)
     share = np.sqrt(np.mean(gap**2))
     lasting_share = np.sqrt(abs(np.mean(gap[1:] * gap[:-1])))  # noise does not last from one sample to the next
-    over_the_top = release.amplitude > 3.12
+    over_the_top = fit.start.release.amplitude > 3.12
     if share > _POOR or lasting_share > _POOR / 2 or over_the_top:
-        message = f"this is not a free swing, or noise drowns it (a fit misses {share:.0%}): check columns, start, end"
+        message = f"this is not a free swing, or noise drowns it (a fit misses {share:.0%}): check columns, unit, start"
         raise InputError(message, code="swing_poor", share=share)
 
 
-def _check_period(release: Release, errors: Release, duration: float) -> None:
+def _check_period(release: Release, omega_error: float, duration: float, clock: Timeline) -> None:
     under_one_swing = duration < 0.97 * exact_period(release.omega, release.amplitude)
     dies_at_once = release.drag > 1
-    if under_one_swing or dies_at_once or errors.omega > 0.2 * release.omega:
+    if under_one_swing or dies_at_once or omega_error > 0.2 * release.omega:
         raise too_short()
     shortest, longest = PERIODS
-    if not shortest < release.period < longest:
-        message = f"a swing would take {release.period:.3g} s: check the unit of time"
+    if not (_QUICKEST_UNSTATED if "assumed" in clock.notes else shortest) < release.period < longest:
+        message = f"a swing would take {release.period:.3g} s: give time_unit= or frame_rate="
         raise InputError(message, code="swing_period", period=release.period)
 
 
@@ -162,94 +149,124 @@ def _between(swing: Swing, start: float | None, end: float | None) -> Swing:
     return replace(swing, clock=replace(swing.clock, t=t[kept]), values=swing.values[kept])
 
 
-def fit_swing(
-    swing: Swing, g: float = 9.81, length: float | None = None, start: float | None = None, end: float | None = None
-) -> PendulumFit:
-    """`fit_pendulum`, for a recording that has been read already."""
-    found = _fit_as_read(swing, g, length, start, end)
-    if swing.signal != "position" or swing.unit or found.rest_angle is None:
-        return found
-
-    # Without a unit, x and y may have different scales, as fractions of a picture's width and height do. The arc then
-    # gives wrong angles. The first column alone needs no scale, so it decides if it disagrees and fits more closely.
-    sideways = replace(swing, values=swing.values[:, :1], columns=swing.columns[:1])
-    try:
-        alone = _fit_as_read(sideways, g, length, start, end)
-    except InputError:
-        return found
-    doubt = np.hypot(found.uncertainties["period"], alone.uncertainties["period"])
-    disagrees = abs(found.period - alone.period) > 4 * doubt
-    return alone if disagrees and _share_missed(alone) < _share_missed(found) else found
-
-
-def _share_missed(fit: PendulumFit) -> float:
-    return float(fit.residual.std() / fit.measured.std())
-
-
-def _fit_as_read(swing: Swing, g: float, length: float | None, start: float | None, end: float | None) -> PendulumFit:
-    g = positive("g", g)
-    if length is not None:
-        length = positive("length", length)
-    swing = _between(swing, start, end)
-
-    # Choose the sensor on a few swings, then fit them all.
-    best = _best([_attempt(sensor, swing.clock.t, start is None, end is None) for sensor in candidates(swing)])
-    fit = _extended(best)
-    t, data = _without_outliers(fit, best.t, best.data)
-    fit = improved(fit, t - t[0], data)
-
-    # Refuse a fit that says nothing.
-    fitted = fit.signal(t - t[0])
-    _check_closeness(fit.release, data[:, 0], fitted[:, 0])
-    errors, calibration_errors = standard_errors(fit, fitted - data)
-    _check_period(fit.release, errors, duration=t[-1] - t[0])
+def _reading(swing: Swing, fitted: _Fitted, g: float, length: float | None) -> Reading:
+    """What this fit says of the pendulum. One that says nothing is refused."""
+    fit, t, data = fitted
+    sensor, release, signal = fit.sensor, fit.start.release, fit.signal(t - t[0])
+    _check_closeness(fit, data[:, 0], signal[:, 0])
+    omega_error, errors, calibration_errors = standard_errors(fit, signal - data)
+    _check_period(release, omega_error, t[-1] - t[0], swing.clock)
 
     # ω² = g / L gives whichever of the two was not known, with twice the relative error of ω.
-    omega = float(fit.release.omega)
-    relative_error = float(errors.omega) / omega
-    uncertainties = {"period": fit.release.period * relative_error}
-    if length is None:
-        length = g / omega**2
-        uncertainties["length"] = 2 * length * relative_error
-    else:
-        g = length * omega**2
-        uncertainties["g"] = 2 * g * relative_error
-    damping = float(omega * fit.release.drag)
+    omega = float(release.omega)
+    scale_error = sensor.scale_error if isinstance(sensor, Calibrated) else 0.0
+    relative_error = float(np.hypot(omega_error / omega, scale_error * fit.start.squared / 8))
+    name, value, unit = ("length", g / omega**2, "m") if length is None else ("g", length * omega**2, "m/s²")
+    damping = float(omega * release.drag)
+    uncertainties = {"period": release.period * relative_error, name: 2 * value * relative_error}
     uncertainties["damping"] = float(np.hypot(omega * errors.drag, damping * relative_error))
     rest_angle = None
-    if isinstance(fit.sensor, Angle):
+    if isinstance(sensor, Calibrated) and sensor.signal != "rate":
         rest_angle = float(fit.calibration[0])
         uncertainties["rest_angle"] = float(calibration_errors[0])
 
-    return PendulumFit(
-        period=fit.release.period,
-        length=length,
-        g=g,
+    found = PendulumFit(
+        period=release.period,
+        length=length or value,
+        g=value if length else g,
         damping=damping,
         rest_angle=rest_angle,
         uncertainties=uncertainties,
-        amplitude=fit.release.amplitude,
-        signal="position" if swing.unnamed and isinstance(fit.sensor, Sideways) else swing.signal,
+        amplitude=release.amplitude,
+        amplitude_error=float(errors.squared / np.sqrt(max(4 * fit.start.squared, errors.squared))),
+        signal=sensor.signal if len(swing.signals) > 1 else swing.signals[0],
         columns=swing.columns,
-        unit=fit.sensor.unit,
+        unit=sensor.unit,
+        clock=swing.clock,
         t=t,
         measured=data[:, 0],
-        fitted=fitted[:, 0],
+        fitted=signal[:, 0],
     )
+    keywords = {"signal": found.signal} | ({"unit": sensor.unit} if sensor.unit else {})
+    return Reading(keywords, {name: (value, unit)}, float(found.residual.std() / found.measured.std()), result=found)
+
+
+def _in_a_usual_unit(fitted: _Fitted) -> _Fitted | None:
+    """The same fit in radians or in degrees, if the motion shows the scale well and it is nearly one of those."""
+    fit, t, data = fitted
+    sensor = fit.sensor
+    if not isinstance(sensor, Uncalibrated) or sensor.signal not in ("angle", "rate"):
+        return None
+    _, errors, _ = standard_errors(fit, fit.signal(t - t[0]) - data)
+    scale = sensor.scale(fit.start.release.swing(t[:2] - t[0]), fit.calibration)
+    for unit in ("rad", "deg") if sensor.signal == "angle" else ("rad/s", "deg/s"):
+        size = in_si(unit, sensor.signal)
+        if errors.squared < 0.2 * fit.start.squared and 0.8 < scale * size < 1.25:
+            known = Calibrated(size * data, sensor.signal, unit)
+            guess = Fit(known, fit.start, size * fit.calibration[1:], size * fit.noise, fit.jacobian)
+            return _Fitted(improved(guess, t - t[0], known.data), t, known.data)
+    return None
+
+
+def _covering(readings: list[Reading]) -> PendulumFit:
+    """The first of these fits, with uncertainties that cover the others too."""
+    first, *others = (reading.result for reading in readings)
+    errors = dict(first.uncertainties)
+    for other, name in product(others, errors.keys() - {"rest_angle"}):
+        gap = getattr(other, name) - getattr(first, name)
+        errors[name] = max(errors[name], float(np.hypot(gap, other.uncertainties[name])))
+    return replace(first, uncertainties=errors)
+
+
+def fit_swings(
+    swings: list[Swing],
+    g: float = GRAVITY,
+    length: float | None = None,
+    start: float | None = None,
+    end: float | None = None,
+) -> PendulumFit:
+    """`fit_pendulum`, for columns that have been read already. Every sensor is fitted to the whole recording."""
+    g = positive("g", g)
+    length = None if length is None else positive("length", length)
+
+    def by_columns(whole: Swing) -> Reading:
+        swing, usual = _between(whole, start, end), []
+
+        def by_sensor(sensor: Sensor) -> Reading:
+            fitted = _fitted(sensor, swing.clock.t, start is None, end is None)
+            reading = _reading(swing, fitted, g, length)
+            if in_unit := _in_a_usual_unit(fitted):
+                usual.append(_reading(swing, in_unit, g, length))
+            return reading
+
+        free = those_that_work(by_sensor, candidates(swing))
+        misses = min(free, key=lambda reading: reading.misfit).result.residual
+        lasting = abs(misses[1:] @ misses[:-1]) / (misses @ misses + 1e-300)  # errors in runs count as fewer
+        independent = float(np.clip(len(misses) * (1 - lasting) / (1 + lasting), 15, 400))
+        left = decide(usual + free, agree=0.1, independent=independent, floor=1e-4)
+        # Columns are judged on all their length. One that fits well is as likely the swing as one that fits better.
+        found = _covering(left)
+        explained = (1 - max(left[0].misfit, 0.1) ** 2) * np.ptp(found.t) / np.ptp(swing.clock.t)
+        keywords = {"columns": list(swing.columns), "signal": found.signal}
+        return Reading(keywords, left[0].gives, float(np.sqrt(1 - explained)), result=found)
+
+    # To be picked from several columns, one must be a convincing swing, and not just the least unlike one.
+    none_of_them = [Reading({}, {}, 0.15, RIVAL)] if len(swings) > 1 else []
+    return _covering(decide(those_that_work(by_columns, swings) + none_of_them, agree=0.02))
 
 
 def fit_pendulum(
     path: Source,
     *,
-    g: float = 9.81,
+    g: float = GRAVITY,
     length: float | None = None,
     signal: str | None = None,
     columns: Column | Sequence[Column] | None = None,
-    unit: str | None = None,
+    unit: Unit | None = None,
     start: float | None = None,
     end: float | None = None,
     time: Column | None = None,
-    time_unit: str | None = None,
+    time_unit: Unit | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -259,10 +276,11 @@ def fit_pendulum(
 ) -> PendulumFit:
     """Fit a recorded swing for its small-swing `period`, effective `length` (or `g`, given the length) and `damping`.
 
-    Where the file does not say, `columns` names what to use, `signal` what it measures ("angle", "position", "rate",
-    "acceleration", or one accelerometer axis, "radial" or "tangential") and `unit` its unit. `start` and `end`, in
-    seconds from the first row, choose the stretch. `separator`, `decimal`, `encoding` and `sheet` describe the file.
+    Where the file does not say, `columns` names what to use, `signal` what it measures ("angle", "position", "height",
+    "rate", "acceleration", or one accelerometer axis, "radial" or "tangential") and `unit` its unit. Without a unit,
+    the scale is fitted. `start` and `end`, in seconds from the first row, choose the stretch.
+    `separator`, `decimal`, `encoding` and `sheet` describe the file.
     `frame_rate` turns frame numbers into time, and `instance` chooses among interleaved sources.
     """
     table = read_table(path, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet, instance=instance)
-    return fit_swing(read_swing(table, signal, columns, unit, time, time_unit, frame_rate), g, length, start, end)
+    return fit_swings(read_swings(table, signal, columns, unit, time, time_unit, frame_rate), g, length, start, end)

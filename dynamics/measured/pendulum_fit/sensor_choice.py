@@ -1,11 +1,14 @@
 """Which sensor made this recording? A file seldom says all, so list the candidates, and let the fit choose."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from dynamics.analysis.signals import strongest
 from dynamics.errors import InputError
-from dynamics.measured.pendulum_fit.columns import Swing
-from dynamics.measured.pendulum_fit.sensors import Accelerometer, Angle, G, Gyroscope, Sensor, Sideways
+from dynamics.measured.pendulum_fit.columns import SIGNALS, Swing
+from dynamics.measured.pendulum_fit.sensors import Accelerometer, Calibrated, G, Sensor, Uncalibrated
+from dynamics.measured.tables.units import Unit
 from dynamics.tracing import Array
 
 _EITHER_SIDE = (1, -1)
@@ -15,17 +18,40 @@ def too_short() -> InputError:
     return InputError("the recording holds less than one whole swing", code="swing_short")
 
 
+def unclear_axis() -> InputError:
+    message = "this is no accelerometer as read: give unit=, or for one axis signal='radial' or 'tangential'"
+    return InputError(message, code="swing_axis")
+
+
 def candidates(swing: Swing) -> list[Sensor]:
     """The ways in which this recording can be read, the most usual first."""
     if np.ptp(swing.values, axis=0).max() < 1e-12:
         raise too_short()
-    if swing.signal == "position":
-        return [_tracker(swing)]
-    if swing.signal == "angle":
-        return [*_angles(swing), *([_tracker(swing)] if swing.unnamed else [])]
-    if swing.signal == "rate":
-        return _gyroscopes(swing)
-    return _accelerometers(swing)
+    if SIGNALS[swing.signals[0]][0] == "acceleration":
+        return _accelerometers(swing)
+    channel = _main_channel(swing.values)[:, None]
+    if swing.unit and swing.signals[0] in ("angle", "rate"):
+        signal = swing.signals[0]
+        return [Calibrated(np.unwrap(channel, axis=0) if signal == "angle" else channel, signal, swing.unit)]
+    if swing.signals == ("position",) and swing.values.shape[1] == 2 and (arc := _about_pivot(swing)):
+        # Without a unit, x and y may have different scales, as fractions of a picture do. x alone needs no scale.
+        return [arc] if swing.unit else [arc, Uncalibrated(swing.values[:, :1], "position", "")]
+
+    sensors: list[Sensor] = []
+    for signal in swing.signals:
+        if signal == "height":
+            sensors += [Uncalibrated(channel, signal, swing.unit, 2, sign) for sign in _EITHER_SIDE]
+        else:
+            sensors.append(Uncalibrated(_unwrapped(channel), signal, swing.unit))
+    return sensors
+
+
+def _unwrapped(channel: Array) -> Array:
+    """An angle that jumps by nearly a whole turn, in radians or in degrees, has wrapped round."""
+    for turn in (2 * np.pi, 360):
+        if np.abs(np.diff(channel, axis=0)).max() > 0.85 * turn and np.ptp(channel) < 1.02 * turn:
+            return np.unwrap(channel, period=turn, axis=0)
+    return channel
 
 
 def _main_axis(rows: Array) -> Array:
@@ -40,34 +66,9 @@ def _main_channel(rows: Array) -> Array:
     return rows @ _main_axis(rows)
 
 
-def _angles(swing: Swing) -> list[Sensor]:
-    angle = _main_channel(swing.values)
-    if swing.unit:  # the reader has converted it already
-        in_radians = {swing.unit: angle}
-    elif np.ptp(np.percentile(angle, [1, 99])) > 2 * np.pi + 0.05:  # too wide for radians
-        in_radians = {"deg": np.radians(angle)}
-    else:
-        in_radians = {"rad": angle, "deg": np.radians(angle)}
-    return [Angle(np.unwrap(theta)[:, None], unit) for unit, theta in in_radians.items()]
-
-
-def _gyroscopes(swing: Swing) -> list[Sensor]:
-    rate = _main_channel(swing.values)[:, None]
-    if swing.unit:
-        return [Gyroscope(rate, swing.unit)]
-    return [Gyroscope(rate, "rad/s"), Gyroscope(np.radians(rate), "deg/s")]
-
-
-def _tracker(swing: Swing) -> Sensor:
-    """Positions give the angle if their arc shows where the pivot is. Otherwise they give only sin θ."""
-    angle = _about_pivot(swing.values) if swing.values.shape[1] == 2 else None
-    if angle is None:
-        return Sideways(_main_channel(swing.values)[:, None], swing.unit)
-    return Angle(angle[:, None], swing.unit)
-
-
-def _about_pivot(points: Array) -> Array | None:
+def _about_pivot(swing: Swing) -> Sensor | None:
     """Angles from the vertical about the centre of the best circle (Taubin's fit), or None for a straight path."""
+    points = swing.values
     centred = points - points.mean(axis=0)
     p = centred / np.sqrt((centred**2).sum(axis=1).mean())
 
@@ -86,55 +87,48 @@ def _about_pivot(points: Array) -> Array | None:
     centre = -normal / curvature
     x, y = (p - centre).T
     depth = y * np.sign(y.mean())  # in a picture, y may point down
-    return np.unwrap(np.arctan2(x, depth))
+    angle = np.unwrap(np.arctan2(x, depth))[:, None]
+    return Calibrated(angle, "position", swing.unit, scale_error=curvature_error / abs(curvature) / terms[:, 0].std())
 
 
 def _accelerometers(swing: Swing) -> list[Sensor]:
-    a = swing.values
-    unit = swing.unit or "m/s^2"
-    if not swing.unit and _counts_in_g(a):
-        a = a * G
-        unit = "g"
-    if a.shape[1] == 1:
-        return _one_axis(swing.clock.t, a[:, 0], swing.signal, unit)
-    return _several_axes(swing.clock.t, a, unit)
+    t, sensors = swing.clock.t, []
+    in_si = {swing.unit: swing.values} if swing.unit else {"m/s^2": swing.values, "g": G * swing.values}
+    for unit, a in in_si.items():
+        sensors += _one_axis(t, a[:, 0], swing.signals[0], unit) if a.shape[1] == 1 else _several_axes(t, a, unit)
+    if not sensors:
+        raise unclear_axis()
+    return [replace(each, unit=swing.unit) if isinstance(each, Uncalibrated) else each for each in sensors]
 
 
-def _counts_in_g(a: Array) -> bool:
-    """Then the mean is about one, and the reading is never near zero."""
-    mean_size = np.linalg.norm(a.mean(axis=0))
-    least_size = np.percentile(np.linalg.norm(a, axis=1), 2)
-    return bool(0.9 < mean_size < 1.5 and least_size > 0.25)
-
-
-def _one_axis(t: Array, a: Array, signal: str, unit: str) -> list[Sensor]:
+def _one_axis(t: Array, a: Array, signal: str, unit: Unit) -> list[Sensor]:
     """Across the rod the reading changes sign. Along it, it stays near g, or else falls to zero at each turn."""
     mean = a.mean()
     upright = -a if mean < 0 else a
     low, high = np.percentile(upright, [2, 98])
     changes_sign = low < -0.5 * high
     if signal == "tangential" or (changes_sign and signal != "radial"):
-        return [Sideways(a[:, None], unit)]
+        return [Uncalibrated(a[:, None], "tangential", unit)]
 
     radial = upright[:, None]
     some_gravity = bool(abs(mean) > 0.4 * G)
     if strongest(t, a).overtone > 0.25:  # both oscillations show
-        return [Accelerometer(radial, unit, 1, gravity=some_gravity, sign=sign, tilted=True) for sign in _EITHER_SIDE]
+        return [
+            Accelerometer(radial, signal, unit, 1, gravity=some_gravity, sign=sign, tilted=True)
+            for sign in _EITHER_SIDE
+        ]
 
     sensors: list[Sensor] = []
     if abs(mean) > 0.8 * G:
-        sensors.append(Accelerometer(radial, unit, 2, gravity=True))
+        sensors.append(Accelerometer(radial, signal, unit, 2, gravity=True))
     if abs(low) < 0.15 * high:
-        sensors.append(Accelerometer(radial, unit, 2, gravity=False))
-    if sensors:
-        return sensors
-    if signal == "radial":
-        return [Accelerometer(radial, unit, 2, gravity=some_gravity, tilted=True)]
-    message = "one accelerometer axis is ambiguous here: give signal='radial' (along the rod) or 'tangential'"
-    raise InputError(message, code="swing_axis")
+        sensors.append(Accelerometer(radial, signal, unit, 2, gravity=False))
+    if not sensors and signal == "radial":
+        sensors.append(Accelerometer(radial, signal, unit, 2, gravity=some_gravity, tilted=True))
+    return sensors
 
 
-def _several_axes(t: Array, a: Array, unit: str) -> list[Sensor]:
+def _several_axes(t: Array, a: Array, unit: Unit) -> list[Sensor]:
     """Find the directions along the rod and across it, however the phone was mounted."""
     along = a.mean(axis=0)  # the push across the rod averages out, so the mean points along it
     gravity = bool(np.linalg.norm(along) > 0.8 * G)
@@ -155,4 +149,4 @@ def _several_axes(t: Array, a: Array, unit: str) -> list[Sensor]:
         cycles = 2
         channels = {"radial": radial, "tangential": tangential}
     data = np.column_stack(list(channels.values()))
-    return [Accelerometer(data, unit, cycles, tuple(channels), gravity, sign) for sign in _EITHER_SIDE]
+    return [Accelerometer(data, "acceleration", unit, cycles, tuple(channels), gravity, sign) for sign in _EITHER_SIDE]

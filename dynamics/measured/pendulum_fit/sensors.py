@@ -9,6 +9,7 @@ The first peaks twice in every swing, and on a simple pendulum the second is zer
 half the period.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,10 +17,18 @@ import numpy as np
 
 from dynamics.analysis.signals import Wave
 from dynamics.measured.pendulum_fit.swing import State
+from dynamics.measured.tables.units import Unit
 from dynamics.tracing import Array
 
 G = 9.81  # an accelerometer's gain is fitted, so the local value is not needed
-_USUAL_AMPLITUDE = 0.3  # rad
+# What each kind of signal is proportional to
+_SHAPES: dict[str, Callable[[State], Array]] = {
+    "angle": lambda state: state.theta,
+    "rate": lambda state: state.omega * state.rate,
+    "position": lambda state: np.sin(state.theta),
+    "tangential": lambda state: np.sin(state.theta),
+    "height": lambda state: 1 - np.cos(state.theta),
+}
 
 
 class Guess(NamedTuple):
@@ -38,7 +47,8 @@ class Sensor:
     """
 
     data: Array
-    unit: str  # of the file
+    signal: str
+    unit: Unit  # of the file
     cycles: int = 1
 
     def guess(self, wave: Wave, mean: Array) -> Guess:
@@ -54,41 +64,47 @@ class Sensor:
         return np.zeros(0)
 
 
-class Angle(Sensor):
-    """It reads θ. Its calibration is the reading at rest."""
+@dataclass(frozen=True, eq=False)
+class Calibrated(Sensor):
+    """It reads θ or θ̇ in radians. Its calibration is the reading at rest."""
+
+    scale_error: float = 0.0  # as a share, where the angles were worked out from an arc
 
     def guess(self, wave: Wave, mean: Array) -> Guess:
+        if self.signal == "rate":  # θ̇ runs a quarter of a swing ahead of θ
+            return Guess(wave.amplitude / (2 * np.pi * wave.frequency), wave.phase - np.pi / 2, mean)
         return Guess(wave.amplitude, wave.phase, mean)
 
     def read(self, state: State, calibration: Array) -> Array:
-        return state.theta[:, None] + calibration
+        return _SHAPES["rate" if self.signal == "rate" else "angle"](state)[:, None] + calibration
 
 
-class Gyroscope(Sensor):
-    """It reads θ̇, which runs a quarter of a swing ahead of θ. Its calibration is a bias."""
+@dataclass(frozen=True, eq=False)
+class Uncalibrated(Sensor):
+    """It reads volts, counts, pixels or who knows what. Its calibration is the signal's size, and its zero.
 
-    def guess(self, wave: Wave, mean: Array) -> Guess:
-        omega = 2 * np.pi * wave.frequency
-        return Guess(wave.amplitude / omega, wave.phase - np.pi / 2, mean)
+    The amplitude then shows only in the motion: a wide swing is no sinusoid, and it speeds up as it dies down.
+    """
 
-    def read(self, state: State, calibration: Array) -> Array:
-        return state.omega * state.rate[:, None] + calibration
-
-
-class Sideways(Sensor):
-    """Anything proportional to sin θ: x alone, or an accelerometer across the rod. Its calibration: height, offset."""
+    sign: int = 1  # a height may count downwards
 
     def guess(self, wave: Wave, mean: Array) -> Guess:
-        return Guess(_USUAL_AMPLITUDE, wave.phase, np.r_[wave.amplitude, mean])
+        if self.signal == "height":  # it is highest at both turns
+            size = self.sign * wave.amplitude
+            return Guess(0.5, (wave.phase + np.pi * (self.sign < 0)) / 2, np.r_[4 * size, mean - size])
+        if self.signal == "rate":
+            return Guess(0.5, wave.phase - np.pi / 2, np.r_[wave.amplitude / (2 * np.pi * wave.frequency), mean])
+        return Guess(0.5, wave.phase, np.r_[wave.amplitude, mean])
+
+    def scale(self, state: State, calibration: Array) -> float:
+        """Dividing by the swing's size keeps the signal's own size steady while the fit tries other amplitudes."""
+        return calibration[0] / np.hypot(2 * np.sin(state.theta[0] / 2), state.rate[0]) ** self.cycles
 
     def read(self, state: State, calibration: Array) -> Array:
-        height, offset = calibration
-        # Dividing by the swing's size keeps the signal's height steady while the fit tries other amplitudes.
-        size = np.hypot(state.theta[0], state.rate[0])
-        return height * np.sin(state.theta)[:, None] / size + offset
+        return self.scale(state, calibration) * _SHAPES[self.signal](state)[:, None] + calibration[1]
 
     def doubts(self, amplitude: float, calibration: Array) -> Array:
-        return np.array([(amplitude - _USUAL_AMPLITUDE) / _USUAL_AMPLITUDE])
+        return np.array([amplitude**2 / 3])  # any amplitude is plausible, up to the top
 
 
 @dataclass(frozen=True, eq=False)

@@ -156,6 +156,10 @@ def read_head(lines: list[str], encoding: str, separator: str | None, decimal: s
                 f"{name} ({unit.strip('()[] ')})" if unit.strip("()[] -") else name
                 for name, unit in zip(names, headings, strict=False)
             ]
+        elif len(headers) > 1 and len(set(named := list(filter(None, headings)))) < len(named):
+            # Motive writes X, Y, Z again and again, under a row that says Rotation or Position.
+            groups = headers[-2][1] + [""] * width
+            headings = [f"{group} {name}".strip() for group, name in zip(groups, headings, strict=False)]
         if _filled_width(rows[start].cells) > len(headings):
             headings = _with_untitled(headings, rows[start : start + 3], separator, header_line)
         numeric += range(width, len(headings))

@@ -29,8 +29,18 @@ from dynamics.measured.tables.layout import (
     read_head,
     split,
 )
-from dynamics.measured.tables.sources import ENCODINGS, XLS, ZIP, Progress, Source, codec_of, opened, parts_of
-from dynamics.measured.tables.units import in_si, split_heading
+from dynamics.measured.tables.sources import (
+    ENCODINGS,
+    XLS,
+    ZIP,
+    Progress,
+    Source,
+    codec_of,
+    opened,
+    parts_of,
+    refuse_other_formats,
+)
+from dynamics.measured.tables.units import Unit, in_si, split_heading
 from dynamics.tracing import Array
 
 Column = str | int  # a name or heading, or a position in `DataTable.names`
@@ -73,21 +83,24 @@ class DataTable:
         raise InputError(message, code="table_column", name=str(column), options=options)
 
     def find(self, pattern: str) -> list[str]:
-        """The names that match a regular expression in full, once in lower case and without spaces or punctuation."""
-        return [name for name in self.names if re.fullmatch(pattern, plain_name(name))]
+        """The names that match a regular expression in full, once in lower case and without spaces or punctuation.
+
+        What stands before a colon names a run, as in Logger Pro's "VideoAnalysis: X", and is passed over.
+        """
+        return [name for name in self.names if re.fullmatch(pattern, plain_name(name.rpartition(": ")[2]))]
 
     def unit(self, column: Column) -> str:
         return self.units[self.index(column)]
 
-    def column(self, column: Column, quantity: str | None = None, unit: str | None = None) -> Array:
+    def column(self, column: Column, quantity: str | None = None, unit: Unit | None = None) -> Array:
         """A column's numbers. A `quantity` converts them to SI from `unit`, or else from the heading's unit."""
         i = self.index(column)
         if i in self.faults:
             line, value = self.faults[i]
             message = f"line {line}, column {self.names[i]}: {value!r} is not a number"
             raise InputError(message, code="table_cell", line=line, name=self.names[i], value=value)
-        unit = unit or self.units[i]
-        return self.values[:, i] * (in_si(unit, quantity) if quantity and unit else 1.0)
+        unit = (self.units[i] or 1) if unit is None else unit
+        return self.values[:, i] * (in_si(unit, quantity) if quantity else 1.0)
 
 
 def listed(columns: Any) -> list[Column]:
@@ -97,8 +110,8 @@ def listed(columns: Any) -> list[Column]:
 
 
 def plain_name(name: str) -> str:
-    """In lower case, without spaces or punctuation."""
-    return re.sub(r"[\W_]", "", name.lower())
+    """In lower case, without spaces or punctuation. A prime makes another name, so it stays."""
+    return re.sub(r"[^\w']|_", "", re.sub("[′’]", "'", re.sub("^'(.*)'$", r"\1", name.lower())))
 
 
 def read_table(
@@ -132,7 +145,9 @@ def read_table(
             return _read_text(text, name, separator, decimal, lambda: progress(stream.tell() / size))
 
     with opened(source) as (stream, size):
-        packed = stream.read(4) in (ZIP, XLS)
+        start = stream.read(2048)
+        refuse_other_formats(start)
+        packed = start.startswith((ZIP, XLS))
         stream.seek(0)
         table = _first_table(parts_of(stream.read()), sheet, read) if packed else read(stream, size)
     progress(1.0)

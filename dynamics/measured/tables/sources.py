@@ -4,6 +4,7 @@ import io
 import json
 import lzma
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -30,6 +31,26 @@ ENCODINGS = {
 }
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKBOOK_SECONDS = 60
+# Files that people bring and that hold no table of ours: how each begins, its name, and the key of the advice.
+_OTHER_FORMATS = (
+    (rb"\xa3\x95|FMT, ?128", "ArduPilot DataFlash", "ardupilot"),
+    (rb"\x00[\x04-\x08].{6}[\xfd\xfe]", "MAVLink telemetry (.tlog)", "export"),
+    (rb"ULog", "PX4 ULog", "flight_log"),
+    (rb".{0,3}\s*<.*<robot|.{0,3}\s*<robot", "URDF", "urdf"),
+    (rb".{0,3}\s*<[?!a-zA-Z].*>\s*<", "XML", "export"),
+    (rb"H Product:Blackbox", "Betaflight Blackbox", "export"),
+    (rb"#ROSBAG|\x89MCAP|SQLite format", "ROS bag / SQLite", "export"),
+    (rb"MATLAB \d|\x89HDF|\x93NUMPY", "MATLAB / HDF5 / NumPy", "export"),
+    (rb"%PDF", "PDF", "picture"),
+    (rb"\x89PNG|\xff\xd8\xff|.{4}ftyp|RIFF", "PNG / JPEG / MP4 / AVI", "picture"),
+)
+_ADVICE = {
+    "ardupilot": "export its XKF1 messages, with `mavlogdump.py --format csv --types XKF1 log.bin > log.csv`",
+    "flight_log": "read it with read_flight_log",
+    "urdf": "read it with load_urdf",
+    "export": "export the measurements as CSV from the program that reads it",
+    "picture": "use the table of measurements behind it. Tracker makes one from a video",
+}
 
 
 @contextmanager
@@ -51,6 +72,14 @@ def opened(source: Source) -> Iterator[tuple[IO[bytes], int]]:
             raise InputError("the file is empty", code="file_empty")
         _check_size(size, is_workbook=False)
         yield stream, size
+
+
+def refuse_other_formats(start: bytes) -> None:
+    """Name a format that is not read here, by the file's first bytes, and say what to do with it."""
+    for pattern, name, advice in _OTHER_FORMATS:
+        if re.match(pattern, start, re.DOTALL):
+            message = f"this file's format is {name}, which is not a table: {_ADVICE[advice]}"
+            raise InputError(message, code=f"format_{advice}", name=name)
 
 
 def codec_of(start: bytes, *possible: str) -> str:

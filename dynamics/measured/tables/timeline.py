@@ -8,14 +8,17 @@ from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter1d
 
 from dynamics.errors import InputError, positive
+from dynamics.measured.evidence import Reading, question
 from dynamics.measured.tables.reader import Column, DataTable
-from dynamics.measured.tables.units import UNITS, in_si, known_unit, quantity_of
+from dynamics.measured.tables.units import UNITS, Unit, in_si, known_unit, quantity_of
 from dynamics.tracing import Array
 
 _TIME = r"t|.*(time|timestamp|时间|时刻)|time.*|stamp|epoch|elapsed|zeit|temps|tiempo|sec(ond)?s?|ms|millis|micros"
-_COUNTER = r"|\d*|n|i|k|no|id|idx|index|row|frames?|samples?|step|count|unnamed0|序号|帧|帧数"
 _JUDGED = 5000  # rows
 _STRETCHES = 50  # the most that get a rate of their own
+_STEPS = (2e-5, 0.5)  # s between samples, outside which no motion can be analysed
+_SHORTEST = 3.0  # s
+_FRAME_RATES = (24, 25, 30, 50, 60, 100, 120, 240)
 _YEARS_1990_TO_2100 = (6.3e8, 4.1e9)
 
 
@@ -24,27 +27,24 @@ class Timeline:
     t: Array  # seconds from 0, strictly increasing
     rows: NDArray[np.intp]  # the table's row for each
     column: str
-    unit: str
+    unit: Unit
     # What was done, as keys of `[timeline]` in assets/text/tables.toml:
     # assumed, epoch, reversed, duplicates, spread, bursts, blanks.
     notes: tuple[str, ...]
 
 
 def find_time(table: DataTable) -> str | None:
-    """The column that is named as time or has its unit; failing that, the first that only rises and is no counter."""
+    """The column that is named as time or has its unit; failing that, one of the first two that rises, or counts."""
     timed = [name for name, unit in zip(table.names, table.units, strict=True) if quantity_of(unit) == "time"]
     named = table.find(_TIME)
-    candidates = sorted(dict.fromkeys(named + timed), key=lambda name: (name not in named, name not in timed))
-    rising = []
-    for name in candidates or table.names:
+    stated = sorted(dict.fromkeys(named + timed), key=lambda name: (name not in named, name not in timed))
+    rising, counters = [], []
+    for name in stated or [name for name in table.names[:2] if not table.unit(name)]:
         stamps = table.values[:, table.index(name)]
         steps = np.diff(stamps[~np.isnan(stamps)])
-        counter = not candidates and name in table.find(_COUNTER) and (steps == 1).all()
-        if steps.any() and (steps >= 0).all() and not counter:
-            rising.append(name)
-    if not candidates:  # a position may rise too: only the first two columns are taken on trust
-        rising = [name for name in rising if table.index(name) < 2 and not table.unit(name)]
-    return next(iter(rising + candidates), None)
+        if np.count_nonzero(steps < 0) < 0.02 * np.count_nonzero(steps):  # a few stray stamps are named later
+            (counters if not stated and (steps == 1).all() else rising).append(name)
+    return next(iter(rising + stated), find_frames(table) or next(iter(counters), None))
 
 
 def find_frames(table: DataTable) -> str | None:
@@ -53,55 +53,47 @@ def find_frames(table: DataTable) -> str | None:
 
 def besides_time(table: DataTable, time: Column | None = None) -> list[str]:
     """The columns that may hold a measurement: neither the time nor a count of the rows."""
-    clock = (find_time(table) or find_frames(table)) if time is None else table.names[table.index(time)]
+    clock = find_time(table) if time is None else table.names[table.index(time)]
     counts = (np.diff(table.values[:200], axis=0) == 1).all(axis=0)
     return [name for name, count in zip(table.names, counts, strict=True) if name != clock and not count]
 
 
-def guess_time_unit(table: DataTable, column: Column) -> str | None:
-    """The heading's unit, or the only one that gives a usable sample rate. None if the file does not settle it."""
-    name = table.names[table.index(column)]
-    if name == find_frames(table):
-        return None
-    if (unit := table.unit(column) or known_unit(name)) in UNITS["time"]:
-        return unit
-    stamps = table.values[:, table.index(column)]
-    stamps = stamps[~np.isnan(stamps)]
-    steps = np.abs(np.diff(stamps))
-    if table.unit(column) or not steps.any():
-        return None
+def _unstated_unit(table: DataTable, name: str, stamps: Array) -> str:
+    """The only unit under which the recording can be analysed. Numbers that may count frames are asked about."""
+    span, steps = float(np.ptp(stamps)), np.abs(np.diff(stamps))
     step = np.median(steps[steps > 0]) * np.mean(steps > 0)
-    for unit in ("s", "ms", "us", "ns"):
-        if _is_epoch(stamps[0] * UNITS["time"][unit]) and step * UNITS["time"][unit] < 2:
-            return unit
-    if step == 1 and name not in table.find(_TIME):  # it may count frames
-        return None
-    ranges = {"s": (0, 0.5), "ms": (0.9, 250), "us": (900, 250e3), "ns": (1.1e6, 250e6)}
-    return next((unit for unit, (low, high) in ranges.items() if low < step <= high), None)
-
-
-def _is_epoch(seconds: float) -> bool:
-    return _YEARS_1990_TO_2100[0] < seconds < _YEARS_1990_TO_2100[1]
+    sizes = {unit: size for unit, size in UNITS["time"].items() if size <= 1}
+    clocks = {unit: Reading({"time_unit": unit}, {"duration": (span * size, "s")}) for unit, size in sizes.items()}
+    usable = [unit for unit, size in sizes.items() if _STEPS[0] < step * size < _STEPS[1] and span * size > _SHORTEST]
+    counts = (stamps == stamps.round()).all() and 1 <= step < 10 and stamps.max() < 1e7
+    if counts or name == find_frames(table):
+        rates = [Reading({"frame_rate": rate}, {"duration": (span / rate, "s")}) for rate in _FRAME_RATES]
+        raise question(rates if name == find_frames(table) else [*rates, clocks["ms"]])
+    if not usable and step < _STEPS[1]:  # too short in any unit, which the reader will say
+        usable = ["s"]
+    if len(usable) != 1 or table.unit(name):
+        raise question([clocks[unit] for unit in (usable if len(usable) > 1 else clocks)])
+    return usable[0]
 
 
 def timeline(
     table: DataTable,
     column: Column | None = None,
-    unit: str | None = None,
+    unit: Unit | None = None,
     needed: Sequence[Column] = (),
     frame_rate: float | None = None,
 ) -> Timeline:
     """The time of each row in which the `needed` columns are all filled. With a `frame_rate`, it counts frames.
 
     >>> from dynamics.measured.tables.reader import read_table
-    >>> timeline(read_table(b"time,x\\n1000,1\\n1020,\\n1040,3\\n"), needed=["x"]).t.tolist()
+    >>> timeline(read_table(b"time (ms),x\\n1000,1\\n1020,\\n1040,3\\n"), needed=["x"]).t.tolist()
     [0.0, 0.04]
     """
-    if column is None and (column := find_time(table) or find_frames(table)) is None:
-        raise InputError("no column looks like time: say which one is", code="time_missing")
+    if column is None and (column := (frame_rate and find_frames(table)) or find_time(table)) is None:
+        raise InputError("no column looks like time: say which one is, with time=", code="time_missing")
     name, stamps, notes = table.names[table.index(column)], table.column(column), []
-    rows = np.flatnonzero(~np.isnan(stamps))
-    steps = np.diff(stamps[rows])
+    rows = np.flatnonzero(~np.isnan(stamps) & (np.count_nonzero(~np.isnan(table.values), axis=1) > 1))
+    steps, blanks = np.diff(stamps[rows]), len(rows) < len(stamps)
     if not steps.any():
         raise InputError(f"time does not advance in column {name}", code="time_still", name=name)
     if (steps <= 0).all():
@@ -112,21 +104,12 @@ def timeline(
         message = f"time runs backwards at line {line}, in column {name}: sort the rows, or keep one recording"
         raise InputError(message, code="time_backwards", name=name, line=line)
     if frame_rate is not None:
-        unit = "s"
-        stamps = stamps / positive("frame_rate", frame_rate)
-    elif unit is None and name == find_frames(table):
-        raise InputError(
-            f"column {name} counts frames: give frame_rate=, in frames a second", code="time_frames", name=name
-        )
-    elif unit is None:
-        if (unit := guess_time_unit(table, column)) is None:
-            step = float(np.median(steps[steps > 0]))
-            message = f"column {name} advances by {step:g} a row, in no clear unit: give the unit of time"
-            raise InputError(message, code="time_unit", name=name, step=step)
-        if not table.unit(column):
-            notes.append("assumed")
+        unit = 1 / positive("frame_rate", frame_rate)
+    elif unit is None and (unit := table.unit(name) or known_unit(name)) not in UNITS["time"]:
+        unit = _unstated_unit(table, name, stamps[rows])
+        notes.append("assumed")
     scale = in_si(unit, "time")
-    if _is_epoch(stamps[rows[0]] * scale):
+    if _YEARS_1990_TO_2100[0] < stamps[rows[0]] * scale < _YEARS_1990_TO_2100[1]:
         notes.append("epoch")
     repeats = np.flatnonzero(steps == 0)
     if len(repeats) and np.array_equal(table.values[rows[repeats]], table.values[rows[repeats + 1]], equal_nan=True):
@@ -142,14 +125,14 @@ def timeline(
     filled = np.ones(len(rows), bool)
     for other in needed:
         filled &= ~np.isnan(table.column(other)[rows])
-    if not filled.all() or np.isnan(stamps).any():
+    if not filled.all() or blanks:
         notes.append("blanks")
     t, rows = t[filled], rows[filled]
     if len(t) < 2:
         raise InputError("fewer than two rows have all the chosen columns filled", code="table_too_short")
     if not (np.diff(t := t - t[0]) > 0).all():
         raise InputError(f"time does not advance in column {name}", code="time_still", name=name)
-    return Timeline(t, rows, name, known_unit(unit), tuple(notes))
+    return Timeline(t, rows, name, unit, tuple(notes))
 
 
 def _spread(t: Array) -> Array:

@@ -6,11 +6,13 @@ from math import pi
 
 from dynamics.errors import InputError
 
+Unit = str | float  # a name, a multiple such as "0.01 deg", or the factor that turns a number into SI
+
 # For each quantity, its units and their sizes in SI. The SI unit comes first.
 UNITS: dict[str, dict[str, float]] = {
     "time": {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60},
     "length": {"m": 1, "cm": 0.01, "mm": 1e-3, "ft": 0.3048, "in": 0.0254},
-    "speed": {"m/s": 1, "cm/s": 0.01, "mm/s": 1e-3, "km/h": 1 / 3.6, "ft/s": 0.3048},
+    "speed": {"m/s": 1, "cm/s": 0.01, "mm/s": 1e-3, "km/h": 1 / 3.6, "ft/s": 0.3048, "mph": 0.44704},
     "acceleration": {"m/s^2": 1, "cm/s^2": 0.01, "g": 9.80665},
     "angle": {"rad": 1, "deg": pi / 180, "rev": 2 * pi},
     "rate": {"rad/s": 1, "deg/s": pi / 180, "rpm": pi / 30},
@@ -24,15 +26,16 @@ _WORDS = {
     "ns": "nsec nanoseconds 纳秒",
     "min": "minutes 分钟",
     "m": "meter meters metre metres 米",
-    "cm": "厘米",
-    "mm": "毫米",
+    "cm": "centimeters centimetres 厘米",
+    "mm": "millimeters millimetres 毫米",
     "ft": "feet",
-    "m/s": "mps m_s",
-    "m/s^2": "m/s2 m/s/s mps2 m_s2",
+    "in": "inch inches",
+    "m/s": "mps m_s ms^-1",
+    "m/s^2": "m/s2 m/s/s mps2 m_s2 ms^-2",
     "cm/s^2": "cm/s2",
     "rad": "radian radians 弧度",
     "deg": "° degree degrees 度",
-    "rad/s": "rad_s radps",
+    "rad/s": "rad_s radps rads^-1",
     "deg/s": "deg_s dps",
     "N*m": "nm n.m n-m n_m 牛米 牛*米",
     "mN*m": "mnm",
@@ -41,6 +44,7 @@ _WORDS = {
 _SPELLINGS = {unit.lower(): unit for units in UNITS.values() for unit in units}
 _SPELLINGS |= {word: unit for unit, words in _WORDS.items() for word in words.split()}
 _BRACKETED = re.compile(r"(.*?)[\s_]*[(\[【]([^()\[\]【】]*[^()\[\]【】\d\s][^()\[\]【】]*)[)\]】]")
+_MULTIPLE = re.compile(r"\s*(\d*\.?\d+(?:e[+-]?\d+)?)?(.*)", re.DOTALL)
 _LONGEST_HEADING = 120
 
 
@@ -77,10 +81,16 @@ def quantity_of(unit: str) -> str:
     return next((quantity for quantity, units in UNITS.items() if known_unit(unit) in units), "")
 
 
-def in_si(unit: str, quantity: str) -> float:
-    """The size in SI of one `unit` of this quantity."""
-    if (size := UNITS[quantity].get(known_unit(str(unit)))) is None:
+def in_si(unit: Unit, quantity: str) -> float:
+    """The size in SI of one `unit` of this quantity.
+
+    >>> in_si("cm", "length"), in_si("10 cm", "length"), in_si(0.25, "length")
+    (0.01, 0.1, 0.25)
+    """
+    factor, name = _MULTIPLE.findall(str(unit))[0]
+    size = float(factor or 1) * (UNITS[quantity].get(known_unit(name), 0) if name or not factor else 1)
+    if not 1e-15 < size < 1e15:
         options = ", ".join(UNITS[quantity])
-        message = f"{unit!r} is not a unit of {quantity}: use one of {options}"
+        message = f"{unit!r} is not a unit of {quantity}: use one of {options}, or a positive factor to SI"
         raise InputError(message, code="table_unit", unit=str(unit), options=options)
     return size

@@ -7,16 +7,17 @@ import streamlit as st
 
 from dynamics import InputError
 from dynamics.measured.flight_logs.comparison import Study, fit_drag
+from dynamics.measured.flight_logs.conventions import FRAMES, ORDERS
 from dynamics.measured.flight_logs.corrections import ANGLES, AXES
 from dynamics.measured.flight_logs.example import as_csv, example_flight
 from dynamics.measured.flight_logs.reader import checked
 from dynamics.measured.flight_logs.record import to_angles
-from dynamics.measured.flight_logs.table import FRAMES, ORDERS, SIZES, Choices, flight_from_table
+from dynamics.measured.flight_logs.table import SIZES, Choices, flight_from_table
 from dynamics.measured.flight_logs.ulog import MAGIC, read_ulog
 from dynamics.measured.tables.reader import DataTable
 from dynamics.measured.tables.timeline import timeline
 from dynamics.measured.tables.units import UNITS
-from pages.kit import columns, fields, intake, upload_session
+from pages.kit import columns, fields, intake, questions, upload_session
 from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.kit.drawing import Curve, Plot
@@ -27,6 +28,7 @@ EXAMPLE_FILE = "simulated_flight.csv"
 _LEFT_OUT = ""
 _OPTIONS = {
     "frame": FRAMES,
+    "attitude_frame": FRAMES[:2],
     "order": ORDERS,
     "time_unit": tuple(UNITS["time"]),
     "length_unit": tuple(UNITS["length"]),
@@ -76,7 +78,7 @@ def example_button(text: Text) -> None:
 
 def _status(text: Text, name: str, study: Study) -> str:
     flight = study.flight
-    frame = text(f"upload.options.{flight.assumed['frame']}")
+    frame = text(f"upload.options.{flight.assumed.get('frame', 'geographic')}")
     assumed = flight.assumed
     taken = [
         (assumed[signal], assumed.get(unit))
@@ -95,7 +97,7 @@ def _is_ulog(file: File) -> bool:
 
 def _study(text: Text, file: File, table: DataTable | None) -> tuple[Study, int]:
     if table:
-        flight = flight_from_table(table, _chosen(table, file.id))
+        flight = flight_from_table(table, _chosen(table, file))
     else:
         with columns.progress_bar(text) as progress:
             flight = read_ulog(file.read(), progress, _outputs(file))
@@ -107,19 +109,19 @@ def _study(text: Text, file: File, table: DataTable | None) -> tuple[Study, int]
 def _receive(text: Text, slot: Slot, file: File) -> None:
     table = None
     if not _is_ulog(file) and (table := columns.load(text, file)) is None:
-        intake.complain(text, slot)
+        intake.complain(text, slot, "form")
         return
-    choices = (table.layout, _chosen(table, file.id)) if table else (_outputs(file),)
+    choices = (table.layout, _chosen(table, file)) if table else (_outputs(file),)
     study = intake.work(text, file, intake.RESULT, choices, lambda: _study(text, file, table)).value
     with st.container():
-        intake.complain(text, slot)
+        intake.complain(text, slot, "form")
     if study:
         intake.put_on_stage(text, slot, {"model": "fitted"})
     assumed = study.flight.assumed if study else {}
     if study:
         _preview(text, study)
     if table:
-        _corrections(text, table, file.id, assumed)
+        _corrections(text, table, file, assumed)
     elif study:
         topics = [f"{text(f'upload.fields.{signal}')}: {assumed[signal]}" for signal in SIZES if signal in assumed]
         st.caption(literal(" · ".join(topics)))
@@ -144,8 +146,9 @@ def _preview(text: Text, study: Study) -> None:
             Context(text, Values(), 0.0).chart(plot, 170)
 
 
-def _chosen(table: DataTable, prefix: str) -> Choices:
+def _chosen(table: DataTable, file: File) -> Choices:
     """What the boxes hold. A column may have gone since it was chosen, if the file's format was changed."""
+    prefix = file.id
     held: dict[str, Any] = {name: upload_session.chosen(f"{prefix}-{name}") for name in vars(Choices())}
     for signal in SIZES:
         picked = [name for name in held[signal] or () if name in (*table.names, _LEFT_OUT)]
@@ -154,19 +157,22 @@ def _chosen(table: DataTable, prefix: str) -> Choices:
     angles = [upload_session.chosen(f"{prefix}-mounting-{angle}") for angle in ANGLES]
     if any(angle is not None for angle in angles):
         held["mounting"] = tuple(np.radians([angle or 0.0 for angle in angles]).tolist())
-    return Choices(**held | {"time": held["time"] if held["time"] in table.names else None})
+    return Choices(
+        **questions.with_answers(file, held | {"time": held["time"] if held["time"] in table.names else None})
+    )
 
 
-def _corrections(text: Text, table: DataTable, prefix: str, assumed: dict[str, Any]) -> None:
+def _corrections(text: Text, table: DataTable, file: File, assumed: dict[str, Any]) -> None:
     """A box for each choice. An empty one is left to the reader, and shows what the reader found."""
     wording = text.get("upload.options") | {_LEFT_OUT: text("upload.left_out")}
     st.caption(text("upload.assumed"))
-    names = ["frame", "time", "time_unit", "position", "velocity", "length_unit"]
+    prefix, geographic = file.id, "attitude_frame" in assumed or upload_session.chosen(f"{file.id}-attitude_frame")
+    names = ["attitude_frame" if geographic else "frame", "time", "time_unit", "position", "velocity", "length_unit"]
     names += ["attitude", "order", "angle_unit", "rates", "motors", "rate_unit"]
     places = [place for _ in range(4) for place in st.columns([3, 3, 2], gap="xsmall")]
     for name, place in zip(names, places, strict=True):
         found = assumed.get(name)
-        shown = ", ".join(found) if isinstance(found, tuple) else wording.get(found, found) if found else ""
+        shown = ", ".join(found) if isinstance(found, tuple) else str(wording.get(found, found)) if found else ""
         label = text(f"upload.fields.{name}")
         key = f"{prefix}-{name}"
         placeholder = shown or ("—" if assumed else "?")
@@ -176,19 +182,19 @@ def _corrections(text: Text, table: DataTable, prefix: str, assumed: dict[str, A
         elif name == "time":
             fields.select(place, label, table.names, None, placeholder, key)
         else:
-            fields.select(place, label, _OPTIONS[name], None, placeholder, key, lambda o: wording.get(o, o))
-    first, *places = st.columns([3, 2, 2, 2], gap="xsmall")
+            typed = name.endswith("_unit")  # a factor
+            fields.select(place, label, _OPTIONS[name], None, placeholder, key, lambda o: wording.get(o, o), typed)
+    first, *places, last = st.columns([3, 2, 2, 2, 2], gap="xsmall", vertical_alignment="bottom")
     reversed_now = ", ".join(assumed.get("reverse", ())) or "—"
     label, none = text("upload.fields.reverse"), text("upload.nothing")
     fields.select_several(
         first, label, [*AXES, *ANGLES, _LEFT_OUT], [], reversed_now, f"{prefix}-reverse", lambda c: c or none
     )
     for angle, now, place in zip(ANGLES, np.degrees(assumed.get("mounting") or (0, 0, 0)), places, strict=True):
-        key = f"{prefix}-mounting-{angle}"
-        st.session_state.setdefault(key, upload_session.chosen(key))
-        place.number_input(
-            text(f"upload.fields.sensor_{angle}"), -360.0, 360.0, None, 90.0, "%g", key, placeholder=f"{now + 0:.0f}"
-        )
+        label, key = text(f"upload.fields.sensor_{angle}"), f"{prefix}-mounting-{angle}"
+        fields.optional_number(place, label, key, -360.0, 360.0, step=90.0, format="%g", placeholder=f"{now + 0:.0f}")
+    fields.optional_number(last, Text("tables", text.lang)("frame_rate"), f"{prefix}-frame_rate", 0.1, 100_000.0)
     if assumed:
-        told = _chosen(table, prefix)
-        st.caption(literal(columns.time_notes(text, timeline(table, told.time, told.time_unit))))
+        told = _chosen(table, file)
+        clock = timeline(table, told.time, told.time_unit, frame_rate=told.frame_rate)
+        st.caption(literal(columns.time_notes(text, clock)))

@@ -10,14 +10,12 @@ import streamlit as st
 from dynamics import InputError
 from dynamics.identification.identifiability import sliding
 from dynamics.identification.locking import with_locked
-from dynamics.measured.arm_fit.columns import QUANTITIES, ROLES, check_joints, read_arm_log, without_locked
-from dynamics.measured.arm_fit.fit import CUTOFF, DOUBTFUL, Identification, identify_log
+from dynamics.measured.arm_fit.columns import QUANTITIES, ROLES, ArmChoices, check_joints, without_locked
+from dynamics.measured.arm_fit.fit import CUTOFF, DOUBTFUL, Identification, identify_table
 from dynamics.measured.tables.reader import DataTable
-from dynamics.measured.tables.timeline import Timeline
-from dynamics.measured.tables.units import UNITS
 from dynamics.model import GRAVITY, Model
 from dynamics.systems.arm import two_link_arm
-from pages.kit import columns, fields, intake, upload_session
+from pages.kit import columns, fields, intake, questions, upload_session
 from pages.kit.drawing import Curve, Plot
 from pages.kit.files import File, Slot
 from pages.kit.text import Text, literal
@@ -104,7 +102,7 @@ def _torque_plot(found: Identification, joint: int, unit: str) -> Plot:
     return Plot("log", unit, curves)
 
 
-def _show(text: Text, found: Identification, timeline: Timeline, model: Model) -> None:
+def _show(text: Text, found: Identification, model: Model) -> None:
     units = ["N" if slides else "N·m" for slides in sliding(model)]
     left, right = st.columns([3, 2])
     with left:
@@ -125,8 +123,9 @@ def _show(text: Text, found: Identification, timeline: Timeline, model: Model) -
         taken = [
             (text(f"own.quantities.{QUANTITIES[role][0]}"), ", ".join(names)) for role, names in found.columns.items()
         ]
+        taken.append((text("own.found_units"), ", ".join(map(str, found.assumed.values()))))
         st.caption(literal(" · ".join(f"{role}: {names}" for role, names in taken if names)))
-        recordings.timeline_caption(text, timeline)
+        recordings.timeline_caption(text, found.clock)
     with right:
         parameter_table(text, parameter=found.names, estimate=found.estimates, margin=found.margins, unit=found.units)
         rows = zip(found.names, found.estimates.tolist(), found.margins.tolist(), found.units, strict=True)
@@ -137,35 +136,38 @@ def _fit(text: Text, slot: Slot, file: File, table: DataTable, model: Model, whi
     """The boxes that say how to read the table, and the fit for them."""
     key = file.id
     joints = st.container()
-    *times, first, second, third, fourth = st.columns(6, vertical_alignment="bottom")
-    clock = recordings.clock(text, table, key, times)
+    places = st.columns(6, vertical_alignment="bottom")
+    form = recordings.clock(text, table, key, places)
     with joints:
         locked = _locks(text, model, f"{key}-{hash(tuple(model.joint_names))}")
         free = with_locked(model, locked)
         try:
-            guesses = without_locked(table, model, locked, clock.column)
+            guesses = without_locked(table, model, locked, form["time"])
         except InputError:  # the fit says why
             guesses = {role: [] for role in ROLES}
         rows = _joint_rows(text, table, free, f"{key}-{hash(tuple(free.joint_names))}", guesses)
-    unit = fields.select(first, text("own.angle_unit"), list(UNITS["angle"]), None, text("own.as_file"), f"{key}-unit")
-    cutoff = second.number_input(
+    quantities = ["torque", *dict.fromkeys(QUANTITIES["angles"][slides] for slides in sliding(free))]
+    for quantity, place in zip(quantities, places[3:], strict=False):
+        label = text(f"own.{quantity}_unit")
+        form[f"{quantity}_unit"] = recordings.unit(text, place, label, quantity, f"{key}-{quantity}-unit")
+    told = questions.with_answers(file, form)
+    first, second, third, *_ = st.columns(6, vertical_alignment="bottom")
+    cutoff = first.number_input(
         text("own.cutoff"), 0.5, 100.0, upload_session.chosen("log-cutoff", CUTOFF), 0.5, key="log-cutoff"
     )
-    friction = _check(third, text("controls.fit_friction"), "log-friction", True)
+    friction = _check(second, text("controls.fit_friction"), "log-friction", True)
     geared = any(body.rotor for body in model.bodies)
-    rotor = _check(fourth, text("own.fit_rotor"), f"log-rotor-{geared}", geared)
+    rotor = _check(third, text("own.fit_rotor"), f"log-rotor-{geared}", geared)
 
-    def compute() -> tuple[Identification, Timeline, Model]:
+    def compute() -> tuple[Identification, Model]:
         check_joints(free)
         *picks, offsets, directions = zip(*rows, strict=True)
         chosen: Any = {role: [name for name in names if name] for role, names in zip(ROLES, picks, strict=True)}
-        log = read_arm_log(table, model, chosen, unit, offsets, directions, *clock, locked)
+        choices = ArmChoices(**chosen, **told, offsets=offsets, directions=directions, locked=locked)
         with columns.progress_bar(text) as progress:
-            return identify_log(free, log, cutoff, friction, rotor, progress), log.clock, free
+            return identify_table(model, table, choices, cutoff, friction, rotor, progress), free
 
-    recordings.fit(
-        text, slot, file, (table.layout, which, clock, *rows, *locked.items(), unit, cutoff, friction, rotor), compute
-    )
+    recordings.fit(text, slot, file, (table.layout, which, told, rows, locked, cutoff, friction, rotor), compute)
 
 
 def arm_log(text: Text, slot: Slot, opened: bool, robot_slot: Slot) -> None:

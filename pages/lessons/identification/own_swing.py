@@ -3,13 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from dynamics.measured.pendulum_fit.columns import SIGNALS, guess_swing, read_swing
-from dynamics.measured.pendulum_fit.fit import PendulumFit, fit_swing
+from dynamics.measured.pendulum_fit.columns import SIGNALS, read_swings
+from dynamics.measured.pendulum_fit.fit import PendulumFit, fit_swings
 from dynamics.measured.tables.reader import DataTable
-from dynamics.measured.tables.timeline import Timeline, besides_time
-from dynamics.measured.tables.units import UNITS
 from dynamics.model import GRAVITY
-from pages.kit import fields, upload_session
+from pages.kit import fields, questions, upload_session
 from pages.kit.controls import Slider
 from pages.kit.drawing import Curve, Plot
 from pages.kit.files import File, Slot
@@ -42,11 +40,10 @@ def _pendulum_link(text: Text, fit: PendulumFit) -> None:
 
 
 def _signal_unit(fit: PendulumFit) -> str:
-    if fit.signal != "position":
-        return {"rate": "rad/s", "angle": "°"}.get(fit.signal, "m/s²")
+    """Without a unit, the signal is drawn as the file has it."""
     if fit.rest_angle is not None:
         return "°"
-    return "m" if fit.unit else ""
+    return {"rate": "rad/s", "position": "m", "height": "m"}.get(fit.signal, "m/s²") if fit.unit else ""
 
 
 def _plots(text: Text, fit: PendulumFit) -> None:
@@ -64,21 +61,21 @@ def _plots(text: Text, fit: PendulumFit) -> None:
         recordings.chart(text, Plot("residual", unit, [residual]), 280)
 
     facts = {"start": fit.t[0], "end": fit.t[-1], "amplitude": np.degrees(fit.amplitude)}
+    facts["doubt"] = np.degrees(fit.amplitude_error)
     summary = text("own.swing_summary", **facts, rms=scale * np.sqrt(np.mean(fit.residual**2)), unit=unit)
-    if fit.unit:
-        summary += text("own.read_as", unit=fit.unit)
+    summary += " " + literal(text("own.read_as", unit=fit.unit)) if fit.unit else text("own.free_scale")
     taken = text("own.taken", columns=", ".join(fit.columns), signal=text(f"own.signals.{fit.signal}"))
     st.caption(f"{literal(taken)} {summary}")
 
 
-def _show(text: Text, fit: PendulumFit, timeline: Timeline) -> None:
+def _show(text: Text, fit: PendulumFit) -> None:
     rows = parameters(fit)
     for (name, value, error, unit), place in zip(rows, st.columns(4), strict=False):
         digits = int(np.clip(1 - np.floor(np.log10(error + 1e-12)), 0, 6))
         place.metric(f"{text(f'own.{name}')} ({unit})", f"{value:.{digits}f}")
         place.caption(f"± {error:.{digits}f}")
     _plots(text, fit)
-    recordings.timeline_caption(text, timeline)
+    recordings.timeline_caption(text, fit.clock)
     with st.container(horizontal=True, vertical_alignment="center"):
         recordings.download(text, "pendulum_parameters.csv", ["parameter", "estimate", "standard error", "unit"], rows)
         _pendulum_link(text, fit)
@@ -87,39 +84,24 @@ def _show(text: Text, fit: PendulumFit, timeline: Timeline) -> None:
 def _fit(text: Text, slot: Slot, file: File, table: DataTable) -> None:
     """The boxes that say how to read the table, and the fit for them."""
     key = file.id
-    *times, what, where, how = st.columns([2, 2, 3, 3, 2])
-    clock = recordings.clock(text, table, key, times)
-    others = besides_time(table, clock.column)
-    guessed_signal, guessed_names = guess_swing(table, others)[:2]
-    wording = text.get("own.signals")
-    signal = fields.select(what, text("own.signal"), list(SIGNALS), guessed_signal, "?", f"{key}-signal", wording.get)
-    if signal != guessed_signal:
-        guessed_names = guess_swing(table, others, signal)[1]
-    names = fields.select_several(where, text("own.columns"), table.names, guessed_names, "?", f"{key}-of-{signal}")
-    units = list(UNITS[SIGNALS[signal][0]]) if signal else []
-    written = table.unit(names[0]) if names else None
-    unit = fields.select(how, text("own.unit"), units, None, written or text("own.detect"), f"{key}-unit-{signal}")
+    *times, what, where, how = st.columns([2, 2, 2, 3, 3, 2])
+    form = recordings.clock(text, table, key, times)
+    detect, wording = text("own.detect"), text.get("own.signals")
+    signal = fields.select(what, text("own.signal"), list(SIGNALS), None, detect, f"{key}-signal", wording.get)
+    names = fields.select_several(where, text("own.columns"), table.names, [], detect, f"{key}-columns")
+    unit = recordings.unit(text, how, text("own.unit"), SIGNALS[signal or "angle"][0], f"{key}-unit-{signal}")
+    told = questions.with_answers(file, form | {"signal": signal, "columns": names or None, "unit": unit})
 
-    places = st.columns([2, 2, 3, 3, 2], vertical_alignment="bottom")
+    places = st.columns([2, 2, 2, 3, 3, 2], vertical_alignment="bottom")
     auto = text("own.auto")
-    start = recordings.optional_number(places[0], text("own.start"), f"{key}-start", 0.0, None, placeholder=auto)
-    end = recordings.optional_number(places[1], text("own.end"), f"{key}-end", 0.0, None, placeholder=auto)
+    start = fields.optional_number(places[0], text("own.start"), f"{key}-start", 0.0, None, placeholder=auto)
+    end = fields.optional_number(places[1], text("own.end"), f"{key}-end", 0.0, None, placeholder=auto)
     g = places[2].number_input(
         text("own.known_g"), 0.1, 100.0, upload_session.chosen(f"{key}-g", GRAVITY), key=f"{key}-g"
     )
-    length = recordings.optional_number(places[3], text("own.known_length"), f"{key}-L", 0.001, 200.0, format="%.4f")
-    label = Text("tables", text.lang)("frame_rate")
-    frame_rate = (
-        recordings.optional_number(places[4], label, f"{key}-fps", 0.1, 100_000.0) if clock.unit is None else None
-    )
-
-    def compute() -> tuple[PendulumFit, Timeline]:
-        told = None if signal == guess_swing(table, names)[0] else signal  # a guess leaves the fit some freedom
-        recording = read_swing(table, told, names, unit, *clock, frame_rate)
-        return fit_swing(recording, g, length, start, end), recording.clock
-
-    choices = (table.layout, clock, signal, tuple(names), unit, start, end, g, length, frame_rate)
-    recordings.fit(text, slot, file, choices, compute)
+    length = fields.optional_number(places[3], text("own.known_length"), f"{key}-L", 0.001, 200.0, format="%.4f")
+    choices = (table.layout, told, start, end, g, length)
+    recordings.fit(text, slot, file, choices, lambda: (fit_swings(read_swings(table, **told), g, length, start, end),))
 
 
 def swing(text: Text, slot: Slot, opened: bool) -> None:

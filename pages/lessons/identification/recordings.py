@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from dynamics.identification import examples
 from dynamics.measured.tables.reader import DataTable, read_table
-from dynamics.measured.tables.timeline import Timeline, find_frames, find_time, guess_time_unit
+from dynamics.measured.tables.timeline import Timeline, find_time
 from dynamics.measured.tables.units import UNITS
 from dynamics.tracing import Array
-from pages.kit import columns, fields, intake, upload_session
+from pages.kit import columns, fields, intake
 from pages.kit.context import Context
 from pages.kit.controls import Values
 from pages.kit.drawing import Plot
@@ -51,26 +51,29 @@ def source(text: Text, slot: Slot, kind: str, opened: bool) -> tuple[File, DataT
             return example, _example(kind)[1]
 
 
-def clock(text: Text, table: DataTable, key: str, places: Sequence[Any]) -> columns.Pick:
-    label = Text("tables", text.lang)("time")
-    column = fields.select(places[0], label, table.names, find_time(table) or find_frames(table), "?", f"{key}-time")
-    guess = column and guess_time_unit(table, column)
-    unit = fields.select(places[1], text("own.time_unit"), list(UNITS["time"]), guess, "?", f"{key}-{column}-in")
-    return columns.Pick(column, unit)
+def clock(text: Text, table: DataTable, key: str, places: Sequence[Any]) -> dict[str, Any]:
+    """Three boxes, as a reader's keywords."""
+    words = Text("tables", text.lang)
+    column = fields.select(places[0], words("time"), table.names, None, find_time(table) or "?", f"{key}-time")
+    return {
+        "time": column,
+        "time_unit": unit(text, places[1], text("own.time_unit"), "time", f"{key}-time-unit"),
+        "frame_rate": fields.optional_number(places[2], words("frame_rate"), f"{key}-fps", 0.1, 100_000.0),
+    }
 
 
-def optional_number(place: Any, label: str, key: str, low: float, high: float | None, **style: Any) -> float | None:
-    """A box that may be empty. It gets no default, which would take its clear button away."""
-    st.session_state.setdefault(key, upload_session.chosen(key))
-    return place.number_input(label, low, high, None, key=key, **style)
+def unit(text: Text, place: Any, label: str, quantity: str | None, key: str) -> str | None:
+    """One of the quantity's units, or a factor that the visitor types."""
+    units = list(UNITS[quantity]) if quantity else []
+    return fields.select(place, label, units, None, text("own.detect"), key, typed=True)
 
 
-def fit(text: Text, slot: Slot, file: File, choices: Hashable, compute: Callable[[], tuple[Any, ...]]) -> None:
-    """Fit once for these choices. `compute` returns the fit, the table's timeline, and what else is shown."""
+def fit(text: Text, slot: Slot, file: File, choices: Any, compute: Callable[[], tuple[Any, ...]]) -> None:
+    """Fit once for these choices. `compute` returns the fit, and what else is shown."""
 
     def sized() -> tuple[Any, int]:
         found = compute()
-        arrays = [*vars(found[0]).values(), found[1].t]
+        arrays = [*vars(found[0]).values(), found[0].clock.t, found[0].clock.rows]
         return found, sum(array.nbytes for array in arrays if isinstance(array, np.ndarray))
 
     if intake.work(text, file, intake.RESULT, choices, sized).token:
@@ -80,7 +83,7 @@ def fit(text: Text, slot: Slot, file: File, choices: Hashable, compute: Callable
 def result(text: Text, slot: Slot, file: File, fitted: bool) -> tuple[Any, ...] | None:
     """The fit to show: this file's, or else the last good file's. What went wrong is said above it."""
     with st.container():
-        intake.complain(text, slot)
+        intake.complain(text, slot, "form")
     if slot.file:
         found = intake.parsed(intake.token(slot))
     elif fitted:

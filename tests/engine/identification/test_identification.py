@@ -125,6 +125,8 @@ LOGS = {
         ),
         {"offsets": [0, np.pi]},
     ),
+    "degrees that nothing states": (log("", T, np.degrees(Q), TAU), {}),
+    "counts and amperes": (log("", T, 650 * Q, TAU / 0.3), {"angle_unit": 1 / 650, "torque_unit": 0.3}),
     "degrees by keyword": (log("t,q1,q2,v1,v2,u1,u2", T, np.degrees(np.c_[Q, QD]), TAU), {"angle_unit": "deg"}),
     "another zero and direction": (
         log("t,a,b,c,d", T, (Q - [0.5, -1]) * [1, -1], TAU * [1, -1]),
@@ -163,7 +165,7 @@ def test_slides_coupled_coordinates_and_springs(model):
         ((T, Q, 0 * TAU), {}, "log_no_torque"),
         ((T, np.c_[T, T / 2], TAU), {}, "no_excitation"),
         ((T[:150], Q[:150], TAU[:150]), {}, "log_short"),
-        ((T, np.degrees(Q), TAU), {}, "log_angle_unit"),
+        ((T, Q / 1.15, TAU), {}, "question"),
         ((T, Q, np.degrees(QD), TAU), {}, "log_speeds"),
         ((T, Q, np.random.default_rng(0).normal(size=TAU.shape)), {}, "log_poor"),
         ((T, Q, TAU[:, 0]), {}, "log_columns"),

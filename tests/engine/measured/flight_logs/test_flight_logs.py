@@ -129,7 +129,7 @@ def test_unknown_names_can_be_given():
     assert_is_ned(read_flight_log(data, position=["a", "b", "c"], attitude=[4, 5, 6, 7]))
     assert refusal(data, position="abc").code == refusal(data, position=["a", "a", "b"]).code == "flight_column_count"
     assert refusal(data, position=[1, 2, 3], attitude=[0, 1, 2, 3]).code == "flight_not_quaternion"
-    assert refusal(data, frame="up").code == "not_an_option"
+    assert refusal(as_table(*FILES["ned"]), frame="up").code == "not_an_option"
 
 
 def test_a_flight_that_does_not_lean_is_asked_about():
@@ -137,17 +137,39 @@ def test_a_flight_that_does_not_lean_is_asked_about():
     data = as_table("t,x,y,z,q0,q1,q2,q3", level.t, level.position, w_last(level))
     assert "order=" in str(refusal(data))
     assert "frame=" in str(refusal(data, order="xyzw"))
-    assert_close(read_flight_log(data, order="xyzw", frame="ned").position, level.position)
-    named = as_table("t,north,east,down,qw,qx,qy,qz", level.t, level.position, level.quaternion)
+    assert_close(read_flight_log(data, order="xyzw", frame="ned", length_unit="m").position, level.position)
+    named = as_table("t,north (m),east (m),down (m),qw,qx,qy,qz", level.t, level.position, level.quaternion)
     assert read_flight_log(named).assumed["frame"] == "ned"
 
 
-def test_a_take_off_shows_which_way_is_up():
+def test_a_start_from_rest_does_not_show_which_way_is_up():
     level = known_flight(size=0, yaw=0)
     data = as_table(PLAIN, level.t, np.clip(level.t - 2, 0, 3)[:, None] * [0, 0, 0.5], level.quaternion)
-    flight = read_flight_log(data)
-    assert flight.position[-1, 2] == -1.5 and not flight.airborne[0]
-    assert warned(data, frame="ned") == ["flight_underground"]
+    answers = refusal(data, length_unit="m").details["answers"]
+    climbs = {
+        answer.keywords["frame"]: answer.gives["climb"][0] for answer in answers if not answer.keywords.get("reverse")
+    }
+    assert (climbs["ned"], climbs["enu"]) == (-1.5, 1.5)
+    for frame in ("ned", "enu"):
+        flight = read_flight_log(data, frame=frame, length_unit="m")
+        assert flight.position[-1, 2] == -climbs[frame] and not flight.airborne[0] and not flight.warnings
+
+
+def test_a_unit_that_is_none_of_the_usual_is_asked_for_and_may_be_a_factor():
+    data = as_table(PLAIN, NED.t, NED.position / 0.0254, NED.quaternion)
+    assert "length_unit=" in str(refusal(data))
+    for unit in (0.0254, "in", "2.54 cm"):
+        assert_is_ned(read_flight_log(data, length_unit=unit))
+
+
+def test_a_motion_capture_export_with_y_up():
+    def y_up(vectors):
+        return vectors[:, [0, 2, 1]] * [1, -1, 1]
+
+    above = b"Format Version,1.23,Rotation Type,Quaternion\n\n,Name" + b",drone" * 7
+    above += b"\n," + b",Rotation" * 4 + b",Position" * 3 + b"\n"
+    columns = np.arange(len(NED.t)), NED.t, y_up(NED.quaternion[:, 1:]), NED.quaternion[:, 0], 1000 * y_up(NED.position)
+    assert_is_ned(read_flight_log(above + as_table("Frame,Time (Seconds),X,Y,Z,W,X,Y,Z", *columns)))
 
 
 def test_data_that_contradict_the_reading_are_warned_of():
@@ -159,7 +181,7 @@ def test_data_that_contradict_the_reading_are_warned_of():
     flu_in_ned = (rotations(NED) * rotations(NED).from_euler("x", np.pi)).as_quat()
     data = as_table("t,x,y,z,qx,qy,qz,qw", NED.t, NED.position, flu_in_ned)
     assert warned(data, frame="ned") == ["flight_mounted"]
-    assert warned(data, frame="ned", mounting=(0, 0, 0)) == ["flight_upside_down"]
+    assert warned(data, frame="ned", mounting=(0, 0, 0), length_unit="m") == ["flight_upside_down"]
 
 
 @pytest.mark.parametrize("old", [False, True])

@@ -140,9 +140,13 @@ def test_columns_convert_to_si_and_the_user_has_the_last_word():
         (written(end="°\n"), "table_cell", 2),
         (written() + written(), "time_backwards", 15),
         ("t,x\n1,1\n1,2\n", "time_still", None),
+        (b"\xa3\x95\x80\x80Y" + bytes(99), "format_ardupilot", None),
+        ("%PDF-1.7\n1 0 obj\n", "format_picture", None),
+        ('<?xml version="1.0"?>\n<robot name="r"/>', "format_urdf", None),
+        ("t,x\n" + "".join(f"{i},{i % 7}\n" for i in range(5000)), "question", None),
         ("a,b\n3,1\n1,2\n2,0\n", "time_missing", None),
-        ("frame,x\n1,3\n2,1\n3,2\n", "time_frames", None),
-        ("t,x\n0,3\n500,1\n1000,2\n", "time_unit", None),
+        ("frame,x\n1,3\n2,1\n3,2\n", "question", None),
+        ("t,x\n0,3\n500,1\n1000,2\n", "question", None),
     ],
 )
 def test_a_refusal_names_the_cause_and_the_line(data, code, line):

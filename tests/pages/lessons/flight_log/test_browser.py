@@ -35,10 +35,10 @@ def test_a_log_is_read_corrected_and_replayed(visit):
 
     level = known_flight(size=0, climb=1)
     upload("level.csv", as_table("t,x,y,z,qw,qx,qy,qz", level.t, level.position, level.quaternion))
-    expect(page.get_by_text("whether z points down or up").first).to_be_attached()
+    expect(page.get_by_text("Which of these is right?").first).to_be_attached()
     expect(page.get_by_text("**mine**.csv is still shown").first).to_be_attached()
     expect(stage).to_contain_text("check the frames")
-    choose_frames("NED/FRD")
+    page.get_by_role("button", name="NED/FRD (z down) · lengths in m").last.click()
     expect(stage).to_contain_text("Too slow or too steady")
 
     upload("wrong.ulg", b"<html>Not found</html>")
