@@ -73,11 +73,10 @@ def _as_written(written: Written, told: Mapping[str, Any]) -> Iterator[Conventio
     angle_units = [told["angle_unit"]] if "angle_unit" in told else ["rad", "deg", *scaled]
     frames = FRAMES if told.get("frame") == "y_up" or (quaternion and not written.geographic) else FRAMES[:2]
     attitudes = [(order, None) for order in ORDERS] if quaternion else [(None, unit) for unit in angle_units]
-    for frame, attitude, unit in product(
-        frames, attitudes, [told["length_unit"]] if "length_unit" in told else _LENGTHS
-    ):
+    lengths = [told["length_unit"]] if "length_unit" in told else _LENGTHS
+    for frame, (order, angle_unit), length_unit in product(frames, attitudes, lengths):
         reverse = told.get("reverse", ("z",) if written.height and frame == "ned" else ())
-        yield Convention(frame, *attitude, unit, reverse, told.get("mounting", UNTURNED))
+        yield Convention(frame, order, angle_unit, length_unit, reverse, told.get("mounting", UNTURNED))
 
 
 def _corrected(how: Convention, here: Track, told: Mapping[str, Any], z_is_stated: bool) -> Iterator[Convention]:

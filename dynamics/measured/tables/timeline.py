@@ -38,7 +38,8 @@ def find_time(table: DataTable) -> str | None:
     timed = [name for name, unit in zip(table.names, table.units, strict=True) if quantity_of(unit) == "time"]
     named = table.find(_TIME)
     stated = sorted(dict.fromkeys(named + timed), key=lambda name: (name not in named, name not in timed))
-    rising, counters = [], []
+    rising: list[str] = []
+    counters: list[str] = []
     for name in stated or [name for name in table.names[:2] if not table.unit(name)]:
         stamps = table.values[:, table.index(name)]
         steps = np.diff(stamps[~np.isnan(stamps)])
@@ -105,9 +106,11 @@ def timeline(
         raise InputError(message, code="time_backwards", name=name, line=line)
     if frame_rate is not None:
         unit = 1 / positive("frame_rate", frame_rate)
-    elif unit is None and (unit := table.unit(name) or known_unit(name)) not in UNITS["time"]:
-        unit = _unstated_unit(table, name, stamps[rows])
-        notes.append("assumed")
+    elif unit is None:
+        unit = table.unit(name) or known_unit(name)
+        if unit not in UNITS["time"]:
+            unit = _unstated_unit(table, name, stamps[rows])
+            notes.append("assumed")
     scale = in_si(unit, "time")
     if _YEARS_1990_TO_2100[0] < stamps[rows[0]] * scale < _YEARS_1990_TO_2100[1]:
         notes.append("epoch")
