@@ -19,8 +19,10 @@ def test_a_log_is_read_corrected_and_replayed(visit):
 
     def choose_frames(option):
         script_idle(page)
-        page.get_by_role("combobox", name="Frames").fill(option)
-        page.keyboard.press("Enter")
+        box = page.get_by_role("combobox", name="Frames")
+        box.scroll_into_view_if_needed()  # scrolling would close its list
+        box.click()
+        page.get_by_role("option", name=option).click()
 
     enu = known_flight(drag=0.31).in_other_frames()
     upload("**mine**.csv", as_table("t,x,y,z,qx,qy,qz,qw", enu.t, enu.position, np.roll(enu.quaternion, -1, axis=1)))
