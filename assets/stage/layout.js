@@ -21,9 +21,9 @@ function tools(stage) {
 }
 
 /** The column of controls. @param {Stage} stage */
-function side({ root, setup, director, vote, handsOn, controls, pin }) {
+function side({ root, setup, director, vote, handsOn, controls, pin, sweep }) {
   const reset = button(setup.words.reset, () => director.choose(null), { class: "reset" });
-  const actions = el("div", { class: "actions" }, pin.button, reset);
+  const actions = el("div", { class: "actions" }, sweep.button, pin.button, reset);
   const column = el("div", { class: "side" }, vote.element, handsOn.switch, controls.element, actions);
   // After a choice, or a drag of a slider, the arrow keys should fly the aircraft again.
   column.onclick = column.onchange = (event) => {
@@ -44,5 +44,6 @@ export function layOut(stage) {
   // On a phone the deck scrolls under the motion and the plot. On a wider screen its parts have places of their own.
   const deck = el("div", { class: "deck" }, controls.wide, side(stage), board.equation.element);
   root.append(header.element, walkthrough.element, challenges.element, board.motion, deck, board.rack.element);
+  root.append(stage.sweep.element);
   return header;
 }

@@ -13,6 +13,7 @@ import { Local } from "./runtime/local.js";
 import { Scene } from "./runtime/scene.js";
 import { Server } from "./runtime/server.js";
 import { captions, isFor } from "./runtime/values.js";
+import { Sweep } from "./sweep/sweep.js";
 import { Challenges } from "./teaching/challenges.js";
 import { Presenter } from "./teaching/presenter.js";
 import { OwnQuestion } from "./teaching/question.js";
@@ -56,6 +57,7 @@ export class Stage {
     this.board = new Board(this.root, setup, {
       touched: () => this.#touched(),
       rearranged: changed,
+      restyled: () => this.sweep.draw(),
       pose: (handle, to) => this.#pose(handle, to),
       caughtUp: () => this.caughtUp(),
       captions: () => (this.scene.shown ? captions(this.scene.shown, this.pin.answer, words) : []),
@@ -67,7 +69,10 @@ export class Stage {
         this.scene.edit(name, value, held);
       },
       () => this.address.memory.mark(),
+      (slider) => this.sweep.actionFor(slider),
     );
+    /** @type {Sweep} */
+    this.sweep = new Sweep(this);
     /** @type {Walkthrough} */
     this.walkthrough = new Walkthrough(setup, {
       set: (step) => this.director.setStep(step),
@@ -133,6 +138,7 @@ export class Stage {
       this.header.mark(this.setup.presets.find(({ values }) => isFor(shown, values)) ?? null);
       walkthrough.fit(isFor(shown, walkthrough.step?.values));
     }
+    this.sweep.follow();
     if (latest) this.root.dataset.state = "ready";
     this.changed();
   }
@@ -175,10 +181,11 @@ export class Stage {
   }
 
   /** Something that a tab asked for. @param {Command} command */
-  obey({ step, values = {}, show = [], keep, stay }) {
+  obey({ step, values = {}, show = [], sweep, keep, stay }) {
     if (!stay) this.root.scrollIntoView({ block: "start", behavior: this.calm ? "auto" : "smooth" });
     if (step) return this.director.guide(this.setup.steps.findIndex(({ id }) => id === step));
-    this.director.choose({ id: "", label: "", values: { ...(keep && this.scene.shown?.values), ...values }, show });
+    const kept = keep && { ...this.scene.shown?.values, ...(sweep && { live: false }) };
+    this.director.choose({ id: "", label: "", values: { ...kept, ...values }, show, sweep: sweep ?? null });
   }
 
   /** Streamlit has run again. @param {Setup} setup */
@@ -198,6 +205,7 @@ export class Stage {
     this.vote.stop();
     this.notices.wait(false);
     this.scene.server.close();
+    this.sweep.destroy();
     this.board.destroy();
     this.root.remove();
   }

@@ -57,27 +57,29 @@
  * @typedef {{name: string, label: string, unit: string, parts: (Term | string)[]}} Equation
  * @typedef {{name: string, label: string, value: Numbers, unit: string, digits: number}} Readout
  * @typedef {{t: Numbers, views: View[], panels: (Plot | Table)[][], equations: Equation[], readouts: Readout[],
+ *   closed_forms: (Readout & {measure: string})[], stopped: string[],
  *   notes: string[], residual: number | null, columns?: Record<string, Numbers>}} Run
  */
 
 /**
  * @typedef {{kind: "slider" | "choice" | "toggle" | "grid", name: string, label: string, main: boolean,
  *   default: string | number | boolean, low: number, high: number, step: number, unit: string,
- *   limits: Range, range: string, options: [string, string][], comes_forward: boolean}} Control
+ *   limits: Range, whole: boolean, range: string, options: [string, string][], comes_forward: boolean}} Control
  * @typedef {{run: Run | null, refusal?: string, values: Values, defaults: Values, resets: Record<string, string[]>,
  *   controls: Control[], notices: string[], draft?: boolean, session?: import("./runtime/session.js").Session}} Answer
  * @typedef {{values: Values, from_link?: boolean, carried?: boolean, drag?: [string, number, number], draft?: boolean,
  *   show?: string[]}} Question
- * @typedef {{id: string, label: string, values: Values, show?: string[], listed?: boolean,
+ * @typedef {{id: string, label: string, values: Values, show?: string[], sweep?: Sweeping, listed?: boolean,
  *   opens?: {instead_of: Values}}} Preset One that `opens` is what a bare address shows; a link names the defaults as `instead_of`.
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
- *   compare?: Values, show?: string[], explain?: string}} Step
- * @typedef {{number: number, values?: Values, show?: string[], keep?: boolean, stay?: boolean, step?: string}} Command
+ *   compare?: Values, show?: string[], sweep?: Sweeping, explain?: string}} Step
+ * @typedef {{number: number, values?: Values, show?: string[], sweep?: Sweeping, keep?: boolean, stay?: boolean, step?: string}} Command
  * @typedef {Control & {forms: Record<string, string[]>, examples: string[], most_rows: number,
  *   settings: Record<string, string[]>, choices: Record<string, string[]>, wide: string[], not_copied: string[],
  *   reversible: string[], words: Record<string, any>}} GridControl
  * @typedef {[number, string]} CellPlace A cell's row and column. Row 0 has the cells that belong to no row.
  * @typedef {Record<string, string>} Words
+ * @typedef {import("./sweep/request.js").Request | null} Sweeping
  */
 
 /**
@@ -86,6 +88,7 @@
  * @property {string} lang
  * @property {{title: string, assumptions: string[], symbols: {symbol: string, meaning: string}[]}} page
  * @property {Words} words
+ * @property {{words: Words, measures: string[]}} sweep Its wording, and the measures that the page suggests.
  * @property {Preset[]} presets
  * @property {Step[]} steps
  * @property {string[]} classroom
@@ -109,6 +112,7 @@
  * @property {Range | null} zoom
  * @property {Range | null} camera
  * @property {string} [large] The panel that fills the column.
+ * @property {Sweeping} [sweep] What takes the plots' place.
  * @property {boolean} [only] The other panels are beside the point.
  */
 
@@ -125,7 +129,7 @@
 
 /**
  * A scene that runs in the browser. These mirror dynamics/tracing/program.py and pages/server/bundles.py.
- * @typedef {Control & {whole: boolean, when: Record<string, unknown[]>, resets_with: string[]}} Declared
+ * @typedef {Control & {when: Record<string, unknown[]>, resets_with: string[]}} Declared
  * @typedef {[table: number, column: number]} Place
  * @typedef {{kind: "given" | "graph" | "count" | "length" | "pick" | "max" | "min" | "sum" | "repeat" | "integrate",
  *   width: number, series: boolean, inputs: Place[], function: number,

@@ -207,6 +207,13 @@ class Readout:
     label: str | None = None
 
 
+@dataclass
+class ClosedForm(Readout):
+    """What a formula gives for a measure, such as "period" or "peak.torque.coriolis". A sweep draws it alongside."""
+
+    measure: str = field(kw_only=True)
+
+
 class Facts(Mapping[str, Any]):
     """The numbers that a walkthrough quotes: `work_out(*inputs)`, called when the first of them is read."""
 
@@ -241,6 +248,8 @@ class Run:
     balance: Balance | None = None
     facts: Mapping[str, Any] = field(default_factory=dict)  # for walkthrough steps and tests: see `Facts`
     columns: dict[str, ArrayLike] = field(default_factory=dict)  # CSV columns beyond the curves: {"theta (deg)": ...}
+    closed_forms: list[ClosedForm] = field(default_factory=list)
+    stopped: list[str] = field(default_factory=list)  # why it broke off, as when it diverges. A sweep then has a gap.
 
 
 @dataclass
@@ -250,6 +259,8 @@ class Summary:
     readouts: list[Readout] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     facts: Mapping[str, Any] = field(default_factory=dict)
+    closed_forms: list[ClosedForm] = field(default_factory=list)
+    stopped: list[str] = field(default_factory=list)
 
 
 def through(*points: ArrayLike) -> Array:

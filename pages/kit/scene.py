@@ -188,7 +188,12 @@ class Scene:
             return run
         summary = self.summary(p, text, samples)
         return replace(
-            run, readouts=run.readouts + summary.readouts, notes=run.notes + summary.notes, facts=summary.facts
+            run,
+            readouts=run.readouts + summary.readouts,
+            notes=run.notes + summary.notes,
+            facts=summary.facts,
+            closed_forms=summary.closed_forms,
+            stopped=summary.stopped,
         )
 
     def play(self, lang: str = "en", upload: Any = None, /, **raw: Any) -> Run:

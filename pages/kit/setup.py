@@ -61,6 +61,12 @@ def _live_setup(text: Text) -> dict[str, Any] | None:
     }
 
 
+def _sweep_setup(text: Text) -> dict[str, Any]:
+    """The sweep's wording, with the page's own, and the measures that the page suggests."""
+    words = Text("sweep", text.lang).get("sweep") | text.get("sweep", {})
+    return {"measures": words.pop("measures", []), "words": words}
+
+
 def stage_setup(text: Text) -> dict[str, Any]:
     return {
         "scene": text.page,
@@ -73,4 +79,5 @@ def stage_setup(text: Text) -> dict[str, Any]:
         "variants": _variant_choices(text),
         "live": _live_setup(text),
         "next": _next_page(text),
+        "sweep": _sweep_setup(text),
     }

@@ -17,6 +17,8 @@ from pages.kit.legend import colour_of, label_of
 from pages.kit.palette import COLOURS
 from pages.kit.text import Text
 
+_LISTS = ("views", "panels", "equations", "readouts", "notes", "closed_forms", "stopped")
+
 
 @cache
 def _array_fields(kind: type) -> set[str]:
@@ -33,7 +35,7 @@ class Packer:
         raise NotImplementedError
 
     def run(self, run: Run) -> dict[str, Any]:
-        packed = {key: self.pack(getattr(run, key)) for key in ("views", "panels", "equations", "readouts", "notes")}
+        packed = {key: self.pack(getattr(run, key)) for key in _LISTS}
         return packed | {"t": self.array(run.t), "residual": self.pack(run.balance.error) if run.balance else None}
 
     def pack(self, item: Any, index: int = 0) -> Any:

@@ -13,7 +13,14 @@ const setup = {
   live: { challenges: [{ id: "loop", values: { theta0: 0 } }] },
 };
 const arriving = (query, more = null) => arrival(setup, new URLSearchParams(query), more);
-const view = { show: ["phase"], hide: ["energy.kinetic"], zoom: [1, 2.5], camera: [30, -10], large: "phase" };
+const view = {
+  show: ["phase"],
+  hide: ["energy.kinetic"],
+  zoom: [1, 2.5],
+  camera: [30, -10],
+  large: "phase",
+  sweep: { slider: "L", measure: "peak.angle.theta", view: "map", second: "g", range: "1,", log: "slider" },
+};
 const link = {
   values: { L: "2", table: "planar;0,-g,0;;R|a+b & c" },
   pinned: { m: "3" },

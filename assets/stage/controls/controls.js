@@ -20,8 +20,10 @@ export class Controls {
    * @param {Words} words
    * @param {(name: string, value: string | number | boolean, held: boolean) => void} edit
    * @param {() => void} discarding Called before an edit that throws away what was typed.
+   * @param {(slider: Control) => HTMLElement} action Makes the button that sweeps a slider.
    */
-  constructor(words, edit, discarding) {
+  constructor(words, edit, discarding, action) {
+    this.action = action;
     this.discarding = discarding;
     this.words = words;
     this.edit = edit;
@@ -137,6 +139,7 @@ export class Controls {
     };
     const caption = el("span", { class: "caption" }, rich(label));
     const element = el("div", { class: "slider" }, caption, typed, el("span", { class: "unit" }, unit), range);
+    element.append(this.action(control));
     return { element, show, control };
   }
 

@@ -47,7 +47,7 @@ export class Board {
   /**
    * @param {HTMLElement} root @param {Setup} setup
    * @param {{touched: () => void, rearranged: () => void, captions: () => string[][], caughtUp: () => Promise<void>,
-   *   pose: (handle: string, to: number[] | null) => void}} on
+   *   restyled?: () => void, pose: (handle: string, to: number[] | null) => void}} on
    */
   constructor(root, setup, on) {
     this.root = root;
@@ -282,6 +282,7 @@ export class Board {
     if (!this.#newTheme(theme)) return;
     this.#theme = theme;
     this.load();
+    this.on.restyled?.();
   }
 
   /** @param {number} now */

@@ -68,6 +68,7 @@ export class Address {
       clock.seek(t);
       clock.play(clock.playing);
       if (own) Object.assign(own, { values: scene.shown?.values ?? values, show: view.show, compare: link.pinned });
+      if (own) own.sweep = view.sweep;
       if (place && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
     question.asked = own ?? question.asked;
@@ -101,7 +102,7 @@ export class Address {
       present: presenter.active,
       bare: root.classList.contains("bare"),
       question: step?.id === OWN && walkthrough.fits ? step : null,
-      view: board.arrangement,
+      view: { ...board.arrangement, sweep: this.stage.sweep.request },
     };
   }
 

@@ -23,13 +23,14 @@ export class Director {
    * @param {() => void} then
    */
   jump(values, view, source, then) {
-    const { scene, controls, board, handsOn } = this.stage;
+    const { scene, controls, board, handsOn, sweep } = this.stage;
     controls.forgetTyping();
     const arrived = (/** @type {Answer} */ answer) => {
       controls.bringForward(answer.controls, answer.values);
       board.arrange(view);
       if (answer.session) handsOn.begin(answer.session);
       else this.showRecording(answer.run);
+      sweep.set(view.sweep ?? null);
       then();
     };
     scene.jump(values, arrived, source);
@@ -46,8 +47,8 @@ export class Director {
     board.load(run);
   }
 
-  /** The values that are offered go along, with the pin and the chosen plots. @param {boolean} live */
-  switchTo(live) {
+  /** The values that are offered go along, with the pin and the chosen plots. @param {boolean} live @param {Arrangement["sweep"]} [sweep] */
+  switchTo(live, sweep) {
     const { scene, pin, walkthrough, board, root, calm } = this.stage;
     const { wanted, shown } = scene;
     if (live === isLive(wanted)) return;
@@ -60,7 +61,7 @@ export class Director {
     this.#endGuidance();
     pin.set(null);
     walkthrough.resume(-1);
-    this.jump(values, { show, hide, large }, { carried: true }, () => {
+    this.jump(values, { show, hide, large, sweep }, { carried: true }, () => {
       board.clock.restart(live || !calm);
       if (pinned) pin.set({ ...pinned, live });
     });
@@ -76,7 +77,7 @@ export class Director {
     const live = isLive(scene.wanted) && (!preset || setup.live?.presets.includes(preset.id));
     challenges.resume(-1);
     const start = preset ?? setup.presets.find(({ opens }) => opens);
-    this.#start({ ...start?.values, ...(live && { live }) }, start?.show);
+    this.#start({ ...start?.values, ...(live && { live }) }, start?.show, preset?.sweep);
   }
 
   /** Another file may bring other controls, and the pinned run could not be made again from it. */
@@ -104,7 +105,7 @@ export class Director {
   setStep(step) {
     const { board, pin, walkthrough } = this.stage;
     if (step) {
-      this.jump(step.values ?? {}, { show: step.show, only: true }, {}, () => board.clock.seek(0));
+      this.jump(step.values ?? {}, { show: step.show, sweep: step.sweep, only: true }, {}, () => board.clock.seek(0));
       board.clock.play(false);
       pin.set(step.compare ?? null);
     } else if (this.aside) this.#bringBack(this.aside);
@@ -123,11 +124,11 @@ export class Director {
     else this.stage.changed();
   }
 
-  /** @param {Values} values @param {string[]} [show] */
-  #start(values, show) {
+  /** @param {Values} values @param {string[]} [show] @param {Arrangement["sweep"]} [sweep] */
+  #start(values, show, sweep) {
     const { scene, walkthrough, pin, board, calm } = this.stage;
     if (walkthrough.step || isLive(values) !== isLive(scene.wanted)) pin.set(null);
-    this.jump(values, { show, only: true }, {}, () => board.clock.restart(isLive(values) || !calm));
+    this.jump(values, { show, sweep, only: true }, {}, () => board.clock.restart(isLive(values) || !calm));
     walkthrough.resume(-1);
   }
 

@@ -1,5 +1,6 @@
 // What is on screen, as the query of an address. docs/links.md lists the keys.
 /** @import {Link, Range, Setup, Values} from "../types.js" */
+import { isSweepKey, readSweep, writeSweep } from "../sweep/request.js";
 import { OWN, QUESTION_KEYS, writeQuestion } from "../teaching/question.js";
 
 const SHOWING = [
@@ -27,7 +28,7 @@ const LONGEST = 60; // characters of a key or a value
 /** @param {URLSearchParams} query @returns {Link} */
 export function readLink(query) {
   const entries = [...query]
-    .filter(([key]) => !NOT_VALUES.includes(key))
+    .filter(([key, value]) => !NOT_VALUES.includes(key) && !isSweepKey(key, value))
     .slice(0, MOST_KEYS)
     .map(([key, value]) => [key.slice(0, LONGEST), value.slice(0, key.endsWith("table") ? LONGEST_TABLE : LONGEST)]);
   const pinned = entries.flatMap(([key, value]) => (key.startsWith(PINNED) ? [[key.slice(PINNED.length), value]] : []));
@@ -53,6 +54,7 @@ export function readLink(query) {
       zoom: pair("zoom"),
       camera: pair("camera"),
       large: query.get("large") ?? "",
+      sweep: readSweep(query),
     },
   };
 }
@@ -83,6 +85,7 @@ export function linkTo(setup, { values, pinned, t, step, challenge, place, prese
   for (const [key, value] of Object.entries(keys)) {
     if (value !== "") url.searchParams.set(key, String(typeof value === "boolean" ? Number(value) : value));
   }
+  if (view.sweep) writeSweep(url.searchParams, view.sweep);
   if (question) writeQuestion(url.searchParams, question);
   return url;
 }

@@ -32,7 +32,7 @@ export class Local extends Server {
   /** @param {Question} question @param {AbortSignal} [signal] */
   async fetchRun(question, signal) {
     if (typeof WebAssembly === "undefined") throw new Refusal(this.setup.words.no_webassembly);
-    const player = await this.#player(this.#variantOf(question), question);
+    const player = await this.playerFor(question);
     return player.answer(question, signal).catch((error) => {
       if (signal?.aborted) throw error;
       console.error(error);
@@ -49,8 +49,9 @@ export class Local extends Server {
     return [live ? "live" : "variant", ...chosen].join(".");
   }
 
-  /** @param {string} variant @param {Question} question */
-  #player(variant, question) {
+  /** @param {Question} question */
+  playerFor(question) {
+    const variant = this.#variantOf(question);
     const known = this.#players.get(variant);
     if (known) return known;
     const loading = this.bundle(variant, question).then((bytes) =>

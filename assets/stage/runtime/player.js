@@ -11,7 +11,7 @@ const TURN = 30; // ms of computing, after which the page gets its turn
 const MOST_NOTICES = 5;
 
 /** Not a timer, which a browser delays. */
-function nextTask() {
+export function nextTask() {
   const { port1, port2 } = new MessageChannel();
   port2.postMessage(null);
   return new Promise((resolve) => (port1.onmessage = resolve));
@@ -25,12 +25,13 @@ export class Player {
   static async load(bytes) {
     const { header, start } = split(bytes);
     const { instance } = await WebAssembly.instantiate(new Uint8Array(bytes, start), IMPORTS);
-    return new Player(header, instance.exports);
+    return new Player(header, instance.exports, bytes);
   }
 
-  /** @param {Bundle} bundle @param {WebAssembly.Exports} exports */
-  constructor(bundle, exports) {
+  /** @param {Bundle} bundle @param {WebAssembly.Exports} exports @param {ArrayBuffer} bytes For a worker's copy. */
+  constructor(bundle, exports, bytes) {
     this.bundle = bundle;
+    this.bytes = bytes;
     this.machine = new Machine(bundle.program, exports);
     this.source = sourceOf(this.machine);
   }
@@ -77,6 +78,11 @@ export class Player {
       await nextTask();
       signal?.throwIfAborted();
     }
+  }
+
+  /** From now on, whatever is read from `source` is of these values. @param {Values} values */
+  prepare(values) {
+    this.#start(this.#settings(values));
   }
 
   /** Some controls depend on the others. @param {Values} raw */

@@ -48,7 +48,15 @@ export async function savePicture({ scene }, plot, panel, t, theme, captions) {
   const marked = traces.length > data.length;
   traces.push(...legendOf(data));
   const moment = marked ? [[`● t = ${t.toFixed(2)} s`]] : [];
-  const lines = [...captions, ...moment].flatMap(wrapped);
+  const xaxis = { ...layout.xaxis, title: { text: label(plot.x_label || "t (s)"), standoff: 8 } };
+  const yaxis = { ...layout.yaxis, title: { text: label(plot.unit) } };
+  const drawing = { data: traces, layout: { ...layout, xaxis, yaxis } };
+  await saveDrawing(`${scene}-${plot.name}`, plot.label, drawing, [...captions, ...moment]);
+}
+
+/** @param {string} name Of the file. @param {string} title @param {{data: Trace[], layout: any}} drawing @param {string[][]} captions */
+export async function saveDrawing(name, title, { data, layout }, captions) {
+  const lines = captions.flatMap(wrapped);
   const foot = LINE_HEIGHT * lines.length + 10;
   const corner = {
     xref: "paper",
@@ -65,12 +73,10 @@ export async function savePicture({ scene }, plot, panel, t, theme, captions) {
     showlegend: true,
     font: { ...layout.font, size: 15, family: "sans-serif" }, // a picture cannot use the page's own font
     margin: { l: 80, r: 20, t: 50, b: AXIS_HEIGHT + foot },
-    title: { text: label(plot.label) },
-    xaxis: { ...layout.xaxis, title: { text: label(plot.x_label || "t (s)"), standoff: 8 } },
-    yaxis: { ...layout.yaxis, title: { text: label(plot.unit) } },
+    title: { text: label(title) },
     annotations: [{ ...corner, text: lines.join("<br>"), align: "left", showarrow: false, font: { size: 12 } }],
   };
   const size = { width: 900, height: 450 + foot, scale: 2 };
-  const picture = await Plotly.toImage({ data: traces, layout: full }, { format: "png", ...size });
-  download(picture, `${scene}-${plot.name}.png`);
+  const picture = await Plotly.toImage({ data, layout: full }, { format: "png", ...size });
+  download(picture, `${name}.png`);
 }

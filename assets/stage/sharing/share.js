@@ -91,7 +91,7 @@ async function save(stage, route, extension) {
 /** Put the visitor's own question about the scene on show. @param {Stage} stage @param {Step} step */
 function ask(stage, step) {
   const { values, view, pinned } = sharedLink(stage);
-  stage.question.asked = { ...step, values, show: view.show, compare: pinned ?? undefined };
+  stage.question.asked = { ...step, values, show: view.show, sweep: view.sweep, compare: pinned ?? undefined };
   stage.walkthrough.use(stage.question.asked);
   stage.walkthrough.open(0);
 }

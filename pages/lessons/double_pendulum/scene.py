@@ -13,7 +13,15 @@ from pages.kit.simulation import Conditions
 from pages.kit.text import Text
 from pages.lessons.double_pendulum.controls import Params
 from pages.lessons.double_pendulum.facts import facts_of
-from pages.lessons.double_pendulum.model import PARTED, DoublePendulum, Twins, TwinState, model_of, parting_time
+from pages.lessons.double_pendulum.model import (
+    PARTED,
+    DoublePendulum,
+    Twins,
+    TwinState,
+    flip_time,
+    model_of,
+    parting_time,
+)
 from pages.lessons.double_pendulum.view import angle_curves, view
 
 _SMALL = 30.0  # degrees: a larger swing is far from a sum of two modes
@@ -51,8 +59,9 @@ def summary(p: Params, text: Text, twins: Twins) -> Summary:
     periods = [Readout("slow_period", 2 * np.pi / slow, "s"), Readout("fast_period", 2 * np.pi / fast, "s")]
     parted = text("notes.parted", offset=p.offset, parted=parting_time(twins.motion, twins.gap))
     together = text("notes.together", offset=p.offset, widest_gap=twins.gap.max())
+    flips = flip_time(twins.motion)
     return Summary(
-        when(np.logical_not(p.twin), *periods),
+        when(np.isfinite(flips), Readout("flip_time", flips, "s", 3)) + when(np.logical_not(p.twin), *periods),
         when(p.twin, either(twins.gap.max() > PARTED, parted, together)),
         Facts(facts_of, p, twins.motion, twins.shown.terms, twins.gap),
     )

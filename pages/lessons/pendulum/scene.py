@@ -9,7 +9,7 @@ from dynamics.analysis import oscillation
 from dynamics.tracing import steady
 from pages.kit import panels
 from pages.kit.branching import either, first_that_holds, when
-from pages.kit.drawing import Curve, Facts, Plot, Readout, Run, Summary
+from pages.kit.drawing import ClosedForm, Curve, Facts, Plot, Readout, Run, Summary
 from pages.kit.for_scenes.hanging import angle_of
 from pages.kit.scene import Point, Scene
 from pages.kit.simulation import Conditions
@@ -64,10 +64,13 @@ def _swing_up_notes(p: Params, text: Text, trial: Trial) -> list[str]:
     )
 
 
+def _exact_label(p: Params, text: Text) -> str:
+    return either(p.c, text("labels.undamped_period"), text("labels.exact_period"))
+
+
 def _readouts(p: Params, text: Text, trial: Trial) -> list[Readout]:
     swing = trial.swing
-    label = either(p.c, text("labels.undamped_period"), text("labels.exact_period"))
-    exact = Readout("exact_period", swing.exact_period, "s", label=label)
+    exact = Readout("exact_period", swing.exact_period, "s", label=_exact_label(p, text))
     return [
         *when(p.live, Readout("theta", plots.degrees(trial.motion.q[:, 0]), "°", 3)),
         *trial.samples.hand_readout(),
@@ -118,9 +121,14 @@ def picture(p: Params, text: Text, trial: Trial) -> Run:
 
 
 def summary(p: Params, text: Text, trial: Trial) -> Summary:
+    swing, end = trial.swing, trial.motion.t[-1]
+    stopped = when(end < 0.99 * p.duration - p.h / 1000, text("sweep.too_fast", t=end))
     if p.control == "swing_up":
-        return Summary(facts=Facts(swing_up.facts_of, trial.swing, trial.motion))
-    return Summary(facts=Facts(facts_of, trial))
+        return Summary(facts=Facts(swing_up.facts_of, swing, trial.motion), stopped=stopped)
+    exact = ClosedForm("exact_period", swing.exact_period, label=_exact_label(p, text), measure="period")
+    small = ClosedForm("small_period", swing.small_period, measure="period")
+    closed_forms = when(p.tau == 0, *when(np.isfinite(swing.exact_period), exact), small)
+    return Summary(facts=Facts(facts_of, trial), closed_forms=closed_forms, stopped=stopped)
 
 
 def challenges(system: Pendulum, state: SwingState) -> Conditions:

@@ -72,7 +72,8 @@ def picture(p: Params, text: Text, trial: Trial) -> Run:
 
 def summary(p: Params, text: Text, trial: Trial) -> Summary:
     readouts = []
-    notes = when(trial.ran_away, text("notes.ran_away", speed=TOP_SPEED, t=trial.motion.t[-1]))
+    stopped = when(trial.ran_away, text("notes.ran_away", speed=TOP_SPEED, t=trial.motion.t[-1]))
+    notes = list(stopped)
     if law_of(p) in LAWS:
         readouts.append(Readout("peak_error", np.round(trial.tip_error.max(), 6), "mm", 3))
     if p.motion == "move":
@@ -82,7 +83,7 @@ def summary(p: Params, text: Text, trial: Trial) -> Summary:
         notes += step_response.notes_of(p, trial, text)
     if p.motion in ("state", "reach"):
         notes.append(text(f"notes.{p.motion}"))
-    return Summary(readouts, notes, Facts(facts_of, p, trial))
+    return Summary(readouts, notes, Facts(facts_of, p, trial), stopped=stopped)
 
 
 def challenges(system: Arm, state: ArmState) -> Conditions:
