@@ -7,7 +7,7 @@ const SCREENS = [
   { width: 1024, height: 768, presenting: true },
   { width: 390, height: 844, phone: true },
 ];
-const nextFrame = () => new Promise(requestAnimationFrame);
+const nextFrame = () => new Promise((done) => frames[0].requestAnimationFrame(done));
 
 async function until(condition) {
   do await nextFrame();
@@ -33,26 +33,20 @@ export async function tour(frame) {
   const stage = frame.contentDocument.querySelector(".stage");
   const [one, all] = [(selector) => stage.querySelector(selector), (selector) => stage.querySelectorAll(selector)];
   quieten(frame.contentWindow);
+  frame.style.opacity = 0; // laid out, and not painted
   const found = {};
-  const T = (window.T = { n: 0, ready: 0, frames: 0, faults: 0 });
   const screens = [...SCREENS];
 
   async function look(scene) {
-    let t0 = performance.now();
     await until(() => stage.dataset.state === "ready");
-    T.ready += performance.now() - t0; T.n++;
     if (one(".play").title !== paused) one(".play").click();
     for (const screen of screens.reverse()) {
       Object.assign(frame, { width: screen.width, height: screen.height });
       stage.classList.toggle("presenting", Boolean(screen.presenting));
-      t0 = performance.now();
       await nextFrame();
-      await nextFrame();
-      T.frames += performance.now() - t0; t0 = performance.now();
       let seen = faults(stage, screen);
-      T.faults += performance.now() - t0;
       // A layout may take a few frames to settle, so a fault counts only if it stays.
-      for (let tries = 0; seen.length && tries < 3; tries++) seen = await nextFrame().then(() => faults(stage, screen));
+      for (let tries = 0; seen.length && tries < 4; tries++) seen = await nextFrame().then(() => faults(stage, screen));
       for (const fault of seen) (found[fault] ??= []).push(`${scene}@${screen.width}`);
     }
     stage.classList.remove("presenting");
@@ -85,7 +79,7 @@ export async function tour(frame) {
   one(".modes").click();
   await look("live");
   one(".live-only").click();
-  for (let next; !next?.disabled; ) {
+  for (let next; !next?.disabled;) {
     next?.click();
     await look(`challenge=${one(".challenge").dataset.challenge}`);
     next = one(".challenge .where > div > :last-child");

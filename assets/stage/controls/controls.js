@@ -1,7 +1,8 @@
 // The sliders, choices and switches, built from the server's declarations.
 /** @import {Control, GridControl, CellPlace, Values, Words} from "../types.js" */
-import { changeDetector, el, icon, rich } from "../dom.js";
+import { changeDetector, el, rich } from "../dom.js";
 import { Grid } from "./grid.js";
+import { boxedMenu } from "./menu.js";
 import { phrase } from "../runtime/phrases.js";
 
 /** @typedef {{element: HTMLElement, show: (value: string | number | boolean, values: Values) => void, control: Control,
@@ -147,21 +148,10 @@ export class Controls {
   choice(control) {
     const options = control.options.map(([value, label]) => el("option", { value }, label));
     const select = el("select", { name: control.name }, ...options);
-    // The menu lies unseen over its choice, which can then wrap.
-    const chosen = el("span", { "aria-hidden": true });
-    const box = el("span", { class: "menu" }, chosen, icon("down"), select);
-    const element = el("label", { class: "choice" }, rich(control.label), box);
-    const isNew = changeDetector();
-    const show = (/** @type {unknown} */ value) => {
-      if (select.value !== value) select.value = String(value);
-      if (isNew(value)) chosen.replaceChildren(rich(select.selectedOptions[0]?.text ?? ""));
-    };
-    select.onchange = () => {
-      show(select.value);
-      this.edit(control.name, select.value, false);
-    };
-    show(control.default);
-    return { element, control, show };
+    const menu = boxedMenu(select);
+    select.onchange = () => this.edit(control.name, select.value, false);
+    const element = el("label", { class: "choice" }, rich(control.label), menu.element);
+    return { element, control, show: (value) => menu.show(String(value)) };
   }
 
   /** @param {Control} control @returns {Widget} */

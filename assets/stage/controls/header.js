@@ -1,6 +1,7 @@
 // The top row: the page's question, its presets, and the tools.
 /** @import {Preset, Setup} from "../types.js" */
 import { el, rich } from "../dom.js";
+import { boxedMenu } from "./menu.js";
 
 export class Header {
   /** @type {Preset | null | undefined} */
@@ -11,7 +12,7 @@ export class Header {
     this.presets = presets.filter(({ listed }) => listed !== false);
     this.menu = el(
       "select",
-      { class: "presets", "aria-label": words.presets, hidden: !this.presets.length },
+      { class: "presets", "aria-label": words.presets },
       el("option", { value: "", disabled: true, selected: true }, words.presets),
       ...this.presets.map(({ id, label }) => el("option", { value: id }, label)),
     );
@@ -19,14 +20,16 @@ export class Header {
       this.marked = undefined;
       if (this.menu.value) choose(this.presets[this.menu.selectedIndex - 1]);
     };
+    this.box = boxedMenu(this.menu);
+    this.box.element.hidden = !this.presets.length;
     const title = el("h1", {}, rich(page.title));
-    this.element = el("div", { class: "header" }, title, this.menu, el("div", { class: "tools" }, ...tools));
+    this.element = el("div", { class: "header" }, title, this.box.element, el("div", { class: "tools" }, ...tools));
   }
 
   /** @param {Preset | null} preset The one that the scene still equals. */
   mark(preset) {
     if (preset === this.marked) return;
     this.marked = preset;
-    this.menu.value = preset && this.presets.includes(preset) ? preset.id : "";
+    this.box.show(preset && this.presets.includes(preset) ? preset.id : "");
   }
 }

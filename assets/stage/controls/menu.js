@@ -1,8 +1,8 @@
-// A title that is also the menu of what else can take its place.
-import { el, icon, rich } from "../dom.js";
+// Menus. The browser's own lies unseen over ordinary text, which can then wrap and have subscripts.
+import { changeDetector, el, icon, rich } from "../dom.js";
 
 /**
- * The browser's own menu lies unseen over the title, which can then have subscripts and no more width than it needs.
+ * A title that is also the menu of what else can take its place.
  * @template {{name: string, label: string, unit?: string}} Item
  * @param {Item[]} items @param {Item} current @param {string} purpose @param {(name: string) => void} choose
  */
@@ -13,6 +13,19 @@ export function titleMenu(items, current, purpose, choose) {
   const options = items.map(({ name, label }) => el("option", { value: name, selected: name === current.name }, label));
   const select = el("select", { "aria-label": purpose, onchange: () => choose(select.value) }, ...options);
   return el("span", { class: "menu" }, title, icon("down"), select);
+}
+
+/** A box that shows a menu's choice. @param {HTMLSelectElement} select */
+export function boxedMenu(select) {
+  const chosen = el("span", { "aria-hidden": true });
+  const isNew = changeDetector();
+  const show = (value = select.value) => {
+    if (select.value !== value) select.value = value;
+    if (isNew(value)) chosen.replaceChildren(rich(select.selectedOptions[0]?.text ?? ""));
+  };
+  select.addEventListener("change", () => show());
+  show();
+  return { element: el("span", { class: "menu boxed" }, chosen, icon("down"), select), show };
 }
 
 /** Replace a menu, and keep the keyboard's focus on it. @param {HTMLElement} holder @param {...Node} content */
