@@ -10,12 +10,13 @@ from pages.kit.folders import page_folders
 from pages.kit.scene import scene_names
 from tests.browser.support import LAPTOP, ROOT, launch, serving, stage_ready
 
-# The motion view without its grids and dials, cropped, with the text colour turned to a grey that suits both themes.
+# The motion view without its grids, dials and labels, cropped. The text colour becomes a grey that suits both themes.
 CARD = """() => {
     const plot = document.querySelector("[data-plot=motion]"), layer = plot.querySelector(".scatterlayer");
     const faint = getComputedStyle(plot).getPropertyValue("--faint").trim();
-    for (const { uid, line, marker, text } of plot.data) {
-        if ((line ?? marker)?.color === faint || /°$/.test(text)) layer.querySelector(`.trace${uid}`)?.remove();
+    for (const { uid, line, marker, mode, opacity } of plot.data) {
+        const scenery = (line ?? marker)?.color === faint || mode === "text" || opacity < 0.25;
+        if (scenery) layer.querySelector(`.trace${uid}`)?.remove();
     }
     const { x, y, width, height } = layer.getBBox();
     const [left, top] = [Math.max(x, 0) - 6, Math.max(y, 0) - 6];
@@ -67,7 +68,7 @@ def recording(page: Page) -> None:
             page.mouse.down()
         if 4 < i <= 34:
             lift, throw = math.sin(min(i - 4, 22) / 14), max(i - 30, 0)
-            page.mouse.move(x + 150 * lift - 40 * throw, y - 250 * lift**2 - 15 * throw)
+            page.mouse.move(x + 110 * lift - 30 * throw, y - 185 * lift**2 - 12 * throw)
         if i == 35:
             page.mouse.up()
         page.clock.run_for(62)

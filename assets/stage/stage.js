@@ -136,6 +136,7 @@ export class Stage {
     if (latest) this.controls.judge(scene.refused, scene.fault);
     if (shown) {
       this.header.mark(this.setup.presets.find(({ values }) => isFor(shown, values)) ?? null);
+      this.board.equation.symbols.follow(shown, scene.server);
       walkthrough.fit(isFor(shown, walkthrough.step?.values));
     }
     this.sweep.follow();

@@ -45,7 +45,7 @@
 
 /**
  * @typedef {{shapes: Shape[], reach: number | Range, centre: Numbers, camera?: Range, title: string,
- *   ground?: number}} View
+ *   ground?: number, needed?: Numbers}} View
  * @typedef {{name: string, label: string, x?: Numbers, y: Numbers, colour: string, dash: string, wrap: number,
  *   markers: boolean, cursor: boolean, folds: boolean}} Curve
  * @typedef {{kind: "plot", name: string, label: string, unit: string, curves: Curve[], x_label: string,

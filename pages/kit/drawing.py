@@ -129,6 +129,8 @@ class View:
     camera: tuple[float, float] | None = None
     title: str = ""
     ground: float | None = None  # the height at which solids cast their shadow
+    # The corners (2, 2) of what this run needs, if `reach` leaves room for others. A small screen gives up some of it.
+    needed: Numbers | None = None
 
 
 @dataclass

@@ -12,7 +12,7 @@ HUES = {
     "purple": "#BD4D8A",
     "sky": "#029ED9",
     "olive": "#98974D",
-    "grey": "#8A9198",
+    "grey": "#8A9592",
     "violet": "#A37FF1",
     "copper": "#BA6842",
     "teal": "#157B84",

@@ -58,7 +58,7 @@ def supply_curves(terms: dict[str, Array], joint: int) -> list[Curve]:
     if "hand" not in terms:
         return [Curve("total", terms["total"][:, joint], dash="dot")]
     return [
-        Curve("hand", terms["hand"][:, joint], folds=False),
+        Curve("hand", terms["hand"][:, joint], dash="dash", folds=False),
         Curve("motors", terms["total"][:, joint], "total", "dot"),
     ]
 

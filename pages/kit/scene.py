@@ -82,6 +82,8 @@ class Scene:
     system: type[Simulation] | None = None  # with one, a scene that runs in the browser has Hands on
     summary: Callable[[Any, Text, Any], Summary] | None = None  # of (p, text, samples), for a clip
     challenges: Callable[[Any, Any], Conditions] | None = None  # of (system, state)
+    # Its equations in symbols, for the stage: rows of (text, colour). They may take a while, so they are fetched apart.
+    symbols: Callable[[Any], list[list[tuple[str, str]]]] | None = None
     is_live: bool = False  # set by `hands_on`
 
     @property

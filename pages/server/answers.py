@@ -1,6 +1,7 @@
 """What the stage can ask for. Each answer is a pure function of the request."""
 
 import gzip
+import json
 import math
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -10,6 +11,7 @@ from dynamics import InputError
 from pages.kit import uploads
 from pages.kit.controls import Slider
 from pages.kit.drawing import Run
+from pages.kit.palette import COLOURS
 from pages.kit.scene import Scene, Settings, load_scene
 from pages.kit.text import LANGUAGES, Text
 from pages.server import bundles, drafts, wire
@@ -111,6 +113,12 @@ def explain(scene: str, lang: str, step_id: str) -> str:
 
 def explanation(ask: Ask) -> bytes:
     return explain(ask.scene, ask.lang, ask.step).encode()
+
+
+def symbols(ask: Ask) -> bytes:
+    scene = load_scene(ask.scene)
+    rows = scene.symbols(scene.settings(ask.values).values) if scene.symbols else []
+    return json.dumps([[(text, COLOURS[colour]) for text, colour in row] for row in rows]).encode()
 
 
 def bundle(ask: Ask) -> bytes:

@@ -114,6 +114,7 @@ def routes() -> list[BaseRoute]:
         "run": _endpoint(answers.run, "application/octet-stream"),
         "bundle": _endpoint(answers.bundle, "application/octet-stream"),
         "explanation": _endpoint(answers.explanation, "text/plain"),
+        "symbols": _endpoint(answers.symbols, "text/plain"),
         "csv": _endpoint(export.table, "text/csv"),
         "offline": _endpoint(export.offline_page, "text/html"),
     }

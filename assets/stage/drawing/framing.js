@@ -3,6 +3,8 @@
 
 const LOOSEST = 1.9; // a view that has become this many times too wide is fitted afresh
 const SPARE = 1.02;
+const [CRAMPED, AMPLE] = [260, 310]; // pixels, on a view's shorter side
+const MOST_GIVEN_UP = 0.75;
 
 /** @typedef {{middle: Range, reach: Range}} Box What must be in sight, in metres. */
 
@@ -14,6 +16,22 @@ function around(boxes) {
   return {
     middle: [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2],
     reach: [(high[0] - low[0]) / 2, (high[1] - low[1]) / 2],
+  };
+}
+
+/**
+ * A small view cannot spare all the room that is kept for a slider's whole range. A longer rod is still drawn longer.
+ * @param {Box} box @param {ArrayLike<number> | undefined} needed The corners of what is in use. @param {number[]} size
+ * @returns {Box}
+ */
+export function affordable(box, needed, size) {
+  if (!needed) return box;
+  const share = MOST_GIVEN_UP * Math.min(Math.max((AMPLE - Math.min(...size)) / (AMPLE - CRAMPED), 0), 1);
+  /** @param {Range} kept @param {(k: number) => number} used */
+  const toward = (kept, used) => /** @type {Range} */ (kept.map((x, k) => x + share * (used(k) - x)));
+  return {
+    middle: toward(box.middle, (k) => (needed[2 + k] + needed[k]) / 2),
+    reach: toward(box.reach, (k) => (needed[2 + k] - needed[k]) / 2),
   };
 }
 

@@ -2,7 +2,7 @@
 /** @import {Numbers, Range, Shape, Theme, Trace, View, Words} from "../types.js" */
 import { changeDetector, el, setText } from "../dom.js";
 import { Figure } from "./figure.js";
-import { Framing } from "./framing.js";
+import { Framing, affordable } from "./framing.js";
 import { Handles } from "../controls/handles.js";
 import { halfSize, spread } from "./labels.js";
 import { Legend } from "./legend.js";
@@ -196,11 +196,15 @@ export class Motion {
     if (this.#pixel && this.#still) return;
     const fixed = views.every(isFixed);
     if (views[0].centre.shape.length > 1) this.#framing = new Framing(); // a camera that follows also zooms freely
-    const boxes = views.map(({ reach, centre }) => ({
-      middle: /** @type {Range} */ (fixed ? [centre.data[0], centre.data[1]] : [0, 0]),
-      reach: /** @type {Range} */ (typeof reach === "number" ? [reach, reach] : reach),
-    }));
-    this.#framing.fit(boxes, [this.figure.width, this.figure.height]);
+    const size = [this.figure.width, this.figure.height];
+    const boxes = views.map(({ reach, centre, needed }) => {
+      const box = {
+        middle: /** @type {Range} */ (fixed ? [centre.data[0], centre.data[1]] : [0, 0]),
+        reach: /** @type {Range} */ (typeof reach === "number" ? [reach, reach] : reach),
+      };
+      return fixed ? affordable(box, needed?.data, size) : box;
+    });
+    this.#framing.fit(boxes, size);
     if (!fixed && isFixed(views[0])) this.#framing.middle = [...views[0].centre.data];
     const metres = this.#framing.ruler;
     this.ruler.style.width = `${metres / this.#pixel}px`;

@@ -3,6 +3,7 @@
 import { areZero, exact, figure, noiseIn, typicalSizes } from "./digits.js";
 import { renewMenu, titleMenu } from "../controls/menu.js";
 import { button, changeDetector, cssColour, el, rich, setText } from "../dom.js";
+import { Symbols } from "./symbols.js";
 import { sample } from "../runtime/samples.js";
 
 const SMALLEST_TYPE = 0.8; // of the usual size. An equation that needs less than this wraps.
@@ -36,6 +37,7 @@ export class EquationBar {
   #fitted = false;
   #width = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
   chosen = "";
+  symbols = new Symbols();
 
   /** @param {Words} words @param {() => void} switched @param {(names: string[]) => void} light */
   constructor(words, switched, light) {
@@ -49,7 +51,7 @@ export class EquationBar {
       this.#explain(this.#residual, ". ", words.residual_hint);
     this.residual.onpointerleave = this.residual.onblur = () => (this.meaning.hidden = true);
     this.head = el("div", { class: "equation-head" }, this.title, this.residual);
-    this.element = el("div", { class: "equation" }, this.head, this.parts, this.meaning);
+    this.element = el("div", { class: "equation" }, this.head, this.symbols.element, this.parts, this.meaning);
     // The terms explain themselves to the keyboard too, once it has come this far.
     this.element.addEventListener("focusin", () => this.#admitKeyboard());
     this.words = words;

@@ -1,5 +1,6 @@
 """Fitting a flat view to what a run sweeps, and its arrows to the view."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +14,16 @@ class Box(NamedTuple):
     low: Array
     high: Array
 
-    def view(self, shapes: list[Shape], border: float = 0.0, title: str = "", least: float = 0.0) -> View:
+    def view(self, shapes: list[Shape], border: float = 0.0, title: str = "", least: ArrayLike = 0.0) -> View:
         """`border` metres on each side are left for labels. The view reaches at `least` so far from its middle."""
+        needed = as_array([self.low - border, self.high + border])
         across, up = np.maximum((self.high - self.low) / 2 + border, least)
-        return View(shapes, (across, up), (self.low + self.high) / 2, title=title)
+        return View(shapes, (across, up), (self.low + self.high) / 2, title=title, needed=needed)
 
-    def grown(self, times: float) -> "Box":
-        middle, half = (self.low + self.high) / 2, (self.high - self.low) / 2
-        return Box(middle - times * half, middle + times * half)
+    def within(self, room: "Box", shapes: list[Shape], title: str = "") -> View:
+        """A view that shows `room` too, which is kept for other values of the sliders."""
+        both = Box(np.minimum(self.low, room.low), np.maximum(self.high, room.high))
+        return replace(both.view(shapes, title=title), needed=as_array([*self]))
 
     def arrow_scale(self, longest: float, *arrows: tuple[Array, Array]) -> float:
         """The most metres per unit at which no (tail, vector) leaves the box or is longer than `longest`."""

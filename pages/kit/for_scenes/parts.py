@@ -83,13 +83,13 @@ def cart(at: ArrayLike, size: float = 26, R: Array | None = None, colour: str = 
     ]
 
 
-def spring(start: ArrayLike, end: ArrayLike, width: float) -> Line:
+def spring(start: ArrayLike, end: ArrayLike, width: float, name: str = "") -> Line:
     """Its coils reach `width` metres to each side."""
     start, end = as_array(start), as_array(end)
     across = width * _left_of(end - start)
     shares = np.linspace(0, 1, len(_COILS))
     points = [start + share * (end - start) + side * across for share, side in zip(shares, _COILS, strict=True)]
-    return Line(through(*points), 2, colour="spring", name="spring")
+    return Line(through(*points), 2, colour="spring", name=name)
 
 
 def block(at: ArrayLike, width: float, height: float, R: Array | None = None, colour: str = "body") -> Plate:

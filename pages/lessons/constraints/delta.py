@@ -13,7 +13,7 @@ from pages.kit.drawing import Curve, Dot, Line, Plot, Readout, Run, Shape, View,
 from pages.kit.text import Text
 from pages.lessons.constraints import parts
 
-_COLOURS = ("blue", "red", "green")
+_COLOURS = ("first", "second", "third")
 _PAIR = 0.04  # m: half the width of a parallelogram, as drawn
 
 
@@ -26,8 +26,8 @@ def run(v: Values, text: Text) -> Run:
     centre = motion.q[:, 3:]
     tension = -motion.lam[:, :3]
     shapes: list[Shape] = [
-        Line(circle(v.radius, (0, 0, -v.depth)), 1.5, "dot", colour="purple"),
-        Line(circle(1.25 * BASE, (0, 0, 0), 25), 2, fill=True, colour="grey", opacity=0.35),
+        Line(circle(v.radius, (0, 0, -v.depth)), 1.5, "dot", colour="compared"),
+        Line(circle(1.25 * BASE, (0, 0, 0), 25), 2, fill=True, colour="structure", opacity=0.35),
     ]
     pulls = []
     for i, (out, side, up) in enumerate(ARM_AXES.transpose(0, 2, 1)):
@@ -41,7 +41,7 @@ def run(v: Values, text: Text) -> Run:
         pulls.append((wrist, (elbow - wrist) * tension[:, i, None] / v.forearm))
     platform = centre[:, None] - circle(2 * PLATFORM, (0, 0, 0), 4)
     shapes += [
-        Line(platform, 2, fill=True, colour="purple", opacity=0.6),
+        Line(platform, 2, fill=True, colour="structure", opacity=0.6),
         *parts.force_arrows(0.25, pulls, "rod_force"),
     ]
 
@@ -54,7 +54,7 @@ def run(v: Values, text: Text) -> Run:
     energy = panels.energy_plot(motion.balance)
     parts.hold_at_dead_point(motion, torques, angles, tensions, energy)
     peak = np.abs(motion.tau).max()
-    reach = max(BASE + v.arm, v.radius + 2 * PLATFORM), max(0.45, v.depth / 2 + 0.2)
+    reach = max(BASE + max(v.arm, 0.35), v.radius + 2 * PLATFORM), max(v.depth, 0.65) / 2 + 0.14
     return Run(
         parts.shown_times(motion),
         [View(shapes, reach, (0, 0, -v.depth / 2), camera=(-55, 14))],

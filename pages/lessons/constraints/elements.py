@@ -4,23 +4,19 @@ import numpy as np
 
 from dynamics.simulation import simulate
 from dynamics.systems.carriage import Shaker, carriage, carriage_forces
-from dynamics.tracing import Array, numeric
+from dynamics.tracing import numeric
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Shape, Term, through
+from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plate, Plot, Readout, Run, Shape, Term, through
 from pages.kit.for_scenes.framing import box_around
-from pages.kit.for_scenes.plane import turned
+from pages.kit.for_scenes.parts import block, ground, spring
 from pages.kit.text import Text
 
 DURATION = 6.0
-_COLOURS = {"drive": "applied", "spring": "spring", "damper": "sky", "friction": "friction", "contact": "purple"}
+_COLOURS = {"drive": "applied", "spring": "spring", "damper": "third", "friction": "friction", "contact": "external"}
 _SYMBOLS = {"drive": "F sin 2πft", "spring": "−k x", "damper": "−b ẋ", "friction": "F_f", "contact": "F_c"}
 _HALF = 0.14  # m, of the carriage as drawn
 _HEIGHT = 0.26
-
-
-def _rectangle(left: float, right: float, top: float) -> Array:
-    return np.array([(left, 0), (right, 0), (right, top), (left, top), (left, 0)])
 
 
 def run(v: Values, text: Text) -> Run:
@@ -35,20 +31,20 @@ def run(v: Values, text: Text) -> Run:
     end = max(x.max(), v.gap) + _HALF + 0.06
     low = np.array([0, 0.07])  # where the damper is fixed
     high = np.array([0, 0.19])  # and the spring
-    level = turned(0 * x)
-    stretch = level * np.c_[x - _HALF - wall, 1 + 0 * x][:, None]
-    coil = np.c_[np.r_[0, np.linspace(0.1, 0.9, 16), 1], np.r_[0, 0, 0.03 * (-1) ** np.arange(14), 0, 0]]
+    middle = at + np.array([0, _HEIGHT / 2])
     face = np.c_[np.maximum(x, v.gap) + _HALF, 0 * x + _HEIGHT / 2]
     back = np.array([end, _HEIGHT / 2])
     pad = np.array([0, 0.06])
     shapes: list[Shape] = [
-        Line([(wall, 0.34), (wall, 0), (end, 0), (end, 0.34)], 4, colour="grey"),
-        Line(coil, 2, R=stretch, origin=np.tile(high + np.array([wall, 0]), (len(x), 1)), colour="spring"),
-        Line(through((wall, low[1]), at + low - (_HALF, 0)), 3, colour="sky"),
-        Line(_rectangle(wall, wall + 0.18, 0.06) + low - (0, 0.03), 2, fill=True, colour="sky", opacity=0.7),
-        Line(through(face - pad, face + pad, back + pad, back - pad), 0, fill=True, colour="purple", opacity=0.8),
-        Line(_rectangle(-_HALF, _HALF, _HEIGHT), 2, fill=True, R=level, origin=at, colour="blue", opacity=0.5),
-        Dot(at + np.array([0, _HEIGHT / 2]), 12, colour="blue", handle="carriage"),
+        ground((wall, 0), (end, 0)),
+        ground((wall, 0.34), (wall, 0), 10),
+        ground((end, 0), (end, 0.34), 10),
+        spring((wall, high[1]), at + high - (_HALF, 0), 0.03),
+        Line(through((wall, low[1]), at + low - (_HALF, 0)), 3, colour=_COLOURS["damper"]),
+        block((wall + 0.09, low[1]), 0.18, 0.06, colour=_COLOURS["damper"]),
+        Plate(through(face - pad, face + pad, back + pad, back - pad, face - pad), colour=_COLOURS["contact"]),
+        block(middle, 2 * _HALF, _HEIGHT),
+        Dot(middle, 12, colour="body", handle="carriage"),
     ]
     steady = max(np.abs(forces[name]).max() for name in ("drive", "spring", "damper", "friction"))
     for i, (name, force) in enumerate(forces.items()):
@@ -58,15 +54,15 @@ def run(v: Values, text: Text) -> Run:
         )
 
     curves = [Curve(name, force, _COLOURS[name]) for name, force in forces.items()]
-    place = Plot("place", "m", [Curve("x", x, label="x"), Curve("stop", v.gap + 0 * x, "purple", "dash")])
-    law = Plot("contact_law", "N", [Curve("contact", forces["contact"], "purple", x=x)], x_label="x (m)")
+    place = Plot("place", "m", [Curve("x", x, label="x"), Curve("stop", v.gap + 0 * x, "guide", "dash")])
+    law = Plot("contact_law", "N", [Curve("contact", forces["contact"], "external", x=x)], x_label="x (m)")
     terms: list[Term | str] = [Term("m ẍ", v.mass * motion.qdd[:, 0], "inertial")]
     for name, force in forces.items():
         terms += ["=" if name == "drive" else "+", Term(_SYMBOLS[name], force, _COLOURS[name])]
     peak = np.abs(forces["contact"]).max()
     return Run(
         motion.t,
-        [box_around(0.05, (wall, 0), (end + 0.1, 0.7)).view(shapes)],
+        [box_around(0.07, (wall, 0), (end + 0.1, 0.7)).view(shapes)],
         [
             [place],
             [Plot("element_forces", "N", curves[:-1]), Plot("contact_force", "N", curves[-1:]), law],

@@ -59,7 +59,7 @@ def _hardware(name: str, place: Array, R: Array, origin: Array, colour: str) -> 
         return Line(points, width, run=2, R=R, origin=origin, colour=colour)
 
     def still(points: Array | list[tuple[float, ...]], width: float = 4) -> Line:
-        return Line(place + points, width, run=2, colour="grey")
+        return Line(place + points, width, run=2, colour="structure")
 
     def stand(half: float) -> Line:
         ends = [(x, 0.0, z) for x in (-half, half) for z in (0.0, -0.15)]
@@ -109,7 +109,7 @@ def _close_up(name: str, found: dict[str, Array], force: Array) -> list[Shape]:
     """What is added to one brick alone: its spring, the axes, and the joint's force."""
     shapes: list[Shape] = [Line(through(ANCHOR, found["com"][:, 0]), 2, "dot", markers=6, name="tether")]
     for letter, axis in zip("xyz", 0.1 * np.eye(3), strict=True):
-        shapes.append(Arrow(-0.36 * _RIGHT - 0.25 * _UP, axis, 1.5, letter, colour="grey"))
+        shapes.append(Arrow(-0.36 * _RIGHT - 0.25 * _UP, axis, 1.5, letter, colour="structure"))
     if name != "free":
         vector = force * panels.arrow_scale(0.3, force)
         shapes.append(Arrow(found["origin"][:, 0], vector, colour="constraint", name="joint_force"))

@@ -13,15 +13,32 @@ from dynamics.systems import linkages
 from dynamics.tracing import Array, numeric
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Shape, Table, Term, View, through
-from pages.kit.for_scenes.framing import box_around
+from pages.kit.drawing import (
+    Arrow,
+    Bar,
+    Curve,
+    Dot,
+    Equation,
+    Line,
+    Plate,
+    Plot,
+    Readout,
+    Run,
+    Shape,
+    Table,
+    Term,
+    View,
+    through,
+)
+from pages.kit.for_scenes.framing import box_around, room_for
+from pages.kit.for_scenes.parts import block, ground, motor, mount, pin
 from pages.kit.for_scenes.plane import heading
 from pages.kit.text import Text
 from pages.lessons.constraints import parts
 
 DURATION = 4.0
 _A = np.zeros(2)
-_PALE = 0.55  # pin forces often run along a link, and must show on it
+_FOUR_BAR_ROOM = 0.35, 1.55  # m: the four lengths together, all at their least, and any one at its most
 _IN_LINE = 0.3  # a run stops short of a change point, with the sine of the crank's angle below this
 
 
@@ -72,11 +89,11 @@ def _run(solved: _Solved, view: View, own: Plot, note_keys: list[str], v: Values
 
     # At a dead point, only a log axis shows both the ordinary sizes and the last ones.
     if v.drive == "torque":
-        drive = Plot("crank_speed", "rad/s", [Curve("crank", motion.qd[:, 0], "orange")])
+        drive = Plot("crank_speed", "rad/s", [Curve("crank", motion.qd[:, 0], "applied")])
     elif motion.dead_point:
-        drive = Plot("crank_torque", "N·m", [Curve("size", np.abs(torque), "orange", label="|τ|")], log_y=True)
+        drive = Plot("crank_torque", "N·m", [Curve("size", np.abs(torque), "applied", label="|τ|")], log_y=True)
     else:
-        drive = Plot("crank_torque", "N·m", [Curve("crank", torque, "orange")])
+        drive = Plot("crank_torque", "N·m", [Curve("crank", torque, "applied")])
     sizes = [Curve(f"F_{pin}", np.linalg.norm(force, axis=1), label=f"F_{pin}") for pin, force in forces.items()]
     loads = Plot("pin_forces", "N", sizes, log_y=motion.dead_point)
     energy = panels.energy_plot(motion.balance)
@@ -104,6 +121,11 @@ def _points(q: Array, v: Values) -> tuple[Array, Array, Array]:
     return B, B + along, B + v.pen_along * along + v.pen_across * across
 
 
+def _least(v: Values) -> Array:
+    """How far a four-bar's view reaches at least."""
+    return room_for(sum(lengths_of(v)), *_FOUR_BAR_ROOM) * np.array([0.35, 0.3])
+
+
 def _open_loop(error: InputError, v: Values, text: Text) -> Run:
     """Lengths that cannot close: the links swing as near to each other as they can, and the gap that is left."""
     t = np.linspace(0, 3, 91)
@@ -115,20 +137,21 @@ def _open_loop(error: InputError, v: Values, text: Text) -> Run:
     end = D + v.rocker * heading(q[:, 2])
     gap = np.linalg.norm(C - end, axis=1)
     shapes: list[Shape] = [
-        Line([_A, D], 2, "dash", colour="faint"),
-        parts.pivot(_A),
-        parts.pivot(D, "ground"),
-        Line(through(C, end), 2, "dot", colour="red", name="gap"),
+        *mount(_A),
+        *mount(D),
+        Line(through(C, end), 2, "dot", colour="error", name="gap"),
+        Bar(through(D, end), 12, colour="third"),
         *_links(B, C),
-        Line(through(D, end), 9, markers=13, colour="sky", opacity=_PALE),
+        pin(end),
+        pin(D, handle="ground"),
     ]
-    longest = Term("l_max", np.full_like(t, error.details["longest"]), "red")
+    longest = Term("l_max", np.full_like(t, error.details["longest"]), "error")
     rest = Term("Σ l − l_max", np.full_like(t, error.details["rest"]))
     return Run(
         t,
-        [box_around(0.05 * sum(lengths_of(v)), _A, D, B, C, end).view(shapes)],
+        [box_around(0.05 * sum(lengths_of(v)), _A, D, B, C, end).view(shapes, least=_least(v))],
         [
-            [Plot("gap", "m", [Curve("gap", gap, "red")])],
+            [Plot("gap", "m", [Curve("gap", gap, "error")])],
             [Table("lengths", "m", np.c_[list(lengths_of(v))], ["AB", "BC", "DC", "AD"])],
         ],
         [Equation("closure", [longest, "≥", rest], "m")],
@@ -139,9 +162,9 @@ def _open_loop(error: InputError, v: Values, text: Text) -> Run:
 
 
 def _links(B: Array, C: Array) -> list[Shape]:
-    crank = Line(through(_A, B), 9, colour="sky", opacity=_PALE)
-    coupler = Line(through(B, C), 9, markers=13, colour="blue", opacity=_PALE)
-    return [crank, coupler, Dot(B, 14, colour="sky", handle="crank")]
+    crank = Bar(through(_A, B), 12, colour="first")
+    coupler = Bar(through(B, C), 12, colour="second")
+    return [crank, coupler, motor(_A, 11), pin(B, handle="crank"), pin(C)]
 
 
 def _letters(offset: float, B: Array, C: Array, D: Array | None = None) -> list[Shape]:
@@ -182,21 +205,20 @@ def run_four_bar(v: Values, text: Text) -> Run:
     D = np.array([v.ground, 0])
     circuit = _points(linkages.four_bar_circuit(lengths_of(v), q[0, 0], v.branch == "crossed"), v)
     shapes: list[Shape] = [
-        Line([_A, D], 2, "dash", colour="faint"),
-        Line(circuit[2], 2, colour="purple", name="coupler_curve"),
-        Line(through(B, pen, C), 0, fill=True, colour="blue", opacity=0.2),
-        Line(through(B, pen, C), 1.5, colour="blue"),
-        parts.pivot(_A),
-        parts.pivot(D, "ground"),
-        Line(through(D, C), 9, colour="sky", opacity=_PALE),
+        *mount(_A),
+        *mount(D),
+        Line(circuit[2], 2, "dot", colour="second", name="coupler_curve"),
+        Plate(through(B, pen, C, B), colour="second", opacity=0.5),
+        Bar(through(D, C), 12, colour="third"),
         *_links(B, C),
-        Dot(pen, 9, colour="purple", name="coupler_curve"),
+        pin(D, handle="ground"),
+        Dot(pen, 9, colour="second", name="coupler_curve"),
         *parts.force_arrows(0.18 * size, list(zip((_A, B, C, D), solved.forces.values(), strict=True))),
-        *_letters(0.045 * size, B, C, D),
+        *_letters(0.06 * size, B, C, D),
     ]
     transmission = np.abs(panels.wrapped(np.degrees(q[:, 2] - q[:, 1])))
-    own = Plot("transmission", "°", [Curve("mu", transmission, "green", label="∠BCD")])
-    view = box_around(0.08 * size, _A, D, *circuit).view(shapes)
+    own = Plot("transmission", "°", [Curve("mu", transmission, "body", label="∠BCD")])
+    view = box_around(0.08 * size, _A, D, *circuit).view(shapes, least=_least(v))
     return _run(solved, view, own, _four_bar_notes(solved.motion, v), v, text)
 
 
@@ -213,24 +235,24 @@ def run_slider_crank(v: Values, text: Text) -> Run:
     half = 0.08 * size
     near = C[:, 0].min() - 0.15 * size
     far = 1.15 * size
-    block = half * np.array([(-1.3, -1), (1.3, -1), (1.3, 1), (-1.3, 1), (-1.3, -1)])
-    walls = [(x, side * 1.15 * half) for side in (-1, 1) for x in (near, far)]
     shapes: list[Shape] = [
-        Line(walls, 3, run=2, colour="grey"),
-        Line(C[:, None] + block, 2, fill=True, colour="sky", opacity=0.5),
-        parts.pivot(_A),
+        ground((near, -half), (far, -half), 20),
+        ground((far, half), (near, half), 20),
+        *mount(_A),
+        block(C, 2.6 * half, 2 * half, colour="third"),
         *_links(B, C),
         *parts.force_arrows(0.3 * size, list(zip((_A, B, C), solved.forces.values(), strict=False))),
-        *_letters(0.07 * size, B, C),
+        *_letters(0.14 * size, B, C),
     ]
     if v.load:
         push = np.array([-2 * half * np.sign(v.load), 0])
         shapes.append(Arrow(C + np.array([2.3 * half, 0]) - push / 2, push, 3, colour="external", name="load"))
-    own = Plot("piston", "m/s²", [Curve("piston", motion.qdd[:, 2], "green")])
+    own = Plot("piston", "m/s²", [Curve("piston", motion.qdd[:, 2], "body")])
     note = "slider" if v.coupler > v.crank else "short_rod"
     if motion.dead_point:
         note = "rod_upright"
     elif np.ptp(motion.q[:, 0]) < 1e-9 and v.load and abs(np.sin(motion.q[0, 0])) < 1e-9:
         note = "dead_centre"
     corners = np.array([(-v.crank, -v.crank), (far, v.crank)])
-    return _run(solved, box_around(0.12 * size, corners, C).view(shapes), own, [note], v, text)
+    view = box_around(0.12 * size, corners, C).view(shapes, least=(0.97 * room_for(size, 0.15, 0.75), 0))
+    return _run(solved, view, own, [note], v, text)

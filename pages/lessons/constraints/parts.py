@@ -7,10 +7,11 @@ from dynamics.constraints.mechanism import Mechanism
 from dynamics.constraints.motion import CORRECTIONS, ConstrainedMotion, simulate_coarse
 from dynamics.tracing import Array
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Curve, Dot, Equation, Plot, Readout, Shape, Term
+from pages.kit.drawing import Arrow, Curve, Equation, Plot, Readout, Shape, Term
+from pages.kit.palette import NUMBERED
 
 ROUNDING = 1e-16  # the foot of a log axis: a smaller Φ is zero to the computer
-DRIFT_COLOURS = dict(zip(CORRECTIONS, ("red", "orange", "green"), strict=True))
+DRIFT_COLOURS = dict(zip(CORRECTIONS, NUMBERED, strict=False))
 _LINGER = 1.5  # s for which a dead point stays on screen
 
 
@@ -78,7 +79,3 @@ def force_arrows(length: float, pairs: list[tuple[Array, Array]], name: str = "j
     return [
         Arrow(at, vector, 3.5, colour="constraint", name=name) for (at, _), vector in zip(pairs, vectors, strict=True)
     ]
-
-
-def pivot(at: Array | tuple[float, ...], handle: str = "") -> Dot:
-    return Dot(at, 18, "triangle-up", colour="grey", handle=handle)

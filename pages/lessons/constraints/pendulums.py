@@ -12,13 +12,15 @@ from dynamics.systems.cartesian import cartesian_pendulum, joint_tensions
 from dynamics.tracing import Array, numeric
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Curve, Dot, Line, Plot, Readout, Run, Shape, Table, Trail, View, circle, through
+from pages.kit.drawing import Bar, Curve, Dot, Line, Plot, Readout, Run, Shape, Table, Trail, View, circle, through
+from pages.kit.for_scenes.framing import room_for
+from pages.kit.for_scenes.parts import mount, pin
 from pages.kit.for_scenes.plane import heading
 from pages.kit.text import Text
 from pages.lessons.constraints import parts
 
 DURATION = 10.0
-_COLOURS = ("blue", "orange")
+_COLOURS = ("first", "second")
 
 
 def bobs_of(v: Values) -> tuple[list[float], list[float], list[float]]:
@@ -37,10 +39,12 @@ def cartesian_start(v: Values) -> tuple[Mechanism, Array, Array]:
 
 def _chain(bobs: Array, v: Values, dash: bool = False) -> list[Shape]:
     each = [bobs[:, i] for i in range(bobs.shape[1])]
-    rods = Line(through((0, 0), *each), 2 if dash else 4, "dash" if dash else "solid")
+    joints = through((0, 0), *each)
+    rods = Line(joints, 2, "dash") if dash else Bar(joints, 5, colour="structure")
     sizes = np.clip(18 * np.cbrt([v.m, v.m2]), 8, 36)
     dots = [Dot(bob, sizes[i], colour=_COLOURS[i], handle=f"bob{i + 1}") for i, bob in enumerate(each)]
-    return [Trail(each[-1], 1.0, colour="sky"), parts.pivot((0, 0)), rods, *dots]
+    trail = Trail(each[-1], 1.0, colour=_COLOURS[len(each) - 1], opacity=0.5)
+    return [*mount((0, 0), above=True, size=18), trail, rods, pin((0, 0)), *dots]
 
 
 def _force_plots(tension: Array, recovered: Array, lam: Array, squared: bool, text: Text) -> list[Plot | Table]:
@@ -51,15 +55,15 @@ def _force_plots(tension: Array, recovered: Array, lam: Array, squared: bool, te
     for i, mark in enumerate(marks):
         by_multiplier.append(Curve(f"rod{i + 1}", tension[:, i], _COLOURS[i], label=symbol + mark))
         label = text("labels.newton_euler") + mark
-        by_angles.append(Curve(f"joint{i + 1}", recovered[:, i], "ink", "dot", label=label))
+        by_angles.append(Curve(f"joint{i + 1}", recovered[:, i], "ink", "dash" if i else "dot", label=label))
         multipliers.append(Curve(f"lambda{i + 1}", lam[:, i], _COLOURS[i], label="λ" + mark))
     return [Plot("tension", "N", by_multiplier + by_angles), Plot("multiplier", "N/m" if squared else "N", multipliers)]
 
 
 def _both_forms(tension: Array, length: Array) -> Plot:
     """The top rod's λ for each way of writing Φ. Φ_q is 2|r| times as large for the squared one."""
-    distance = Curve("distance", -tension, "blue", label="|r| − L")
-    squared = Curve("squared", -tension / (2 * length), "orange", label="|r|² − L²")
+    distance = Curve("distance", -tension, "first", label="|r| − L")
+    squared = Curve("squared", -tension / (2 * length), "second", label="|r|² − L²")
     return Plot("both_forms", "N, N/m", [distance, squared])
 
 
@@ -84,9 +88,9 @@ def run(v: Values, text: Text) -> Run:
     tension = -motion.lam * (2 * stretched if squared else 1)
     recovered = numeric(joint_tensions, model)(joint.q, joint.qd, joint.qdd)
     pulls = [(bobs[:, i], -rods[:, i] * (tension / stretched)[:, i, None]) for i in range(n)]
-    left = [Line(circle(v.L), 1, "dot", colour="grey"), *_chain(bobs, v, dash=True)]
+    left = [Line(circle(v.L), 1, "dot", colour="guide"), *_chain(bobs, v, dash=True)]
     left += parts.force_arrows(0.7 * min(lengths), pulls, "rod_force")
-    reach = 1.1 * sum(lengths)
+    reach = 1.08 * room_for(sum(lengths), 0.5, 0.4 + len(lengths))
 
     note = "coarse" if v.correction in coarse else "same_motion"
     if len(motion.t) < len(t):

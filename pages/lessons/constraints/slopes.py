@@ -9,8 +9,9 @@ from dynamics.integrators import sample_times
 from dynamics.systems.skate import skate, wheel
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Curve, Dot, Line, Plot, Readout, Run, Shape, Trail, View, circle
+from pages.kit.drawing import Arrow, Curve, Dot, Plate, Plot, Readout, Run, Shape, Trail, View
 from pages.kit.for_scenes.framing import box_around
+from pages.kit.for_scenes.parts import disc, ground, pin
 from pages.kit.for_scenes.plane import turned
 from pages.kit.text import Text
 from pages.lessons.constraints import parts
@@ -49,8 +50,8 @@ def run_skate(v: Values, text: Text) -> Run:
     R = turned(motion.q[:, 2])
     size = min(max(np.ptp(blade, axis=0).max() / 4, 1), _WIDEST / 4)
     shapes: list[Shape] = [
-        Trail(blade, SKATE_TIME, 2, colour="sky", name="track"),
-        Line(1.5 * size * _SKATE, 2, fill=True, R=R, origin=blade, colour="blue", opacity=0.6),
+        Trail(blade, SKATE_TIME, 2, colour="body", opacity=0.5, name="track"),
+        Plate(1.5 * size * _SKATE, R=R, origin=blade, colour="body"),
         Dot(blade + v.offset * R[:, :, 0], 7),
         *parts.force_arrows(0.9 * size, [(blade, motion.lam * R[:, :, 1])], "ice_force"),
     ]
@@ -59,7 +60,7 @@ def run_skate(v: Values, text: Text) -> Run:
     view = box_around(0.5 * size, blade).view(shapes)
     if np.ptp(blade, axis=0).max() > _WIDEST:
         view = View(shapes, _WIDEST / 3, blade)
-    place = Plot("place", "m", [Curve("across", blade[:, 0]), Curve("uphill", blade[:, 1], "green")])
+    place = Plot("place", "m", [Curve("across", blade[:, 0]), Curve("uphill", blade[:, 1])])
     run = _run(mechanism, motion, view, place, "N, N, N·m", text("notes.skate"))
     run.facts = {**run.facts, "across": blade[-1, 0], "descent": -blade[:, 1].min()}
     run.columns = {"theta (deg)": np.degrees(motion.q[:, 2])}
@@ -74,16 +75,16 @@ def run_wheel(v: Values, text: Text) -> Run:
     down, up = turned(np.array(-slope)).T
     hub = x[:, None] * down + RADIUS * up
     R = turned(theta - slope)
-    ground = np.outer([-0.5, max(x[-1], 1.5) + 0.5], down)
+    ends = np.outer([-0.5, max(x[-1], 1.5) + 0.5], down)
     shapes: list[Shape] = [
-        Line(ground, 3, colour="grey"),
-        Trail(hub - RADIUS * R[:, :, 1], WHEEL_TIME, colour="sky"),
-        Line(circle(RADIUS), 2, fill=True, R=R, origin=hub, colour="blue", opacity=0.5),
-        Line([(0, 0), (0, -RADIUS)], 3, markers=7, R=R, origin=hub),
+        ground(*ends),
+        Trail(hub - RADIUS * R[:, :, 1], WHEEL_TIME, colour="body", opacity=0.5),
+        disc(hub, RADIUS, turned(theta - slope - np.pi / 2)),
+        pin(hub),
         *parts.force_arrows(0.5, [(x[:, None] * down, motion.lam * down)], "ground_force"),
     ]
-    rolled = [Curve("x", x, label="x"), Curve("arc", -RADIUS * theta, "orange", "dash", label="−rθ")]
-    view = box_around(0.2, ground, hub + RADIUS * up).view(shapes)
+    rolled = [Curve("x", x, label="x"), Curve("arc", -RADIUS * theta, "compared", "dash", label="−rθ")]
+    view = box_around(0.2, ends, hub + RADIUS * up).view(shapes)
     run = _run(mechanism, motion, view, Plot("rolled", "m", rolled), "N, N·m", text("notes.wheel"))
     run.facts = {**run.facts, "rolled": x[-1], "arc": -RADIUS * theta[-1]}
     return run

@@ -1,7 +1,5 @@
 """The plots and the equations: the arm's, and then the puck's and the bead's."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from dynamics.tracing import Array
@@ -23,7 +21,7 @@ def arm_slots(p: Spinning, samples: Samples, split: dict[str, Array]) -> list[li
         curves = [Curve(part, split[part][:, joint], colour, _DASHES[part]) for part, colour in PARTS.items()]
         curves += when(p.live or p.elbow == "free", Curve("inertial", terms["inertial"][:, joint]))
         curves += when(p.live, Curve("friction", terms["friction"][:, joint]))
-        curves += [replace(curve, colour="ink", dash="dot") for curve in panels.supply_curves(terms, joint)]
+        curves += panels.supply_curves(terms, joint)
         return Plot(name, "N·m", curves)
 
     return [

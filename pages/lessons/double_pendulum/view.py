@@ -54,7 +54,8 @@ def view(p: Params, twins: Twins) -> View:
         *twins.shown.hand_arrow(0.14 * room / ((p.m1 + p.m2) * p.g), 0.3 * room),
     ]
     lowest = (0, -span - p.forces * 0.1 * room)
-    return box_around(0.06 * room, (-room, -room), (room, 0.62 * room), lowest, knee, tip).view(shapes)
+    kept = box_around(0.06 * room, (-room, -room), (room, 0.62 * room))
+    return box_around(0.06 * room, (-span, 0), (span, 0.4 * span), lowest, knee, tip).within(kept, shapes)
 
 
 def angle_curves(p: Params, q: Array) -> list[Curve]:

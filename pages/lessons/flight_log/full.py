@@ -63,7 +63,7 @@ def run(v: Values, text: Text, study: Study, track: Track, samples: int) -> Run:
     def pair(name: str, unit: str, i: int, logged: Array, predicted: Array) -> Plot:
         curves = [Curve("logged", np.degrees(logged[:, i]), AXIS_COLOURS[i], wrap=360 * (unit == "°"), folds=False)]
         curves.append(
-            Curve("model", np.degrees(predicted[:, i]), "purple", "dash", wrap=360 * (unit == "°"), folds=False)
+            Curve("model", np.degrees(predicted[:, i]), "compared", "dash", wrap=360 * (unit == "°"), folds=False)
         )
         return Plot(f"full_{name}", unit, curves)
 

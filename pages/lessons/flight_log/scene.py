@@ -107,7 +107,7 @@ def _error_columns(missed: Errors, track: Track) -> dict[str, Array]:
 def _pairs(names: tuple[str, ...], logged: Array, model: Array, wrap: float = 0) -> list[Curve]:
     """Each logged curve, with the model's dashed in a colour that is far from it."""
     curves = []
-    for i, (name, colour, other) in enumerate(zip(names, AXIS_COLOURS[:2], ("sky", "purple"), strict=True)):
+    for i, (name, colour, other) in enumerate(zip(names, AXIS_COLOURS[:2], ("compared", "third"), strict=True)):
         curves += [Curve(name, logged[:, i], colour, wrap=wrap)]
         curves += [Curve(f"{name}_model", model[:, i], other, "dash", wrap=wrap)]
     return curves
@@ -121,15 +121,15 @@ def _plots(track: Track, model: Prediction, missed: Errors, motors: Array, unit:
     turning = [*_pairs(("p", "q"), rates, np.degrees(model.rates)), Curve("r", rates[:, 2], AXIS_COLOURS[2])]
     outputs = [Curve(f"motor{i + 1}", output, label=str(i + 1)) for i, output in enumerate(motors.T)]
     return [
-        [Plot("position", "m", position), Plot("position_error", "m", [Curve("error", missed.position, "red")])],
+        [Plot("position", "m", position), Plot("position_error", "m", [Curve("error", missed.position, "error")])],
         [
             Plot("attitude", "°", attitude),
-            Plot("tilt_error", "°", [Curve("error", missed.tilt, "red")]),
+            Plot("tilt_error", "°", [Curve("error", missed.tilt, "error")]),
             Plot("heading", "°", [Curve("yaw", panels.wrapped(angles[:, 2]), AXIS_COLOURS[2], wrap=360)]),
         ],
         [
             Plot("rates", "°/s", turning),
-            Plot("rates_error", "°/s", [Curve("error", missed.rates, "red")]),
+            Plot("rates_error", "°/s", [Curve("error", missed.rates, "error")]),
             *([Plot("motors", unit, outputs)] if outputs else []),
         ],
     ]
@@ -140,7 +140,11 @@ def _equation(track: Track, drag: float, push: Array) -> Equation:
     down, needed = track.R[:, :, 2], comparison.needed_thrust(track, drag, push)
     thrust = -(needed * down).sum(axis=1, keepdims=True) * down
     parts: list[Term | str] = [Term("a", track.acceleration, "inertial"), "="]
-    parts += [Term("g e_3", np.broadcast_to(GRAVITY, down.shape), "gravity"), "+", Term("−(T/m) b_3", thrust, "orange")]
+    parts += [
+        Term("g e_3", np.broadcast_to(GRAVITY, down.shape), "gravity"),
+        "+",
+        Term("−(T/m) b_3", thrust, "applied"),
+    ]
     parts += ["+", Term("−k v", -drag * track.velocity, "friction")]
     parts += ["+", Term("c", np.broadcast_to(push, down.shape), "external")] if push.any() else []
     return Equation("newton", [*parts, "+", Term("ε", -needed - thrust)], "m/s²")

@@ -139,8 +139,8 @@ def _preview(text: Text, study: Study) -> None:
     """A wrong sign or unit shows at a glance."""
     track = study.track.part(slice(None, None, len(study.track.t) // 600 + 1))
     roll, pitch, _ = np.degrees(to_angles(track.R)).T
-    height = Plot("position", "m", [Curve("height", track.position[0, 2] - track.position[:, 2], "blue", x=track.t)])
-    tilt = Plot("attitude", "°", [Curve("roll", roll, "red", x=track.t), Curve("pitch", pitch, "green", x=track.t)])
+    height = Plot("position", "m", [Curve("height", track.position[0, 2] - track.position[:, 2], "body", x=track.t)])
+    tilt = Plot("attitude", "°", [Curve("roll", roll, "first", x=track.t), Curve("pitch", pitch, "second", x=track.t)])
     for plot, place in zip((height, tilt), st.columns(2), strict=True):
         with place:
             Context(text, Values(), 0.0).chart(plot, 170)

@@ -25,9 +25,9 @@ def view(v: Values, study: Study, track: Track, model: Prediction, text: Text) -
     shapes: list[Shape] = [
         floor(ground, reach / 2, 2 * reach),
         Line(logged[::2], 1, colour="faint"),
-        Trail(logged, 2.0, colour="sky"),
+        Trail(logged, 2.0, colour="body", opacity=0.5),
     ]
-    for name, colour, pose in (("model", "orange", model), ("logged", "grey", track)):
+    for name, colour, pose in (("model", "compared", model), ("logged", "structure", track)):
         shapes += quadrotor_shapes(pose.R, pose.position, arm, colour, 1.0 if pose is track else 0.55, name)
         up = to_display(-2.2 * arm * pose.R[:, :, 2])
         shapes.append(Arrow(to_display(pose.position), up, 3, colour=colour, name=name))

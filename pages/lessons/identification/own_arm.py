@@ -93,12 +93,12 @@ def _joint_rows(
 def _torque_plot(found: Identification, joint: int, unit: str) -> Plot:
     measured = found.measured[:, joint]
     curves = []
-    for label, part, colour in (("used", ~found.held_out, "grey"), ("held_out", found.held_out, "orange")):
+    for label, part, colour in (("used", ~found.held_out, "guide"), ("held_out", found.held_out, "second")):
         rows = np.flatnonzero(part)[recordings.thinned(measured[part])]
         curves.append(Curve(label, measured[rows], colour, x=found.t[rows], markers=True))
     predicted = found.predicted[:, joint]
     rows = recordings.thinned(predicted)
-    curves.append(Curve("predicted", predicted[rows], "blue", x=found.t[rows]))
+    curves.append(Curve("predicted", predicted[rows], "compared", x=found.t[rows]))
     return Plot("log", unit, curves)
 
 

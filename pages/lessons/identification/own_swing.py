@@ -50,10 +50,10 @@ def _plots(text: Text, fit: PendulumFit) -> None:
     unit = _signal_unit(fit)
     scale = _DEGREES if unit == "°" else 1
     rows = recordings.thinned(fit.measured)
-    measured = Curve("measured", scale * fit.measured[rows], "grey", x=fit.t[rows], markers=True)
-    fitted = Curve("fitted", scale * fit.fitted[rows], "blue", x=fit.t[rows])
+    measured = Curve("measured", scale * fit.measured[rows], "guide", x=fit.t[rows], markers=True)
+    fitted = Curve("fitted", scale * fit.fitted[rows], "compared", x=fit.t[rows])
     rows = recordings.thinned(fit.residual)
-    residual = Curve("error", scale * fit.residual[rows], "red", x=fit.t[rows])
+    residual = Curve("error", scale * fit.residual[rows], "error", x=fit.t[rows])
     left, right = st.columns([3, 2])
     with left:
         recordings.chart(text, Plot("swing", unit, [measured, fitted]), 280)

@@ -41,7 +41,7 @@ def short_names(base: BaseParameters) -> list[str]:
 def singular_plot(base: BaseParameters, text: Text) -> Plot:
     values, rank = np.maximum(base.singular_values, 1e-17), len(base)
     number = np.arange(1, len(values) + 1)
-    parts = {"revealed": (slice(rank), "blue"), "hidden": (slice(rank, None), "grey")}
+    parts = {"revealed": (slice(rank), "first"), "hidden": (slice(rank, None), "guide")}
     curves = [Curve(name, values[k], hue, x=number[k], markers=True, cursor=False) for name, (k, hue) in parts.items()]
     return Plot("singular", "", [curve for curve in curves if np.size(curve.y)], text("labels.rank_axis"), log_y=True)
 
@@ -51,8 +51,8 @@ def error_plot(found: Study, text: Text) -> Plot:
     size, number = 100 * found.base.scales / np.linalg.norm(found.truth * found.base.scales), np.arange(len(found.base))
     x = number[:, None] + 1 + 0.3 * np.array([-1, -1, 1, 1, -1, -1])
     boxes = np.outer(found.trial.estimate.margins * size, [0, 1, 1, -1, -1, 0])
-    curves = [Curve("interval", boxes.ravel(), "sky", x=x.ravel(), cursor=False)]
-    curves.append(Curve("error", found.errors * size, "red", x=number + 1, markers=True, cursor=False))
+    curves = [Curve("interval", boxes.ravel(), "body", x=x.ravel(), cursor=False)]
+    curves.append(Curve("error", found.errors * size, "error", x=number + 1, markers=True, cursor=False))
     return Plot("errors", "%", curves, text("labels.parameter_axis"))
 
 
@@ -96,9 +96,11 @@ def _fit(v: Values, text: Text) -> Run:
     )
     some, fitted = slice(None, None, -(-len(found.t) // _DOTS)), Y @ estimate.values
     seen, when = found.trial.measured[some], found.t[some]
-    dots = [Curve("measured", seen[:, j], "grey", x=when, markers=True, cursor=False) for j in joints]
-    fits = [[dots[j], Curve("fitted", fitted[:, j], "blue")] for j in joints]
-    tests = [[Curve("true", true[:, j], "ink"), Curve("predicted", predicted[:, j], "orange", "dash")] for j in joints]
+    dots = [Curve("measured", seen[:, j], "guide", x=when, markers=True, cursor=False) for j in joints]
+    fits = [[dots[j], Curve("fitted", fitted[:, j], "compared")] for j in joints]
+    tests = [
+        [Curve("true", true[:, j], "ink"), Curve("predicted", predicted[:, j], "compared", "dash")] for j in joints
+    ]
 
     parameters: list[Plot | Table] = [error_plot(found, text), singular_plot(base, text)]
     if len(base) <= _TABULATED:
@@ -107,8 +109,8 @@ def _fit(v: Values, text: Text) -> Run:
         parameters.insert(0, Table("estimates", "SI", np.array(numbers), rows, short_names(base)))
 
     figure = Figure(subject, states[0])
-    path = Line(figure.tip[t <= PERIOD], 1.5, colour="sky", name="path")
-    ghost = Figure(subject, test.sample(t)[0]).sticks("orange", 3, 0.45, "test_move")
+    path = Line(figure.tip[t <= PERIOD], 1.5, colour="body", opacity=0.5, name="path")
+    ghost = Figure(subject, test.sample(t)[0]).sticks("compared", 3, 0.45, "test_move")
     distance, negative = distance_from_real(base, estimate), negative_losses(base, estimate)
     notes = [text("notes.impossible")] if distance > 0 else []
     notes += [text("notes.negative", name=name) for name in negative[:1]]
@@ -128,7 +130,7 @@ def _fit(v: Values, text: Text) -> Run:
     }
     return Run(
         t,
-        [figure.view([path, ghost, figure.sticks("blue")], text("labels.simulated"))],
+        [figure.view([path, ghost, figure.sticks("body")], text("labels.simulated"))],
         [_by_joint("torque", subject, text, fits), parameters, _by_joint("test", subject, text, tests)],
         _equation(subject, Y, estimate.values, "β̂"),
         [
@@ -148,7 +150,7 @@ def _twins(v: Values, text: Text) -> Run:
     pair = {"A": subject.model, "B": twin(subject.model, v.shift / 100, v.hub / 100)}
     states, (first, second) = move.sample(t), (torques(model, move, t) for model in pair.values())
     curves = [
-        [Curve("robot_a", first[:, j], "blue"), Curve("robot_b", second[:, j], "orange", "dash")]
+        [Curve("robot_a", first[:, j], "first"), Curve("robot_b", second[:, j], "second", "dash")]
         for j in range(min(subject.model.nv, _PLOTTED))
     ]
     links = [lumped(model) for model in pair.values()]
@@ -161,8 +163,8 @@ def _twins(v: Values, text: Text) -> Run:
     same: Plot | Table = Table("base", "SI", betas, list(pair), short_names(base))
     if len(base) > _PLOTTED:
         number = np.arange(1, len(base) + 1)
-        line = Curve("robot_a", betas[0], "blue", x=number, cursor=False)
-        dots = Curve("robot_b", betas[1], "orange", x=number, markers=True, cursor=False)
+        line = Curve("robot_a", betas[0], "first", x=number, cursor=False)
+        dots = Curve("robot_b", betas[1], "second", x=number, markers=True, cursor=False)
         same = Plot("base", "SI", [line, dots], text("labels.parameter_axis"))
 
     figure, heaviest = Figure(subject, states[0]), masses.max() or 1.0

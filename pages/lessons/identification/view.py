@@ -6,7 +6,8 @@ from dynamics.identification.regressor import lumped, moving
 from dynamics.kinematics import frames
 from dynamics.model import WORLD, Model
 from dynamics.tracing import Array
-from pages.kit.drawing import Dot, Line, Shape, Solid, View, corner_axes, floor_grid
+from pages.kit.drawing import Bar, Dot, Line, Shape, Solid, View, corner_axes, floor_grid
+from pages.kit.for_scenes.parts import base, pin
 from pages.kit.palette import nth
 from pages.lessons.identification.subjects import Subject
 
@@ -32,6 +33,8 @@ class Figure:
         if not self.subject.planar and self.points.shape[1] <= _MOST_SOLID:
             radius = 0.005 * width * np.linalg.norm(np.diff(self.points[0], axis=0), axis=1).sum()
             return Solid(self.points, radius, 6, run, colour=colour, opacity=opacity, name=name)
+        if self.subject.planar and width > 4:
+            return Bar(self.points, 3 * width, run=run, colour=colour, opacity=opacity, name=name)
         return Line(self.points, width, markers=2 * width, run=run, colour=colour, opacity=opacity, name=name)
 
     def masses(self, model: Model, heaviest: float) -> list[Shape]:
@@ -55,7 +58,7 @@ class Figure:
     def view(self, shapes: list[Shape], title: str) -> View:
         """Framed for the robot's whole workspace, so that a smaller move looks smaller."""
         if self.subject.planar:
-            return View(shapes, (0.72, 0.98), centre=(0.26, 0), title=title)
+            return View([base((0, 0)), *shapes, pin((0, 0))], (0.72, 0.98), centre=(0.26, 0), title=title)
         whole = Figure(self.subject, self.subject.move("random").sample(np.linspace(0, 5, 40))[0]).points
         low, high = whole.min(axis=(0, 1)), whole.max(axis=(0, 1))
         reach = max(0.42 * float(np.linalg.norm(high - low)), 0.05)

@@ -47,7 +47,7 @@ def position_slot(p: Params, q: Array, text: Text) -> Slot:
     turns = turning(table_of(p))
     angles = [
         Curve(f"q{i + 1}", panels.wrapped(np.degrees(q[:, i])), nth(i), label=labels[i], wrap=360)
-        for i in np.flatnonzero(turns)
+        for i in np.flatnonzero(turns).tolist()
     ]
     travels = [Curve(f"q{i + 1}", q[:, i], nth(i), label=labels[i]) for i, revolute in enumerate(turns) if not revolute]
     return [plot for plot in (Plot("angles", "°", angles), Plot("travels", "m", travels)) if plot.curves]

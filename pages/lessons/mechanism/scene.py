@@ -1,13 +1,14 @@
 """The scene: one picture of the motion, for a clip and for Hands on."""
 
+from dynamics.builder.worker import in_worker
 from pages.kit import panels
 from pages.kit.branching import when
 from pages.kit.drawing import Readout, Run, Summary
 from pages.kit.mechanism import Samples
 from pages.kit.scene import Scene
 from pages.kit.text import Text
-from pages.lessons.mechanism import plots
-from pages.lessons.mechanism.controls import Params, more_controls
+from pages.lessons.mechanism import in_symbols, plots
+from pages.lessons.mechanism.controls import Params, more_controls, table_of, turning
 from pages.lessons.mechanism.model import TOP_SPEED
 from pages.lessons.mechanism.system import DescribedMechanism
 from pages.lessons.mechanism.view import view
@@ -53,7 +54,12 @@ def picture(p: Params, text: Text, samples: Samples) -> Run:
 def summary(p: Params, text: Text, samples: Samples) -> Summary:
     end = samples.motion.t[-1]
     ran_away = p.motion == "release" and end < 0.999 * p.duration
-    return Summary(notes=when(ran_away, text("notes.ran_away", speed=TOP_SPEED, t=end)))
+    stopped = when(ran_away, text("notes.ran_away", speed=TOP_SPEED, t=end))
+    return Summary(notes=stopped, stopped=stopped)
+
+
+def symbols(p: Params) -> list[list[tuple[str, str]]]:
+    return in_worker(in_symbols.rows, table_of(p).source) if len(turning(table_of(p))) <= plots.MOST_ROWS else []
 
 
 SCENE = Scene(
@@ -64,4 +70,5 @@ SCENE = Scene(
     traced_for=("table", "motion"),
     system=DescribedMechanism,
     summary=summary,
+    symbols=symbols,
 )

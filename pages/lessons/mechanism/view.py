@@ -13,7 +13,7 @@ from dynamics.tracing import Array, as_array
 from pages.kit.branching import when
 from pages.kit.drawing import Arrow, Bar, Dot, Floor, Line, Shape, Solid, Trail, View, corner_axes, through
 from pages.kit.for_scenes import parts
-from pages.kit.for_scenes.framing import box_around, room_for
+from pages.kit.for_scenes.framing import box_around
 from pages.kit.mechanism import Samples
 from pages.kit.palette import nth
 from pages.kit.panels import SUBSCRIPTS
@@ -47,12 +47,13 @@ def _size_of(p: Params, model: Model) -> float:
 
 def _room(p: Params, size: float) -> float:
     """The size that the view is framed for."""
-    usual = p.but(**{control.name: control.initial() for control in more_controls(p)})
+    names = table_of(p).names
+    usual = p.but(**{control.name: control.initial() for control in more_controls(p) if control.name in names})
     try:
         usual_size = _size_of(usual, model_of(usual))
     except InputError:  # the table makes sense only with other values
         return size
-    return room_for(size, 0.7 * usual_size, _GROWTH * usual_size)
+    return np.clip(_GROWTH * usual_size, 1.05 * size, 1.6 * size)
 
 
 def skeleton_of(p: Params, model: Model, q: Array) -> Skeleton:
@@ -96,7 +97,7 @@ def _flat_body(model: Model, bones: Skeleton, i: int, turns: bool) -> list[Shape
         seat + np.minimum(travel.min(), 0) * axis - 0.3 * along, seat + np.maximum(travel.max(), 0) * axis + 0.3 * along
     )
     return [
-        parts.spring(seat, origin, 0.04 * bones.size) if sprung else rail,
+        parts.spring(seat, origin, 0.04 * bones.size, "spring") if sprung else rail,
         *parts.cart(origin, 20, R, nth(i)),
         link,
         Arrow(origin, 0.3 * along, 1.5, name, colour=nth(i)),
@@ -158,7 +159,7 @@ def framed(shapes: list[Shape], bones: Skeleton, room: float, whole_reach: bool 
     if whole_reach:
         high = np.maximum(np.maximum(high, -low), 0.85 * bones.size)
         low = -high
-    half = ((high - low) / 2 + 0.12 * bones.size) * room / bones.size
+    half = ((high - low) / 2 + 0.08 * bones.size) * room / bones.size
     if d == 2:
         return View(shapes, (half[0], half[1]), (low + high) / 2)
     ground = -1.1 * bones.size if whole_reach else low[2] - 0.1 * bones.size

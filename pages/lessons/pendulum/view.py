@@ -60,9 +60,9 @@ def view(p: Params, trial: Trial, behind: list[Shape]) -> View:
         *when(not driven, Line(sector, 0, fill=True, colour="body", opacity=0.2)),
         *behind,
         Trail(tip, 0.35, width=3, colour="body", opacity=0.35),
-        Bar(through(_PIVOT, tip), parts.pixels_across(p.m, 13) if rod else 5, colour="body" if rod else "structure"),
+        Bar(through(_PIVOT, tip), parts.pixels_across(p.m, 13) if rod else 4, colour="body" if rod else "structure"),
         Arrow(tip / 2 if rod else tip, (0, -scale * weight), 3, "mg", colour="gravity", name="weight"),
-        Arrow(_PIVOT if rod else tip, -scale * pull[:, None] * along, 3, colour="constraint", name="tension"),
+        Arrow(_PIVOT if rod else tip, -scale * pull[:, None] * along, 5.5, colour="constraint", name="tension"),
         parts.motor(_PIVOT) if driven else parts.pin(_PIVOT),
         Dot(tip, _size(p), colour="body", handle="bob"),
         *trial.samples.hand_arrow(0.15 * room / weight, 0.4 * room),
@@ -70,4 +70,5 @@ def view(p: Params, trial: Trial, behind: list[Shape]) -> View:
     if driven:
         return View(shapes, 1.08 * room, _PIVOT)
     # There is room for the longest pendulum to swing through 60°. Only a wider swing of it makes the view give way.
-    return box_around(0.06 * room, (-0.87 * room, -1.1 * room), (0.87 * room, 0.34 * room), tip).view(shapes)
+    kept = box_around(0.06 * room, (-0.87 * room, -1.1 * room), (0.87 * room, 0.34 * room))
+    return box_around(0.06 * room, (-0.87 * p.L, -p.L - 0.1 * room), (0.87 * p.L, 0.1 * room), tip).within(kept, shapes)

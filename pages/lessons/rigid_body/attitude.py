@@ -46,11 +46,11 @@ def _views(v: Values, R: Array, angles: Array, naive: Array) -> list[View]:
     centre = np.zeros((len(R), 3))
     aircraft = quadrotor_shapes(R, centre, 0.4)
     if v.naive:
-        aircraft = quadrotor_shapes(numeric(from_euler)(naive), centre, 0.4, "sky", 0.7, "naive") + aircraft
+        aircraft = quadrotor_shapes(numeric(from_euler)(naive), centre, 0.4, "compared", 0.7, "naive") + aircraft
 
     def view(world: str, body: str, R_world: Array, R_body: Array, rings: list[Shape]) -> View:
-        fixed = axes_shapes(R_world, (-0.8, 0.55, -1.05) if rings else (0, 0, -0.95), 0.3, tuple(world), "grey")
-        own = axes_shapes(R_body, (0, 0, 0), 0.58, tuple(body), "purple")
+        fixed = axes_shapes(R_world, (-0.8, 0.55, -1.05) if rings else (0, 0, -0.95), 0.3, tuple(world), "guide")
+        own = axes_shapes(R_body, (0, 0, 0), 0.58, tuple(body), "ink")
         return View(
             [*fixed, *rings, *aircraft, *own], 1.35 if rings else (0.66, 1.4), camera=_CAMERA, title=f"{world} / {body}"
         )
@@ -113,7 +113,7 @@ def run(v: Values, text: Text) -> Run:
     }
     for i, angle in enumerate(ANGLES):
         facts |= {f"{angle}_rate": rates[0, i], f"enu_{angle}": in_enu[0, i]}
-    posed = [Term("R = R_z(ψ) R_y(θ) R_x(φ)", R, "inertial"), Term(text("words.quaternion"), quaternion, "purple")]
+    posed = [Term("R = R_z(ψ) R_y(θ) R_x(φ)", R, "inertial"), Term(text("words.quaternion"), quaternion, "ink")]
     return Run(
         t,
         _views(v, R, angles, naive),

@@ -63,12 +63,12 @@ def body_controls(v: Values) -> list[Control]:
         Slider("extra_z", -0.2, 0.2, 0.05, 0.005, "m", limits=_PLACES, main=shaping, when=solid),
         Slider("extra_y", -0.2, 0.2, 0, 0.005, "m", limits=_PLACES, when=solid),
         Slider("mass", 0.1, 5, 1.2, 0.05, "kg", limits=_MASSES, when=solid),
+        replace(EXPONENT, main=shaping, when=typed),
         Slider("Ixx", 0, 100, 12, 0.1, limits=_MOMENTS, main=shaping, when=typed),
         Slider("Iyy", 0, 100, 13, 0.1, limits=_MOMENTS, main=shaping, when=typed),
         Slider("Izz", 0, 100, 22, 0.1, limits=_MOMENTS, main=shaping, when=typed),
         Slider("Ixy", -50, 50, 0, 0.1, limits=_PRODUCTS, main=shaping, when=typed),
         Slider("Ixz", -50, 50, -2, 0.1, limits=_PRODUCTS, main=shaping, when=typed),
         Slider("Iyz", -50, 50, 0, 0.1, limits=_PRODUCTS, main=shaping, when=typed),
-        replace(EXPONENT, when=typed),
         Slider("typed_mass", LIGHTEST, 1000, 1.2, 0.001, "kg", limits=_MASSES, when=typed),
     ]

@@ -13,6 +13,7 @@ from dynamics.tracing import Array
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Table, View, circle, corner_axes, floor_grid
 from pages.kit.drawing import Solid as Prisms
+from pages.kit.for_scenes.framing import room_for
 from pages.lessons.rigid_body.controls import ENTRIES, EXPONENT
 
 CAMERA = (-35.0, 22.0)
@@ -76,6 +77,8 @@ class Solid:
         self.extra_size = min(22 * v.extra ** (1 / 3), 40)  # pixels
         points = self.edges if self.extra is None else np.vstack([self.edges, self.extra])
         self.size = float(np.linalg.norm(points, axis=1).max())
+        # What a view is framed for: it holds while any one side goes through its slider's range.
+        self.room = self.size if v.body == "typed" else float(room_for(self.size, 0.015, 0.27))
 
     def shapes(self, R: Array) -> list[Shape]:
         """At an attitude (3, 3), or attitudes (N, 3, 3)."""
@@ -83,23 +86,23 @@ class Solid:
         placed: dict[str, Any] = {"R": R @ self.turn, "origin": R @ self.middle}
         patch = [(0, y, 0), (0, 1.02 * y, 0)]  # on one side, so that a flip can be seen
         if self.round:
-            body = Prisms([(0, 0, -z), (0, 0, z)], x, 20, colour="sky", opacity=0.9, **placed)
+            body = Prisms([(0, 0, -z), (0, 0, z)], x, 20, colour="body", opacity=0.62, **placed)
         else:
-            body = Prisms([(-x, 0, 0), (x, 0, 0)], (y, z), 4, colour="sky", opacity=0.9, **placed)
+            body = Prisms([(-x, 0, 0), (x, 0, 0)], (y, z), 4, colour="body", opacity=0.62, **placed)
         half_patch = (0.15 * x if self.round else 0.6 * x, 0.6 * z)
         shapes: list[Shape] = [
             Line(self.edges, 1, run=2, R=R),
             body,
-            Prisms(patch, half_patch, 4, colour="red", **placed),
+            Prisms(patch, half_patch, 4, colour="structure", **placed),
         ]
         if self.extra is not None:
-            shapes.append(Dot(R @ self.extra, self.extra_size, colour="olive", name="extra"))
+            shapes.append(Dot(R @ self.extra, self.extra_size, colour="second", name="extra"))
         return shapes
 
     def view(self, shapes: list[Shape], reach: float, centre: ArrayLike = (0, 0, 0)) -> View:
         """Over a floor that takes its shadow."""
-        ground = -1.15 * self.size
-        floor = floor_grid(1.2 * self.size, 0.4 * self.size, ground)
+        ground = -0.95 * self.room
+        floor = floor_grid(1.2 * self.room, 0.4 * self.room, ground)
         return View([floor, *shapes, *corner_axes("XYZ")], reach, centre, CAMERA, ground=ground)
 
     def principal_shapes(self, R: Array) -> list[Shape]:
@@ -109,10 +112,10 @@ class Solid:
         tips = (self.axes * (radii + 0.3 * self.size)).T
         ends = np.stack([-tips, tips], axis=1).reshape(-1, 3)
         return [
-            Line(rings, 1.2, run=len(_RING), R=R, colour="green", opacity=0.6, name="ellipsoid"),
-            Line(ends, 1.5, "dash", run=2, R=R, colour="green", name="principal"),
+            Line(rings, 1.2, run=len(_RING), R=R, colour="third", opacity=0.6, name="ellipsoid"),
+            Line(ends, 1.5, "dash", run=2, R=R, colour="third", name="principal"),
             *(
-                Dot(R @ (1.08 * tip), 0, text=f"I_{i}", colour="green", name="principal")
+                Dot(R @ (1.08 * tip), 0, text=f"I_{i}", colour="third", name="principal")
                 for i, tip in enumerate(tips, 1)
             ),
         ]

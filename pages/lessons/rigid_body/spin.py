@@ -33,19 +33,19 @@ def run(v: Values, text: Text) -> Run:
     w = free.in_space(motion.qd)
     L = free.in_space(L_B)
     sizes = np.linalg.norm(L, axis=1)
-    reach = 1.6 * solid.size
+    reach = 1.25 * solid.room
     w_arrow = w * panels.arrow_scale(0.85 * reach, w)
     shapes = [
         *solid.shapes(R),
-        *triad(R, _ORIGIN, 1.1 * solid.size, "grey", "body_axes"),
-        Trail(w_arrow, 1.5, colour="orange", name="spin", opacity=0.6),
-        Arrow(_ORIGIN, L[0] / (sizes[0] or 1) * reach, 3, "L", colour="purple", name="momentum"),
-        Arrow(_ORIGIN, w_arrow, 4, "ω", colour="orange", name="spin"),  # the shorter on top, for when they line up
+        *triad(R, _ORIGIN, 1.1 * solid.size, "third", "body_axes"),
+        Trail(w_arrow, 1.5, colour="second", name="spin", opacity=0.6),
+        Arrow(_ORIGIN, L[0] / (sizes[0] or 1) * reach, 3, "L", colour="ink", name="momentum"),
+        Arrow(_ORIGIN, w_arrow, 4, "ω", colour="second", name="spin"),  # the shorter on top, for when they line up
     ]
     rates = Plot("rates", "rad/s", _components("w", motion.qd))
     shares = motion.qd * L_B / 2
     last: list[Plot | Table] = [
-        Plot("energy", "J", [*_components("T", shares), Curve("kinetic", motion.energy.astype("f4"), "ink", "dot")]),
+        Plot("energy", "J", [*_components("T", shares), Curve("kinetic", motion.energy.astype("f4"), dash="dot")]),
         tensor_table("tensor", solid.tensor),
         solid.principal_table(),
     ]
@@ -64,9 +64,9 @@ def run(v: Values, text: Text) -> Run:
     if v.shortcut != "none":
         ghost = spin(approximated(solid.tensor, v.shortcut), w0, DURATION, RATE)
         gap = np.degrees(Rotation.from_matrix(R.swapaxes(1, 2) @ ghost.attitude["R"]).magnitude())
-        shapes.insert(0, Line(solid.edges, 2, "dot", run=2, R=ghost.attitude["R"], colour="red", name="ghost"))
+        shapes.insert(0, Line(solid.edges, 2, "dot", run=2, R=ghost.attitude["R"], colour="compared", name="ghost"))
         rates.curves += _components("ghost_w", ghost.motion.qd, "dash")
-        last.insert(0, Plot("gap", "°", [Curve("ghost", gap.round(4), "red")]))
+        last.insert(0, Plot("gap", "°", [Curve("ghost", gap.round(4), "compared")]))
         facts |= {"gap": gap.max(), "ghost_wander": degrees_between(ghost.motion.qd, w0).max()}
 
     in_space = Plot("momentum", "kg·m²/s", [*_components("L", L), Curve("size", sizes.astype("f4"), "ink", "dot")])

@@ -35,18 +35,18 @@ def shaped(v: Values, text: Text) -> Run:
     L_B = solid.tensor @ w
     L = R @ L_B
     apart = degrees_between(w, L_B)
-    reach = 1.6 * solid.size
+    reach = 1.4 * solid.room
     shapes = [
         *solid.principal_shapes(R),
         *solid.shapes(R),
-        *triad(R, _ORIGIN, 0.5 * solid.size, "grey", "body_axes"),
-        Arrow(_ORIGIN, (0, 0, 0.95 * reach), 3, "ω", colour="orange", name="spin"),
-        Arrow(_ORIGIN, L / np.linalg.norm(L_B) * 0.75 * reach, 3, "L", colour="purple", name="momentum"),
+        *triad(R, _ORIGIN, 0.5 * solid.size, "guide", "body_axes"),
+        Arrow(_ORIGIN, (0, 0, 0.95 * reach), 3, "ω", colour="second", name="spin"),
+        Arrow(_ORIGIN, L / np.linalg.norm(L_B) * 0.75 * reach, 3, "L", colour="ink", name="momentum"),
     ]
     bearing = np.cross(w, L) if apart > 1e-9 else np.zeros_like(L)
-    shaft = Plot("shaft", "N·m", [Curve("about_x", bearing[:, 0], "red"), Curve("about_y", bearing[:, 1], "green")])
+    shaft = Plot("shaft", "N·m", [Curve("about_x", bearing[:, 0], "first"), Curve("about_y", bearing[:, 1], "second")])
     momentum, tensor, spin = (np.broadcast_to(x, (len(t), *x.shape)) for x in (L_B, solid.tensor, w))
-    parts: list[Term | str] = [Term("L", momentum, "purple"), "=", Term("I", tensor, "inertial"), "·"]
+    parts: list[Term | str] = [Term("L", momentum, "ink"), "=", Term("I", tensor, "inertial"), "·"]
     return Run(
         t,
         [solid.view(shapes, reach)],
@@ -55,7 +55,7 @@ def shaped(v: Values, text: Text) -> Run:
             [solid.principal_table()],
             [Plot("in_room", "kg·m²", _entries(R @ solid.tensor @ R.swapaxes(1, 2))), shaft],
         ],
-        [Equation("momentum", [*parts, Term("ω", spin, "orange")], "kg·m²/s")],
+        [Equation("momentum", [*parts, Term("ω", spin, "second")], "kg·m²/s")],
         [Readout("mass", solid.inertia.mass, "kg", 3), Readout("apart", apart, "°", 3)],
         [text("notes.equivalent_box" if v.body == "typed" else "notes.on_a_shaft")],
         facts=solid.facts() | {"apart": float(apart), "shaft_moment": float(np.linalg.norm(bearing[0]))},
@@ -83,17 +83,17 @@ def reframed(v: Values, text: Text) -> Run:
     length = 1.2 * solid.size
     shapes = [
         *solid.shapes(still),
-        *triad(still, _ORIGIN, 0.75 * length, "grey", "body_axes"),
+        *triad(still, _ORIGIN, 0.75 * length, "guide", "body_axes"),
         Dot(_ORIGIN, 8),
-        Line([_ORIGIN, shift], 2, "dot", colour="olive", name="shift"),
-        *triad(R.T, shift, length, "red", "new_frame", "′"),
+        Line([_ORIGIN, shift], 2, "dot", colour="second", name="shift"),
+        *triad(R.T, shift, length, "compared", "new_frame", "′"),
     ]
-    terms = [("I′", tensor, "red"), ("R", R, "ink"), ("I", solid.tensor, "inertial")]
-    terms.append(("m (d² 1 − d dᵀ)", tensor - seen.tensor, "olive"))
+    terms = [("I′", tensor, "compared"), ("R", R, "ink"), ("I", solid.tensor, "inertial")]
+    terms.append(("m (d² 1 − d dᵀ)", tensor - seen.tensor, "second"))
     new, turn, old, moved = (Term(symbol, [value, value], hue) for symbol, value, hue in terms)
     return Run(
         np.array([0.0, 1.0]),
-        [solid.view(shapes, length + np.linalg.norm(shift) / 2, shift / 2)],
+        [solid.view(shapes, 1.2 * solid.room + max(np.linalg.norm(shift) / 2 - 0.1, 0), shift / 2)],
         [
             [tensor_table("new_tensor", tensor)],
             [tensor_table("tensor", solid.tensor), solid.principal_table()],

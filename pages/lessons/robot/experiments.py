@@ -14,7 +14,7 @@ from pages.kit import fields
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.text import Text, literal
-from pages.lessons.robot.report import COLOURS
+from pages.lessons.robot.report import COLOURS, DASHES
 from pages.lessons.robot.scene import posed, robot_of
 from pages.lessons.robot.view import dh_numbers
 
@@ -74,7 +74,7 @@ def _speed(context: Context) -> None:
     peaks = {name: np.abs(torque).max(axis=1) for name, torque in scaled.items()}
 
     shown = [name for name in peaks if peaks[name][-1] > 1e-9 * max(peaks["total"][-1], 1)]
-    curves = [Curve(n, peaks[n], COLOURS.get(n, ""), "dot" if n == "total" else "solid", speeds) for n in shown]
+    curves = [Curve(n, peaks[n], COLOURS.get(n, ""), DASHES.get(n, "solid"), speeds) for n in shown]
     if np.isfinite(effort := parts[joint].limits.effort):
         curves.append(Curve("limit", [effort] * 2, "grey", "dash", speeds[[0, -1]]))
     unit = "N" if parts[joint].slides else "N·m"

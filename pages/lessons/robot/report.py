@@ -12,12 +12,13 @@ from dynamics.simulation import Motion
 from dynamics.tracing import Array
 from dynamics.work import cached_property
 from pages.kit import panels
-from pages.kit.drawing import Curve, Equation, Plot, Readout, Table, Term
+from pages.kit.drawing import Curve, Dash, Equation, Plot, Readout, Table, Term
 from pages.kit.palette import nth
 from pages.kit.text import Text
 
 _SYMBOLS = {"inertial": "M q̈", "velocity": "C q̇", "gravity": "G", "damping": "b q̇", "friction": "τ_f", "stop": "τ_k"}
-COLOURS = {"damping": "orange", "stop": "spring"}
+COLOURS = {"damping": "friction", "stop": "spring"}
+DASHES: dict[str, Dash] = {"total": "dot", "damping": "dash"}
 _LOADS_SHOWN = 6
 
 
@@ -73,14 +74,12 @@ class Report:
         return "N" if self.parts[i].slides else "N·m"
 
     def _torque_plot(self, i: int) -> Plot:
-        curves = [
-            Curve(n, y, COLOURS.get(n, ""), "dot" if n == "total" else "solid") for n, y in self.curves[i].items()
-        ]
+        curves = [Curve(n, y, COLOURS.get(n, ""), DASHES.get(n, "solid")) for n, y in self.curves[i].items()]
         effort = self.parts[i].limits.effort
         tau = self.motion.tau[:, i]
         if np.abs(tau).max() > effort / 3:  # a distant limit would flatten the curves; the load plot has them all
             side = np.sign(tau[np.abs(tau).argmax()])
-            curves.append(Curve("limit", np.full(len(tau), side * effort), "grey", "dash"))
+            curves.append(Curve("limit", np.full(len(tau), side * effort), "guide", "dash"))
         return Plot(f"torque{i + 1}", self.unit(i), curves, label=self.text("plots.joint", name=self.name(i)))
 
     def _load_plot(self) -> list[Plot]:
@@ -89,7 +88,7 @@ class Report:
             Curve(f"joint{i + 1}", self.load[:, i], nth(k), label=self.text("labels.joint", name=i + 1))
             for k, i in enumerate(sorted(limited))
         ]
-        limit = Curve("limit", np.full(len(self.load), 100.0), "grey", "dash")
+        limit = Curve("limit", np.full(len(self.load), 100.0), "guide", "dash")
         return [Plot("load", "%", [*curves, limit])] if curves and not self.falls else []
 
     def panels(self) -> list[list[Plot | Table]]:
@@ -101,9 +100,16 @@ class Report:
         heat = Table("mass", unit, self.M, rows, numbers, heat=True)
         headings = [self.text(f"labels.{name}") for name in TERMS]
         share = Table("shares", "%", self.shares[self.rows], numbers, headings, heat=True)
+        units = ", ".join(dict.fromkeys(self.unit(i) for i in self.shown))
+        holding = np.stack([self.terms["gravity"], self.motion.tau], axis=-1)[:, self.rows]
+        gravity = Table("gravity", units, holding, rows, ["G(q)", "τ"])
         torques: list[Plot | Table] = [self._torque_plot(i) for i in (self.order[0], *sorted(self.order[1:]))]
         energy = panels.energy_plot(self.motion.balance)
-        return [[heat], torques, [energy, share] if self.falls else [*self._load_plot(), share, energy]]
+        last: list[Plot | Table]
+        last = [energy, share, gravity] if self.falls else [*self._load_plot(), gravity, share, energy]
+        if not self.motion.qd.any():  # while it holds a pose, every curve is level
+            last.sort(key=lambda panel: panel is not gravity)
+        return [[heat], torques, last]
 
     def equations(self) -> list[Equation]:
         found = []

@@ -54,8 +54,8 @@ def _dh_axes(table: Sequence[Row], convention: str, q: Array, length: float) -> 
     T = np.concatenate([np.broadcast_to(np.eye(4), (len(q), 1, 4, 4)), T], axis=1)
     origins, shapes = T[..., :3, 3], list[Shape]()
     for i in range(T.shape[1]):
-        shapes.append(Arrow(origins[:, i], length * T[:, i, :3, 0], 3, colour="red", name="x_axis"))
-        shapes.append(Arrow(origins[:, i], length * T[:, i, :3, 2], 3, colour="blue", name="z_axis"))
+        shapes.append(Arrow(origins[:, i], length * T[:, i, :3, 0], 3, colour="first", name="x_axis"))
+        shapes.append(Arrow(origins[:, i], length * T[:, i, :3, 2], 3, colour="third", name="z_axis"))
         together = np.flatnonzero(np.linalg.norm(origins - origins[:, [i]], axis=2).max(axis=0) < length / 4)
         if together[0] == i:
             beside = origins[:, i] + length * np.array([-0.6, 0, 0.55 if i % 2 == 0 else -0.55])
@@ -101,14 +101,14 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
     reach = max(1.2 * across, 1.1 * up + 0.3 * across, 0.05)
     spacing = 2.0 ** round(np.log2(reach / 4))
     ground = min(cloud[:, 2].min(), 0)
-    shapes: list[Shape] = [floor_grid(3 * spacing, spacing, ground), Trail(tool, 1.0, colour="sky")]
+    shapes: list[Shape] = [floor_grid(3 * spacing, spacing, ground), Trail(tool, 1.0, colour="body", opacity=0.5)]
     shapes += _rails(robot, q[0], found, reach)
     solid = points.shape[1] <= _MOST_SOLID
     girth = reach * float(np.clip(0.4 / len(bodies), 0.03, 0.06))  # the more links, the finer
     if solid:
-        shapes.append(Solid(points, girth, 6, 0 if table else 2, colour="grey"))
+        shapes.append(Solid(points, girth, 6, 0 if table else 2, colour="structure"))
     else:
-        shapes.append(Line(points, 5, markers=5, run=2, colour="grey", opacity=0.55))
+        shapes.append(Line(points, 5, markers=5, run=2, colour="structure", opacity=0.55))
 
     if table and convention != "none":
         shapes += _dh_axes(table, convention, q, reach / 4.5)
@@ -116,17 +116,17 @@ def view(robot: Robot, q: Array, payload: float, table: Sequence[Row] | None, co
         axial = {i: b.joint.axis for i, b in enumerate(bodies) if isinstance(b.joint, Revolute | Prismatic)}
         pin = reach / max(10, len(bodies) / 2)
         pins = {i: [place(i, side * pin * np.array(axis)) for side in (-1, 1)] for i, axis in axial.items()}
-        for kind, name, colour in ((Revolute, "revolute", "blue"), (Prismatic, "prismatic", "purple")):
+        for kind, name, colour in ((Revolute, "revolute", "first"), (Prismatic, "prismatic", "second")):
             if ends := [end for i in axial if isinstance(bodies[i].joint, kind) for end in pins[i]]:
                 housings = Solid(through(*ends), 1.25 * girth, 6, 2, colour=colour, name=name)
                 shapes.append(housings if solid else Line(through(*ends), width=5, run=2, colour=colour, name=name))
         if len(bodies) <= _NUMBERED:
             ties = np.stack([found["origin"], found["com"]], axis=2).reshape(len(q), -1, 3)
-            shapes.append(Line(ties, width=1, dash="dot", run=2, colour="green", name="centres"))
+            shapes.append(Line(ties, width=1, dash="dot", run=2, colour="gravity", name="centres"))
             shapes += _joint_numbers(robot, {i: found["origin"][:, i] for i in axial}, reach)
         shapes += _centres(robot, found["com"])
     if payload:
-        shapes.append(Dot(tool, min(9 + 6 * payload ** (1 / 3), 40), "square", colour="olive", name="payload"))
+        shapes.append(Dot(tool, min(9 + 6 * payload ** (1 / 3), 40), "square", colour="second", name="payload"))
     return View([*shapes, *corner_axes()], reach, anchor + middle if floats else middle, (-110, 22), title, ground)
 
 
@@ -138,7 +138,10 @@ def _rails(robot: Robot, q: Array, found: dict[str, Array], reach: float) -> lis
         if isinstance(body.joint, Prismatic) and body.parent == WORLD and (part := parts.get(body.joint_name)):
             along = np.clip(np.array(part.travel) - q[part.position], -reach, reach)
             ends = found["origin"][0, i] + np.outer(along, found["R"][0, i] @ body.joint.axis)
-            rails += [Line(ends, width=2, colour="purple"), Dot(found["origin"][:, i], 24, "square", colour="grey")]
+            rails += [
+                Line(ends, width=2, colour="second"),
+                Dot(found["origin"][:, i], 24, "square", colour="structure"),
+            ]
     return rails
 
 
@@ -158,6 +161,6 @@ def _centres(robot: Robot, com: Array) -> list[Shape]:
     masses = np.array([body.inertia.mass for body in robot.model.bodies])
     sizes = np.ceil(3 * np.cbrt(masses / (masses.max() or 1)) - 1e-9)
     return [
-        Line(com[:, sizes == size], width=0, markers=3 + 4 * size, colour="green", name="centres")
+        Line(com[:, sizes == size], width=0, markers=3 + 4 * size, colour="gravity", name="centres")
         for size in np.unique(sizes[sizes > 0])
     ]

@@ -86,7 +86,7 @@ def run(v: Values, text: Text) -> Run:
     picture, zoom = view(robot, cycle.q[rows], v.offset / 1000, cycle.miss[rows], v.budget / 1000)
     picture.shapes[-1] = replace(picture.shapes[-1], label=text("labels.magnified", zoom=round(zoom)))
 
-    tracking = [Curve("error", error[rows], "red"), Curve("budget", np.full(len(t), v.budget), "grey", "dash")]
+    tracking = [Curve("error", error[rows], "error"), Curve("budget", np.full(len(t), v.budget), "guide", "dash")]
     turning = ("inertial", "coriolis", "centrifugal")
     torques = [panels.torque_plot(axis, terms, i, turning) for i, axis in enumerate(AXES)]
     top, headings = list(ranking)[:_RANKED], [text(f"labels.{axis}") for axis in AXES]

@@ -25,9 +25,9 @@ def _spectrum(swing: Swing, band: float) -> Plot:
     size = acceleration_spectrum(f, swing.duration)
     size *= 100 / size.max()
     curves = [
-        Curve("move", size, "blue", x=f, cursor=False),
-        Curve("bandwidth", [0, 100], "grey", "dash", x=[band] * 2, cursor=False),
-        Curve("frequency", [0, 100], "red", x=[swing.frequency] * 2, cursor=False),
+        Curve("move", size, "body", x=f, cursor=False),
+        Curve("bandwidth", [0, 100], "guide", "dash", x=[band] * 2, cursor=False),
+        Curve("frequency", [0, 100], "spring", x=[swing.frequency] * 2, cursor=False),
     ]
     return Plot("spectrum", "%", curves, x_label="f (Hz)")
 
@@ -40,7 +40,7 @@ def run(v: Values, text: Text) -> Run:
     picture.shapes[-1] = replace(picture.shapes[-1], label=text("labels.magnified", zoom=round(zoom)))
 
     error, twist = np.linalg.norm(swing.miss, axis=1) * 1000, np.degrees(motion.q - swing.motors) * 60
-    tracking = [Curve("error", error, "red"), Curve("budget", np.full(len(error), v.budget), "grey", "dash")]
+    tracking = [Curve("error", error, "error"), Curve("budget", np.full(len(error), v.budget), "guide", "dash")]
     twists = Plot("twist", "′", [Curve("shoulder", twist[:, 0]), Curve("elbow", twist[:, 1])])
     shoulder = panels.torque_plot("shoulder", terms, 0, ("inertial", "coriolis", "centrifugal"))
     ratio = swing.frequency / band

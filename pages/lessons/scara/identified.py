@@ -67,13 +67,13 @@ def run(v: Values, text: Text) -> Run:
 
     curves = []
     facts: dict[str, float] = {}
-    for (name, (_, speed, raced)), colour in zip(found.items(), ("red", "blue"), strict=True):
+    for (name, (_, speed, raced)), colour in zip(found.items(), ("second", "first"), strict=True):
         every = max(len(raced.t) // _SAMPLES, 1)
         curves.append(Curve(name, 1000 * raced.tip_error[::every], colour, x=raced.t[::every], cursor=False))
         facts |= {f"{name}_time": max(raced.controller.path.breaks), f"{name}_speed": speed}
         facts[f"{name}_error"] = 1000 * raced.tip_error.max()
     longest = max(raced.t[-1] for *_, raced in found.values())
-    curves.append(Curve("budget", [v.tolerance] * 2, "grey", "dash", x=[0, longest], cursor=False))
+    curves.append(Curve("budget", [v.tolerance] * 2, "guide", "dash", x=[0, longest], cursor=False))
     values = np.transpose([parameters(law) for law in (minimal(robot), found["drawn"][0], found["identified"][0])])
     headings = [text(f"labels.{name}") for name in ("true", *MODELS)]
     names = [name.translate(panels.SUBSCRIPTS) for name in NAMES]

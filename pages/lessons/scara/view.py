@@ -21,18 +21,21 @@ def view(model: Model, q: Array, offset: float, miss: Array, budget: float) -> t
     largest = max(np.linalg.norm(miss, axis=1).max(), budget)
     zoom = max(float(f"{_ERROR_ARROW / largest:.1g}"), 1.0)
     ends = frames(model, np.array([PICK, PICK + SWING])[:, : model.nq])["origin"][:, 3]
-    shapes: list[Shape] = [floor_grid(0.6, 0.15, table), Line(circle(0.09, (0, 0, table)), 1, fill=True, colour="grey")]
-    shapes += [Line(circle(0.08, (x, y, table)), 1, fill=True, colour="green", opacity=0.4) for x, y, _ in ends]
+    shapes: list[Shape] = [
+        floor_grid(0.6, 0.15, table),
+        Line(circle(0.09, (0, 0, table)), 1, fill=True, colour="structure"),
+    ]
+    shapes += [Line(circle(0.08, (x, y, table)), 1, fill=True, colour="compared", opacity=0.4) for x, y, _ in ends]
     load = [(offset - PAYLOAD_SIDE / 2, 0, 0), (offset + PAYLOAD_SIDE / 2, 0, 0)]
     shapes += [
-        Trail(gripper, 0.5, colour="sky"),
-        Solid(through(table * _UP, shoulder[0] - 0.025 * _UP), 0.05, 12, colour="grey"),
-        Solid(through(shoulder, elbow), (0.04, 0.022), 4, colour="blue"),
-        Solid(through(elbow + 0.045 * _UP, wrist + 0.045 * _UP), (0.032, 0.02), 4, colour="sky"),
-        Solid(through(gripper, gripper + (DROP + 0.1) * _UP), 0.01, 6, colour="grey"),
-        Solid(load, PAYLOAD_SIDE / 2, 4, R=found["R"][:, 3], origin=gripper, colour="olive"),
-        Solid(through(elbow - 0.03 * _UP, elbow + 0.085 * _UP), 0.044, 10, colour="blue"),
-        Arrow(gripper, zoom * miss, 4, colour="red", name="error"),
+        Trail(gripper, 0.5, colour="body", opacity=0.5),
+        Solid(through(table * _UP, shoulder[0] - 0.025 * _UP), 0.05, 12, colour="structure"),
+        Solid(through(shoulder, elbow), (0.04, 0.022), 4, colour="first"),
+        Solid(through(elbow + 0.045 * _UP, wrist + 0.045 * _UP), (0.032, 0.02), 4, colour="second"),
+        Solid(through(gripper, gripper + (DROP + 0.1) * _UP), 0.01, 6, colour="structure"),
+        Solid(load, PAYLOAD_SIDE / 2, 4, R=found["R"][:, 3], origin=gripper, colour="third"),
+        Solid(through(elbow - 0.03 * _UP, elbow + 0.085 * _UP), 0.044, 10, colour="structure"),
+        Arrow(gripper, zoom * miss, 4, colour="error", name="error"),
         *corner_axes(),
     ]
     return View(shapes, (0.48, 0.36), (0.25, -0.1, 0.2), camera=(22, 26), ground=table), zoom

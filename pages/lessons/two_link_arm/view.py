@@ -131,9 +131,9 @@ def arm_view(p: Params, trial: Trial, text: Text) -> View:
     pose, desired = trial.pose, trial.desired
     room = _room(p)
     if p.live:
-        always = room * np.array([(-0.3, -0.55), (0.75, 0.55)])
-        box = box_around(0.1 * room, always, pose.elbow, pose.tip, goal_tip(p))
-        return box.view(arm_shapes(p, trial), title=plane_title(p, text))
+        ahead = np.array([(-0.3, -0.55), (0.75, 0.55)])
+        box = box_around(0.1 * room, (p.l1 + p.l2) * ahead, pose.elbow, pose.tip, goal_tip(p))
+        return box.within(box_around(0.1 * room, room * ahead), arm_shapes(p, trial), plane_title(p, text))
     elbow = pose.tip - pose.elbow if p.motion == "reach" else desired.elbow  # about where the other branch's is
     margin = 0.11 * room
     overhang = np.sign(gravity_of(p)) * np.maximum(_weights(p, trial) - margin, 0)  # of a long arrow

@@ -18,7 +18,7 @@ from dynamics.systems.cartesian import cartesian_pendulum
 from dynamics.systems.skate import skate
 from dynamics.tracing import matrix, numeric
 from pages.kit.context import Context
-from pages.kit.drawing import Dot
+from pages.kit.drawing import Bar, Dot
 from pages.kit.text import Text
 from pages.lessons.constraints import derivation as formulas
 from pages.lessons.constraints.experiments import classified
@@ -176,7 +176,7 @@ def check_linkage(v, run):
         return
     B = v.crank * heading(run.columns["crank angle (deg)"])
     C = B + v.coupler * heading(run.columns["coupler angle (deg)"])
-    coupler = next(line for line in run.views[0].shapes if line.colour == "blue" and getattr(line, "markers", 0))
+    coupler = next(line for line in run.views[0].shapes if line.colour == "second" and isinstance(line, Bar))
     assert_close(coupler.points, np.stack([B, C], axis=1))
     gap = np.linalg.norm(C - (v.ground, 0), axis=1) - v.rocker if v.mechanism == "four_bar" else C[:, 1]
     assert_close(gap, 0, 1e-7)

@@ -187,7 +187,7 @@ def check_picture(v, run):
     found = frames(robot.model, q)
     tool = found["origin"][:, robot.tool.body] + found["R"][:, robot.tool.body] @ robot.tool.grip
     assert_close(run.views[0].shapes[1].points, tool)
-    skeleton = next(shape for shape in run.views[0].shapes if shape.colour == "grey" and hasattr(shape, "run"))
+    skeleton = next(shape for shape in run.views[0].shapes if shape.colour == "structure" and hasattr(shape, "run"))
     for origin in found["origin"].swapaxes(0, 1):
         assert np.linalg.norm(skeleton.points - origin[:, None], axis=2).min(axis=1).max() < 1e-9
     for dots in named(run.views[0], "centres")[1:]:
