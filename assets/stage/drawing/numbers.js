@@ -1,6 +1,6 @@
 // Numbers at the cursor: the equation and the readouts.
 /** @import {Equation, Moment, Numbers, Readout, Term, Words} from "../types.js" */
-import { areZero, exact, figure, noiseIn, typicalSizes } from "./digits.js";
+import { alike, areZero, exact, figure, noiseIn, typicalSizes } from "./digits.js";
 import { renewMenu, titleMenu } from "../controls/menu.js";
 import { button, changeDetector, cssColour, el, rich, setText } from "../dom.js";
 import { Symbols } from "./symbols.js";
@@ -195,11 +195,12 @@ export class Readouts {
 
   /** @param {Readout[]} readouts */
   load(readouts) {
-    this.#readouts = readouts.map((readout) => ({
-      ...readout,
-      typical: typicalSizes(readout.value, 0)[0],
-      noise: noiseIn([readout.value]),
-    }));
+    const sizes = readouts.map(({ value }) => typicalSizes(value, 0)[0]);
+    this.#readouts = readouts.map((readout, i) => {
+      const { unit, digits, value } = readout;
+      const siblings = sizes.filter((_, k) => unit && readouts[k].unit === unit && readouts[k].digits === digits);
+      return { ...readout, typical: alike([sizes[i], ...siblings])[0], noise: noiseIn([value]) };
+    });
     if (!this.#changed(readouts.map(({ label }) => label))) return;
     this.#cells = readouts.map(({ name }) => el("b", { "data-readout": name }));
     this.#list.replaceChildren(...readouts.map(({ label }, i) => el("div", {}, rich(label), this.#cells[i])));
