@@ -21,10 +21,18 @@ function tools(stage) {
 }
 
 /** The column of controls. @param {Stage} stage */
-function side({ root, setup, director, vote, handsOn, controls, pin, sweep }) {
+function side({ root, setup, director, vote, handsOn, controls, board, pin, sweep }) {
   const reset = button(setup.words.reset, () => director.choose(null), { class: "reset" });
   const actions = el("div", { class: "actions" }, sweep.button, pin.button, reset);
-  const column = el("div", { class: "side" }, vote.element, handsOn.switch, controls.element, actions);
+  const column = el(
+    "div",
+    { class: "side" },
+    vote.element,
+    handsOn.switch,
+    controls.element,
+    board.pinTable.element,
+    actions,
+  );
   // After a choice, or a drag of a slider, the arrow keys should fly the aircraft again.
   column.onclick = column.onchange = (event) => {
     const target = /** @type {Element} */ (event.target);

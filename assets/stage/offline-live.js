@@ -19,7 +19,7 @@ async function handedOverBy(src) {
 /**
  * A bundle is in base64, or else, with a `folder`, the name of a file there.
  * @param {{folder?: string, setup: Setup, bundles: Record<string, string>, explanations: Record<string, string>, values: Values,
- *   pinned: Values | null, view: Partial<Arrangement> & {t?: number, challenge?: string, question?: Step}}} saved
+ *   pinned: Values[], view: Partial<Arrangement> & {t?: number, challenge?: string, question?: Step}}} saved
  */
 export async function play({ folder, setup, bundles, explanations, values, pinned, view }) {
   class Saved extends Local {

@@ -60,7 +60,7 @@ export class Stage {
       restyled: () => this.sweep.draw(),
       pose: (handle, to) => this.#pose(handle, to),
       caughtUp: () => this.caughtUp(),
-      captions: () => (this.scene.shown ? captions(this.scene.shown, this.pin.answer, words) : []),
+      captions: () => (this.scene.shown ? captions(this.scene.shown, this.pin.answers, words) : []),
     });
     this.controls = new Controls(
       words,
@@ -140,6 +140,7 @@ export class Stage {
       walkthrough.fit(isFor(shown, walkthrough.step?.values));
     }
     this.sweep.follow();
+    this.pin.follow();
     if (latest) this.root.dataset.state = "ready";
     this.changed();
   }

@@ -49,7 +49,8 @@
  * @typedef {{name: string, label: string, x?: Numbers, y: Numbers, colour: string, dash: string, wrap: number,
  *   markers: boolean, cursor: boolean, folds: boolean}} Curve
  * @typedef {{kind: "plot", name: string, label: string, unit: string, curves: Curve[], x_label: string,
- *   log_x: boolean, log_y: boolean, holds: boolean}} Plot
+ *   log_x: boolean, log_y: boolean, holds: boolean, y_label?: string, headings?: string[]}} Plot The last two
+ *   are for a plot of any two quantities: the title of its y axis, and the CSV headings of x and y.
  * @typedef {{kind: "table", name: string, label: string, unit: string, values: Numbers, rows: string[],
  *   columns: string[], heat: boolean}} Table
  * @typedef {{symbol: string, value: Numbers, colour: string, name: string, label: string, lights: string[],
@@ -72,7 +73,7 @@
  * @typedef {{id: string, label: string, values: Values, show?: string[], sweep?: Sweeping, listed?: boolean,
  *   opens?: {instead_of: Values}}} Preset One that `opens` is what a bare address shows; a link names the defaults as `instead_of`.
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
- *   compare?: Values, show?: string[], sweep?: Sweeping, explain?: string}} Step
+ *   compare?: Values | Values[], show?: string[], sweep?: Sweeping, explain?: string}} Step
  * @typedef {{number: number, values?: Values, show?: string[], sweep?: Sweeping, keep?: boolean, stay?: boolean, step?: string}} Command
  * @typedef {Control & {forms: Record<string, string[]>, examples: string[], most_rows: number,
  *   settings: Record<string, string[]>, choices: Record<string, string[]>, wide: string[], not_copied: string[],
@@ -117,7 +118,7 @@
  */
 
 /**
- * @typedef {{values: Values, pinned: Values | null, t: string | null, step: string | null, preset: string | null,
+ * @typedef {{values: Values, pinned: Values[], t: string | null, step: string | null, preset: string | null,
  *   challenge: string | null, place: string, present: boolean, bare?: boolean, question?: Step | null,
  *   view: Arrangement}} Link
  * @typedef {{phase: "predict" | "run" | "reveal", guess: number}} Progress

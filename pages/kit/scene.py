@@ -206,9 +206,11 @@ class Scene:
         return self.run(values, Text(self.name, lang))
 
     def step_facts(self, step: Mapping[str, Any], lang: str = "en") -> dict[str, Any]:
-        """A walkthrough step's values and facts. Those of the run it is compared with begin with `before_`."""
+        """A walkthrough step's values and facts. Those of its first pinned run begin with `before_`."""
         facts: dict[str, Any] = {}
-        for prefix, raw in (("", step.get("values", {})), ("before_", step.get("compare"))):
+        compared = step.get("compare")
+        first = compared[0] if isinstance(compared, list) else compared
+        for prefix, raw in (("", step.get("values", {})), ("before_", first)):
             if raw is not None:
                 found = {**self.settings(raw).values, **self.play(lang, **raw).facts}
                 facts |= {prefix + name: value for name, value in found.items()}

@@ -16,6 +16,8 @@ from pages.kit.scene import Scene, Settings, load_scene
 from pages.kit.text import LANGUAGES, Text
 from pages.server import bundles, drafts, wire
 
+_MOST_PINS = 4
+
 
 @dataclass(frozen=True)
 class Ask:
@@ -31,14 +33,14 @@ class Ask:
     step: str = ""
     variant: str = ""
     view: dict[str, Any] = field(default_factory=dict)  # cursor and chosen plots, for an export
-    pinned: list[Any] = field(default_factory=list)  # for an export: the pinned run's values, if there is one
+    pinned: list[Any] = field(default_factory=list)  # for an export: the values of each pinned run
 
     @staticmethod
     def read(body: Any) -> "Ask":
         blank = vars(Ask(""))
         if isinstance(body, dict) and all(key in blank and type(body[key]) is type(blank[key]) for key in body):
             ask = Ask(**(blank | body))
-            pinned_is_sound = all(isinstance(values, dict) for values in ask.pinned)
+            pinned_is_sound = len(ask.pinned) <= _MOST_PINS and all(isinstance(values, dict) for values in ask.pinned)
             if ask.lang in LANGUAGES and pinned_is_sound and (not ask.drag or _is_drag(ask.drag)):
                 load_scene(ask.scene)
                 return ask
@@ -49,8 +51,8 @@ class Ask:
         return Text(self.scene, self.lang)
 
     @property
-    def for_pinned(self) -> "Ask | None":
-        return replace(self, values=self.pinned[0], pinned=[]) if self.pinned else None
+    def for_pinned(self) -> "list[Ask]":
+        return [replace(self, values=values, pinned=[]) for values in self.pinned]
 
 
 def _is_drag(drag: list[Any]) -> bool:

@@ -55,14 +55,25 @@ def _emptied(panel: Plot | Table) -> Plot | Table:
     return replace(panel, values=np.zeros((0, 0)), rows=[], columns=[])
 
 
+def _paired(source: str, show: Sequence[str]) -> bool:
+    """Whether a plot of two quantities, `<y>-vs-<x>`, reads this plot or the state."""
+    keys = [key for name in map(str, show) if "-vs-" in name for key in name.split("-vs-")]
+    return any(key.startswith(f"{source}.") for key in keys)
+
+
 def encode(run: Run, text: Text, show: Sequence[str], **extra: Any) -> bytes:
-    panels = [[panel if panel is _on_show(slot, show) else _emptied(panel) for panel in slot] for slot in run.panels]
+    panels = [
+        [panel if panel is _on_show(slot, show) or _paired(panel.name, show) else _emptied(panel) for panel in slot]
+        for slot in run.panels
+    ]
+    columns = run.columns if _paired("state", show) else {}
     equations = [one if one is _on_show(run.equations, show) else replace(one, parts=[]) for one in run.equations]
     plots = [panel for slot in panels for panel in slot if isinstance(panel, Plot)]
     logarithmic = [curve.y for plot in plots if plot.log_y for curve in plot.curves]
     logarithmic += [curve.x for plot in plots if plot.log_x for curve in plot.curves if curve.x is not None]
 
     packer = _Rough(text, exact=[run.t, *logarithmic])
-    header = {"run": packer.run(replace(run, panels=panels, equations=equations)), "draft": True, **extra}
+    small = replace(run, panels=panels, equations=equations, columns=columns)
+    header = {"run": packer.run(small), "draft": True, **extra}
     low_then_high = np.array(packer.differences, "<u2").view("u1").reshape(-1, 2).T.tobytes()
     return wire.frame(header | {"floats": packer.size}, packer.to_bytes() + low_then_high)

@@ -4,6 +4,7 @@ import csv
 import html
 import io
 import re
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -33,14 +34,15 @@ def _columns(run: Run) -> dict[str, ArrayLike]:
     return columns | run.columns  # a scene may give a curve's column itself, with NaN where it has no value
 
 
-def run_csv(run: Run, pinned: Run | None = None) -> bytes:
+def run_csv(run: Run, pinned: Sequence[Run] = ()) -> bytes:
     """Time, the scene's own columns, then every curve against time as `plot.curve (unit)`, the same in any language.
 
-    A pinned run's columns follow, with its own time, each beginning with `pinned.`.
+    Each pinned run's columns follow, with its own time. They begin with `pinned.`, then `pinned2.` and so on.
     """
     columns = _columns(run)
-    if pinned:
-        columns |= {f"pinned.{heading}": series for heading, series in _columns(pinned).items()}
+    for number, other in enumerate(pinned, 1):
+        prefix = "pinned." if number == 1 else f"pinned{number}."
+        columns |= {prefix + heading: series for heading, series in _columns(other).items()}
     cells = [["" if np.isnan(x) else f"{x:.12g}" for x in np.asarray(series).tolist()] for series in columns.values()]
     out = io.StringIO()
     out.write(",".join(map(as_text, columns)) + "\r\n")
@@ -49,17 +51,15 @@ def run_csv(run: Run, pinned: Run | None = None) -> bytes:
 
 
 def table(ask: answers.Ask) -> bytes:
-    pinned = ask.for_pinned
-    return run_csv(answers.compute(ask), answers.compute(pinned) if pinned else None)
+    return run_csv(answers.compute(ask), [answers.compute(pinned) for pinned in ask.for_pinned])
 
 
 def _saved_run(ask: answers.Ask) -> dict[str, Any]:
-    """One run and the pinned one, of a scene that only the server can compute."""
-    pinned = ask.for_pinned
+    """One run and the pinned ones, of a scene that only the server can compute."""
     return {
         "setup": stage_setup(ask.text) | {"presets": [], "steps": [], "classroom": []},
         "run": standalone.as_base64(answers.run(ask)),
-        "pinned": standalone.as_base64(answers.run(pinned)) if pinned else "",
+        "pinned": [standalone.as_base64(answers.run(pinned)) for pinned in ask.for_pinned],
     }
 
 
@@ -71,7 +71,7 @@ def _saved_scene(ask: answers.Ask) -> dict[str, Any]:
     return saved | {
         "bundles": standalone.packed_bundles(ask.text, (ask.values, *ask.pinned)),
         "values": ask.values,
-        "pinned": ask.pinned[0] if ask.pinned else None,
+        "pinned": ask.pinned,
     }
 
 

@@ -74,4 +74,4 @@ def saved_scene(text: Text) -> dict[str, Any]:
     """What `offline-live.js` plays, but for the bundles. It opens at the scene's defaults."""
     setup: dict[str, Any] = stage_setup(text) | {"classroom": [], "next": None, "place": "", "places": []}
     explanations = {step["id"]: answers.explain(text.page, text.lang, step["id"]) for step in setup["steps"]}
-    return {"setup": setup, "explanations": explanations, "values": {}, "pinned": None, "view": {}}
+    return {"setup": setup, "explanations": explanations, "values": {}, "pinned": [], "view": {}}

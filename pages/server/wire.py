@@ -34,8 +34,12 @@ class Packer:
     def array(self, value: Any) -> dict[str, Any]:
         raise NotImplementedError
 
+    def columns(self, run: Run) -> dict[str, Any]:
+        return run.columns
+
     def run(self, run: Run) -> dict[str, Any]:
         packed = {key: self.pack(getattr(run, key)) for key in _LISTS}
+        packed["columns"] = {heading: self.array(series) for heading, series in self.columns(run).items()}
         return packed | {"t": self.array(run.t), "residual": self.pack(run.balance.error) if run.balance else None}
 
     def pack(self, item: Any, index: int = 0) -> Any:
@@ -70,6 +74,11 @@ class WithNumbers(Packer):
             self.arrays.append(array.ravel())
             self.size += array.size
         return self.seen[id(value)]
+
+    def columns(self, run: Run) -> dict[str, Any]:
+        """Only those that can be plotted: a finite number for each sample."""
+        whole = {heading: x for heading, x in run.columns.items() if np.shape(x) == run.t.shape}
+        return {heading: x for heading, x in whole.items() if np.isfinite(x).all()}
 
     def to_bytes(self) -> bytes:
         with np.errstate(over="ignore"):

@@ -94,7 +94,11 @@ def test_csv_has_units_and_the_same_columns_in_both_languages(name):
 def assert_shows(run, entry):
     names = {panel.name for slot in run.panels for panel in slot} | {equation.name for equation in run.equations}
     shown = set(entry.get("show", ()))
-    assert shown <= names
+    curves = [(plot, curve) for slot in run.panels for plot in slot for curve in getattr(plot, "curves", ())]
+    quantities = {f"{plot.name}.{curve.name}" for plot, curve in curves if curve.x is None} | {"t"}
+    quantities |= {f"state.{heading.split(' (')[0]}" for heading in run.columns}
+    quantities |= {f"readout.{readout.name}" for readout in run.readouts if np.ndim(readout.value)}
+    assert all(name in names or ("-vs-" in name and set(name.split("-vs-")) <= quantities) for name in shown)
     assert all(len(shown & {panel.name for panel in slot}) <= 1 for slot in run.panels), "a slot shows one panel"
 
 

@@ -141,7 +141,8 @@ def test_no_spreadsheet_finds_a_formula_in_a_heading(name, delimiter):
 
 
 def test_a_table_has_the_pinned_run_beside_the_shown_one():
-    ask = answers.Ask.read({"scene": "pendulum", "values": {"L": 2}, "pinned": [{"L": 3}]})
+    ask = answers.Ask.read({"scene": "pendulum", "values": {"L": 2}, "pinned": [{"L": 3}, {"L": 0.5}]})
     first = next(csv.DictReader(io.StringIO(export.table(ask).decode("utf-8-sig"))))
     assert float(first["mass.M11 (kg·m²)"]) == pytest.approx(4)
     assert float(first["pinned.mass.M11 (kg·m²)"]) == pytest.approx(9)
+    assert float(first["pinned2.mass.M11 (kg·m²)"]) == pytest.approx(0.25)

@@ -95,7 +95,7 @@ def test_rewinding_restores_the_state_the_values_and_the_picture():
 def test_a_pinned_run_keeps_time_with_the_run_however_far_that_is_rewound(back_to):
     script = f"""
         run(2);
-        live().pin(live().session);
+        live().pin([live().session]);
         run(2);
         live().rewind({back_to});
         run(0.5);

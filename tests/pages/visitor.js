@@ -24,14 +24,14 @@ const attempt = new Attempt(challenge?.seconds ?? 0);
 const visitor = {
   assert,
   live: () => live,
-  csv: () => tableFile(live.session.run, live.ghost?.run ?? null).text(),
-  restart: () => void (live = new LiveRun(live.session.restarted(), live.ghost)),
+  csv: () => tableFile(live.session.run, live.pinnedRuns).text(),
+  restart: () => void (live = new LiveRun(live.session.restarted(), live.ghosts)),
   /** Only controls that are on screen can be set. */
   async set(changes) {
     const { session, controls } = await fresh({ ...live.session.settings.changes, ...changes });
     const hidden = Object.keys(changes).filter((name) => !controls.some((control) => control.name === name));
     assert.ok(!challenge || !hidden.length, `${hidden} is not offered`);
-    if (live.mustRestartFor(session)) live = new LiveRun(session, live.ghost);
+    if (live.mustRestartFor(session)) live = new LiveRun(session, live.ghosts);
     else live.change(session);
   },
   read(plot, curve) {
@@ -50,7 +50,10 @@ const visitor = {
 const AsyncFunction = fresh.constructor;
 await new AsyncFunction(...Object.keys(visitor), script)(...Object.values(visitor));
 
-const finite = (node) => (typeof node === "number" ? Number.isFinite(node) : !node || typeof node !== "object" || Object.values(node).every(finite));
+const finite = (node) =>
+  typeof node === "number"
+    ? Number.isFinite(node)
+    : !node || typeof node !== "object" || Object.values(node).every(finite);
 const { run, state, history } = live.session;
 const ended = {
   solved: attempt.solved,

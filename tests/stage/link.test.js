@@ -23,7 +23,7 @@ const view = {
 };
 const link = {
   values: { L: "2", table: "planar;0,-g,0;;R|a+b & c" },
-  pinned: { m: "3" },
+  pinned: [{ m: "3" }, {}, { m: "5", L: "2" }, {}],
   t: "1.5",
   step: "mass",
   challenge: null,
@@ -35,7 +35,7 @@ const link = {
 
 test("a link gives back all that was on screen", () => {
   assert.deepEqual(readLink(linkTo(setup, link).searchParams), { ...link, preset: null });
-  assert.deepEqual(readLink(linkTo(setup, { ...link, pinned: {} }).searchParams).pinned, {});
+  assert.deepEqual(readLink(linkTo(setup, { ...link, pinned: [{}] }).searchParams).pinned, [{}]);
 });
 
 test("a link carries the language only if it was chosen, and a switch as 0 or 1", () => {
@@ -55,14 +55,14 @@ test("an own question travels as text, and only whole", () => {
 
 test("a link that only names a step, a preset or a challenge gets all that goes with it", () => {
   const step = arriving("step=mass");
-  assert.deepEqual([step.values, step.pinned, step.view.show], [{ m: 3 }, { m: 1 }, ["energy"]]);
+  assert.deepEqual([step.values, step.pinned, step.view.show], [{ m: 3 }, [{ m: 1 }], ["energy"]]);
   assert.deepEqual(arriving("preset=damped&L=2").values, { c: 0.5, L: "2" });
   assert.deepEqual(arriving("challenge=loop").values, { theta0: 0, live: true });
 });
 
 test("a link with values of its own keeps them under a step or a challenge", () => {
   const changed = arriving("step=mass&L=2");
-  assert.deepEqual([changed.values, changed.pinned], [{ L: "2" }, null]);
+  assert.deepEqual([changed.values, changed.pinned], [{ L: "2" }, []]);
   assert.deepEqual(arriving("challenge=loop&L=2").values, { L: "2", live: true });
 });
 
@@ -70,4 +70,16 @@ test("what does not exist is named, and the rest of the link opens", () => {
   const { doubts, values, t } = arriving("preset=x&step=y&challenge=z&t=soon&tab=w&L=2");
   assert.deepEqual(doubts, ["preset=x", "step=y", "challenge=z", "t=soon", "tab=w"]);
   assert.deepEqual([values, t], [{ L: "2" }, 0]);
+});
+
+test("a link of the release, with one pinned run, opens as it did", () => {
+  const pinned = (query) => readLink(new URLSearchParams(query)).pinned;
+  assert.deepEqual(["pin=1&pin.L=2", "pin.L=2", "pin=1", "pin=0", "pin=x", ""].map(pinned), [
+    [{ L: "2" }],
+    [{ L: "2" }],
+    [{}],
+    [],
+    [],
+    [],
+  ]);
 });

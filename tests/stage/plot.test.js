@@ -22,7 +22,7 @@ function panel() {
 
 test("a level plot is constant until it first moves, and a live one never is", () => {
   const plot = panel();
-  const after = (now) => (plot.load(now, undefined, THEME), plot.constant);
+  const after = (now) => (plot.load(now, [], THEME), plot.constant);
   const [level, moving] = [layer({ M: [2, 2, 2] }), layer({ M: [2, 3, 2] })];
   assert.deepEqual([level, moving, level].map(after), [true, false, false]);
   plot.refit();
@@ -32,7 +32,7 @@ test("a level plot is constant until it first moves, and a live one never is", (
 test("curves of one colour have different marks, which stay theirs when another folds away", () => {
   const plot = panel();
   const symbols = (b) => {
-    plot.load(layer({ a: [1, 2, 3], b, c: [3, 2, 1] }), undefined, THEME);
+    plot.load(layer({ a: [1, 2, 3], b, c: [3, 2, 1] }), [], THEME);
     return Object.fromEntries(plot.whole.data.map(({ name, marker }) => [name, marker.symbol]));
   };
   const { a, b, c } = symbols([1, 1, 2]);
@@ -42,7 +42,7 @@ test("curves of one colour have different marks, which stay theirs when another 
 
 test("a picture has the run from before the change, which does not widen the axis", () => {
   const plot = panel();
-  plot.load(layer({ a: [0, 1, 0] }), undefined, THEME, layer({ a: [0, 50, 0] }));
+  plot.load(layer({ a: [0, 1, 0] }), [], THEME, layer({ a: [0, 50, 0] }));
   const { data, layout } = plot.whole;
   assert.deepEqual(
     data.map(({ y, meta }) => [y[1], meta.ghost]),

@@ -28,8 +28,8 @@ test("a legend and a table print the newest sample, though the drawing is some s
   const [drawn, newest] = [runOf([-0.5, -0.4623]), runOf([-0.5, -0.4623, -0.4, -0.3282])];
   for (const [chosen, cell] of Object.entries({ mass: ".legend .value", matrix: "td" })) {
     const slot = Object.assign(new Slot({ words }, {}, new Set(), {}), { chosen });
-    slot.load(drawn.panels[0], drawn, null, {});
-    slot.print(newest.panels[0], { index: 3, fraction: 0 });
+    slot.load(drawn.panels[0], drawn, [], {});
+    slot.print(newest, { index: 3, fraction: 0 });
     assert.equal(slot.element.querySelector(cell).textContent, "−0.3282");
   }
 });

@@ -14,8 +14,8 @@ const BUDGET = 25; // ms of computing in a frame. Past it the run falls behind r
 export class HandsOn {
   /** @type {LiveRun | null} */
   #run = null;
-  /** The pinned values, as a session at its start. @type {Session | null} */
-  #pinned = null;
+  /** The pinned values, each as a session at its start. @type {(Session | null)[]} */
+  #pinned = [];
   /** Whether the board shows a past moment. */
   #replaying = false;
   /** @type {Hand} */
@@ -83,7 +83,7 @@ export class HandsOn {
     else this.#show();
   }
 
-  /** @param {Session | null} pinned */
+  /** @param {(Session | null)[]} pinned */
   pin(pinned) {
     this.#pinned = pinned;
     this.#branch();
@@ -93,9 +93,9 @@ export class HandsOn {
 
   #show() {
     if (!this.#run) return;
-    const { session, ghost } = this.#run;
+    const { session, pinnedRuns } = this.#run;
     this.#replaying = false;
-    this.board.pinned = ghost?.run ?? null;
+    this.board.pins = pinnedRuns;
     this.board.load(session.run);
     this.challenges.observe(session);
   }
@@ -186,7 +186,7 @@ export class HandsOn {
       hand.pressed = "";
     }
     if (hand.held) this.#set(hand.held);
-    this.board.pinned = run.ghost?.run ?? null;
+    this.board.pins = run.pinnedRuns;
     this.board.extend(session.run);
     if (!refusal) return;
     this.board.clock.play(false);

@@ -7,6 +7,8 @@ import { EquationBar, Readouts } from "./numbers.js";
 import { savePicture } from "../sharing/picture.js";
 import { momentAt, nearest } from "../runtime/samples.js";
 import { Before } from "../runtime/before.js";
+import { PAIR, isPair, slotForPair } from "../runtime/pairs.js";
+import { PinTable } from "./pin-table.js";
 import { Rack } from "./rack.js";
 import { Slot } from "./slot.js";
 
@@ -18,8 +20,10 @@ const WINDOW = 10; // s of a live run in sight
 export class Board {
   /** @type {Run | null} */
   run = null;
-  /** @type {Run | null} */
-  pinned = null;
+  /** The pinned runs. One that has not come yet is null. @type {(Run | null)[]} */
+  pins = [];
+  /** The one that is pointed at, and so shown alone. */
+  #pointedPin = -1;
   /** The run from before a drag or a typed value. */
   earlier = new Before();
   /** @type {Motion[]} */
@@ -63,6 +67,10 @@ export class Board {
     this.views = el("div", { class: "views" }, el("div", { class: "loading" }, setup.words.loading));
     this.notes = el("div", { class: "notes", role: "status" });
     this.motion = el("div", { class: "motion" }, this.readouts.element, this.views, this.notes, this.clock.element);
+    this.pinTable = new PinTable(setup.words, (index) => {
+      this.#pointedPin = index;
+      this.load();
+    });
     this.rack = new Rack(root, setup.words, on.rearranged);
     this.#sight.observe(root);
     this.#frame = requestAnimationFrame((now) => this.#tick(now));
@@ -86,7 +94,7 @@ export class Board {
     const presenting = this.root.classList.contains("presenting");
     const omitted = this.slots.filter(({ leftOut }) => presenting && leftOut).map(({ current }) => current.name);
     return {
-      show: [...this.slots.map(({ chosen }) => chosen), this.equation.chosen].filter(Boolean),
+      show: [...this.slots.map(({ shown }) => shown), this.equation.chosen].filter(Boolean),
       hide: [...this.#hidden, ...omitted],
       zoom: this.#zoom,
       camera: this.motions[0]?.turnedTo ?? null,
@@ -108,6 +116,8 @@ export class Board {
     this.#makeRoom(run);
     const wanted = this.#wanted;
     if (wanted) this.#rearrange(run, wanted);
+    const host = this.slots.find(({ chosen }) => chosen === PAIR) ?? this.slots[slotForPair(run.panels)];
+    for (const slot of this.slots) slot.offersPair = slot === host;
     this.clock.load(run.t);
     this.#loadViews(run);
     if (wanted) for (const view of this.motions) view.turnedTo = wanted.camera ?? null;
@@ -130,7 +140,13 @@ export class Board {
   /** What is left faintly in the picture. A live run shows its own past, and a pinned one is the better comparison. */
   get before() {
     const { run } = this.earlier;
-    return this.clock.reach || this.pinned || run === this.run ? null : run;
+    return this.clock.reach || this.pins.length || run === this.run ? null : run;
+  }
+
+  /** The pinned runs that are drawn, each in its place. */
+  get #ghosts() {
+    const alone = this.pins[this.#pointedPin];
+    return this.pins.map((run) => (!alone || run === alone ? run : null));
   }
 
   get theme() {
@@ -139,10 +155,11 @@ export class Board {
 
   /** @param {Run} run */
   #loadViews({ views, t }) {
-    const others = [this.pinned, this.before].filter((run) => run !== null);
+    const { before } = this;
+    const others = before ? [before] : this.#ghosts.filter((run) => run !== null);
     views.forEach((view, i) => {
       const ghosts = others.flatMap((run) =>
-        run.views[i] ? { view: run.views[i], times: run.t, faint: run === this.before } : [],
+        run.views[i] ? { view: run.views[i], times: run.t, faint: run === before } : [],
       );
       this.motions[i].load({ view, times: t }, ghosts, this.theme);
     });
@@ -150,7 +167,7 @@ export class Board {
 
   /** @param {Run} run @param {number} i */
   #loadSlot(run, i) {
-    this.slots[i].load(run.panels[i], run, this.pinned, this.theme, this.before);
+    this.slots[i].load(run.panels[i], run, this.#ghosts, this.theme, this.before);
   }
 
   /** @param {Run} run */
@@ -229,11 +246,15 @@ export class Board {
   /** @param {Run} run @param {Partial<Arrangement>} arrangement */
   #rearrange({ panels, equations }, { show = [], hide = [], zoom = null, only = false, large = "" }) {
     const among = (/** @type {{name: string}[]} */ items) => items.find(({ name }) => show.includes(name))?.name ?? "";
-    const any = among(panels.flat()) !== "";
+    const pair = show.find(isPair);
+    const host = pair ? slotForPair(panels, (i) => !among(panels[i])) : -1;
+    const any = Boolean(pair || among(panels.flat()));
     this.slots.forEach((slot, i) => {
-      slot.chosen = among(panels[i]);
-      slot.leftOut = (only && any && !slot.chosen) || panels[i].some(({ name }) => hide.includes(name));
-      slot.enlarged = panels[i].some(({ name }) => name === large);
+      const names = [...panels[i].map(({ name }) => name), ...(i === host ? [PAIR] : [])];
+      slot.chosen = i === host ? PAIR : among(panels[i]);
+      slot.pair = pair ?? "";
+      slot.leftOut = (only && any && !slot.chosen) || names.some((name) => hide.includes(name));
+      slot.enlarged = names.includes(large);
       slot.plot.refit();
     });
     this.rack.picked = [];
@@ -314,7 +335,8 @@ export class Board {
       if (this.#behind) this.#loadNumbers(run);
       clock.show();
       const moment = nearest(momentAt(run.t, clock.t)); // every number on screen is of this one sample
-      this.slots.forEach((slot, i) => slot.print(run.panels[i], moment));
+      for (const slot of this.slots) slot.print(run, moment);
+      this.pinTable.print(this.pins, clock.t);
       for (const part of [this.readouts, this.equation]) part.print(moment);
     }
   }

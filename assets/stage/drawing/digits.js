@@ -28,12 +28,13 @@ export function typicalSizes({ data, shape }, rank) {
   const entries = samples ? data.length / samples : 0;
   const counted = isLive({ data }) ? Math.min(samples, RECENT) : samples;
   const probes = new Float32Array(PROBES);
-  return Array.from({ length: entries }, (_, entry) => {
+  const sizes = Array.from({ length: entries }, (_, entry) => {
     for (let k = 0; k < PROBES; k++) {
       probes[k] = Math.abs(data[(samples - counted + Math.floor(((k + 0.5) / PROBES) * counted)) * entries + entry]);
     }
     return probes.sort()[PROBES - 3];
   });
+  return rank ? sizes : alike(sizes); // the entries of a vector are like quantities, and those of a table may not be
 }
 
 /** Numbers that stand side by side take the decimals of the largest, unless they would lose nearly all their digits. @param {number[]} typical */

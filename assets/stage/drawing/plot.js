@@ -1,5 +1,5 @@
 // A plot under the time cursor: click to seek, drag to zoom.
-/** @import {Curve, Moment, Numbers, Plot, Range, Run, Theme, Trace, Words} from "../types.js" */
+/** @import {Curve, Moment, Numbers, Plot, Range, Theme, Trace, Words} from "../types.js" */
 import { Afterimage } from "./afterimage.js";
 import { isConstant, pixelOf, steadyRange, trace, within } from "./curves.js";
 import { alike, areZero, figure, noiseIn, typicalSizes } from "./digits.js";
@@ -16,8 +16,8 @@ const ROOM_FOR_POINTS = 0.5; // separate points, such as poles, need room to be 
 /**
  * @typedef {{plot: Plot, times: Numbers}} Layer
  * @typedef {{seek: (t: number) => void, zoom: (range: Range | null) => void, span: () => Range | null}} TimeAxis
- * @typedef {{curve: Curve, style: Trace, samples: import("./curves.js").Samples}} Drawn
- * @typedef {{now: Layer, pinned: Layer[], before?: Layer, theme: Theme}} Content
+ * @typedef {{curve: Curve, style: Trace, samples: import("./curves.js").Samples, pin?: number}} Drawn
+ * @typedef {{now: Layer, pinned: (Layer | undefined)[], before?: Layer, theme: Theme}} Content
  */
 
 /** Curves that are zero throughout fold away, unless no others would be left. @param {Layer} layer @returns {Layer} */
@@ -27,16 +27,18 @@ function withoutZeros({ plot, times }) {
   return { times, plot: zero.every(Boolean) ? plot : { ...plot, curves } };
 }
 
-/** The same plot in another run. @param {Run | null | undefined} run @param {Plot} plot @returns {Layer | undefined} */
-export function sameIn(run, { name, unit }) {
-  const plot = run?.panels.flat().find((other) => other.name === name && other.unit === unit);
-  return run && plot?.kind === "plot" ? { plot, times: run.t } : undefined;
-}
-
 /** Whether a plot has nothing to show but its values. A live one may change at any moment. @param {Layer} layer */
 function staysLevel({ plot, times }) {
   const live = times.data instanceof Float64Array;
   return !live && !plot.x_label && !plot.log_y && plot.curves.every(({ y, x }) => !x && isConstant(y.data));
+}
+
+/** Where the pinned runs' numbers stand: each run's at its own place along its curves. @param {Drawn[]} drawn */
+function numbersOn(drawn) {
+  return drawn.flatMap(({ pin, samples: { x, y } }) => {
+    const index = Math.floor((0.17 + 0.18 * (pin ?? 0)) * y.length);
+    return pin && index < y.length ? { pin, x: x[index], y: y[index] } : [];
+  });
 }
 
 export class PlotPanel {
@@ -51,11 +53,12 @@ export class PlotPanel {
   #names = [];
   /** @type {HTMLElement[]} */
   #marks = [];
+  #newPlot = changeDetector();
   #newMarks = changeDetector();
   #newFolded = changeDetector();
   #newAfterimage = changeDetector();
   #afterimage = new Afterimage();
-  /** What the afterimage shows. @type {Plot | undefined} */
+  /** The first curve in the afterimage. Its numbers tell its run from any other. @type {Numbers | undefined} */
   #remembered;
   /** @type {number[]} */
   #typical = [];
@@ -91,7 +94,8 @@ export class PlotPanel {
     this.xLabel = el("div", { class: "x-label" });
     this.factor = el("div", { class: "factor" });
     this.folded = el("div", { class: "folded" });
-    this.figure.element.append(this.cursor, this.brush, this.xLabel, this.factor, this.folded);
+    this.numbers = el("div", { "aria-hidden": true });
+    this.figure.element.append(this.numbers, this.cursor, this.brush, this.xLabel, this.factor, this.folded);
     this.element = el("div", { class: "plot" }, this.figure.element);
     this.figure.element.onpointerdown = (event) => this.#press(event);
     this.figure.element.ondblclick = () => time.zoom(null);
@@ -103,10 +107,10 @@ export class PlotPanel {
     this.#varied = false;
   }
 
-  /** @param {Layer} whole @param {Layer | undefined} ghost @param {Theme} theme @param {Layer} [before] */
-  load(whole, ghost, theme, before) {
-    if (whole.plot.name !== this.#content?.now.plot.name) this.refit();
-    const [now, pinned] = [withoutZeros(whole), ghost ? [withoutZeros(ghost)] : []];
+  /** @param {Layer} whole @param {(Layer | undefined)[]} pins @param {Theme} theme @param {Layer} [before] */
+  load(whole, pins, theme, before) {
+    if (this.#newPlot([whole.plot.name, whole.plot.headings])) this.refit();
+    const [now, pinned] = [withoutZeros(whole), pins.map((layer) => layer && withoutZeros(layer))];
     this.#content = { now, pinned, before, theme };
     // A plot that has once moved keeps its room, or the page would jump to and fro in a drag.
     this.#varied ||= !staysLevel(now);
@@ -160,7 +164,11 @@ export class PlotPanel {
   #fit({ now, pinned, theme }) {
     const { plot, times } = now;
     if (!plot.x_label) this.#x = this.time.span() ?? [0, times.data[times.data.length - 1]];
-    const ghosts = pinned.flatMap((layer) => this.#curvesOf(layer, theme, this.words.pinned));
+    const ghosts = pinned.flatMap((layer, i) => {
+      const curves = layer ? this.#curvesOf(layer, theme, `${this.words.pinned} ${i + 1}`) : [];
+      // With several pinned runs, each has its number on its curves, or on the first if they are many.
+      return curves.map((each, k) => ({ ...each, pin: pinned.length > 1 && (!k || curves.length <= 2) ? i + 1 : 0 }));
+    });
     const drawn = [...ghosts, ...this.#curvesOf(now, theme, "")];
     const along = (/** @type {"x" | "y"} */ axis) => drawn.map(({ samples }) => samples[axis]);
     const room = plot.curves.every(({ markers, y }) => markers && y.data.length <= 4) ? ROOM_FOR_POINTS : undefined;
@@ -208,8 +216,9 @@ export class PlotPanel {
       layout,
     );
 
-    const moved = before && this.#newAfterimage([x, y, size, layout.margin, theme, [...this.legend.hidden]]);
-    if (moved || before?.plot !== this.#remembered) {
+    const moved = before && this.#newAfterimage([x, y, size, layout.margin, theme, x_label, [...this.legend.hidden]]);
+    const first = before?.plot.curves.at(0)?.y;
+    if (moved || first !== this.#remembered) {
       const old = before ? this.#curvesOf(withoutZeros(before), theme, this.words.before) : [];
       this.#afterimage.draw(
         old.map((each) => ({ ...each.style, ...pointsOf(each) })),
@@ -217,10 +226,16 @@ export class PlotPanel {
         size,
       );
       this.figure.plot.append(this.#afterimage.element);
-      this.#remembered = before?.plot;
+      this.#remembered = first;
     }
     setText(this.xLabel, labelled ? `${x_label || "t (s)"} ${across.factor}`.trim() : "");
     setText(this.factor, up.factor);
+    const numbers = numbersOn(drawn).map(({ pin, x, y }) => {
+      const number = el("span", { class: "pin-number" }, String(pin));
+      number.style.transform = `translate(${this.#place(x, y).join("px,")}px)`;
+      return number;
+    });
+    if (numbers.length || this.numbers.firstChild) this.numbers.replaceChildren(...numbers);
     this.cursor.hidden = Boolean(x_label);
     if (this.cursor.style.bottom !== `${b}px`) this.cursor.style.bottom = this.brush.style.bottom = `${b}px`;
   }
@@ -249,7 +264,7 @@ export class PlotPanel {
     const { index } = nearest(momentAt(times, t));
     return plot.curves.map((curve) => {
       const follows = curve.cursor && Boolean(curve.x) === Boolean(plot.x_label) && index < curve.y.data.length;
-      if (!follows || this.legend.hides(curve.name)) return null;
+      if (!follows || index >= (curve.x ?? times).data.length || this.legend.hides(curve.name)) return null;
       const [x, y] = [(curve.x ?? times).data[index], curve.y.data[index]];
       const inSight = this.fractions(x, y).every((part) => part >= 0 && part <= 1);
       return inSight ? { x, y, colour: curve.colour, ...this.#markOf(curve) } : null;
@@ -267,8 +282,17 @@ export class PlotPanel {
       ...style,
       ...trace(samples, curve.wrap, !x_label),
     }));
+    const annotations = numbersOn(drawn).map(({ pin, x, y }) => ({
+      x: log_x ? Math.log10(x) : x,
+      y: log_y ? Math.log10(y) : y,
+      text: String(pin),
+      showarrow: false,
+      bgcolor: theme.paper,
+      bordercolor: theme.faint,
+    }));
     const powers = { exponentformat: "power", minexponent: 4 };
     const layout = {
+      annotations,
       font: { color: theme.ink },
       paper_bgcolor: theme.paper,
       plot_bgcolor: theme.paper,
@@ -276,6 +300,11 @@ export class PlotPanel {
       yaxis: { ...this.#axis([...y], log_y, theme), ...powers },
     };
     return { data, layout };
+  }
+
+  /** The plot in the run on show, and then in each pinned one. */
+  get layers() {
+    return this.#content ? [this.#content.now, ...this.#content.pinned] : [];
   }
 
   /** Move the cursor and the marks, which costs no layout. @param {number} t */
@@ -331,7 +360,8 @@ export class PlotPanel {
     const curve = plot.curves.find(({ cursor }) => cursor);
     const distances = curve?.x?.data.map((x, i) => {
       const [px, py] = this.#place(x, curve.y.data[i]);
-      return Math.hypot(px - left, py - top);
+      const distance = Math.hypot(px - left, py - top);
+      return Number.isNaN(distance) ? Infinity : distance;
     });
     if (distances) this.time.seek(times.data[distances.indexOf(Math.min(...distances))] ?? 0);
   }

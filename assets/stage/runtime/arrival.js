@@ -40,7 +40,7 @@ export function arrival({ presets, steps, places, live, words }, query, more) {
     t: more?.t ?? (t > 0 ? t : 0),
     values: { ...source?.values, ...(plain && challenge?.values), ...link.values, ...(challenge && { live: true }) },
     view: { ...link.view, show, only, sweep: link.view.sweep ?? (more ? null : source?.sweep) ?? null },
-    pinned: link.pinned ?? (step && source === step ? step.compare : null) ?? null,
+    pinned: link.pinned.length || !step || source !== step ? link.pinned : [step.compare ?? []].flat(),
     doubts: Object.entries(unknown).flatMap(([name, value]) =>
       value ? phrase(words.unknown_link, { name, value: value.slice(0, 40) }) : [],
     ),

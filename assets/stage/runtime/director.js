@@ -42,7 +42,7 @@ export class Director {
     if (handsOn.session) {
       handsOn.begin(null);
       challenges.resume(-1);
-      board.pinned = pin.answer?.run ?? null;
+      board.pins = pin.runs;
     }
     board.load(run);
   }
@@ -55,7 +55,7 @@ export class Director {
     const offered = (/** @type {[string, unknown]} */ [name]) => shown?.controls.some((each) => each.name === name);
     const own = Object.entries(this.#otherMode).filter((entry) => !offered(entry));
     const values = { ...Object.fromEntries([...own, ...Object.entries(wanted).filter(offered)]), live };
-    const pinned = walkthrough.step ? null : pin.values;
+    const pinned = walkthrough.step ? [] : pin.values;
     const { show, hide, large } = board.arrangement;
     this.#otherMode = wanted;
     this.#endGuidance();
@@ -63,7 +63,7 @@ export class Director {
     walkthrough.resume(-1);
     this.jump(values, { show, hide, large, sweep }, { carried: true }, () => {
       board.clock.restart(live || !calm);
-      if (pinned) pin.set({ ...pinned, live });
+      pin.set(pinned.map((each) => ({ ...each, live })));
     });
     root.focus({ preventScroll: true });
   }
@@ -137,7 +137,7 @@ export class Director {
     const { address, walkthrough, challenges, scene, pin } = this.stage;
     if (challenges.current || (walkthrough.step && walkthrough.step.id !== OWN)) return;
     address.memory.mark();
-    if (anyChanged(scene.wanted) || pin.values) this.aside ??= address.snapshot;
+    if (anyChanged(scene.wanted) || pin.values.length) this.aside ??= address.snapshot;
   }
 
   /** @param {Snapshot} snapshot */

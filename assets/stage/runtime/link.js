@@ -20,7 +20,8 @@ const SHOWING = [
   "tab",
 ];
 const NOT_VALUES = [...SHOWING, ...QUESTION_KEYS, "lang", "embed", "embed_options"];
-const PINNED = "pin.";
+export const MOST_PINS = 4;
+const PINNED = ["pin.", "pin2.", "pin3.", "pin4."];
 const MOST_KEYS = 400;
 const LONGEST_TABLE = 3001; // one more than the server takes, so that it can say so
 const LONGEST = 60; // characters of a key or a value
@@ -31,7 +32,10 @@ export function readLink(query) {
     .filter(([key, value]) => !NOT_VALUES.includes(key) && !isSweepKey(key, value))
     .slice(0, MOST_KEYS)
     .map(([key, value]) => [key.slice(0, LONGEST), value.slice(0, key.endsWith("table") ? LONGEST_TABLE : LONGEST)]);
-  const pinned = entries.flatMap(([key, value]) => (key.startsWith(PINNED) ? [[key.slice(PINNED.length), value]] : []));
+  const pinned = PINNED.map((prefix) =>
+    entries.flatMap(([key, value]) => (key.startsWith(prefix) ? [[key.slice(prefix.length), value]] : [])),
+  );
+  const counted = /^[1-4]$/.test(query.get("pin") ?? "") ? Number(query.get("pin")) : 0;
   const list = (/** @type {string} */ key) => query.get(key)?.split(",").filter(Boolean) ?? [];
   const pair = (/** @type {string} */ key) => {
     const numbers = list(key).map(Number);
@@ -39,8 +43,8 @@ export function readLink(query) {
   };
   const experiment = query.get("experiment");
   return {
-    values: Object.fromEntries(entries.filter(([key]) => !key.startsWith(PINNED))),
-    pinned: query.get("pin") === "1" || pinned.length ? Object.fromEntries(pinned) : null,
+    values: Object.fromEntries(entries.filter(([key]) => !PINNED.some((prefix) => key.startsWith(prefix)))),
+    pinned: pinned.filter((own, i) => own.length || i < counted).map((own) => Object.fromEntries(own)),
     t: query.get("t"),
     step: query.get("step"),
     challenge: query.get("challenge"),
@@ -74,8 +78,10 @@ export function linkTo(setup, { values, pinned, t, step, challenge, place, prese
     large: view.large ?? "",
     step: step === OWN ? "" : (step ?? ""),
     challenge: challenge ?? "",
-    pin: pinned ? 1 : "",
-    ...Object.fromEntries(Object.entries(pinned ?? {}).map(([key, value]) => [PINNED + key, value])),
+    pin: pinned.length || "",
+    ...Object.fromEntries(
+      pinned.flatMap((own, i) => Object.entries(own).map(([key, value]) => [PINNED[i] + key, value])),
+    ),
     ...(tab === "experiments" && entry ? { experiment: entry } : { tab: place }),
     present: present ? 1 : "",
     bare: bare ? 1 : "",

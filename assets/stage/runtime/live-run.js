@@ -1,18 +1,28 @@
-// A session and its pinned copy, kept at one time through edits, restarts and rewinding.
+// A session and its pinned copies, kept at one time through edits, restarts and rewinding.
 /** @import {Hand} from "../types.js" */
 import { NO_HAND, Session } from "./session.js";
 
 const JUST_BEGUN = 0.5; // s: a run pinned before this starts from its own start
 
 export class LiveRun {
-  /** The pinned run. It goes on with its own values, and no hand. @type {Session | null} */
-  ghost = null;
+  /** For each pinned session, its copy. That goes on with its own values and no hand, and is null once it cannot.
+   * @type {{pinned: Session | null, ghost: Session | null}[]} */
+  #pins = [];
   #edited = false;
 
-  /** @param {Session} session At its start. @param {Session | null} [pinned] */
-  constructor(session, pinned = null) {
+  /** @param {Session} session At its start. @param {(Session | null)[]} [pinned] */
+  constructor(session, pinned = []) {
     this.session = session;
     this.pin(pinned);
+  }
+
+  get ghosts() {
+    return this.#pins.map(({ ghost }) => ghost);
+  }
+
+  /** What the pinned runs have done so far. */
+  get pinnedRuns() {
+    return this.ghosts.map((ghost) => ghost?.run ?? null);
   }
 
   /** Whether these values cannot take over in mid-run, as another starting angle cannot. @param {Session} fresh */
@@ -29,21 +39,29 @@ export class LiveRun {
     else this.session = new Session(player, settings, session.state);
   }
 
-  /** The pinned run joins this one where it is now, if their states are alike. @param {Session | null} pinned */
-  pin(pinned) {
+  /** Those that were pinned already go on as they are. @param {(Session | null)[]} sessions */
+  pin(sessions) {
+    this.#pins = sessions.map(
+      (pinned) => this.#pins.find((old) => old.pinned === pinned) ?? { pinned, ghost: pinned && this.#joining(pinned) },
+    );
+  }
+
+  /** A pinned run joins this one where it is now, if their states are alike. @param {Session} pinned */
+  #joining(pinned) {
     const { session } = this;
-    if (!pinned) return void (this.ghost = null);
     const joins = session.t > JUST_BEGUN && pinned.live.size === session.live.size;
     const state = joins ? session.state : Float64Array.of(session.t, ...pinned.restarted().state.subarray(1));
-    this.ghost = new Session(pinned.player, pinned.settings, state);
+    return new Session(pinned.player, pinned.settings, state);
   }
 
   /** Forget what came after this time. A run that was pinned later than that is pinned here. @param {number} t */
   rewind(t) {
-    const { session, ghost } = this;
+    const { session } = this;
     session.rewind(t);
-    ghost?.rewind(t);
-    if (ghost && ghost.t > session.t + 0.5 / session.live.rate) this.pin(ghost);
+    for (const pin of this.#pins) {
+      pin.ghost?.rewind(t);
+      if (pin.ghost && pin.ghost.t > session.t + 0.5 / session.live.rate) pin.ghost = this.#joining(pin.ghost);
+    }
   }
 
   /** One sample on. @param {Omit<Hand, "edited">} hand @returns {string} Why the run cannot go on, if it cannot. */
@@ -51,7 +69,7 @@ export class LiveRun {
     const refusal = this.session.advance({ ...hand, edited: this.#edited });
     if (refusal) return refusal;
     this.#edited = false;
-    if (this.ghost?.advance(NO_HAND)) this.ghost = null;
+    for (const pin of this.#pins) if (pin.ghost?.advance(NO_HAND)) pin.ghost = null;
     return "";
   }
 }

@@ -2,6 +2,7 @@
 /** @import {Answer, Bundle, Question, Run, Values} from "../types.js" */
 import { fillIn, firstRefusal, present, sourceOf } from "./placeholders.js";
 import { Failure, IMPORTS, Machine, Unfinished } from "./machine.js";
+import { pairReads } from "./pairs.js";
 import { phrase } from "./phrases.js";
 import { split } from "./samples.js";
 import { Session } from "./session.js";
@@ -102,13 +103,16 @@ export class Player {
     const refusal = firstRefusal(this.bundle.refusals, this.source);
     if (refusal) return { run: null, refusal };
     if (!show) return { run: fillIn(this.bundle.run, this.source) };
-    const { panels, ...rest } = /** @type {{panels: any[]}} */ (this.bundle.run);
+    const { panels, columns, ...rest } = /** @type {{panels: any[], columns: object}} */ (this.bundle.run);
     const slots = present(panels, this.source).map((slot) => {
       const all = present(slot, this.source);
       const shown = all.find(({ name }) => show.includes(name)) ?? all[0];
-      return all.map((panel) => (panel === shown ? panel : { ...panel, curves: [], values: null }));
+      return all.map((panel) =>
+        panel === shown || pairReads(show, panel.name) ? panel : { ...panel, curves: [], values: null },
+      );
     });
-    return { run: fillIn({ ...rest, panels: slots }, this.source), draft: true };
+    const state = pairReads(show, "state") ? { columns } : {};
+    return { run: fillIn({ ...rest, ...state, panels: slots }, this.source), draft: true };
   }
 
   /** A live run, at its first instant. @param {Settings} settings */

@@ -9,6 +9,7 @@
  * @property {string} unit
  * @property {Numbers} values
  * @property {number} wrap The period of a wrapped angle, or 0.
+ * @property {string} [colour]
  * @property {boolean} log Whether its plot is logarithmic.
  */
 
@@ -25,23 +26,34 @@ function ofColumn(heading, values) {
 }
 
 /** @param {Run} run @returns {Quantity[]} */
-export function quantitiesOf({ t, panels, readouts, columns = {} }) {
+export function everyQuantityOf({ t, panels, readouts, columns = {} }) {
   const curves = panels.flat().flatMap((plot) => {
     if (plot.kind !== "plot" || plot.x_label) return [];
     const common = { group: plot.label, unit: plot.unit, log: plot.log_y };
     return plot.curves
       .filter(({ x, cursor }) => cursor && !x)
-      .map(({ name, label, y, wrap }) => ({ ...common, key: `${plot.name}.${name}`, label, values: y, wrap }));
+      .map(({ name, label, y, wrap, colour }) => ({
+        ...common,
+        key: `${plot.name}.${name}`,
+        label,
+        values: y,
+        wrap,
+        colour,
+      }));
   });
   const state = Object.entries(columns)
-    .filter(([heading]) => !heading.includes("."))
+    .filter(([heading, { shape }]) => !heading.includes(".") && shape[0] === t.data.length)
     .map(([heading, values]) => ofColumn(heading, values));
   const plain = { group: "", wrap: 0, log: false };
   const read = readouts
     .filter(({ value }) => value.shape[0] === t.data.length)
     .map(({ name, label, unit, value }) => ({ ...plain, key: `readout.${name}`, label, unit, values: value }));
-  // A readout or a column often repeats a curve, under the same words.
-  const all = [...curves, ...read, ...state];
+  return [...curves, ...read, ...state];
+}
+
+/** The same, without the readouts and columns that repeat a curve under the same words. @param {Run} run */
+export function quantitiesOf(run) {
+  const all = everyQuantityOf(run);
   return all.filter(
     (one, i) => one.group || all.findIndex(({ label, unit }) => label === one.label && unit === one.unit) === i,
   );

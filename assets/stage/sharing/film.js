@@ -91,12 +91,12 @@ export async function saveMotion(board) {
 /** @param {Slot} slot */
 async function still({ current, plot }) {
   const { data, layout } = plot.whole;
-  const { label: title, unit, x_label } = /** @type {import("../types.js").Plot} */ (current);
+  const { label: title, unit, x_label, y_label } = /** @type {import("../types.js").Plot} */ (current);
   const full = {
     ...layout,
     font: { ...layout.font, size: 17, family: "sans-serif" }, // a picture cannot use the page's own font
     margin: { ...MARGIN, autoexpand: false },
-    title: { text: label(unit ? `${title} (${unit})` : title) },
+    title: { text: label(y_label ?? (unit ? `${title} (${unit})` : title)) },
     xaxis: { ...layout.xaxis, title: { text: label(x_label || "t (s)"), standoff: 6 } },
     showlegend: true,
     legend: { orientation: "h", y: -0.13 },

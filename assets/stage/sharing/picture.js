@@ -35,7 +35,7 @@ export function legendOf(data) {
 
 /**
  * @param {Setup} setup @param {Plot} plot @param {PlotPanel} panel @param {number} t @param {Theme} theme
- * @param {string[][]} captions The values of the run, and of the pinned one.
+ * @param {string[][]} captions The values of the run, and of the pinned ones.
  */
 export async function savePicture({ scene }, plot, panel, t, theme, captions) {
   const { data, layout } = panel.whole;
@@ -49,7 +49,7 @@ export async function savePicture({ scene }, plot, panel, t, theme, captions) {
   traces.push(...legendOf(data));
   const moment = marked ? [[`● t = ${t.toFixed(2)} s`]] : [];
   const xaxis = { ...layout.xaxis, title: { text: label(plot.x_label || "t (s)"), standoff: 8 } };
-  const yaxis = { ...layout.yaxis, title: { text: label(plot.unit) } };
+  const yaxis = { ...layout.yaxis, title: { text: label(plot.y_label ?? plot.unit) } };
   const drawing = { data: traces, layout: { ...layout, xaxis, yaxis } };
   await saveDrawing(`${scene}-${plot.name}`, plot.label, drawing, [...captions, ...moment]);
 }
@@ -74,7 +74,10 @@ export async function saveDrawing(name, title, { data, layout }, captions) {
     font: { ...layout.font, size: 15, family: "sans-serif" }, // a picture cannot use the page's own font
     margin: { l: 80, r: 20, t: 50, b: AXIS_HEIGHT + foot },
     title: { text: label(title) },
-    annotations: [{ ...corner, text: lines.join("<br>"), align: "left", showarrow: false, font: { size: 12 } }],
+    annotations: [
+      ...(layout.annotations ?? []),
+      { ...corner, text: lines.join("<br>"), align: "left", showarrow: false, font: { size: 12 } },
+    ],
   };
   const size = { width: 900, height: 450 + foot, scale: 2 };
   const picture = await Plotly.toImage({ data, layout: full }, { format: "png", ...size });

@@ -79,9 +79,9 @@ function sharedLink({ setup, address, scene, board, handsOn, question: own }) {
 async function save(stage, route, extension) {
   const { setup, scene, board, handsOn } = stage;
   const name = `${setup.scene}.${extension}`;
-  if (handsOn.session && route === "csv") return download(tableFile(handsOn.session.run, board.pinned), name);
+  if (handsOn.session && route === "csv") return download(tableFile(handsOn.session.run, board.pins), name);
   const { values, view, t, challenge, question, pinned } = sharedLink(stage);
-  const request = { values, view: { ...view, t: Number(t), challenge, question }, pinned: pinned ? [pinned] : [] };
+  const request = { values, view: { ...view, t: Number(t), challenge, question }, pinned };
   const bytes = await scene.server.post(route, request).catch((error) => {
     throw error instanceof Refusal ? error : new Error(setup.words.not_saved);
   });
@@ -91,7 +91,7 @@ async function save(stage, route, extension) {
 /** Put the visitor's own question about the scene on show. @param {Stage} stage @param {Step} step */
 function ask(stage, step) {
   const { values, view, pinned } = sharedLink(stage);
-  stage.question.asked = { ...step, values, show: view.show, sweep: view.sweep, compare: pinned ?? undefined };
+  stage.question.asked = { ...step, values, show: view.show, sweep: view.sweep, compare: pinned };
   stage.walkthrough.use(stage.question.asked);
   stage.walkthrough.open(0);
 }
@@ -132,7 +132,7 @@ export async function showShare(stage) {
     snippet.value = snippetFor(setup, bare);
     const hints = [
       classroom.length ? words.open_link : api && local && words.local_link,
-      shown.pinned && words.with_pinned,
+      shown.pinned.length && words.with_pinned,
       shown.question ? words.with_question : shown.step === OWN && words.without_question,
       upload && words.no_upload_link,
     ];

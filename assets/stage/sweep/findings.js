@@ -2,6 +2,7 @@
 /** @import {Control, Words} from "../types.js" */
 /** @import {Point} from "./measures.js" */
 /** @import {Study} from "./study.js" */
+import { asText } from "../sharing/table-file.js";
 import { phrase } from "../runtime/phrases.js";
 import { NUDGES, sensitivity } from "./laws.js";
 import { valueOf } from "./study.js";
@@ -75,11 +76,10 @@ export function ranking(study, words) {
   return rows.sort((a, b) => weight(b) - weight(a));
 }
 
-/** As `as_text` in pages/server/export.py: a spreadsheet must not take words for a formula. @param {string | number} cell */
+/** @param {string | number} cell */
 function written(cell) {
-  if (typeof cell === "number") return Number.isNaN(cell) ? "" : String(Number(cell.toPrecision(7)));
-  const guarded = cell.replace(/(^|[;\t\r\n])(?=[\s"]*[=+\-@])/g, "$1'");
-  return /[,;"\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
+  if (typeof cell === "string") return asText(cell);
+  return Number.isNaN(cell) ? "" : String(Number(cell.toPrecision(7)));
 }
 
 /** @param {Study} study @param {string} unit The measure's. @returns {(string | number)[][]} */

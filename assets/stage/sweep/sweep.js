@@ -294,7 +294,7 @@ export class Sweep {
       ? barsDrawing(study, this.words, theme)
       : chartDrawing(this.chart, this.#present(scene.shown), theme);
     const lines = [
-      ...captions(scene.shown, null, setup.words),
+      ...captions(scene.shown, [], setup.words),
       ...(ranks ? [] : remarks(study, this.words)).map(({ text }) => [text]),
     ];
     await saveDrawing(`${setup.scene}-sweep`, titled(this.#measure), drawing, lines);
