@@ -123,7 +123,7 @@ def test_a_draft_is_the_run_to_ten_bits(page, name):
         const {{ Server }} = await import("./runtime/server.js");
         const server = new Server({{ ...setup, api: ".." }});
         const onShow = async (draft) => {{
-            const {{ run }} = await server.fetchRun({{ values: {{}}, draft }});
+            const {{ run }} = await server.fetchRun({{ values: {{}}, draft, show: ["state.q1-vs-t"] }});
             const panels = run.panels.map(([first]) => first);
             return {{ run: {{ ...run, panels, equations: run.equations.slice(0, 1) }} }};
         }};
