@@ -36,7 +36,7 @@ def test_nothing_overlaps_is_cut_off_or_is_out_of_reach(visit, name, lang):
     page.frame_locator("iframe").get_by_role("tab").first.wait_for()
     first = page.evaluate("async () => (await import('./layout_faults.js')).firstScreen(frames[0].document)")
     found = page.evaluate("async () => (await import('./layout_tour.js')).tour(document.querySelector('iframe'))")
-    assert found == {}
+    assert not found, "\n".join(f"{fault}: {len(where)} times, as in {where[:3]}" for fault, where in found.items())
     assert first["tabs"] == len(Place(name).tabs)
     if Text(name, lang).get("page").get("core"):
         assert len(first["controls"]) <= MOST_CONTROLS, first["controls"]

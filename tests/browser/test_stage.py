@@ -92,7 +92,7 @@ def test_a_link_restores_the_scene_and_values_survive_another_page_a_language_an
 def test_the_browsers_language_and_theme_are_followed_and_a_phone_sees_the_motion_first(visit):
     page = visit("pendulum", locale="zh-CN", color_scheme="dark", viewport={"width": 390, "height": 844})
     expect(page.locator(".stage h1")).to_have_text(Text("pendulum", "zh")("page.title"))
-    assert min(map(int, re.findall(r"\d+", plotted(page, "energy", "layout.font.color")))) > 200
+    assert min(map(int, re.findall(r"\d+", plotted(page, "angle", "layout.font.color")))) > 200
     tops = [page.locator(f".stage .{part}").first.bounding_box()["y"] for part in ("motion", "slot", "side")]
     assert tops == sorted(tops)
     assert page.evaluate("[...document.querySelectorAll('[data-testid=stMain]')].every(e => e.scrollWidth <= 391)")
@@ -127,7 +127,7 @@ def test_seek_zoom_and_hidden_curves_survive_a_change_and_the_keyboard_plays(vis
     page.mouse.up()
     zoom = plotted(page, "torque", "layout.xaxis.range")
     assert 2 < zoom[0] < zoom[1] < 8
-    press(page, re.compile(r"^T \d"))
+    page.locator(".slot:has([data-plot=energy]) .entry").first.click()
     type_value(page, "m", "2")
     wait_for_mass(page, 2)
     assert (playhead(page), plotted(page, "torque", "layout.xaxis.range")) == (moment, zoom)

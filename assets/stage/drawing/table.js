@@ -6,7 +6,6 @@ import { largest, sample } from "../runtime/samples.js";
 
 const MOST_PRINTED = 7; // columns of a heat map that still have room for their numbers
 const MOST_NAMED = 20; // rows of a heat map that still have room for their names
-const NARROW = 5.2; // ems for each column of a heat map, below which small entries lose their digits
 const SHORT_NAME = 4; // characters
 
 /** @param {string} name */
@@ -23,8 +22,6 @@ export class TablePanel {
   #largest = 0;
   #noise = 0;
   #dense = false;
-  #ems = Infinity;
-  #reprint = () => {};
   element = el("div", { class: "table" });
   observer = new ResizeObserver(() => this.#measure());
 
@@ -35,8 +32,6 @@ export class TablePanel {
   /** The keyboard stops here only if there is something to scroll. */
   #measure() {
     const { element } = this;
-    this.#ems = element.clientWidth / parseFloat(getComputedStyle(element).fontSize);
-    this.#reprint();
     const scrolls = element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
     if (scrolls) element.tabIndex = 0;
     else element.removeAttribute("tabindex");
@@ -58,7 +53,6 @@ export class TablePanel {
     this.#cells = Array.from({ length: height * width }, () => el("td"));
     const strip = height === 1 && !table.heat && table.columns.length > 0;
     this.element.replaceChildren(strip ? this.#strip(table) : this.#grid(table, height, width));
-    this.#reprint = () => {};
     requestAnimationFrame(() => this.#measure());
   }
 
@@ -89,20 +83,15 @@ export class TablePanel {
   }
 
   /** @param {Table} table The one that was loaded, or its successor in a live run. @param {Moment} moment */
-  print(table, moment) {
-    const { values, heat } = table;
-    this.#reprint = () => this.print(table, moment);
-    const narrow = heat && this.#ems / (values.shape[values.shape.length - 1] + 1) < NARROW;
-    const decimals = Math.min(Math.max(3 - Math.floor(Math.log10(this.#largest || 1)), 0), 5);
+  print({ values, heat }, moment) {
     const fixed = values.shape.length === 2 && !heat;
     const noise = this.#noise;
     sample(values, 2, moment).forEach((value, i) => {
       const cell = this.#cells[i];
       const text = fixed ? exact(value, 4, noise) : figure(value, { typical: this.#typical[i], noise });
-      if (this.#dense || narrow) cell.title = text;
-      const rounded = Number(value.toFixed(decimals)).toFixed(decimals).replace("-", "−");
-      if (!this.#dense) setText(cell, narrow && text !== "0" ? rounded : text);
+      if (!this.#dense) setText(cell, text);
       if (!heat) return;
+      cell.title = exact(value, 4, noise); // a small entry has few digits beside a large one
       // The square root keeps a wrist's entries visible beside a shoulder's.
       const strength = (0.6 * Math.sqrt(Math.abs(value) / (this.#largest || 1))).toFixed(2);
       cell.style.backgroundColor = `rgb(${value < 0 ? "213 94 0" : "35 128 200"} / ${strength})`;
