@@ -107,7 +107,7 @@ export function faults(stage, screen) {
 export function firstScreen(page) {
   const inSight = (element) => {
     const rect = element.getBoundingClientRect();
-    return hasSize(rect) && rect.top < page.defaultView.innerHeight && element.checkVisibility();
+    return hasSize(rect) && rect.bottom > 0 && rect.top < page.defaultView.innerHeight && element.checkVisibility();
   };
   const all = (selector) => [...page.querySelectorAll(selector)].filter(inSight);
   const area = ({ layout: { width, height, margin } }) =>

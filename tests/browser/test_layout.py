@@ -39,7 +39,7 @@ def test_nothing_overlaps_is_cut_off_or_is_out_of_reach(visit, name, lang):
     assert not found, "\n".join(f"{fault}: {len(where)} times, as in {where[:3]}" for fault, where in found.items())
     assert first["tabs"] == len(Place(name).tabs)
     if Text(name, lang).get("page").get("core"):
-        assert len(first["controls"]) <= MOST_CONTROLS, first["controls"]
+        assert len(first["controls"]) <= MOST_CONTROLS, ", ".join(first["controls"])
         assert {"energy", "mass", "torque"} <= set(first["panels"])
         assert min(first["areas"].values()) >= LEAST_AREA, first["areas"]
 

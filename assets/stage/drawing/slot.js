@@ -8,6 +8,8 @@ import { plotFile } from "../sharing/table-file.js";
 import { PlotPanel } from "./plot.js";
 import { TablePanel } from "./table.js";
 
+const STRIP_COLUMNS = 4; // a table of one row wraps after about this many
+
 export class Slot {
   #changed = changeDetector();
   /** @type {(Plot | Table)[]} */
@@ -136,8 +138,8 @@ export class Slot {
     this.axes.element.hidden = current.name !== PAIR;
     if (current.kind === "table") this.plot.figure.identify("", "");
     this.table.element.dataset.plot = current.kind === "table" ? current.name : "";
-    const rows = current.kind === "table" ? current.values.shape[current.values.shape.length - 2] : 0;
-    this.element.classList.toggle("tabular", rows > 0);
+    const [height, width] = current.kind === "table" ? current.values.shape.slice(-2) : [0, 0];
+    const rows = height === 1 ? 2 * Math.ceil(width / STRIP_COLUMNS) : height;
     this.element.style.setProperty("--rows", String(rows));
   }
 
