@@ -59,9 +59,19 @@ def _is_number(node: Node) -> bool:
     return node.kind not in ("name", "degrees") and all(map(_is_number, node.parts))
 
 
+def _check_not_radians(number: str) -> None:
+    """1.57 and 3.1416 are right angles from a table in radians, more likely than they are so few degrees."""
+    decimals = len(number.partition(".")[2].rstrip("0"))
+    right_angles = np.pi / 2 * np.arange(1, 5)
+    if decimals >= 2 and abs(right_angles - float(number)).min() < max(10.0**-decimals, 1e-4):
+        raise InputError(f"write {number} rad or {number}°", code="angle_unclear", number=number)
+
+
 def _with_degrees(node: Node) -> Node:
     if node.kind in ("minus", "sum"):
         return node._replace(parts=tuple(map(_with_degrees, node.parts)))
+    if node.kind == "number":
+        _check_not_radians(node.text)
     if _is_number(node):
         return Node("degrees", (node,))
     others = [part for part in node.parts if not _is_number(part)]

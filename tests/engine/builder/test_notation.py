@@ -29,6 +29,7 @@ def planar(*rows):
         (dh(r"R|\theta_{1}^* + 90^\circ||1|", "R|90 − θ_2(t)||1|(90)"), dh("R|pi/2||1|", "-R|pi/2||1|pi/2")),
         (dh("R|-(θ1 - π/2)||1|180/2", "P|θ2|d2 + 20cm|1|"), dh("-R|pi/2||1|pi/2", "P|theta2|0.2|1|")),
         (dh("R|b + 45|d1|1|(b + 90)/2"), dh("R|b + pi/4|d1|1|b/2 + pi/4")),
+        (dh("R|1.57°||1|1.57 rad", "R|1.50||1|1.6"), dh("R|1.57 pi/180||1|1.57 pi/pi", "R|pi/120||1|1.6 pi/180")),
         (dh("R|90deg|-425mm|0.5 m|pi/2 rad"), dh("R|pi/2|-0.425|0.5|pi/2")),
         (dh("R|0.5 rad|1e2 mm|l cos(60 deg)|30*pi/180"), dh("R|0.5 pi/pi|0.1|l/2|pi/6")),
         (planar("R|θ|1|2.33kg|1|200 kg·cm²|0.1 N·m·s/rad|2 N m/rad|- 30"), planar("R||1|2.33|1|0.02|0.1|2|-pi/6")),
@@ -60,6 +61,9 @@ def test_a_printed_table_is_the_plain_one(printed, plain):
     ("table", "place", "code"),
     [
         (dh("R|||1|9O"), [1, "alpha"], "letter_for_zero"),
+        (dh("R|||1|1.570796327"), [1, "alpha"], "angle_unclear"),
+        (dh("R|θ1 - 1.57||1|"), [1, "theta"], "angle_unclear"),
+        (planar("R|3.1415|1|1|1"), [1, "turn"], "angle_unclear"),
         (dh("R||O.5|1|"), [1, "d"], "letter_for_zero"),
         (dh("R|||2 kg|"), [1, "a"], "unit_misplaced"),
         (dh("R|||l mm|"), [1, "a"], "unit_misplaced"),
