@@ -4,6 +4,7 @@ import { changeDetector, el, rich } from "../dom.js";
 import { Grid } from "./grid.js";
 import { boxedMenu } from "./menu.js";
 import { phrase } from "../runtime/phrases.js";
+import { typedNumber } from "./typed-number.js";
 
 /** @typedef {{element: HTMLElement, show: (value: string | number | boolean, values: Values) => void, control: Control,
  *   grid?: Grid}} Widget */
@@ -127,10 +128,9 @@ export class Controls {
       fit();
     };
     typed.onchange = () => {
-      const text = typed.value.normalize("NFKC").trim().replace(/[,。]/, ".").replace("−", "-");
-      const value = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text) : NaN;
+      const value = typedNumber(typed.value, unit);
       if (value >= limits[0] && value <= limits[1]) return move(value, false);
-      if (!text) return move(current, false);
+      if (!typed.value.trim()) return move(current, false);
       const blanks = { name: label, range: control.range, value: typed.value.slice(0, 40) };
       const cause = Number.isNaN(value) ? this.words.not_a_number : this.words.out_of_range;
       this.#unusable.set(name, { text: typed.value, complaint: phrase(cause, blanks) });
