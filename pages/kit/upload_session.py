@@ -1,4 +1,4 @@
-"""A browser tab's files, and the choices on how to read them, kept through a reload.
+"""A browser tab's files, the choices on how to read them, and typed answers, kept through a reload.
 
 A reload starts a new Streamlit session. So the desk lies in the store of uploads, and the tab keeps its token in
 `sessionStorage`, never in the address. The tab also keeps the files' names, to tell the visitor what has expired.
@@ -26,6 +26,7 @@ _KEY = "desk"
 class Desk:
     slots: dict[str, Slot] = field(default_factory=dict)
     choices: dict[str, Any] = field(default_factory=dict)  # by the key of their widget
+    typed: dict[str, str] = field(default_factory=dict)  # likewise; the tab keeps these itself
     owner: str = field(default_factory=lambda: secrets.token_hex(8))  # of the uploads, in their store
     token: str = ""
     question: str = field(default_factory=lambda: secrets.token_hex(4))  # tells this session's answer from an old one
@@ -53,6 +54,7 @@ def _restore(desk: Desk, stored: Any) -> None:
         kept = json.loads(stored)
         earlier = uploads.find(kept["token"])
         names = dict(kept["names"])
+        desk.typed = {key: str(text) for key, text in dict(kept.get("typed", {})).items()}
     except (TypeError, ValueError, KeyError):  # the tab has kept nothing
         return
     if isinstance(earlier, Desk):  # copied, since a duplicated tab brings the same token
@@ -65,12 +67,12 @@ def _restore(desk: Desk, stored: Any) -> None:
 
 def _to_store(desk: Desk) -> str:
     names = {key: slot.file.name for key, slot in desk.slots.items() if slot.file}
-    if not names:
+    if not names and not desk.typed:
         return ""
-    if uploads.find(desk.token) is None:
+    if names and uploads.find(desk.token) is None:
         with suppress(InputError):  # with no room, the files last until a reload
             desk.token = uploads.put(desk, 0, desk.owner)
-    return json.dumps({"token": desk.token, "names": names})
+    return json.dumps({"token": desk.token, "names": names, "typed": desk.typed})
 
 
 def ready() -> bool:
@@ -85,6 +87,13 @@ def ready() -> bool:
         _storage()(key="desk-storage", data=data, on_answer_change=lambda: None)
     st.session_state["desk-awaited"] = not desk.heard
     return desk.heard
+
+
+def typed() -> dict[str, str] | None:
+    """What a tab under the stage keeps through a reload. It is None until the browser has answered."""
+    heard = ready()
+    awaited()  # the stage is drawn already, and has no file to wait for
+    return current().typed if heard else None
 
 
 def awaited() -> bool:

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from tests.browser.support import script_idle
+from tests.browser.support import script_idle, stage_ready
 from tests.browser.test_stage import choose_preset, downloaded, press, type_value, wait_for_mass
 
 
@@ -71,3 +71,27 @@ def test_a_change_of_mind_loses_nothing(visit):
     page.go_back()
     wait_for_mass(page, 6)
     expect(page.get_by_label("Mass 1", exact=True)).to_have_value("2 w")
+
+
+def test_typing_outlasts_a_slow_server(visit):
+    page = visit("mechanism?tab=check")
+    answer = page.locator(".st-key-answer input")
+    answer.fill("m1 l1^2")
+    answer.press("Enter")
+    expect(page.get_by_test_id("stAlertContentWarning")).to_be_visible()
+    for mass, leave in {"7": page.reload, "8": page.get_by_role("radio", name="中文").click}.items():
+        page.route("**/_lab/bundle", lambda route: None, times=1)  # never answered
+        with page.expect_request("**/_lab/bundle"):
+            type_cell(page, "Mass 1", mass)
+        leave()
+        page.wait_for_url(re.compile(f"%7C{mass}%7C"))
+        stage_ready(page)
+        expect(page.locator(".stage table input").nth(2)).to_have_value(mass)
+        expect(answer).to_have_value("m1 l1^2")
+
+
+def test_a_fault_in_a_lesson_is_not_called_a_lost_connection(visit):
+    page = visit("pendulum")
+    page.route("**/_lab/bundles/**/live*", lambda route: route.fulfill(status=500))
+    press(page, "Hands on")
+    expect(page.locator(".stage")).to_contain_text("Something went wrong on our side")

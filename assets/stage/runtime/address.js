@@ -24,7 +24,7 @@ export class Address {
     this.tell = tell;
     this.memory = new Memory(scene, api ? "" : location.pathname, opening);
     addEventListener("popstate", () => this.#wentBack(), { signal });
-    addEventListener("pagehide", () => stage.changed(), { signal });
+    addEventListener("pagehide", () => this.#leave(), { signal });
   }
 
   /** Show what the address asks for. */
@@ -141,7 +141,13 @@ export class Address {
     if (!held && this.#isNews([values, playing ? 0 : t, place, refused])) this.tell({ values, t, place, refused });
   }
 
+  /** The address waits for the picture. On leaving there is no time for that, and what was typed must be kept. */
+  #leave() {
+    if (this.stage.scene.arrived) this.remember();
+  }
+
   close() {
+    this.#leave();
     clearTimeout(this.#timer);
     this.memory.close();
   }

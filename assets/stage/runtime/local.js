@@ -70,6 +70,7 @@ export class Local extends Server {
     const { api, scene, lang, words, variants } = this.setup;
     if (variants?.some(({ kind }) => kind === "grid")) return this.post("bundle", { values, variant });
     const response = await fetch(`${api}/bundles/${scene}/${lang}/${variant}`);
+    if (response.status === 500) throw new Refusal(words.internal); // asking again would not help
     if (!response.ok) throw new Error(words.lost);
     return response.arrayBuffer();
   }

@@ -63,6 +63,11 @@ export class Scene {
     for (const resume of this.#waiting.splice(0)) resume();
   }
 
+  /** Whether the wanted values belong to the scene on show, though the run of an edit may be on its way. */
+  get arrived() {
+    return this.shown !== null && this.#onArrival === null;
+  }
+
   /** Whether nothing is moving or on its way. */
   get settled() {
     return this.shown !== null && this.server.idle && !this.held;

@@ -5,6 +5,7 @@ import re
 import streamlit as st
 
 from dynamics.builder.answers import entry_names, mark_entry
+from pages.kit import upload_session
 from pages.kit.context import Context
 from pages.kit.panels import SUBSCRIPTS
 from pages.kit.text import literal
@@ -21,7 +22,8 @@ def check(context: Context) -> None:
     st.markdown(text("check.intro"))
     st.caption(text("check.typing", names=literal(", ".join(table.names)) or "–"))
     # Streamlit forgets a widget that is not on show, so what was chosen and typed is kept apart from it.
-    kept = st.session_state.setdefault("mechanism:check", {})
+    if (kept := upload_session.typed()) is None:
+        return
     entries = entry_names(len(table.ends))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         entry = st.selectbox(
