@@ -15,6 +15,8 @@ export function update(latest) {
   component = latest;
   const { call, lang } = latest.data;
   document.documentElement.lang = lang;
+  // Streamlit makes the whole page a stop for Tab. The keyboard can scroll it from any control inside.
+  document.querySelector('[data-testid="stMain"]')?.setAttribute("tabindex", "-1");
   calls = Math.max(calls, call);
   for (const { number, resume } of waiting) if (number <= call) resume(null);
   waiting = waiting.filter(({ number }) => number > call);
