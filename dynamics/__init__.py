@@ -15,6 +15,7 @@ Its package says what to read first.
 
     control         trajectories, control laws and their stability
     constraints     closed chains and rolling contact
+    linear          equilibria, their stability, frequencies and modes
     rigid_body      the inertia tensor, attitude and free spin
     robots          Denavit-Hartenberg parameters, motor loads, simplified and elastic models
     systems         the mechanisms on the pages
@@ -39,7 +40,9 @@ Conventions:
 from dynamics.api.animation import animate
 from dynamics.api.driving import linearize, simulate
 from dynamics.api.geometry import equations_of_motion, forward_kinematics, jacobian
+from dynamics.api.resting import equilibria
 from dynamics.api.vehicle import quadrotor
+from dynamics.builder.attachments import pin, point_force, spring
 from dynamics.builder.links import from_dh, link, mechanism
 from dynamics.checked_terms import coriolis_matrix, forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix
 from dynamics.errors import InputError
@@ -59,6 +62,7 @@ __all__ = [
     "coriolis_matrix",
     "double_pendulum",
     "equations_of_motion",
+    "equilibria",
     "fit_pendulum",
     "forward_dynamics",
     "forward_kinematics",
@@ -73,8 +77,11 @@ __all__ = [
     "mass_matrix",
     "mechanism",
     "pendulum",
+    "pin",
+    "point_force",
     "quadrotor",
     "read_flight_log",
     "simulate",
+    "spring",
     "two_link_arm",
 ]

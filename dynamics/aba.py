@@ -14,7 +14,7 @@ from dynamics.tracing import Expr
 
 
 def aba(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
-    q, v, tau = model.split(q), model.split_rates(v), model.split_rates(tau)
+    q, v, tau = model.split(q), model.split_rates(q, v), model.split_rates(q, tau)
     X, S, c, IA, pA, U, D_inv, u = {}, {}, {}, {}, {}, {}, {}, {}
 
     # Outward: velocities, and the accelerations c and forces pᴬ that velocity alone brings.

@@ -10,7 +10,7 @@ from dynamics.coriolis import coriolis
 from dynamics.crba import crba
 from dynamics.errors import InputError, finite_array
 from dynamics.model import Model, check_model
-from dynamics.tracing import Array, Expr, numeric
+from dynamics.tracing import Array, Expr, matrix, numeric
 
 _FLOATING = ": a floating joint has seven positions and six velocities, and model.neutral() is a valid q"
 
@@ -45,19 +45,46 @@ def _check_quaternions(model: Model, name: str, q: Array) -> None:
             raise InputError(message, code="singular")
 
 
-def _evaluate(function: Callable[..., Expr], model: Model, **states: ArrayLike) -> Array:
-    arrays = checked_states(model, **states)
-    if function is equations.forward_dynamics:
-        _check_masses(model, arrays[0])
-    result = numeric(function, model)(*arrays)
+def checked_times(t: ArrayLike, *states: Array) -> Array:
+    """One time, or one for each row of the states, as a state of one entry."""
+    times = finite_array("t", t)
+    if times.ndim > 1 or (times.ndim and any(len(state) != len(times) for state in states if state.ndim == 2)):
+        raise InputError("t must be one time, or one for each row of the states", code="unequal_rows")
+    return times[..., None]
+
+
+def checked_result(model: Model, result: Array) -> Array:
     if not np.isfinite(result).all():
-        raise InputError("the result is not finite: the numbers are too large or too small", code="singular")
+        cause = "the numbers are too large or too small"
+        if model.placed or any(element.account for element in model.elements):
+            cause = f"a typed formula has no real value in this state, or {cause}"
+        raise InputError(f"the result is not finite: {cause}", code="singular")
     return result
 
 
-def _check_masses(model: Model, q: Array) -> None:
+def _evaluate(function: Callable[..., Expr], model: Model, t: ArrayLike, **states: ArrayLike) -> Array:
+    arrays = checked_states(model, **states)
+    times = checked_times(t, *arrays)
+    if function is equations.forward_dynamics:
+        _check_masses(model, arrays[0], t)
+    return checked_result(model, numeric(equations.at_time, function, model)(times, *arrays))
+
+
+def _regularity(model: Model, q: Expr) -> dict[str, Expr]:
+    assert model.loops
+    return {"M": matrix(model.loops.inertia(model, q)), "margin": model.loops.margin(model, q)}
+
+
+def _inertia_with_loops(model: Model, q: Array, t: ArrayLike) -> Array:
+    found = numeric(equations.at_time, _regularity, model)(checked_times(t), q)
+    if not found["margin"].min() > 1e-7:
+        raise InputError("this is a singular configuration of the loop, where Φ_q loses rank", code="dead_start")
+    return checked_result(model, found["M"])
+
+
+def _check_masses(model: Model, q: Array, t: ArrayLike) -> None:
     """Refuse a singular M. Rounding often hides its zero, and the accelerations then come out huge but finite."""
-    M = mass_matrix(model, np.atleast_2d(q))
+    M = (_inertia_with_loops if model.loops else mass_matrix)(model, np.atleast_2d(q), t)
     if not M.size:
         return
     alone = np.abs(M.diagonal(axis1=1, axis2=2))
@@ -80,7 +107,7 @@ def _square(model: Model, entries: Array) -> Array:
     return entries[..., None] if model.nv == 1 else entries
 
 
-def mass_matrix(model: Model, q: ArrayLike) -> Array:
+def mass_matrix(model: Model, q: ArrayLike, t: ArrayLike = 0) -> Array:
     """M(q), for one state or rows of them.
 
     >>> import dynamics as dyn
@@ -88,7 +115,7 @@ def mass_matrix(model: Model, q: ArrayLike) -> Array:
     array([[2., 1.],
            [1., 1.]])
     """
-    entries = _evaluate(crba, model, q=q)
+    entries = _evaluate(crba, model, t, q=q)
     return _square(model, entries)
 
 
@@ -98,27 +125,27 @@ def _christoffel(model: Model, q: Expr, qd: Expr) -> Expr:
     return coriolis(model, q, qd)
 
 
-def coriolis_matrix(model: Model, q: ArrayLike, qd: ArrayLike) -> Array:
+def coriolis_matrix(model: Model, q: ArrayLike, qd: ArrayLike, t: ArrayLike = 0) -> Array:
     """C(q, q̇) in Christoffel form, for which Ṁ − 2C is skew-symmetric. Not for spherical or floating joints."""
-    entries = _evaluate(_christoffel, model, q=q, qd=qd)
+    entries = _evaluate(_christoffel, model, t, q=q, qd=qd)
     return _square(model, entries)
 
 
-def gravity_torque(model: Model, q: ArrayLike) -> Array:
-    """G(q): the torques that hold the mechanism still against gravity.
+def gravity_torque(model: Model, q: ArrayLike, t: ArrayLike = 0) -> Array:
+    """G(q): the torques that hold the mechanism still against gravity, and against any prescribed motion's pull.
 
     >>> import dynamics as dyn
     >>> dyn.gravity_torque(dyn.pendulum(m=2), [np.pi / 2])
     array([19.62])
     """
-    return _evaluate(equations.gravity_torque, model, q=q)
+    return _evaluate(equations.gravity_torque, model, t, q=q)
 
 
-def inverse_dynamics(model: Model, q: ArrayLike, qd: ArrayLike, qdd: ArrayLike) -> Array:
-    """The torques that produce this motion, against the model's dampers, friction and springs too."""
-    return _evaluate(equations.inverse_dynamics, model, q=q, qd=qd, qdd=qdd)
+def inverse_dynamics(model: Model, q: ArrayLike, qd: ArrayLike, qdd: ArrayLike, t: ArrayLike = 0) -> Array:
+    """The torques that produce this motion, against the model's dampers, friction, springs and typed forces too."""
+    return _evaluate(equations.inverse_dynamics, model, t, q=q, qd=qd, qdd=qdd)
 
 
-def forward_dynamics(model: Model, q: ArrayLike, qd: ArrayLike, tau: ArrayLike) -> Array:
-    """The accelerations that these torques produce, with the model's dampers, friction and springs."""
-    return _evaluate(equations.forward_dynamics, model, q=q, qd=qd, tau=tau)
+def forward_dynamics(model: Model, q: ArrayLike, qd: ArrayLike, tau: ArrayLike, t: ArrayLike = 0) -> Array:
+    """The accelerations that these torques produce, with the model's dampers, friction, springs, forces and loops."""
+    return _evaluate(equations.forward_dynamics, model, t, q=q, qd=qd, tau=tau)

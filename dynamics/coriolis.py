@@ -15,6 +15,7 @@ import casadi as ca
 from dynamics.kinematics import poses
 from dynamics.lagrange import matrix_rate
 from dynamics.model import WORLD, Model
+from dynamics.rnea import rnea
 from dynamics.rotations import skew
 from dynamics.spatial import Pose, cross_force
 from dynamics.tracing import Expr
@@ -36,11 +37,20 @@ def _body_coriolis(I: Expr, V: Expr) -> Expr:
     return (I_dot + swapped) / 2
 
 
+def _by_differentiation(model: Model, q: Expr, qd: Expr) -> Expr:
+    """C is half the slope of the terms that are quadratic in q̇, and the whole slope of any that are linear in it."""
+    rest = ca.SX.zeros(model.nv)
+    slope = ca.jacobian(rnea(model, q, qd, rest), qd)
+    return (slope + ca.substitute(slope, qd, rest)) / 2
+
+
 def coriolis(model: Model, q: Expr, qd: Expr) -> Expr:
     """`q` and `qd` must be plain symbols."""
+    if model.placed:
+        return _by_differentiation(model, q, qd)
     bodies = model.bodies
     q_joint = model.split(q)
-    qd_joint = model.split_rates(qd)
+    qd_joint = model.split_rates(q, qd)
 
     # Outward: each joint's axes S, and each body's velocity V, inertia I and matrix B.
     S, I, B = [], [], []

@@ -23,9 +23,9 @@ def _rows_of_joints(model: Model) -> list[slice]:
 
 def crba(model: Model, q: Expr) -> Expr:
     bodies = model.bodies
-    q = model.split(q)
-    X = [body.pose(q_i) for body, q_i in zip(bodies, q, strict=True)]
-    S = [body.joint.subspace(q_i) for body, q_i in zip(bodies, q, strict=True)]
+    joints = model.split(q)
+    X = [body.pose(q_i) for body, q_i in zip(bodies, joints, strict=True)]
+    S = [body.joint.subspace(q_i) for body, q_i in zip(bodies, joints, strict=True)]
     composite = [body.inertia.spatial() for body in bodies]
     rows = _rows_of_joints(model)
     size = rows[-1].stop
@@ -50,6 +50,4 @@ def crba(model: Model, q: Expr) -> Expr:
                 M[rows[j], rows[i]] = S[j].T @ F
                 M[rows[i], rows[j]] = M[rows[j], rows[i]].T
 
-    if model.coupling:
-        return model.coupling.A.T @ M @ model.coupling.A
-    return M
+    return model.reduced(q, model.reduced(q, M).T)  # Aᵀ M A, if the joints are coupled

@@ -15,7 +15,7 @@ ENERGY_FLOOR = 1e-3  # J: the smallest scale that a residual is measured against
 def kinetic_energy(model: Model, q: Expr, v: Expr) -> Expr:
     """T = Σ ½ Vᵀ I V, with the motors' rotors."""
     twice_T = ca.SX(0)
-    for body, V, v_joint in zip(model.bodies, velocities(model, q, v), model.split_rates(v), strict=True):
+    for body, V, v_joint in zip(model.bodies, velocities(model, q, v), model.split_rates(q, v), strict=True):
         momentum = body.inertia.times(V)
         twice_T += ca.dot(V, momentum) + body.rotor * ca.sumsqr(v_joint)
     return twice_T / 2

@@ -1,7 +1,12 @@
 """The whole equation of motion, solved either way, or taken apart term by term.
 
 M(q) a + C(q, v) v + G(q) = τ + (forces of dampers, friction, springs and the surroundings)
+
+A prescribed motion adds to C v and to G, as the Coriolis and centrifugal forces of a turning frame do.
 """
+
+from collections.abc import Callable
+from typing import Any
 
 import casadi as ca
 
@@ -13,6 +18,11 @@ from dynamics.rnea import rnea
 from dynamics.tracing import Expr, matrix
 
 
+def at_time(function: Callable[..., Any], model: Model, t: Expr, *states: Expr) -> Any:
+    """Any function of a model, with the time as one more state: `numeric(at_time, crba, model)(t, q)`."""
+    return function(model.after(t), *states)
+
+
 def inverse_dynamics(model: Model, q: Expr, v: Expr, a: Expr) -> Expr:
     """τ: what the motors must supply."""
     return rnea(model, q, v, a) - element_force(model, q, v)
@@ -20,12 +30,40 @@ def inverse_dynamics(model: Model, q: Expr, v: Expr, a: Expr) -> Expr:
 
 def forward_dynamics(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
     """a: what their torques bring about."""
+    if model.loops:
+        return model.loops.accelerate(model, q, v, tau)
     applied = tau + element_force(model, q, v)
     if model.coupling:  # the joints are not independent, so solve with M itself
         M = crba(model, q)
         bias = rnea(model, q, v, ca.SX(model.nv, 1))  # C v + G
         return solve_symmetric(M, applied - bias)
     return aba(model, q, v, applied)
+
+
+def response(model: Model, q: Expr, forces: Expr) -> Expr:
+    """M⁻¹ f: the acceleration that each column of generalised forces adds, as far as any loops allow."""
+    if model.loops:
+        return model.loops.allowed(model, q, solve_symmetric(model.loops.inertia(model, q), forces))
+    return solve_symmetric(crba(model, q), forces)
+
+
+def joint_loads(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr) -> Expr:
+    """What each joint of the tree must be given. At a joint with a position formula, that formula supplies it."""
+    joints = model.joints(q)
+    loads = rnea(model.tree, joints, model.joint_rates(q, v), model.joint_accelerations(q, v, a))
+    for element in model.elements:
+        loads -= element.on_joints(model, q, v)
+    if model.loops:
+        free = ca.SX.sym("joints", joints.shape[0])
+        phi_q = ca.substitute(ca.jacobian(model.loops.gaps(model.tree, free), free), free, ca.densify(joints))
+        loads -= phi_q.T @ model.loops.forces(model, q, v, tau)
+    return loads
+
+
+def carried_torque(model: Model, q: Expr) -> Expr:
+    """The part of G that a prescribed motion brings: what it takes to be carried along without gravity."""
+    rest = ca.SX(model.nv, 1)
+    return rnea(model, q, rest, rest, gravity=False) if model.prescribed else rest
 
 
 def gravity_torque(model: Model, q: Expr) -> Expr:
@@ -36,12 +74,12 @@ def gravity_torque(model: Model, q: Expr) -> Expr:
 
 def inertial_torque(model: Model, q: Expr, a: Expr) -> Expr:
     """M a: what it takes to accelerate from rest without gravity. M itself is never formed."""
-    return rnea(model, q, ca.SX(model.nv, 1), a, gravity=False)
+    return rnea(model, q, ca.SX(model.nv, 1), a, gravity=False) - carried_torque(model, q)
 
 
 def velocity_torque(model: Model, q: Expr, v: Expr) -> Expr:
     """C v: what it takes to keep these joint velocities without gravity."""
-    return rnea(model, q, v, ca.SX(model.nv, 1), gravity=False)
+    return rnea(model, q, v, ca.SX(model.nv, 1), gravity=False) - carried_torque(model, q)
 
 
 def centrifugal_torque(model: Model, q: Expr, v: Expr) -> Expr:
@@ -50,7 +88,10 @@ def centrifugal_torque(model: Model, q: Expr, v: Expr) -> Expr:
     for i in range(model.nv):
         alone = ca.SX(model.nv, 1)
         alone[i] = v[i]
-        squares += velocity_torque(model, q, alone)
+        torque = velocity_torque(model, q, alone)
+        if model.prescribed:  # its products with the prescribed velocities change sign with it
+            torque = (torque + velocity_torque(model, q, -alone)) / 2
+        squares += torque
     return squares
 
 
@@ -62,11 +103,13 @@ def torque_terms(model: Model, q: Expr, v: Expr, a: Expr) -> dict[str, Expr]:
         "inertial": M @ a,
         "coriolis": velocity_torque(model, q, v) - centrifugal,
         "centrifugal": centrifugal,
-        "gravity": gravity_torque(model, q),
+        "gravity": gravity_torque(model, q) - carried_torque(model, q),
         "friction": -element_force(model, q, v, "friction"),
         "spring": -element_force(model, q, v, "spring"),
         "external": -element_force(model, q, v, "external"),
     }
+    if model.prescribed:
+        terms["carried"] = carried_torque(model, q)
     total = sum(terms.values(), ca.SX(model.nv, 1))
     return {**terms, "total": total, "M": matrix(M)}
 

@@ -3,8 +3,8 @@
     d/dt ∂T/∂q̇ − ∂T/∂q + ∂V/∂q = τ
 
 Everything here comes from differentiating positions. It shares no velocity or force recursion with Newton-Euler, so
-their agreement means something. It covers joints whose velocities are the rates of their positions. `q` and `qd` must
-be plain symbols.
+their agreement means something. It covers joints whose velocities are the rates of their positions. No joint may be
+prescribed, and `q` and `qd` must be plain symbols.
 """
 
 import casadi as ca
@@ -23,7 +23,7 @@ def matrix_rate(A: Expr, q: Expr, qd: Expr) -> Expr:
 def kinetic_energy(model: Model, q: Expr, qd: Expr) -> Expr:
     """König's theorem: each body's centre of mass moves, and the body turns about it."""
     twice_T = ca.SX(0)
-    for body, X_WB, qd_i in zip(model.bodies, poses(model, q), model.split_rates(qd), strict=True):
+    for body, X_WB, qd_i in zip(model.bodies, poses(model, q), model.split_rates(q, qd), strict=True):
         v_com = matrix_rate(X_WB.point(body.inertia.com), q, qd)
         spin = X_WB.R.T @ matrix_rate(X_WB.R, q, qd)  # Rᵀ Ṙ = [ω]×, in the body's axes
         w = ca.vertcat(spin[2, 1], spin[0, 2], spin[1, 0])

@@ -25,7 +25,8 @@ class Passes(NamedTuple):
 
 
 def newton_euler(model: Model, q: Expr, v: Expr, a: Expr, gravity: bool = True) -> Passes:
-    q, v, a = model.split(q), model.split_rates(v), model.split_rates(a)
+    coordinates = q
+    q, v, a = model.split(q), model.split_rates(q, v), model.split_accelerations(q, v, a)
     X, S, f = {}, {}, {}
     # Accelerating the ground upward loads every body exactly as gravity does.
     V = {WORLD: ca.SX(6, 1)}
@@ -47,7 +48,7 @@ def newton_euler(model: Model, q: Expr, v: Expr, a: Expr, gravity: bool = True) 
         if body.parent != WORLD:
             f[body.parent] = f[body.parent] + X[i].force_to_parent(f[i])
 
-    return Passes(V, A, f, model.gather(tau[::-1]))
+    return Passes(V, A, f, model.gather(coordinates, tau[::-1]))
 
 
 def rnea(model: Model, q: Expr, v: Expr, a: Expr, gravity: bool = True) -> Expr:

@@ -11,15 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.energy import Balance, kinetic_energy, potential_energy
-from dynamics.equations import forward_dynamics, inverse_dynamics
-from dynamics.forces import element_force
+from dynamics.equations import forward_dynamics, inverse_dynamics, joint_loads
+from dynamics.errors import InputError, require
 from dynamics.integrators import WORK_LIMIT, integrate, sample_times
 from dynamics.kinematics import position_rate
-from dynamics.model import Model
+from dynamics.model import Element, Model
 from dynamics.state import Layout, System
-from dynamics.tracing import Array, Expr, numeric, scalar
+from dynamics.tracing import Array, Expr, matrix, numeric, scalar
 
 FRAME_RATE = 60.0  # samples a second
+_RETURN_RATE = 5.0  # 1/s at which a loop's drift dies away under an integrator that does not project
 
 
 class Drive:
@@ -55,7 +56,7 @@ class Path:
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """A run, a sample a row."""
+    """A run, a sample a row. The fields that are `None` here are for mechanisms with position formulas or loops."""
 
     t: Array
     q: Array
@@ -64,6 +65,11 @@ class Motion:
     tau: Array
     balance: Balance
     z: Array | None = field(default=None, kw_only=True)  # the drive's own state
+    works: dict[str, Array] = field(default_factory=dict, kw_only=True)  # done so far by each of `accounts`
+    joints: Array | None = field(default=None, kw_only=True)  # the positions of all the joints
+    needed: Array | None = field(default=None, kw_only=True)  # the force on each joint that has a position formula
+    pin_forces: Array | None = field(default=None, kw_only=True)  # on each pin's first link, in world axes
+    gaps: Array | None = field(default=None, kw_only=True)  # Φ: from each pin's second point to its first
 
     def __repr__(self) -> str:
         with np.printoptions(precision=4, suppress=True):
@@ -79,22 +85,63 @@ class Motion:
         return self.balance.total
 
 
-def powers(model: Model, q: Expr, v: Expr, tau: Expr) -> dict[str, Expr]:
-    """The rates of the `work` put in by the motors and the surroundings, and of the `losses` to friction."""
-    supplied = tau + element_force(model, q, v, "external")
-    friction = element_force(model, q, v, "friction")
-    return {"work": ca.dot(supplied, v), "losses": -ca.dot(friction, v)}
+def accounts(model: Model) -> list[str]:
+    """The forces and the prescribed motions whose work is kept on its own."""
+    named = [element.account for element in model.elements if element.account]
+    return named + [f"position{joint + 1}" for joint in model.prescribed]
+
+
+def power_of(element: Element, model: Model, q: Expr, v: Expr) -> Expr:
+    return ca.dot(element.on_joints(model, q, v), model.joint_rates(q, v))
+
+
+def powers(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr) -> dict[str, Expr]:
+    """The rates of the `work` put in, of the `losses` to friction, and of the `works` of any `accounts`."""
+    prescribing = []
+    if model.prescribed:  # each joint's force, times the speed that it has while the coordinates stand still
+        each = joint_loads(model, q, v, a, tau) * model.joint_rates(q, ca.SX(model.nv, 1))
+        prescribing = [each[joint] for joint in model.prescribed]
+    supplied = [power_of(element, model, q, v) for element in model.elements if element.kind == "external"]
+    lost = [power_of(element, model, q, v) for element in model.elements if element.kind == "friction"]
+    rates = {"work": sum(supplied + prescribing, ca.dot(tau, v)), "losses": -sum(lost, ca.SX(0))}
+    if accounts(model):
+        named = [power_of(element, model, q, v) for element in model.elements if element.account]
+        rates["works"] = ca.vertcat(*named, *prescribing)
+    return rates
+
+
+def _booked(model: Model) -> dict[str, int | None]:
+    """The sizes of what `powers` gives."""
+    count = len(accounts(model))
+    return {"work": None, "losses": None} | ({"works": count} if count else {})
 
 
 def _sample(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr) -> dict[str, Expr]:
     T = kinetic_energy(model, q, v)
     V = potential_energy(model, q)
-    return {"q": q, "qd": v, "qdd": a, "tau": tau, "T": scalar(T), "V": scalar(V)}
+    found = {"q": q, "qd": v, "qdd": a, "tau": tau, "T": scalar(T), "V": scalar(V)}
+    if model.placed:
+        found["joints"] = model.joints(q)
+        found["needed"] = joint_loads(model, q, v, a, tau)[list(model.placed), :]
+    if model.loops:
+        found["pin_forces"] = matrix(ca.reshape(model.loops.forces(model, q, v, tau), 3, -1).T)
+        found["gaps"] = matrix(ca.reshape(model.loops.gaps(model, q), 3, -1).T)
+    return found
+
+
+def sample_under(model: Model, q: Expr, v: Expr, tau: Expr) -> dict[str, Expr]:
+    """A row of a run in which the torques are given."""
+    if model.loops:
+        q, v = model.loops.project(model, q, v)
+    return _sample(model, q, v, forward_dynamics(model, q, v, tau), tau)
 
 
 @dataclass(frozen=True)
 class Driven(System):
-    """Forward dynamics as a first-order system. The drive's own state z has `nz` entries."""
+    """Forward dynamics as a first-order system. The drive's own state z has `nz` entries.
+
+    With loops it stops at a singular configuration. Integrating `nearness` shortens the steps, so none jumps across.
+    """
 
     model: Model
     drive: Drive | None
@@ -102,7 +149,8 @@ class Driven(System):
 
     @property
     def layout(self) -> Layout:
-        return Layout(q=self.model.nq, v=self.model.nv, z=self.nz, work=None, losses=None)
+        nearness = {"nearness": None} if self.model.loops else {}
+        return Layout(q=self.model.nq, v=self.model.nv, z=self.nz, **_booked(self.model), **nearness)
 
     def _command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
         if self.drive is None:
@@ -111,22 +159,37 @@ class Driven(System):
 
     def rates(self, t: Expr, x: Expr) -> dict[str, Expr]:
         """Of each part of the state."""
+        model = self.model.after(t)
         now = self.layout.split(x)
         q, v = now["q"], now["v"]
         tau, z_rate = self._command(t, q, v, now["z"])
-        a = forward_dynamics(self.model, q, v, tau)
-        q_rate = position_rate(self.model, q, v)
-        return {"q": q_rate, "v": a, "z": z_rate, **powers(self.model, q, v, tau)}
+        rates = {"q": position_rate(model, q, v), "z": z_rate}
+        if model.loops:
+            rates["v"] = model.loops.accelerate(model, q, v, tau, _RETURN_RATE)
+            rates["nearness"] = 1 / model.loops.margin(model, q)
+        else:
+            rates["v"] = forward_dynamics(model, q, v, tau)
+        return rates | powers(model, q, v, rates["v"], tau)
 
     def rate(self, t: Expr, x: Expr) -> Expr:
         return self.layout.join(**self.rates(t, x))
 
+    def project(self, t: Expr, x: Expr) -> Expr:
+        if not self.model.loops:
+            return x
+        now = self.layout.split(x)
+        now["q"], now["v"] = self.model.loops.project(self.model.after(t), now["q"], now["v"])
+        return self.layout.join(**now)
+
+    def stop(self, t: Expr, x: Expr) -> Expr:
+        if not self.model.loops:
+            return ca.SX(0)
+        return self.model.loops.jammed(self.model.after(t), self.layout.split(x)["q"])
+
     def sample(self, t: Expr, x: Expr) -> dict[str, Expr]:
         now = self.layout.split(x)
-        q, v = now["q"], now["v"]
-        tau, _ = self._command(t, q, v, now["z"])
-        a = forward_dynamics(self.model, q, v, tau)
-        return _sample(self.model, q, v, a, tau)
+        tau, _ = self._command(t, now["q"], now["v"], now["z"])
+        return sample_under(self.model.after(t), now["q"], now["v"], tau)
 
 
 @dataclass(frozen=True)
@@ -138,25 +201,38 @@ class Following(System):
 
     @property
     def layout(self) -> Layout:
-        return Layout(work=None, losses=None)
+        return Layout(**_booked(self.model))
 
     def rate(self, t: Expr, x: Expr) -> Expr:
+        model = self.model.after(t)
         q, v, a = self.path.state(t)
-        tau = inverse_dynamics(self.model, q, v, a)
-        return self.layout.join(**powers(self.model, q, v, tau))
+        tau = inverse_dynamics(model, q, v, a)
+        return self.layout.join(**powers(model, q, v, a, tau))
 
     def sample(self, t: Expr, x: Expr) -> dict[str, Expr]:
+        model = self.model.after(t)
         q, v, a = self.path.state(t)
-        tau = inverse_dynamics(self.model, q, v, a)
-        return _sample(self.model, q, v, a, tau)
+        tau = inverse_dynamics(model, q, v, a)
+        return _sample(model, q, v, a, tau)
+
+
+def motion_from(model: Model, t: Array, samples: dict[str, Array], parts: dict[str, Array]) -> Motion:
+    """The run that has these samples, and these parts of the state."""
+    rows = dict(samples)
+    balance = Balance(rows.pop("T"), rows.pop("V"), parts["work"], parts["losses"])
+    works = {name: parts["works"][:, i] for i, name in enumerate(accounts(model))}
+    return Motion(t, balance=balance, z=parts.get("z"), works=works, **rows)
 
 
 def motion_of(system: Driven | Following, t: Array, x: Array) -> Motion:
     """The run that has the states x at the times t."""
-    rows = numeric(type(system).sample, system)(t[:, None], x)
-    parts = system.layout.split(x)
-    balance = Balance(rows["T"], rows["V"], parts["work"], parts["losses"])
-    return Motion(t, rows["q"], rows["qd"], rows["qdd"], rows["tau"], balance, z=parts.get("z"))
+    samples = numeric(type(system).sample, system)(t[:, None], x)
+    return motion_from(system.model, t, samples, system.layout.split(x))
+
+
+def singular_at(t: float) -> InputError:
+    message = f"the loop reaches a singular configuration at t = {t:.3g} s: Φ_q loses rank, or it cannot stay closed"
+    return InputError(message, code="singular_configuration", t=t)
 
 
 def simulate(
@@ -175,8 +251,10 @@ def simulate(
     system = Driven(model, drive, nz=len(z0))
     x0 = system.layout.start(q=q0, v=qd0, z=z0)
     t = sample_times(duration, rate)
-    stiff = any(element.kind == "friction" for element in model.elements)
-    x = integrate(system, x0, t, breaks=breaks, stiff=stiff, work_limit=work_limit).x
+    stiff = any(element.kind == "friction" or element.account for element in model.elements)
+    reached, x, stopped = integrate(system, x0, t, breaks=breaks, stiff=stiff, work_limit=work_limit)
+    if model.loops:
+        require(np.logical_not(stopped), singular_at(reached[-1]))
     return motion_of(system, t, x)
 
 

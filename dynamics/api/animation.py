@@ -20,9 +20,9 @@ _FRAME_RATE = 25
 _LONGEST_HOP = 0.1  # of a coordinate's range, or of a turn, from one frame of a time-lapse to the next
 
 
-def _skeleton(model: Model, q: Array) -> tuple[Array, Array]:
+def _skeleton(model: Model, q: Array, t: Array) -> tuple[Array, Array]:
     """The ends of its segments (N, k, 2, 3), and its centres of mass (N, bodies, 3)."""
-    found = frames(model, *checked_states(model, q=q))
+    found = frames(model, *checked_states(model, q=q), t)
     origins, centres = found["origin"], found["com"]
     segments = []
     for i, body in enumerate(model.bodies):
@@ -78,7 +78,9 @@ def animate(model: Model | Vehicle, run: Motion, start: float = 0) -> Any:
         raise InputError(f"start must be a time within the run's {run.t[-1]:g} s", code="bad_start")
     rows, speed = _frames(run, start)
     flying = isinstance(model, Vehicle)
-    segments, dots = _airframe(model, run.q[rows]) if isinstance(model, Vehicle) else _skeleton(model, run.q[rows])
+    segments, dots = (
+        _airframe(model, run.q[rows]) if isinstance(model, Vehicle) else _skeleton(model, run.q[rows], run.t[rows])
+    )
 
     cloud = segments.reshape(-1, 3)
     extent = np.ptp(cloud, axis=0)

@@ -17,7 +17,7 @@ from dynamics.tracing import Array
 
 Controller: TypeAlias = Callable[[float, Array, Array], ArrayLike] | ArrayLike
 Command: TypeAlias = Callable[[float, Array], Array]  # from the time and the whole state
-Rate: TypeAlias = Callable[[Array, Array], Array]  # ẋ, from the state and the command
+Rate: TypeAlias = Callable[[float, Array, Array], Array]  # ẋ, from the time, the state and the command
 
 LONGEST_STEP = 0.002  # s: no pulse that lasts as long is stepped over
 _TOLERANCE = 1e-10
@@ -91,7 +91,7 @@ def _states(method: str, rate: Rate, command: Command, x0: Array, t: Array) -> A
             raise InputError(f"the motion diverges at t = {now:.3g} s", code="diverged", t=now)
         torque = command(now, x)
         recent.append((now, x.copy(), torque))
-        return rate(x, torque)
+        return rate(now, x, torque)
 
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "lsoda:")  # `success` says the same

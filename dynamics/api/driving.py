@@ -3,7 +3,6 @@
 import warnings
 from dataclasses import replace
 
-import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,13 +10,11 @@ from dynamics import equations, simulation
 from dynamics.api.control_loop import Controller, checked_controller, solve
 from dynamics.api.vehicle import Vehicle, fly, linearised, numbers
 from dynamics.checked_terms import checked_states, forward_dynamics, inverse_dynamics
-from dynamics.energy import Balance
-from dynamics.errors import InputError, positive
+from dynamics.errors import InputError, finite, positive
 from dynamics.forces import Friction, element_force
-from dynamics.hands_on.stepping import energies
 from dynamics.integrators import sample_times
 from dynamics.model import Model
-from dynamics.simulation import ConstantTorque, Driven, Motion
+from dynamics.simulation import ConstantTorque, Driven, Motion, motion_from, sample_under, singular_at
 from dynamics.tracing import Array, Expr, numeric
 
 MAX_DURATION = 3600.0  # s
@@ -32,24 +29,26 @@ def _one_state(model: Model, **states: ArrayLike) -> list[Array]:
     return arrays
 
 
-def _rate(model: Model, x: Expr, tau: Expr) -> Expr:
-    return Driven(model, ConstantTorque(tuple(tau.elements()))).rate(ca.SX(0), x)  # type: ignore[arg-type]
+def _rate(model: Model, t: Expr, x: Expr, tau: Expr) -> Expr:
+    return Driven(model, ConstantTorque(tuple(tau.elements()))).rate(t, x)  # type: ignore[arg-type]
 
 
 def _drive(model: Model, q0: Array, qd0: Array, t: Array, controller: Controller) -> Motion:
-    layout = Driven(model, None).layout
+    system = Driven(model, None)
+    layout = system.layout
     command = checked_controller(controller, model.nv)
+    jammed = numeric(Driven.stop, system)
 
     def torque(now: float, x: Array) -> Array:
+        if model.loops and jammed(now, x):
+            raise singular_at(now)
         parts = layout.split(x)
         return command(now, parts["q"], parts["v"])
 
     x, tau = solve(numeric(_rate, model), torque, layout.start(q=q0, v=qd0), t)
     parts = layout.split(x)
-    q, qd = parts["q"], parts["v"]
-    qdd = numeric(equations.forward_dynamics, model)(q, qd, tau)
-    kinetic, potential = np.array(energies(model, q, qd))
-    return Motion(t, q, qd, qdd, tau, Balance(kinetic, potential, parts["work"], parts["losses"]))
+    samples = numeric(equations.at_time, sample_under, model)(t[:, None], parts["q"], parts["v"], tau)
+    return motion_from(model, t, samples, parts)
 
 
 def simulate(
@@ -58,7 +57,8 @@ def simulate(
     """Release the mechanism, or drive it with `torque`: constant numbers, or a function f(t, q, qd).
 
     The result has `t`, `q`, `qd`, `tau` and `energy`, with a row about every 20 ms. f is also called between the rows,
-    at least every 2 ms and not in the order of time, so an f that keeps a memory is refused.
+    at least every 2 ms and not in the order of time, so an f that keeps a memory is refused. A start that
+    does not close the model's loops is assembled first.
 
     >>> import dynamics as dyn
     >>> run = dyn.simulate(dyn.pendulum(), [np.radians(30)], [0], 1.0)
@@ -71,6 +71,8 @@ def simulate(
     if isinstance(model, Vehicle):
         return fly(model, q0, qd0, sample_times(duration, _SAMPLE_RATE), torque)
     q, qd = _one_state(model, q0=q0, qd0=qd0)
+    if model.loops:
+        q, qd = model.loops.assembled(model, q, qd)
     forward_dynamics(model, q, qd, np.zeros(model.nv))  # refuses a singular M
     if torque is None:
         return simulation.simulate(model, q, qd, duration, rate=_SAMPLE_RATE, work_limit=_WORK_LIMIT)
@@ -87,7 +89,7 @@ def _without_dry_friction(model: Model, q: Array, qd: Array) -> tuple[Model, Arr
 
 
 def linearize(
-    model: Model | Vehicle, q: ArrayLike, qd: ArrayLike | None = None, tau: ArrayLike | None = None
+    model: Model | Vehicle, q: ArrayLike, qd: ArrayLike | None = None, tau: ArrayLike | None = None, t: float = 0
 ) -> tuple[Array, Array]:
     """A and B of δẋ = A δx + B δτ for x = (q, qd). By default it is at rest, under the torques that hold it there.
 
@@ -103,6 +105,7 @@ def linearize(
         x = np.r_[numbers("q", q, 6), np.zeros(6) if qd is None else numbers("qd", qd, 6)]
         return linearised(model, x, model.hover if tau is None else numbers("tau", tau, 4))
     (position,) = _one_state(model, q=q)
+    model = model.after(finite("t", t))
     if model.nq != model.nv:
         raise InputError("a linear model needs joints that turn or slide, and no floating one", code="no_linear_model")
     rest = np.zeros(model.nv)

@@ -122,7 +122,8 @@ def fly(vehicle: Vehicle, q0: ArrayLike, qd0: ArrayLike, t: Array, controller: C
     def speeds(now: float, x: Array) -> Array:
         return command(now, *seen(x).values())
 
-    x, commands = solve(numeric(commanded_rate, vehicle), speeds, x0, t)
+    rate = numeric(commanded_rate, vehicle)
+    x, commands = solve(lambda _, x, command: rate(x, command), speeds, x0, t)
     rows, parts = numeric(_sample, vehicle)(x, commands), LAYOUT.split(x)
     return Motion(
         t, rows["q"], rows["qd"], rows["qdd"], commands, Balance(rows["T"], rows["V"], parts["work"], parts["losses"])

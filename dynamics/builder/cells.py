@@ -11,17 +11,36 @@ import numpy as np
 from dynamics.errors import InputError, finite, require
 from dynamics.formulas.expression import Node, evaluate, parse, work_out
 from dynamics.formulas.names import in_plain_letters
-from dynamics.formulas.tokens import FUNCTIONS, NUMBER, without_latex
+from dynamics.formulas.tokens import FUNCTIONS, MORE_FUNCTIONS, NUMBER, without_latex
 
 LONGEST = 120  # characters
 NUMBER_OR_NAME = re.compile(rf"{NUMBER.pattern}|([A-Za-z][A-Za-z0-9_]*)")
 _COORDINATE = re.compile(r"qd{0,2}\d*")
+_VARIABLE = re.compile(r"t|qd?[1-9]\d*")
+_CALLED = re.compile(rf"(?<![A-Za-z_])(?:{'|'.join(MORE_FUNCTIONS)})(?=\s*\()")
+_OTHER_SPELLINGS = [
+    (r"\ba(?=(?:sin|cos|tan)\()", "arc"),
+    (r"\bAbs\(", "abs("),
+    (r"\bln\(", "log("),
+    (r"\bsgn\(", "sign("),
+]
+_STATE_SPELLINGS = [
+    (r"\bq_(\d)", r"q\1"),
+    (r"Derivative\(q(\d+)\(t\), t\)", r"qd\1"),
+    (r"\b(?:dq|qd|qdot|q_dot|q\u0307|theta\u0307)_?(\d+)", r"qd\1"),
+    (r"\bq(\d+)(?:_?dot\b|'|\u0307)", r"qd\1"),
+    (r"\b(qd?\d+)\(t\)", r"\1"),
+    (r"\b((?:w|[oO]mega)_?\d?)t\b", r"\1 t"),
+]
 _TAKEN = {"gravity", "links", "rows", "modified", "np", "sp"}  # by arguments, and by the code that is written out
 
 
 def spelled(typed: str) -> str:
     """With Greek letters by their names, so that a name is the same in a link, in Python and in MATLAB."""
-    return in_plain_letters(without_latex(typed))
+    text = in_plain_letters(without_latex(typed))
+    for pattern, replacement in _OTHER_SPELLINGS:
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
 def token_of(name: str) -> str:
@@ -49,6 +68,12 @@ class Cell:
     tree: Node
     names: tuple[str, ...]
     place: Place | None = field(default=None, compare=False)
+    variables: tuple[str, ...] = ()  # those of t, q1, qd1 and so on that a law uses
+
+    @property
+    def rows(self) -> list[int]:
+        """The joints whose variables it uses, from 1."""
+        return [int(name.lstrip("qd")) for name in self.variables if name != "t"]
 
     def refusal(self, cause: InputError) -> InputError:
         return self.place.refusal(cause) if self.place else cause
@@ -64,7 +89,7 @@ class Cell:
 
 def names_of(text: str) -> tuple[str, ...]:
     """Every word of a `spelled` text that is not a function or pi."""
-    words = [found[1] for found in NUMBER_OR_NAME.finditer(text) if found[1]]
+    words = [found[1] for found in NUMBER_OR_NAME.finditer(_CALLED.sub(" ", text)) if found[1]]
     return tuple(dict.fromkeys(word for word in words if word.lower() not in FUNCTIONS and word not in ("pi", "frac")))
 
 
@@ -72,10 +97,10 @@ def formula(text: str) -> tuple[Node, tuple[str, ...]]:
     """The tree and the names of a `spelled` text."""
     if "=" in text:
         raise InputError("unexpected '='", code="formula_unexpected", found="=")
-    if call := re.search(rf"\b(?!frac|{'|'.join(FUNCTIONS)})([a-z]{{3,}})\(", text):
+    if call := re.search(rf"\b(?!frac|{'|'.join(FUNCTIONS)})([a-z]{{3,}})\(", _CALLED.sub(" ", text)):
         raise InputError(f"unknown function {call[1]!r}", code="unknown_function", name=call[1])
     names = names_of(text)
-    return parse(text, map(token_of, names)), names
+    return parse(text, map(token_of, names), MORE_FUNCTIONS), names
 
 
 def factors_of(name: str, names: Collection[str]) -> tuple[str, str] | None:
@@ -99,6 +124,11 @@ def check_length(text: str) -> None:
         raise InputError(f"it may have {LONGEST} characters at most", code="formula_long", limit=LONGEST)
 
 
+def _check_name(name: str) -> None:
+    if _COORDINATE.fullmatch(token_of(name)) or keyword.iskeyword(name) or name in _TAKEN:
+        raise InputError(f"{name} cannot be a parameter's name", code="name_taken", name=name)
+
+
 def cell(what: str, given: Any) -> Cell:
     if isinstance(given, Cell):
         return given
@@ -114,13 +144,51 @@ def cell(what: str, given: Any) -> Cell:
             if re.fullmatch(r"q\d*", token_of(name)) and what in ("theta", "d"):
                 message = f"a joint's variable is added to its {what} already: leave {name} out, and give the offset"
                 raise InputError(message, code="name_taken", name=name)
-            if _COORDINATE.fullmatch(token_of(name)) or keyword.iskeyword(name) or name in _TAKEN:
-                raise InputError(f"{name} cannot be a parameter's name", code="name_taken", name=name)
+            _check_name(name)
         if not names:
             evaluate(tree, {})
     except InputError as error:
         raise InputError(f"{what} = {given[:LONGEST]!r}: {error}", error.code, **error.details) from None
     return Cell(given.strip(), tree, names)
+
+
+def spelled_law(typed: str) -> str:
+    """As `spelled`, with the usual ways to write a joint's velocity as qd1, and ωt as a product."""
+    if re.search(r"\ba(?:sin|cos)\([^()]*(?<![A-Za-z_])(?:w|ω|omega)?t\b", typed):
+        function = re.findall(r"\ba(sin|cos)\(", typed)[0]
+        message = f"a{function} could be a product or the inverse function: write a {function} or arc{function}"
+        raise InputError(message, code="product_or_inverse", function=function)
+    text = spelled(typed)
+    for pattern, replacement in _STATE_SPELLINGS:
+        text = re.sub(pattern, replacement, text)
+    return text.strip()
+
+
+def law(what: str, given: Any) -> Cell:
+    """A cell that may also use the time t, and the joints' q1, qd1 and so on. A position may use no velocity."""
+    if getattr(given, "free_symbols", None):
+        given = str(given)
+    if not isinstance(given, str):
+        return cell(what, given)
+    try:
+        text = spelled_law(given)
+        tree, words = formula(text)
+        variables = tuple(word for word in words if _VARIABLE.fullmatch(word))
+        names = tuple(word for word in words if word not in variables)
+        for name in names:
+            if _COORDINATE.fullmatch(token_of(name)):
+                message = f"{name} cannot be used: write q1 and qd1 for the first joint's position and velocity"
+                raise InputError(message, code="not_a_variable", name=name)
+            _check_name(name)
+            if joined := re.fullmatch(r"(.*[^_])(qd?\d+)", name) or re.fullmatch(r"(.\d?)(sin|cos)", name):
+                raise run_together(name, joined[1], joined[2])
+        if what == "position" and any(name.startswith("qd") for name in variables):
+            raise InputError("a position cannot depend on a velocity", code="position_has_velocity")
+        if not words:
+            evaluate(tree, {})
+    except InputError as error:
+        raise InputError(f"{what} = {given[:LONGEST]!r}: {error}", error.code, **error.details) from None
+    return Cell(text, tree, names, variables=variables)
 
 
 def check_count(what: str, count: int, counts: Collection[int]) -> None:

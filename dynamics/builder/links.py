@@ -5,13 +5,19 @@ joint has moved. Its centre of mass, and its inertia about that centre, are give
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from dynamics.builder.cells import Cell, cell, cells, factors_of, run_together, spelled, token_of
+from dynamics.builder.attachments import Attachment, Force, PinBetween
+from dynamics.builder.cells import Cell, cell, cells, factors_of, law, run_together, spelled, token_of
+from dynamics.builder.laws import DryFriction, Law, TypedTorque, coupling_of, in_order
+from dynamics.constraints.loops import Pins, redundant_rows
+from dynamics.constraints.mechanism import Pin
 from dynamics.errors import InputError, finite, require, three_numbers
 from dynamics.forces import Damper, Spring
 from dynamics.formulas.expression import names_in
@@ -22,6 +28,7 @@ from dynamics.robots.dh import Row, halves, screw
 from dynamics.spatial import Pose
 from dynamics.tracing import Array, as_array, is_traced, is_zero
 
+_TRIES = 200  # some values make no mechanism, as when a mass is a difference
 _JOINTS = {"r": Revolute, "revolute": Revolute, "p": Prismatic, "prismatic": Prismatic}
 
 
@@ -37,6 +44,10 @@ class Link:
     stiffness: Cell
     rest: Cell
     parent: int | None
+    rotor: Cell
+    friction: Cell
+    torque: Cell | None
+    position: Cell | None
     dh: tuple[Cell, ...] = ()  # θ, d, a and α, which then place the link instead of `at` and `rpy`
     modified: bool = False
 
@@ -82,11 +93,18 @@ def link(
     *,
     stiffness: Any = 0,
     rest: Any = 0,
+    torque: Any = None,
+    position: Any = None,
+    rotor: Any = 0,
+    friction: Any = 0,
 ) -> Link:
     """A body on a revolute ("R") or prismatic ("P") joint. Any number but the axis may be a name or an expression.
 
     `inertia` is one moment, the same about every axis; or three; or a 3×3 tensor. `parent` is the index of an earlier
     link, or −1 for the world, and by default the link before. The joint's spring is relaxed at q = `rest`.
+
+    `torque` is a formula in t, q1…, qd1… and names. `position` is one in t, other joints' q and names, and the joint
+    is then no coordinate. `rotor` is a motor's reflected inertia, and `friction` the size of the dry friction.
     """
     kind = _JOINTS.get(joint.lower()) if isinstance(joint, str) else None
     if kind is None:
@@ -102,6 +120,10 @@ def link(
         cell("stiffness", stiffness),
         cell("rest", rest),
         parent,
+        cell("rotor", rotor),
+        cell("friction", friction),
+        None if torque is None else law("torque", torque),
+        None if position is None else law("position", position),
     )
 
 
@@ -126,6 +148,8 @@ def _tensor(row: int, typed: Sequence[Cell], entries: Array) -> Array:
 class Description:
     links: tuple[Link, ...]
     gravity: tuple[Cell, ...]
+    forces: tuple[Force, ...] = ()
+    loops: tuple[PinBetween, ...] = ()
 
     def __post_init__(self) -> None:
         if not self.links or not all(isinstance(each, Link) for each in self.links):
@@ -134,18 +158,84 @@ class Description:
             if each.parent is not None and not (isinstance(each.parent, Integral) and WORLD <= each.parent < i):
                 message = f"the parent of link {i} must be the index of an earlier link, or -1 for the world"
                 raise InputError(message, code="bad_parent", name=i + 1)
+        self._check_attachments()
+        self._check_laws()
         spellings: dict[str, str] = {}
         for name in self.names:
             if (other := spellings.setdefault(token_of(name), name)) != name:
                 raise InputError(f"{other} and {name} are too much alike", code="names_alike", first=other, second=name)
 
+    def _check_attachments(self) -> None:
+        for given, kind, message in (
+            (self.forces, Force, "forces is a list of point_force(...) and spring(...)"),
+            (self.loops, PinBetween, "loops is a list of pin(...)"),
+        ):
+            if not all(isinstance(each, kind) for each in given):
+                raise InputError(message, code="bad_attachment")
+        for point in (point for each in self.attachments for point in each.points):
+            if point.link >= len(self.links):
+                message = f"there is no link {point.link}: they count from 0 to {len(self.links) - 1}"
+                raise InputError(message, code="no_such_link")
+
+    def _check_laws(self) -> None:
+        for part in self.every_cell():
+            for row in part.rows:
+                if row > len(self.links):
+                    message = f"{part.text} uses q{row}, but there is no joint {row}"
+                    raise part.refusal(InputError(message, code="no_such_joint", joint=row))
+            if "t" in part.variables and "t" in self.names:
+                raise part.refusal(InputError("t is the time, so it cannot be a name too", code="name_taken", name="t"))
+        in_order(self.positions)
+
+    @property
+    def attachments(self) -> tuple[Attachment, ...]:
+        return (*self.forces, *self.loops)
+
+    @property
+    def positions(self) -> dict[int, Cell]:
+        return {i: each.position for i, each in enumerate(self.links) if each.position}
+
+    @property
+    def coordinates(self) -> list[int]:
+        """The joints that have no position formula."""
+        return [i for i, each in enumerate(self.links) if not each.position]
+
+    def every_cell(self) -> list[Cell]:
+        return [*(part for each in (*self.links, *self.attachments) for part in each.every_cell()), *self.gravity]
+
     @property
     def names(self) -> list[str]:
         """In the order in which they first appear."""
-        every = [*(part for each in self.links for part in each.every_cell()), *self.gravity]
-        return list(dict.fromkeys(name for part in every for name in part.names))
+        return list(dict.fromkeys(name for part in self.every_cell() for name in part.names))
+
+    def typical_values(self) -> dict[str, float]:
+        """Values that make a mechanism, and have no special relation to each other."""
+        rng = np.random.default_rng(0)
+        for _ in range(_TRIES):
+            values = {name: rng.uniform(0.4, 1.4) for name in self.names}
+            with suppress(InputError):
+                self._open(values)
+                return values
+        raise InputError("no values between 0.4 and 1.4 make a mechanism of this table", code="no_typical_values")
 
     def build(self, values: Mapping[str, Any]) -> Model:
+        model = self._open(values)
+        if not self.loops:
+            return model
+        given = [values[name] for name in self.names]
+        redundant = _redundant(self, None if is_traced(given) else tuple(given))
+        if len(redundant) == 3 * len(self.loops):
+            message = "no joint moves the pinned points, so the pins close no loop"
+            raise self.loops[0].points[0].place[0].refusal(InputError(message, code="idle_pin"))
+        return replace(model, loops=Pins(self._pins(model, values), redundant))
+
+    def _pins(self, model: Model, values: Mapping[str, Any]) -> tuple[Pin, ...]:
+        frames = {frame.body: frame for frame in model.frames}
+        return tuple(each.constraint(frames, values) for each in self.loops)
+
+    def _open(self, values: Mapping[str, Any]) -> Model:
+        """The model without its loops."""
+
         def numbers(vector: Sequence[Cell]) -> Array:
             return as_array([part.value(values) for part in vector])
 
@@ -155,23 +245,43 @@ class Description:
         for i, each in enumerate(self.links):
             parent = i - 1 if each.parent is None else int(each.parent)
             mass, damping, stiffness, rest = numbers([each.mass, each.damping, each.stiffness, each.rest])
+            rotor, friction = numbers([each.rotor, each.friction])
             tensor = _tensor(i + 1, each.inertia, numbers(each.inertia))
-            message = f"link {i + 1} has a negative mass, moment of inertia, damping or stiffness"
+            message = f"link {i + 1} has a negative mass, moment of inertia, damping, stiffness, rotor or friction"
             negative = InputError(message, code="link_negative")
             moments = each.inertia[::4] if len(each.inertia) == 9 else each.inertia
-            for part in (each.mass, each.damping, each.stiffness, *moments):
+            for part in (each.mass, each.damping, each.stiffness, each.rotor, each.friction, *moments):
                 require(part.value(values) >= 0, part.refusal(negative))
 
             to_joint, beyond = each.placement(values)
             seat = Pose(frames[parent].R, frames[parent].p).then(to_joint)
             frames[i] = Frame(f"link{i + 1}", i, beyond.R, beyond.p)
             inertia = Inertia(mass, numbers(each.com), tensor).moved(beyond.R, beyond.p)
-            bodies.append(Body(frames[i].name, parent, each.joint, inertia, seat.p, seat.R, joint_name=f"q{i + 1}"))
+            bodies.append(Body(frames[i].name, parent, each.joint, inertia, seat.p, seat.R, rotor, f"q{i + 1}"))
             if not is_zero(damping):
                 elements.append(Damper(i, damping))
             if not is_zero(stiffness):
                 elements.append(Spring(i, stiffness, rest))
-        return Model(tuple(bodies), numbers(self.gravity), tuple(elements), None, tuple(frames.values()), self)
+            if not is_zero(friction):
+                elements.append(DryFriction(i, friction))
+            if each.torque:
+                elements.append(TypedTorque(i, Law.of(each.torque, values)))
+        for number, force in enumerate(self.forces, 1):
+            elements += force.elements(number, frames, values)
+        coupling = coupling_of(len(bodies), self.positions, values)
+        return Model(tuple(bodies), numbers(self.gravity), tuple(elements), coupling, tuple(frames.values()), self)
+
+
+@lru_cache(64)
+def _redundant(description: Description, given: tuple[float, ...] | None) -> tuple[int, ...]:
+    """Values that are traced are not known yet, so typical ones stand in for them."""
+    values = description.typical_values() if given is None else dict(zip(description.names, given, strict=True))
+    model = description._open(values)
+    return redundant_rows(model, description._pins(model, values))
+
+
+def _listed(given: Any) -> tuple[Any, ...]:
+    return tuple(given) if isinstance(given, Iterable) else () if given is None else (given,)
 
 
 def _check_radians(each: Link, values: Mapping[str, float]) -> None:
@@ -185,19 +295,26 @@ def _check_radians(each: Link, values: Mapping[str, float]) -> None:
             raise InputError(message, code="angle_in_degrees", degrees=degrees)
 
 
-def mechanism(links: Iterable[Link], gravity: Any = (0, 0, -GRAVITY), **values: float) -> Model:
-    """The links, with a value for each name in them.
+def mechanism(
+    links: Iterable[Link],
+    gravity: Any = (0, 0, -GRAVITY),
+    forces: Iterable[Force] = (),
+    loops: Iterable[PinBetween] = (),
+    **values: float,
+) -> Model:
+    """The links, any `forces` on them and `loops` between them, and a value for each name.
 
     >>> import dynamics as dyn
     >>> rod = dyn.mechanism([dyn.link("R", mass="m", com=("l/2", 0, 0), inertia="m l^2 / 12")], m=3, l=2)
     >>> dyn.mass_matrix(rod, [0])
     array([[4.]])
     """
-    description = Description(tuple(links) if isinstance(links, Iterable) else (), cells("gravity", gravity, 3))
+    rows = tuple(links) if isinstance(links, Iterable) else ()
+    description = Description(rows, cells("gravity", gravity, 3), _listed(forces), _listed(loops))
     values = {spelled(name): value for name, value in values.items()}
     if missing := [name for name in description.names if name not in values]:
         for name in missing:
-            if factors := factors_of(name, [*description.names, *values]):
+            if factors := factors_of(name, [*description.names, *values, "t"]):
                 raise run_together(name, *factors)
         raise InputError(f"give a value for {', '.join(missing)}", code="names_missing", names=", ".join(missing))
     if unused := [name for name in values if name not in description.names]:
@@ -209,19 +326,38 @@ def mechanism(links: Iterable[Link], gravity: Any = (0, 0, -GRAVITY), **values: 
 
 
 def from_dh(
-    rows: Iterable[Mapping[str, Any]], modified: bool = False, gravity: Any = (0, 0, -GRAVITY), **values: float
+    rows: Iterable[Mapping[str, Any]],
+    modified: bool = False,
+    gravity: Any = (0, 0, -GRAVITY),
+    forces: Iterable[Force] = (),
+    loops: Iterable[PinBetween] = (),
+    **values: float,
 ) -> Model:
     """A chain from a Denavit-Hartenberg table: standard, or `modified` as in Craig, whose a and α precede the joint.
 
-    A row is a dict with any of `joint`, `theta`, `d`, `a` and `alpha`, and `link`'s `mass`, `com`, `inertia`,
-    `damping`, `stiffness` and `rest`. q adds to θ or to d, or with `axis="-z"` is taken from it.
+    A row is a dict with any of `joint`, `theta`, `d`, `a` and `alpha`, and `link`'s keywords for the body and
+    what drives it. q adds to θ or to d, or with `axis="-z"` is taken from it.
     `com` and `inertia` are in the row's own frame. Angles are in radians, or text such as "90°".
     """
-    allowed = ("joint", "axis", "theta", "d", "a", "alpha", "mass", "com", "inertia", "damping", "stiffness", "rest")
+    allowed: tuple[str, ...] = (
+        "joint",
+        "axis",
+        "theta",
+        "d",
+        "a",
+        "alpha",
+        "mass",
+        "com",
+        "inertia",
+        "damping",
+        "stiffness",
+        "rest",
+    )
+    allowed += ("torque", "position", "rotor", "friction")
     table = list(rows) if isinstance(rows, Iterable) else [rows]
     for row in table:
         wrong = [key for key in row if key not in allowed] if isinstance(row, Mapping) else [row]
         if wrong:
             message = f"each row must be a dict with any of {', '.join(allowed)}, not {wrong[0]!r}"
             raise InputError(message, code="bad_dh_row")
-    return mechanism([dh_link(modified, **row) for row in table], gravity, **values)
+    return mechanism([dh_link(modified, **row) for row in table], gravity, forces, loops, **values)

@@ -11,6 +11,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import casadi as ca
@@ -22,6 +23,7 @@ from dynamics.errors import InputError
 _BASE = 65521  # a prime, since keys in a base of 2¹⁶ collide in a dict
 _HIGHEST_DEGREE = 1000
 _WRITING = 250  # products of terms that cost as much as writing one term in SymPy
+_NOTHING = 1e-100  # a number below this only guards a division
 _CANCELLED = 1e-12  # what is left of a sum, as a share of its parts, is rounding if it is less than this
 
 
@@ -70,10 +72,24 @@ class Algebra:
                 yield variable, power
 
     def number(self, value: complex) -> "Polynomial":
-        return Polynomial(self, {0: value} if value else {}, 0)
+        return Polynomial(self, {0: value} if abs(value) > _NOTHING else {}, 0)
 
     def symbol(self, symbol: Any) -> "Polynomial":
         return Polynomial(self, {self.key(symbol): 1.0}, 1)
+
+    def read(self, expression: Any) -> "Polynomial":
+        """The reverse of `Polynomial.in_sympy`."""
+        if expression.is_number:
+            return self.number(float(expression))
+        if expression.is_Add or expression.is_Mul:
+            return reduce(operator.add if expression.is_Add else operator.mul, map(self.read, expression.args))
+        if expression.func in (sp.sin, sp.cos):
+            return self.read(expression.args[0]).wave(-0.5j if expression.func is sp.sin else 0.5 + 0j)
+        if expression.is_Pow and expression.exp.is_Integer:
+            return self.read(expression.base).power(self.read(expression.exp))
+        if expression.is_Pow and (2 * expression.exp).is_Integer:
+            return self.read(expression.base).opaque(sp.sqrt).power(self.read(2 * expression.exp))
+        return self.symbol(expression)
 
     def play(self, graph: ca.Function, inputs: list["Polynomial"]) -> list[list["Polynomial"]]:
         """The entries of each of the graph's outputs, column by column, for polynomials as its one input."""
@@ -156,6 +172,8 @@ class Polynomial:
 
     def wave(self, weight: complex) -> "Polynomial":
         """weight · exp(i self), plus its conjugate: the cosine for a weight of 1/2, and the sine for −i/2."""
+        if any(variable.turning for own in self.terms for variable, _ in self.algebra.powers(own)):
+            return self.opaque(sp.cos if weight.real else sp.sin)
         key = 0
         for own, coefficient in self.terms.items():
             angle = Polynomial(self.algebra, {own: 1}, self.degree).in_sympy()
@@ -170,35 +188,52 @@ class Polynomial:
         return Polynomial(self.algebra, {key: weight}, 10) + Polynomial(self.algebra, {-key: weight.conjugate()}, 10)
 
     def derivative(self, coordinate: Any) -> "Polynomial":
-        """A coordinate stands on its own, or linearly in an angle."""
+        """By the chain rule, through each variable that holds the coordinate."""
         self.algebra.spend(4 * len(self.terms))
-        rates = {v: complex(v.symbol.diff(coordinate)) for v in self.algebra.variables if v.turning}
-        plain = Variable(coordinate, False)
-        turned, lowered = {}, {}
+        slopes: dict[Variable, dict[int, complex]] = {v: {} for v in self.algebra.variables if v.symbol.has(coordinate)}
         for key, coefficient in self.terms.items():
-            powers = dict(self.algebra.powers(key))
-            if rate := sum(power * rates.get(variable, 0) for variable, power in powers.items()):
-                turned[key] = 1j * rate * coefficient
-            if plain in powers:
-                lowered[key - self.algebra.key(coordinate)] = powers[plain] * coefficient
-        return Polynomial(self.algebra, turned, self.degree) + Polynomial(self.algebra, lowered, self.degree)
+            for variable, power in self.algebra.powers(key):
+                if variable in slopes and variable.turning:
+                    slopes[variable][key] = 1j * power * coefficient
+                elif variable in slopes:
+                    slopes[variable][key - self.algebra.key(variable.symbol)] = power * coefficient
+        total = self.algebra.number(0)
+        for variable, terms in slopes.items():
+            if terms:
+                inner = self.algebra.read(_slope(variable.symbol, coordinate))
+                total += Polynomial(self.algebra, terms, self.degree) * inner
+        return total
 
-    def in_sympy(self, varying: frozenset[Any] = frozenset()) -> Any:
-        """As a textbook has it: one coefficient for each kind of term in the `varying` symbols."""
+    def in_sympy(self, varying: frozenset[Any] = frozenset(), squares: bool = True) -> Any:
+        """As a textbook has it: one coefficient for each kind of term in the `varying` symbols.
+
+        With `squares` it is shorter, but one function may be written in two ways.
+        """
         self.algebra.spend(_WRITING * len(self.terms))
-        waves: dict[tuple[Any, Any], dict[Any, float]] = defaultdict(dict)  # by the function and its angle
+        waves: dict[tuple[Any, Any], dict[Any, float]] = defaultdict(
+            lambda: defaultdict(float)
+        )  # by function and angle
         for key, coefficient in self.terms.items():
             powers = list(self.algebra.powers(key))
             multiples = [(variable.symbol, power) for variable, power in powers if variable.turning]
             product = sp.Mul(*[variable.symbol**power for variable, power in powers if not variable.turning])
             if not multiples:
-                waves[sp.cos, sp.S.Zero][product] = coefficient.real
+                waves[sp.cos, sp.S.Zero][product] += coefficient.real
             elif multiples[0][1] > 0:  # its conjugate is among the terms too
                 angle = sp.Add(*[power * symbol for symbol, power in multiples])
                 for function, part in ((sp.cos, coefficient.real), (sp.sin, -coefficient.imag)):
                     if abs(part) > _CANCELLED * abs(coefficient):
-                        waves[function, angle][product] = 2 * part
-        return sp.Add(*[_collected(sums, wave, varying) for wave, sums in _with_squares(waves).items()])
+                        waves[function, angle][product] += 2 * part
+        kinds = (
+            _with_squares(waves) if squares else {function(angle): sums for (function, angle), sums in waves.items()}
+        )
+        return sp.Add(*[_collected(sums, wave, varying) for wave, sums in kinds.items()])
+
+
+def _slope(expression: Any, coordinate: Any) -> Any:
+    """SymPy would take every name for a complex number."""
+    real = {symbol: sp.Dummy(real=True) for symbol in expression.free_symbols}
+    return expression.xreplace(real).diff(real[coordinate]).xreplace({new: old for old, new in real.items()})
 
 
 def _with_squares(waves: dict[tuple[Any, Any], dict[Any, float]]) -> dict[Any, dict[Any, float]]:
@@ -259,4 +294,8 @@ _OPERATIONS: dict[int, Callable[..., Polynomial]] = {
     ca.OP_TANH: lambda a: a.opaque(sp.tanh),
     ca.OP_SQRT: lambda a: a.opaque(sp.sqrt),
     ca.OP_FABS: lambda a: a.opaque(sp.Abs),
+    **{
+        getattr(ca, f"OP_{name.upper()}"): partial(Polynomial.opaque, function=getattr(sp, name))
+        for name in ("asin", "acos", "atan", "sinh", "cosh", "exp", "log", "sign")
+    },
 }

@@ -39,7 +39,7 @@ def _time_derivative(model: Model, f: Expr, t: Expr, q: Expr, v: Expr) -> Expr:
     return ca.jtimes(ca.densify(f), ca.vertcat(t, q), ca.vertcat(1, position_rate(model, q, v)))
 
 
-def _frame(model: Model, body: int, q: Expr) -> Pose:
+def frame_of(model: Model, body: int, q: Expr) -> Pose:
     return Pose(ca.SX.eye(3), ca.SX(3, 1)) if body == WORLD else poses(model, q)[body]
 
 
@@ -51,7 +51,7 @@ class _Between(Constraint):
     other_point: Parameter
 
     def gap(self, model: Model, q: Expr) -> Expr:
-        return _frame(model, self.body, q).point(self.point) - _frame(model, self.other, q).point(self.other_point)
+        return frame_of(model, self.body, q).point(self.point) - frame_of(model, self.other, q).point(self.other_point)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +84,7 @@ class ParallelAxes(Constraint):
     other: int
 
     def position(self, model: Model, t: Expr, q: Expr) -> Expr:
-        return _frame(model, self.other, q).R[:, :2].T @ _frame(model, self.body, q).R[:, 2]
+        return frame_of(model, self.other, q).R[:, :2].T @ frame_of(model, self.body, q).R[:, 2]
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class KnifeEdge(_OnVelocity):
     body: int
 
     def velocity(self, model: Model, t: Expr, q: Expr, v: Expr) -> Expr:
-        sideways = _frame(model, self.body, q).R[:, 1]
+        sideways = frame_of(model, self.body, q).R[:, 1]
         return ca.dot(sideways, point_velocity(model, self.body, ca.SX(3, 1), q, v))
 
 
@@ -123,7 +123,7 @@ class Rolling(_OnVelocity):
     radius: float
 
     def velocity(self, model: Model, t: Expr, q: Expr, v: Expr) -> Expr:
-        contact = _frame(model, self.body, q).R.T @ ca.vertcat(0, -self.radius, 0)
+        contact = frame_of(model, self.body, q).R.T @ ca.vertcat(0, -self.radius, 0)
         return point_velocity(model, self.body, contact, q, v)[0]
 
 
@@ -153,8 +153,8 @@ class Mechanism:
     @cached_property
     def differentiated(self) -> tuple[list[Expr], Forms]:
         """Plain symbols for t, q and v, and the constraints written in them."""
-        model = self.model
         t = ca.SX.sym("t")
+        model = self.model.after(t)
         q = ca.SX.sym("q", model.nq)
         v = ca.SX.sym("v", model.nv)
         blocks = []

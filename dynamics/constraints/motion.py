@@ -62,7 +62,7 @@ def _rates(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter = 0
     """Of each part of the state. The joints' forces are not booked, so the balance checks that they do no work."""
     model = mechanism.model
     a, _, tau, _ = _solved(mechanism, t, q, v, alpha)
-    return {"q": position_rate(model, q, v), "v": a, **powers(model, q, v, tau)}
+    return {"q": position_rate(model, q, v), "v": a, **powers(model, q, v, a, tau)}
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from dynamics.constraints.mechanism import Mechanism, forms
 from dynamics.crba import crba
 from dynamics.forces import element_force
 from dynamics.kinematics import position_rate
+from dynamics.model import Model
 from dynamics.rnea import rnea
 from dynamics.symbols import Parameter
 from dynamics.tracing import Expr
@@ -23,6 +24,13 @@ def least_change(M: Expr, phi_q: Expr, wanted: Expr) -> tuple[Expr, Expr]:
     response = solve_symmetric(M, phi_q.T)
     lam = solve_symmetric(phi_q @ response, wanted)
     return response @ lam, lam
+
+
+def regular_inertia(model: Model, q: Expr, phi_q: Expr) -> tuple[Expr, Expr]:
+    """M + ρ Φ_qᵀ Φ_q, and ρ. It is M for every motion that is allowed, but has an inverse even if a link has no mass."""
+    M = crba(model, q)
+    rho = ca.trace(M) / ca.sumsqr(phi_q)
+    return M + rho * phi_q.T @ phi_q, rho
 
 
 def motor_torque(mechanism: Mechanism) -> Expr:
@@ -37,10 +45,11 @@ def accelerate(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter
     """
     model = mechanism.model
     c = forms(mechanism, t, q, v)
-    M = crba(model, q)
-    applied = motor_torque(mechanism) + element_force(model, q, v)
-    a_free = solve_symmetric(M, applied - rnea(model, q, v, ca.SX(model.nv, 1)))
     gamma = c.gamma - 2 * alpha * c.phi_dot - alpha**2 * c.phi
+    M, rho = regular_inertia(model, q, c.phi_q)
+    applied = motor_torque(mechanism) + element_force(model, q, v)
+    applied += rho * c.phi_q.T @ gamma  # which cancels what was added to M, since Φ_q a = γ
+    a_free = solve_symmetric(M, applied - rnea(model, q, v, ca.SX(model.nv, 1)))
     correction, lam = least_change(M, c.phi_q, gamma - c.phi_q @ a_free)
     return a_free + correction, lam
 
@@ -48,7 +57,7 @@ def accelerate(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter
 def project(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, iterations: int = 1) -> tuple[Expr, Expr]:
     """The other remedy: the nearest state with Φ = 0 and Φ̇ = 0. Each Newton iteration squares the error in Φ."""
     model = mechanism.model
-    M = crba(model, q)
+    M, _ = regular_inertia(model, q, forms(mechanism, t, q, v).phi_q)
     for _ in range(iterations):
         c = forms(mechanism, t, q, v)
         q = q + position_rate(model, q, least_change(M, c.phi_q, -c.phi)[0])

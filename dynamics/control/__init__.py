@@ -2,5 +2,5 @@
 
 Read `trajectories`, then `laws`, then `stability`. `servo`, `contact` and `balancing` each stand on their own.
 
-May import: the core.
+May import: the core, `linear`.
 """

@@ -71,7 +71,7 @@ class _Guarded(Driven):
         v = self.layout.split(x)["v"]
         too_fast = ca.norm_inf(v) > self.top_speed
         at_sample = ca.fabs(ca.remainder(t, self.spacing)) < 1e-9 * self.spacing
-        return ca.logic_and(too_fast, at_sample)
+        return ca.logic_or(ca.logic_and(too_fast, at_sample), super().stop(t, x))
 
 
 def simulate_until_runaway(
@@ -80,5 +80,5 @@ def simulate_until_runaway(
     """Like `simulate` from `start` = (q, v, z), but the run ends early once a joint passes `top_speed`."""
     q, v, z = np.split(as_array(start), [model.nq, model.nq + model.nv])
     system = _Guarded(model, drive, z.size, top_speed=top_speed, spacing=t[1])
-    x = integrate(system, system.layout.start(q=q, v=v, z=z), t, breaks=breaks, stiff=True).x
-    return motion_of(system, t[: length(x)], x)
+    reached, x, _ = integrate(system, system.layout.start(q=q, v=v, z=z), t, breaks=breaks, stiff=True)
+    return motion_of(system, reached if model.loops else t[: length(x)], x)

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dynamics.errors import InputError
-from dynamics.formulas.tokens import CLOSING, FUNCTIONS, NUMBER, tokenise
+from dynamics.formulas.tokens import CLOSING, FUNCTIONS, MORE_FUNCTIONS, NUMBER, tokenise
 
 MAX_DEPTH = 20  # brackets, signs, powers and functions inside one another
 
@@ -33,7 +33,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "over": lambda x: np.divide(1.0, x),
     "power": np.power,
     "degrees": np.radians,
-    **{name: getattr(np, name) for name in FUNCTIONS},
+    **{name: getattr(np, name) for name in (*FUNCTIONS, *MORE_FUNCTIONS)},
 }
 
 
@@ -101,6 +101,8 @@ class _Parser:
                 raise InputError("unexpected '^'", code="formula_unexpected", found=f"{function}^")
             node = Node(function, (self.inner(self.argument),))
             return Node("power", (node, exponent)) if exponent else node
+        if self.ahead in MORE_FUNCTIONS and self.tokens[self.at + 1 : self.at + 2] == ["("]:
+            return Node(self.take(self.ahead), (self.inner(self.atom),))
         if self.take("frac"):
             return Node("product", (self.inner(self.atom), Node("over", (self.inner(self.atom),))))
         if NUMBER.fullmatch(self.ahead):
@@ -118,9 +120,9 @@ class _Parser:
         return node
 
 
-def parse(typed: str, names: Iterable[str] = ()) -> Node:
-    """The tree of a formula in these names. Whatever cannot be read raises `InputError`."""
-    parser = _Parser(tokenise(typed, names))
+def parse(typed: str, names: Iterable[str] = (), more: tuple[str, ...] = ()) -> Node:
+    """The tree of a formula in these names, and any of `MORE_FUNCTIONS`. What cannot be read raises `InputError`."""
+    parser = _Parser(tokenise(typed, names, more))
     if not parser.tokens:
         raise InputError("nothing was typed", code="formula_empty")
     tree = parser.sum()
@@ -140,7 +142,7 @@ def written(node: Node, names: Mapping[str, str]) -> str:
 
     def part(child: Node, *bare: str) -> str:
         text = written(child, names)
-        return text if child.kind in ("number", "name", "over", *FUNCTIONS, *bare) else f"({text})"
+        return text if child.kind in ("number", "name", "over", *FUNCTIONS, *MORE_FUNCTIONS, *bare) else f"({text})"
 
     match node.kind:
         case "number" | "name":
@@ -180,10 +182,10 @@ def evaluate(tree: Node, values: Mapping[str, Any]) -> Any:
         return _walk(tree, {"pi": np.pi, **values})
 
 
-def work_out(node: Node, values: Mapping[str, Any]) -> Any:
+def work_out(node: Node, values: Mapping[str, Any], operations: Mapping[str, Callable[..., Any]] = _OPERATIONS) -> Any:
     """The same for values that cannot be checked on the way, such as traced numbers."""
     if node.kind == "number":
         return np.float64(node.text)
     if node.kind == "name":
         return np.pi if node.text == "pi" else values[node.text]
-    return _OPERATIONS[node.kind](*(work_out(part, values) for part in node.parts))
+    return operations[node.kind](*(work_out(part, values, operations) for part in node.parts))

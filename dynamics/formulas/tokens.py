@@ -10,6 +10,8 @@ from dynamics.formulas.names import in_greek
 
 MAX_LENGTH = 1000  # characters
 FUNCTIONS = ("sin", "cos", "tan", "sqrt")
+# These are functions only before a bracket, so they are free to be names too.
+MORE_FUNCTIONS = ("arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "exp", "log", "abs", "sign")
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
@@ -101,7 +103,7 @@ def _normalise(typed: str) -> str:
     return text
 
 
-def tokenise(typed: str, names: Iterable[str]) -> list[str]:
+def tokenise(typed: str, names: Iterable[str], more: tuple[str, ...] = ()) -> list[str]:
     """Numbers, signs, functions and `names`, each in its one spelling. The longest name wins: lc2 is not l c2.
 
     >>> tokenise("½m₂l1²（θ̇1）", ["m2", "l1", "qd1"])
@@ -113,7 +115,9 @@ def tokenise(typed: str, names: Iterable[str]) -> list[str]:
     words |= {spelling: name for name in FUNCTIONS for spelling in (name.title(), name.upper())}
     words |= {name: name for name in (*names, *FUNCTIONS, "frac")}
     longest_first = "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
-    pattern = re.compile(rf"\s+|(?P<word>{longest_first})|(?P<other>{NUMBER.pattern}|[-+*/^°()\[\]{{}}])")
+    called = rf"(?:{'|'.join(more)})(?=\s*\()" if more else "$^"
+    words |= {name: name for name in more}
+    pattern = re.compile(rf"\s+|(?P<word>{called}|{longest_first})|(?P<other>{NUMBER.pattern}|[-+*/^°()\[\]{{}}])")
 
     text = _normalise(typed)
     tokens = []

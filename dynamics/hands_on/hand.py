@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import casadi as ca
 
 from dynamics.aba import solve_symmetric
-from dynamics.crba import crba
+from dynamics.equations import response
 from dynamics.kinematics import point_jacobian, point_position, point_velocity
 from dynamics.model import Element, Model
 from dynamics.symbols import Parameter
@@ -42,6 +42,10 @@ class HandForce(Element):
         J = point_jacobian(model, self.body, self.point, q)
         return self.holding * J.T @ self.pull(model, q, v)
 
+    def on_joints(self, model: Model, q: Expr, v: Expr) -> Expr:
+        J = point_jacobian(model.tree, self.body, self.point, model.joints(q))
+        return self.holding * J.T @ self.pull(model, q, v)
+
 
 @dataclass(frozen=True, eq=False)
 class Pull(HandForce):
@@ -67,7 +71,7 @@ class Grip(HandForce):
 
         # From rest, F accelerates the point by A F. A has no inverse where the point cannot move, as along a rod.
         J = point_jacobian(model, self.body, self.point, q)
-        A = J @ solve_symmetric(crba(model, q), J.T)
+        A = J @ response(model, q, J.T)
         least = _IMMOVABLE * ca.trace(A) + 1e-12
         return A @ solve_symmetric(A @ A + least**2 * ca.SX.eye(3), wanted)  # so it is inverted by damped least squares
 

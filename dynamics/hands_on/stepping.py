@@ -17,7 +17,7 @@ from dynamics.hands_on.hand import HandForce
 from dynamics.integrators import integrate
 from dynamics.kinematics import point_jacobian, point_position
 from dynamics.model import Model
-from dynamics.simulation import Driven
+from dynamics.simulation import Driven, power_of
 from dynamics.state import Layout, System
 from dynamics.tracing import Array, Expr, numeric, scalar
 
@@ -34,8 +34,8 @@ class Handled(Driven):
 
     def rates(self, t: Expr, x: Expr) -> dict[str, Expr]:
         now = self.layout.split(x)
-        by_hand = hand_torque(self.model, now["q"], now["v"])
-        return super().rates(t, x) | {"hand_work": ca.dot(by_hand, now["v"])}
+        by_hand = [power_of(hand, self.model.after(t), now["q"], now["v"]) for hand in hands_of(self.model)]
+        return super().rates(t, x) | {"hand_work": sum(by_hand, ca.SX(0))}
 
 
 def with_hands(model: Model, *hands: HandForce) -> Model:

@@ -98,7 +98,11 @@ def _lively(model: Model, friction: bool, rotor: bool) -> tuple[Array, Array]:
         q, v, a = np.where(sliding(model), size, 1) * [q, v, a]
     unit = {"M": size**2, "MX": size, "MY": size, "MZ": size, "FV": 1 / rate, "FC": rate**-2}
     units = np.array([unit.get(kind_and_number(name)[0], 1.0) for name in names]) * rate**2
-    return regressor_rows(model, q, rate * v, rate**2 * a, friction, rotor).reshape(-1, len(names)), units
+    if model.placed:  # a formula may have a value only near zero, as the root of l² − q² has
+        q = np.vstack([q, q / 10, q / 100])
+        v, a = np.tile([v, a], (3, 1))
+    Y = regressor_rows(model, q, rate * v, rate**2 * a, friction, rotor, rng.uniform(0, 3, len(q)))
+    return Y[np.isfinite(Y).all(axis=(1, 2))].reshape(-1, len(names)), units
 
 
 def _spelled(row: Array, first: int, names: list[str]) -> str:
@@ -132,7 +136,7 @@ def base_parameters(
         message = f"base parameters are found for up to {MAX_JOINTS} moving joints, and this mechanism has {count}"
         raise InputError(message, code="too_many_to_identify", limit=MAX_JOINTS, count=count)
     friction, rotor, nothing = bool(friction), bool(rotor), np.zeros(0)
-    if not count:
+    if not (count and model.nv):
         return BaseParameters([], nothing, [], [], np.zeros(0, np.intp), np.zeros((0, 0)), nothing, nothing)
 
     names, (Y, units) = parameter_names(model, friction, rotor), _lively(model, friction, rotor)

@@ -22,6 +22,8 @@ def _welded(body: Body, position: float) -> Body:
 
 def with_locked(model: Model, locked: Mapping[str, float]) -> Model:
     """With these joints held at these positions, and any that mimic them too."""
+    if model.placed or model.loops:
+        raise InputError("a log can be fitted only to a tree with no position formula", code="not_a_plain_tree")
     names = model.joint_names
     if unknown := [name for name in locked if name not in names]:
         message = f"locked must name joints among {', '.join(names)}, not {unknown[0]!r}"

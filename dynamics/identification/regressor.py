@@ -12,6 +12,7 @@ Cost: Newton-Euler with a matrix in place of each force, so it grows with the sq
 
 import casadi as ca
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dynamics.forces import FRICTION_WIDTH, Damper, Friction, at_joint
 from dynamics.inertia import Inertia
@@ -40,7 +41,7 @@ def momentum(pi: Expr, motion: Expr) -> Expr:
 def regressor(model: Model, friction: bool, rotor: bool, q: Expr, v: Expr, a: Expr) -> Expr:
     """Y, with its columns in the order of `parameter_names`."""
     passes, pi, columns = newton_euler(model, q, v, a), ca.SX.sym("pi", 10), []
-    positions, speeds, accelerations = model.split(q), model.split_rates(v), model.split_rates(a)
+    positions, speeds, accelerations = model.split(q), model.split_rates(q, v), model.split_accelerations(q, v, a)
     X = [body.pose(q_i) for body, q_i in zip(model.bodies, positions, strict=True)]
 
     for i in moving(model):
@@ -51,24 +52,26 @@ def regressor(model: Model, friction: bool, rotor: bool, q: Expr, v: Expr, a: Ex
         while j != WORLD:
             rows[j] = model.bodies[j].joint.subspace(positions[j]).T @ force
             force, j = X[j].force_to_parent(force), model.bodies[j].parent
-        columns.append(model.coupling.A.T @ ca.vertcat(*rows) if model.coupling else ca.vertcat(*rows))
+        columns.append(model.reduced(q, ca.vertcat(*rows)))
 
     if rotor:
-        columns += [at_joint(model, i, accelerations[i]) for i in moving(model)]
+        columns += [at_joint(model, i, q, accelerations[i]) for i in moving(model)]
     if friction:
         width = {element.body: element.width for element in model.elements if isinstance(element, Friction)}
-        columns += [at_joint(model, i, speeds[i]) for i in moving(model)]
-        columns += [at_joint(model, i, ca.tanh(speeds[i] / width.get(i, FRICTION_WIDTH))) for i in moving(model)]
+        columns += [at_joint(model, i, q, speeds[i]) for i in moving(model)]
+        columns += [at_joint(model, i, q, ca.tanh(speeds[i] / width.get(i, FRICTION_WIDTH))) for i in moving(model)]
     return ca.horzcat(ca.SX(model.nv, 0), *columns)
 
 
-def _whole(model: Model, friction: bool, rotor: bool, q: Expr, v: Expr, a: Expr) -> Expr:
-    return matrix(regressor(model, friction, rotor, q, v, a))
+def _whole(model: Model, friction: bool, rotor: bool, q: Expr, v: Expr, a: Expr, t: Expr) -> Expr:
+    return matrix(regressor(model.after(t), friction, rotor, q, v, a))
 
 
-def regressor_rows(model: Model, q: Array, v: Array, a: Array, friction: bool = False, rotor: bool = False) -> Array:
+def regressor_rows(
+    model: Model, q: Array, v: Array, a: Array, friction: bool = False, rotor: bool = False, t: ArrayLike = 0.0
+) -> Array:
     """Y in numbers, for one state or rows of them: (…, joints, parameters)."""
-    return numeric(_whole, model, friction, rotor)(q, v, a)
+    return numeric(_whole, model, friction, rotor)(q, v, a, np.asarray(t)[..., None])
 
 
 def parameter_names(model: Model, friction: bool = False, rotor: bool = False) -> list[str]:
