@@ -14,7 +14,8 @@ from dynamics.tracing import Expr
 
 
 def aba(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
-    q, v, tau = model.split(q), model.split_rates(q, v), model.split_rates(q, tau)
+    v, tau = model.split_rates(q, v), model.split_rates(q, tau)
+    q = model.split(q)
     X, S, c, IA, pA, U, D_inv, u = {}, {}, {}, {}, {}, {}, {}, {}
 
     # Outward: velocities, and the accelerations c and forces pᴬ that velocity alone brings.

@@ -26,7 +26,8 @@ class Passes(NamedTuple):
 
 def newton_euler(model: Model, q: Expr, v: Expr, a: Expr, gravity: bool = True) -> Passes:
     coordinates = q
-    q, v, a = model.split(q), model.split_rates(q, v), model.split_accelerations(q, v, a)
+    v, a = model.split_rates(q, v), model.split_accelerations(q, v, a)
+    q = model.split(q)
     X, S, f = {}, {}, {}
     # Accelerating the ground upward loads every body exactly as gravity does.
     V = {WORLD: ca.SX(6, 1)}

@@ -1,4 +1,4 @@
-"""The public functions that put a model to work: where it is, how your controller drives it, where it rests, and how that looks.
+"""The public functions that put a model to work: where it is or rests, how you drive it, and how that looks.
 
 May import: the core, `builder`, `flight`, `linear`, `rigid_body`, `systems`; and `plotly`, once `animate` is called.
 """

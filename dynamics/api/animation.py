@@ -22,7 +22,7 @@ _LONGEST_HOP = 0.1  # of a coordinate's range, or of a turn, from one frame of a
 
 def _skeleton(model: Model, q: Array, t: Array) -> tuple[Array, Array]:
     """The ends of its segments (N, k, 2, 3), and its centres of mass (N, bodies, 3)."""
-    found = frames(model, *checked_states(model, q=q), t)
+    found = frames(model, checked_states(model, q=q)[0], t)
     origins, centres = found["origin"], found["com"]
     segments = []
     for i, body in enumerate(model.bodies):

@@ -201,7 +201,8 @@ class Description:
         return [i for i, each in enumerate(self.links) if not each.position]
 
     def every_cell(self) -> list[Cell]:
-        return [*(part for each in (*self.links, *self.attachments) for part in each.every_cell()), *self.gravity]
+        attached = [part for each in self.attachments for part in each.every_cell()]
+        return [*(part for each in self.links for part in each.every_cell()), *attached, *self.gravity]
 
     @property
     def names(self) -> list[str]:

@@ -54,10 +54,10 @@ def parameters(
     numbers = np.zeros((0, count))
     equations = _equations([*Y, torques], state)
     for equation in equations:
-        row = [float(sp.sympify(equation.get(k, 0)).xreplace(values)) for k in range(count)]
-        if len(chosen) < count and np.linalg.matrix_rank(np.vstack([numbers, row]), _ROUNDING) > len(chosen):
+        tried = [float(sp.sympify(equation.get(k, 0)).xreplace(values)) for k in range(count)]
+        if len(chosen) < count and np.linalg.matrix_rank(np.vstack([numbers, tried]), _ROUNDING) > len(chosen):
             chosen.append(equation)
-            numbers = np.vstack([numbers, row])
+            numbers = np.vstack([numbers, tried])
     if len(chosen) < count:
         raise too_long()
 

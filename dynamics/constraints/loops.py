@@ -48,7 +48,7 @@ class Pins:
 
     def _mechanism(self, model: Model, tau: Expr | None = None) -> Mechanism:
         torques = () if tau is None else tuple(ca.densify(tau).elements())
-        return Mechanism(model, tuple(map(_for_the_solver, self.pins)), torques, self.redundant)  # type: ignore[arg-type]
+        return Mechanism(model, tuple(map(_for_the_solver, self.pins)), torques, self.redundant)
 
     def _phi_q(self, model: Model, q: Expr) -> Expr:
         return forms(self._mechanism(model), _NOW, q, ca.SX(model.nv, 1)).phi_q
@@ -94,7 +94,7 @@ class Pins:
         return ca.logic_not(ca.logic_and(self.margin(model, q) > LEAST_MARGIN, holding))
 
     def assembled(self, model: Model, q: Array, v: Array) -> tuple[Array, Array]:
-        """A state near this one that closes the loops. It keeps as many of the first coordinates as are free, if it can.
+        """A state near this one that closes the loops. If it can, it keeps as many first coordinates as are free.
 
         Unlike `assembly.assemble`, this can be traced for a browser.
         """

@@ -27,7 +27,7 @@ def least_change(M: Expr, phi_q: Expr, wanted: Expr) -> tuple[Expr, Expr]:
 
 
 def regular_inertia(model: Model, q: Expr, phi_q: Expr) -> tuple[Expr, Expr]:
-    """M + ρ Φ_qᵀ Φ_q, and ρ. It is M for every motion that is allowed, but has an inverse even if a link has no mass."""
+    """M + ρ Φ_qᵀ Φ_q, and ρ. It is M for every allowed motion, but has an inverse even if a link has no mass."""
     M = crba(model, q)
     rho = ca.trace(M) / ca.sumsqr(phi_q)
     return M + rho * phi_q.T @ phi_q, rho

@@ -4,7 +4,8 @@
 
 K = Bᵀ P / R, where P solves Riccati's equation Aᵀ P + P A − P G P + Q = 0 with G = B Bᵀ / R. `balancing` solves it by
 hand for two states. For more, the equation is turned into one for a step in time, and the horizon is doubled again and
-again: Chu, Fan and Lin, "A structure-preserving doubling algorithm for continuous-time algebraic Riccati equations" (2005).
+again: Chu, Fan and Lin, "A structure-preserving doubling algorithm for continuous-time algebraic Riccati equations",
+2005.
 """
 
 from dataclasses import dataclass

@@ -1,8 +1,8 @@
 """Where can a mechanism rest? Where it takes no torque to hold it: G(q) + springs − applied forces = 0.
 
-Newton's method is run from many guesses, spread evenly over the joints' ranges. Where a whole range of poses will do, as
-for a cart on a level rail, the one nearest to a given pose stands for them all. A prescribed motion counts as it is at
-the model's time, so a steady spin has equilibria in its turning frame.
+Newton's method is run from many guesses, spread evenly over the joints' ranges. Where a whole range of poses will do,
+as for a cart on a level rail, the one nearest to a given pose stands for them all. A prescribed motion counts as it is
+at the model's time, so a steady spin has equilibria in its turning frame.
 """
 
 from dataclasses import replace

@@ -58,7 +58,8 @@ def made_both_ways(seed):
     torques = me.LagrangesMethod(L, free).form_lagranges_equations() - loads
     plain = sp.symbols("x:6")
     state = [x.diff(t, order) for order in (2, 1, 0) for x in free]
-    function = sp.lambdify([t, plain[4:], plain[2:4], plain[:2]], torques.xreplace(dict(zip(state, plain))), cse=True)
+    torques = torques.xreplace(dict(zip(state, plain, strict=True)))
+    function = sp.lambdify([t, plain[4:], plain[2:4], plain[:2]], torques, cse=True)
     return dyn.mechanism(links, forces=forces), function
 
 
