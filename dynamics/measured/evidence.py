@@ -15,6 +15,7 @@ from dynamics.errors import InputError
 AS_WRITTEN, CORRECTION, RIVAL = range(3)
 _LOG_ODDS = 12  # by which one reading must be likelier than another
 Option = TypeVar("Option")
+Found = TypeVar("Found")
 
 
 class Reading(NamedTuple):
@@ -30,7 +31,7 @@ def clearly_worse(misfit: float, best: float, independent: float = 45, floor: fl
     return misfit > best * exp(_LOG_ODDS / independent) + floor
 
 
-def those_that_work(attempt: Callable[[Option], Reading], options: Iterable[Option]) -> list[Reading]:
+def those_that_work(attempt: Callable[[Option], Found], options: Iterable[Option]) -> list[Found]:
     """A reading under which the analysis is impossible is no candidate. If that leaves none, the first says why."""
     readings, errors = [], []
     for option in options:

@@ -11,7 +11,7 @@ Cost: some tens of simulations of at most 300 swings for each kind of sensor, ho
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -229,7 +229,7 @@ def fit_swings(
     g = positive("g", g)
     length = None if length is None else positive("length", length)
 
-    def by_columns(whole: Swing) -> Reading:
+    def by_columns(whole: Swing) -> list[Reading]:
         swing, usual = _between(whole, start, end), []
 
         def by_sensor(sensor: Sensor) -> Reading:
@@ -247,12 +247,12 @@ def fit_swings(
         # Columns are judged on all their length. One that fits well is as likely the swing as one that fits better.
         found = _covering(left)
         explained = (1 - max(left[0].misfit, 0.1) ** 2) * np.ptp(found.t) / np.ptp(swing.clock.t)
-        keywords = {"columns": list(swing.columns), "signal": found.signal}
-        return Reading(keywords, left[0].gives, float(np.sqrt(1 - explained)), result=found)
+        answers = [{"columns": list(swing.columns), "signal": reading.result.signal} for reading in left]
+        return [Reading(keywords, left[0].gives, float(np.sqrt(1 - explained)), result=found) for keywords in answers]
 
     # To be picked from several columns, one must be a convincing swing, and not just the least unlike one.
     none_of_them = [Reading({}, {}, 0.15, RIVAL)] if len(swings) > 1 else []
-    return _covering(decide(those_that_work(by_columns, swings) + none_of_them, agree=0.02))
+    return _covering(decide([*chain(*those_that_work(by_columns, swings)), *none_of_them], agree=0.02))
 
 
 def fit_pendulum(
