@@ -52,39 +52,42 @@ def seek(page: Page, part: float) -> None:
 
 
 def recording(page: Page) -> None:
-    """A hand lifts the double pendulum and throws it. The page's clock is stepped, so no frame is lost."""
+    """A hand lifts the double pendulum and lets it go. The page's clock is stepped, so no frame is lost."""
     page.clock.install()
     page.reload()
     stage_ready(page)
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
     page.evaluate(POINTER)
-    box = page.locator("[data-handle]").last.bounding_box()
-    assert box
+    upper, box = (handle.bounding_box() for handle in page.locator("[data-handle]").all())
+    assert upper and box
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    reach = 2 * (y - upper["y"] - upper["height"] / 2)
     page.mouse.move(x, y)
     frames = []
     for i in range(96):
         if i == 4:
             page.mouse.down()
-        if 4 < i <= 34:
-            lift, throw = math.sin(min(i - 4, 22) / 14), max(i - 30, 0)
-            page.mouse.move(x + 110 * lift - 30 * throw, y - 185 * lift**2 - 12 * throw)
         if i == 35:
             page.mouse.up()
-        page.clock.run_for(62)
+        for step in range(i * 4, i * 4 + 4):  # the hand moves at each of the page's frames, or it would jerk
+            if 4 <= i < 35:
+                lift = math.sin((step - 16) / 96) ** 2  # along an arc that stays within the pendulum's reach
+                angle, radius = 2.3 * lift, reach * (1 - 0.18 * lift)
+                page.mouse.move(x + radius * math.sin(angle), y - reach + radius * math.cos(angle))
+            page.clock.run_for(16)
         frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
-    frames[24].save(ROOT / "docs/screenshot.png", optimize=True)
+    frames[-1].save(ROOT / "docs/screenshot.png", optimize=True)
     small = [frame.resize((1024, 576), Image.Resampling.LANCZOS) for frame in frames]
     palette = small[30].quantize(96, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in small)
-    first.save(ROOT / "docs/recording.gif", save_all=True, append_images=rest, duration=62, loop=0)
+    first.save(ROOT / "docs/recording.gif", save_all=True, append_images=rest, duration=64, loop=0)
 
 
 def main() -> None:
     with sync_playwright() as playwright, serving() as (url, _):
         browser = launch(playwright)
         for name in scene_names():
-            page = opened(browser, f"{url}/{name}")
+            page = opened(browser, f"{url}/{name}?t=0")  # the defaults, even where a bare address opens a preset
             seek(page, 0.32)
             (page_folders()[name] / "card.svg").write_text(page.evaluate(CARD), "utf-8")
             page.close()

@@ -12,7 +12,7 @@ HUES = {
     "purple": "#BD4D8A",
     "sky": "#029ED9",
     "olive": "#98974D",
-    "grey": "#8A9592",
+    "grey": "#909498",
     "violet": "#A37FF1",
     "copper": "#BA6842",
     "teal": "#157B84",

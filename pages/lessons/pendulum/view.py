@@ -51,7 +51,7 @@ def view(p: Params, trial: Trial, behind: list[Shape]) -> View:
     weight = p.m * p.g
     driven = p.control == "swing_up"  # it goes all the way round, and its length is not the question
     room = p.L + 0.3 * np.minimum(p.L / _SHORTEST, 1) if driven else room_for(p.L, _SHORTEST, _LONGEST)
-    scale = np.minimum(0.18 * room / weight, np.maximum(p.L, 0.3 * room) / np.maximum(np.abs(pull).max(), 1e-9))
+    scale = np.minimum(0.22 * room / weight, np.maximum(p.L, 0.3 * room) / np.maximum(np.abs(pull).max(), 1e-9))
     sweep = np.radians(panels.wrapped(np.degrees(theta)))[:, None] * np.linspace(0, 1, 13)
     sector = np.hstack([0 * tip[:, None], hanging(sweep, room)])
     shapes: list[Shape] = [
