@@ -14,7 +14,7 @@ from dynamics import InputError
 from pages.kit.context import Context
 from pages.kit.folders import page_folders
 from pages.kit.open_tab import Place
-from pages.kit.text import literal
+from pages.kit.text import Text, literal
 
 
 def _lesson(context: Context) -> Any:
@@ -78,7 +78,12 @@ def _derivation(context: Context) -> None:
 def _experiments(context: Context) -> None:
     experiment = _pick(context, "experiments")
     st.markdown(experiment["text"])
-    _lesson(context).EXPERIMENTS[experiment["id"]](context)
+    if "sweep" in experiment:
+        command = {"values": experiment["values"], "sweep": experiment["sweep"]}
+        label = Text("sweep", context.text.lang)("sweep.open")
+        st.button(label, type="primary", icon=":material/show_chart:", on_click=context.command, kwargs=command)
+    else:
+        _lesson(context).EXPERIMENTS[experiment["id"]](context)
 
 
 def _code(context: Context) -> None:

@@ -10,7 +10,7 @@ import { scale } from "../drawing/mover.js";
 import { ticksFor } from "../drawing/ticks.js";
 import { amount } from "./findings.js";
 import { fixedRange, isLog } from "./request.js";
-import { GAP, curveLayers, edgesOf, gapBands, mapPoints } from "./traces.js";
+import { GAP, coloursFor, curveLayers, edgesOf, gapBands, mapPoints } from "./traces.js";
 
 /**
  * @typedef {{study: Study, request: Request, measure: Named, theme: Theme,
@@ -156,7 +156,7 @@ export class Chart {
       ypad: 0,
     };
     this.figure.forget(); // a map cannot be moved point by point
-    const style = { type: "heatmap", colorscale: "Viridis", zmin: range[0], zmax: range[1], colorbar };
+    const style = { type: "heatmap", colorscale: coloursFor(range, log), zmin: range[0], zmax: range[1], colorbar };
     return { styles: [style], points: [mapPoints(study, log)], range };
   }
 

@@ -1,7 +1,7 @@
 // What can be measured in a run. A measure's key is a readout's name, or a statistic and a quantity: "peak.angle.theta".
 /** @import {Readout, Run, Words} from "../types.js" */
 import { phrase } from "../runtime/phrases.js";
-import { quantitiesOf } from "../runtime/quantities.js";
+import { everyQuantityOf } from "../runtime/quantities.js";
 import { STATISTICS } from "./statistics.js";
 
 /**
@@ -46,7 +46,7 @@ function valueIn(run, key, words) {
     const measure = { label: whole ? label : phrase(words.final_of, { name: label }), unit };
     return { value: value.data[value.data.length - 1], measure };
   }
-  const quantity = quantitiesOf(run).find((each) => each.key === name);
+  const quantity = everyQuantityOf(run).find((each) => each.key === name);
   if (!quantity) return null;
   const measure = { label: phrase(words[`${statistic}_of`], { name: fullLabel(quantity) }), unit: quantity.unit };
   const [y, t] = [quantity.values.data, run.t.data];

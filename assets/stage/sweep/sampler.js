@@ -48,6 +48,7 @@ export function sampler(player, key, words) {
   const traced = /** @type {Record<keyof Run, unknown>} */ (bundle.run);
   const part = partFor(traced, key);
   return (values) => {
+    player.machine.deadline = Infinity;
     player.prepare(values);
     try {
       const refusal = firstRefusal(bundle.refusals, source);

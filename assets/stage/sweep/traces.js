@@ -118,6 +118,17 @@ export function curveLayers(study, fit, log, { zoom, ink, paper }, words) {
   return [...curves, ...forms, ...fitted];
 }
 
+/** A measure that takes both signs is pale where it is zero. @param {Range} range @param {boolean} log */
+export function coloursFor([low, high], log) {
+  const zero = low / (low - high);
+  if (log || !(zero > 0.15 && zero < 0.85)) return "Viridis";
+  return [
+    [0, MAIN],
+    [zero, "#FFFDF0"],
+    [1, FAMILY[4]],
+  ];
+}
+
 /** A cell that is still to come has the colour of a coarser one, and a gap has none. @param {Study} study @param {boolean} log Then z is in decades. */
 export function mapPoints({ axes: [across, up], points }, log) {
   const columns = across.values.length;

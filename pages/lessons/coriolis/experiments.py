@@ -51,20 +51,6 @@ def dominance(context: Context[Spinning]) -> None:
             context.button(text("lesson.try", term=text(f"labels.{name}")), {"qd1": qd1, "qd2": qd2})
 
 
-def squares(context: Context[Spinning]) -> None:
-    p = context.values
-    factors = np.linspace(0, 3, 31)
-    found = _over_a_turn(p, factors[:, None, None] * [p.qd1, p.qd2])
-    peaks = np.abs(sum(found[name] for name in PARTS)).max(axis=1).round(12)
-    curves = [Curve(joint, peaks[:, i], x=factors) for i, joint in enumerate(("shoulder", "elbow"))]
-    context.chart(Plot("peak_torque", "N·m", curves, context.text("labels.speed_factor")))
-    shoulder, elbow = peaks[10]  # a factor of 1
-    shoulder2, elbow2 = peaks[20]  # a factor of 2
-    st.markdown(
-        context.text("lesson.squares_result", shoulder=shoulder, elbow=elbow, shoulder2=shoulder2, elbow2=elbow2)
-    )
-
-
 def as_a_bead(p: Spinning) -> tuple[Array, Array]:
     """Over a turn of the elbow: 2 m r ṙ Ω for the forearm's centre of mass, and the arm's product term."""
     speeds = np.array([p.qd1, p.qd2])
@@ -79,4 +65,4 @@ def bridge(context: Context[Spinning]) -> None:
     context.button(context.text("lesson.show_bead"), {"system": "bead", "Omega": 1})
 
 
-EXPERIMENTS = {"dominance": dominance, "squares": squares, "bridge": bridge}
+EXPERIMENTS = {"dominance": dominance, "bridge": bridge}

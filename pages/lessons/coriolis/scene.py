@@ -4,7 +4,7 @@ import numpy as np
 
 from pages.kit import panels
 from pages.kit.branching import when
-from pages.kit.drawing import Facts, Readout, Run, Summary
+from pages.kit.drawing import ClosedForm, Facts, Readout, Run, Summary
 from pages.kit.for_scenes.arm import reach_for
 from pages.kit.mechanism import Samples
 from pages.kit.scene import Point, Scene
@@ -64,10 +64,24 @@ def picture(p: Spinning, text: Text, samples: Samples) -> Run:
     return (_arm_picture if p.system == "arm" else _carrier_picture)(p, text, samples, note)
 
 
+def _peak_torques(p: Spinning) -> list[ClosedForm]:
+    """Every velocity term has the factor m₂ l₁ l_c2 sin q₂. Its peak is known if the elbow makes half a turn."""
+    if p.system != "arm" or p.elbow != "driven":
+        return []
+    size = p.m2 * p.l1 * p.l2 / 2
+    peaks = {
+        "torque.product": 2 * size * abs(p.qd1 * p.qd2),
+        "torque.second_squared": size * p.qd2**2,
+        "elbow_torque.first_squared": size * p.qd1**2,
+    }
+    forms = [ClosedForm("formula", peak, measure=f"peak.{curve}") for curve, peak in peaks.items()]
+    return when(abs(p.qd2) * model.duration_of(p) >= np.pi, *forms)
+
+
 def summary(p: Spinning, text: Text, samples: Samples) -> Summary:
     end = samples.motion.t[-1]
     brief = [] if p.system == "arm" else when(end < _BRIEF_RUN, text("notes.brief", t=end))
-    return Summary(notes=brief, facts=Facts(facts_of, p, samples))
+    return Summary(notes=brief, facts=Facts(facts_of, p, samples), closed_forms=_peak_torques(p))
 
 
 def challenges(system: model.ArmOrCarrier, state: model.ThrowState) -> Conditions:

@@ -13,10 +13,10 @@ from dynamics.systems.double_pendulum import ABSOLUTE
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
-from pages.kit.for_tabs.pendulums import change_buttons, preset_buttons, table, varied
+from pages.kit.for_tabs.pendulums import change_buttons, table, varied
 from pages.kit.palette import nth
 from pages.lessons.double_pendulum.controls import Params
-from pages.lessons.double_pendulum.model import model_of, release, start_of, twin_of
+from pages.lessons.double_pendulum.model import model_of, release, start_of
 from pages.lessons.double_pendulum.scene import SCENE
 
 MODE_AMPLITUDE = 8.0  # degrees, of the link that swings further
@@ -62,17 +62,6 @@ def beats(context: Context[Params]) -> None:
     context.chart(_angles("beats", release(p, p.duration), text("plots.angle")))
     st.markdown(text("results.beats", slow=slow, fast=fast, beat=2 * np.pi / (fast - slow)))
     context.button(text("results.watch"), start, ["angle"])
-
-
-def twins(context: Context[Params]) -> None:
-    p = context.values
-    motion = release(p, 25.0)
-    curves = []
-    for i, power in enumerate((0, -2, -4, -6)):
-        gap = twin_of(p, motion, 10.0**power)[1]
-        curves.append(Curve(f"gap{i}", gap, nth(i), x=motion.t, label=f"{10.0**power:.{-power}f}°"))
-    context.chart(Plot("separation", "°", curves, log_y=True), 380)
-    preset_buttons(context, "chaos", "gentle")
 
 
 def _measure(context: Context[Params], p: Params) -> Array:
@@ -147,4 +136,4 @@ def bodies(context: Context[Params]) -> None:
         change_buttons(context, {name: {"body": body} for body, name in names.items()}, ["mass"])
 
 
-EXPERIMENTS = {study.__name__: study for study in (modes, beats, twins, lyapunov, coordinates, bodies)}
+EXPERIMENTS = {study.__name__: study for study in (modes, beats, lyapunov, coordinates, bodies)}

@@ -59,9 +59,14 @@ def summary(p: Params, text: Text, twins: Twins) -> Summary:
     periods = [Readout("slow_period", 2 * np.pi / slow, "s"), Readout("fast_period", 2 * np.pi / fast, "s")]
     parted = text("notes.parted", offset=p.offset, parted=parting_time(twins.motion, twins.gap))
     together = text("notes.together", offset=p.offset, widest_gap=twins.gap.max())
-    flips = flip_time(twins.motion)
+    times = {"flip_time": flip_time(twins.motion), "parting_time": parting_time(twins.motion, twins.gap)}
+    flips, parts = (Readout(name, time, "s", 3) for name, time in times.items())
     return Summary(
-        when(np.isfinite(flips), Readout("flip_time", flips, "s", 3)) + when(np.logical_not(p.twin), *periods),
+        [
+            *when(np.isfinite(times["flip_time"]), flips),
+            *when(p.twin, *when(np.isfinite(times["parting_time"]), parts)),
+            *when(np.logical_not(p.twin), *periods),
+        ],
         when(p.twin, either(twins.gap.max() > PARTED, parted, together)),
         Facts(facts_of, p, twins.motion, twins.shown.terms, twins.gap),
     )

@@ -5,8 +5,6 @@ import streamlit as st
 
 from dynamics.analysis import oscillation
 from dynamics.fixed_step import METHODS, convergence
-from dynamics.model import GRAVITY
-from dynamics.simulation import simulate
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.for_scenes.hanging import above_rest
@@ -19,8 +17,6 @@ from pages.lessons.pendulum.swing import ROUNDING, Swing, drift
 
 COLOURS = {"euler": "red", "semi_implicit": "orange", "rk4": "blue", "adaptive": "green"}
 STEPS_MS = (1, 2, 5, 10, 20, 50, 100, 200, 500)
-AMPLITUDES = (5, 30, 60, 90, 120, 150, 170, 179)
-PLANETS = {"moon": 1.62, "mars": 3.71, "earth": GRAVITY, "jupiter": 24.79}
 
 
 def _free(context: Context[Params], **changes: object) -> Swing:
@@ -101,28 +97,6 @@ def integrators(context: Context[Params]) -> None:
     change_buttons(context, {name: same | {"method": method} for method, name in names.items()}, ["phase"])
 
 
-def period(context: Context[Params]) -> None:
-    swing = _free(context)
-    dense = np.r_[0:170, 170:179.01:0.25]
-    small = 2 * np.pi / swing.omega
-    exact = oscillation.exact_period(swing.omega, np.radians(AMPLITUDES))
-    runs = [simulate(swing.model, np.radians(amplitude), 0, 5 * small, rate=50 / small) for amplitude in AMPLITUDES]
-    measured = np.array([oscillation.measured_period(run) for run in runs])
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        curves = [
-            Curve("exact_period", oscillation.exact_period(swing.omega, np.radians(dense)), "blue", x=dense),
-            Curve("small_period", [small, small], "compared", "dash", x=[0, 179]),
-            Curve("period", measured, "red", x=AMPLITUDES, markers=True),
-        ]
-        context.chart(Plot("period", "s", curves, context.text("controls.theta0") + " (°)"), 380)
-    with right:
-        rows = zip(AMPLITUDES, measured, exact, strict=True)
-        table(context, "period", [(f"{a}°", f"{m:.5f}", f"{e:.5f}", f"+{e / small - 1:.2%}") for a, m, e in rows])
-    free = {"omega0": 0, "c": 0, "tau": 0}
-    change_buttons(context, {f"{angle}°": free | {"theta0": angle} for angle in (5, 90, 179)}, ["angle"])
-
-
 def damping(context: Context[Params]) -> None:
     text = context.text
     omega = _free(context).omega
@@ -173,29 +147,18 @@ def separatrix(context: Context[Params]) -> None:
     preset_buttons(context, "separatrix", "over_the_top")
 
 
-def _compare(context: Context[Params], name: str, changes: dict[str, dict[str, object]]) -> None:
-    """The stage's pendulum with each of these changes: its swing, and a row of numbers."""
+def bodies(context: Context[Params]) -> None:
     p = _moving(context).p
+    changes = {context.text(f"options.body.{body}"): {"body": body} for body in ("point", "rod")}
     swings = {label: Swing.of(varied(p, duration=6.0, **change)) for label, change in changes.items()}
     left, right = st.columns([3, 2], gap="large")
     with left:
         curves = [_angle_curve(label, swing, nth(i), label) for i, (label, swing) in enumerate(swings.items())]
         context.chart(Plot("angle", "°", curves))
     with right:
-        rows = []
-        for label, swing in swings.items():
-            own = swing.inertia if name == "bodies" else swing.p.g
-            rows.append((label, f"{own:.4g}", f"{2 * np.pi / swing.omega:.3f}"))
-        table(context, name, rows)
+        rows = [(label, f"{swing.inertia:.4g}", f"{swing.small_period:.3f}") for label, swing in swings.items()]
+        table(context, "bodies", rows)
         change_buttons(context, changes, ["angle"])
 
 
-def bodies(context: Context[Params]) -> None:
-    _compare(context, "bodies", {context.text(f"options.body.{body}"): {"body": body} for body in ("point", "rod")})
-
-
-def planets(context: Context[Params]) -> None:
-    _compare(context, "planets", {context.text(f"planets.{name}"): {"g": g} for name, g in PLANETS.items()})
-
-
-EXPERIMENTS = {study.__name__: study for study in (classic, integrators, period, damping, separatrix, bodies, planets)}
+EXPERIMENTS = {study.__name__: study for study in (classic, integrators, damping, separatrix, bodies)}

@@ -5,17 +5,14 @@ import streamlit as st
 
 from dynamics.flight.simpler_models import SHORTCUTS, fly_shortcut, gap_between
 from dynamics.flight.simulator import Flight
-from dynamics.flight.trim import max_thrust, top_speed, trim
 from dynamics.tracing import numeric
 from pages.kit.context import Context
-from pages.kit.drawing import Curve, Plot
 from pages.kit.for_tabs.attitude import numbers
 from pages.kit.for_tabs.tables import show_table
 from pages.lessons.quadrotor.controls import Flying
 from pages.lessons.quadrotor.derivation import instant, twelve_formulas
-from pages.lessons.quadrotor.model import flown_with, vehicle_of
+from pages.lessons.quadrotor.model import flown_with
 
-_FASTEST = 30.0  # m/s: the end of the speed slider
 _NOISE = 1e-9
 
 
@@ -70,34 +67,6 @@ def _twelve(context: Context[Flying]) -> None:
     st.latex(r"\begin{aligned}" + r" \\[1em] ".join(groups) + r"\end{aligned}")
 
 
-def _trim(context: Context[Flying]) -> None:
-    text = context.text
-    vehicle = vehicle_of(context.values)
-    speed = context.values.speed
-    top = top_speed(vehicle)
-    axis = text("words.speed_axis")
-    speeds = np.linspace(0, max(min(1.2 * top, 2 * _FASTEST), speed, 1), 101)
-    steady = trim(vehicle, speeds)
-    here = trim(vehicle, [speed])
-
-    def plot(name: str, unit: str, full: np.ndarray, small: np.ndarray, now: np.ndarray) -> Plot:
-        curves = [Curve("full", full, "blue", x=speeds), Curve("small_angles", small, "compared", "dash", speeds)]
-        return Plot(name, unit, [*curves, Curve("now", now, "orange", x=[speed], markers=True)], axis)
-
-    pitch = plot("trim_pitch", "°", *map(np.degrees, (steady.pitch, -steady.drag / vehicle.weight, here.pitch)))
-    thrust = plot("trim_thrust", "N", steady.thrust, np.full(len(speeds), vehicle.weight), here.thrust)
-    thrust.curves.append(Curve("limit", np.full(len(speeds), max_thrust(vehicle)), "red", "dot", speeds))
-    for column, chart in zip(st.columns(2), (pitch, thrust), strict=True):
-        with column:
-            context.chart(chart)
-    if np.isinf(top):
-        st.markdown(text("words.no_top_speed"))
-        return
-    st.markdown(text("words.top_speed", top=top, pitch=-np.degrees(trim(vehicle, top).pitch)))
-    if top < _FASTEST:
-        context.button(text("words.too_fast"), {"manoeuvre": "forward", "speed": _FASTEST}, ["rotors"], keep=True)
-
-
 def _shortcuts(context: Context[Flying]) -> None:
     text = context.text
     flight, flown = flown_with(context.values)
@@ -120,4 +89,4 @@ def _shortcuts(context: Context[Flying]) -> None:
                 context.button(text(f"options.shortcut.{preset['id']}"), preset["values"], preset["show"])
 
 
-EXPERIMENTS = {"step": _one_step, "twelve": _twelve, "trim": _trim, "shortcuts": _shortcuts}
+EXPERIMENTS = {"step": _one_step, "twelve": _twelve, "shortcuts": _shortcuts}

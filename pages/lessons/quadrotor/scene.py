@@ -4,9 +4,9 @@ import numpy as np
 
 from dynamics.flight.simulator import AT_LIMIT, time_saturated
 from dynamics.flight.trim import top_speed, trim
-from dynamics.tracing import length
+from dynamics.tracing import length, where
 from pages.kit.branching import branches, first_that_holds, when
-from pages.kit.drawing import Facts, Readout, Run, Summary
+from pages.kit.drawing import ClosedForm, Facts, Readout, Run, Summary
 from pages.kit.scene import Scene
 from pages.kit.simulation import Conditions
 from pages.kit.text import Text
@@ -71,6 +71,18 @@ def picture(p: Flying, text: Text, samples: FlightSamples) -> Run:
     )
 
 
+def _trimmed(p: Flying, samples: FlightSamples) -> list[ClosedForm]:
+    """The pitch of steady level flight, nose first, by the full model and by the small-angle one."""
+    if p.manoeuvre != "forward":
+        return []
+    vehicle = samples.flight.vehicle
+    steady = trim(vehicle, p.speed)
+    sign = where(p.frame == "enu", -1.0, 1.0)
+    pitches = {"trim_pitch": steady.pitch, "small_angles": -steady.drag / vehicle.weight}
+    forms = [ClosedForm(name, sign * np.degrees(x), measure="final.attitude.pitch") for name, x in pitches.items()]
+    return when(p.heading == 0, *forms)
+
+
 def summary(p: Flying, text: Text, samples: FlightSamples) -> Summary:
     flight, flown, comparisons, _ = samples
     top = top_speed(flight.vehicle)
@@ -86,7 +98,7 @@ def summary(p: Flying, text: Text, samples: FlightSamples) -> Summary:
         verdict = first_that_holds((lasted < length(flown.t), blown_up), (same, text(f"notes.same_{shortcut}")))
         notes += when(chosen, *verdict)
     readouts = tuning.readouts(p, flown) if p.manoeuvre == "tune" else []
-    return Summary(readouts, notes, Facts(facts_of, flight, flown, comparisons))
+    return Summary(readouts, notes, Facts(facts_of, flight, flown, comparisons), _trimmed(p, samples))
 
 
 def challenges(system: FlownQuadrotor, state: FlightState) -> Conditions:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 import dynamics as dyn
@@ -12,17 +11,15 @@ from dynamics.analysis.method_costs import METHODS, MOST_LINKS, costs
 from dynamics.analysis.passivity import skew_check
 from dynamics.analysis.task_space import apparent_masses, pose_of, reaching
 from dynamics.rnea import rnea
-from dynamics.systems.arm import check_inertia, with_gearboxes
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.for_tabs.tables import show_table
-from pages.kit.palette import HUES
 from pages.kit.panels import mass_plot, wrapped
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.controls import LAWS, MODEL_LAWS, PATHS, Params
 from pages.lessons.two_link_arm.derivation import cursor_of, shown
-from pages.lessons.two_link_arm.model import G_CM2, arm_of, tip_of, trial_of
+from pages.lessons.two_link_arm.model import arm_of, tip_of, trial_of
 
 _TURN = np.linspace(-180, 180, 121)
 _TERMS = {"use_inertia": "M q̈", "use_velocity": "C q̇", "use_gravity": "G", "use_friction": r"$\tau_f$"}
@@ -112,29 +109,6 @@ def inertia(context: Context[Params]) -> None:
     context.button(text("lesson.show_ellipse"), {"ellipse": True, "ne_step": 0}, ["matrix"], keep=True)
 
 
-def gravity(context: Context[Params]) -> None:
-    p = context.values
-    text = context.text
-    if p.plane == "horizontal":
-        st.caption(text("lesson.no_gravity"))
-    grid = np.stack(np.meshgrid(_TURN[::2], _TURN[::2]), axis=-1)
-    G = dyn.gravity_torque(arm_of(p.but(plane="vertical")), np.radians(grid.reshape(-1, 2))).reshape(grid.shape)
-    path = wrapped(np.degrees(trial_of(p).motion.q[::3]))
-    scale = [(0, HUES["blue"]), (0.5, "#F2F2F2"), (1, HUES["orange"])]
-    for i, column in enumerate(st.columns(2)):
-        axes = {"x": _TURN[::2], "y": _TURN[::2], "z": G[..., i].round(9)}
-        figure = go.Figure(go.Heatmap(**axes, zmid=0, zsmooth="best", colorscale=scale, name=f"G{'₁₂'[i]}"))
-        figure.update_traces(colorbar={"title": f"G{'₁₂'[i]} (N·m)"})
-        zero = {"start": 0, "end": 0, "coloring": "none"}
-        figure.add_contour(**axes, contours=zero, line={"color": "black"}, showlegend=False, hoverinfo="skip")
-        marker = {"color": HUES["green"], "size": 6}
-        figure.add_scatter(x=path[:, 0], y=path[:, 1], mode="markers", marker=marker, name=text("labels.this_run"))
-        figure.update_xaxes(title="q₁ (°)", dtick=90, range=(-180, 180))
-        figure.update_yaxes(title="q₂ (°)", dtick=90, range=(-180, 180))
-        with column:
-            context.figure(figure.update_layout(showlegend=True), f"gravity{i + 1}", 400)
-
-
 def skew(context: Context[Params]) -> None:
     text = context.text
     trial = trial_of(context.values)
@@ -167,21 +141,6 @@ def singularity(context: Context[Params]) -> None:
             context.chart(Plot(name, unit, curves, "q₂ (°)", log_y=name == "reach_rates"))
     straightening = {"plane": "horizontal", "q1": -39, "q2": 92, "q1_goal": 0, "q2_goal": 0, "speed": 1}
     context.button(text("lesson.straighten"), straightening | {"force": 30, "force_angle": 180}, ["elbow_torque"])
-
-
-def gears(context: Context[Params]) -> None:
-    p = context.values
-    text = context.text
-    ratios = np.linspace(1, 160, 54)
-    arm = arm_of(p)
-    check_inertia(arm)
-    q = _bent(_TURN[::10])
-    M = np.array([dyn.mass_matrix(with_gearboxes(arm, ratio, p.rotor * G_CM2), q) for ratio in ratios])
-    coupling = (np.abs(M[..., 0, 1]) / np.sqrt(M[..., 0, 0] * M[..., 1, 1])).max(axis=1)
-    variation = np.ptp(M[..., 0, 0], axis=1) / M[..., 0, 0].max(axis=1)
-    curves = [Curve("coupling", 100 * coupling, x=ratios), Curve("variation", 100 * variation, x=ratios)]
-    context.chart(Plot("gearing", "%", curves, f"{text('controls.gear')}  (Jₘ = {p.rotor:g} g·cm²)"))
-    context.button(text("lesson.add_gears"), {"geared": True}, ["mass"], keep=True)
 
 
 def _peak_error(p: Params, text: Text) -> str:
@@ -245,6 +204,4 @@ def controllers(context: Context[Params]) -> None:
             context.button(text(f"options.control.{law}"), task, ["error"], keep=True)
 
 
-EXPERIMENTS = {
-    study.__name__: study for study in (recursion, cost, inertia, gravity, skew, singularity, gears, controllers)
-}
+EXPERIMENTS = {study.__name__: study for study in (recursion, cost, inertia, skew, singularity, controllers)}

@@ -6,7 +6,7 @@ import numpy as np
 
 from pages.lessons.two_link_arm.controls import TIP_LAWS, Params, law_of
 from pages.lessons.two_link_arm.model import Trial, estimated_force, gravity_of
-from pages.lessons.two_link_arm.plots import TERMS
+from pages.lessons.two_link_arm.plots import TERMS, coupling
 from pages.lessons.two_link_arm.step_response import modes_at_goal, readouts_of
 from pages.lessons.two_link_arm.stepper import both_routes
 
@@ -19,7 +19,7 @@ def facts_of(p: Params, trial: Trial) -> dict[str, Any]:
         "M11_range": np.ptp(M[:, 0, 0]),
         "M12_range": np.ptp(M[:, 0, 1]),
         "M22_range": np.ptp(M[:, 1, 1]),
-        "coupling": np.max(np.abs(M[:, 0, 1]) / np.sqrt(M[:, 0, 0] * M[:, 1, 1])),
+        "coupling": coupling(M),
         "G1_low": G1.min(),
         "G1_high": G1.max(),
         "peak_error": error.max(),

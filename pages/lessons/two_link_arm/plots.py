@@ -24,6 +24,11 @@ def jacobian_table(trial: Trial) -> Table:
     return Table("jacobian", "m", trial.pose.J, ["x", "y"], _JOINTS)
 
 
+def coupling(M: Array) -> float:
+    """The largest share that the off-diagonal entry has in M, over a run."""
+    return (np.abs(M[:, 0, 1]) / np.sqrt(M[:, 0, 0] * M[:, 1, 1])).max()
+
+
 def determinant(J: Array) -> Array:
     return J[:, 0, 0] * J[:, 1, 1] - J[:, 0, 1] * J[:, 1, 0]
 

@@ -14,7 +14,7 @@ from pages.lessons.two_link_arm.controls import LAST_NE_STEP, LAWS, Params, law_
 from pages.lessons.two_link_arm.facts import facts_of
 from pages.lessons.two_link_arm.model import TOP_SPEED, Trial, circle_of, gravity_of
 from pages.lessons.two_link_arm.notes import control_notes, move_notes
-from pages.lessons.two_link_arm.plots import TERMS, determinant, equation_of, plots_of, tables_of
+from pages.lessons.two_link_arm.plots import TERMS, coupling, determinant, equation_of, plots_of, tables_of
 from pages.lessons.two_link_arm.stepper import step_notes, step_of
 from pages.lessons.two_link_arm.system import Arm, ArmState
 from pages.lessons.two_link_arm.view import arm_view
@@ -76,6 +76,8 @@ def summary(p: Params, text: Text, trial: Trial) -> Summary:
     notes = list(stopped)
     if law_of(p) in LAWS:
         readouts.append(Readout("peak_error", np.round(trial.tip_error.max(), 6), "mm", 3))
+    if p.motion != "step":
+        readouts += when(p.geared, Readout("coupling", 100 * coupling(trial.terms["M"]), "%", 3))
     if p.motion == "move":
         notes += move_notes(p, text)
     if p.motion == "step":

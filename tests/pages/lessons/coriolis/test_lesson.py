@@ -39,6 +39,7 @@ from tests.pages.sums import check_sums
 from tests.support import assert_close
 
 CLAIMS = {
+    "power_law": lambda f: f["product1"] == approx(f["m2"] * f["l1"] * f["l2"] * f["qd1"] * f["qd2"], rel=1e-3),
     "shoulder": lambda f: f["elbow_early"] < f["q2"] - 1 and f["elbow_low"] == approx(-f["q2"], abs=0.1),
     "elbow": lambda f: f["total2"] < 1e-9 and f["total1"] > 1,
     "both": lambda f: f["product2"] < 1e-9 and f["product1"] > 1,

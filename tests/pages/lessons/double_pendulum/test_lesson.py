@@ -34,6 +34,7 @@ from tests.pages.picture_support import (
 from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
+    "flip_map": lambda f: f["flip_time"] < 3,
     "freedoms": lambda f: f["freedoms"] == 2,
     "coupling": lambda f: f["upper_kick"] < 0 and f["lower_kick"] == approx(-f["coupling"] * f["upper_kick"]),
     "modes": lambda f: (f["period"], f["before_period"]) == approx((f["fast_period"], f["slow_period"]), rel=0.03),

@@ -41,6 +41,7 @@ from tests.pages.picture_support import (
 from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
+    "matters": lambda f: f["small_period"] < f["period"] == approx(f["exact_period"]),
     "swing_up": lambda f: f["peak_torque"] <= 4 < f["lifting"] == approx(9.81) and f["swings"] > 1 and f["caught"] < 6,
     "lqr": lambda f: f["K_angle"] == approx(f["least_gain"], rel=1e-3) and f["before_K_angle"] > 30,
     "mass": lambda f: f["period"] == approx(f["before_period"]) and f["inertia"] == approx(3 * f["before_inertia"]),

@@ -27,6 +27,7 @@ from tests.pages.picture_support import assert_same, curves
 from tests.support import assert_close
 
 CLAIMS = {
+    "lean": lambda f: f["final_pitch"] < -1 and f["final_speed"] == pytest.approx(f["speed"], rel=0.01),
     "bandwidth": lambda f: f["late_pitch"] > 1 > 50 * f["before_late_pitch"],
     "allocation": lambda f: (
         f["before_highest_pitch"] - f["before_lowest_pitch"] > 1.5 * (f["highest_pitch"] - f["lowest_pitch"])

@@ -26,6 +26,7 @@ from tests.pages.sums import check_sums
 from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
+    "gain_map": lambda f: f["overshoot"] > 20 and f["phase_margin"] > 0,
     "payload_margin": lambda f: (
         f["overshoot"] > 3 * f["before_overshoot"]
         and f["phase_margin"] == f["slow_margin"] < f["before_slow_margin"] - 15
