@@ -50,6 +50,7 @@ export class Motion {
   #newCamera = changeDetector();
   #newTitle = changeDetector();
   #framing = new Framing();
+  #afresh = false;
   #bulk = 1;
   #t = 0;
   /** Where the pointer was, while it turns the camera. @type {Range | null} */
@@ -117,9 +118,9 @@ export class Motion {
     if (own) this.#turn(angles ?? own);
   }
 
-  /** Choose the scale afresh. */
+  /** Choose the scale afresh, once no handle is held. */
   refit() {
-    this.#framing = new Framing();
+    this.#afresh = true;
     this.#stale = true;
   }
 
@@ -195,7 +196,9 @@ export class Motion {
   #fit(views) {
     if (this.#pixel && this.#still) return;
     const fixed = views.every(isFixed);
-    if (views[0].centre.shape.length > 1) this.#framing = new Framing(); // a camera that follows also zooms freely
+    const follows = views[0].centre.shape.length > 1; // such a camera also zooms freely
+    if (this.#afresh || follows) this.#framing = new Framing();
+    this.#afresh = false;
     const size = [this.figure.width, this.figure.height];
     const boxes = views.map(({ reach, centre, needed }) => {
       const box = {
