@@ -16,17 +16,18 @@ export class Afterimage {
   draw(traces, { margin, xaxis, yaxis }, { width, height }) {
     const across = scale(xaxis, 0, width - margin.l - margin.r);
     const up = scale(yaxis, height - margin.t - margin.b, 0);
-    const paths = traces.map(({ x, y, mode, line, marker }) => {
-      const path = document.createElementNS(SVG, "path");
+    const paths = /** @type {SVGElement[]} */ ([...this.#picture.children]);
+    for (const spare of paths.splice(traces.length)) spare.remove();
+    traces.forEach(({ x, y, mode, line, marker }, i) => {
+      const path = paths[i] ?? this.#picture.appendChild(document.createElementNS(SVG, "path"));
+      const strokes = pathOf(x, y, across, up);
       const dots = mode === "markers"; // a stroke of no length is a dot
-      path.setAttribute("class", "js-line");
-      path.setAttribute("d", dots ? pathOf(x, y, across, up).replaceAll("L", "h0M") + "h0" : pathOf(x, y, across, up));
-      Object.assign(path.style, { stroke: line.color, strokeWidth: dots ? marker.size : line.width });
-      if (dots) path.style.strokeLinecap = "round";
-      return path;
+      path.classList.toggle("js-line", true);
+      path.setAttribute("d", dots && strokes ? `${strokes.replaceAll("L", "h0M")}h0` : strokes);
+      const strokeLinecap = dots ? "round" : "";
+      Object.assign(path.style, { stroke: line.color, strokeWidth: dots ? marker.size : line.width, strokeLinecap });
     });
     this.element.style.inset = `${margin.t}px ${margin.r}px ${margin.b}px ${margin.l}px`;
-    this.element.hidden = !paths.length;
-    this.#picture.replaceChildren(...paths);
+    this.element.hidden = !traces.length;
   }
 }

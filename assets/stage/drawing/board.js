@@ -2,6 +2,7 @@
 /** @import {Arrangement, Range, Run, Setup, Theme} from "../types.js" */
 import { Clock } from "../controls/clock.js";
 import { changeDetector, el, rich } from "../dom.js";
+import { steadyEnd } from "./curves.js";
 import { Motion } from "./motion.js";
 import { EquationBar, Readouts } from "./numbers.js";
 import { savePicture } from "../sharing/picture.js";
@@ -13,6 +14,7 @@ import { Rack } from "./rack.js";
 import { Slot } from "./slot.js";
 
 const PRINT_EVERY = 100; // ms: faster numbers cannot be read, and each change costs a layout
+const PRINT_FRAMES = 6; // between two printings in a drag, so that a slow processor keeps its time for the curves
 const THEME_EVERY = 500;
 const SCROLL_EVERY = 4; // frames between two drawings of a live plot, which moves a pixel or two meanwhile
 const WINDOW = 10; // s of a live run in sight
@@ -38,15 +40,21 @@ export class Board {
   #theme;
   #newTheme = changeDetector();
   #newNotes = changeDetector();
-  #last = { frame: 0, print: 0, theme: 0, shown: NaN, printed: NaN };
+  #last = { frame: 0, print: 0, printFrame: 0, held: false, theme: 0, shown: NaN, printed: NaN };
   #frame = 0;
   #frames = 0;
   #inSight = true;
   #sight = new IntersectionObserver((entries) => (this.#inSight = entries[entries.length - 1].isIntersecting));
   /** Whether a live run has grown since all of it was drawn. */
   #behind = false;
+  /** Whether the run has changed since the readouts and the equation were loaded. */
+  #numbersBehind = false;
   /** The end of the time axis of a live run. */
   #until = WINDOW;
+  /** And of a recorded one, or 0 if it is to be chosen afresh. */
+  #end = 0;
+  /** The slots that were out of sight in a drag, and have yet to catch up. @type {Set<number>} */
+  #skipped = new Set();
 
   /**
    * @param {HTMLElement} root @param {Setup} setup
@@ -113,6 +121,7 @@ export class Board {
     if (!run) return;
     this.run = run;
     this.#behind = false;
+    this.#skipped.clear();
     this.#makeRoom(run);
     const wanted = this.#wanted;
     if (wanted) this.#rearrange(run, wanted);
@@ -122,8 +131,10 @@ export class Board {
     this.#loadViews(run);
     if (wanted) for (const view of this.motions) view.turnedTo = wanted.camera ?? null;
     this.#scroll();
+    this.#end = steadyEnd(this.clock.duration, wanted ? 0 : this.#end);
     run.panels.forEach((_, i) => this.#loadSlot(run, i));
-    this.#loadNumbers(run);
+    this.#numbersBehind = true;
+    if (!this.earlier.held) this.#loadNumbers(run);
     this.#repaint();
   }
 
@@ -132,7 +143,7 @@ export class Board {
     const reshaped = run.panels.length !== this.slots.length || run.views.length !== this.motions.length;
     if (reshaped) return this.load(run);
     this.run = run;
-    this.#behind = true;
+    this.#behind = this.#numbersBehind = true;
     this.clock.load(run.t);
     this.#loadViews(run);
   }
@@ -167,11 +178,13 @@ export class Board {
 
   /** @param {Run} run @param {number} i */
   #loadSlot(run, i) {
+    if (this.earlier.held && this.slots[i].element.hidden) return void this.#skipped.add(i);
     this.slots[i].load(run.panels[i], run, this.#ghosts, this.theme, this.before);
   }
 
   /** @param {Run} run */
   #loadNumbers(run) {
+    this.#numbersBehind = false;
     this.readouts.load(run.readouts);
     this.equation.load(run.equations);
     this.equation.balance(run.residual);
@@ -213,10 +226,10 @@ export class Board {
         const { reach, playing, duration } = this.clock;
         if (reach && playing) this.#zoom = null;
         if (this.#zoom && this.#zoom[0] < duration) return this.#zoom;
-        return reach ? [this.#until - WINDOW, this.#until] : null;
+        return reach ? [this.#until - WINDOW, this.#until] : [0, this.#end];
       },
       zoom: (/** @type {Range | null} */ range) => {
-        this.#zoom = range;
+        [this.#zoom, this.#end] = [range, 0];
         for (const { plot } of this.slots) plot.refit();
         reload();
       },
@@ -320,7 +333,7 @@ export class Board {
     for (const { handles } of this.motions) handles.tick(seconds);
     clock.tick(seconds);
     if (clock.playing && !this.#inSight) return;
-    if (this.rack.settle()) this.load();
+    if (this.rack.settle() || (this.#skipped.size && !this.earlier.held)) this.load();
     const { run } = this;
     if (this.#scroll()) this.#behind = true;
     if (this.#behind && !clock.playing) this.load();
@@ -328,14 +341,16 @@ export class Board {
     if (this.#behind) run.panels.forEach((_, i) => i % SCROLL_EVERY === turn && this.#loadSlot(run, i));
 
     for (const view of this.motions) view.show(clock.t);
-    if (last.shown !== clock.t) for (const { plot } of this.slots) plot.show(clock.t);
-    last.shown = clock.t;
-    if (last.printed !== clock.t && (!clock.playing || now - last.print >= PRINT_EVERY)) {
-      [last.printed, last.print] = [clock.t, now];
-      if (this.#behind) this.#loadNumbers(run);
+    const { held } = this.earlier;
+    if (last.shown !== clock.t || last.held !== held) for (const { plot } of this.slots) plot.show(clock.t, !held);
+    [last.shown, last.held] = [clock.t, held];
+    const due = now - last.print >= PRINT_EVERY && (!held || this.#frames - last.printFrame >= PRINT_FRAMES);
+    if (last.printed !== clock.t && (due || !(clock.playing || held))) {
+      [last.printed, last.print, last.printFrame] = [clock.t, now, this.#frames];
+      if (this.#numbersBehind) this.#loadNumbers(run);
       clock.show();
       const moment = nearest(momentAt(run.t, clock.t)); // every number on screen is of this one sample
-      for (const slot of this.slots) slot.print(run, moment);
+      this.slots.forEach((slot, i) => this.#skipped.has(i) || slot.print(run, moment));
       this.pinTable.print(this.pins, clock.t);
       for (const part of [this.readouts, this.equation]) part.print(moment);
     }

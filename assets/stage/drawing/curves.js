@@ -9,7 +9,10 @@ const NOISE = 1e-9;
 const COLUMN = 0.65; // pixels. With the slack it adds up to under one, which is the most that thinning moves a curve.
 const SLACK = 0.3;
 
-/** @typedef {{x: Floats, y: Floats}} Samples */
+/**
+ * @typedef {{x: Floats, y: Floats}} Samples
+ * @typedef {{seconds: number, up: (y: number) => number}} Pixel The width of a pixel in x, and the way from y to pixels.
+ */
 
 /**
  * The samples within a range of x, and one beyond each end.
@@ -81,18 +84,32 @@ function corners({ x, y }, indices, up) {
 }
 
 /**
+ * Of a curve that may turn back on itself: the points that are at least half a pixel from the last one kept.
+ * @param {Samples} samples @param {number} first @param {number} last @param {Pixel} pixel
+ */
+function apart({ x, y }, first, last, { seconds, up }) {
+  const kept = [first];
+  for (let i = first + 1, from = first; i <= last; i++) {
+    const [across, rise] = [(x[i] - x[from]) / seconds, up(y[i]) - up(y[from])];
+    if (i === last || across * across + rise * rise >= 0.25) kept.push((from = i));
+  }
+  return kept;
+}
+
+/**
  * The points to draw, where null lifts the pen. Given the plot's scale, they are few, and within a pixel of the whole.
  * @param {Samples} samples @param {number} wrap The period of a wrapped angle, or 0. @param {boolean} timed
- * @param {{seconds: number, up: (y: number) => number}} [pixel] The width of a pixel, and the way from y to pixels.
+ * @param {Pixel} [pixel]
  */
 export function trace(samples, wrap, timed, pixel) {
   /** @type {{x: (number | null)[], y: (number | null)[]}} */
   const points = { x: [], y: [] };
   for (const [first, last] of strokes(samples, wrap, timed)) {
     if (first) for (const list of [points.x, points.y]) list.push(null);
-    const kept = pixel
-      ? corners(samples, columnEnds(samples, first, last, COLUMN * pixel.seconds), pixel.up)
-      : Array.from({ length: last - first + 1 }, (_, k) => first + k);
+    let kept;
+    if (!pixel) kept = Array.from({ length: last - first + 1 }, (_, k) => first + k);
+    else if (timed) kept = corners(samples, columnEnds(samples, first, last, COLUMN * pixel.seconds), pixel.up);
+    else kept = apart(samples, first, last, pixel);
     for (const i of kept) {
       points.x.push(samples.x[i]);
       points.y.push(samples.y[i]);
@@ -102,7 +119,7 @@ export function trace(samples, wrap, timed, pixel) {
 }
 
 /**
- * The size of a pixel on a plot against time.
+ * The size of a pixel on a plot whose x axis is linear.
  * @param {Range} span @param {Range} range Of y, in decades if `log`. @param {boolean} log
  * @param {{width: number, height: number}} size In pixels.
  */
@@ -166,4 +183,10 @@ export function steadyRange(lists, log, current, room = ROOM) {
     holds && !below ? current[0] : low - beyond(low, below),
     holds && !above ? current[1] : high + beyond(high, above),
   ];
+}
+
+/** Where the time axis ends. Like any other, it holds still while the run fits it. @param {number} duration @param {number} current Or 0. */
+export function steadyEnd(duration, current) {
+  if (current && duration > current * (1 + 1e-6)) return Math.max(duration, 1.4 * current);
+  return duration > current / 3 && current ? current : duration;
 }

@@ -49,8 +49,8 @@ export class Legend {
   #entry({ name, label, colour, dash, mark, markers }) {
     const swatch = el("span", { class: `swatch ${mark !== undefined && markers ? "none" : (dash ?? "")}` });
     swatch.style.color = cssColour(colour);
-    if (mark !== undefined) swatch.append(markElement(mark, colour));
-    const [words, value] = [rich(label), el("span", { class: "value" })];
+    if (swatch.classList.toggle("marked", mark !== undefined)) swatch.append(markElement(mark ?? 0, colour));
+    const [words, value] = [rich(label), el("span", { class: "value", hidden: true })];
     const button = el("button", { type: "button", "aria-label": words.textContent });
     const element = el("span", { class: "entry", onclick: () => this.#toggle(name) }, swatch, words, value, button);
     element.onpointerenter = ({ pointerType }) => pointerType === "mouse" && this.pointed(name);
@@ -64,6 +64,7 @@ export class Legend {
     const entry = this.#entries[index];
     setText(entry.value, text);
     if (text.length <= entry.width) return;
+    entry.value.hidden = false;
     entry.width = Math.max(text.length, USUAL_WIDTH);
     entry.value.style.width = `${entry.width - 0.4}ch`; // the point is narrower than a digit
   }
@@ -77,8 +78,8 @@ export class Legend {
   }
 
   #mark() {
-    for (const { name, button } of this.#entries) {
-      const shown = String(!this.hides(name));
+    for (const { name, element, button } of this.#entries) {
+      const shown = String(!element.classList.toggle("off", this.hides(name)));
       if (button.ariaPressed !== shown) button.ariaPressed = shown;
     }
   }

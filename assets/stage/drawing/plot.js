@@ -95,7 +95,8 @@ export class PlotPanel {
     this.factor = el("div", { class: "factor" });
     this.folded = el("div", { class: "folded" });
     this.numbers = el("div", { "aria-hidden": true });
-    this.figure.element.append(this.numbers, this.cursor, this.brush, this.xLabel, this.factor, this.folded);
+    this.marks = el("div", { class: "marks" });
+    this.figure.element.append(this.numbers, this.cursor, this.marks, this.brush, this.xLabel, this.factor, this.folded);
     this.element = el("div", { class: "plot" }, this.figure.element);
     this.figure.element.onpointerdown = (event) => this.#press(event);
     this.figure.element.ondblclick = () => time.zoom(null);
@@ -121,15 +122,14 @@ export class PlotPanel {
     this.figure.identify(name, label);
     this.legend.list(name, entries, this.constant ? this.words.constant : "");
     if (this.#newMarks(entries.map(({ mark, colour }) => [mark, colour]))) {
-      for (const mark of this.#marks) mark.remove();
       this.#marks = entries.map(({ mark, colour }) => markElement(mark, colour));
-      this.figure.element.append(...this.#marks);
+      this.marks.replaceChildren(...this.#marks);
     }
     const zero = whole.plot.curves.filter((curve) => !curves.includes(curve)).map((curve) => curve.label);
-    if (this.#newFolded(zero))
-      this.folded.replaceChildren(
-        zero.length ? rich(this.words.always_zero + zero.join(this.words.list_separator)) : "",
-      );
+    if (this.#newFolded(zero)) {
+      this.folded.hidden = !zero.length;
+      this.folded.replaceChildren(rich(this.words.always_zero + zero.join(this.words.list_separator)));
+    }
     this.#typical = alike(curves.map(({ y }) => typicalSizes(y, 0)[0]));
     this.#noise = noiseIn(curves.map(({ y }) => y));
     this.element.classList.toggle("timed", !x_label);
@@ -207,7 +207,7 @@ export class PlotPanel {
       xaxis: { ...this.#axis(x, log_x, theme), ...marked(across, labelled), zeroline: Boolean(x_label) && !log_x },
       yaxis: { ...this.#axis(y, log_y, theme), ...marked(up, true) },
     };
-    const pixel = x_label ? undefined : pixelOf(x, y, log_y, size);
+    const pixel = log_x ? undefined : pixelOf(x, y, log_y, size);
     const pointsOf = (/** @type {Drawn} */ { curve, samples }) =>
       trace(samples, curve.wrap, !x_label, curve.markers ? undefined : pixel);
     this.figure.draw(
@@ -225,19 +225,26 @@ export class PlotPanel {
         layout,
         size,
       );
-      this.figure.plot.append(this.#afterimage.element);
+      if (!this.#afterimage.element.isConnected) this.figure.plot.append(this.#afterimage.element);
       this.#remembered = first;
     }
     setText(this.xLabel, labelled ? `${x_label || "t (s)"} ${across.factor}`.trim() : "");
     setText(this.factor, up.factor);
-    const numbers = numbersOn(drawn).map(({ pin, x, y }) => {
-      const number = el("span", { class: "pin-number" }, String(pin));
-      number.style.transform = `translate(${this.#place(x, y).join("px,")}px)`;
-      return number;
-    });
-    if (numbers.length || this.numbers.firstChild) this.numbers.replaceChildren(...numbers);
+    this.#number(drawn);
     this.cursor.hidden = Boolean(x_label);
     if (this.cursor.style.bottom !== `${b}px`) this.cursor.style.bottom = this.brush.style.bottom = `${b}px`;
+  }
+
+  /** @param {Drawn[]} drawn */
+  #number(drawn) {
+    const places = numbersOn(drawn);
+    const numbers = /** @type {HTMLElement[]} */ ([...this.numbers.children]);
+    for (const spare of numbers.splice(places.length)) spare.remove();
+    places.forEach(({ pin, x, y }, i) => {
+      const number = numbers[i] ?? this.numbers.appendChild(el("span", { class: "pin-number" }));
+      setText(number, String(pin));
+      number.style.transform = `translate(${this.#place(x, y).join("px,")}px)`;
+    });
   }
 
   /** How far along each axis a point is, from 0 to 1. @param {number} x @param {number} y */
@@ -307,11 +314,13 @@ export class PlotPanel {
     return this.#content ? [this.#content.now, ...this.#content.pinned] : [];
   }
 
-  /** Move the cursor and the marks, which costs no layout. @param {number} t */
-  show(t) {
+  /** Move the cursor, which costs no layout. @param {number} t @param {boolean} marked The marks rest during a drag. */
+  show(t, marked) {
     if (!this.figure.visible) return;
     const [left] = this.#place(t, 1);
     this.cursor.style.transform = `translateX(${left < this.#margin.l - 1 ? -99 : left}px)`;
+    if (this.marks.hidden === marked) this.marks.hidden = !marked;
+    if (!marked) return;
     this.marksAt(t).forEach((at, i) => {
       this.#marks[i].style.transform = `translate(${(at ? this.#place(at.x, at.y) : [-99, 0]).join("px,")}px)`;
     });

@@ -135,7 +135,7 @@ export class Slot {
     this.table.element.hidden = current.kind !== "table";
     this.plot.element.hidden = this.plot.legend.element.hidden = this.save.hidden = current.kind === "table";
     this.saveTable.hidden = this.save.hidden;
-    this.axes.element.hidden = current.name !== PAIR;
+    this.axes.element.hidden = !this.element.classList.toggle("pair", current.name === PAIR);
     if (current.kind === "table") this.plot.figure.identify("", "");
     this.table.element.dataset.plot = current.kind === "table" ? current.name : "";
     const [height, width] = current.kind === "table" ? current.values.shape.slice(-2) : [0, 0];

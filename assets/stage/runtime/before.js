@@ -19,8 +19,14 @@ export class Before {
     this.#last = { name, time, held };
   }
 
+  /** Whether a drag is going on. */
+  get held() {
+    return this.#last.held;
+  }
+
   /** Another scene has nothing to be compared with. */
   forget() {
     this.run = null;
+    this.#last.held = false;
   }
 }
