@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 import psutil
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from benchmarks.server import warm_server
 from pages.kit.scene import scene_names
@@ -15,11 +15,13 @@ from tests.browser.support import LAPTOP, launch, script_idle, serving
 
 SECONDS = float(os.environ.get("SECONDS_OF_DRAG", 4))
 HEAVY = ("two_link_arm?preset=unknown_payload", "constraints?preset=delta", "robot?preset=fall")
+PHONE: ViewportSize = {"width": 390, "height": 844}
+SLOWDOWN = 4  # a student's phone, beside a fast laptop
 SLIDER = ".controls input[type=range]"  # the first one, which every page puts where it matters most
 
 
-def opened(browser: Browser, url: str) -> Page:
-    page = browser.new_page(viewport=LAPTOP)
+def opened(browser: Browser, url: str, screen: ViewportSize = LAPTOP) -> Page:
+    page = browser.new_page(viewport=screen)
     page.add_init_script(path=Path(__file__).with_name("probe.js"))
     page.goto(url)
     return page
@@ -63,6 +65,19 @@ def redraws_per_second(page: Page) -> float:
     return count / now
 
 
+def slowed_redraws(browser: Browser, url: str, screen: ViewportSize) -> str:
+    """Redraws a second in a drag, with the processor slowed."""
+    page = opened(browser, url, screen)
+    first_move(page)
+    script_idle(page)
+    page.locator(SLIDER).first.scroll_into_view_if_needed()
+    tools = page.context.new_cdp_session(page)
+    tools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+    redraws = redraws_per_second(page)
+    page.close()
+    return f"{redraws:4.1f} /s"
+
+
 def latency(page: Page, slider: str, plots: str, held: bool) -> float:
     """Median milliseconds from a move (or, for Streamlit's slider, its release) to the redrawn plots."""
     left, width, y = track(page, slider)
@@ -83,6 +98,14 @@ def latency(page: Page, slider: str, plots: str, held: bool) -> float:
     return median(times[1:])
 
 
+def print_slowed(browser: Browser, url: str, chosen: list[str]) -> None:
+    print(f"{f'a drag, {SLOWDOWN} times slower':36} phone      laptop")
+    for name in chosen:
+        if name in scene_names() and Text(name, "en").get("page.core"):
+            rates = [slowed_redraws(browser, f"{url}/{name}", screen) for screen in (PHONE, LAPTOP)]
+            print(f"{name:36} {'    '.join(rates)}", flush=True)
+
+
 def main() -> None:
     chosen = os.environ.get("PAGES", "").split() or [*scene_names(), *HEAVY]
     with (
@@ -91,6 +114,7 @@ def main() -> None:
         serving("benchmarks/plain_page.py") as (peer, _),
     ):
         browser = launch(playwright)
+        print_slowed(browser, url, chosen)
         print(f"{'page':36} opens, again   playback   drag        input to picture   plain Streamlit")
         for name in chosen:
             page = opened(browser, f"{url}/{name}")

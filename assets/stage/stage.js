@@ -47,7 +47,7 @@ export class Stage {
     /** @type {Scene} */
     this.scene = new Scene(setup, Answerer, {
       asked: () => this.#asked(),
-      chosen: () => this.board.arrangement.show,
+      chosen: () => this.board.inDraft,
       declared: (answer) => this.controls.declare(answer.controls),
       shown: ({ run, session }) => (session ? this.handsOn.change(session) : this.director.showRecording(run)),
       answered: (latest) => this.#answered(latest),

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pixelOf, steadyRange, trace, within } from "../../assets/stage/drawing/curves.js";
+import { pixelOf, steadyEnd, steadyRange, trace, within } from "../../assets/stage/drawing/curves.js";
 import { seeded } from "./support.js";
 import { thinningError } from "./thinning.js";
 
@@ -94,4 +94,18 @@ test("whatever the values do, the axis holds them", () => {
       for (const value of log ? values.map(Math.log10) : values) assert.ok(range[0] <= value && value <= range[1]);
     }
   }
+});
+
+test("the time axis holds while the run fits it", () => {
+  assert.deepEqual([steadyEnd(4, 0), steadyEnd(2, 4), steadyEnd(1, 4)], [4, 4, 1]);
+  assert.ok(steadyEnd(4.1, 4) > 5);
+});
+
+test("a loop that is drawn with fewer points keeps within half a pixel of every sample", () => {
+  const angles = times(20_000, 3000);
+  const [x, y] = [angles.map(Math.cos), angles.map(Math.sin)];
+  const drawn = trace({ x, y }, 0, false, pixelOf([-1, 1], [-1, 1], false, { width: 100, height: 100 }));
+  assert.ok(drawn.x.length < 700);
+  for (let i = 0; i < x.length; i += 37)
+    assert.ok(drawn.x.some((_, k) => 50 * Math.hypot(drawn.x[k] - x[i], drawn.y[k] - y[i]) <= 0.5));
 });

@@ -6,7 +6,7 @@ import { steadyEnd } from "./curves.js";
 import { Motion } from "./motion.js";
 import { EquationBar, Readouts } from "./numbers.js";
 import { savePicture } from "../sharing/picture.js";
-import { momentAt, nearest } from "../runtime/samples.js";
+import { momentAt, nearest, outOfSight } from "../runtime/samples.js";
 import { Before } from "../runtime/before.js";
 import { PAIR, isPair, slotForPair } from "../runtime/pairs.js";
 import { PinTable } from "./pin-table.js";
@@ -110,6 +110,12 @@ export class Board {
     };
   }
 
+  /** What a draft must hold, and what it can leave out. */
+  get inDraft() {
+    const unseen = this.slots.filter(({ element }) => element.hidden);
+    return [...this.arrangement.show, ...unseen.map(({ current }) => outOfSight(current.name))];
+  }
+
   /** Arrange the next run so, and choose its scales afresh. @param {Partial<Arrangement>} arrangement */
   arrange(arrangement) {
     this.#wanted = arrangement;
@@ -178,7 +184,8 @@ export class Board {
 
   /** @param {Run} run @param {number} i */
   #loadSlot(run, i) {
-    if (this.earlier.held && this.slots[i].element.hidden) return void this.#skipped.add(i);
+    const unsent = run.panels[i].every((panel) => "unsent" in panel);
+    if (unsent || (this.earlier.held && this.slots[i].element.hidden)) return void this.#skipped.add(i);
     this.slots[i].load(run.panels[i], run, this.#ghosts, this.theme, this.before);
   }
 

@@ -54,7 +54,7 @@ export class PinTable {
 
   /** @param {Answer | null} shown @param {(Answer | null)[]} pinned Null for one that is still on its way. */
   describe(shown, pinned) {
-    const rows = shown ? differences(shown, pinned) : [];
+    const rows = shown && pinned.length ? differences(shown, pinned) : [];
     if (!this.#newValues([pinned.length, rows])) return;
     if (this.head.querySelectorAll(".pin-number").length !== pinned.length) {
       this.head.replaceChildren(

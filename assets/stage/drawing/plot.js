@@ -96,7 +96,15 @@ export class PlotPanel {
     this.folded = el("div", { class: "folded" });
     this.numbers = el("div", { "aria-hidden": true });
     this.marks = el("div", { class: "marks" });
-    this.figure.element.append(this.numbers, this.cursor, this.marks, this.brush, this.xLabel, this.factor, this.folded);
+    this.figure.element.append(
+      this.numbers,
+      this.cursor,
+      this.marks,
+      this.brush,
+      this.xLabel,
+      this.factor,
+      this.folded,
+    );
     this.element = el("div", { class: "plot" }, this.figure.element);
     this.figure.element.onpointerdown = (event) => this.#press(event);
     this.figure.element.ondblclick = () => time.zoom(null);
@@ -231,7 +239,7 @@ export class PlotPanel {
     setText(this.xLabel, labelled ? `${x_label || "t (s)"} ${across.factor}`.trim() : "");
     setText(this.factor, up.factor);
     this.#number(drawn);
-    this.cursor.hidden = Boolean(x_label);
+    this.cursor.toggleAttribute("hidden", Boolean(x_label));
     if (this.cursor.style.bottom !== `${b}px`) this.cursor.style.bottom = this.brush.style.bottom = `${b}px`;
   }
 

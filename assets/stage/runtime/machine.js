@@ -88,8 +88,8 @@ export class Machine {
     const { at, stride, rows } = this.rows(place);
     const { heap } = this;
     const data = new Float32Array(rows * width);
-    for (let row = 0, k = 0; row < rows; row++) {
-      for (let column = 0; column < width; column++) data[k++] = heap[at + row * stride + column];
+    for (let column = 0; column < width; column++) {
+      for (let k = column, from = at + column; k < data.length; k += width, from += stride) data[k] = heap[from];
     }
     return data;
   }

@@ -4,7 +4,7 @@ import { fillIn, firstRefusal, present, sourceOf } from "./placeholders.js";
 import { Failure, IMPORTS, Machine, Unfinished } from "./machine.js";
 import { pairReads } from "./pairs.js";
 import { phrase } from "./phrases.js";
-import { split } from "./samples.js";
+import { outOfSight, split } from "./samples.js";
 import { Session } from "./session.js";
 import { Settings } from "./settings.js";
 
@@ -103,16 +103,20 @@ export class Player {
     const refusal = firstRefusal(this.bundle.refusals, this.source);
     if (refusal) return { run: null, refusal };
     if (!show) return { run: fillIn(this.bundle.run, this.source) };
-    const { panels, columns, ...rest } = /** @type {{panels: any[], columns: object}} */ (this.bundle.run);
-    const slots = present(panels, this.source).map((slot) => {
-      const all = present(slot, this.source);
+    const { panels, equations, columns, ...rest } = /** @type {Record<string, any>} */ (this.bundle.run);
+    /** @param {any[]} items @param {object} emptied */
+    const onShow = (items, emptied) => {
+      const all = present(items, this.source);
       const shown = all.find(({ name }) => show.includes(name)) ?? all[0];
-      return all.map((panel) =>
-        panel === shown || pairReads(show, panel.name) ? panel : { ...panel, curves: [], values: null },
-      );
-    });
+      const wanted = (/** @type {{name: string}} */ item) => item === shown && !show.includes(outOfSight(item.name));
+      return all.map((item) => (wanted(item) || pairReads(show, item.name) ? item : { ...item, ...emptied }));
+    };
+    const slots = present(panels, this.source).map((slot) => onShow(slot, { curves: [], values: null, unsent: true }));
     const state = pairReads(show, "state") ? { columns } : {};
-    return { run: fillIn({ ...rest, ...state, panels: slots }, this.source), draft: true };
+    return {
+      run: fillIn({ ...rest, ...state, panels: slots, equations: onShow(equations, { parts: [] }) }, this.source),
+      draft: true,
+    };
   }
 
   /** A live run, at its first instant. @param {Settings} settings */

@@ -85,3 +85,8 @@ export function largest({ data }) {
   for (let i = 0; i < data.length; i++) found = Math.max(found, Math.abs(data[i]));
   return found;
 }
+
+/** How a draft's `show` says that a panel need not be computed. @param {string} name */
+export function outOfSight(name) {
+  return `!${name}`;
+}

@@ -158,8 +158,8 @@ export class Sweep {
       if (this.#lacking(request, shown)) this.runner.clear();
       else this.runner.follow(new Study(request, shown, this.runner.engine.sizes), scene.held);
     } else this.runner.clear();
-    this.element.hidden = !this.request;
-    this.button.hidden = Boolean(shown && !slidersOf(shown).length);
+    this.element.toggleAttribute("hidden", !this.request);
+    this.button.toggleAttribute("hidden", Boolean(shown && !slidersOf(shown).length));
     root.classList.toggle("sweeping", Boolean(this.request));
     this.button.ariaPressed = String(this.button.classList.toggle("on", Boolean(this.request)));
     this.draw();
