@@ -2,6 +2,8 @@
 /** @import {Stage} from "./stage.js" */
 import { showKey } from "./controls/dialogs.js";
 import { Header } from "./controls/header.js";
+import { showLecture } from "./course/dialogs.js";
+import { inHand } from "./course/shelf.js";
 import { button, el } from "./dom.js";
 import { showShare } from "./sharing/share.js";
 
@@ -15,6 +17,7 @@ function tools(stage) {
       class: "primary live-only",
       hidden: !challenges.list.length,
     }),
+    button(setup.catalogue.words.lecture, () => showLecture(stage), { class: "plain lecture" }),
     button(words.share, () => showShare(stage), { class: "plain", hidden: !location.protocol.startsWith("http") }),
     ...presenter.buttons,
   ];
@@ -46,6 +49,7 @@ function side({ root, setup, director, vote, handsOn, controls, board, pin, swee
 export function layOut(stage) {
   const { root, setup, director, board, notices, handsOn, walkthrough, challenges, controls } = stage;
   const header = new Header(setup, (preset) => director.choose(preset), tools(stage));
+  root.classList.toggle("lecturing", Boolean(setup.catalogue.pages.home && inHand()));
   board.views.before(notices.element);
   board.views.after(...(handsOn.sticks ? [handsOn.sticks.element] : []), handsOn.bar);
   board.equation.head.append(button(setup.words.key, () => showKey(root, setup), { class: "plain" }));

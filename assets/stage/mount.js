@@ -1,6 +1,7 @@
 // The bridge to Streamlit, which calls `update` on every rerun. Only a numbered command changes the scene.
 /** @import {Setup} from "./types.js" */
 /** @import * as Module from "./stage.js" */
+import { loadCatalogue } from "./course/catalogue.js";
 import { el } from "./dom.js";
 import { loadPlotly } from "./drawing/figure.js";
 
@@ -21,7 +22,7 @@ function load(api) {
 /** @param {Component} component @param {string} api The path of the routes. */
 export async function update(component, api) {
   const { data, parentElement } = component;
-  const [{ Stage }] = await (loading ??= load(api));
+  const [[{ Stage }], catalogue] = await Promise.all([(loading ??= load(api)), loadCatalogue(api, data.lang)]);
   const host = /** @type {HTMLElement | null} */ (parentElement.querySelector(".stage-host"));
   if (!host?.isConnected || data.waiting) return;
   const command = data.command?.number ?? 0;
@@ -29,7 +30,9 @@ export async function update(component, api) {
 
   if (!live || !samePage || live.stage.setup.lang !== data.lang) {
     live?.stage.destroy();
-    const stage = new Stage(host, { ...data, api }, (state) => live?.component.setStateValue("scene", state));
+    const stage = new Stage(host, { ...data, api, catalogue }, (state) =>
+      live?.component.setStateValue("scene", state),
+    );
     live = { stage, component, command };
     return;
   }

@@ -1,5 +1,5 @@
 // A scene that runs in the browser, with no server behind it: in an offline copy, or on a static site.
-/** @import {Arrangement, Setup, Step, Values} from "./types.js" */
+/** @import {Arrangement, Explanation, Setup, Step, Values} from "./types.js" */
 import { el } from "./dom.js";
 import { loadPlotly } from "./drawing/figure.js";
 import { linkTo } from "./runtime/link.js";
@@ -18,7 +18,7 @@ async function handedOverBy(src) {
 
 /**
  * A bundle is in base64, or else, with a `folder`, the name of a file there.
- * @param {{folder?: string, setup: Setup, bundles: Record<string, string>, explanations: Record<string, string>, values: Values,
+ * @param {{folder?: string, setup: Setup, bundles: Record<string, string>, explanations: Record<string, Explanation>, values: Values,
  *   pinned: Values[], view: Partial<Arrangement> & {t?: number, challenge?: string, question?: Step}}} saved
  */
 export async function play({ folder, setup, bundles, explanations, values, pinned, view }) {

@@ -32,7 +32,7 @@ export async function play({ setup, view, ...packed }) {
   const strip = new Walkthrough(setup, {
     set: (step) => step && board.clock.restart(false),
     run: () => board.clock.restart(true),
-    explain: async () => "", // an own question brings its explanation
+    explain: async () => null, // an own question brings its explanation
     presenting: () => false,
     progressed() {},
   });
@@ -47,7 +47,5 @@ export async function play({ setup, view, ...packed }) {
   board.load(answer.run);
   board.clock.seek(Number(view.t) || 0);
   board.clock.play(!matchMedia("(prefers-reduced-motion: reduce)").matches);
-  if (!view.question) return;
-  strip.use(view.question);
-  strip.open(0);
+  if (view.question) strip.ask(view.question);
 }

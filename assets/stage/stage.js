@@ -1,9 +1,10 @@
 // The live stage: it makes the parts, and tells each what the others have done. layout.js puts them on the page.
-/** @import {Command, Setup} from "./types.js" */
+/** @import {Command, Setup, Step} from "./types.js" */
 import { Controls } from "./controls/controls.js";
 import { HandsOn } from "./controls/hands-on.js";
 import { Notices } from "./controls/notices.js";
 import { Pin } from "./controls/pin.js";
+import { showOutline } from "./course/dialogs.js";
 import { changeDetector, el } from "./dom.js";
 import { Board } from "./drawing/board.js";
 import { layOut } from "./layout.js";
@@ -16,7 +17,6 @@ import { captions, isFor } from "./runtime/values.js";
 import { Sweep } from "./sweep/sweep.js";
 import { Challenges } from "./teaching/challenges.js";
 import { Presenter } from "./teaching/presenter.js";
-import { OwnQuestion } from "./teaching/question.js";
 import { Vote } from "./teaching/vote.js";
 import { Walkthrough } from "./teaching/walkthrough.js";
 
@@ -25,7 +25,6 @@ export class Stage {
   doubts = [];
   /** Whether the visitor has asked for little motion. */
   calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  question = new OwnQuestion();
   #newMessages = changeDetector();
   #closing = new AbortController();
 
@@ -71,6 +70,7 @@ export class Stage {
       () => this.address.memory.mark(),
       (slider) => this.sweep.actionFor(slider),
     );
+    this.controls.groups = setup.groups;
     /** @type {Sweep} */
     this.sweep = new Sweep(this);
     /** @type {Walkthrough} */
@@ -78,6 +78,8 @@ export class Stage {
       set: (step) => this.director.setStep(step),
       run: () => this.board.clock.restart(true),
       explain: (step) => this.#explain(step.id),
+      measure: (step) => this.#measure(step),
+      outline: () => showOutline(this),
       presenting: () => this.presenter.active,
       progressed: changed,
     });
@@ -171,8 +173,18 @@ export class Stage {
       return await this.scene.server.explain(step);
     } catch (error) {
       this.notices.tell([/** @type {Error} */ (error).message]);
-      return "";
+      return null;
     }
+  }
+
+  /** The run that a question is about, whatever the sliders say by now. @param {Step} step */
+  async #measure({ values, number }) {
+    const answer = await this.scene.server.fetchRun({ values }).catch((error) => this.notices.tell([error.message]));
+    if (number?.t && this.walkthrough.fits && this.walkthrough.step?.number === number) {
+      this.board.clock.seek(number.t);
+      this.board.clock.play(false);
+    }
+    return answer?.run ?? null;
   }
 
   #touched() {
@@ -185,7 +197,7 @@ export class Stage {
   /** Something that a tab asked for. @param {Command} command */
   obey({ step, values = {}, show = [], sweep, keep, stay }) {
     if (!stay) this.root.scrollIntoView({ block: "start", behavior: this.calm ? "auto" : "smooth" });
-    if (step) return this.director.guide(this.setup.steps.findIndex(({ id }) => id === step));
+    if (step) return this.director.guide(step);
     const kept = keep && { ...this.scene.shown?.values, ...(sweep && { live: false }) };
     this.director.choose({ id: "", label: "", values: { ...kept, ...values }, show, sweep: sweep ?? null });
   }
@@ -203,7 +215,7 @@ export class Stage {
     this.changed();
     this.#closing.abort();
     this.address.close();
-    this.walkthrough.resume(-1);
+    this.walkthrough.resume(null);
     this.vote.stop();
     this.notices.wait(false);
     this.scene.server.close();

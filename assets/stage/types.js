@@ -73,7 +73,10 @@
  * @typedef {{id: string, label: string, values: Values, show?: string[], sweep?: Sweeping, listed?: boolean,
  *   opens?: {instead_of: Values}}} Preset One that `opens` is what a bare address shows; a link names the defaults as `instead_of`.
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
- *   compare?: Values | Values[], show?: string[], sweep?: Sweeping, explain?: string}} Step
+ *   compare?: Values | Values[], show?: string[], sweep?: Sweeping, explain?: string, view?: Arrangement, t?: number,
+ *   number?: {readout: string, unit: string, tolerance: number, t: number}}} Step Only a teacher's own has `explain`.
+ * @typedef {{text: string, wrong: Record<number, string>}} Explanation With a sentence for each wrong choice.
+ * @typedef {{title: string, presets?: string[], options?: Record<string, string[]>}} Group Of a menu.
  * @typedef {{number: number, values?: Values, show?: string[], sweep?: Sweeping, keep?: boolean, stay?: boolean, step?: string}} Command
  * @typedef {Control & {forms: Record<string, string[]>, examples: string[], most_rows: number,
  *   settings: Record<string, string[]>, choices: Record<string, string[]>, wide: string[], not_copied: string[],
@@ -87,11 +90,14 @@
  * @typedef {object} Setup
  * @property {string} scene
  * @property {string} lang
- * @property {{title: string, assumptions: string[], symbols: {symbol: string, meaning: string}[]}} page
+ * @property {{name: string, title: string, assumptions: string[], symbols: {symbol: string, meaning: string}[]}} page
  * @property {Words} words
  * @property {{words: Words, measures: string[]}} sweep Its wording, and the measures that the page suggests.
  * @property {Preset[]} presets
  * @property {Step[]} steps
+ * @property {{title: string, steps: string[]}[]} chapters
+ * @property {Group[]} groups
+ * @property {import("./course/course.js").Catalogue} catalogue
  * @property {string[]} classroom
  * @property {{name: string, label: string, step: string} | null} next The page after this one.
  * @property {Declared[] | null} variants The choices that select a bundle. Null if the server computes the runs.
@@ -120,10 +126,11 @@
 /**
  * @typedef {{values: Values, pinned: Values[], t: string | null, step: string | null, preset: string | null,
  *   challenge: string | null, place: string, present: boolean, bare?: boolean, question?: Step | null,
+ *   course?: string | null, chapter?: string | null,
  *   view: Arrangement}} Link
- * @typedef {{phase: "predict" | "run" | "reveal", guess: number}} Progress
- * @typedef {{shown: Values, t: number, playing: boolean, speed: string, more: boolean, progress: Progress,
- *   solved: string[], question: {asked: Step | null, draft: string | null}, asking: boolean,
+ * @typedef {{phase: "predict" | "run" | "reveal", guess: number, typed: string}} Answering
+ * @typedef {{shown: Values, t: number, playing: boolean, speed: string, more: boolean, progress: Answering,
+ *   solved: string[], asking: Step | null,
  *   aside: Snapshot | null}} Remembered
  * @typedef {{link: Omit<Link, "preset">, shown: Values, t: number, playing: boolean}} Snapshot
  */

@@ -4,6 +4,7 @@ import { button, changeDetector, el, rich, setText } from "../stage/dom.js";
 
 const LOOK_EVERY = 2000; // ms
 const PATIENCE = 8000;
+const LARGEST = 1e14; // of a numeric answer
 const NO_COOKIE = 409; // the vote was not counted, and the answer brings a cookie for the next try
 
 export class Voter {
@@ -33,7 +34,8 @@ export class Voter {
     if (!this.#poll) return "waiting";
     if (this.#poll.state !== "open") return "closed";
     if (this.#unsent) return this.#refusals > 1 ? "no_cookies" : "sending";
-    return this.#poll.mine === null ? "choose" : "counted";
+    if (this.#poll.mine !== null) return "counted";
+    return this.#poll.numeric ? "number" : "choose";
   }
 
   /** The buttons stay in place while their poll is open, so that they keep the keyboard's focus. */
@@ -44,12 +46,26 @@ export class Voter {
       this.#heading.replaceChildren(rich(poll?.question ?? this.words.title));
       const buttons = poll?.choices.map((text, i) => button(text, () => this.#choose(poll.name, i))) ?? [];
       poll?.tally?.forEach((votes, i) => buttons[i].append(el("b", {}, String(votes))));
-      this.#choices.replaceChildren(...buttons);
+      const asksForNumber = poll?.numeric && !poll.tally;
+      this.#choices.replaceChildren(...(asksForNumber ? [this.#numberForm(poll)] : buttons));
     }
-    this.#choices.querySelectorAll("button").forEach((choice, i) => {
-      choice.setAttribute("aria-pressed", String(i === (this.#unsent?.choice ?? poll?.mine)));
-      choice.disabled = poll?.state !== "open";
+    for (const fields of this.#choices.querySelectorAll("fieldset")) fields.disabled = poll?.state !== "open";
+    this.#choices.querySelectorAll(":scope > button").forEach((choice, i) => {
+      choice.setAttribute("aria-pressed", String(!poll?.numeric && i === (this.#unsent?.choice ?? poll?.mine)));
+      choice.toggleAttribute("disabled", poll?.state !== "open");
     });
+  }
+
+  /** @param {Poll} poll */
+  #numberForm({ name, mine }) {
+    const range = { min: -LARGEST, max: LARGEST, step: "any", required: true };
+    const box = el("input", { type: "number", ...range, value: mine ?? "", "aria-label": this.words.number });
+    const form = el("form", {}, el("fieldset", {}, box, el("button", {}, this.words.send)));
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      this.#choose(name, box.valueAsNumber);
+    };
+    return form;
   }
 
   /** @param {string} name The poll's. @param {number} choice */

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import cache
 
 from pages.interview import bank
 from pages.interview.catalogue import DRILLS
@@ -10,6 +11,7 @@ from pages.interview.derivation import ROUTES
 from pages.interview.drills import MAX_PROBLEMS, MAX_SEED
 from pages.interview.tracks import TRACKS
 from pages.interview.unseen import UNSEEN, gallery
+from pages.kit.courses import INTERVIEW, courses
 from pages.kit.text import Text
 
 TABS = ("questions", "drills", "derive", "code", "mock", "print", "glossary", "progress")
@@ -37,6 +39,18 @@ class Choices:
     size: int = 10
     kinds: tuple[str, ...] = ()
     search: str = ""
+    course: str = ""  # with one, the page shows its `step` in place of the tabs
+    step: str = ""
+    chapter: str = ""  # the day on which a missed task has come back
+
+    def go_to(self, step: str, chapter: str) -> bool:
+        """Choose a task of the course, and say whether it has one of this name."""
+        days = _plans()[self.course]
+        if not any(step in day for day in days):
+            return False
+        self.step = step
+        self.chapter = chapter if chapter in [str(number + 1) for number in range(len(days))] else ""
+        return True
 
     def address(self) -> dict[str, str]:
         """The tab, and whatever differs from its default."""
@@ -44,7 +58,17 @@ class Choices:
         changed = {name: value for name, value in asdict(self).items() if value != defaults[name]}
         if self.kinds:
             changed["kinds"] = ",".join(self.kinds)
-        return {"tab": self.tab} | {name: str(value) for name, value in changed.items()}
+        return ({} if self.course else {"tab": self.tab}) | {name: str(value) for name, value in changed.items()}
+
+
+@cache
+def _plans() -> dict[str, list[list[str]]]:
+    """For each track's course, the tasks that each day has on this page."""
+    return {
+        name: [[step["id"] for step in day["steps"] if step["page"] == INTERVIEW] for day in course["chapters"]]
+        for name, course in courses("en").items()
+        if "track" in course
+    }
 
 
 def _options() -> dict[str, list[str]]:
@@ -56,6 +80,7 @@ def _options() -> dict[str, list[str]]:
         "drill": list(DRILLS),
         "route": [*ROUTES, UNSEEN],
         "track": list(TRACKS),
+        "course": list(_plans()),
         "mechanism": list(gallery("en")),
     } | {route: list(steps) for route, steps in ROUTES.items()}
 
@@ -83,6 +108,11 @@ def read(address: Mapping[str, str], text: Text) -> tuple[Choices, list[str]]:
                 notices.append(text("errors.not_an_option", name=name, value=unknown, options=", ".join(DRILLS)))
         elif name == "search":
             choices.search = value[:MAX_SEARCH]
-        elif name != "lang":
+        elif name not in ("lang", "step", "chapter", "present"):
             notices.append(text("errors.unknown_key", name=name))
+    if choices.course and choices.go_to(address.get("step", ""), address.get("chapter", "")):
+        choices.track = choices.track or choices.course.partition(".")[2]
+    elif choices.course or "step" in address:
+        notices.append(text("stage.unknown_link", name="step", value=address.get("step", "")))
+        choices.course = ""
     return choices, notices[:_MAX_NOTICES]

@@ -1,15 +1,14 @@
 """The interview questions, gathered from every page's text file, and the glossary."""
 
-import re
-import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from pages.kit.courses import GENERAL_QUESTIONS
+from pages.kit.searching import folded
 from pages.kit.text import LANGUAGES, page_names, text_file
 
 LEVELS = (1, 2, 3)
-GENERAL = ("interview_questions", "control_questions")  # the files of questions that span pages
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,9 @@ def questions(lang: str) -> dict[str, Question]:
     """By item, in the pages' order and then by level."""
     pages = page_names()
     own = [Question(page, **entry) for page in pages for entry in text_file(page, lang).get("questions", [])]
-    general = [Question(**entry, general=True) for name in GENERAL for entry in text_file(name, lang)["general"]]
+    general = [
+        Question(**entry, general=True) for name in GENERAL_QUESTIONS for entry in text_file(name, lang)["general"]
+    ]
     found = [question for question in own + general if question.page in pages]
     return {q.item: q for q in sorted(found, key=lambda q: (pages.index(q.page), q.level))}
 
@@ -64,20 +65,13 @@ def _terms() -> list[Term]:
     ]
 
 
-def _folded(text: str) -> str:
-    """Without case, accents, plurals, spaces or punctuation, and with American spellings made British."""
-    singular = re.sub(r"(?<=[a-z]{3}[^s])s\b", "", unicodedata.normalize("NFKD", text).casefold())
-    letters = "".join(c for c in singular if c.isalnum())
-    return letters.replace("iz", "is").replace("center", "centre")
-
-
 def look_up(query: str) -> list[Term]:
     """Terms with the query as a name, then within a name, then within the meaning. Either language will do."""
-    wanted = _folded(query)
+    wanted = folded(query)
 
     def rank(term: Term) -> int:
-        names = [_folded(name) for name in (term.en, term.zh, *term.also)]
-        within = [any(wanted in text for text in texts) for texts in (names, map(_folded, term.meaning.values()))]
+        names = [folded(name) for name in (term.en, term.zh, *term.also)]
+        within = [any(wanted in text for text in texts) for texts in (names, map(folded, term.meaning.values()))]
         return [wanted in names, *within, True].index(True)
 
     return sorted((term for term in _terms() if rank(term) < 3), key=rank)

@@ -5,6 +5,7 @@ from typing import Any
 
 from streamlit import config
 
+from pages.kit.courses import chapters_of
 from pages.kit.scene import load_scene
 from pages.kit.text import Text, page_names
 
@@ -31,8 +32,9 @@ def _next_page(text: Text) -> dict[str, str] | None:
     if not later:
         return None
     following = Text(later[0], text.lang)
-    steps = following.get("steps", [])
-    return {"name": following.page, "label": following("page.name"), "step": steps[0]["id"] if steps else ""}
+    chapters = chapters_of(following)
+    step = chapters[0]["steps"][0] if chapters else ""
+    return {"name": following.page, "label": following("page.name"), "step": step}
 
 
 def _variant_choices(text: Text) -> list[dict[str, Any]] | None:
@@ -67,6 +69,11 @@ def _sweep_setup(text: Text) -> dict[str, Any]:
     return {"measures": words.pop("measures", []), "words": words}
 
 
+def _question_of(step: dict[str, Any]) -> dict[str, Any]:
+    """Its answers hold numbers from its run, so the stage asks for them later."""
+    return {key: value for key, value in step.items() if key not in ("explain", "wrong")}
+
+
 def stage_setup(text: Text) -> dict[str, Any]:
     return {
         "scene": text.page,
@@ -74,7 +81,9 @@ def stage_setup(text: Text) -> dict[str, Any]:
         "page": text.get("page"),
         "words": text.get("stage") | {code: text.get(f"errors.{code}") for code in ("out_of_range", "internal")},
         "presets": text.get("presets", []),
-        "steps": [{key: value for key, value in step.items() if key != "explain"} for step in text.get("steps", [])],
+        "steps": [_question_of(step) for step in text.get("steps", [])],
+        "chapters": chapters_of(text),
+        "groups": text.get("groups", []),
         "classroom": classroom_addresses(),
         "variants": _variant_choices(text),
         "live": _live_setup(text),

@@ -12,6 +12,7 @@ import streamlit as st
 
 from dynamics import InputError
 from pages.kit.context import Context
+from pages.kit.courses import chapters_of
 from pages.kit.folders import page_folders
 from pages.kit.open_tab import Place
 from pages.kit.text import Text, literal
@@ -44,13 +45,16 @@ def _pick(context: Context, table: str, numbered: bool = False) -> dict[str, Any
 def _walkthrough(context: Context) -> None:
     text = context.text
     st.caption(text("tabs.steps_hint"))
-    for number, step in enumerate(text.get("steps"), 1):
-        left, right = st.columns([1, 3], vertical_alignment="center")
-        label = f"{number} · {step['title']}"
-        left.button(
-            label, key=f"step-{step['id']}", width="stretch", on_click=context.command, kwargs={"step": step["id"]}
-        )
-        right.markdown(literal(step["question"]))
+    steps = {step["id"]: step for step in text.get("steps")}
+    chapters = chapters_of(text)
+    for chapter in chapters:
+        if len(chapters) > 1:
+            st.markdown(f"**{literal(chapter['title'])}**")
+        for number, name in enumerate(chapter["steps"], 1):
+            left, right = st.columns([1, 3], vertical_alignment="center")
+            label = f"{number} · {steps[name]['title']}"
+            left.button(label, key=f"step-{name}", width="stretch", on_click=context.command, kwargs={"step": name})
+            right.markdown(literal(steps[name]["question"]))
 
 
 def _derivation(context: Context) -> None:

@@ -13,7 +13,7 @@ from pages.kit.controls import Slider
 from pages.kit.drawing import Run
 from pages.kit.palette import COLOURS
 from pages.kit.scene import Scene, Settings, load_scene
-from pages.kit.text import LANGUAGES, Text
+from pages.kit.text import LANGUAGES, Text, fill
 from pages.server import bundles, drafts, wire
 
 _MOST_PINS = 4
@@ -105,16 +105,18 @@ def run(ask: Ask) -> bytes:
 
 
 @cache
-def explain(scene: str, lang: str, step_id: str) -> str:
-    """A walkthrough step's answer, with the numbers of the step's own run. It is the same for everybody."""
+def explain(scene: str, lang: str, step_id: str) -> dict[str, Any]:
+    """A step's answer and the sentence for each wrong choice, with the numbers of the step's own run."""
     for step in Text(scene, lang).get("steps", []):
         if step["id"] == step_id:
-            return load_scene(scene).explain(step, lang)
+            facts = load_scene(scene).step_facts(step, lang)
+            wrong = {choice: fill(sentence, facts) for choice, sentence in step.get("wrong", {}).items()}
+            return {"text": fill(step["explain"], facts), "wrong": wrong}
     raise InputError("there is no such step", code="bad_request")
 
 
 def explanation(ask: Ask) -> bytes:
-    return explain(ask.scene, ask.lang, ask.step).encode()
+    return json.dumps(explain(ask.scene, ask.lang, ask.step)).encode()
 
 
 def symbols(ask: Ask) -> bytes:

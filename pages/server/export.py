@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pages.kit.courses import catalogue
 from pages.kit.drawing import Plot, Run
 from pages.kit.setup import stage_setup
 from pages.server import answers, bundles, standalone, typeset
@@ -56,8 +57,9 @@ def table(ask: answers.Ask) -> bytes:
 
 def _saved_run(ask: answers.Ask) -> dict[str, Any]:
     """One run and the pinned ones, of a scene that only the server can compute."""
+    alone = {"presets": [], "steps": [], "chapters": [], "classroom": [], "catalogue": catalogue(ask.lang, {})}
     return {
-        "setup": stage_setup(ask.text) | {"presets": [], "steps": [], "classroom": []},
+        "setup": stage_setup(ask.text) | alone,
         "run": standalone.as_base64(answers.run(ask)),
         "pinned": [standalone.as_base64(answers.run(pinned)) for pinned in ask.for_pinned],
     }

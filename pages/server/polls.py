@@ -4,6 +4,7 @@ import json
 import secrets
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from typing import Any
 MAX_VOTERS = 5000
 MAX_POLLS = 200  # the oldest is then forgotten
 ON_SHOW = 3600  # s after its last change, past which a poll belongs to an earlier class
+MAX_BARS = 4  # of numeric answers, beside one for all the rest
+LARGEST_ANSWER = 1e15
 RETURN_WITHIN = 60  # s in which a presenter who left, as for a reload, finds the poll open again
 
 _TABLES = """
@@ -22,14 +25,14 @@ CREATE TABLE IF NOT EXISTS polls (
     name TEXT UNIQUE,  -- a vote names its poll, so that a late one cannot land in the next
     key TEXT,  -- what the presenter knows the question by, in any language
     question TEXT,
-    choices TEXT,  -- a list, in JSON
+    choices TEXT,  -- a list, in JSON. It is empty if the question asks for a number
     state TEXT,  -- open, left, closed or revealed
     changed REAL  -- seconds since 1970
 );
 CREATE TABLE IF NOT EXISTS votes (
     poll INTEGER REFERENCES polls ON DELETE CASCADE,
     device TEXT,
-    choice INTEGER,
+    choice INTEGER,  -- its index, or the number that was typed
     PRIMARY KEY (poll, device)
 ) WITHOUT ROWID;
 """
@@ -62,13 +65,27 @@ class Polls:
     def _count(self, poll: sqlite3.Row) -> int:
         return self._value("SELECT count(*) FROM votes WHERE poll = ?", poll["number"])
 
-    def _choice(self, poll: sqlite3.Row, device: str) -> int | None:
+    def _choice(self, poll: sqlite3.Row, device: str) -> float | None:
         return self._value("SELECT choice FROM votes WHERE poll = ? AND device = ?", poll["number"], device)
 
-    def _tally(self, poll: sqlite3.Row) -> list[int]:
+    def _tally(self, poll: sqlite3.Row) -> list[tuple[str, int]]:
+        """Each choice, or each number that was typed, with its votes."""
         query = "SELECT choice, count(*) FROM votes WHERE poll = ? GROUP BY choice"
         counts = dict(self._db.execute(query, (poll["number"],)).fetchall())
-        return [counts.get(i, 0) for i in range(len(json.loads(poll["choices"])))]
+        if choices := json.loads(poll["choices"]):
+            return [(choice, counts.get(i, 0)) for i, choice in enumerate(choices)]
+        return [(f"{number:.15g}", counts[number]) for number in sorted(counts)]
+
+    def _bars(self, poll: sqlite3.Row) -> list[tuple[str, int]]:
+        """Numbers are rounded to two digits, and only the commonest get a bar of their own."""
+        if json.loads(poll["choices"]):
+            return self._tally(poll)
+        rounded: Counter[float] = Counter()
+        for number, votes in self._tally(poll):
+            rounded[float(f"{float(number):.2g}")] += votes
+        bars = [(f"≈ {number:g}", votes) for number, votes in sorted(rounded.most_common(MAX_BARS))]
+        rest = rounded.total() - sum(votes for _, votes in bars)
+        return bars + ([("…", rest)] if rest else [])
 
     def _set_state(self, poll: sqlite3.Row, state: str) -> None:
         query = "UPDATE polls SET state = ?, changed = ? WHERE number = ?"
@@ -92,7 +109,10 @@ class Polls:
         poll = self._current()
         if not poll or poll["state"] != "open" or poll["name"] != name:
             return
-        if type(choice) is not int or not 0 <= choice < len(json.loads(poll["choices"])):
+        choices = json.loads(poll["choices"])
+        is_choice = type(choice) is int and 0 <= choice < len(choices)
+        is_number = (type(choice) is int or type(choice) is float) and abs(choice) < LARGEST_ANSWER
+        if not (is_choice if choices else is_number):
             raise ValueError("no such choice")
         if self._choice(poll, device) is not None or self._count(poll) < MAX_VOTERS:
             self._db.execute("REPLACE INTO votes VALUES (?, ?, ?)", (poll["number"], device, choice))
@@ -104,7 +124,11 @@ class Polls:
             return None
         seen = {field: poll[field] for field in ("name", "key", "question", "state")}
         seen |= {"choices": json.loads(poll["choices"]), "count": self._count(poll), "mine": self._choice(poll, device)}
-        return seen | ({"tally": self._tally(poll)} if poll["state"] == "revealed" else {})
+        seen["numeric"] = not seen["choices"]
+        if poll["state"] != "revealed":
+            return seen
+        bars = self._bars(poll)
+        return seen | {"choices": [label for label, _ in bars], "tally": [votes for _, votes in bars]}
 
     def __len__(self) -> int:
         return self._value("SELECT count(*) FROM polls")
@@ -112,5 +136,5 @@ class Polls:
     def tallies(self) -> Iterator[tuple[int, str, str, int]]:
         """The poll's number, its question, a choice and its votes, the oldest poll first."""
         for poll in self._db.execute("SELECT * FROM polls ORDER BY number").fetchall():
-            for choice, votes in zip(json.loads(poll["choices"]), self._tally(poll), strict=True):
+            for choice, votes in self._tally(poll):
                 yield poll["number"], poll["question"], choice, votes

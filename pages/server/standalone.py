@@ -14,6 +14,7 @@ from typing import Any
 
 from dynamics import InputError
 from dynamics.work import checkpoint
+from pages.kit.courses import catalogue
 from pages.kit.folders import ASSETS
 from pages.kit.setup import stage_setup
 from pages.kit.text import Text
@@ -70,8 +71,9 @@ def packed_bundles(text: Text, starts: Iterable[dict[str, Any]]) -> dict[str, st
     return packed
 
 
-def saved_scene(text: Text) -> dict[str, Any]:
-    """What `offline-live.js` plays, but for the bundles. It opens at the scene's defaults."""
-    setup: dict[str, Any] = stage_setup(text) | {"classroom": [], "next": None, "place": "", "places": []}
+def saved_scene(text: Text, paths: Mapping[str, str] = {}) -> dict[str, Any]:
+    """What `offline-live.js` plays, but for the bundles. `paths` names the site's pages, if it has others."""
+    setup: dict[str, Any] = stage_setup(text) | {"classroom": [], "place": "", "places": []}
+    setup["catalogue"] = catalogue(text.lang, paths)
     explanations = {step["id"]: answers.explain(text.page, text.lang, step["id"]) for step in setup["steps"]}
     return {"setup": setup, "explanations": explanations, "values": {}, "pinned": [], "view": {}}

@@ -1,6 +1,7 @@
 """The files that the stage loads, served so that the first picture comes soon."""
 
 import gzip
+import json
 import zlib
 from functools import cache
 from importlib.resources import files
@@ -15,9 +16,11 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from pages.kit.courses import catalogue
 from pages.kit.folders import ASSETS, page_folders
 from pages.kit.scene import scene_names
 from pages.kit.setup import api_path, base_path
+from pages.kit.text import LANGUAGES, page_names
 from pages.server.standalone import PLOTLY
 
 # With this first line Chromium compiles the whole script in the background, while Streamlit starts.
@@ -68,11 +71,25 @@ def _card(request: Request) -> Response:
     return FileResponse(card if card.exists() else ASSETS / "icon.svg", media_type="image/svg+xml")
 
 
+@cache
+def _packed_courses(lang: str) -> bytes:
+    paths = {name: "./" if name == "home" else name for name in page_names()}
+    return gzip.compress(json.dumps(catalogue(lang, paths), ensure_ascii=False).encode(), 6, mtime=0)
+
+
+def _courses(request: Request) -> Response:
+    lang = request.path_params["lang"]
+    if lang not in LANGUAGES:
+        return Response(status_code=404)
+    return revalidated(request, _packed_courses(lang), "application/json")
+
+
 def routes() -> list[BaseRoute]:
     api = api_path()
     return [
         Route(f"{api}/plotly.js", _plotly),
         Route(f"{api}/pictures/{{name}}.svg", _card),
+        Route(f"{api}/courses/{{lang}}", _courses),
         Mount(f"{api}/stage", _Files(directory=ASSETS / "stage")),
     ]
 

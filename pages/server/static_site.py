@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from pages.kit.courses import catalogue
 from pages.kit.folders import ASSETS, page_folders
 from pages.kit.scene import scene_names
 from pages.kit.text import LANGUAGES, Text, page_names
@@ -24,9 +25,13 @@ def _write_bundles(folder: Path, text: Text) -> dict[str, str]:
     return names
 
 
-def _lesson(folder: Path, text: Text) -> str:
+def _paths(names: Sequence[str]) -> dict[str, str]:
+    return {name: _file_of(name) for name in ("home", *names)}
+
+
+def _lesson(folder: Path, text: Text, names: Sequence[str]) -> str:
     files = {"folder": f"../{_SHARED}/bundles", "bundles": _write_bundles(folder / _SHARED / "bundles", text)}
-    data = standalone.as_script(standalone.saved_scene(text) | files)
+    data = standalone.as_script(standalone.saved_scene(text, _paths(names)) | files)
     start = f'import {{ play }} from "stage/offline-live.js"; play({data});'
     scripts = f'<script src="../{_SHARED}/plotly.js"></script><script type="module">{start}</script>'
     return f"<main>{escape(text('stage.loading'))}</main><article>{typeset.derivation(text)}</article>{scripts}"
@@ -41,7 +46,15 @@ def _card(about: Text) -> str:
 def _home(text: Text, names: Sequence[str]) -> str:
     cards = "".join(_card(Text(name, text.lang)) for name in names)
     title, blurb = escape(text("page.title")), escape(text("page.blurb"))
-    return f'<article><h1>{title}</h1><p>{blurb}</p><div class="cards">{cards}</div></article>'
+    site = standalone.as_script(catalogue(text.lang, _paths(names)) | {"lang": text.lang})
+    start = (
+        f'import {{ showCourses }} from "stage/course/home.js"; showCourses(document.querySelector("main"), {site});'
+    )
+    return (
+        f'<article class="front"><h1>{title}</h1><p>{blurb}</p><main></main>'
+        f'<h2>{escape(text("home.explore"))}</h2><div class="cards">{cards}</div></article>'
+        f'<script type="module">{start}</script>'
+    )
 
 
 def _file_of(page: str) -> str:
@@ -84,6 +97,6 @@ def write(folder: Path, names: Sequence[str] = ()) -> None:
         (folder / lang).mkdir(exist_ok=True)
         for name in ("home", *names):
             text = Text(name, lang)
-            body = _home(text, names) if name == "home" else _lesson(folder, text)
+            body = _home(text, names) if name == "home" else _lesson(folder, text, names)
             (folder / lang / _file_of(name)).write_text(_framed(text, names, body), "utf-8")
             print(f"{lang}/{_file_of(name)}", flush=True)

@@ -66,14 +66,21 @@ export async function tour(frame) {
   const strip = one(".walkthrough:not(.challenge)");
   if (!one(".recording-only").hidden) one(".recording-only").click();
   while (!strip.hidden) {
-    const step = `step ${strip.querySelector(".where span").textContent}`;
+    const step = `step “${strip.querySelector(".where b").textContent}”`;
     await look(step);
     strip.querySelector(".answers button").click();
     strip.querySelector(".answers .quiet").click();
     await until(() => strip.dataset.phase === "reveal");
     await look(`${step} answered`);
     const next = strip.querySelector(".where > div > :last-child");
-    (next.disabled ? strip.lastChild : next).click();
+    if (!next.disabled) next.click();
+    else {
+      strip.querySelector(".to-outline").click();
+      const rows = [...all("dialog li a")];
+      const following = rows[rows.indexOf(one("dialog [aria-current]")) + 1];
+      one("dialog").remove();
+      (following ?? strip.lastChild).click();
+    }
   }
   if (one(".live-only").hidden) return found;
   one(".modes").click();

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from pages.kit.courses import chapters_of
 from pages.kit.open_tab import Place
 from pages.kit.scene import scene_names
 from pages.kit.text import LANGUAGES, Text
@@ -67,7 +68,7 @@ def test_a_phone_keeps_the_motion_a_plot_and_the_slider_together(visit):
 
 def test_a_changed_scene_keeps_its_step_and_present_goes_on_to_the_next_page(visit):
     text = Text("pendulum", "en")
-    page = visit(f"pendulum?present=1&step={text.get('steps')[-1]['id']}")
+    page = visit(f"pendulum?present=1&step={chapters_of(text)[-1]['steps'][-1]}")
     strip = page.locator(".walkthrough[data-phase]")
     press(page, "Run it")
     press(page, "Show the answer")

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from pages.kit.courses import chapters_of
 from pages.kit.text import Text
 from tests.browser.support import free_port, script_idle, serving, stage_ready
 
@@ -166,7 +167,8 @@ def test_a_pinned_run_stays_as_a_ghost(visit):
 
 
 def test_a_step_asks_then_explains_and_the_tabs_follow_the_stage(visit):
-    page, steps = visit("pendulum"), TEXT.get("steps")
+    by_id = {step["id"]: step for step in TEXT.get("steps")}
+    page, steps = visit("pendulum"), [by_id[name] for name in chapters_of(TEXT)[0]["steps"]]
     page.get_by_role("button", name=f"2 · {steps[1]['title']}").click()
     strip = page.locator(".walkthrough[data-phase]")
     expect(strip).to_have_attribute("data-phase", "predict")

@@ -34,19 +34,8 @@ def unfold(page, title):
 
 
 def test_a_question_of_ones_own_travels_in_the_link_as_text(visit):
-    page = visit("pendulum?L=2")
-    unfold(page, "Your own question")
-    page.locator("[name=question]").fill(QUESTION)
-    page.get_by_label("A", exact=True).fill("yes")
-    page.get_by_label("C", exact=True).fill("<i>no</i>")
-    press(page, "Ask it")
-    expect(page.locator(".question .notice")).to_be_visible()
-    page.locator("[name='question.correct']").nth(2).check()
-    page.locator("[name='question.explain']").fill("It cancels.")
-    press(page, "Ask it")
-    page.wait_for_url(re.compile("question="))
-
-    student = visit(f"pendulum?{urlsplit(page.url).query}")
+    choices = "question.choice=yes&question.choice=%3Ci%3Eno%3C%2Fi%3E&question.correct=1"
+    student = visit(f"pendulum?L=2&{urlencode({'question': QUESTION})}&{choices}&question.explain=It+cancels.")
     expect(student.locator(".walkthrough[data-phase] p")).to_have_text(QUESTION)
     wait_for_mass(student, 4)
     press(student, "<i>no</i>")
@@ -104,6 +93,10 @@ def test_the_static_site_works_under_a_sub_path_and_from_the_disk(browser, tmp_p
         page = context.new_page()
         page.on("response", lambda response: answers.append((response.url, response.status)))
         page.on("pageerror", lambda error: errors.append(error))
+        page.goto(f"{site}?course=dynamics")
+        expect(page.locator("[data-course=dynamics] li a").first).to_have_attribute(
+            "href", re.compile("double_pendulum")
+        )
         page.goto(site)
         page.locator(".cards a").click()
         stage_ready(page)

@@ -89,3 +89,16 @@ def test_only_this_computers_own_browser_presents(stranger):
     vote._require_presenter(request(origin="http://localhost:8501"))
     with pytest.raises(HTTPException):
         vote._require_presenter(request(**stranger))
+
+
+def test_a_poll_with_no_choices_takes_numbers_and_shows_the_commonest(asked):
+    asked.open("period", "How long? (s)", [])
+    for device, number in enumerate([2, 2.006, 1.98, 4, 4.04, -1, -1, 0.5, 0.5, 7, 300]):
+        cast(asked, str(device), number)
+    for wrong in (float("nan"), 1e300, 10**30, "2", True, None):
+        with pytest.raises(ValueError):
+            cast(asked, "x", wrong)
+    asked.move("reveal", "period")
+    seen = asked.seen_by("1")
+    assert (seen["choices"], seen["tally"]) == (["≈ -1", "≈ 0.5", "≈ 2", "≈ 4", "…"], [2, 2, 3, 2, 2])
+    assert seen["mine"] == 2.006 and (2, "How long? (s)", "2.006", 1) in list(asked.tallies())

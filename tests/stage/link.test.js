@@ -6,6 +6,9 @@ import { linkTo, readLink } from "../../assets/stage/runtime/link.js";
 import { readQuestion } from "../../assets/stage/teaching/question.js";
 
 const setup = {
+  scene: "pendulum",
+  page: {},
+  chapters: [{ steps: ["mass"] }],
   words: { unknown_link: "{{name}}={{value}}", own_heading: "Question" },
   presets: [{ id: "damped", values: { c: 0.5 }, show: ["phase"] }],
   steps: [{ id: "mass", values: { m: 3 }, compare: { m: 1 }, show: ["energy"] }],
@@ -26,6 +29,8 @@ const link = {
   pinned: [{ m: "3" }, {}, { m: "5", L: "2" }, {}],
   t: "1.5",
   step: "mass",
+  course: "dynamics",
+  chapter: "2",
   challenge: null,
   place: "experiments.period",
   present: true,

@@ -2,21 +2,28 @@ import "./dom.js";
 import { nextTick } from "node:process";
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Progress } from "../../assets/stage/course/progress.js";
 import { Walkthrough } from "../../assets/stage/teaching/walkthrough.js";
-import { words } from "./support.js";
+import { numbers, words } from "./support.js";
 
 const steps = ["one", "two"].map((id) => ({ id, title: id, question: `${id}?`, choices: ["no", "yes"], correct: 1 }));
 const answered = () => new Promise(nextTick);
 
-function started(t, { presenting = false, explain = async ({ id }) => `Because ${id}.`, next = null } = {}) {
+const pages = Object.fromEntries(["home", "pendulum", "double_pendulum"].map((path) => [path, { path }]));
+const because = async ({ id }) => ({ text: `Because ${id}.`, wrong: { 0: `Not ${id}.` } });
+
+function started(t, { presenting = false, explain = because, next = null, chapters = [["one", "two"]], measure } = {}) {
   t.mock.timers.enable({ apis: ["setTimeout"] });
+  localStorage.clear();
   const scenes = [];
+  const page = { scene: "pendulum", page: {}, steps, chapters: chapters.map((steps) => ({ title: "", steps })) };
   const walkthrough = new Walkthrough(
-    { steps, words, next, api: "/school/lab/_lab", keepLang: true, lang: "zh" },
+    { ...page, words, next, catalogue: { pages, words }, api: "/school/lab/_lab", keepLang: true, lang: "zh" },
     {
       set: (step) => scenes.push(step?.id ?? null),
       run: () => walkthrough.started(),
       explain,
+      measure,
       presenting: () => presenting,
       progressed() {},
     },
@@ -37,7 +44,7 @@ test("a prediction runs the scene, and is judged after it has been watched", asy
   await answered();
   assert.equal(text(), "one?");
   await watch();
-  assert.equal(text(), "wrong Because one.");
+  assert.equal(text(), "wrong Not one. Because one.");
   press("next");
   press("yes");
   await watch();
@@ -55,13 +62,13 @@ test("in a presentation only the clicker reveals, and back returns to the questi
   await answered();
   assert.equal(text(), "right Because one.");
   walkthrough.back();
-  assert.deepEqual([text(), walkthrough.progress], ["one?", { phase: "predict", guess: -1 }]);
+  assert.deepEqual([text(), walkthrough.progress], ["one?", { phase: "predict", guess: -1, typed: "" }]);
 });
 
 test("the second click of a double click answers nothing", (t) => {
   const { walkthrough, press } = started(t);
   press("yes", 2);
-  assert.deepEqual(walkthrough.progress, { phase: "predict", guess: -1 });
+  assert.deepEqual(walkthrough.progress, { phase: "predict", guess: -1, typed: "" });
 });
 
 test("an explanation that comes late is not shown under the next question", async (t) => {
@@ -69,8 +76,8 @@ test("an explanation that comes late is not shown under the next question", asyn
   const { walkthrough, press, watch, text } = started(t, { explain: () => new Promise((done) => (arrive = done)) });
   press("yes");
   await watch();
-  walkthrough.open(1);
-  arrive("Because one.");
+  walkthrough.start("two");
+  arrive({ text: "Because one.", wrong: {} });
   await answered();
   assert.equal(text(), "two?");
 });
@@ -97,12 +104,69 @@ test("a prediction is tested on the step's own scene", (t) => {
 
 test("the last step leads to the first of the next page, in the chosen language", async (t) => {
   const { walkthrough, press } = started(t, { next: { name: "double_pendulum", label: "", step: "chaos" } });
-  const went = t.mock.method(location, "assign", () => {});
-  walkthrough.resume(1, { phase: "reveal", guess: 1 });
+  walkthrough.start("two");
+  walkthrough.resume(walkthrough.stop, { phase: "reveal", guess: 1 });
   await answered();
   press("next_page");
-  assert.equal(
-    String(went.mock.calls[0].arguments[0]),
-    "http://localhost/school/lab/double_pendulum?step=chaos&lang=zh",
-  );
+  assert.equal(location.href, "http://localhost/school/lab/double_pendulum?step=chaos&lang=zh");
 });
+
+test("Guide me ends with its chapter, and offers the next one", async (t) => {
+  const { walkthrough, press, watch, scenes } = started(t, { chapters: [["one"], ["two"]] });
+  assert.ok(walkthrough.element.querySelector(".where > div > :last-child").disabled);
+  press("yes");
+  await watch();
+  press("next_chapter");
+  assert.deepEqual(scenes, ["one", "two"]);
+});
+
+test("an answer counts once, even after a reload, and never in a presentation", async (t) => {
+  const stored = () => JSON.parse(localStorage.getItem("dynamics-lab.progress"))?.items["step/pendulum/one"];
+  const { walkthrough, press, watch } = started(t);
+  press("no");
+  await watch();
+  walkthrough.resume(walkthrough.stop, walkthrough.progress);
+  await answered();
+  assert.deepEqual({ ...stored(), at: 0 }, { at: 0, right: 0, wrong: 1, missed: true });
+  walkthrough.director.presenting = () => true;
+  walkthrough.back();
+  press("yes");
+  walkthrough.forward();
+  await answered();
+  assert.equal(stored().right, 0);
+});
+
+test("a clicker takes a course to its next page, still presenting, and one click too many goes no further", async (t) => {
+  const { walkthrough } = started(t, { presenting: true });
+  const [first, second] = [walkthrough.stop, { key: "step/double_pendulum/twin", page: "double_pendulum", id: "twin" }];
+  walkthrough.course = { id: "dynamics", title: "", chapters: [{ title: "", steps: [first, second] }] };
+  walkthrough.resume(first, { phase: "reveal", guess: -1 });
+  await answered();
+  const went = t.mock.method(history, "pushState");
+  walkthrough.forward();
+  walkthrough.forward();
+  assert.equal(went.mock.callCount(), 1);
+  assert.equal(location.search, "?course=dynamics&step=twin&present=1&lang=zh");
+  assert.equal(new Progress().place("dynamics").key, "step/pendulum/one");
+});
+
+for (const [typed, verdict] of [
+  ["2.09", "right"],
+  ["１,９１ s", "right"],
+  ["2.11", "wrong"],
+  ["-2", "wrong"],
+  ["2 ms", null],
+  ["2,000", null],
+]) {
+  test(`“${typed}” for a period of 2 s within 5% is ${verdict ?? "asked for again"}`, async (t) => {
+    const run = { t: numbers([0, 1, 2]), readouts: [{ name: "period", unit: "s", value: numbers([9, 2, 9]) }] };
+    const { walkthrough, watch, text } = started(t, { measure: async () => run });
+    const number = { readout: "period", unit: "s", tolerance: 5, t: 1 };
+    walkthrough.ask({ id: "own", title: "", question: "How long?", choices: [], explain: "", number });
+    const box = Object.assign(walkthrough.element.querySelector("input"), { value: typed });
+    box.dispatchEvent(new Event("input"));
+    box.form.dispatchEvent(new Event("submit"));
+    await watch();
+    assert.equal(text().trim(), verdict ? `${verdict} reads` : "How long?");
+  });
+}

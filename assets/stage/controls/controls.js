@@ -1,8 +1,8 @@
 // The sliders, choices and switches, built from the server's declarations.
-/** @import {Control, GridControl, CellPlace, Values, Words} from "../types.js" */
+/** @import {Control, GridControl, Group, CellPlace, Values, Words} from "../types.js" */
 import { changeDetector, el, rich } from "../dom.js";
 import { Grid } from "./grid.js";
-import { boxedMenu } from "./menu.js";
+import { boxedMenu, groupedOptions } from "./menu.js";
 import { phrase } from "../runtime/phrases.js";
 import { typedNumber } from "./typed-number.js";
 
@@ -17,6 +17,8 @@ export class Controls {
   #unusable = new Map();
   /** Controls from under "More" that the scene on show has set. @type {string[]} */
   #forward = [];
+  /** @type {Group[]} */
+  groups = [];
 
   /**
    * @param {Words} words
@@ -146,8 +148,8 @@ export class Controls {
 
   /** @param {Control} control @returns {Widget} */
   choice(control) {
-    const options = control.options.map(([value, label]) => el("option", { value }, label));
-    const select = el("select", { name: control.name }, ...options);
+    const groups = this.groups.map(({ title, options }) => ({ title, members: options?.[control.name] }));
+    const select = el("select", { name: control.name }, ...groupedOptions(control.options, groups));
     const menu = boxedMenu(select);
     select.onchange = () => this.edit(control.name, select.value, false);
     const element = el("label", { class: "choice" }, rich(control.label), menu.element);

@@ -1,24 +1,28 @@
 // The top row: the page's question, its presets, and the tools.
 /** @import {Preset, Setup} from "../types.js" */
 import { el, rich } from "../dom.js";
-import { boxedMenu } from "./menu.js";
+import { boxedMenu, groupedOptions } from "./menu.js";
 
 export class Header {
   /** @type {Preset | null | undefined} */
   marked;
 
   /** @param {Setup} setup @param {(preset: Preset) => void} choose @param {HTMLElement[]} tools */
-  constructor({ page, presets, words }, choose, tools) {
+  constructor({ page, presets, groups, words }, choose, tools) {
     this.presets = presets.filter(({ listed }) => listed !== false);
     this.menu = el(
       "select",
       { class: "presets", "aria-label": words.presets },
       el("option", { value: "", disabled: true, selected: true }, words.presets),
-      ...this.presets.map(({ id, label }) => el("option", { value: id }, label)),
+      ...groupedOptions(
+        this.presets.map(({ id, label }) => [id, label]),
+        groups.map(({ title, presets: members }) => ({ title, members })),
+      ),
     );
     this.menu.onchange = () => {
       this.marked = undefined;
-      if (this.menu.value) choose(this.presets[this.menu.selectedIndex - 1]);
+      const chosen = this.presets.find(({ id }) => id === this.menu.value);
+      if (chosen) choose(chosen);
     };
     this.box = boxedMenu(this.menu);
     this.box.element.hidden = !this.presets.length;

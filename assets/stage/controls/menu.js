@@ -34,3 +34,16 @@ export function renewMenu(holder, ...content) {
   holder.replaceChildren(...content);
   if (focused) holder.querySelector("select")?.focus();
 }
+
+/**
+ * A menu's options under their groups' titles, in the groups' order. Those that are in no group come first.
+ * @param {[string, string][]} options Each value and its label. @param {{title: string, members?: string[]}[]} groups
+ */
+export function groupedOptions(options, groups) {
+  const made = new Map(options.map(([value, label]) => [value, el("option", { value }, label)]));
+  const grouped = groups.flatMap(({ title, members = [] }) => {
+    const own = members.flatMap((value) => made.get(value) ?? []);
+    return own.length ? el("optgroup", { label: title }, ...own) : [];
+  });
+  return [...[...made.values()].filter((option) => !option.parentNode), ...grouped];
+}

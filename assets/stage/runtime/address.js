@@ -1,7 +1,9 @@
 // Keeps the address in step with the screen: it opens a link, writes one, and tells Streamlit, so that the tabs follow.
 /** @import {Stage} from "../stage.js" */
 /** @import {Link, Remembered, Snapshot} from "../types.js" */
+import { alone, locate } from "../course/course.js";
 import { changeDetector } from "../dom.js";
+import { isNote } from "../teaching/marking.js";
 import { OWN } from "../teaching/question.js";
 import { arrival } from "./arrival.js";
 import { linkTo } from "./link.js";
@@ -32,7 +34,6 @@ export class Address {
     if (!location.search) this.#isNews([{}, 0, "", false]); // Streamlit starts from the defaults too
     const { query, more } = this.memory.recall();
     this.stage.challenges.solved = more?.solved ?? [];
-    Object.assign(this.stage.question, more?.question);
     this.#open(query, more);
   }
 
@@ -44,44 +45,52 @@ export class Address {
   /** The scene on show, without the strip above it. @returns {Snapshot} */
   get snapshot() {
     const { shown, t, playing } = this.#more;
-    return { link: { ...structuredClone(this.link), step: null, challenge: null, question: null }, shown, t, playing };
+    return {
+      link: { ...structuredClone(this.link), step: null, course: null, chapter: null, challenge: null, question: null },
+      shown,
+      t,
+      playing,
+    };
   }
 
   /** @param {Snapshot} snapshot */
   restore({ link, ...moment }) {
     const { place, present } = this.link;
     const { searchParams } = linkTo(this.stage.setup, { ...link, place, present });
-    this.#open(searchParams, { ...this.#more, ...moment, asking: false });
+    this.#open(searchParams, { ...this.#more, ...moment, asking: null });
   }
 
   /** @param {URLSearchParams} query @param {Remembered | null} more */
   #open(query, more) {
     const { stage } = this;
-    const { setup, root, scene, director, walkthrough, challenges, question } = stage;
+    const { setup, root, scene, director, walkthrough, challenges } = stage;
     const { clock } = stage.board;
-    const { link, step, own, challenge, place, t, values, view, pinned, doubts } = arrival(setup, query, more);
+    const { link, course, stop, step, own, challenge, place, t, values, view, pinned, doubts } = arrival(
+      setup,
+      query,
+      more,
+    );
     scene.fallback = more?.shown ?? {};
     director.aside = null;
     director.jump(values, view, { from_link: true }, () => {
       // Known before the seek, or the address would say "paused" for a moment, and a quick reload would believe it.
-      clock.playing = more?.playing ?? (link.t === null && !step && !own && !stage.calm);
+      clock.playing = more?.playing ?? (link.t === null && (!step || isNote(step)) && !own && !stage.calm);
       clock.seek(t);
       clock.play(clock.playing);
       if (own) Object.assign(own, { values: scene.shown?.values ?? values, show: view.show, compare: link.pinned });
       if (own) own.sweep = view.sweep;
       if (place && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
-    question.asked = own ?? question.asked;
-    const asking = own ?? (more?.asking ? question.asked : null); // the address drops a question whose scene has changed
-    walkthrough.use(asking);
-    walkthrough.resume(asking ? 0 : step ? setup.steps.indexOf(step) : -1, more?.progress);
+    const asking = own ?? more?.asking; // the address drops a question whose scene has changed
+    root.classList.toggle("bare", link.bare);
+    stage.presenter.cover(link.present);
+    walkthrough.course = asking ? alone(setup.scene, asking) : (course ?? walkthrough.guide);
+    walkthrough.resume(asking ? locate(walkthrough.course, setup.scene, OWN) : stop, more?.progress);
     challenges.resume(challenge ? challenges.list.indexOf(challenge) : -1);
     director.aside = more?.aside ?? null;
     stage.pin.set(pinned);
     this.#placeInLink = place;
     this.place = place || setup.place;
-    root.classList.toggle("bare", link.bare);
-    stage.presenter.cover(link.present);
     if (more) [stage.controls.more.open, clock.speed.value] = [more.more, more.speed];
     stage.doubts = doubts;
   }
@@ -90,13 +99,15 @@ export class Address {
   get link() {
     const { root, scene, board, pin, walkthrough, challenges, handsOn, presenter, calm } = this.stage;
     const { clock } = board;
-    const { step } = walkthrough;
-    const waitsAnyway = handsOn.session || (clock.t === 0 && (calm || step));
+    const { step, stop, course } = walkthrough;
+    const waitsAnyway = handsOn.session || (clock.t === 0 && (calm || (step && !isNote(step))));
     return {
       values: scene.wanted,
       pinned: pin.values,
       t: clock.playing || waitsAnyway ? null : String(Number(clock.t.toFixed(4))),
       step: step?.id ?? null,
+      course: stop && course.id,
+      chapter: stop?.again ? String(stop.chapter + 1) : null,
       challenge: challenges.current?.id ?? null,
       place: this.place,
       present: presenter.active,
@@ -108,7 +119,7 @@ export class Address {
 
   /** What no link holds. @returns {Remembered} */
   get #more() {
-    const { scene, board, handsOn, controls, walkthrough, challenges, question, director } = this.stage;
+    const { scene, board, handsOn, controls, walkthrough, challenges, director } = this.stage;
     return {
       shown: scene.shown?.values ?? {},
       t: handsOn.session ? 0 : board.clock.t,
@@ -117,8 +128,7 @@ export class Address {
       more: controls.more.open,
       progress: walkthrough.progress,
       solved: challenges.solved,
-      question,
-      asking: walkthrough.step?.id === OWN,
+      asking: walkthrough.step?.id === OWN ? walkthrough.step : null,
       aside: director.aside,
     };
   }

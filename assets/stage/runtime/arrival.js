@@ -1,16 +1,24 @@
-// What an address asks for, once its preset, step and challenge have been looked up.
+// What an address asks for, once its preset, course, step and challenge have been looked up.
 /** @import {Remembered, Setup} from "../types.js" */
+import { guideOf, locate } from "../course/course.js";
+import { LECTURE } from "../course/lecture.js";
+import { findCourse } from "../course/site.js";
 import { readLink } from "./link.js";
 import { phrase } from "./phrases.js";
 import { readQuestion } from "../teaching/question.js";
 
 /** @param {Setup} setup @param {URLSearchParams} query @param {Remembered | null} more If this tab has been here before. */
-export function arrival({ presets, steps, places, live, words }, query, more) {
+export function arrival(setup, query, more) {
+  const { presets, steps, places, live, words } = setup;
   const link = readLink(query);
   // A link holds only what differs from the defaults. So just an address with nothing in it may open another scene.
   const bare = !more && [...query.keys()].every((key) => ["lang", "embed", "embed_options"].includes(key));
   const preset = presets.find(({ id, opens }) => (link.preset ? id === link.preset : opens && bare));
-  const step = steps.find(({ id }) => id === link.step);
+  const named = link.course ? findCourse({ ...setup.catalogue, lang: setup.lang }, link.course) : null;
+  const course = named && locate(named, setup.scene, link.step) ? named : null;
+  const stop = locate(course ?? guideOf(setup), setup.scene, link.step, link.chapter);
+  const step = stop?.step ?? steps.find(({ id }) => id === stop?.id);
+  const lostLecture = !named && link.course?.startsWith(LECTURE);
   const own = readQuestion(query, words);
   const challenge = live?.challenges.find(({ id }) => id === link.challenge);
   const place = places.includes(link.place) ? link.place : "";
@@ -24,7 +32,8 @@ export function arrival({ presets, steps, places, live, words }, query, more) {
 
   const unknown = {
     preset: !preset && link.preset,
-    step: !step && link.step,
+    course: !course && !lostLecture && link.course,
+    step: !step && !lostLecture && link.step,
     challenge: !challenge && link.challenge,
     question: !own && query.get("question"),
     t: !(t >= 0) && link.t,
@@ -33,6 +42,8 @@ export function arrival({ presets, steps, places, live, words }, query, more) {
   };
   return {
     link,
+    course,
+    stop,
     step,
     own,
     challenge,
@@ -41,8 +52,8 @@ export function arrival({ presets, steps, places, live, words }, query, more) {
     values: { ...source?.values, ...(plain && challenge?.values), ...link.values, ...(challenge && { live: true }) },
     view: { ...link.view, show, only, sweep: link.view.sweep ?? (more ? null : source?.sweep) ?? null },
     pinned: link.pinned.length || !step || source !== step ? link.pinned : [step.compare ?? []].flat(),
-    doubts: Object.entries(unknown).flatMap(([name, value]) =>
-      value ? phrase(words.unknown_link, { name, value: value.slice(0, 40) }) : [],
-    ),
+    doubts: Object.entries(unknown)
+      .flatMap(([name, value]) => (value ? phrase(words.unknown_link, { name, value: value.slice(0, 40) }) : []))
+      .concat(lostLecture ? setup.catalogue.words.not_here : []),
   };
 }

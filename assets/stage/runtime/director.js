@@ -1,6 +1,8 @@
 // Replacing one scene by another: a preset, Reset, a step, a challenge, the other mode. The visitor's own is not lost.
+/** @import {Course, Stop} from "../course/course.js" */
 /** @import {Stage} from "../stage.js" */
 /** @import {Answer, Arrangement, Challenge, Preset, Snapshot, Step, Values} from "../types.js" */
+import { isNote } from "../teaching/marking.js";
 import { OWN } from "../teaching/question.js";
 import { isLive } from "./settings.js";
 
@@ -60,7 +62,7 @@ export class Director {
     this.#otherMode = wanted;
     this.#endGuidance();
     pin.set(null);
-    walkthrough.resume(-1);
+    this.#leaveStep();
     this.jump(values, { show, hide, large, sweep }, { carried: true }, () => {
       board.clock.restart(live || !calm);
       pin.set(pinned.map((each) => ({ ...each, live })));
@@ -86,13 +88,21 @@ export class Director {
     this.#endGuidance();
     pin.set(null);
     this.jump(scene.wanted, {}, {}, () => board.clock.restart(true));
-    walkthrough.resume(-1);
+    walkthrough.resume(null);
   }
 
-  /** Open the walkthrough. @param {number} [index] */
-  guide(index) {
+  /** Open the page's own walkthrough. @param {string} [step] */
+  guide(step) {
     this.#setAside();
-    this.stage.walkthrough.start(index);
+    this.stage.walkthrough.start(step);
+  }
+
+  /** Open a step of a course. @param {Course} course @param {Stop} stop */
+  play(course, stop) {
+    this.#setAside();
+    this.stage.challenges.resume(-1);
+    this.stage.walkthrough.course = course;
+    this.stage.walkthrough.open(stop);
   }
 
   /** Open the challenges. */
@@ -103,18 +113,23 @@ export class Director {
 
   /** @param {Step | null} step Null when the walkthrough has been closed. */
   setStep(step) {
-    const { board, pin, walkthrough } = this.stage;
+    const { board, pin, walkthrough, calm } = this.stage;
     if (step) {
-      this.jump(step.values ?? {}, { show: step.show, sweep: step.sweep, only: true }, {}, () => board.clock.seek(0));
+      const view = { show: step.show, sweep: step.sweep, ...step.view, only: true };
+      this.jump(step.values ?? {}, view, {}, () => {
+        board.clock.seek(step.t ?? 0);
+        if (isNote(step) && !step.t && !calm) board.clock.play(true);
+      });
       board.clock.play(false);
       pin.set(step.compare ?? null);
     } else if (this.aside) this.#bringBack(this.aside);
-    else if (walkthrough.steps[0]?.id !== OWN) pin.set(null); // an own question's pinned run is the visitor's
+    else if (!walkthrough.single) pin.set(null); // an own question's pinned run is the visitor's
   }
 
   /** @param {Challenge} challenge */
   setChallenge({ values, show }) {
     this.#start({ ...values, live: true }, show);
+    this.stage.walkthrough.resume(null);
   }
 
   /** The strip of challenges has changed, or has been closed. */
@@ -129,7 +144,13 @@ export class Director {
     const { scene, walkthrough, pin, board, calm } = this.stage;
     if (walkthrough.step || isLive(values) !== isLive(scene.wanted)) pin.set(null);
     this.jump(values, { show, sweep, only: true }, {}, () => board.clock.restart(isLive(values) || !calm));
-    walkthrough.resume(-1);
+    this.#leaveStep();
+  }
+
+  /** Guide me ends when the visitor chooses another scene. A course stays, and offers its step's scene again. */
+  #leaveStep() {
+    const { walkthrough } = this.stage;
+    if (!walkthrough.course.id) walkthrough.resume(null);
   }
 
   /** Back returns to what is on screen now, and so does closing the strip. */

@@ -5,6 +5,8 @@ import { OWN, QUESTION_KEYS, writeQuestion } from "../teaching/question.js";
 
 const SHOWING = [
   "t",
+  "course",
+  "chapter",
   "step",
   "preset",
   "show",
@@ -47,6 +49,8 @@ export function readLink(query) {
     pinned: pinned.filter((own, i) => own.length || i < counted).map((own) => Object.fromEntries(own)),
     t: query.get("t"),
     step: query.get("step"),
+    course: query.get("course"),
+    chapter: query.get("chapter"),
     challenge: query.get("challenge"),
     preset: query.get("preset"),
     place: experiment ? `experiments.${experiment}` : (query.get("tab") ?? ""),
@@ -64,7 +68,10 @@ export function readLink(query) {
 }
 
 /** @param {Setup} setup @param {Omit<Link, "preset">} link */
-export function linkTo(setup, { values, pinned, t, step, challenge, place, present, bare, question, view }) {
+export function linkTo(
+  setup,
+  { values, pinned, t, step, course, chapter, challenge, place, present, bare, question, view },
+) {
   const [tab, entry] = place.split(".");
   const short = (/** @type {Range | null} */ pair) => pair?.map((x) => Number(x.toPrecision(5))).join(",") ?? "";
   /** @type {Values} */
@@ -77,6 +84,8 @@ export function linkTo(setup, { values, pinned, t, step, challenge, place, prese
     camera: short(view.camera),
     large: view.large ?? "",
     step: step === OWN ? "" : (step ?? ""),
+    course: course ?? "",
+    chapter: chapter ?? "",
     challenge: challenge ?? "",
     pin: pinned.length || "",
     ...Object.fromEntries(

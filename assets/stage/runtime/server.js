@@ -1,5 +1,5 @@
 // Talking to the server: one request in flight, and the latest question wins. A drag on a slow link adds more.
-/** @import {Answer, CellPlace, Question, Setup} from "../types.js" */
+/** @import {Answer, CellPlace, Explanation, Question, Setup} from "../types.js" */
 import { decode } from "./samples.js";
 
 const PATIENCE = 60_000; // ms without an answer before the connection counts as lost
@@ -84,9 +84,9 @@ export class Server {
     return decode(await this.post("run", question, signal));
   }
 
-  /** A walkthrough step's answer. @param {string} step */
+  /** A walkthrough step's answer. @param {string} step @returns {Promise<Explanation>} */
   async explain(step) {
-    return new TextDecoder().decode(await this.post("explanation", { step }));
+    return JSON.parse(new TextDecoder().decode(await this.post("explanation", { step })));
   }
 
   /** @param {Question} question */

@@ -1,15 +1,16 @@
-// The Share dialog: a link, a snippet for a course site, files for slides, and a question of one's own.
+// The Share dialog: a link, a snippet for a course site, files for slides, and the way into a lecture.
 /** @import {Board} from "../drawing/board.js" */
 /** @import {Stage} from "../stage.js" */
-/** @import {Link, Setup, Step} from "../types.js" */
+/** @import {Link, Setup} from "../types.js" */
 import { copy } from "./clipboard.js";
 import { openDialog } from "../controls/dialogs.js";
+import { showLecture } from "../course/dialogs.js";
 import { button, download, el } from "../dom.js";
 import { saveFilm, saveMotion } from "./film.js";
 import { isLocal, linkTo } from "../runtime/link.js";
 import { Refusal } from "../runtime/server.js";
 import { tableFile } from "./table-file.js";
-import { OWN, questionForm, readQuestion } from "../teaching/question.js";
+import { OWN } from "../teaching/question.js";
 
 const LONGEST_QR = 2000; // characters, as in pages/server/routes.py
 
@@ -60,13 +61,16 @@ function fold(title, ...content) {
 }
 
 /** The link for others, who are not the presenter, and see every plot. @param {Stage} stage @returns {Omit<Link, "preset">} */
-function sharedLink({ setup, address, scene, board, handsOn, question: own }) {
+function sharedLink({ address, scene, board, handsOn, walkthrough }) {
   const { link } = address;
-  const written = readQuestion(new URLSearchParams(own.draft ?? ""), setup.words);
-  const question = written ?? link.question;
+  // Others do not have this browser's lectures. So a step of one travels as a single question, if it has choices.
+  const own = walkthrough.stop?.step;
+  const question = own?.choices.length && walkthrough.fits ? own : null;
   return {
     ...link,
-    ...(written && { step: OWN, challenge: null }),
+    ...(own && { step: own.choices.length ? OWN : null }),
+    course: null,
+    chapter: null,
     question,
     values: scene.shown?.values ?? {},
     t: handsOn.session || question ? null : String(Number(board.clock.t.toFixed(4))),
@@ -88,14 +92,6 @@ async function save(stage, route, extension) {
   download(new Blob([bytes]), name);
 }
 
-/** Put the visitor's own question about the scene on show. @param {Stage} stage @param {Step} step */
-function ask(stage, step) {
-  const { values, view, pinned } = sharedLink(stage);
-  stage.question.asked = { ...step, values, show: view.show, sweep: view.sweep, compare: pinned };
-  stage.walkthrough.use(stage.question.asked);
-  stage.walkthrough.open(0);
-}
-
 /** The HTML that shows a link in a course page. @param {Setup} setup @param {URL} link */
 function snippetFor({ page }, link) {
   const frame = el("iframe", { width: 900, height: 600, title: page.title, style: "border: 0; max-width: 100%" });
@@ -107,7 +103,7 @@ function snippetFor({ page }, link) {
 /** @param {Stage} stage */
 export async function showShare(stage) {
   await stage.caughtUp();
-  const { root, setup, board, question } = stage;
+  const { root, setup, board } = stage;
   if (root.querySelector("dialog")) return; // a second click, during the wait
   const { words, classroom, api, upload } = setup;
   const local = isLocal(location.hostname);
@@ -144,16 +140,12 @@ export async function showShare(stage) {
     fileButton(setup, words.csv, () => save(stage, "csv", "csv")),
     fileButton(setup, words.offline, () => save(stage, "offline", "html")),
   ];
-  const form = questionForm(words, question, {
-    typed: () => {
-      refresh();
-      stage.changed();
-    },
-    ask: (step) => {
-      dialog.close();
-      ask(stage, step);
-    },
-  });
+  const { pages, words: courseWords } = setup.catalogue;
+  const addToLecture = () => {
+    dialog.close();
+    showLecture(stage, true);
+  };
+  const toLecture = button(courseWords.add_to_lecture, addToLecture);
   const dialog = openDialog(
     root,
     setup,
@@ -166,6 +158,7 @@ export async function showShare(stage) {
     el("div", { class: "row", hidden: !api }, ...files),
     fold(words.for_slides, ...forSlides(setup, board)),
     fold(words.embed, copyRow(setup, snippet), el("p", { class: "hint" }, words.embed_hint)),
-    Object.assign(fold(words.own_title, form), { open: question.draft !== null }),
+    el("div", { class: "row", hidden: !pages.home }, toLecture),
+    el("p", { class: "hint", hidden: !pages.home }, courseWords.add_hint),
   );
 }

@@ -11,12 +11,12 @@ export class Presenter {
     this.changed = changed;
     this.buttons = [
       button(words.all_plots, () => this.#allPlots(), { class: "presenting-only plain all-plots" }),
-      button(words.present, () => this.#present(true), { class: "present plain", title: "P" }),
-      button(words.leave, () => this.#present(false), { class: "presenting-only" }),
+      button(words.present, () => this.present(true), { class: "present plain", title: "P" }),
+      button(words.leave, () => this.present(false), { class: "presenting-only" }),
     ];
     document.addEventListener("keydown", (event) => this.#key(event), { signal });
     document.addEventListener("keyup", (event) => this.#steer(event, true), { signal });
-    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.#present(false), { signal });
+    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.present(false), { signal });
     addEventListener("blur", () => stage.handsOn.letGo(), { signal });
     signal.addEventListener("abort", () => document.documentElement.classList.remove("behind-stage"));
   }
@@ -34,7 +34,7 @@ export class Presenter {
   }
 
   /** @param {boolean} on */
-  #present(on) {
+  present(on) {
     const { root, board } = this.stage;
     this.cover(on);
     if (on) root.focus({ preventScroll: true });
@@ -54,6 +54,8 @@ export class Presenter {
   #forward() {
     const { setup, director, walkthrough, scene, board } = this.stage;
     const untouched = setup.steps.length && !Object.keys(scene.wanted).length;
+    // A course may have loaded another page, and a browser returns to the full screen only on a key or a click.
+    if (walkthrough.course.id && !document.fullscreenElement) this.present(true);
     if (walkthrough.step) walkthrough.forward();
     else if (untouched) director.guide();
     else board.clock.play(!board.clock.playing);
@@ -64,7 +66,7 @@ export class Presenter {
     const { root, walkthrough, board } = this.stage;
     const back = () => (walkthrough.step ? walkthrough.back() : board.clock.restart(false));
     onKey(event, root, board.clock, {
-      present: (on) => this.#present(on),
+      present: (on) => this.present(on),
       clicker: this.active ? { forward: () => this.#forward(), back } : undefined,
       steer: (...key) => this.#steer(...key),
     });

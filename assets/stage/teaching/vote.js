@@ -3,12 +3,13 @@
 import { button, changeDetector, el, rich, setText } from "../dom.js";
 import { isLocal } from "../runtime/link.js";
 import { phrase } from "../runtime/phrases.js";
+import { isNote } from "./marking.js";
 import { OWN } from "./question.js";
 
 /**
  * @typedef {{key: string, question: string, choices: string[]}} Question Its key is the same in any language.
  * @typedef {Question & {name: string, state: "open" | "left" | "closed" | "revealed", count: number,
- *   mine: number | null, tally?: number[]}} Poll
+ *   mine: number | null, numeric: boolean, tally?: number[]}} Poll
  * @typedef {Partial<Question> & {action: "look" | "open" | "leave" | "return" | "close" | "reveal"}} Order
  */
 
@@ -16,8 +17,10 @@ const LOOK_EVERY = 1000; // ms
 const PATIENCE = 8000;
 
 /** A teacher's own question is another as soon as a word of it changes. @param {string} scene @param {Step} step */
-function asQuestion(scene, { id, question, choices }) {
-  return { key: JSON.stringify(id === OWN ? [question, ...choices] : [scene, id]), question, choices };
+function asQuestion(scene, { id, question, choices, explain, number }) {
+  if (number?.unit) question += ` (${number.unit})`;
+  const own = id === OWN || explain !== undefined;
+  return { key: JSON.stringify(own ? [question, ...choices] : [scene, id]), question, choices };
 }
 
 export class Vote {
@@ -77,7 +80,7 @@ export class Vote {
    */
   follow(presenting, step, phase) {
     if (!this.element.firstChild || this.#stopped.signal.aborted) return;
-    const question = step && asQuestion(this.setup.scene, step);
+    const question = step && !isNote(step) ? asQuestion(this.setup.scene, step) : null;
     const movedOn = question?.key !== this.#question?.key || (phase !== this.#phase && phase !== "predict");
     if (movedOn && this.#underWay) this.#order({ action: "close", key: this.#question?.key });
     [this.#question, this.#phase] = [question, phase];

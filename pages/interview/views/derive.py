@@ -87,7 +87,7 @@ def _formulas(text: Text, route: str, step: str) -> bool:
     return all(solved)
 
 
-def _step(text: Text, route: str, step: str) -> None:
+def _step(text: Text, route: str, step: str, onward: bool) -> None:
     last = step == list(ROUTES[route])[-1]
     with st.form(f"derive-{route}-{step}"):
         st.markdown(text(f"derive.{route}.{step}.task"))
@@ -95,9 +95,9 @@ def _step(text: Text, route: str, step: str) -> None:
         with st.container(horizontal=True):
             check = common.emphasis(not solved)
             st.form_submit_button(text("drills.check"), type=check, on_click=_submit, args=(route, step, False))
-            if not last:
-                onward = common.emphasis(solved)
-                st.form_submit_button(text("stage.next"), type=onward, on_click=_submit, args=(route, step, True))
+            if onward and not last:
+                looks = common.emphasis(solved)
+                st.form_submit_button(text("stage.next"), type=looks, on_click=_submit, args=(route, step, True))
         if st.session_state.get(_HELD_BACK) == step:
             st.caption(text("derive.held_back"))
     if solved and last:
@@ -124,11 +124,14 @@ def show(text: Text) -> None:
     for number, step in enumerate(ROUTES[route], 1):
         done = all(progress.status(item) == "known" for item in items(route, step).values())
         steps[step] = f"{'✓' if done else number} · {text(f'derive.{route}.{step}.title')}"
-    step = common.choose(st.pills, text, route, steps, required=True)
+    one_step(text, route, common.choose(st.pills, text, route, steps, required=True))
 
+
+def one_step(text: Text, route: str, step: str, onward: bool = True) -> None:
+    """`onward` offers the route's next step."""
     left, right = st.columns([2, 1], gap="medium")
     with left:
-        _step(text, route, step)
+        _step(text, route, step, onward)
     with right.container(key="legend"):
         st.image((ASSETS / "interview/arm.svg").read_text("utf-8"), width=280, alt=text("tabs.sketch"))
         st.markdown(text("derive.setting"))

@@ -66,10 +66,19 @@ def show(text: Text) -> None:
     attempt = page_state().work.attempt
     if attempt is None or attempt.choice != choice or not on_track(track, DRILLS[attempt.kind].page):
         attempt = _deal(choice)
-    problem = attempt.problem
+    _problem(text, attempt)
 
+
+def one_kind(text: Text, kind: str) -> None:
+    attempt = page_state().work.attempt
+    _problem(text, attempt if attempt and attempt.choice == kind else _deal(kind))
+    st.button(text("drills.again"), "next-drill", icon=":material/refresh:", on_click=_deal, args=(kind,))
+
+
+def _problem(text: Text, attempt: Attempt) -> None:
+    problem = attempt.problem
     with st.form("drill"):
-        st.markdown(f"**{kinds[problem.kind]}**")
+        st.markdown(f"**{text(f'drill.{problem.kind}.title')}**")
         common.statement(text, problem)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             common.answer_field(text, problem, _field(attempt))

@@ -1,9 +1,11 @@
 """The interview page and its tabs. Only the open tab is computed."""
 
+from html import escape
+
 import streamlit as st
 
 from pages.interview.address import TABS
-from pages.interview.views import coding, derive, drills, glossary, mock, printing, questions, record
+from pages.interview.views import coding, derive, drills, glossary, mock, printing, questions, record, task
 from pages.interview.views.page_state import keep, page_state
 from pages.kit import site
 from pages.kit.folders import ASSETS
@@ -53,8 +55,16 @@ def interview_page() -> None:
             for notice in page_state().notices:
                 st.warning(literal(notice))
             record.notice(text)
-        _tabs(text)
+        if not page_state().choices.course:
+            _tabs(text)
+        elif page_state().ready:
+            task.show(text)
         with heading:
+            if not page_state().choices.course:
+                plan = escape(site.link("", course="interview"))
+                st.html(
+                    f'<a class="plan" href="{plan}" target="_self">{escape(text("task.plan"))}</a>', width="content"
+                )
             record.offer_copy(text)
         with storage:
             _rerun_on_reconnection()

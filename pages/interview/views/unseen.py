@@ -16,6 +16,11 @@ def _item(entry: str) -> str:
     return f"derive/{page_state().choices.mechanism}/{entry}"
 
 
+def items(lang: str) -> list[str]:
+    """The chosen mechanism's entries, by their names in the stored progress."""
+    return [_item(entry) for entry in gallery(lang)[page_state().choices.mechanism].entries]
+
+
 def _field(entry: str) -> str:
     return f"typed-{page_state().choices.mechanism}-{entry}"
 
@@ -62,7 +67,11 @@ def show(text: Text) -> None:
         name = common.choose(st.selectbox, text, "mechanism", names, width=280)
         st.button(text("derive.unseen.another"), on_click=_deal, args=(text.lang,), icon=":material/refresh:")
         common.scene_link(text, PAGE, {"preset": name})
-    task = tasks[name]
+    one_mechanism(text, name)
+
+
+def one_mechanism(text: Text, name: str) -> None:
+    task = gallery(text.lang)[name]
     given, asked = st.columns(2, gap="medium")
     with given:
         _setting(text, task)
