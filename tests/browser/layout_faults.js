@@ -45,7 +45,9 @@ function clipped({ element, rect }, stage, frames) {
     if (!hasSize(frame)) continue;
     const inside = meet(rect, frame);
     const [sideways, upright] = [inside.width < rect.width - 1.5, inside.height < rect.height - 1.5];
-    const reached = box.matches(MAY_SCROLL) && frame.height >= 48 && (!sideways || box.matches(".grid-rows, .table"));
+    const wideMatrix = box.matches(".parts[tabindex]") && stage.clientWidth < 400;
+    const scroller = box.matches(MAY_SCROLL) && frame.height >= 48 && (!sideways || box.matches(".grid-rows, .table"));
+    const reached = wideMatrix || scroller;
     if ((sideways || upright) && !reached && !scrolls) return { rect, cut: true };
     scrolls ||= sideways || upright;
     if (!hasSize(inside)) return { rect: new DOMRect(), cut: false };

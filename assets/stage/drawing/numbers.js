@@ -70,6 +70,9 @@ export class EquationBar {
     const share = parts.clientWidth / parts.scrollWidth;
     if (share < 1) parts.style.fontSize = `${Math.max(share * 0.97, SMALLEST_TYPE)}em`;
     parts.classList.toggle("wrapped", parts.scrollWidth > parts.clientWidth);
+    // One matrix can be wider than a phone, and then it scrolls.
+    if (parts.scrollWidth > parts.clientWidth) parts.tabIndex = 0;
+    else parts.removeAttribute("tabindex");
     this.#fitted = true;
   }
 
