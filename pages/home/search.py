@@ -37,7 +37,8 @@ def _entries(lang: str) -> Iterator[Entry]:
             yield Entry("step", page, {"step": step["id"]}, step["title"], step["question"])
         for preset in text.get("presets", []):
             yield Entry("preset", page, {"preset": preset["id"]}, preset["label"])
-    for page, terms in text_file("glossary", lang)["terms"].items():
+    glossary = text_file("glossary", lang)["terms"] if "interview" in pages else {}
+    for page, terms in glossary.items():
         for term in terms if page in pages else ():
             yield Entry("term", page, {}, term["name"], term["meaning"], tuple(term.get("also", ())))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from pages.kit.text import Text, page_names
@@ -53,31 +54,40 @@ def _entry(name: str, lang: str) -> dict[str, str]:
     """A step as a course's file names it: a page's own step, or a task of the interview page."""
     first, _, step = name.partition("/")
     if first in page_names():
-        title = _with_id(Text(first, lang).get("steps"), step)["title"]
+        title = _with_id(Text(first, lang).get("steps", []), step)["title"]
         return {"key": f"step/{name}", "page": first, "id": step, "title": title}
     return {"key": name, "page": INTERVIEW, "id": name, "title": _task_title(name, lang), "kind": first}
 
 
-def _listed(lang: str) -> dict[str, dict[str, Any]]:
+def _chapter(chapter: dict[str, Any], lang: str) -> dict[str, Any]:
+    """Without the steps that no longer exist, so that removing a page or a step needs no edit elsewhere."""
+    steps = []
+    for name in chapter["steps"]:
+        with suppress(KeyError):
+            steps.append(_entry(name, lang))
+    return {"title": chapter["title"], "steps": steps}
+
+
+def _plans(lang: str) -> dict[str, dict[str, Any]]:
     plan = Text("plan", lang)
     about = {part: plan(f"plan.{part}") for part in ("title", "blurb", "note")}
-    listed = dict(Text("courses", lang).get("courses"))
+    plans = {}
     for track, days in plan.get("days").items():
         chapters = [day | {"title": plan("plan.day", number=i, title=day["title"])} for i, day in enumerate(days, 1)]
         name = Text(INTERVIEW, lang)(f"tracks.{track}")
-        listed[f"{INTERVIEW}.{track}"] = about | {"track": name, "reviews": True, "chapters": chapters}
-    return listed
+        plans[f"{INTERVIEW}.{track}"] = about | {"track": name, "reviews": True, "chapters": chapters}
+    return plans
+
+
+def as_listed(lang: str) -> dict[str, dict[str, Any]]:
+    """The built-in courses, as their files have them. The interview plan is one for each track: `interview.arms`."""
+    return Text("courses", lang).get("courses") | (_plans(lang) if INTERVIEW in page_names() else {})
 
 
 def courses(lang: str) -> dict[str, dict[str, Any]]:
-    """The built-in courses. The interview plan is one for each track, such as `interview.arms`."""
-
-    def resolved(chapter: dict[str, Any]) -> dict[str, Any]:
-        return {"title": chapter["title"], "steps": [_entry(name, lang) for name in chapter["steps"]]}
-
     return {
-        name: course | {"id": name, "chapters": [resolved(chapter) for chapter in course["chapters"]]}
-        for name, course in _listed(lang).items()
+        name: course | {"id": name, "chapters": [_chapter(chapter, lang) for chapter in course["chapters"]]}
+        for name, course in as_listed(lang).items()
     }
 
 

@@ -5,7 +5,7 @@ import pytest
 from pages.home.search import find
 from pages.interview import address, bank
 from pages.interview.tracks import TRACKS, on_track
-from pages.kit.courses import chapters_of, courses
+from pages.kit.courses import as_listed, chapters_of, courses
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import LANGUAGES, Text
 
@@ -17,8 +17,9 @@ def steps_of(course):
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_a_course_has_each_step_once_and_with_a_title(lang):
     assert list(courses(lang)) == ["dynamics", "control", *(f"interview.{track}" for track in TRACKS)]
-    for course in courses(lang).values():
+    for name, course in courses(lang).items():
         steps = steps_of(course)
+        assert [step["key"].removeprefix("step/") for step in steps] == steps_of(as_listed(lang)[name])
         assert all(step["title"] for step in steps) and len({step["key"] for step in steps}) == len(steps)
         assert not [step["title"] for step in steps if set(step["title"]) & set("$\\")]
 

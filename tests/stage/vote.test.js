@@ -158,3 +158,14 @@ test("a tap while the presenter reloads is sent again", async (t) => {
   await server.says({ state: "open", mine: 0 });
   assert.deepEqual([server.heard.length, ...texts("[role=status]")], [2, "counted"]);
 });
+
+test("a phone answers a numeric question with a number, and a note offers no vote", async (t) => {
+  const server = await phone(t);
+  await server.says({ name: "second", choices: [], numeric: true });
+  const box = Object.assign(document.querySelector("input"), { value: "-2.5" });
+  box.form.dispatchEvent(new Event("submit"));
+  assert.deepEqual(server.heard, [{ name: "second", choice: -2.5 }]);
+  await server.says({ state: "closed" });
+  await present(t, { id: "1", question: "Watch this.", choices: [], explain: "" });
+  assert.equal(named("vote_open"), undefined);
+});

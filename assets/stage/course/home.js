@@ -102,7 +102,8 @@ function shelf(site) {
 /** @param {Site} site */
 function cards(site) {
   const ids = new Set(Object.keys(site.courses).map((id) => id.split(".")[0]));
-  return el("div", { class: "offers" }, ...[...ids].map((id) => card(site, id)), shelf(site));
+  const playable = [...ids].filter((id) => chosen(site, id)?.chapters.length);
+  return el("div", { class: "offers" }, ...playable.map((id) => card(site, id)), shelf(site));
 }
 
 /** @param {Site} site @param {string} id */

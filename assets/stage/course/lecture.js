@@ -1,4 +1,4 @@
-// A teacher's lecture: its format, as a file and as a link, and the course that plays it. docs/teaching.md describes it.
+// A teacher's lecture: its format, as a file and as a link, and the course that plays it. docs/courses.md describes it.
 /** @import {Step, Words} from "../types.js" */
 /** @import {Course, Site} from "./course.js" */
 import { readLink } from "../runtime/link.js";

@@ -1,6 +1,7 @@
 // The form for one step of a lecture: a note, a question with choices, or a question that asks for a number.
 /** @import {Words} from "../types.js" */
 /** @import {Slide} from "./lecture.js" */
+import { typedNumber } from "../controls/typed-number.js";
 import { button, el } from "../dom.js";
 import { MOST_CHOICES } from "../teaching/question.js";
 import { complaint, LectureError, LONGEST } from "./lecture.js";
@@ -44,7 +45,7 @@ export function asSlide(fields, old, screen) {
   if (kind === "note") return slide;
   if (!text) throw new LectureError("needs_question");
   if (kind === "number") {
-    const tolerance = Number(typed("tolerance").normalize("NFKC").replace("%", "").replace(",", "."));
+    const tolerance = typedNumber(typed("tolerance"), "%");
     if (!(tolerance > 0 && tolerance <= 100)) throw new LectureError("needs_tolerance");
     if (screen ? !readout : typed("readout") !== old?.readout) throw new LectureError("needs_readout");
     return { ...slide, explain, readout: typed("readout"), unit: (readout ?? old)?.unit ?? "", tolerance };

@@ -8,16 +8,6 @@ export function isNote({ choices, number }) {
   return !choices.length && !number;
 }
 
-/** The number that was typed, with or without its unit, or else NaN. @param {string} typed @param {string} unit */
-export function readNumber(typed, unit) {
-  const tidy = (/** @type {string} */ text) => text.normalize("NFKC").trim().replaceAll("−", "-");
-  const whole = tidy(typed);
-  const bare = unit && whole.endsWith(tidy(unit)) ? whole.slice(0, -tidy(unit).length).trim() : whole;
-  if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(bare)) return NaN; // 1,250 could mean either
-  const text = bare.replace(/[,。]/, ".");
-  return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text) : NaN;
-}
-
 /**
  * What a readout shows at the question's moment, and the test of an answer. Null if the run has no such readout.
  * @param {Run} run @param {NonNullable<Step["number"]>} number

@@ -1,6 +1,7 @@
 // The strip that plays a course: it asks for a prediction, runs the scene, explains, and leads on.
 /** @import {Course, Site, Stop} from "../course/course.js" */
 /** @import {Answering, Explanation, Run, Setup, Step} from "../types.js" */
+import { typedNumber } from "../controls/typed-number.js";
 import {
   alone,
   bearings,
@@ -16,7 +17,7 @@ import { Progress } from "../course/progress.js";
 import { leaveStageFor } from "../course/site.js";
 import { button, el, iconButton, rich } from "../dom.js";
 import { phrase } from "../runtime/phrases.js";
-import { isNote, reading, readNumber } from "./marking.js";
+import { isNote, reading } from "./marking.js";
 import { OWN } from "./question.js";
 
 /**
@@ -190,7 +191,7 @@ export class Walkthrough {
       const run = await this.director.measure?.(step);
       const found = run && reading(run, number);
       if (!found) return run ? { right: null, slip: this.site.words.no_readout, text: explain ?? "" } : null;
-      const answer = readNumber(typed, number.unit);
+      const answer = typedNumber(typed, number.unit);
       const slip = phrase(this.site.words.reads, { ...found, tolerance: number.tolerance });
       return { right: Number.isNaN(answer) ? null : found.accepts(answer), slip, text: explain ?? "" };
     }
@@ -240,7 +241,7 @@ export class Walkthrough {
     };
     form.onsubmit = (event) => {
       event.preventDefault();
-      if (!Number.isNaN(readNumber(box.value, unit))) return this.#choose(-1);
+      if (!Number.isNaN(typedNumber(box.value, unit))) return this.#choose(-1);
       box.setCustomValidity(words.plain_number);
       box.reportValidity();
     };
