@@ -85,7 +85,7 @@ def lyapunov_windows(model: Model, q0: ArrayLike, qd0: ArrayLike, window: float 
         settled = True
 
 
-class Estimate(NamedTuple):
+class LyapunovEstimate(NamedTuple):
     mean: float
     margin: float  # two standard errors of the mean, from ten blocks, because neighbouring windows are alike
     low: float  # 95% of single windows lie from `low` to `high`
@@ -93,7 +93,7 @@ class Estimate(NamedTuple):
     chaotic: bool
 
 
-def estimate(exponents: Array, window: float) -> Estimate:
+def estimate(exponents: Array, window: float) -> LyapunovEstimate:
     """What ten or more windows say together.
 
     A regular motion's errors still grow in proportion to t, which reads as ln(t) / t. Chaos must stand well above that.
@@ -102,4 +102,4 @@ def estimate(exponents: Array, window: float) -> Estimate:
     mean, margin = float(exponents.mean()), float(2 * np.std(blocks, ddof=1) / np.sqrt(len(blocks)))
     low, high = np.percentile(exponents, [2.5, 97.5]).tolist()
     total = window * len(exponents)
-    return Estimate(mean, margin, low, high, bool(mean > 3 * np.log(total) / total))
+    return LyapunovEstimate(mean, margin, low, high, bool(mean > 3 * np.log(total) / total))

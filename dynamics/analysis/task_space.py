@@ -25,7 +25,7 @@ def tip_state(model: Model, tip: Expr, q: Expr) -> dict[str, Expr]:
 
 
 @dataclass(frozen=True, eq=False)
-class Pose:
+class ArmPose:
     """The points of a two-link arm in its plane, a row for each sample."""
 
     elbow: Array
@@ -34,10 +34,10 @@ class Pose:
     J: Array
 
 
-def pose_of(arm: Model, tip: Array, q: Array) -> Pose:
+def pose_of(arm: Model, tip: Array, q: Array) -> ArmPose:
     links = frames(arm, q)
     end = numeric(tip_state, arm, tip)(q)
-    return Pose(elbow=links["origin"][..., 1, :2], tip=end["at"], centres=links["com"][..., :2], J=end["J"])
+    return ArmPose(elbow=links["origin"][..., 1, :2], tip=end["at"], centres=links["com"][..., :2], J=end["J"])
 
 
 def inertia_ellipse(M: Array, J: Array) -> Array:

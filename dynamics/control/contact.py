@@ -30,7 +30,7 @@ INNER_LOOP = 50.0  # rad/s: the admittance controller's position loop, which is 
 _NEARLY_SINGULAR = 0.08  # of the size of J
 
 
-class Sensor(Protocol):
+class ForceSensor(Protocol):
     def reading(self, t: Expr, q: Expr, v: Expr) -> Expr:
         """The force on the tip."""
 
@@ -60,7 +60,7 @@ class ShapedImpedance(Drive):
     mass: float
     damping: float
     stiffness: float
-    sensor: Sensor
+    sensor: ForceSensor
 
     def deviation(self, t: Expr, q: Expr, v: Expr) -> tuple[Expr, Expr, Expr]:
         """Δx, Δẋ, and the path's ẍ_d."""

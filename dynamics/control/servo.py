@@ -158,7 +158,7 @@ def _loop(servo: JointServo, M: Array, damping: float, fast: bool) -> Loop:
     return Loop(omega, decibels, found["degrees"], crossover, 180 + response([crossover])["degrees"])
 
 
-class Modes(NamedTuple):
+class ModeLoops(NamedTuple):
     slow: Loop
     fast: Loop
 
@@ -173,6 +173,6 @@ class Modes(NamedTuple):
         return where(self.slow.phase_margin < self.fast.phase_margin, self.slow.crossover, self.fast.crossover)
 
 
-def modes_of(servo: JointServo, M: Array, damping: float) -> Modes:
+def modes_of(servo: JointServo, M: Array, damping: float) -> ModeLoops:
     """For an arm with two joints, where its inertia matrix is M."""
-    return Modes(_loop(servo, M, damping, fast=False), _loop(servo, M, damping, fast=True))
+    return ModeLoops(_loop(servo, M, damping, fast=False), _loop(servo, M, damping, fast=True))

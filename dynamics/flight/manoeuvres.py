@@ -14,7 +14,7 @@ ONSET = 0.6  # s over which an acceleration comes and goes
 
 
 @dataclass(frozen=True)
-class Leg:
+class Ramp:
     """A change of the velocity, in NED, at a constant acceleration with rounded ends."""
 
     change: tuple[float, float, float]
@@ -69,7 +69,7 @@ class Gust:
 
 @dataclass(frozen=True)
 class Manoeuvre:
-    legs: tuple[Leg, ...] = ()
+    legs: tuple[Ramp, ...] = ()
     hold: tuple[float, float, float] = (1.0, 1.0, 1.0)  # 1 along each of N, E and D in which to stay put
     heading: float = 0.0
     turn: Turn | None = None  # of the heading
@@ -85,14 +85,14 @@ class Manoeuvre:
 
 def forward(speed: float, ramp: float, heading: float = 0.0, stop_at: float | None = None) -> Manoeuvre:
     """Due north, wherever the nose points; and back to a hover, if there is a time to stop at."""
-    legs = [Leg((speed, 0.0, 0.0), START, ramp)]
-    legs += [] if stop_at is None else [Leg((-speed, 0.0, 0.0), stop_at, ramp)]
+    legs = [Ramp((speed, 0.0, 0.0), START, ramp)]
+    legs += [] if stop_at is None else [Ramp((-speed, 0.0, 0.0), stop_at, ramp)]
     return Manoeuvre(tuple(legs), (0.0, 1.0, 1.0), heading)
 
 
 def climb(rate: float) -> Manoeuvre:
     """Up for two seconds, then level off."""
-    return Manoeuvre((Leg((0.0, 0.0, -rate), START, 1.0), Leg((0.0, 0.0, rate), START + 2, 1.0)), (1.0, 1.0, 0.0))
+    return Manoeuvre((Ramp((0.0, 0.0, -rate), START, 1.0), Ramp((0.0, 0.0, rate), START + 2, 1.0)), (1.0, 1.0, 0.0))
 
 
 def yaw(angle: float, rock: float | None = None) -> Manoeuvre:
@@ -102,6 +102,6 @@ def yaw(angle: float, rock: float | None = None) -> Manoeuvre:
 
 def flip(lasts: float, skew: float) -> Manoeuvre:
     """Leap, then go once round, nose up. The nose misses the vertical by `skew`, so π/2 makes it a roll."""
-    leap = Leg((0.0, 0.0, -3.0), START, 0.6), Leg((0.0, 0.0, 3.0), START + 0.9, 0.6)
+    leap = Ramp((0.0, 0.0, -3.0), START, 0.6), Ramp((0.0, 0.0, 3.0), START + 0.9, 0.6)
     axis = (np.sin(skew), np.cos(skew), 0.0)
     return Manoeuvre(leap, stunt=Turn(2 * np.pi, START + 0.8, lasts), stunt_axis=axis)

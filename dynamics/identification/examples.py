@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dynamics.forces import Damper, Friction
-from dynamics.identification.excitation import Limits, random_move
+from dynamics.identification.excitation import MoveLimits, random_move
 from dynamics.identification.experiment import torques
 from dynamics.simulation import simulate
 from dynamics.systems.arm import two_link_arm
@@ -33,7 +33,8 @@ def swing_csv() -> bytes:
 def arm_csv() -> bytes:
     """`ARM`, logged unevenly at about 100 Hz, with noisy angles and torques and no speeds."""
     rng, reach = np.random.default_rng(1), np.array([1.4, 1.8])
-    t, move = np.cumsum(rng.uniform(0.007, 0.013, 1200)), random_move(Limits(0 * reach, reach, 2 * reach, 8 * reach), 1)
+    t = np.cumsum(rng.uniform(0.007, 0.013, 1200))
+    move = random_move(MoveLimits(0 * reach, reach, 2 * reach, 8 * reach), 1)
     q = move.sample(t)[0] + rng.normal(0, 2e-4, (len(t), 2))
     tau = torques(ARM, move, t) + rng.normal(0, (0.4, 0.15), (len(t), 2))
     return _csv("# Simulated two-link arm\ntime (s),q1 (rad),q2 (rad),tau1 (N*m),tau2 (N*m)", t, q, tau)

@@ -28,7 +28,7 @@ _MOMENTS = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Limits:
+class MoveLimits:
     """For each joint: the middle of its range, how far it may go from there, and its top speed and acceleration."""
 
     centre: Array
@@ -68,22 +68,22 @@ class Fourier:
     def scaled(self, factor: float | Array) -> "Fourier":
         return Fourier(self.centre, self.coefficients * factor)
 
-    def usage(self, limits: Limits) -> Array:
+    def usage(self, limits: MoveLimits) -> Array:
         """(3, joints): the peaks of travel, speed and acceleration, as fractions of their limits."""
         return np.abs(_FINE @ self.coefficients).max(axis=1) / limits.bounds
 
-    def filling(self, limits: Limits) -> "Fourier":
+    def filling(self, limits: MoveLimits) -> "Fourier":
         """Each joint scaled until it just meets one of its limits."""
         return self.scaled(1 / self.usage(limits).max(axis=0))
 
 
-def random_move(limits: Limits, seed: int) -> Fourier:
+def random_move(limits: MoveLimits, seed: int) -> Fourier:
     coefficients = np.random.default_rng(seed).normal(size=(1 + 2 * HARMONICS, len(limits.centre)))
     coefficients[0] = 0
     return Fourier(limits.centre, coefficients).filling(limits)
 
 
-def slow_sine(limits: Limits) -> Fourier:
+def slow_sine(limits: MoveLimits) -> Fourier:
     """What one tries first: every joint to and fro, once a period, each a little behind the one before."""
     phases = 0.4 * np.arange(len(limits.centre))
     coefficients = np.zeros((1 + 2 * HARMONICS, len(phases)))
@@ -100,7 +100,7 @@ def _slope(model: Model, columns: tuple[int, ...], q: Expr, v: Expr, a: Expr, G:
 def optimise(
     model: Model,
     base: BaseParameters,
-    limits: Limits,
+    limits: MoveLimits,
     noise: Array,
     start: Fourier,
     steps: int = 40,

@@ -13,7 +13,7 @@ import numpy as np
 from dynamics.equations import inverse_dynamics
 from dynamics.errors import InputError
 from dynamics.forces import Friction
-from dynamics.identification.excitation import PERIOD, Fourier, Limits, random_move
+from dynamics.identification.excitation import PERIOD, Fourier, MoveLimits, random_move
 from dynamics.identification.identifiability import BaseParameters, base_rows
 from dynamics.identification.least_squares import Estimate, least_squares
 from dynamics.identification.regressor import moving
@@ -54,14 +54,14 @@ def torques(model: Model, move: Fourier, t: Array) -> Array:
     return numeric(inverse_dynamics, model)(*move.sample(t))
 
 
-def typical_torques(model: Model, limits: Limits) -> Array:
+def typical_torques(model: Model, limits: MoveLimits) -> Array:
     """Each joint's RMS torque in a brisk move: the yardstick for its sensor's noise and its friction."""
     typical = np.sqrt((torques(model, random_move(limits, 0), np.linspace(0, PERIOD, 100)) ** 2).mean(axis=0))
     return np.maximum(typical, 1e-3 * typical.max() + 1e-9)
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class FittedRun:
     t: Array
     measured: Array
     estimate: Estimate
@@ -76,10 +76,10 @@ def trial(
     noise: Array,
     seed: int,
     weighted: bool = True,
-) -> Trial:
+) -> FittedRun:
     """Measure `robot` at the times t, with each joint's σ in `noise`, and fit the base parameters of `model`."""
     if len(t) * model.nv * len(base) > MAX_ENTRIES:
         limit = int(MAX_ENTRIES / model.nv / len(base))
         raise InputError(f"this robot is simulated for up to {limit} samples", code="too_many_samples", limit=limit)
     measured = torques(robot, move, t) + noise * np.random.default_rng(seed).normal(size=(len(t), model.nv))
-    return Trial(t, measured, least_squares(base, base_rows(model, base, *move.sample(t)), measured, weighted))
+    return FittedRun(t, measured, least_squares(base, base_rows(model, base, *move.sample(t)), measured, weighted))

@@ -21,7 +21,7 @@ class Limits(NamedTuple):
     effort: float = inf
 
 
-class Link(NamedTuple):
+class RobotLink(NamedTuple):
     """A named part. Links that are welded together share one body of the model, in whose frame the points are."""
 
     name: str
@@ -45,12 +45,12 @@ class Robot:
 
     name: str
     model: Model
-    links: tuple[Link, ...]
+    links: tuple[RobotLink, ...]
     limits: dict[str, Limits]
     warnings: tuple[InputError, ...] = ()
 
     @property
-    def tool(self) -> Link:
+    def tool(self) -> RobotLink:
         """The end effector: behind the most joints, fingers aside, and the furthest link from the last of them."""
         depth = {WORLD: 0.0}
         children = Counter(body.parent for body in self.model.bodies)
@@ -79,9 +79,9 @@ def serial_robot(name: str, model: Model, limits: list[Limits], tip: tuple[float
     """A chain with a link for each body, a base, and a tool at `tip` in the last body's frame."""
     zero = np.zeros(3)
     last = len(model.bodies) - 1
-    links = [Link("base", WORLD, "", "fixed", WORLD, zero, zero, 0.0)]
+    links = [RobotLink("base", WORLD, "", "fixed", WORLD, zero, zero, 0.0)]
     for i, body in enumerate(model.bodies):
         kind = type(body.joint).__name__.lower()
-        links.append(Link(body.name, i, body.joint_name, kind, i, zero, body.inertia.com, body.inertia.mass))
-    links.append(Link("tool", last + 1, "", "fixed", last, np.array(tip), np.array(tip), 0.0))
+        links.append(RobotLink(body.name, i, body.joint_name, kind, i, zero, body.inertia.com, body.inertia.mass))
+    links.append(RobotLink("tool", last + 1, "", "fixed", last, np.array(tip), np.array(tip), 0.0))
     return Robot(name, model, tuple(links), dict(zip(model.joint_names, limits, strict=True)))

@@ -26,7 +26,7 @@ from dynamics.kinematics import frames, poses
 from dynamics.model import Model
 from dynamics.rnea import rnea
 from dynamics.robots.flexibility import elastic_joints, first_frequency
-from dynamics.robots.simplification import Law, Switches
+from dynamics.robots.simplification import Switches, TorqueLaw
 from dynamics.simulation import Motion, simulate
 from dynamics.state import Layout
 from dynamics.tracing import Array, Expr, numeric, scalar
@@ -57,7 +57,7 @@ def pick_and_place(peak_speed: float) -> Moves:
 @dataclass(frozen=True, eq=False)
 class Controller:
     path: Moves
-    law: Law
+    law: TorqueLaw
     kp: Array
     kd: Array
     threshold: float
@@ -142,7 +142,7 @@ def run_cycle(
     peak_speed: float,
     processor: float,
     servo: float,
-    law: Law | None = None,
+    law: TorqueLaw | None = None,
 ) -> Cycle:
     """`processor` is in operations a second. The gains give each joint, alone, `servo` Hz at a damping ratio of 0.7.
 

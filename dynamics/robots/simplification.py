@@ -34,7 +34,7 @@ KEPT = {
 }
 
 
-class Law:
+class TorqueLaw:
     """One way to compute the torques, as a frozen dataclass."""
 
     def torque(self, q: Expr, v: Expr, a: Expr) -> Expr:
@@ -49,7 +49,7 @@ class Law:
 
 
 @dataclass(frozen=True)
-class Recursion(Law):
+class Recursion(TorqueLaw):
     """Newton-Euler. With a `lift_mass`, the model is the three turning axes, and the lift is computed on its own."""
 
     model: Model
@@ -63,7 +63,7 @@ class Recursion(Law):
 
 
 @dataclass(frozen=True, eq=False)
-class Minimal(Law):
+class Minimal(TorqueLaw):
     """The equations at the top, in the eight base parameters. A zero among them costs nothing."""
 
     lengths: Array
@@ -92,7 +92,7 @@ class Minimal(Law):
 
 
 @dataclass(frozen=True, eq=False)
-class Independent(Law):
+class Independent(TorqueLaw):
     """Each motor drives a constant inertia and a constant weight, and knows nothing of the others."""
 
     inertia: Array
@@ -143,7 +143,7 @@ class Switches:
     terms: str = "all"
     threshold: float = 0.0  # rad/s: no speed terms while every turning joint is slower than this
 
-    def law(self, model: Model, usual_pose: Array) -> Law:
+    def law(self, model: Model, usual_pose: Array) -> TorqueLaw:
         model = without_products(model) if self.diagonal else model
         if self.independent:
             return Independent(mass_matrix(model, usual_pose).diagonal(), gravity_torque(model, usual_pose))

@@ -32,18 +32,18 @@ NO_DYNAMICS = (
 
 
 @dataclass
-class Node:
+class XmlNode:
     tag: str
     attributes: dict[str, str]
     line: int
-    children: list["Node"] = field(default_factory=list)
+    children: list["XmlNode"] = field(default_factory=list)
 
-    def all(self, tag: str) -> list["Node"]:
+    def all(self, tag: str) -> list["XmlNode"]:
         return [child for child in self.children if child.tag == tag]
 
-    def one(self, tag: str) -> "Node":
+    def one(self, tag: str) -> "XmlNode":
         """The child with this tag, or an empty one on this element's line."""
-        first, *others = self.all(tag) or [Node(tag, {}, self.line)]
+        first, *others = self.all(tag) or [XmlNode(tag, {}, self.line)]
         if others:
             line = others[0].line
             message = f"line {line}: <{self.tag}> has a second <{tag}>"
@@ -89,7 +89,7 @@ def _refuse_xacro(line: int, found: str) -> NoReturn:
     raise InputError(message, code="urdf_xacro", line=line, found=found[:60])
 
 
-def _node(element: Any, depth: int, matters: bool) -> Node:
+def _node(element: Any, depth: int, matters: bool) -> XmlNode:
     name = element.tag.rpartition("}")[2]
     tag = f"{element.prefix}:{name}" if element.prefix else name
     line = element.sourceline or 1
@@ -99,7 +99,7 @@ def _node(element: Any, depth: int, matters: bool) -> Node:
     if matters and tag.startswith("xacro:"):
         _refuse_xacro(line, f"<{tag}>")
     children = [_node(child, depth + 1, matters) for child in element.iterchildren(etree.Element)]
-    return Node(tag, dict(element.attrib), line, children)
+    return XmlNode(tag, dict(element.attrib), line, children)
 
 
 def _too_many(line: int) -> InputError:
@@ -112,7 +112,7 @@ def _has_definitions(document: Any) -> bool:
     return bool(document.system_url or (declared is not None and declared.entities()))
 
 
-def parse(data: bytes) -> Node:
+def parse(data: bytes) -> XmlNode:
     """The document's root. lxml takes the encoding from the file's byte order mark or declaration."""
     if len(data) > MAX_BYTES:
         raise InputError(f"a URDF may be {MAX_BYTES // 10**6} MB at most", code="urdf_size", limit=MAX_BYTES // 10**6)

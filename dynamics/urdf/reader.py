@@ -21,9 +21,9 @@ from dynamics.inertia import Inertia
 from dynamics.joints import Fixed, Free, Joint, Prismatic, Revolute
 from dynamics.model import GRAVITY, WORLD, Body, Coupling, Element, Frame, Model
 from dynamics.rigid_body.validity import why_impossible
-from dynamics.robots.robot import Limits, Link, Robot
+from dynamics.robots.robot import Limits, Robot, RobotLink
 from dynamics.tracing import Array
-from dynamics.urdf.elements import MAX_BYTES, Node, parse
+from dynamics.urdf.elements import MAX_BYTES, XmlNode, parse
 from dynamics.urdf.unread import unread
 
 MAX_FREEDOMS = 120  # a floating joint has six, and a mimic joint counts as one
@@ -60,7 +60,7 @@ def read_urdf(data: bytes) -> Robot:
         raise InputError(f"a URDF may have {MAX_LINKS} links at most", code="urdf_links", limit=MAX_LINKS)
     links, joints = _by_name(root, "link"), _by_name(root, "joint")
     if any(joint.one("parent").text("link") == "world" for joint in joints.values()):
-        links.setdefault("world", Node("link", {}, root.line))
+        links.setdefault("world", XmlNode("link", {}, root.line))
 
     inertias = {name: _inertia(name, link) for name, link in links.items()}
     bodies, parts, frames = _assemble(_tree(links, joints), inertias)
@@ -72,8 +72,8 @@ def read_urdf(data: bytes) -> Robot:
     return Robot(root.attributes.get("name", "")[:80], model, tuple(parts), limits, tuple(doubts))
 
 
-def _by_name(root: Node, tag: str) -> dict[str, Node]:
-    found: dict[str, Node] = {}
+def _by_name(root: XmlNode, tag: str) -> dict[str, XmlNode]:
+    found: dict[str, XmlNode] = {}
     for node in root.all(tag):
         if found.setdefault(name := node.text("name"), node) is not node:
             message = f"line {node.line}: a second {tag} is called {name!r}"
@@ -81,9 +81,9 @@ def _by_name(root: Node, tag: str) -> dict[str, Node]:
     return found
 
 
-def _tree(links: dict[str, Node], joints: dict[str, Node]) -> list[tuple[str, Node | None]]:
+def _tree(links: dict[str, XmlNode], joints: dict[str, XmlNode]) -> list[tuple[str, XmlNode | None]]:
     """Every link with the joint that carries it, depth first from the root."""
-    carrier: dict[str, Node] = {}
+    carrier: dict[str, XmlNode] = {}
     children = defaultdict(list)
     for name, joint in sorted(joints.items()):
         parent, child = joint.one("parent").text("link"), joint.one("child").text("link")
@@ -113,17 +113,17 @@ def _tree(links: dict[str, Node], joints: dict[str, Node]) -> list[tuple[str, No
     return [(name, carrier.get(name)) for name in order]
 
 
-def _cycle(joint: Node) -> InputError:
+def _cycle(joint: XmlNode) -> InputError:
     name, link = joint.text("name"), joint.one("child").text("link")
     message = f"line {joint.line}: joint {name!r} closes a cycle at link {link!r}, and a URDF must be a tree"
     return InputError(message, code="urdf_cycle", line=joint.line, joint=name, link=link)
 
 
 def _assemble(
-    tree: list[tuple[str, Node | None]], inertias: dict[str, Inertia]
-) -> tuple[list[Body], list[Link], list[Frame]]:
+    tree: list[tuple[str, XmlNode | None]], inertias: dict[str, Inertia]
+) -> tuple[list[Body], list[RobotLink], list[Frame]]:
     bodies: list[Body] = []
-    parts: list[Link] = []
+    parts: list[RobotLink] = []
     placed: dict[str, tuple[int, int, Array, Array]] = {}  # a link's index, its body, and its pose in that body
     grounded = Inertia()
     for name, node in tree:
@@ -137,7 +137,7 @@ def _assemble(
                 body, R, p = len(bodies) - 1, np.eye(3), np.zeros(3)
         placed[name] = (len(parts), body, R, p)
         inertia = inertias[name].moved(R, p)
-        parts.append(Link(name, parent, joint_name, kind, body, p, inertia.com, inertia.mass))
+        parts.append(RobotLink(name, parent, joint_name, kind, body, p, inertia.com, inertia.mass))
         if body == WORLD:
             grounded += inertia
         else:
@@ -149,7 +149,7 @@ def _assemble(
     return bodies or [Body(parts[0].name, WORLD, Fixed(), grounded)], parts, frames
 
 
-def _origin(node: Node) -> tuple[Array, Array]:
+def _origin(node: XmlNode) -> tuple[Array, Array]:
     """Roll, pitch and yaw turn about the fixed x, y and z. Right angles leave exact zeros, which cost nothing."""
     origin = node.one("origin")
     R = Rotation.from_euler("xyz", origin.numbers("rpy", 3, _ZERO)).as_matrix()
@@ -162,7 +162,7 @@ def _origin(node: Node) -> tuple[Array, Array]:
     return np.where(np.abs(R - R.round()) < 1e-15, R.round(), R), np.array(origin.numbers("xyz", 3, _ZERO))
 
 
-def _joint(node: Node) -> Joint:
+def _joint(node: XmlNode) -> Joint:
     name, kind = node.text("name"), node.text("type")
     if kind not in JOINT_TYPES:
         message = f"line {node.line}: joint {name!r} has the unsupported type {kind!r}. Use {', '.join(JOINT_TYPES)}"
@@ -176,7 +176,7 @@ def _joint(node: Node) -> Joint:
     return Prismatic(axis) if kind == "prismatic" else Revolute(axis)
 
 
-def _not_negative(owner: str, node: Node, name: str, default: float | None = None) -> float:
+def _not_negative(owner: str, node: XmlNode, name: str, default: float | None = None) -> float:
     if (value := node.number(name, default)) < 0:
         what = node.tag if name == "value" else name
         message = f"line {node.line}: {owner!r} has a negative {what}, {value:g}, which is physically impossible"
@@ -184,7 +184,7 @@ def _not_negative(owner: str, node: Node, name: str, default: float | None = Non
     return value
 
 
-def _inertia(name: str, link: Node) -> Inertia:
+def _inertia(name: str, link: XmlNode) -> Inertia:
     """In the link's frame. The file's tensor is about the centre of mass, in the axes of <inertial>'s own origin."""
     inertial = link.one("inertial")
     if not inertial.children:
@@ -210,7 +210,7 @@ def _impossible(link: str, inertia: Inertia) -> InputError | None:
     return InputError(message, code="urdf_negative_moment", link=link, moments=moments)
 
 
-def _limits(joint: Node) -> Limits:
+def _limits(joint: XmlNode) -> Limits:
     """Exporters write zeros for limits that nobody filled in."""
     limit = joint.one("limit")
     lower, upper, effort = (limit.number(key, 0.0, big=True) for key in ("lower", "upper", "effort"))
@@ -218,7 +218,7 @@ def _limits(joint: Node) -> Limits:
     return Limits(*travel, effort if effort > 1e-12 else inf)
 
 
-def _losses(moving: list[Node]) -> tuple[Element, ...]:
+def _losses(moving: list[XmlNode]) -> tuple[Element, ...]:
     elements: list[Element] = []
     for body, joint in enumerate(moving):
         for key, element in (("damping", Damper), ("friction", Friction)):
@@ -227,7 +227,7 @@ def _losses(moving: list[Node]) -> tuple[Element, ...]:
     return tuple(elements)
 
 
-def _mimics(bodies: list[Body], joints: dict[str, Node]) -> Coupling | None:
+def _mimics(bodies: list[Body], joints: dict[str, XmlNode]) -> Coupling | None:
     """A mimic joint sits at multiplier × its leader + offset, and is no coordinate of the model."""
     single = {body.joint_name for body in bodies if body.joint.nv == 1}
     followers = {name: joints[name].one("mimic") for name in single if joints[name].all("mimic")}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dynamics.errors import InputError
-from dynamics.urdf.elements import NO_DYNAMICS, Node
+from dynamics.urdf.elements import NO_DYNAMICS, XmlNode
 
 _MOST = 10  # names
 # Each element that is read, with its attributes and its children. All that is not listed here is named.
@@ -26,12 +26,12 @@ _READ = {
 _ALWAYS_MATTERS = ("inertial", "inertia", "mass", "springStiffness", "turnGravityOff", "drake:rotor_inertia")
 
 
-def _repeats_a_product(node: Node, name: str) -> bool:
+def _repeats_a_product(node: XmlNode, name: str) -> bool:
     """As iyx does, if it equals ixy."""
     return name in ("iyx", "izx", "izy") and node.number(name, 0.0) == node.number(f"i{name[2]}{name[1]}", 0.0)
 
 
-def _in_what_is_read(node: Node) -> Iterator[tuple[int, str]]:
+def _in_what_is_read(node: XmlNode) -> Iterator[tuple[int, str]]:
     attributes, children = _READ[node.tag]
     for name in node.attributes:
         if attributes is not None and name not in attributes.split() and not _repeats_a_product(node, name):
@@ -45,7 +45,7 @@ def _in_what_is_read(node: Node) -> Iterator[tuple[int, str]]:
             yield from _in_what_is_passed_over(child)
 
 
-def _in_what_is_passed_over(node: Node) -> Iterator[tuple[int, str]]:
+def _in_what_is_passed_over(node: XmlNode) -> Iterator[tuple[int, str]]:
     for child in node.children:
         closes_a_loop = (node.tag, child.tag) == ("gazebo", "joint")
         if child.tag in _ALWAYS_MATTERS or closes_a_loop:
@@ -54,7 +54,7 @@ def _in_what_is_passed_over(node: Node) -> Iterator[tuple[int, str]]:
             yield from _in_what_is_passed_over(child)
 
 
-def unread(root: Node) -> list[InputError]:
+def unread(root: XmlNode) -> list[InputError]:
     """A warning for each name, at the line where it first stands."""
     lines: dict[str, int] = {}
     for line, name in _in_what_is_read(root):

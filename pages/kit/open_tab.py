@@ -10,7 +10,7 @@ TABS = ("steps", "equations", "check", "derivation", "experiments", "code")
 
 
 @dataclass
-class Place:
+class OpenTab:
     page: str
     tab: int = 0
     first_tab: int = 0  # the one that was open when the widget was made
@@ -19,8 +19,8 @@ class Place:
     jumps: int = 0  # a link makes new widgets, since old ones keep their own choice
 
     @staticmethod
-    def of(page: str) -> "Place":
-        return st.session_state.setdefault(f"place:{page}", Place(page))
+    def of(page: str) -> "OpenTab":
+        return st.session_state.setdefault(f"place:{page}", OpenTab(page))
 
     @property
     def tabs(self) -> list[str]:

@@ -8,7 +8,7 @@ import streamlit as st
 from dynamics import InputError
 from pages.kit import intake, tabs, upload_session
 from pages.kit.context import Context
-from pages.kit.open_tab import Place
+from pages.kit.open_tab import OpenTab
 from pages.kit.scene import load_scene
 from pages.kit.setup import stage_setup
 from pages.kit.site import language_was_chosen, page_text
@@ -50,7 +50,7 @@ def lesson_page(name: str, upload: str | None = None) -> None:
     """Show the page of this name. `upload` is a token from `intake.token`."""
     text = page_text(name)
     state = _reported(name)
-    place = Place.of(name)
+    place = OpenTab.of(name)
     if "place" in state:
         place.follow(str(state["place"]))
     elif place.widget("tabs", text.lang) not in st.session_state:  # later the address only echoes the tabs, and lags

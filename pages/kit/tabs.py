@@ -14,7 +14,7 @@ from dynamics import InputError
 from pages.kit.context import Context
 from pages.kit.courses import chapters_of
 from pages.kit.folders import page_folders
-from pages.kit.open_tab import Place
+from pages.kit.open_tab import OpenTab
 from pages.kit.text import Text, literal
 
 
@@ -27,7 +27,7 @@ def _pick(context: Context, table: str, numbered: bool = False) -> dict[str, Any
     entries = context.text.get(table)
     if len(entries) == 1:
         return entries[0]
-    place = Place.of(context.text.page)
+    place = OpenTab.of(context.text.page)
     widget = place.widget(table, context.text.lang)
     chosen = st.pills(
         context.text(f"tabs.{table}"),
@@ -108,7 +108,7 @@ _TABS = {"steps": _walkthrough, "derivation": _derivation, "experiments": _exper
 
 def show(context: Context) -> None:
     text = context.text
-    place = Place.of(text.page)
+    place = OpenTab.of(text.page)
     if not place.tabs:
         return
     labels = [text(f"tabs.{name}") for name in place.tabs]

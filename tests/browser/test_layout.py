@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pages.kit.courses import chapters_of
-from pages.kit.open_tab import Place
+from pages.kit.open_tab import OpenTab
 from pages.kit.scene import scene_names
 from pages.kit.text import LANGUAGES, Text
 from tests.browser.support import script_idle, stage_ready
@@ -38,7 +38,7 @@ def test_nothing_overlaps_is_cut_off_or_is_out_of_reach(visit, name, lang):
     first = page.evaluate("async () => (await import('./layout_faults.js')).firstScreen(frames[0].document)")
     found = page.evaluate("async () => (await import('./layout_tour.js')).tour(document.querySelector('iframe'))")
     assert not found, "\n".join(f"{fault}: {len(where)} times, as in {where[:3]}" for fault, where in found.items())
-    assert first["tabs"] == len(Place(name).tabs)
+    assert first["tabs"] == len(OpenTab(name).tabs)
     if Text(name, lang).get("page").get("core"):
         assert len(first["controls"]) <= MOST_CONTROLS, ", ".join(first["controls"])
         assert {"energy", "mass", "torque"} <= set(first["panels"])

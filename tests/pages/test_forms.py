@@ -10,7 +10,7 @@ from dynamics.measured.flight_logs.example import as_csv, example_flight
 from pages.kit import page, upload_session
 from pages.kit.files import Slot
 from pages.kit.folders import page_folders
-from pages.kit.open_tab import Place
+from pages.kit.open_tab import OpenTab
 from pages.kit.scene import scene_names
 
 CHOICES = ("selectbox", "radio", "multiselect", "select_slider")
@@ -110,7 +110,7 @@ def check_a_change_of_language(app):
 
 @pytest.mark.parametrize("name", [name for name in scene_names() if has_forms(name)])
 def test_every_form_outlasts_a_change_of_language(name):
-    places = [place for place in Place(name).all() if place.startswith(("experiments.", "equations", "check"))]
+    places = [place for place in OpenTab(name).all() if place.startswith(("experiments.", "equations", "check"))]
     for app in [opened(name, "", FILES[name])] if name in FILES else []:
         check_a_change_of_language(app)
     for app in (opened(name, place) for place in places):

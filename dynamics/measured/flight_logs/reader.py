@@ -7,7 +7,7 @@ from dataclasses import replace
 from dynamics.errors import InputError
 from dynamics.measured.flight_logs.checks import contradictions
 from dynamics.measured.flight_logs.record import FlightLog
-from dynamics.measured.flight_logs.table import Choices, flight_from_table
+from dynamics.measured.flight_logs.table import FlightChoices, flight_from_table
 from dynamics.measured.flight_logs.ulog import MAGIC, read_ulog
 from dynamics.measured.tables.reader import Column, read_table
 from dynamics.measured.tables.sources import Progress, Source, opened
@@ -58,7 +58,9 @@ def read_flight_log(
     """
     signals = (position, attitude, rates, velocity, motors)
     units = (length_unit, angle_unit, rate_unit)
-    choices = Choices(time, time_unit, frame_rate, *signals, frame, attitude_frame, order, *units, reverse, mounting)
+    choices = FlightChoices(
+        time, time_unit, frame_rate, *signals, frame, attitude_frame, order, *units, reverse, mounting
+    )
     with opened(path) as (stream, _):
         is_ulog = stream.read(len(MAGIC)) == MAGIC or (not isinstance(path, bytes) and str(path)[-4:].lower() == ".ulg")
     if not is_ulog:

@@ -37,7 +37,7 @@ SIZES = {"position": (3,), "attitude": (3, 4), "rates": (0, 3), "velocity": (0, 
 
 
 @dataclass(frozen=True)
-class Choices:
+class FlightChoices:
     """What the user says about a table. None leaves it to be detected; no columns, `()`, leaves a signal out."""
 
     time: Column | None = None
@@ -58,7 +58,7 @@ class Choices:
     mounting: Sequence[float] | None = None
 
 
-def _told(table: DataTable, names: dict[str, Names], choices: Choices, geographic: bool) -> dict[str, Any]:
+def _told(table: DataTable, names: dict[str, Names], choices: FlightChoices, geographic: bool) -> dict[str, Any]:
     """What the user says of the convention, and else what the headings say."""
     check_option("frame", choices.frame, FRAMES[:2] if geographic else FRAMES)
     check_option("attitude_frame", choices.attitude_frame, FRAMES[:2])
@@ -86,7 +86,7 @@ def _told(table: DataTable, names: dict[str, Names], choices: Choices, geographi
     return told
 
 
-def flight_from_table(table: DataTable, choices: Choices) -> FlightLog:
+def flight_from_table(table: DataTable, choices: FlightChoices) -> FlightLog:
     clock = timeline(table, choices.time, choices.time_unit, frame_rate=choices.frame_rate)
     offered = _columns(table, clock.column, choices)
     names = {signal: sets[0] if sets else () for signal, sets in offered.items()}
@@ -138,7 +138,7 @@ def flight_from_table(table: DataTable, choices: Choices) -> FlightLog:
     return replace(build(written, how, rates, velocity), assumed=assumed, warnings=_notices(how, choices))
 
 
-def _notices(reading: Convention, choices: Choices) -> tuple[InputError, ...]:
+def _notices(reading: Convention, choices: FlightChoices) -> tuple[InputError, ...]:
     """A correction that nobody asked for is never made in silence."""
     found = []
     if choices.frame not in (None, reading.frame):
@@ -154,7 +154,7 @@ def _notices(reading: Convention, choices: Choices) -> tuple[InputError, ...]:
     return tuple(found)
 
 
-def _columns(table: DataTable, time: str, choices: Choices) -> dict[str, list[Names]]:
+def _columns(table: DataTable, time: str, choices: FlightChoices) -> dict[str, list[Names]]:
     """For each signal the user's columns, or else the likely ones."""
     offered = candidates(table, time)
     for signal, sizes in SIZES.items():

@@ -38,7 +38,7 @@ _TOTALS = r"(absolute|abs|total|magnitude|norm).*|.*(绝对|合加速度|合角�
 
 
 @dataclass(frozen=True, eq=False)
-class Swing:
+class Recording:
     clock: Timeline
     values: Array  # (samples, columns): in SI if there is a `unit`, and otherwise as written
     signals: tuple[str, ...]  # what it may measure
@@ -128,7 +128,7 @@ def read_swings(
     time: Column | None = None,
     time_unit: Unit | None = None,
     frame_rate: float | None = None,
-) -> list[Swing]:
+) -> list[Recording]:
     """A swing for each set of columns that may hold it."""
     check_option("signal", signal, tuple(SIGNALS))
     if columns is None:
@@ -144,7 +144,7 @@ def read_swings(
         message = f"say which columns= hold the swing, and what they measure: signal= one of {', '.join(SIGNALS)}"
         raise InputError(message, code="swing_signal")
 
-    def read(signals: tuple[str, ...], names: list[str]) -> Swing:
+    def read(signals: tuple[str, ...], names: list[str]) -> Recording:
         clock = timeline(table, time, time_unit, names, frame_rate)
         stated = all(known_unit(table.unit(name)) for name in names)  # volts, counts and pixels stay as written
         quantity = SIGNALS[signals[0]][0] if stated or unit is not None else None
@@ -152,6 +152,6 @@ def read_swings(
         if signals == ("position",):
             found = _found(values)
             clock, values = replace(clock, t=clock.t[found], rows=clock.rows[found]), values[found]
-        return Swing(clock, values, signals, tuple(names), unit or (table.unit(names[0]) if stated else ""))
+        return Recording(clock, values, signals, tuple(names), unit or (table.unit(names[0]) if stated else ""))
 
     return [read(*each) for each in possible]

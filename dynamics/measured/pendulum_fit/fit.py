@@ -20,7 +20,7 @@ from dynamics.analysis.oscillation import exact_period
 from dynamics.analysis.signals import averaged, nearest_wave, strongest
 from dynamics.errors import InputError, finite, positive
 from dynamics.measured.evidence import RIVAL, Reading, decide, those_that_work
-from dynamics.measured.pendulum_fit.columns import Swing, read_swings
+from dynamics.measured.pendulum_fit.columns import Recording, read_swings
 from dynamics.measured.pendulum_fit.free_swing import free_stretch
 from dynamics.measured.pendulum_fit.sensor_choice import candidates, too_short, unclear_axis
 from dynamics.measured.pendulum_fit.sensors import Calibrated, Sensor, Uncalibrated
@@ -139,7 +139,7 @@ def _check_period(release: Release, omega_error: float, duration: float, clock: 
         raise InputError(message, code="swing_period", period=release.period)
 
 
-def _between(swing: Swing, start: float | None, end: float | None) -> Swing:
+def _between(swing: Recording, start: float | None, end: float | None) -> Recording:
     t = swing.clock.t
     first = 0 if start is None else finite("start", start)
     last = t[-1] if end is None else finite("end", end)
@@ -149,7 +149,7 @@ def _between(swing: Swing, start: float | None, end: float | None) -> Swing:
     return replace(swing, clock=replace(swing.clock, t=t[kept]), values=swing.values[kept])
 
 
-def _reading(swing: Swing, fitted: _Fitted, g: float, length: float | None) -> Reading:
+def _reading(swing: Recording, fitted: _Fitted, g: float, length: float | None) -> Reading:
     """What this fit says of the pendulum. One that says nothing is refused."""
     fit, t, data = fitted
     sensor, release, signal = fit.sensor, fit.start.release, fit.signal(t - t[0])
@@ -219,7 +219,7 @@ def _covering(readings: list[Reading]) -> PendulumFit:
 
 
 def fit_swings(
-    swings: list[Swing],
+    swings: list[Recording],
     g: float = GRAVITY,
     length: float | None = None,
     start: float | None = None,
@@ -229,7 +229,7 @@ def fit_swings(
     g = positive("g", g)
     length = None if length is None else positive("length", length)
 
-    def by_columns(whole: Swing) -> list[Reading]:
+    def by_columns(whole: Recording) -> list[Reading]:
         swing, usual = _between(whole, start, end), []
 
         def by_sensor(sensor: Sensor) -> Reading:

@@ -6,7 +6,7 @@ import numpy as np
 
 from dynamics.analysis.signals import strongest
 from dynamics.errors import InputError
-from dynamics.measured.pendulum_fit.columns import SIGNALS, Swing
+from dynamics.measured.pendulum_fit.columns import SIGNALS, Recording
 from dynamics.measured.pendulum_fit.sensors import Accelerometer, Calibrated, G, Sensor, Uncalibrated
 from dynamics.measured.tables.units import Unit
 from dynamics.tracing import Array
@@ -23,7 +23,7 @@ def unclear_axis() -> InputError:
     return InputError(message, code="swing_axis")
 
 
-def candidates(swing: Swing) -> list[Sensor]:
+def candidates(swing: Recording) -> list[Sensor]:
     """The ways in which this recording can be read, the most usual first."""
     if np.ptp(swing.values, axis=0).max() < 1e-12:
         raise too_short()
@@ -66,7 +66,7 @@ def _main_channel(rows: Array) -> Array:
     return rows @ _main_axis(rows)
 
 
-def _about_pivot(swing: Swing) -> Sensor | None:
+def _about_pivot(swing: Recording) -> Sensor | None:
     """Angles from the vertical about the centre of the best circle (Taubin's fit), or None for a straight path."""
     points = swing.values
     centred = points - points.mean(axis=0)
@@ -91,7 +91,7 @@ def _about_pivot(swing: Swing) -> Sensor | None:
     return Calibrated(angle, "position", swing.unit, scale_error=curvature_error / abs(curvature) / terms[:, 0].std())
 
 
-def _accelerometers(swing: Swing) -> list[Sensor]:
+def _accelerometers(swing: Recording) -> list[Sensor]:
     t, sensors = swing.clock.t, []
     in_si = {swing.unit: swing.values} if swing.unit else {"m/s^2": swing.values, "g": G * swing.values}
     for unit, a in in_si.items():

@@ -16,13 +16,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dynamics.analysis.signals import Wave
-from dynamics.measured.pendulum_fit.swing import State
+from dynamics.measured.pendulum_fit.swing import SwingSamples
 from dynamics.measured.tables.units import Unit
 from dynamics.tracing import Array
 
 G = 9.81  # an accelerometer's gain is fitted, so the local value is not needed
 # What each kind of signal is proportional to
-_SHAPES: dict[str, Callable[[State], Array]] = {
+_SHAPES: dict[str, Callable[[SwingSamples], Array]] = {
     "angle": lambda state: state.theta,
     "rate": lambda state: state.omega * state.rate,
     "position": lambda state: np.sin(state.theta),
@@ -55,7 +55,7 @@ class Sensor:
         """From the first channel's oscillation, and each channel's mean."""
         raise NotImplementedError
 
-    def read(self, state: State, calibration: Array) -> Array:
+    def read(self, state: SwingSamples, calibration: Array) -> Array:
         """The signal that this swing gives, a column for each channel."""
         raise NotImplementedError
 
@@ -75,7 +75,7 @@ class Calibrated(Sensor):
             return Guess(wave.amplitude / (2 * np.pi * wave.frequency), wave.phase - np.pi / 2, mean)
         return Guess(wave.amplitude, wave.phase, mean)
 
-    def read(self, state: State, calibration: Array) -> Array:
+    def read(self, state: SwingSamples, calibration: Array) -> Array:
         return _SHAPES["rate" if self.signal == "rate" else "angle"](state)[:, None] + calibration
 
 
@@ -96,11 +96,11 @@ class Uncalibrated(Sensor):
             return Guess(0.5, wave.phase - np.pi / 2, np.r_[wave.amplitude / (2 * np.pi * wave.frequency), mean])
         return Guess(0.5, wave.phase, np.r_[wave.amplitude, mean])
 
-    def scale(self, state: State, calibration: Array) -> float:
+    def scale(self, state: SwingSamples, calibration: Array) -> float:
         """Dividing by the swing's size keeps the signal's own size steady while the fit tries other amplitudes."""
         return calibration[0] / np.hypot(2 * np.sin(state.theta[0] / 2), state.rate[0]) ** self.cycles
 
-    def read(self, state: State, calibration: Array) -> Array:
+    def read(self, state: SwingSamples, calibration: Array) -> Array:
         return self.scale(state, calibration) * _SHAPES[self.signal](state)[:, None] + calibration[1]
 
     def doubts(self, amplitude: float, calibration: Array) -> Array:
@@ -135,7 +135,7 @@ class Accelerometer(Sensor):
         offsets = np.zeros_like(mean)
         return Guess(amplitude, phase, np.r_[reach, gain, tilt, offsets])
 
-    def read(self, state: State, calibration: Array) -> Array:
+    def read(self, state: SwingSamples, calibration: Array) -> Array:
         reach, gain, tilt, *offsets = calibration
         radial = reach * state.rate**2
         tangential = reach * state.acceleration

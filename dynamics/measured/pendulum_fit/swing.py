@@ -21,7 +21,7 @@ _UNIT_PENDULUM = pendulum(L=1, g=1)
 _SPACING = 0.25  # of the simulated samples, in units of 1/ω: 25 to a swing
 
 
-class State(NamedTuple):
+class SwingSamples(NamedTuple):
     """A swing at each sample, with time counted in units of 1/ω."""
 
     theta: Array
@@ -52,7 +52,7 @@ class Release(NamedTuple):
     def acceleration(self, theta: Array, rate: Array) -> Array:
         return -np.sin(theta) - self.drag * rate
 
-    def swing(self, t: Array) -> State:
+    def swing(self, t: Array) -> SwingSamples:
         """The motion at the times t, in seconds from the release. They need not be evenly spaced."""
         samples = int(self.omega * t[-1] / _SPACING) + 2
         clock = np.arange(samples, dtype=float) * _SPACING
@@ -65,4 +65,4 @@ class Release(NamedTuple):
         values = np.column_stack([theta, rate])
         slopes = np.column_stack([rate, self.acceleration(theta, rate)])
         theta, rate = CubicHermiteSpline(clock, values, slopes)(self.omega * t).T
-        return State(theta, self.omega, rate, self.acceleration(theta, rate))
+        return SwingSamples(theta, self.omega, rate, self.acceleration(theta, rate))

@@ -11,7 +11,7 @@ from dynamics.analysis.oscillation import exact_period
 from dynamics.analysis.signals import Wave
 from dynamics.identification.least_squares import jackknife
 from dynamics.measured.pendulum_fit.sensors import Sensor, Uncalibrated
-from dynamics.measured.pendulum_fit.swing import Release, State
+from dynamics.measured.pendulum_fit.swing import Release, SwingSamples
 from dynamics.tracing import Array
 
 _STRETCHES = 10  # of the record, whose scatter shows how far the fit can be trusted
@@ -75,7 +75,7 @@ def improved(fit: Fit, t: Array, data: Array) -> Fit:
     """Nonlinear least squares on `data` at the times t, with this fit as the first guess."""
 
     @lru_cache(8)  # varying the calibration needs no new swing
-    def swing(start: Start) -> State:
+    def swing(start: Start) -> SwingSamples:
         return start.release.swing(t)
 
     def misses(unknowns: Array) -> Array:

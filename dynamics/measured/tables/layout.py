@@ -34,7 +34,7 @@ class FileLayout:
     instances: tuple[int, ...] = ()
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -46,7 +46,7 @@ class Head(NamedTuple):
     labels: dict[str, set[str]]  # what the others hold in the first rows
 
 
-def split(lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator[Row]:
+def split(lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator[TextRow]:
     """The rows that hold anything, each with the number of its line."""
     if separator == "spaces":
         lines = (" ".join(line.split()) for line in lines)
@@ -55,14 +55,14 @@ def split(lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator
     try:
         for cells in reader:
             if "".join(cells).strip():
-                yield Row(line, cells)
+                yield TextRow(line, cells)
             line = first_line + reader.line_num
     except csv.Error:
         message = f"line {line} opens a quotation that never ends, or is too long"
         raise InputError(message, code="table_quote", line=line) from None
 
 
-def is_comment(row: Row) -> bool:
+def is_comment(row: TextRow) -> bool:
     return row.cells[0].startswith(COMMENT) and not row.cells[0].upper().startswith("#N/A")
 
 
@@ -83,7 +83,7 @@ def find_separator(lines: list[str]) -> str:
     return max(SEPARATORS, key=digits_read)
 
 
-def _find_decimal(rows: list[Row]) -> str:
+def _find_decimal(rows: list[TextRow]) -> str:
     cells = [(row.line, cell.strip()) for row in rows for cell in row.cells if "," in cell or "." in cell]
     read = {mark: sum(number(cell, mark) is not None for _, cell in cells) for mark in ".,"}
     if read["."] == read[","]:
@@ -94,7 +94,7 @@ def _find_decimal(rows: list[Row]) -> str:
     return "," if read[","] > read["."] else "."
 
 
-def _heading_cells(row: Row, separator: str, lines: list[str], width: int) -> list[str]:
+def _heading_cells(row: TextRow, separator: str, lines: list[str], width: int) -> list[str]:
     """A row as headings. Between spaces, a bracketed unit stays with its name."""
     cells = [cell.strip() for cell in row.cells]
     if cells[0].startswith(COMMENT) and (len(cells[0]) > 1 or separator == "spaces"):
@@ -178,7 +178,7 @@ def read_head(lines: list[str], encoding: str, separator: str | None, decimal: s
     return Head(FileLayout(encoding, separator, mark, header_line, first), headings, numeric, labels)
 
 
-def _with_untitled(headings: list[str], rows: list[Row], separator: str, header_line: int) -> list[str]:
+def _with_untitled(headings: list[str], rows: list[TextRow], separator: str, header_line: int) -> list[str]:
     """Columns beyond the header's end have no names. But R leaves out the name of its first, which counts the rows."""
     if separator == "comma" and not any("." in cell for row in rows for cell in row.cells):
         raise ragged(rows[0], len(headings), header_line)  # these commas may be decimal marks
@@ -191,7 +191,7 @@ def _are_units(cells: list[str]) -> bool:
     return sum(bool(known_unit(cell)) or cell[0] in "([" for cell in written) >= len(written) / 2
 
 
-def ragged(row: Row, expected: int, model_line: int) -> InputError:
+def ragged(row: TextRow, expected: int, model_line: int) -> InputError:
     found = _filled_width(row.cells)
     message = f"line {row.line} has {found} cells, but line {model_line} has {expected}: check the separator"
     return InputError(message, code="table_ragged", line=row.line, found=found, expected=expected, model=model_line)

@@ -22,7 +22,7 @@ from dynamics.measured.tables.layout import (
     SEPARATORS,
     FileLayout,
     Head,
-    Row,
+    TextRow,
     find_separator,
     is_comment,
     ragged,
@@ -329,7 +329,7 @@ class _Body:
         self.skipped += int((~kept).sum())
         self._keep(np.where(bad, np.nan, values)[kept], np.array(lines)[kept])
 
-    def _fits(self, row: Row, cut_off: int, block: list[str]) -> bool:
+    def _fits(self, row: TextRow, cut_off: int, block: list[str]) -> bool:
         """Whether to keep a row of the wrong length. If its numbers may be in the wrong columns, that is an error."""
         layout, short = self.head.layout, len(row.cells) < self.width
         if short and row.line == cut_off:  # the file ends in this row, perhaps in the middle of a number

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dynamics.analysis.task_space import Pose
+from dynamics.analysis.task_space import ArmPose
 from dynamics.control.trajectories import reaching_angles
 from dynamics.tracing import where
 from pages.kit.drawing import Bar, Dot, Line, Shape, circle, through
@@ -18,7 +18,7 @@ def workspace_edge(reach: float) -> Line:
 
 
 def links(
-    pose: Pose,
+    pose: ArmPose,
     masses: tuple[float, float],
     colours: tuple[str, str] = ("first", "second"),
     opacities: tuple[float, float] = (1, 1),

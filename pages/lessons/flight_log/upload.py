@@ -12,7 +12,7 @@ from dynamics.measured.flight_logs.corrections import ANGLES, AXES
 from dynamics.measured.flight_logs.example import as_csv, example_flight
 from dynamics.measured.flight_logs.reader import checked
 from dynamics.measured.flight_logs.record import to_angles
-from dynamics.measured.flight_logs.table import SIZES, Choices, flight_from_table
+from dynamics.measured.flight_logs.table import SIZES, FlightChoices, flight_from_table
 from dynamics.measured.flight_logs.ulog import MAGIC, read_ulog
 from dynamics.measured.tables.reader import DataTable
 from dynamics.measured.tables.timeline import timeline
@@ -146,10 +146,10 @@ def _preview(text: Text, study: Study) -> None:
             Context(text, Values(), 0.0).chart(plot, 170)
 
 
-def _chosen(table: DataTable, file: File) -> Choices:
+def _chosen(table: DataTable, file: File) -> FlightChoices:
     """What the boxes hold. A column may have gone since it was chosen, if the file's format was changed."""
     prefix = file.id
-    held: dict[str, Any] = {name: upload_session.chosen(f"{prefix}-{name}") for name in vars(Choices())}
+    held: dict[str, Any] = {name: upload_session.chosen(f"{prefix}-{name}") for name in vars(FlightChoices())}
     for signal in SIZES:
         picked = [name for name in held[signal] or () if name in (*table.names, _LEFT_OUT)]
         held[signal] = () if _LEFT_OUT in picked else tuple(picked) or None
@@ -157,7 +157,7 @@ def _chosen(table: DataTable, file: File) -> Choices:
     angles = [upload_session.chosen(f"{prefix}-mounting-{angle}") for angle in ANGLES]
     if any(angle is not None for angle in angles):
         held["mounting"] = tuple(np.radians([angle or 0.0 for angle in angles]).tolist())
-    return Choices(
+    return FlightChoices(
         **questions.with_answers(file, held | {"time": held["time"] if held["time"] in table.names else None})
     )
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dynamics.identification.excitation import PERIOD, Fourier
-from dynamics.identification.experiment import Trial, as_built, torques, trial
+from dynamics.identification.experiment import FittedRun, as_built, torques, trial
 from dynamics.identification.identifiability import BaseParameters, base_rows
 from dynamics.identification.regressor import standard_parameters
 from dynamics.model import Model
@@ -29,7 +29,7 @@ class Study:
     weighted: bool
 
     @cached_property
-    def trial(self) -> Trial:
+    def trial(self) -> FittedRun:
         return trial(self.subject.model, self.base, self.robot, self.move, self.t, self.noise, self.seed, self.weighted)
 
     @property

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from dynamics.identification import excitation
-from dynamics.identification.excitation import Fourier, Limits
+from dynamics.identification.excitation import Fourier, MoveLimits
 from dynamics.identification.experiment import typical_torques
 from dynamics.identification.identifiability import BaseParameters, base_parameters, sliding
 from dynamics.measured.arm_fit.columns import check_joints
@@ -40,12 +40,12 @@ class Subject:
         return replace(self.source, bodies=tuple(replace(b, rotor=0.0) for b in self.source.bodies), elements=())
 
     @cached_property
-    def limits(self) -> Limits:
+    def limits(self) -> MoveLimits:
         farthest = np.take(_FARTHEST, np.array(sliding(self.model), dtype=int))
         bounded = np.isfinite(self.travel).all(axis=1) & (self.travel[:, 1] > self.travel[:, 0])
         low, high = np.where(bounded, self.travel.T, [-farthest, farthest])
         reach = np.minimum((high - low) / 2, farthest)
-        return Limits((low + high) / 2, reach, SPEED * reach, ACCELERATION * reach)
+        return MoveLimits((low + high) / 2, reach, SPEED * reach, ACCELERATION * reach)
 
     @cached_property
     def typical(self) -> Array:

@@ -40,7 +40,7 @@ TRIM = {
 }
 
 
-class Instant(NamedTuple):
+class FlightSample(NamedTuple):
     """The sample of a flight that is nearest to the cursor."""
 
     flight: Flight
@@ -63,9 +63,9 @@ class Instant(NamedTuple):
         return values | {m: inertia.mass, g: GRAVITY, THRUST: -self("thrust")[2]}
 
 
-def instant(context: Context[Flying]) -> Instant:
+def instant(context: Context[Flying]) -> FlightSample:
     flight, flown = flown_with(context.values)
-    return Instant(flight, flown, int(np.abs(flown.t - context.t).argmin()))
+    return FlightSample(flight, flown, int(np.abs(flown.t - context.t).argmin()))
 
 
 @cache
@@ -80,7 +80,7 @@ def twelve(products: bool) -> list[tuple[Symbolic, Symbolic]]:
     ]
 
 
-def twelve_formulas(now: Instant) -> list[tuple[str, str, str]]:
+def twelve_formulas(now: FlightSample) -> list[tuple[str, str, str]]:
     """Each equation's two sides, and its value."""
     tensor = now.flight.vehicle.inertia.tensor
     values = now.values
@@ -93,7 +93,7 @@ def mass_matrix() -> Symbolic:
     return gimbal_axes().T * TENSOR.xreplace(NO_PRODUCTS) * gimbal_axes()
 
 
-def _loads(now: Instant) -> list[Formula]:
+def _loads(now: FlightSample) -> list[Formula]:
     vehicle = now.flight.vehicle
     h = vehicle.rotor_inertia * now("rotors") @ SPIN
     arms = r"\textstyle\sum r \times F"
@@ -115,7 +115,7 @@ def _loads(now: Instant) -> list[Formula]:
     ]
 
 
-def _trim(now: Instant, speed: float) -> list[Formula]:
+def _trim(now: FlightSample, speed: float) -> list[Formula]:
     values = {m: now.values[m], g: GRAVITY, rho: AIR_DENSITY, area: now.flight.vehicle.CdA, SPEED: speed}
     values[DRAG_SIZE] = float(with_numbers(TRIM["D"], values))
     drag, pitch, thrust = (float(side.subs(values)) for side in TRIM.values())

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dynamics.analysis.task_space import Pose, Pushed, pose_of
-from dynamics.control.contact import Admittance, MomentumObserver, Sensor, ShapedImpedance
+from dynamics.analysis.task_space import ArmPose, Pushed, pose_of
+from dynamics.control.contact import Admittance, ForceSensor, MomentumObserver, ShapedImpedance
 from dynamics.control.laws import PID, Belief, ComputedTorque, Feedforward, GravityCompensation, Impedance, Limited
 from dynamics.control.servo import SERVO_STATES, JointServo, resting_at
 from dynamics.control.stability import growth_rate, simulate_until_runaway
@@ -174,7 +174,7 @@ def pushing(p: Params, motors: Drive, window: tuple[float, float]) -> Pushed:
     return Pushed(motors, arm_of(p), tip_of(p), force_of(p), *window)
 
 
-def controller_of(p: Params, path: Path, sensor: Sensor | None = None) -> Drive:
+def controller_of(p: Params, path: Path, sensor: ForceSensor | None = None) -> Drive:
     if p.motion == "step":
         return servo_of(p, sample(path, [0.0])[0][0])
     known = known_arm(p)
@@ -231,9 +231,9 @@ class Trial:
     motion: Motion
     terms: dict[str, Array]
     force: Array
-    pose: Pose
+    pose: ArmPose
     q_desired: Array
-    desired: Pose
+    desired: ArmPose
     ran_away: bool
     held: Samples | None = None  # in Hands on: the same, with the hand
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dynamics.control.servo import Modes, modes_of, overshoot, settling_time
+from dynamics.control.servo import ModeLoops, modes_of, overshoot, settling_time
 from dynamics.crba import crba
 from dynamics.tracing import Array, as_array, first_false, numeric, steady
 from pages.kit import panels
@@ -26,12 +26,12 @@ def response_of(p: Params, trial: Trial) -> Array:
     return (q - q[0]) / np.radians(p.step_size)
 
 
-def modes_at_goal(p: Params, trial: Trial) -> Modes:
+def modes_at_goal(p: Params, trial: Trial) -> ModeLoops:
     goal = trial.q_desired[0]
     return modes_of(servo_of(p, goal), numeric(crba, trial.arm)(goal), p.viscous)
 
 
-def bode_plots(p: Params, modes: Modes) -> tuple[Plot, Plot]:
+def bode_plots(p: Params, modes: ModeLoops) -> tuple[Plot, Plot]:
     """The gain and the phase of both modes, with a dot at each crossover."""
     last = np.maximum(1000 * _LONGEST_LAG / p.delay, 1.5 * np.maximum(modes.slow.crossover, modes.fast.crossover))
     shown = slice(first_false(modes.slow.omega < last))

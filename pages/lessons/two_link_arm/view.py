@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dynamics.analysis.task_space import Pose, inertia_ellipse, pose_of
+from dynamics.analysis.task_space import ArmPose, inertia_ellipse, pose_of
 from dynamics.tracing import Array, as_array
 from pages.kit.branching import branches, either, when
 from pages.kit.drawing import Arrow, Dot, Line, Shape, Trail, View, circle, through
@@ -43,7 +43,7 @@ def _room(p: Params) -> float:
     return room_for(p.l1 + p.l2, _SHORTEST, _LONGEST)
 
 
-def tip_dot(p: Params, pose: Pose) -> Dot:
+def tip_dot(p: Params, pose: ArmPose) -> Dot:
     size = np.minimum(14 + 13 * payload_of(p) ** (1 / 3), _WIDEST_TIP)
     return Dot(pose.tip, size, colour="second", handle="tip")
 

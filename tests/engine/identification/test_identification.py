@@ -24,7 +24,7 @@ BASE = dyn.base_parameters(ARM)
 
 def limits(reach):
     reach = np.array(reach)
-    return excitation.Limits(0 * reach, reach, 2 * reach, 8 * reach)
+    return excitation.MoveLimits(0 * reach, reach, 2 * reach, 8 * reach)
 
 
 LIMITS = limits([1.5, 2.0])
