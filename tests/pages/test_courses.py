@@ -35,10 +35,12 @@ def test_each_step_is_in_one_chapter_and_each_group_names_what_exists(name):
     placed = [step for chapter in chapters_of(text) for step in chapter["steps"]]
     assert sorted(placed) == sorted(step["id"] for step in text.get("steps", []))
     assert all(0 < len(chapter["steps"]) <= 7 for chapter in text.get("chapters", []))
-    controls = {control.name: control for control in load_scene(name).controls}
+    scene = load_scene(name)
+    controls = [*scene.controls, *(scene.hands_on().controls if scene.has_hands_on else [])]
     for group in text.get("groups", []):
         assert set(group.get("presets", [])) <= {preset["id"] for preset in text.get("presets")}
-        assert all(set(chosen) <= set(controls[key].options) for key, chosen in group.get("options", {}).items())
+        for key, chosen in group.get("options", {}).items():
+            assert set(chosen) <= {option for control in controls if control.name == key for option in control.options}
 
 
 @pytest.mark.parametrize("track", TRACKS)

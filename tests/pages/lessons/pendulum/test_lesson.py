@@ -41,6 +41,7 @@ from tests.pages.picture_support import (
 from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
+    "balance": lambda f: f["slowest_pole"] < 0 < f["unstable_pole"] and f["caught"] < 1,
     "matters": lambda f: f["small_period"] < f["period"] == approx(f["exact_period"]),
     "swing_up": lambda f: f["peak_torque"] <= 4 < f["lifting"] == approx(9.81) and f["swings"] > 1 and f["caught"] < 6,
     "lqr": lambda f: f["K_angle"] == approx(f["least_gain"], rel=1e-3) and f["before_K_angle"] > 30,

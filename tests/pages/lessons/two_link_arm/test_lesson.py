@@ -26,6 +26,15 @@ from tests.pages.sums import check_sums
 from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
+    "terms": lambda f: f["gravity1"] > 20 * f["inertial1"] > 20 * (f["coriolis1"] + f["centrifugal1"]),
+    "pd": lambda f: f["overshoot"] < 1 and f["before_overshoot"] > 40 and f["kp1"] == f["before_kp1"],
+    "sag": lambda f: f["final_error"] == approx(f["before_final_error"] / 2, rel=0.05) and f["final_error"] > 10,
+    "compensation": lambda f: f["peak_error"] < 1e-5 and f["before_final_error"] > 10 and f["before_kp"] == 8 * f["kp"],
+    "integral": lambda f: f["final_error"] < 0.5 and f["before_final_error"] > 10 and f["peak_error"] > 10,
+    "computed": lambda f: f["peak_error"] < 1e-5 and f["before_peak_error"] > 100 and f["kp"] == f["before_kp"],
+    "delay": lambda f: (
+        f["phase_margin"] < 0 < f["before_phase_margin"] and f["slow_crossover"] == approx(f["before_slow_crossover"])
+    ),
     "gain_map": lambda f: f["overshoot"] > 20 and f["phase_margin"] > 0,
     "payload_margin": lambda f: (
         f["overshoot"] > 3 * f["before_overshoot"]
