@@ -61,7 +61,11 @@ def test_the_pendulums_pictures_can_be_measured_and_its_table_has_the_legends_nu
     assert np.interp(disc_in(portrait, 10)[0], across, [-60, 60]) == pytest.approx(angle, abs=1)
 
     metre = having(motion, ink)[65, 700:].sum() / float(page.locator(".ruler").inner_text().removesuffix(" m"))
-    right, down = (disc_in(having(motion, blue), 24) - disc_in(having(motion, ink), 12)) / metre
+    page.locator(".scrub").evaluate("scrub => { scrub.value = 0; scrub.dispatchEvent(new Event('input')); }")
+    expect(page.locator(".time")).to_contain_text("0.00 s")
+    start = pixels_of(downloaded(page, "Save the motion as a picture"))
+    swung = (disc_in(having(motion, blue), 24) - disc_in(having(start, blue), 24)) / metre
+    right, down = swung + 2 * np.array([np.sin(np.pi / 3), np.cos(np.pi / 3)])
     assert (np.hypot(right, down), np.degrees(np.arctan2(right, down))) == pytest.approx((2, angle), rel=0.03)
 
     page.evaluate(NOTE_WHAT_IS_DRAWN)

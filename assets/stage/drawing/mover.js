@@ -36,6 +36,8 @@ export function pathOf(x, y, across, up) {
 
 export class Mover {
   #path = "";
+  /** Each marker's transform, as it was last written. @type {string[]} */
+  #placed = [];
   /** The styles as they were last written. @type {Record<string, unknown>} */
   #styled = {};
 
@@ -68,7 +70,8 @@ export class Mover {
     for (let i = 0; marked && i < x.length; i++) {
       if (x[i] === null) continue;
       const transform = `translate(${across(x[i])},${up(y[i])}) scale(${marker.size / this.size || 0})`;
-      this.markers[count++]?.setAttribute("transform", transform);
+      if (this.#placed[count] !== transform) this.markers[count]?.setAttribute("transform", transform);
+      this.#placed[count++] = transform;
     }
     this.#style(this.line, "stroke-width", line?.width);
     this.#style(this.group, "opacity", opacity);

@@ -33,7 +33,7 @@ function staysLevel({ plot, times }) {
   return !live && !plot.x_label && !plot.log_y && plot.curves.every(({ y, x }) => !x && isConstant(y.data));
 }
 
-/** Where the pinned runs' numbers stand: each run's at its own place along its curves. @param {Drawn[]} drawn */
+/** Where the pinned runs' numbers stand: each run's at its own place along its curve. @param {Drawn[]} drawn */
 function numbersOn(drawn) {
   return drawn.flatMap(({ pin, samples: { x, y } }) => {
     const index = Math.floor((0.17 + 0.18 * (pin ?? 0)) * y.length);
@@ -155,7 +155,7 @@ export class PlotPanel {
         name: label(curve.label),
         meta: { ghost },
         mode: curve.markers ? "markers" : "lines",
-        opacity: anyLit && !isLit ? 0.15 : ghost ? 0.3 : 1,
+        opacity: anyLit && !isLit ? 0.15 : ghost ? 0.38 : 1,
         line: { color, width: (isLit ? 3.5 : 2) * theme.zoom ** 1.5, dash: curve.dash, simplify: false },
         marker: { color, size: (curve.y.data.length > 12 ? 6 : 10) * theme.zoom, symbol: this.#markOf(curve).symbol },
       };
@@ -174,8 +174,8 @@ export class PlotPanel {
     if (!plot.x_label) this.#x = this.time.span() ?? [0, times.data[times.data.length - 1]];
     const ghosts = pinned.flatMap((layer, i) => {
       const curves = layer ? this.#curvesOf(layer, theme, `${this.words.pinned} ${i + 1}`) : [];
-      // With several pinned runs, each has its number on its curves, or on the first if they are many.
-      return curves.map((each, k) => ({ ...each, pin: pinned.length > 1 && (!k || curves.length <= 2) ? i + 1 : 0 }));
+      // With several pinned runs, each has its number on its first curve.
+      return curves.map((each, k) => ({ ...each, pin: pinned.length > 1 && !k ? i + 1 : 0 }));
     });
     const drawn = [...ghosts, ...this.#curvesOf(now, theme, "")];
     const along = (/** @type {"x" | "y"} */ axis) => drawn.map(({ samples }) => samples[axis]);

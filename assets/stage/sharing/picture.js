@@ -51,7 +51,7 @@ export async function savePicture({ scene }, plot, panel, t, theme, captions) {
   const xaxis = { ...layout.xaxis, title: { text: label(plot.x_label || "t (s)"), standoff: 8 } };
   const yaxis = { ...layout.yaxis, title: { text: label(plot.y_label ?? plot.unit) } };
   const drawing = { data: traces, layout: { ...layout, xaxis, yaxis } };
-  await saveDrawing(`${scene}-${plot.name}`, plot.label, drawing, [...captions, ...moment]);
+  await saveDrawing(`${scene}-${plot.name}`, plot.y_label ?? plot.label, drawing, [...captions, ...moment]);
 }
 
 /** @param {string} name Of the file. @param {string} title @param {{data: Trace[], layout: any}} drawing @param {string[][]} captions */
