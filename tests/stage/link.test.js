@@ -90,7 +90,7 @@ test("a link of the release, with one pinned run, opens as it did", () => {
 });
 
 test("a step may pin several runs, and show any two quantities", () => {
-  const steps = [{ id: "loops", values: {}, compare: [{ L: 2 }, { L: 3 }], show: ["state.omega-vs-angle.theta"] }];
-  const { pinned, view } = arrival({ ...setup, steps }, new URLSearchParams("step=loops"), null);
+  const steps = [{ id: "mass", values: {}, compare: [{ L: 2 }, { L: 3 }], show: ["state.omega-vs-angle.theta"] }];
+  const { pinned, view } = arrival({ ...setup, steps }, new URLSearchParams("step=mass"), null);
   assert.deepEqual([pinned, view.show], [steps[0].compare, steps[0].show]);
 });
