@@ -102,7 +102,8 @@ function shelf(site) {
 /** @param {Site} site */
 function cards(site) {
   const ids = new Set(Object.keys(site.courses).map((id) => id.split(".")[0]));
-  const playable = [...ids].filter((id) => chosen(site, id)?.chapters.length);
+  // Without the interview page, its plan is only some scenes, and not what its card would promise.
+  const playable = [...ids].filter((id) => chosen(site, id)?.chapters.length && (id !== "interview" || site.pages[id]));
   return el("div", { class: "offers" }, ...playable.map((id) => card(site, id)), shelf(site));
 }
 
