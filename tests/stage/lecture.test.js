@@ -53,6 +53,11 @@ test("a note opens at its moment, and a question at the start", () => {
   assert.deepEqual([number.scene, number.step.t, number.step.number.t], ["", 0, 2]);
 });
 
+test("a scene that is shown twice is two steps", () => {
+  const { steps } = asCourse(site, "lecture.a", { title: "", slides: [slides[0], slides[1], slides[0]] }).chapters[0];
+  assert.equal(new Set(steps.map(({ key }) => key)).size, 3);
+});
+
 test("opening a lecture never replaces one that has been edited since", () => {
   const id = shelve(lecture);
   assert.equal(shelve(lecture), id);

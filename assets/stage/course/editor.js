@@ -6,7 +6,7 @@ import { button, download, el, iconButton, rich } from "../dom.js";
 import { isLocal } from "../runtime/link.js";
 import { copy } from "../sharing/clipboard.js";
 import { locate, outlineAddress, stepAddress } from "./course.js";
-import { complaint, fingerprint, LONGEST, LONGEST_LINK, pack, titleOf, writeLecture } from "./lecture.js";
+import { complaint, fingerprints, LONGEST, LONGEST_LINK, pack, titleOf, writeLecture } from "./lecture.js";
 import { draftOf, inHand, keep, lectureOf, shelve, takeInHand } from "./shelf.js";
 import { findCourse } from "./site.js";
 import { slideForm } from "./slide-form.js";
@@ -31,7 +31,7 @@ export class Editor {
     this.site = site;
     this.id = id;
     this.stage = stage;
-    const names = [...(stage ? [NEW] : []), ...this.#lecture.slides.map(fingerprint)];
+    const names = [...(stage ? [NEW] : []), ...fingerprints(this.#lecture.slides)];
     this.#open =
       names.find((name) => draftOf(name) !== null) ??
       (stage && (stage.adding || !this.#lecture.slides.length) ? NEW : null);
@@ -97,9 +97,9 @@ export class Editor {
     this.element.querySelector("textarea")?.focus();
   }
 
-  /** @param {Slide | null} old @param {number} index */
-  #form(old, index) {
-    return slideForm(this.site.words, old ? fingerprint(old) : NEW, old, this.stage?.screen ?? null, {
+  /** @param {string} name @param {Slide | null} old @param {number} index */
+  #form(name, old, index) {
+    return slideForm(this.site.words, name, old, this.stage?.screen ?? null, {
       save: (slide) => this.#store(({ slides }) => slides.splice(index, old ? 1 : 0, slide)),
       closed: () => this.#unfold(null),
     });
@@ -129,9 +129,10 @@ export class Editor {
     const kind = words[slide.readout ? "kind_number" : slide.choices ? "kind_choice" : "kind_note"];
     const about = el("small", {}, `${pages[slide.page]?.name ?? slide.page} · ${kind}`);
     const name = el("div", {}, this.#playLink(i, rich(titleOf(this.site, slide)), false), about);
-    const edit = iconButton("edit", words.edit, () => this.#unfold(fingerprint(slide)));
+    const fingerprint = fingerprints(slides)[i];
+    const edit = iconButton("edit", words.edit, () => this.#unfold(fingerprint));
     const remove = iconButton("close", words.remove, () => this.#remove(i));
-    const form = this.#open === fingerprint(slide) ? this.#form(slide, i) : "";
+    const form = this.#open === fingerprint ? this.#form(fingerprint, slide, i) : "";
     return el("li", {}, el("div", { class: "line" }, name, up, down, edit, remove), form);
   }
 
@@ -181,7 +182,9 @@ export class Editor {
     this.element.replaceChildren(
       el("label", {}, words.lecture_title, name),
       el("ol", { hidden: !slides.length }, ...slides.map((slide, i) => this.#row(slide, i, slides))),
-      adding ? this.#form(null, Infinity) : el("p", { class: "aside", hidden: Boolean(this.stage) }, words.how_to_add),
+      adding
+        ? this.#form(NEW, null, Infinity)
+        : el("p", { class: "aside", hidden: Boolean(this.stage) }, words.how_to_add),
       this.#notice,
       el(
         "div",

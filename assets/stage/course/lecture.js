@@ -129,11 +129,14 @@ export async function unpack(packed) {
   return readLecture(text);
 }
 
-/** A short name for a slide, which stays when the slides are reordered. @param {Slide} slide */
-export function fingerprint({ page, scene, text }) {
-  let hash = 0;
-  for (const letter of page + scene + text) hash = (Math.imul(hash, 31) + Number(letter.codePointAt(0))) >>> 0;
-  return hash.toString(36);
+/** A short name for each slide, which stays when they are reordered. Copies of a slide are told apart. @param {Slide[]} slides */
+export function fingerprints(slides) {
+  const hashes = slides.map(({ page, scene, text }) => {
+    let hash = 0;
+    for (const letter of page + scene + text) hash = (Math.imul(hash, 31) + Number(letter.codePointAt(0))) >>> 0;
+    return hash.toString(36);
+  });
+  return hashes.map((hash, i) => `${hash}.${hashes.slice(0, i).filter((earlier) => earlier === hash).length}`);
 }
 
 /** @param {string | URLSearchParams} query @returns {URLSearchParams} */
@@ -149,6 +152,7 @@ export function titleOf({ pages }, { title, text, page }) {
 
 /** @param {Site} site @param {string} id @param {Lecture} lecture @returns {Course} */
 export function asCourse(site, id, { title, slides }) {
+  const names = fingerprints(slides);
   const steps = slides.map((slide, i) => {
     const { page, text, choices = [], correct = -1, explain = "", readout, unit = "", tolerance = 0 } = slide;
     const query = sceneOnly(slide.scene);
@@ -163,7 +167,7 @@ export function asCourse(site, id, { title, slides }) {
       number: readout ? { readout, unit, tolerance, t: moment } : undefined,
     };
     return {
-      key: `slide/${fingerprint(slide)}`,
+      key: `slide/${names[i]}`,
       page,
       id: step.id,
       title: titleOf(site, slide),

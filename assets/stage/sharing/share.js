@@ -65,7 +65,7 @@ function sharedLink({ address, scene, board, handsOn, walkthrough }) {
   const { link } = address;
   // Others do not have this browser's lectures. So a step of one travels as a single question, if it has choices.
   const own = walkthrough.stop?.step;
-  const question = own?.choices.length && walkthrough.fits ? own : null;
+  const question = own?.choices.length && walkthrough.fits ? { ...own, id: OWN } : null;
   return {
     ...link,
     ...(own && { step: own.choices.length ? OWN : null }),
