@@ -1,4 +1,4 @@
-"""Find a topic: the pages, topics, steps, presets and terms that some words name, in either language."""
+"""Find a topic: the pages, topics, steps, presets, terms and questions that some words name."""
 
 import re
 import unicodedata
@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from pages.kit.courses import INTERVIEW, question_titles
 from pages.kit.searching import folded
 from pages.kit.text import LANGUAGES, page_names, text_file
 
 MAX_QUERY = 100  # characters
-_FILLERS = {"a", "an", "and", "are", "do", "does", "how", "in", "is", "of", "the", "to", "what", "why"}
+_LEAST_SHARE = 0.5  # of the query's words, in a result
+_FILLERS = {"a", "an", "and", "are", "do", "does", "how", "in", "is", "of", "on", "the", "to", "what", "why"}
 _CHINESE = "[\u4e00-\u9fff]"
 _CHINESE_FILLERS = "什么是|是什么|为什么|怎么|如何|的"
 
@@ -37,10 +39,13 @@ def _entries(lang: str) -> Iterator[Entry]:
             yield Entry("step", page, {"step": step["id"]}, step["title"], step["question"])
         for preset in text.get("presets", []):
             yield Entry("preset", page, {"preset": preset["id"]}, preset["label"])
-    glossary = text_file("glossary", lang)["terms"] if "interview" in pages else {}
-    for page, terms in glossary.items():
-        for term in terms if page in pages else ():
+    if INTERVIEW not in pages:
+        return
+    for page in pages:
+        for term in text_file("glossary", lang)["terms"].get(page, []):
             yield Entry("term", page, {}, term["name"], term["meaning"], tuple(term.get("also", ())))
+        for question in question_titles(page, lang).values():
+            yield Entry("question", INTERVIEW, {"tab": "questions", "topic": page}, question)
 
 
 def _words(text: str) -> list[str]:
@@ -51,52 +56,55 @@ def _words(text: str) -> list[str]:
 
 class _Indexed(NamedTuple):
     entries: dict[str, Entry]  # by language
-    names: list[str]
-    title_words: list[str]
-    words: list[str]
+    names: list[list[str]]  # each as its words
+    titles: str  # the words of its names, with a space before and after each
+    everything: str  # likewise, with its details and its page's name
 
 
 @cache
 def _index() -> list[_Indexed]:
     index = []
     for versions in zip(*map(_entries, LANGUAGES), strict=True):
-        names = [name for entry in versions for name in (entry.title, *entry.also)]
-        title_words = _words(" ".join(names))
+        names = [_words(name) for entry in versions for name in (entry.title, *entry.also)]
+        titles = f" {' '.join(word for name in names for word in name)} "
         where = [text_file(versions[0].page, lang)["page"]["name"] for lang in LANGUAGES]
-        words = title_words + _words(" ".join([*where, *(entry.detail for entry in versions)]))
-        index.append(_Indexed(dict(zip(LANGUAGES, versions, strict=True)), names, title_words, words))
+        details = _words(" ".join([*where, *(entry.detail for entry in versions)]))
+        everything = f"{titles}{' '.join(details)} "
+        index.append(_Indexed(dict(zip(LANGUAGES, versions, strict=True)), names, titles, everything))
     return index
 
 
-def _has(words: list[str], wanted: str) -> bool:
-    """A word may be unfinished, unless it is so short that it would begin too many."""
-    if re.match(_CHINESE, wanted):
-        # It may be several words, each of two characters or more. The longest that is found is taken first.
-        for end in range(len(wanted), min(len(wanted), 2) - 1, -1):
-            if len(wanted) - end != 1 and any(wanted[:end] in word for word in words):
-                return end == len(wanted) or _has(words, wanted[end:])
-        return False
-    return any(word.startswith(wanted) for word in words) if len(wanted) > 2 else wanted in words
+def _pieces(word: str) -> list[str]:
+    """What to look for. Chinese is matched two characters at a time, and a longer English word may be unfinished."""
+    if re.match(_CHINESE, word):
+        return [word[i : i + 2] for i in range(max(len(word) - 1, 1))]
+    return [f" {word}" if len(word) > 2 else f" {word} "]
 
 
 def find(query: str, lang: str) -> list[Entry]:
     """The best first, and each scene once. A name in the glossary also finds what its other names would."""
     query = re.sub(_CHINESE_FILLERS, " ", query[:MAX_QUERY])
     wanted = [word for word in _words(query) if word not in _FILLERS]
-    named = [each for each in _index() if "".join(wanted) in map(folded, each.names)]
-    synonyms = [name for each in named if each.entries[lang].kind == "term" for name in each.names if len(name) > 1]
-    readings = [words for words in (wanted, *map(_words, synonyms)) if words]
+    if not wanted:
+        return []
+    terms = [each for each in _index() if each.entries[lang].kind == "term" and wanted in each.names]
+    synonyms = [name for term in terms for name in term.names if len("".join(name)) > 1]
+    readings = [[piece for word in words for piece in _pieces(word)] for words in (wanted, *synonyms)]
 
-    def rank(each: _Indexed) -> int:
-        matches = [
-            any(all(_has(words, word) for word in reading) for reading in readings)
-            for words in (each.title_words, each.words)
-        ]
-        return [each in named, *matches, True].index(True)
+    def score(each: _Indexed) -> tuple[float, bool, float]:
+        """The share of the query that it has at all, whether that is its very name, and the share in its names."""
+        anywhere, in_titles = (
+            max(sum(piece in text for piece in pieces) / len(pieces) for pieces in readings)
+            for text in (each.everything, each.titles)
+        )
+        return anywhere, wanted in each.names, in_titles
 
-    best: dict[tuple[str, str], Entry] = {}
-    for place, number in sorted((rank(each), number) for number, each in enumerate(_index())):
-        entry = _index()[number].entries[lang]
-        if place < 3 and wanted:
-            best.setdefault((entry.page, str(entry.link or number)), entry)
+    scored = sorted(((score(each), each.entries[lang]) for each in _index()), key=lambda pair: pair[0], reverse=True)
+    # Partial matches are shown only while nothing has more of the query.
+    enough = max(scored[0][0][0], _LEAST_SHARE)
+    best: dict[object, Entry] = {}
+    for number, ((share, _, _), entry) in enumerate(scored):
+        opens_a_scene = entry.link and entry.page != INTERVIEW
+        if share >= enough:
+            best.setdefault((entry.page, str(entry.link)) if opens_a_scene else number, entry)
     return list(best.values())

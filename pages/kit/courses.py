@@ -34,13 +34,17 @@ def _plain(question: str) -> str:
     return question
 
 
+def question_titles(page: str, lang: str) -> dict[str, str]:
+    """A page's interview questions by their ids, as plain text."""
+    general = [each for file in GENERAL_QUESTIONS for each in Text(file, lang).get("general") if each["page"] == page]
+    return {each["id"]: _plain(each["question"]) for each in Text(page, lang).get("questions", []) + general}
+
+
 def _task_title(task: str, lang: str) -> str:
     text = Text(INTERVIEW, lang)
     match task.split("/"):
         case ["question", page, name]:
-            general = [each for file in GENERAL_QUESTIONS for each in Text(file, lang).get("general")]
-            questions = Text(page, lang).get("questions", []) + [each for each in general if each["page"] == page]
-            return _plain(_with_id(questions, name)["question"])
+            return question_titles(page, lang)[name]
         case ["drill", kind]:
             return text(f"drill.{kind}.title")
         case ["derivation", "unseen", name]:

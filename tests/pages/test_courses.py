@@ -73,6 +73,8 @@ def test_a_task_comes_back_from_its_address_and_an_unknown_one_is_named():
         ("impedan", "two_link_arm"),
         ("DH参数", "robot"),
         ("单摆周期", "pendulum"),
+        ("why does the period depend on mass", "pendulum"),
+        ("Kalman filter", "interview"),
     ],
 )
 def test_the_search_finds_the_same_scenes_whatever_the_language_on_screen(query, page):
