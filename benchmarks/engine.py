@@ -1,4 +1,4 @@
-"""The engine beside MuJoCo and Pinocchio. Times are medians of alternating runs."""
+"""The engine beside MuJoCo and Pinocchio. Times are processor times, and medians of alternating runs."""
 
 import time
 from collections.abc import Callable
@@ -23,10 +23,15 @@ def race(*runners: Callable[[], object], rounds: int = 15) -> list[float]:
     times = np.zeros((rounds + 1, len(runners)))
     for row in times:
         for i, runner in enumerate(runners):
-            start = time.perf_counter()
+            start = time.process_time()
             runner()
-            row[i] = time.perf_counter() - start
+            row[i] = time.process_time() - start
     return np.median(times[1:], axis=0).tolist()
+
+
+def chain(links: int) -> Model:
+    """With skew axes and full tensors, so that no zero saves any work."""
+    return random_tree(np.random.default_rng(0), links, (Revolute,), chain=True)
 
 
 _MODEL = mujoco.MjModel.from_xml_string(DOUBLE_PENDULUM)
@@ -78,4 +83,4 @@ def main() -> None:
     inverse_dynamics(six_axis_arm(rotors=False, friction=False), 10_000)
     print("chains with skew axes and full tensors, where no zero saves any work:")
     for links in (6, 15, 30, 60):
-        inverse_dynamics(random_tree(np.random.default_rng(0), links, (Revolute,), chain=True), 10_000)
+        inverse_dynamics(chain(links), 10_000)

@@ -13,7 +13,8 @@ from dynamics.spatial import cross_force, cross_motion
 from dynamics.tracing import Expr
 
 
-def aba(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
+def articulated_bodies(model: Model, q: Expr, v: Expr, tau: Expr) -> tuple[Expr, Expr]:
+    """The accelerations, and the pivots of M: the inertia that each joint feels while those beyond it are free."""
     v, tau = model.split_rates(q, v), model.split_rates(q, tau)
     q = model.split(q)
     X, S, c, IA, pA, U, D_inv, u = {}, {}, {}, {}, {}, {}, {}, {}
@@ -43,7 +44,12 @@ def aba(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
         A[i] = X[i].motion_to_child(A[body.parent]) + c[i]
         a.append(D_inv[i] @ (u[i] - U[i].T @ A[i]))
         A[i] += S[i] @ a[i]
-    return ca.vertcat(*a)
+    return ca.vertcat(*a), 1 / ca.vertcat(*[ca.diag(D_inv[i]) for i in sorted(D_inv) if D_inv[i].shape[0]])
+
+
+def aba(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
+    """The accelerations alone."""
+    return articulated_bodies(model, q, v, tau)[0]
 
 
 def solve_symmetric(M: Expr, b: Expr) -> Expr:

@@ -1,16 +1,25 @@
-"""The public functions: they check their arguments, then hand over to the traced algorithms."""
+"""The public functions: they check their arguments, then hand over to the traced algorithms.
 
-from collections.abc import Callable
+A controller asks for one state at a time, and NumPy's checks would take far longer than the physics. So each graph also
+works out whether anything is doubtful, and only then does Python look for the cause.
+"""
 
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics import equations
+from dynamics.aba import articulated_bodies
 from dynamics.coriolis import coriolis
 from dynamics.crba import crba
-from dynamics.errors import InputError, finite_array
+from dynamics.errors import InputError, finite_array, plain_bytes
 from dynamics.model import Model, check_model
-from dynamics.tracing import Array, Expr, matrix, numeric
+from dynamics.tracing import Array, Expr, as_bytes, bound, matrix, numeric
+from dynamics.tracing.graphs import shaped
 
 _FLOATING = ": a floating joint has seven positions and six velocities, and model.neutral() is a valid q"
 
@@ -53,21 +62,88 @@ def checked_times(t: ArrayLike, *states: Array) -> Array:
     return times[..., None]
 
 
-def checked_result(model: Model, result: Array) -> Array:
+def _check_result(model: Model, result: Array) -> None:
     if not np.isfinite(result).all():
         cause = "the numbers are too large or too small"
         if model.placed or any(element.account for element in model.elements):
             cause = f"a typed formula has no real value in this state, or {cause}"
         raise InputError(f"the result is not finite: {cause}", code="singular")
-    return result
 
 
-def _evaluate(function: Callable[..., Expr], model: Model, t: ArrayLike, **states: ArrayLike) -> Array:
-    arrays = checked_states(model, **states)
-    times = checked_times(t, *arrays)
-    if function is equations.forward_dynamics:
-        _check_masses(model, arrays[0], t)
-    return checked_result(model, numeric(equations.at_time, function, model)(times, *arrays))
+def _clearly_regular(model: Model, q: Expr) -> Expr:
+    """Whether M is far from singular. If M is singular, then one of its pivots is zero but for rounding."""
+    M = model.loops.inertia(model, q) if model.loops else crba(model, q)
+    alone = ca.densify(ca.diag(M))
+    if model.coupling or model.loops:
+        pivots, _, _ = ca.ldl(ca.densify(ca.triu2symm(ca.triu(M))), False)
+    else:
+        rest = ca.SX(model.nv, 1)
+        _, pivots = articulated_bodies(model, q, rest, rest)
+    margin = model.loops.margin(model, q) if model.loops else 1
+    return ca.logic_all(ca.vertcat(pivots > 1e-8 * alone, alone > 1e-14 * ca.mmax(alone), margin > 1e-6))
+
+
+def _screened(function: Callable[..., Any], model: Model, extras: tuple[Any, ...], t: Expr, *states: Expr) -> Any:
+    """The function's value, and whether the checks in Python might object to it."""
+    model = model.after(t)
+    q = states[0]
+    found = shaped(function(model, *extras, *states))
+    total = sum(ca.sum1(ca.vec(x)) for x in (t, *states, found.value))  # one NaN or infinity spoils a sum
+    sound = [ca.fabs(total) < np.inf]
+    joints = zip(model.bodies, model.split(q), strict=True)
+    sound += [ca.sumsqr(position[-4:]) > 0 for body, position in joints if body.joint.nq != body.joint.nv]
+    if function is equations.forward_dynamics and model.nv:
+        sound.append(_clearly_regular(model, q))
+    return {"value": found, "doubtful": ca.logic_not(ca.logic_all(ca.vertcat(*sound)))}
+
+
+class _Bound(NamedTuple):
+    """A function of one model, ready for single states of these shapes."""
+
+    run: Callable[..., Array | None]
+    shapes: list[tuple[int]]
+
+
+_bound: WeakKeyDictionary[Model, dict[Hashable, _Bound]] = WeakKeyDictionary()
+
+
+def at_once(model: Model, key: Hashable, t: Any, *states: ArrayLike) -> Array | None:
+    """The result for one plain state, if `checked` has been asked under this key, and nothing is doubtful."""
+    try:
+        run, shapes = _bound[model][key]
+        if t.__class__ is int or isinstance(t, float):
+            inputs = [*map(plain_bytes, states, shapes)]
+            if None not in inputs:
+                return run(as_bytes(float(t)), *inputs)
+    except (KeyError, TypeError, OverflowError):
+        pass
+    return None
+
+
+def checked(
+    function: Callable[..., Any], model: Model, key: Hashable, extras: tuple[Any, ...], t: ArrayLike, *states: Array
+) -> Array:
+    """`function(model, *extras, *states)` at the time t, of states that were checked. The key names the first three."""
+    times = checked_times(t, *states)
+    parameters = (function, model, extras)
+    found = numeric(_screened, *parameters)(times, *states)
+    if found["doubtful"].any():
+        if function is equations.forward_dynamics:
+            _check_masses(model, states[0], t)
+        _check_result(model, found["value"])
+    ready = _bound.setdefault(model, {})
+    if key not in ready and not found["doubtful"].ndim > 1:
+        sizes = [state.shape[-1] for state in states]
+        ready[key] = _Bound(bound(_screened, parameters, (1, *sizes)), [(size,) for size in sizes])
+    return found["value"]
+
+
+def _evaluate(function: Callable[..., Any], model: Model, t: ArrayLike, names: str, *states: ArrayLike) -> Array:
+    found = at_once(model, function, t, *states)
+    if found is None:
+        arrays = checked_states(model, **dict(zip(names.split(), states, strict=True)))
+        return checked(function, model, function, (), t, *arrays)
+    return found
 
 
 def _regularity(model: Model, q: Expr) -> dict[str, Expr]:
@@ -79,7 +155,8 @@ def _inertia_with_loops(model: Model, q: Array, t: ArrayLike) -> Array:
     found = numeric(equations.at_time, _regularity, model)(checked_times(t), q)
     if not found["margin"].min() > 1e-7:
         raise InputError("this is a singular configuration of the loop, where Φ_q loses rank", code="dead_start")
-    return checked_result(model, found["M"])
+    _check_result(model, found["M"])
+    return found["M"]
 
 
 def _check_masses(model: Model, q: Array, t: ArrayLike) -> None:
@@ -102,9 +179,8 @@ def _check_masses(model: Model, q: Array, t: ArrayLike) -> None:
         raise InputError(message, code="singular")
 
 
-def _square(model: Model, entries: Array) -> Array:
-    """`numeric` takes a 1×1 matrix for a vector."""
-    return entries[..., None] if model.nv == 1 else entries
+def _inertia(model: Model, q: Expr) -> Any:
+    return matrix(crba(model, q))
 
 
 def mass_matrix(model: Model, q: ArrayLike, t: ArrayLike = 0) -> Array:
@@ -115,20 +191,18 @@ def mass_matrix(model: Model, q: ArrayLike, t: ArrayLike = 0) -> Array:
     array([[2., 1.],
            [1., 1.]])
     """
-    entries = _evaluate(crba, model, t, q=q)
-    return _square(model, entries)
+    return _evaluate(_inertia, model, t, "q", q)
 
 
-def _christoffel(model: Model, q: Expr, qd: Expr) -> Expr:
+def _christoffel(model: Model, q: Expr, qd: Expr) -> Any:
     if model.nq != model.nv:
         raise InputError("the Christoffel matrix does not cover spherical or free joints", code="no_christoffel")
-    return coriolis(model, q, qd)
+    return matrix(coriolis(model, q, qd))
 
 
 def coriolis_matrix(model: Model, q: ArrayLike, qd: ArrayLike, t: ArrayLike = 0) -> Array:
     """C(q, q̇) in Christoffel form, for which Ṁ − 2C is skew-symmetric. Not for spherical or floating joints."""
-    entries = _evaluate(_christoffel, model, t, q=q, qd=qd)
-    return _square(model, entries)
+    return _evaluate(_christoffel, model, t, "q qd", q, qd)
 
 
 def gravity_torque(model: Model, q: ArrayLike, t: ArrayLike = 0) -> Array:
@@ -138,14 +212,14 @@ def gravity_torque(model: Model, q: ArrayLike, t: ArrayLike = 0) -> Array:
     >>> dyn.gravity_torque(dyn.pendulum(m=2), [np.pi / 2])
     array([19.62])
     """
-    return _evaluate(equations.gravity_torque, model, t, q=q)
+    return _evaluate(equations.gravity_torque, model, t, "q", q)
 
 
 def inverse_dynamics(model: Model, q: ArrayLike, qd: ArrayLike, qdd: ArrayLike, t: ArrayLike = 0) -> Array:
     """The torques that produce this motion, against the model's dampers, friction, springs and typed forces too."""
-    return _evaluate(equations.inverse_dynamics, model, t, q=q, qd=qd, qdd=qdd)
+    return _evaluate(equations.inverse_dynamics, model, t, "q qd qdd", q, qd, qdd)
 
 
 def forward_dynamics(model: Model, q: ArrayLike, qd: ArrayLike, tau: ArrayLike, t: ArrayLike = 0) -> Array:
     """The accelerations that these torques produce, with the model's dampers, friction, springs, forces and loops."""
-    return _evaluate(equations.forward_dynamics, model, t, q=q, qd=qd, tau=tau)
+    return _evaluate(equations.forward_dynamics, model, t, "q qd tau", q, qd, tau)

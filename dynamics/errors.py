@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from dynamics.tracing import as_array, is_traced, tape
 
+_FLOAT = np.dtype(float)
+
 
 class InputError(ValueError):
     """Bad input, or a run that cannot be computed. The message names the cause.
@@ -41,6 +43,19 @@ def finite_array(name: str, value: ArrayLike) -> NDArray[np.float64]:
     except (TypeError, ValueError, OverflowError):
         pass
     raise InputError(f"{name} must hold finite real numbers only", code="not_finite", name=name)
+
+
+def plain_bytes(value: ArrayLike, shape: tuple[int]) -> bytes | None:
+    """The floats in a vector of this shape, or None if it needs a closer look. It is quick, and lets NaN through."""
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError):
+        return None
+    if array.shape != shape:
+        return None
+    if array.dtype is _FLOAT:
+        return array.tobytes()
+    return array.astype(float).tobytes() if array.dtype.kind in "iuf" else None
 
 
 def finite(name: str, value: float) -> float:

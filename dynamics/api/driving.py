@@ -3,18 +3,20 @@
 import warnings
 from dataclasses import replace
 
+import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics import equations, simulation
-from dynamics.api.control_loop import Controller, checked_controller, solve
+from dynamics.api.control_loop import Controller, Plant, checked_controller
+from dynamics.api.sampled_loop import checked_period, run_under
 from dynamics.api.vehicle import Vehicle, fly, linearised, numbers
 from dynamics.checked_terms import checked_states, forward_dynamics, inverse_dynamics
 from dynamics.errors import InputError, finite, positive
 from dynamics.forces import Friction, element_force
 from dynamics.integrators import sample_times
 from dynamics.model import Model
-from dynamics.simulation import ConstantTorque, Driven, Motion, motion_from, sample_under, singular_at
+from dynamics.simulation import ConstantTorque, Driven, Motion, motion_from, sample_under
 from dynamics.tracing import Array, Expr, numeric
 
 MAX_DURATION = 3600.0  # s
@@ -29,36 +31,39 @@ def _one_state(model: Model, **states: ArrayLike) -> list[Array]:
     return arrays
 
 
-def _rate(model: Model, t: Expr, x: Expr, tau: Expr) -> Expr:
-    return Driven(model, ConstantTorque(tuple(tau.elements()))).rate(t, x)  # type: ignore[arg-type]
+def _under_torques(model: Model, tau: tuple[float, ...]) -> Driven:
+    return Driven(model, ConstantTorque(tau))
 
 
-def _drive(model: Model, q0: Array, qd0: Array, t: Array, controller: Controller) -> Motion:
-    system = Driven(model, None)
-    layout = system.layout
+def _drive(model: Model, q0: Array, qd0: Array, t: Array, controller: Controller, period: float | None) -> Motion:
+    layout = Driven(model, None).layout
+    positions, velocities = layout.places["q"], layout.places["v"]
     command = checked_controller(controller, model.nv)
-    jammed = numeric(Driven.stop, system)
 
     def torque(now: float, x: Array) -> Array:
-        if model.loops and jammed(now, x):
-            raise singular_at(now)
-        parts = layout.split(x)
-        return command(now, parts["q"], parts["v"])
+        return command(now, x[positions], x[velocities])
 
-    x, tau = solve(numeric(_rate, model), torque, layout.start(q=q0, v=qd0), t)
+    plant = Plant(_under_torques, model, (0.0,) * model.nv)
+    x, tau = run_under(plant, torque, layout.start(q=q0, v=qd0), t, period)
     parts = layout.split(x)
     samples = numeric(equations.at_time, sample_under, model)(t[:, None], parts["q"], parts["v"], tau)
     return motion_from(model, t, samples, parts)
 
 
 def simulate(
-    model: Model | Vehicle, q0: ArrayLike, qd0: ArrayLike, duration: float, torque: Controller | None = None
+    model: Model | Vehicle,
+    q0: ArrayLike,
+    qd0: ArrayLike,
+    duration: float,
+    torque: Controller | None = None,
+    period: float | None = None,
 ) -> Motion:
     """Release the mechanism, or drive it with `torque`: constant numbers, or a function f(t, q, qd).
 
     The result has `t`, `q`, `qd`, `tau` and `energy`, with a row about every 20 ms. f is also called between the rows,
-    at least every 2 ms and not in the order of time, so an f that keeps a memory is refused. A start that
-    does not close the model's loops is assembled first.
+    at least every 2 ms and not in the order of time, so an f that keeps a memory is refused. With a `period`, f is
+    called once at each multiple of it before the end, in order, and its result is held. Then it may switch and keep a
+    memory. A start that does not close the model's loops is assembled first.
 
     >>> import dynamics as dyn
     >>> run = dyn.simulate(dyn.pendulum(), [np.radians(30)], [0], 1.0)
@@ -68,15 +73,17 @@ def simulate(
     duration = positive("duration", duration)
     if not 1e-9 <= duration <= MAX_DURATION:
         raise InputError(f"duration must be from 1e-9 to {MAX_DURATION:g} s", code="bad_duration", limit=MAX_DURATION)
+    if period is not None:
+        period = checked_period(period, duration)
     if isinstance(model, Vehicle):
-        return fly(model, q0, qd0, sample_times(duration, _SAMPLE_RATE), torque)
+        return fly(model, q0, qd0, sample_times(duration, _SAMPLE_RATE), torque, period)
     q, qd = _one_state(model, q0=q0, qd0=qd0)
     if model.loops:
         q, qd = model.loops.assembled(model, q, qd)
     forward_dynamics(model, q, qd, np.zeros(model.nv))  # refuses a singular M
     if torque is None:
         return simulation.simulate(model, q, qd, duration, rate=_SAMPLE_RATE, work_limit=_WORK_LIMIT)
-    return _drive(model, q, qd, sample_times(duration, _SAMPLE_RATE), torque)
+    return _drive(model, q, qd, sample_times(duration, _SAMPLE_RATE), torque, period)
 
 
 def _without_dry_friction(model: Model, q: Array, qd: Array) -> tuple[Model, Array]:
@@ -86,6 +93,12 @@ def _without_dry_friction(model: Model, q: Array, qd: Array) -> tuple[Model, Arr
     if any(element.level for element in dry):
         warnings.warn("A and B leave out the model's dry friction, which has no linear model at rest", stacklevel=3)
     return replace(model, elements=others), numeric(element_force, replace(model, elements=dry))(q, qd)
+
+
+def _change_of_rate(model: Model, q: Expr, v: Expr, tau: Expr, change: Expr) -> Expr:
+    """δẋ for one change of (q, v, τ). One graph for all of A and B would grow with the square of their size."""
+    x_rate = ca.vertcat(v, equations.forward_dynamics(model, q, v, tau))
+    return ca.jtimes(x_rate, ca.vertcat(q, v, tau), change)
 
 
 def linearize(
@@ -113,5 +126,7 @@ def linearize(
     _, torque = _one_state(model, q=q, tau=inverse_dynamics(model, q, velocity, rest) if tau is None else tau)
     forward_dynamics(model, position, velocity, torque)  # refuses a singular M
     smooth, dry_friction = _without_dry_friction(model, position, velocity)
-    found = numeric(equations.linear_model, smooth)(position, velocity, torque + dry_friction)
-    return found["A"], found["B"]
+    changes = np.eye(3 * model.nv)
+    slopes = numeric(_change_of_rate, smooth)(position, velocity, torque + dry_friction, changes).T
+    A, B = np.hsplit(slopes, [2 * model.nv])
+    return A.copy(), B.copy()

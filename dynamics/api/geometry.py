@@ -1,5 +1,6 @@
 """Where is a link, how fast does it move, and what are its equations?"""
 
+from collections.abc import Callable
 from numbers import Integral
 from typing import Any
 
@@ -7,11 +8,13 @@ import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dynamics.checked_terms import checked_result, checked_states, checked_times
+from dynamics.checked_terms import at_once, checked, checked_states
 from dynamics.errors import InputError, three_numbers
 from dynamics.kinematics import geometric_jacobian, poses
 from dynamics.model import WORLD, Frame, Model, check_model
-from dynamics.tracing import Array, Expr, matrix, numeric
+from dynamics.tracing import Array, Expr, matrix
+
+_ORIGIN = np.zeros(3)
 
 
 def frame_of(model: Model, link: int | str) -> Frame:
@@ -29,19 +32,32 @@ def frame_of(model: Model, link: int | str) -> Frame:
     raise InputError(message, code="no_such_link")
 
 
-def _transform(model: Model, body: int, q: Expr, t: Expr) -> Expr:
-    if body == WORLD:
-        return ca.SX.eye(4)
-    R, p = poses(model.after(t), q)[body]
-    return ca.vertcat(ca.horzcat(R, p), ca.SX([[0, 0, 0, 1]]))
+def _transform(model: Model, body: int, R_BL: Expr, p_BL: Expr, q: Expr, point: Expr) -> Expr:
+    """The link's frame L is fixed in the frame B of a body."""
+    R_WB, p_WB = (ca.SX.eye(3), ca.SX(3, 1)) if body == WORLD else poses(model, q)[body]
+    position = p_WB + R_WB @ (p_BL + R_BL @ point)
+    return ca.vertcat(ca.horzcat(R_WB @ R_BL, position), ca.SX([[0, 0, 0, 1]]))
 
 
-def _jacobian(model: Model, body: int, point: Expr, q: Expr, t: Expr) -> Expr:
-    return matrix(ca.SX(6, model.nv) if body == WORLD else geometric_jacobian(model.after(t), body, point, q))
+def _jacobian(model: Model, body: int, R_BL: Expr, p_BL: Expr, q: Expr, point: Expr) -> Expr:
+    return matrix(ca.SX(6, model.nv) if body == WORLD else geometric_jacobian(model, body, p_BL + R_BL @ point, q))
+
+
+def _of_a_point(
+    function: Callable[..., Expr], model: Model, q: ArrayLike, link: int | str, point: ArrayLike, t: ArrayLike
+) -> Array:
+    key: Any = (function, link, type(link))  # 1.0 equals 1, but is no link
+    found = at_once(model, key, t, q, point)
+    if found is None:
+        frame = frame_of(model, link)
+        in_link = three_numbers("point", point)
+        (position,) = checked_states(model, q=q)
+        return checked(function, model, key, (frame.body, frame.R, frame.p), t, position, in_link)
+    return found
 
 
 def forward_kinematics(
-    model: Model, q: ArrayLike, link: int | str = -1, point: ArrayLike = (0, 0, 0), t: ArrayLike = 0
+    model: Model, q: ArrayLike, link: int | str = -1, point: ArrayLike = _ORIGIN, t: ArrayLike = 0
 ) -> Array:
     """The 4×4 transform in the world of a link's frame, moved to a `point` of that link.
 
@@ -49,20 +65,12 @@ def forward_kinematics(
     >>> dyn.forward_kinematics(dyn.two_link_arm(), [0, np.pi / 2], point=(0.4, 0, 0))[:3, 3].round(9)
     array([0.5, 0.4, 0. ])
     """
-    frame = frame_of(model, link)
-    offset = np.eye(4)
-    offset[:3, :3] = frame.R
-    offset[:3, 3] = frame.p + frame.R @ three_numbers("point", point)
-    (position,) = checked_states(model, q=q)
-    return checked_result(model, numeric(_transform, model, frame.body)(position, checked_times(t, position))) @ offset
+    return _of_a_point(_transform, model, q, link, point, t)
 
 
-def jacobian(model: Model, q: ArrayLike, link: int | str = -1, point: ArrayLike = (0, 0, 0), t: ArrayLike = 0) -> Array:
+def jacobian(model: Model, q: ArrayLike, link: int | str = -1, point: ArrayLike = _ORIGIN, t: ArrayLike = 0) -> Array:
     """The 6×n matrix that gives that point's velocity and then the link's angular velocity, both in world axes."""
-    frame = frame_of(model, link)
-    in_body = frame.p + frame.R @ three_numbers("point", point)
-    (position,) = checked_states(model, q=q)
-    return checked_result(model, numeric(_jacobian, model, frame.body, in_body)(position, checked_times(t, position)))
+    return _of_a_point(_jacobian, model, q, link, point, t)
 
 
 def equations_of_motion(model: Model) -> Any:

@@ -5,12 +5,14 @@ then the body rates p, q and r. In place of torques it takes the four rotors' sp
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dynamics.api.control_loop import Controller, checked_controller, solve
+from dynamics.api.control_loop import Controller, Plant, checked_controller
+from dynamics.api.sampled_loop import run_under
 from dynamics.energy import Balance
 from dynamics.errors import InputError, finite, finite_array, non_negative, positive, three_numbers
 from dynamics.flight.autopilot import OpenLoop
@@ -22,7 +24,7 @@ from dynamics.rotations import from_euler
 from dynamics.simulation import Motion
 from dynamics.systems import quadrotor as airframes
 from dynamics.systems.quadrotor import VEHICLES, Quadrotor, State, accelerations, loads
-from dynamics.tracing import Array, Expr, numeric
+from dynamics.tracing import Array, Expr, bound, numeric
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,13 +91,12 @@ def numbers(name: str, value: ArrayLike, size: int) -> Array:
     return array
 
 
-def _commanded(vehicle: Quadrotor, speeds: Expr) -> Flight:
-    fixed = tuple(speeds.elements())
-    return Flight(vehicle, OpenLoop(fixed, fixed, vehicle.kT))  # type: ignore[arg-type]
+def _commanded(vehicle: Quadrotor, speeds: tuple[Any, ...]) -> Flight:
+    return Flight(vehicle, OpenLoop(speeds, speeds, vehicle.kT))
 
 
 def commanded_rate(vehicle: Quadrotor, x: Expr, speeds: Expr) -> Expr:
-    return _commanded(vehicle, speeds).rate(ca.SX(0), x)
+    return _commanded(vehicle, tuple(speeds.elements())).rate(ca.SX(0), x)
 
 
 def _seen(x: Expr) -> dict[str, Expr]:
@@ -104,26 +105,32 @@ def _seen(x: Expr) -> dict[str, Expr]:
     return {"q": ca.vertcat(now["position"], attitude["angles"]), "qd": ca.vertcat(attitude["R"] @ now["v"], now["w"])}
 
 
+def _seen_as_one(x: Expr) -> dict[str, Expr]:
+    return {"q and qd": ca.vertcat(*_seen(x).values()), "objection": ca.SX(0)}
+
+
 def _sample(vehicle: Quadrotor, x: Expr, speeds: Expr) -> dict[str, Expr]:
-    found = _commanded(vehicle, speeds).sample(ca.SX(0), x)
+    found = _commanded(vehicle, tuple(speeds.elements())).sample(ca.SX(0), x)
     acceleration = found["R"] @ (found["dv"] + ca.cross(found["w"], found["v"]))
     return _seen(x) | {"qdd": ca.vertcat(acceleration, found["dw"]), "T": found["T"], "V": found["V"]}
 
 
-def fly(vehicle: Vehicle, q0: ArrayLike, qd0: ArrayLike, t: Array, controller: Controller | None) -> Motion:
+def fly(
+    vehicle: Vehicle, q0: ArrayLike, qd0: ArrayLike, t: Array, controller: Controller | None, period: float | None
+) -> Motion:
     """The rotors start at their hovering speed, and follow their commands with the motors' lag and limits."""
     position, angles = np.split(numbers("q0", q0, 6), 2)
     velocity, w = np.split(numbers("qd0", qd0, 6), 2)
     v = numeric(from_euler)(angles).T @ velocity
     x0 = LAYOUT.start(position=position, quaternion=numeric(quaternion_of)(angles), w=w, v=v, rotors=vehicle.hover)
     command = checked_controller(vehicle.hover if controller is None else controller, 4)
-    seen = numeric(_seen)
+    seen = bound(_seen_as_one, (), (LAYOUT.size,))
 
     def speeds(now: float, x: Array) -> Array:
-        return command(now, *seen(x).values())
+        state = seen(x.tobytes())
+        return command(now, state[:6], state[6:])
 
-    rate = numeric(commanded_rate, vehicle)
-    x, commands = solve(lambda _, x, command: rate(x, command), speeds, x0, t)
+    x, commands = run_under(Plant(_commanded, vehicle, (0.0,) * 4), speeds, x0, t, period)
     rows, parts = numeric(_sample, vehicle)(x, commands), LAYOUT.split(x)
     return Motion(
         t, rows["q"], rows["qd"], rows["qdd"], commands, Balance(rows["T"], rows["V"], parts["work"], parts["losses"])

@@ -1,6 +1,6 @@
 """How textbook code runs fast enough for a slider, here and in a browser. There is no physics in this package.
 
-`graphs` records a function's arithmetic and has CasADi play it. `replay` plays it with NumPy, for many states at once.
+`graphs` records a function's arithmetic and `player` plays it, as `native` machine code once it is much used.
 `wasm` writes it out for a browser to play.
 
 A whole scene goes to the browser too. `numbers` lets NumPy code be recorded on a `tape`, and `program` packs the tape.
@@ -16,7 +16,7 @@ from dynamics.tracing.branching import as_array, first_false, indices, is_zero, 
 from dynamics.tracing.graphs import (
     ASIDE,
     CONSTANT,
-    call,
+    bound,
     constant,
     count_operations,
     flatten,
@@ -28,14 +28,18 @@ from dynamics.tracing.graphs import (
     traced_once,
 )
 from dynamics.tracing.numbers import Untraceable, is_traced
+from dynamics.tracing.player import Player, as_bytes, call
 
 __all__ = [
     "ASIDE",
     "CONSTANT",
     "Array",
     "Expr",
+    "Player",
     "Untraceable",
     "as_array",
+    "as_bytes",
+    "bound",
     "call",
     "constant",
     "count_operations",

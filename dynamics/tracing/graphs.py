@@ -1,8 +1,8 @@
 """How does textbook code run fast enough for a slider?
 
 Every algorithm here is written over CasADi `SX` symbols. Running it once records its arithmetic as a graph, which
-CasADi then replays on numbers, at a few nanoseconds an operation. This package does that bookkeeping; the physics can
-be read without it.
+a `Player` then repeats on numbers, at a few nanoseconds an operation or less. This package does that bookkeeping; the
+physics can be read without it.
 
 Parameters (a model, a controller, a path) are frozen dataclasses. While tracing,
 
@@ -20,7 +20,7 @@ array([[-20.],
 import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import fields, is_dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import casadi as ca
@@ -31,7 +31,7 @@ from dynamics.symbols import Array, Expr
 from dynamics.tracing import numbers as traced
 from dynamics.tracing.branching import as_array, is_zero
 from dynamics.tracing.numbers import Number, Numbers, Untraceable, is_traced
-from dynamics.tracing.replay import FEWEST_ROWS, Replay
+from dynamics.tracing.player import Player
 from dynamics.tracing.tape import SYMBOLS
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -159,30 +159,13 @@ def graph(inputs: list[Expr], outputs: list[Expr], **options: Any) -> ca.Functio
     return ca.Function("f", inputs, dense, {"cse": True, **options})
 
 
-def call(function: ca.Function, *inputs: Array) -> list[Array]:
-    """Evaluate without copying. Each call has its own buffer, because threads share functions."""
-    buffer, run = function.buffer()
-    arrays = [np.ascontiguousarray(x, dtype=float) for x in inputs]
-    outputs = [np.empty(function.nnz_out(i)) for i in range(function.n_out())]
-    for i, x in enumerate(arrays):
-        if x.size != function.nnz_in(i):
-            raise ValueError(f"input {i} has {x.size} numbers where the graph takes {function.nnz_in(i)}")
-        if x.size:
-            buffer.set_arg(i, x.reshape(-1).data)
-    for i, out in enumerate(outputs):
-        if out.size:
-            buffer.set_res(i, out.data)
-    run()
-    return outputs
-
-
 class _Trace(NamedTuple):
-    function: ca.Function
+    player: Player
     names: tuple[str, ...] | None  # of the outputs, if they came as a dict
     shapes: list[tuple[int, ...]]
 
 
-def _shaped(output: Output) -> Shaped:
+def shaped(output: Output) -> Shaped:
     if isinstance(output, Shaped):
         return Shaped(ca.SX(output.value), output.shape)
     value = ca.SX(output)
@@ -197,32 +180,13 @@ def _trace(function: Callable[..., Any], structure: Hashable, count: int, sizes:
     result = function(*parameters, *states)
     if isinstance(result, dict):
         names = tuple(result)
-        outputs = [_shaped(output) for output in result.values()]
+        outputs = [shaped(output) for output in result.values()]
     else:
         names = None
-        outputs = [_shaped(result)]
+        outputs = [shaped(result)]
     flat = [ca.vec(output.value.T) for output in outputs]  # NumPy reads row by row
     shapes = [output.shape for output in outputs]
-    return _Trace(graph([p, *states], flat), names, shapes)
-
-
-@traced_once
-def _over_rows(function: ca.Function, rows: int) -> ca.Function:
-    """The function for many rows of states, which all share its first input: the parameters."""
-    return function if rows == 1 else function.map("rows", "serial", rows, [0], [])
-
-
-_replay = traced_once(Replay)
-
-
-def _evaluate(function: ca.Function, rows: int, numbers: Array, states: list[Array]) -> list[Array]:
-    if not rows:
-        return [np.empty(0)] * function.n_out()
-    if rows >= FEWEST_ROWS:
-        replay = _replay(function)
-        if replay.possible:
-            return replay(numbers, *states)
-    return call(_over_rows(function, rows), numbers, *states)
+    return _Trace(Player(graph([p, *states], flat)), names, shapes)
 
 
 def _record(trace: _Trace, numbers: Array, states: list[traced.Traced]) -> list[Any]:
@@ -232,7 +196,8 @@ def _record(trace: _Trace, numbers: Array, states: list[traced.Traced]) -> list[
     if math.prod(batch) != 1 or any(x.axis != 0 or x.ndim != 2 or len(batch) != 1 for x in series):
         raise Untraceable("`numeric` is traced on one state, or on a run's states, a row each: write t[:, None] for t")
     inputs = [traced.place(x) for x in (numbers, *states)]
-    table = traced.lifted(traced.table("graph", (trace.function.nnz_out(),), bool(series), inputs, trace.function))
+    function = trace.player.function
+    table = traced.lifted(traced.table("graph", (function.nnz_out(),), bool(series), inputs, function))
     ends = np.cumsum([math.prod(shape) for shape in trace.shapes])
     parts = zip(np.split(table.entries.ravel(), ends[:-1]), trace.shapes, strict=True)
     return [traced.result(part.reshape((*batch, *shape)), float, table.axis, table.runs) for part, shape in parts]
@@ -243,7 +208,7 @@ def _compute(trace: _Trace, numbers: Array, states: list[Array]) -> list[Any]:
     batch = np.broadcast_shapes(*(x.shape[:-1] for x in states))
     rows = math.prod(batch)
     spread = [np.broadcast_to(x, (*batch, x.shape[-1])).reshape(rows, x.shape[-1]) for x in states]
-    flat = _evaluate(trace.function, rows, numbers, spread)
+    flat = trace.player.rows(rows, numbers, *spread)
     return [out.reshape((*batch, *shape))[()] for out, shape in zip(flat, trace.shapes, strict=True)]
 
 
@@ -270,6 +235,16 @@ def numeric(function: Callable[..., Any], *parameters: Any) -> Callable[..., Any
     return evaluate
 
 
+def bound(function: Callable[..., Any], parameters: tuple[Any, ...], sizes: tuple[int, ...]) -> Callable[..., Any]:
+    """As `numeric`, for a loop over single states of these sizes. It takes and gives what `Player.one` does.
+
+    `function` returns a dict of two: a value, and an objection to it.
+    """
+    structure, numbers = flatten(parameters)
+    trace = _trace(function, structure, numbers.size, sizes)
+    return partial(trace.player.one, trace.shapes[0], numbers.tobytes())
+
+
 @traced_once
 def _arithmetic(function: ca.Function) -> int:
     moves = {ca.OP_INPUT, ca.OP_OUTPUT, ca.OP_CONST, ca.OP_NEG}
@@ -279,4 +254,4 @@ def _arithmetic(function: ca.Function) -> int:
 def count_operations(function: Callable[..., Any], parameters: tuple[Any, ...], sizes: tuple[int, ...]) -> int:
     """Arithmetic operations in one evaluation on states of these sizes. A sine counts as one; a sign change is free."""
     structure, numbers = flatten(parameters)
-    return _arithmetic(_trace(function, structure, len(numbers), sizes).function)
+    return _arithmetic(_trace(function, structure, len(numbers), sizes).player.function)

@@ -1,11 +1,15 @@
 """Tracing changes the speed of a function, and nothing else."""
 
+from itertools import product
+
 import casadi as ca
 import numpy as np
 import pytest
 
 from dynamics.inertia import Inertia
-from dynamics.tracing import numeric, replay
+from dynamics.tracing import Player, call, graph, numeric
+from dynamics.tracing.native import machine_code
+from dynamics.tracing.player import COMPILE_AFTER
 from tests.support import assert_close
 
 
@@ -25,27 +29,40 @@ def every_operation(k, x):
         ca.atan,
         ca.acos,
         ca.asin,
+        *(ca.ceil, ca.expm1, ca.log1p, ca.sinh, ca.cosh, ca.asinh, ca.acosh, ca.atanh, ca.logic_not),
     ]
-    binary = [ca.fmin, ca.fmax, ca.hypot, ca.atan2, ca.power, ca.lt, ca.le, ca.eq, ca.ne]
+    binary = [
+        ca.fmin,
+        ca.fmax,
+        ca.hypot,
+        ca.atan2,
+        ca.power,
+        ca.lt,
+        ca.le,
+        ca.eq,
+        ca.ne,
+        ca.fmod,
+        ca.remainder,
+        ca.copysign,
+    ]
     logic = [ca.logic_and(a > 0, b > 0), ca.logic_or(a > 0, b > 0), ca.if_else(a > 0, ca.sqrt(a), b)]
     arithmetic = [k * a - b / k + 3, -a, a * a, 2 * a, 1 / a, a**0.3]
     return ca.vertcat(*[f(a) for f in unary], *[f(a, b) for f in binary], *logic, *arithmetic)
 
 
-def beyond_numpy(k, x):
+def never_compiled(k, x):
     return k * ca.erf(x)
 
 
-@pytest.mark.parametrize("function", [every_operation, beyond_numpy])
-@pytest.mark.parametrize("rows", [replay.FEWEST_ROWS, 601, 5003])
-def test_many_rows_give_what_a_few_rows_give(function, rows):
-    x, evaluate = np.random.default_rng(0).normal(size=(rows, 2)), numeric(function, 1.5)
-    assert_close(evaluate(x), np.vstack([evaluate(x[i : i + 100]) for i in range(0, rows, 100)]), 1e-13)
-
-
-def test_the_operations_above_are_replayed_by_numpy():
+@pytest.mark.parametrize("function", [every_operation, never_compiled])
+def test_compiling_changes_no_bit_of_a_result(function):
     k, x = ca.SX.sym("k"), ca.SX.sym("x", 2)
-    assert replay.Replay(ca.Function("f", [k, x], [every_operation(k, x)])).possible
+    traced = graph([k, x], [function(k, x)])
+    assert (machine_code(traced) is None) == (function is never_compiled)
+    special = [0.0, 1.0, -1.0, 0.5, 1e300, np.inf, -np.inf, np.nan]
+    rows = np.vstack([np.random.default_rng(0).normal(size=(COMPILE_AFTER, 2)), list(product(special, repeat=2))])
+    (found,) = Player(traced).rows(len(rows), np.array([1.5]), rows)
+    np.testing.assert_array_equal(found, np.concatenate([call(traced, np.array([1.5]), row)[0] for row in rows]))
 
 
 def welded(first, second, x):
