@@ -86,8 +86,8 @@ def summary(words: Text, table: DataTable) -> str:
     return " · ".join(parts)
 
 
-def time_notes(text: Text, clock: Timeline) -> str:
-    """What was done to the time column, as plain text."""
+def time_caption(text: Text, clock: Timeline) -> None:
+    """Say what was done to the time column."""
     words = Text("tables", text.lang)
     span = words("timeline.span", duration=clock.t[-1], rate=(len(clock.t) - 1) / clock.t[-1])
-    return " ".join([span, *(words(f"timeline.{note}", unit=clock.unit) for note in clock.notes)])
+    st.caption(literal(" ".join([span, *(words(f"timeline.{note}", unit=clock.unit) for note in clock.notes)])))

@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from dynamics.tracing import Array
 from pages.kit.controls import P
 from pages.kit.drawing import Plot
 from pages.kit.legend import colour_of, label_of
-from pages.kit.palette import HUES
+from pages.kit.palette import COLOURS
 from pages.kit.text import Text
 
 
@@ -27,6 +29,10 @@ class Context(Generic[P]):
     values: P  # as of the last release of a slider
     t: float  # the cursor, as of the last pause, seek or release
 
+    def row_in(self, times: Array) -> int:
+        """The sample that is nearest to the cursor."""
+        return int(np.abs(times - self.t).argmin())
+
     def command(self, **command: Any) -> None:
         """For a widget's callback. Commands are numbered, so that a rerun never repeats one."""
         key = f"command:{self.text.page}"
@@ -36,6 +42,18 @@ class Context(Generic[P]):
         """A button that sets the stage to `values`, from the defaults or (`keep`) from where it is now."""
         command = {"values": dict(values), "show": list(show), "keep": keep}
         st.button(label, icon=":material/play_arrow:", on_click=self.command, kwargs=command)
+
+    def buttons(self, labelled: Mapping[str, Mapping[str, Any]], show: Sequence[str] = (), keep: bool = False) -> None:
+        """A row of such buttons, one for each label and its values."""
+        with st.container(horizontal=True):
+            for label, values in labelled.items():
+                self.button(label, values, show, keep)
+
+    def charts(self, *plots: Plot, height: int = 340) -> None:
+        """Side by side."""
+        for plot, column in zip(plots, st.columns(len(plots), gap="large"), strict=True):
+            with column:
+                self.chart(plot, height)
 
     def chart(self, plot: Plot, height: int = 340) -> None:
         """A still plot in the stage's style. Every curve needs its `x`."""
@@ -47,7 +65,7 @@ class Context(Generic[P]):
                 y=curve.y,
                 name=plain(label_of(curve, self.text)),
                 mode="markers" if curve.markers else "lines",
-                line={"color": colour if colour.startswith("#") else HUES["grey"], "dash": curve.dash},
+                line={"color": colour if colour.startswith("#") else COLOURS["guide"], "dash": curve.dash},
             )
         title = plain(label_of(plot, self.text) + (f" ({plot.unit})" if plot.unit else ""))
         x_title = plain(plot.x_label or self.text("labels.time_axis"))

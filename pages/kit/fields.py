@@ -52,16 +52,14 @@ def select(
 
 
 def select_several(
-    place: Any,
-    label: str,
-    options: Sequence[str],
-    start: Sequence[str],
-    placeholder: str,
-    key: str,
-    show: Wording = str,
+    place: Any, label: str, options: Sequence[str], placeholder: str, key: str, show: Wording = str
 ) -> list[str]:
-    held = [name for name in upload_session.chosen(key, start) or () if name in options]
+    held = [name for name in upload_session.chosen(key) or () if name in options]
     return place.multiselect(label, options, held, show, placeholder=placeholder, select_all=False, **_widget(key))
+
+
+def number(place: Any, label: str, key: str, low: float, high: float, start: float, **style: Any) -> float:
+    return place.number_input(label, low, high, upload_session.chosen(key, start), key=key, **style)
 
 
 def optional_number(place: Any, label: str, key: str, low: float, high: float | None, **style: Any) -> float | None:

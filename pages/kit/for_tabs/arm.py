@@ -6,16 +6,10 @@ import sympy as sp
 
 from dynamics.analysis.symbolic_lagrange import Derivation, Part, Symbolic, coordinates, derive, parameters
 from dynamics.model import Model
-from pages.kit.context import Formula
 
 m1, m2, l1, l2, lc1, lc2, I1, I2, g = parameters("m_1 m_2 l_1 l_2 l_{c1} l_{c2} I_1 I_2 g")
 N, Jm = parameters("N J_m")
 q1, q2 = coordinates("q_1 q_2")
-
-CHRISTOFFEL = Formula(
-    r"C_{ij} = \sum_k \tfrac12 \left(\frac{\partial M_{ij}}{\partial q_k} + \frac{\partial M_{ik}}{\partial q_j}"
-    r" - \frac{\partial M_{jk}}{\partial q_i}\right) \dot q_k"
-)
 
 
 def along(length: Symbolic, angle: Symbolic) -> Symbolic:

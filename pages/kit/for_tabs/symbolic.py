@@ -11,6 +11,10 @@ from dynamics.analysis.symbolic_lagrange import State, Symbolic
 from pages.kit.context import Formula
 
 DIGITS = 4
+CHRISTOFFEL = Formula(
+    r"C_{ij} = \sum_k \tfrac12 \left(\frac{\partial M_{ij}}{\partial q_k} + \frac{\partial M_{ik}}{\partial q_j}"
+    r" - \frac{\partial M_{jk}}{\partial q_i}\right) \dot q_k"
+)
 
 
 def _place(factor: Symbolic) -> tuple[int, str]:

@@ -18,7 +18,7 @@ from pages.kit import panels
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.for_tabs.tables import show_table
-from pages.kit.palette import HUES
+from pages.kit.palette import COLOURS
 from pages.kit.text import literal
 from pages.lessons.constraints import parts
 from pages.lessons.constraints.linkages import four_bar_start, lengths_of
@@ -44,20 +44,19 @@ def assembly(context: Context) -> None:
 
     figure = go.Figure()
     drawn = (
-        ("iterates", iterates[1:-1], "grey", 1),
-        ("guess", iterates[:1], "orange", 3),
-        ("result", iterates[-1:], "blue", 5),
+        ("iterates", iterates[1:-1], "guide", 1),
+        ("guess", iterates[:1], "compared", 3),
+        ("result", iterates[-1:], "body", 5),
     )
     for name, q, colour, width in drawn:
         x, y = _halves(q, lengths)
-        figure.add_scatter(
-            x=x, y=y, name=text(f"lab.{name}"), mode="lines", line={"color": HUES[colour], "width": width}
-        )
+        line = {"color": COLOURS[colour], "width": width}
+        figure.add_scatter(x=x, y=y, name=text(f"lab.{name}"), mode="lines", line=line)
     figure.update_xaxes(title="x (m)").update_yaxes(title="y (m)", scaleanchor="x")
     with left:
         context.figure(figure, "iterates")
     with right:
-        curve = Curve("gap", np.maximum(gaps, parts.ROUNDING), "blue", x=np.arange(len(gaps)), markers=True)
+        curve = Curve("gap", np.maximum(gaps, parts.ROUNDING), "error", x=np.arange(len(gaps)), markers=True)
         context.chart(Plot("convergence", "m", [curve], text("lab.iteration"), log_y=True))
 
     if gaps[-1] > CLOSED:
@@ -125,16 +124,12 @@ def drift(context: Context) -> None:
     runs = parts.coarse_runs(*start, t, v)
     plot = parts.drift_plot(runs)
     curves = [replace(curve, x=run.t) for curve, run in zip(plot.curves, runs.values(), strict=True)]
-    curves.append(Curve("accurate", parts.violation(accurate), "blue", x=accurate.t, label=text("lab.accurate")))
+    curves.append(Curve("accurate", parts.violation(accurate), "compared", x=accurate.t, label=text("lab.accurate")))
     gains = np.geomspace(0.005, 1.2, 16) * 1000 / v.h
     trials = [simulate_coarse(*start, t[t <= 2], v.h / 1000, "baumgarte", gain) for gain in gains]
     worst = [parts.violation(run).max() if run.t[-1] == t[t <= 2][-1] else BROKEN for run in trials]
-    left, right = st.columns(2, gap="large")
-    with left:
-        context.chart(replace(plot, curves=curves))
-    with right:
-        curve = Curve("baumgarte", worst, "orange", x=gains * v.h / 1000, markers=True)
-        context.chart(Plot("worst_drift", "m", [curve], "α h", log_x=True, log_y=True))
+    curve = Curve("baumgarte", worst, parts.DRIFT_COLOURS["baumgarte"], x=gains * v.h / 1000, markers=True)
+    context.charts(replace(plot, curves=curves), Plot("worst_drift", "m", [curve], "α h", log_x=True, log_y=True))
     if accurate.dead_point:
         st.caption(text("lab.ends_early", t=accurate.t[-1]))
 
@@ -152,9 +147,7 @@ def integrable(context: Context) -> None:
         for name, left, value in cases
     ]
     show_table(text("lab.integrable_columns").split("|"), rows)
-    with st.container(horizontal=True):
-        for name in ("wheel", "skate"):
-            context.button(names[name], {"mechanism": name})
+    context.buttons({names[name]: {"mechanism": name} for name in ("wheel", "skate")})
 
 
 EXPERIMENTS = {"assembly": assembly, "freedoms": freedoms, "drift": drift, "integrable": integrable}

@@ -7,8 +7,8 @@ import sympy as sp
 from dynamics.analysis.rotating import CARRIER_INERTIA
 from dynamics.analysis.symbolic_lagrange import Derivation, Part, Symbolic, coordinates, derive, dot, parameters, tidy
 from pages.kit.context import Context, Formula
-from pages.kit.for_tabs.arm import CHRISTOFFEL, along, arm_parts, derived, link_values
-from pages.kit.for_tabs.symbolic import formula
+from pages.kit.for_tabs.arm import along, arm_parts, derived, link_values
+from pages.kit.for_tabs.symbolic import CHRISTOFFEL, formula
 from pages.lessons.coriolis.controls import Spinning
 from pages.lessons.coriolis.model import arm_of
 

@@ -16,10 +16,6 @@ _ELBOW = np.linspace(-180, 180, 181)
 _POSES = np.radians(np.c_[0 * _ELBOW, _ELBOW])
 
 
-def _over_a_turn(p: Spinning, speeds: Array) -> dict[str, Array]:
-    return numeric(velocity_terms, arm_of(p))(_POSES, speeds)
-
-
 def largest_term(p: Spinning, speeds: Array) -> Array:
     """For each pair of speeds, the index in PARTS of the largest torque at either joint."""
     found = numeric(velocity_terms, arm_of(p))([0, np.pi / 2], speeds)
@@ -53,14 +49,14 @@ def dominance(context: Context[Spinning]) -> None:
 
 def as_a_bead(p: Spinning) -> tuple[Array, Array]:
     """Over a turn of the elbow: 2 m r ṙ Ω for the forearm's centre of mass, and the arm's product term."""
-    speeds = np.array([p.qd1, p.qd2])
-    return numeric(bead_torque, arm_of(p))(_POSES, speeds), _over_a_turn(p, speeds)["product"][:, 0]
+    arm, speeds = arm_of(p), np.array([p.qd1, p.qd2])
+    return numeric(bead_torque, arm)(_POSES, speeds), numeric(velocity_terms, arm)(_POSES, speeds)["product"][:, 0]
 
 
 def bridge(context: Context[Spinning]) -> None:
     bead, arm = (torque.round(12) for torque in as_a_bead(context.values))
     curves = [Curve("arm_torque", arm, "coriolis", x=_ELBOW)]
-    curves.append(Curve("bead_torque", bead[::5], "olive", x=_ELBOW[::5], markers=True))
+    curves.append(Curve("bead_torque", bead[::5], "compared", x=_ELBOW[::5], markers=True))
     context.chart(Plot("torque", "N·m", curves, "q₂ (°)"))
     context.button(context.text("lesson.show_bead"), {"system": "bead", "Omega": 1})
 

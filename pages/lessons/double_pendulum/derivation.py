@@ -16,15 +16,11 @@ from dynamics.analysis.symbolic_lagrange import (
     tidy,
 )
 from pages.kit.context import Context, Formula
-from pages.kit.for_tabs.symbolic import formula, latex
+from pages.kit.for_tabs.symbolic import CHRISTOFFEL, formula, latex
 from pages.lessons.double_pendulum.controls import Params
 from pages.lessons.double_pendulum.model import model_of
 
 m1, m2, L1, L2, g, b = parameters("m_1 m_2 L_1 L_2 g b")
-CHRISTOFFEL = (
-    r"C_{ij} = \sum_k \frac12 \left(\frac{\partial M_{ij}}{\partial q_k} + \frac{\partial M_{ik}}{\partial q_j}"
-    r" - \frac{\partial M_{jk}}{\partial q_i}\right) \dot q_k"
-)
 
 
 def numbers(p: Params) -> dict[Symbolic, float]:
@@ -77,7 +73,7 @@ def derivation(context: Context[Params]) -> dict[str, list[Formula]]:
         ],
         "terms": [
             formula("M", r["M"], known),
-            Formula(CHRISTOFFEL),
+            CHRISTOFFEL,
             formula("C", r["C"], known),
             formula("G", r["G"], known),
         ],

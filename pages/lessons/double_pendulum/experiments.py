@@ -13,7 +13,7 @@ from dynamics.systems.double_pendulum import ABSOLUTE
 from dynamics.tracing import Array, numeric
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
-from pages.kit.for_tabs.pendulums import change_buttons, table, varied
+from pages.kit.for_tabs.tables import show_table
 from pages.kit.palette import nth
 from pages.lessons.double_pendulum.controls import Params
 from pages.lessons.double_pendulum.model import model_of, release, start_of
@@ -33,22 +33,16 @@ def _angles(name: str, motion: Motion, label: str) -> Plot:
 
 def modes(context: Context[Params]) -> None:
     text = context.text
-    found = normal_modes(model_of(context.values))
+    undamped = model_of(context.values.but(b=0))
+    found = normal_modes(undamped)
     periods = 2 * np.pi / found.omega
-    for column, name, period, shape in zip(
-        st.columns(2, gap="large"), ("slow", "fast"), periods, found.shapes, strict=True
-    ):
+    columns = st.columns(2, gap="large")
+    for column, name, period, shape in zip(columns, ("slow", "fast"), periods, found.shapes, strict=True):
         theta1, theta2 = np.round(MODE_AMPLITUDE * shape / np.abs(shape).max(), 3).tolist()
         start = {"theta1": theta1, "theta2": theta2, "omega1": 0, "omega2": 0, "b": 0, "twin": False}
         with column:
             st.markdown(text(f"results.{name}", period=period, ratio=shape[1]))
-            motion = simulate(
-                model_of(varied(context.values, b=0)),
-                np.radians([theta1, theta2]),
-                [0, 0],
-                2 * periods[0],
-                rate=300 / periods[0],
-            )
+            motion = simulate(undamped, np.radians([theta1, theta2]), [0, 0], 2 * periods[0], rate=300 / periods[0])
             context.chart(_angles(name, motion, text("plots.angle")), 280)
             context.button(text(f"results.watch_{name}"), start, ["angle"], keep=True)
 
@@ -78,7 +72,7 @@ def _measure(context: Context[Params], p: Params) -> Array:
 
 def lyapunov(context: Context[Params]) -> None:
     text = context.text
-    p = varied(context.values, b=0.0)
+    p = context.values.but(b=0.0)
     physics = [p[name] for name in ("m1", "m2", "L1", "L2", "g", "body", "theta1", "theta2", "omega1", "omega2")]
     if st.button(text("results.measure", total=WINDOW * WINDOWS), type="primary"):
         st.session_state["lyapunov"] = physics, _measure(context, p)
@@ -88,9 +82,9 @@ def lyapunov(context: Context[Params]) -> None:
     found = estimate(windows, WINDOW)
     ends = WINDOW * np.arange(1, len(windows) + 1)
     curves = [
-        Curve("window", windows, "sky", x=ends, markers=True),
-        Curve("mean", np.cumsum(windows) / np.arange(1, len(windows) + 1), "red", x=ends),
-        Curve("spread", np.repeat([found.low, np.nan, found.high], 2), "grey", "dot", x=np.tile(ends[[0, -1]], 3)),
+        Curve("window", windows, "guide", x=ends, markers=True),
+        Curve("mean", np.cumsum(windows) / np.arange(1, len(windows) + 1), "body", x=ends),
+        Curve("spread", np.repeat([found.low, np.nan, found.high], 2), "guide", "dot", x=np.tile(ends[[0, -1]], 3)),
     ]
     verdict = "results.chaotic" if found.chaotic else "results.regular"
     st.markdown(text(verdict, **found._asdict(), digit=np.log(10) / max(found.mean, 1e-9)))
@@ -102,9 +96,8 @@ def coordinates(context: Context[Params]) -> None:
     p = context.values
     q0, qd0 = start_of(p)
     runs = {}
-    for column, angles, A in zip(
-        st.columns(2, gap="large"), ("absolute", "relative"), (np.eye(2), ABSOLUTE.A), strict=True
-    ):
+    columns = st.columns(2, gap="large")
+    for column, angles, A in zip(columns, ("absolute", "relative"), (np.eye(2), ABSOLUTE.A), strict=True):
         model = model_of(p, angles)
         runs[angles] = run = simulate(model, A @ q0, A @ qd0, SAME_MOTION, rate=150)
         terms = numeric(torque_terms, model)(run.q, run.qd, run.qdd)
@@ -114,7 +107,7 @@ def coordinates(context: Context[Params]) -> None:
             context.chart(Plot(angles, "N·m", curves, label=text("plots.torque")), 300)
     gap = np.degrees(np.abs(runs["absolute"].q @ ABSOLUTE.A.T - runs["relative"].q).max())
     st.markdown(text("results.same_motion", gap=gap, span=SAME_MOTION))
-    change_buttons(context, {text(f"options.angles.{name}"): {"angles": name} for name in runs}, ["mass", "torque"])
+    context.buttons({text(f"options.angles.{name}"): {"angles": name} for name in runs}, ["mass", "torque"], keep=True)
 
 
 def bodies(context: Context[Params]) -> None:
@@ -123,7 +116,7 @@ def bodies(context: Context[Params]) -> None:
     curves = []
     names = {body: text(f"options.body.{body}") for body in ("point", "rod")}
     for i, (body, name) in enumerate(names.items()):
-        p = varied(context.values, body=body)
+        p = context.values.but(body=body)
         found = normal_modes(model_of(p))
         motion = release(p, 6.0)
         rows.append([name, *[f"{x:.3f}" for x in (*found.M[np.triu_indices(2)], *(2 * np.pi / found.omega))]])
@@ -132,8 +125,8 @@ def bodies(context: Context[Params]) -> None:
     with left:
         context.chart(Plot("bodies", "°", curves, label="θ₁"))
     with right:
-        table(context, "bodies", rows)
-        change_buttons(context, {name: {"body": body} for body, name in names.items()}, ["mass"])
+        show_table(text("tables.bodies").split(" | "), rows, numeric=True)
+        context.buttons({name: {"body": body} for body, name in names.items()}, ["mass"], keep=True)
 
 
 EXPERIMENTS = {study.__name__: study for study in (modes, beats, lyapunov, coordinates, bodies)}

@@ -3,9 +3,7 @@
 import numpy as np
 import sympy as sp
 
-from dynamics.measured.flight_logs.comparison import (
-    G,
-)
+from dynamics.measured.flight_logs.comparison import G
 from pages.kit.context import Context, Formula
 from pages.lessons.flight_log.model import model_of, study_of
 

@@ -117,9 +117,8 @@ def _receive(text: Text, slot: Slot, file: File) -> None:
         intake.complain(text, slot, "form")
     if study:
         intake.put_on_stage(text, slot, {"model": "fitted"})
-    assumed = study.flight.assumed if study else {}
-    if study:
         _preview(text, study)
+    assumed = study.flight.assumed if study else {}
     if table:
         _corrections(text, table, file, assumed)
     elif study:
@@ -141,9 +140,7 @@ def _preview(text: Text, study: Study) -> None:
     roll, pitch, _ = np.degrees(to_angles(track.R)).T
     height = Plot("position", "m", [Curve("height", track.position[0, 2] - track.position[:, 2], "body", x=track.t)])
     tilt = Plot("attitude", "°", [Curve("roll", roll, "first", x=track.t), Curve("pitch", pitch, "second", x=track.t)])
-    for plot, place in zip((height, tilt), st.columns(2), strict=True):
-        with place:
-            Context(text, Values(), 0.0).chart(plot, 170)
+    Context(text, Values(), 0.0).charts(height, tilt, height=170)
 
 
 def _chosen(table: DataTable, file: File) -> FlightChoices:
@@ -178,7 +175,7 @@ def _corrections(text: Text, table: DataTable, file: File, assumed: dict[str, An
         placeholder = shown or ("—" if assumed else "?")
         if name in SIZES:
             offered = [*table.names, _LEFT_OUT] if 0 in SIZES[name] else table.names
-            fields.select_several(place, label, offered, [], placeholder, key, lambda c: c or wording[_LEFT_OUT])
+            fields.select_several(place, label, offered, placeholder, key, lambda c: c or wording[_LEFT_OUT])
         elif name == "time":
             fields.select(place, label, table.names, None, placeholder, key)
         else:
@@ -188,7 +185,7 @@ def _corrections(text: Text, table: DataTable, file: File, assumed: dict[str, An
     reversed_now = ", ".join(assumed.get("reverse", ())) or "—"
     label, none = text("upload.fields.reverse"), text("upload.nothing")
     fields.select_several(
-        first, label, [*AXES, *ANGLES, _LEFT_OUT], [], reversed_now, f"{prefix}-reverse", lambda c: c or none
+        first, label, [*AXES, *ANGLES, _LEFT_OUT], reversed_now, f"{prefix}-reverse", lambda c: c or none
     )
     for angle, now, place in zip(ANGLES, np.degrees(assumed.get("mounting") or (0, 0, 0)), places, strict=True):
         label, key = text(f"upload.fields.sensor_{angle}"), f"{prefix}-mounting-{angle}"
@@ -196,5 +193,4 @@ def _corrections(text: Text, table: DataTable, file: File, assumed: dict[str, An
     fields.optional_number(last, Text("tables", text.lang)("frame_rate"), f"{prefix}-frame_rate", 0.1, 100_000.0)
     if assumed:
         told = _chosen(table, file)
-        clock = timeline(table, told.time, told.time_unit, frame_rate=told.frame_rate)
-        st.caption(literal(columns.time_notes(text, clock)))
+        columns.time_caption(text, timeline(table, told.time, told.time_unit, frame_rate=told.frame_rate))

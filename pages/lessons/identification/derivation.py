@@ -9,7 +9,7 @@ from dynamics.analysis.symbolic_lagrange import Symbolic, coordinates, dot, para
 from dynamics.model import GRAVITY
 from pages.kit.context import Formula
 from pages.kit.controls import Values
-from pages.kit.for_tabs.symbolic import formula, latex
+from pages.kit.for_tabs.symbolic import aligned, formula, latex
 from pages.lessons.identification.model import study
 from pages.lessons.identification.subjects import ARM, built_in
 
@@ -44,7 +44,7 @@ def _sum(left: str, factors: list[Symbolic]) -> Formula:
     pairs = [(name, factor) for name, factor in zip(NAMES, factors, strict=True) if factor != 0]
     terms = [rf"{_tex(name)} \left[{latex(factor)}\right]" for name, factor in pairs]
     lines = [" + ".join(terms[i : i + 2]) for i in range(0, len(terms), 2)]
-    return Formula(rf"\begin{{aligned}} {left} &= " + r" \\ &\quad + ".join(lines) + r" \end{aligned}")
+    return Formula(aligned([f"{left} &= " + r" \\ &\quad + ".join(lines)]))
 
 
 def _column(entries: list[str]) -> str:

@@ -1,6 +1,6 @@
 """Deeper studies of the robot and the experiment that are on the stage."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,13 +11,13 @@ from dynamics.identification.excitation import PERIOD
 from dynamics.identification.regressor import INERTIAL, moving
 from pages.kit.context import Context, plain
 from pages.kit.drawing import Curve, Plot
-from pages.kit.palette import HUES
+from pages.kit.palette import COLOURS, nth
 from pages.kit.text import Text
 from pages.lessons.identification.model import Study, study
 from pages.lessons.identification.scene import singular_plot
 from pages.lessons.identification.subjects import chosen
 
-ROLES = {"zero": "rgba(138,143,152,0.2)", "dependent": HUES["orange"], "kept": HUES["sky"]}
+ROLES = {"zero": "rgba(138,143,152,0.2)", "dependent": COLOURS["second"], "kept": COLOURS["first"]}
 REPEATS = 500
 _WORK = 5e7  # entries of the regressor, over all repeats
 
@@ -76,7 +76,7 @@ def _intervals(context: Context) -> None:
             count = np.arange(1, repeats + 1)
             st.markdown(text("studies.coverage", share=np.mean(hits), count=repeats))
             curves = [Curve("covered", 100 * np.cumsum(hits) / count, x=count)]
-            curves.append(Curve("promised", [95, 95], "grey", "dash", x=[1, repeats]))
+            curves.append(Curve("promised", [95, 95], "guide", "dash", x=[1, repeats]))
             context.chart(Plot("coverage", "%", curves, text("labels.repeat_axis")), 260)
 
 
@@ -112,7 +112,7 @@ def _excitation(context: Context) -> None:
             for (name, found), dash in zip(pair.items(), (True, False), strict=True):
                 travel = 100 * (found.move.sample(t)[0] - subject.limits.centre)[:, j] / subject.limits.reach[j]
                 label = f"q{j + 1} {text(f'columns.{name}')}"
-                curves.append(Curve(name, travel, ("blue", "orange")[j], "dot" if dash else "solid", t, label))
+                curves.append(Curve(name, travel, nth(j), "dot" if dash else "solid", t, label))
         context.chart(Plot("travel", "%", curves), 300)
 
 
@@ -127,15 +127,15 @@ def _bias(context: Context) -> None:
     clean = {"friction": 0, "axis_error": 0, "fit_friction": False, "rate": 50, "noise": min(v.noise, 2)}
     clean["robot"] = "scara" if v.robot == "two_link" else v.robot  # a planar arm barely notices a leaning axis
     durations, curves, rows = np.array([5, 10, 20, 40]), [], []
-    for (name, fault), colour in zip(cases.items(), ("green", "red", "purple"), strict=True):
+    for name, fault in cases.items():
         runs = [study(v, **clean | fault, duration=float(duration)) for duration in durations]
         worst = [np.abs(found.errors / found.trial.estimate.margins).max() for found in runs]
-        curves.append(Curve(name, worst, colour, x=50 * durations))
+        curves.append(Curve(name, worst, x=50 * durations))
         last = runs[-1]
         rows.append((text(f"labels.{name}"), f"{last.covered.sum()} / {len(last.base)}", last.miss(last.move)))
     left, right = st.columns([3, 2])
     with left:
-        edge = Curve("edge", [1, 1], "grey", "dash", x=50 * durations[[0, -1]])
+        edge = Curve("edge", [1, 1], "guide", "dash", x=50 * durations[[0, -1]])
         context.chart(Plot("bias", "", [*curves, edge], text("labels.samples_axis")))
     with right:
         faults = clean | cases["friction"] | cases["wrong_axis"] | {"robot": text(f"options.robot.{clean['robot']}")}
@@ -147,9 +147,4 @@ def _bias(context: Context) -> None:
             )
 
 
-EXPERIMENTS: dict[str, Callable[[Context], None]] = {
-    "columns": _columns,
-    "intervals": _intervals,
-    "excitation": _excitation,
-    "bias": _bias,
-}
+EXPERIMENTS = {"columns": _columns, "intervals": _intervals, "excitation": _excitation, "bias": _bias}

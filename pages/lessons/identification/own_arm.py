@@ -42,9 +42,7 @@ def _model(text: Text, robot_slot: Slot, simulated: bool) -> tuple[Model, Hashab
         return outcome.value.source, urdf.id
     if robot != "two_link":
         return built_in(robot).source, robot
-    l1 = second.number_input(
-        text("own.l1"), 0.001, 100.0, upload_session.chosen("log-l1", 0.5), format="%.3f", key="log-l1"
-    )
+    l1 = fields.number(second, text("own.l1"), "log-l1", 0.001, 100.0, 0.5, format="%.3f")
     plane = _pick(third, text("controls.plane"), text.get("options.plane"), "log-plane")
     return two_link_arm(l1=l1, g=GRAVITY if plane == "vertical" else 0), (l1, plane)
 
@@ -56,14 +54,12 @@ def _check(place: Any, label: str, key: str, default: bool = False) -> bool:
 def _locks(text: Text, model: Model, key: str) -> dict[str, float]:
     """The joints to hold still, each with its position in SI."""
     first, *places = st.columns(4, vertical_alignment="bottom")
-    names = fields.select_several(first, text("own.locked"), model.joint_names, [], text("own.none"), f"{key}-locked")
+    names = fields.select_several(first, text("own.locked"), model.joint_names, text("own.none"), f"{key}-locked")
     slides = dict(zip(model.joint_names, sliding(model), strict=True))
     locked = {}
     for name, place in zip(names, cycle(places)):
         label = f"{literal(name[:30])} ({'m' if slides[name] else '°'})"
-        at = place.number_input(
-            label, -360.0, 360.0, upload_session.chosen(f"{key}-at-{name}", 0.0), key=f"{key}-at-{name}"
-        )
+        at = fields.number(place, label, f"{key}-at-{name}", -360.0, 360.0, 0.0)
         locked[name] = at if slides[name] else np.radians(at)
     return locked
 
@@ -81,9 +77,8 @@ def _joint_rows(
             label = f"{literal(name[:30])}: {text(f'own.quantities.{QUANTITIES[role][slides]}')}"
             picks.append(fields.select(place, label, table.names, guess, text("own.none"), f"{key}-{role}-{j}"))
         label = text("own.offset", unit="m" if slides else "°")
-        start = upload_session.chosen(f"{key}-zero-{j}", 0.0)
-        offset = zero.number_input(
-            label, -360.0, 360.0, start, 1.0, key=f"{key}-zero-{j}", help=text("own.offset_help")
+        offset = fields.number(
+            zero, label, f"{key}-zero-{j}", -360.0, 360.0, 0.0, step=1.0, help=text("own.offset_help")
         )
         backwards = _check(turn, text("own.reversed"), f"{key}-turn-{j}")
         rows.append((*picks, offset if slides else np.radians(offset), -1 if backwards else 1))
@@ -125,7 +120,7 @@ def _show(text: Text, found: Identification, model: Model) -> None:
         ]
         taken.append((text("own.found_units"), ", ".join(map(str, found.assumed.values()))))
         st.caption(literal(" · ".join(f"{role}: {names}" for role, names in taken if names)))
-        recordings.timeline_caption(text, found.clock)
+        columns.time_caption(text, found.clock)
     with right:
         parameter_table(text, parameter=found.names, estimate=found.estimates, margin=found.margins, unit=found.units)
         rows = zip(found.names, found.estimates.tolist(), found.margins.tolist(), found.units, strict=True)
@@ -152,9 +147,7 @@ def _fit(text: Text, slot: Slot, file: File, table: DataTable, model: Model, whi
         form[f"{quantity}_unit"] = recordings.unit(text, place, label, quantity, f"{key}-{quantity}-unit")
     told = questions.with_answers(file, form)
     first, second, third, *_ = st.columns(6, vertical_alignment="bottom")
-    cutoff = first.number_input(
-        text("own.cutoff"), 0.5, 100.0, upload_session.chosen("log-cutoff", CUTOFF), 0.5, key="log-cutoff"
-    )
+    cutoff = fields.number(first, text("own.cutoff"), "log-cutoff", 0.5, 100.0, CUTOFF, step=0.5)
     friction = _check(second, text("controls.fit_friction"), "log-friction", True)
     geared = any(body.rotor for body in model.bodies)
     rotor = _check(third, text("own.fit_rotor"), f"log-rotor-{geared}", geared)

@@ -7,7 +7,7 @@ from dynamics.measured.pendulum_fit.columns import SIGNALS, read_swings
 from dynamics.measured.pendulum_fit.fit import PendulumFit, fit_swings
 from dynamics.measured.tables.reader import DataTable
 from dynamics.model import GRAVITY
-from pages.kit import fields, questions, upload_session
+from pages.kit import columns, fields, questions
 from pages.kit.controls import Slider
 from pages.kit.drawing import Curve, Plot
 from pages.kit.files import File, Slot
@@ -75,7 +75,7 @@ def _show(text: Text, fit: PendulumFit) -> None:
         place.metric(f"{text(f'own.{name}')} ({unit})", f"{value:.{digits}f}")
         place.caption(f"± {error:.{digits}f}")
     _plots(text, fit)
-    recordings.timeline_caption(text, fit.clock)
+    columns.time_caption(text, fit.clock)
     with st.container(horizontal=True, vertical_alignment="center"):
         recordings.download(text, "pendulum_parameters.csv", ["parameter", "estimate", "standard error", "unit"], rows)
         _pendulum_link(text, fit)
@@ -88,7 +88,7 @@ def _fit(text: Text, slot: Slot, file: File, table: DataTable) -> None:
     form = recordings.clock(text, table, key, times)
     detect, wording = text("own.detect"), text.get("own.signals")
     signal = fields.select(what, text("own.signal"), list(SIGNALS), None, detect, f"{key}-signal", wording.get)
-    names = fields.select_several(where, text("own.columns"), table.names, [], detect, f"{key}-columns")
+    names = fields.select_several(where, text("own.columns"), table.names, detect, f"{key}-columns")
     unit = recordings.unit(text, how, text("own.unit"), SIGNALS[signal or "angle"][0], f"{key}-unit-{signal}")
     told = questions.with_answers(file, form | {"signal": signal, "columns": names or None, "unit": unit})
 
@@ -96,9 +96,7 @@ def _fit(text: Text, slot: Slot, file: File, table: DataTable) -> None:
     auto = text("own.auto")
     start = fields.optional_number(places[0], text("own.start"), f"{key}-start", 0.0, None, placeholder=auto)
     end = fields.optional_number(places[1], text("own.end"), f"{key}-end", 0.0, None, placeholder=auto)
-    g = places[2].number_input(
-        text("own.known_g"), 0.1, 100.0, upload_session.chosen(f"{key}-g", GRAVITY), key=f"{key}-g"
-    )
+    g = fields.number(places[2], text("own.known_g"), f"{key}-g", 0.1, 100.0, GRAVITY)
     length = fields.optional_number(places[3], text("own.known_length"), f"{key}-L", 0.001, 200.0, format="%.4f")
     choices = (table.layout, told, start, end, g, length)
     recordings.fit(text, slot, file, choices, lambda: (fit_swings(read_swings(table, **told), g, length, start, end),))

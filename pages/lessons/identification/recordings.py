@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from dynamics.identification import examples
 from dynamics.measured.tables.reader import DataTable, read_table
-from dynamics.measured.tables.timeline import Timeline, find_time
+from dynamics.measured.tables.timeline import find_time
 from dynamics.measured.tables.units import UNITS
 from dynamics.tracing import Array
 from pages.kit import columns, fields, intake
@@ -62,10 +62,9 @@ def clock(text: Text, table: DataTable, key: str, places: Sequence[Any]) -> dict
     }
 
 
-def unit(text: Text, place: Any, label: str, quantity: str | None, key: str) -> str | None:
+def unit(text: Text, place: Any, label: str, quantity: str, key: str) -> str | None:
     """One of the quantity's units, or a factor that the visitor types."""
-    units = list(UNITS[quantity]) if quantity else []
-    return fields.select(place, label, units, None, text("own.detect"), key, typed=True)
+    return fields.select(place, label, list(UNITS[quantity]), None, text("own.detect"), key, typed=True)
 
 
 def fit(text: Text, slot: Slot, file: File, choices: Any, compute: Callable[[], tuple[Any, ...]]) -> None:
@@ -85,19 +84,13 @@ def result(text: Text, slot: Slot, file: File, fitted: bool) -> tuple[Any, ...] 
     with st.container():
         intake.complain(text, slot, "form")
     if slot.file:
-        found = intake.parsed(intake.token(slot))
-    elif fitted:
-        outcome = file.outcomes[intake.RESULT]
-        found = outcome.value
-        if outcome.error:
-            st.error(literal(text.error(outcome.error)))
-    else:
-        found = None
-    return found
-
-
-def timeline_caption(text: Text, timeline: Timeline) -> None:
-    st.caption(literal(columns.time_notes(text, timeline)))
+        return intake.parsed(intake.token(slot))
+    if not fitted:
+        return None
+    outcome = file.outcomes[intake.RESULT]
+    if outcome.error:
+        st.error(literal(text.error(outcome.error)))
+    return outcome.value
 
 
 def chart(text: Text, plot: Plot, height: int) -> None:

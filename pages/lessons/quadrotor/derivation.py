@@ -65,7 +65,7 @@ class FlightSample(NamedTuple):
 
 def instant(context: Context[Flying]) -> FlightSample:
     flight, flown = flown_with(context.values)
-    return FlightSample(flight, flown, int(np.abs(flown.t - context.t).argmin()))
+    return FlightSample(flight, flown, context.row_in(flown.t))
 
 
 @cache

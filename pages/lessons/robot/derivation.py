@@ -11,7 +11,7 @@ from dynamics.kinematics import frames
 from dynamics.robots.motion import mass_block
 from dynamics.tracing import Array
 from pages.kit.context import Context, Formula
-from pages.kit.for_tabs.symbolic import formula, latex
+from pages.kit.for_tabs.symbolic import CHRISTOFFEL, formula, latex
 from pages.lessons.robot.scene import posed
 
 DH = (*coordinates(r"\theta"), *parameters("d a"), *coordinates(r"\alpha"))
@@ -75,10 +75,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
                 r"\frac{d}{dt} \frac{\partial L}{\partial \dot q} - \frac{\partial L}{\partial q} "
                 r"= M \ddot q + C \dot q + G"
             ),
-            Formula(
-                r"C_{ij} = \sum_k \tfrac12 \left( \frac{\partial M_{ij}}{\partial q_k} "
-                r"+ \frac{\partial M_{ik}}{\partial q_j} - \frac{\partial M_{jk}}{\partial q_i} \right) \dot q_k"
-            ),
+            CHRISTOFFEL,
             Formula(r"\tau = M \ddot q + C \dot q + G + b\, \dot q + \tau_f \tanh(\dot q / 0.01)"),
             Formula(
                 r"G = \frac{\partial V}{\partial q} = \operatorname{RNEA}(q, 0, 0), \qquad "

@@ -1,7 +1,6 @@
 """The robot's tree, its terms against speed, and its Denavit-Hartenberg tables."""
 
 from collections import Counter
-from collections.abc import Callable
 
 import numpy as np
 import streamlit as st
@@ -76,7 +75,7 @@ def _speed(context: Context) -> None:
     shown = [name for name in peaks if peaks[name][-1] > 1e-9 * max(peaks["total"][-1], 1)]
     curves = [Curve(n, peaks[n], COLOURS.get(n, ""), DASHES.get(n, "solid"), speeds) for n in shown]
     if np.isfinite(effort := parts[joint].limits.effort):
-        curves.append(Curve("limit", [effort] * 2, "grey", "dash", speeds[[0, -1]]))
+        curves.append(Curve("limit", [effort] * 2, "guide", "dash", speeds[[0, -1]]))
     unit = "N" if parts[joint].slides else "N·m"
     context.chart(Plot("peaks", unit, curves, text("labels.speed_axis"), log_x=True, log_y=True), 380)
     over = peaks["total"] > effort
@@ -107,4 +106,4 @@ def _dh(context: Context) -> None:
             context.button(text("study.show_frames", name=text(f"options.frames.{convention}")), values, ["dh"])
 
 
-EXPERIMENTS: dict[str, Callable[[Context], None]] = {"tree": _tree, "speed": _speed, "dh": _dh}
+EXPERIMENTS = {"tree": _tree, "speed": _speed, "dh": _dh}

@@ -109,10 +109,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
             *[formula(latex(P[pair]), couplings()[P[pair]], values) for pair in PAIRS],
         ],
         "mass": [
-            Formula(
-                aligned(entries),
-                f"{at_pose} = {latex(filled(found['M']).subs(pose))}",
-            ),
+            Formula(aligned(entries), f"{at_pose} = {latex(filled(found['M']).subs(pose))}"),
             formula(r"G^\mathsf{T}", found["G"].T, values),
         ],
         "speeds": [

@@ -12,10 +12,10 @@ from dynamics.control.trajectories import PEAK_SPEEDS
 from dynamics.forces import FRICTION_WIDTH
 from dynamics.tracing import numeric
 from pages.kit.context import Context, Formula
-from pages.kit.for_tabs.arm import CHRISTOFFEL, Jm, N, along, derived, l1, l2, link_values, q1, q2
-from pages.kit.for_tabs.symbolic import formula
+from pages.kit.for_tabs.arm import Jm, N, along, derived, l1, l2, link_values, q1, q2
+from pages.kit.for_tabs.symbolic import CHRISTOFFEL, formula
 from pages.lessons.two_link_arm.controls import Params
-from pages.lessons.two_link_arm.model import Trial, arm_of, joint_inertias, known_arm, tip_of, trial_of
+from pages.lessons.two_link_arm.model import arm_of, joint_inertias, known_arm, tip_of, trial_of
 
 JACOBIAN = (along(l1, q1) + along(l2, q1 + q2)).jacobian([q1, q2])
 
@@ -23,10 +23,6 @@ JACOBIAN = (along(l1, q1) + along(l2, q1 + q2)).jacobian([q1, q2])
 def values_of(p: Params) -> dict[Symbolic, float]:
     arm = arm_of(p)
     return link_values(arm, p.l2) | {N: p.gear, Jm: arm.bodies[0].rotor / p.gear**2}
-
-
-def cursor_of(context: Context[Params], trial: Trial) -> int:
-    return int(np.abs(trial.motion.t - context.t).argmin())
 
 
 def shown(value: ArrayLike, digits: int = 4) -> str:
@@ -40,7 +36,7 @@ def _recursion(context: Context[Params]) -> list[Formula]:
     p = context.values
     trial = trial_of(p)
     motion = trial.motion
-    k = cursor_of(context, trial)
+    k = context.row_in(motion.t)
     state = motion.q[k], motion.qd[k], motion.qdd[k], trial.force[k]
     links = [numeric(link_balance, trial.arm, tip_of(p), i, True)(*state) for i in (0, 1)]
 

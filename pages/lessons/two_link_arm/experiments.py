@@ -18,7 +18,7 @@ from pages.kit.for_tabs.tables import show_table
 from pages.kit.panels import mass_plot, wrapped
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.controls import LAWS, MODEL_LAWS, PATHS, Params
-from pages.lessons.two_link_arm.derivation import cursor_of, shown
+from pages.lessons.two_link_arm.derivation import shown
 from pages.lessons.two_link_arm.model import arm_of, tip_of, trial_of
 
 _TURN = np.linspace(-180, 180, 121)
@@ -35,7 +35,7 @@ def recursion(context: Context[Params]) -> None:
     text = context.text
     trial = trial_of(p)
     motion = trial.motion
-    k = cursor_of(context, trial)
+    k = context.row_in(trial.motion.t)
     q, qd, qdd = motion.q[k], motion.qd[k], motion.qdd[k]
     ours = numeric(terms_by_recursion, trial.arm)(q, qd)
     theirs = numeric(terms_by_energy, trial.arm, tip_of(p))(q, qd, qdd, [0, 0])
@@ -75,11 +75,8 @@ def cost(context: Context[Params]) -> None:
             costs(n)
         place.empty()
     curves = [Curve(name, [costs(n)[name] for n in links], x=list(links)) for name in METHODS]
-    left, right = st.columns(2)
-    with left:
-        context.chart(Plot("cost", "", curves, text("labels.links")), 420)
-    with right:
-        context.chart(Plot("log_cost", "", curves, text("labels.links"), log_y=True), 420)
+    axis = text("labels.links")
+    context.charts(Plot("cost", "", curves, axis), Plot("log_cost", "", curves, axis, log_y=True), height=420)
     most = costs(MOST_LINKS)
     two = costs(2)
     found = {"per_link": most["rnea"] - costs(MOST_LINKS - 1)["rnea"], "rnea": most["rnea"], "rnea2": two["rnea"]}
@@ -93,13 +90,9 @@ def inertia(context: Context[Params]) -> None:
     M = dyn.mass_matrix(trial.arm, _bent(_TURN))
     entries = [Curve(curve.name, curve.y, x=_TURN, label=curve.label) for curve in mass_plot(M).curves]
     smaller, larger = np.linalg.eigvalsh(M).T
-    eigenvalues = [Curve("larger", larger, "purple", x=_TURN), Curve("smaller", smaller, "red", x=_TURN)]
-    left, right = st.columns(2)
-    with left:
-        context.chart(Plot("entries", "kg·m²", entries, "q₂ (°)"))
-    with right:
-        context.chart(Plot("eigenvalues", "kg·m²", eigenvalues, "q₂ (°)"))
-    k = cursor_of(context, trial)
+    eigenvalues = [Curve("larger", larger, "fourth", x=_TURN), Curve("smaller", smaller, "fifth", x=_TURN)]
+    context.charts(Plot("entries", "kg·m²", entries, "q₂ (°)"), Plot("eigenvalues", "kg·m²", eigenvalues, "q₂ (°)"))
+    k = context.row_in(trial.motion.t)
     light, heavy = apparent_masses(trial.terms["M"][k], trial.pose.J[k])
     found = {"q2": wrapped(np.degrees(trial.motion.q[k, 1])), "light": light}
     if np.isfinite(heavy):
@@ -113,7 +106,7 @@ def skew(context: Context[Params]) -> None:
     text = context.text
     trial = trial_of(context.values)
     motion = trial.motion
-    k = cursor_of(context, trial)
+    k = context.row_in(trial.motion.t)
     found = numeric(skew_check, trial.arm)(motion.q, motion.qd)
     names = ("christoffel", "other_c")
     curves = []
@@ -198,10 +191,8 @@ def controllers(context: Context[Params]) -> None:
         st.session_state["arm-comparison"] = asked, rows
     heading, *rows = st.session_state["arm-comparison"][1]
     show_table(heading, rows)
-    with st.container(horizontal=True):
-        for law in LAWS:
-            task = {"control": law, "motion": _with_a_path(p)}
-            context.button(text(f"options.control.{law}"), task, ["error"], keep=True)
+    tasks = {text(f"options.control.{law}"): {"control": law, "motion": _with_a_path(p)} for law in LAWS}
+    context.buttons(tasks, ["error"], keep=True)
 
 
 EXPERIMENTS = {study.__name__: study for study in (recursion, cost, inertia, skew, singularity, controllers)}
