@@ -139,10 +139,8 @@ def read_arm_log(table: DataTable, model: Model, choices: ArmChoices) -> ArmLog:
     check_joints(model)
     chosen = {role: getattr(choices, role) for role in ROLES}
     slides, n, columns = sliding(model), model.nv, dict(guessed)
-    offsets, directions = (
-        _per_joint("offsets", choices.offsets, 0, n),
-        _per_joint("directions", choices.directions, 1, n),
-    )
+    offsets = _per_joint("offsets", choices.offsets, 0, n)
+    directions = _per_joint("directions", choices.directions, 1, n)
     if (np.abs(directions) != 1).any():
         raise InputError("each direction is 1 or -1", code="log_direction")
     columns |= {role: [table.names[table.index(c)] for c in listed(v)] for role, v in chosen.items() if v is not None}

@@ -142,12 +142,8 @@ def _filtered(
         message = f"{name} is not the rate of {angle}: check the columns and the units, or leave it out with speeds=[]"
         raise InputError(message, code="log_speeds", name=name, angle=angle)
     times, W, torques = (np.concatenate(part) for part in zip(*parts, strict=True))
-    return (
-        times,
-        W,
-        torques,
-        [log.columns["speeds"][j] for j in np.flatnonzero((mismatch > _OFF) | (glitch > 3 * _OFF))],
-    )
+    distrusted = [log.columns["speeds"][j] for j in np.flatnonzero((mismatch > _OFF) | (glitch > 3 * _OFF))]
+    return times, W, torques, distrusted
 
 
 def _estimate(base: BaseParameters, W: Array, tau: Array, blocks: Array) -> Estimate:
@@ -294,9 +290,8 @@ def identify(
     choices = ArmChoices(angles, speeds, torques, *units, offsets, directions, time, time_unit, frame_rate, held)
     found = identify_table(model, table, choices, cutoff, friction, rotor)
     if found.distrusted:
-        warnings.warn(
-            f"{', '.join(found.distrusted)} disagree with the angles, whose rates were used instead", stacklevel=2
-        )
+        names = ", ".join(found.distrusted)
+        warnings.warn(f"{names} disagree with the angles, whose rates were used instead", stacklevel=2)
     if found.unexplained > DOUBTFUL:
         warnings.warn(_doubt(found.unexplained), stacklevel=2)
     return found

@@ -5,7 +5,7 @@ What is left of the name, the stem, says what they are.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -39,17 +39,16 @@ _POSITION = r"^(|p|r|t|向)$|pos|loc|trans|estimate$|^(ned|enu|world|mocap|vicon
 _MOTOR = r"(.*(?:motor|pwm|rpm|rotor|output|actuator|esc|电机).*?|m)\d(\D*)"
 
 
-def _groups(table: DataTable, alphabets: list[Names] | list[tuple[str, str, str]]) -> Iterator[tuple[str, Names]]:
+def _groups(table: DataTable, alphabets: Sequence[Names]) -> Iterator[tuple[str, Names]]:
     """Each set of columns that runs through one of these alphabets, with its stem."""
     named = {plain_name(name): name for name in reversed(table.names) if not name.startswith("#")}
     for key in reversed(named):
         for axes in alphabets:
             for match in re.finditer(axes[0], key):
                 before, after = key[: match.start()], key[match.end() :]
-                if all(before + axis + after in named for axis in axes) and not re.search(
-                    _NOT_MEASURED, before + after
-                ):
-                    yield before + after, tuple(named[before + axis + after] for axis in axes)
+                keys = [before + axis + after for axis in axes]
+                if all(each in named for each in keys) and not re.search(_NOT_MEASURED, before + after):
+                    yield before + after, tuple(named[each] for each in keys)
 
 
 def _is_quaternion(table: DataTable, names: Names) -> bool:
@@ -70,7 +69,7 @@ def candidates(table: DataTable, time: str | None) -> dict[str, list[Names]]:
     """For each signal, the sets of columns that could be it, the likeliest first."""
     found: dict[str, list[Names]] = {signal: [] for signal in ("position", "attitude", "rates", "velocity", "motors")}
 
-    def by_stem(alphabets: list[Names] | list[tuple[str, str, str]]) -> list[tuple[str, Names]]:
+    def by_stem(alphabets: Sequence[Names]) -> list[tuple[str, Names]]:
         return sorted(_groups(table, alphabets), key=lambda group: len(group[0]))
 
     measured = tuple(name for name in table.names if name != time and not re.search(_NOT_MEASURED, plain_name(name)))

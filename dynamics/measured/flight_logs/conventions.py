@@ -117,9 +117,8 @@ def settle(written: Written, sample: Written, told: Mapping[str, Any]) -> Conven
         flight, here = flown(how)
         misfit = checks.IMPOSSIBLE if checks.motors_pull_down(flight, here) else checks.unexplained_lean(here)
         # With latitude and longitude go a height in metres and a compass heading, unless the flight shows otherwise.
-        if written.geographic and (
-            (how.angle_unit and how.frame == "enu") or how.length_unit != told.get("length_unit", "m")
-        ):
+        unusual = (how.angle_unit and how.frame == "enu") or how.length_unit != told.get("length_unit", "m")
+        if written.geographic and unusual:
             standing = max(standing, CORRECTION)
         rise = here.position[0, 2] - here.position[:, 2]
         gives = {"extent": (float(extent), "m"), "climb": (float(rise[np.abs(rise).argmax()]), "m")}
@@ -132,9 +131,8 @@ def settle(written: Written, sample: Written, told: Mapping[str, Any]) -> Conven
     stated = {key: told[key] for key in ("frame", "order") if key in told}
     readings = [each for each in plain if each.result._replace(**stated) == each.result]
     for each in list(readings):
-        readings += [
-            reading(how, CORRECTION) for how in _corrected(each.result, flown(each.result)[1], told, z_is_stated)
-        ]
+        for how in _corrected(each.result, flown(each.result)[1], told, z_is_stated):
+            readings.append(reading(how, CORRECTION))
     best = min(readings, key=lambda each: each.misfit)
     if evidence.clearly_worse(best.misfit, min(each.misfit for each in plain)):
         # What was stated stands, and `checks` will warn of it. But the units show only in the frame that fits.

@@ -76,7 +76,8 @@ def fit_full_model(
     taken -= taken.mean(axis=0)
     hover_thrust = mass * GRAVITY / 4
     kT = hover_thrust / HOVER**2
-    hubs = quadrotor(mass, moments, arm, kT=kT, kQ=0, lag=1, max_speed=1, rotor_inertia=0, CdA=0).hubs
+    with_rotors = partial(quadrotor, mass, moments, arm, kT=kT, max_speed=3 * HOVER, CdA=0)
+    hubs = with_rotors(kQ=0, lag=1, rotor_inertia=0).hubs
     tilting = 2 * hover_thrust * np.c_[-hubs[:, 1], hubs[:, 0]]
     sizes = np.linalg.norm(taken, axis=0) + 1e-300
 
@@ -89,17 +90,14 @@ def fit_full_model(
             (slope,), miss = nnls(roll_and_pitch, taken[:, :2].ravel())
             yaw = -np.c_[2 * hover_thrust * change[:, order] @ SPIN, HOVER * rate[:, order] @ SPIN]
             reactions, yaw_miss = nnls(yaw, taken[:, 2])
-            fits.append(
-                ((miss / np.hypot(*sizes[:2])) ** 2 + 0.2 * (yaw_miss / sizes[2]) ** 2, lag, order, slope, reactions)
-            )
+            misfit = (miss / np.hypot(*sizes[:2])) ** 2 + 0.2 * (yaw_miss / sizes[2]) ** 2
+            fits.append((misfit, lag, order, slope, reactions))
     _, lag, order, slope, reactions = min(fits, key=lambda fit: fit[0])
     if slope <= 0:
         raise calm
 
     ratio, rotor_inertia = reactions / slope
-    vehicle = quadrotor(
-        mass, moments, arm, kT=kT, kQ=ratio * kT, lag=lag, max_speed=3 * HOVER, rotor_inertia=rotor_inertia, CdA=0
-    )
+    vehicle = with_rotors(kQ=ratio * kT, lag=lag, rotor_inertia=rotor_inertia)
     return FullModel(vehicle, order, slope, HOVER * np.maximum(1 + slope * u[:, order], 0), track.used & ~seen)
 
 

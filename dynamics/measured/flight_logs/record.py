@@ -22,6 +22,7 @@ Mask = NDArray[np.bool_]
 STEP = 0.02  # s, of the even grid
 CUTOFF = 3.0  # Hz
 SHORTEST = 2.0  # s in the air that a comparison needs
+_GAP = 0.55  # s without a sample
 _EDGE = 0.3  # s left out beside a take-off, a landing or a gap, into which the filter smears them
 
 
@@ -120,18 +121,17 @@ def track(flight: FlightLog, cutoff: float = CUTOFF) -> Track:
     t = times[0] + STEP * np.arange(max(int((times[-1] - times[0]) / STEP + 1e-6) + 1, 2))
     position, R = averaged_at(t, times, flight.position), to_matrices(averaged_at(t, times, flight.quaternion))
     velocity = low_pass(averaged_at(t, times, flight.velocity), cutoff)
-    rates, heading = low_pass(averaged_at(t, times, flight.rates), cutoff), np.unwrap(to_angles(R)[:, 2])
+    rates = low_pass(averaged_at(t, times, flight.rates), cutoff)
+    heading = low_pass(np.unwrap(to_angles(R)[:, 2]), cutoff)
     unused = (np.interp(t, times, flight.airborne) < 1) | in_gap(t, times)
     unused[[0, -1]] = True
     reach = round(_EDGE / STEP)
     used = np.convolve(unused, np.ones(2 * reach + 1))[reach:-reach] == 0
     acceleration = np.gradient(velocity, STEP, axis=0)
-    return Track(
-        t, position, R, low_pass(position, cutoff), velocity, acceleration, low_pass(heading, cutoff), rates, used
-    )
+    return Track(t, position, R, low_pass(position, cutoff), velocity, acceleration, heading, rates, used)
 
 
-def in_gap(t: Array, times: Array, longest: float = 0.55) -> Mask:
-    """Which of the times `t` fall where nothing was logged for more than `longest` seconds."""
+def in_gap(t: Array, times: Array) -> Mask:
+    """Which of the times `t` fall where nothing was logged for a while."""
     after = np.clip(np.searchsorted(times, t), 1, len(times) - 1)
-    return times[after] - times[after - 1] > longest
+    return times[after] - times[after - 1] > _GAP

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dynamics.errors import InputError, three_numbers
-from dynamics.measured.flight_logs import checks
+from dynamics.measured.flight_logs import checks, conventions
 from dynamics.measured.flight_logs.columns import (
     Names,
     candidates,
@@ -16,16 +16,7 @@ from dynamics.measured.flight_logs.columns import (
     named_frame,
     quaternion_order,
 )
-from dynamics.measured.flight_logs.conventions import (
-    FRAMES,
-    ORDERS,
-    Convention,
-    Written,
-    build,
-    keywords_of,
-    liveliest,
-    settle,
-)
+from dynamics.measured.flight_logs.conventions import FRAMES, ORDERS, Convention, Written, build
 from dynamics.measured.flight_logs.corrections import ANGLES, AXES, in_metres
 from dynamics.measured.flight_logs.record import FlightLog, low_pass, track
 from dynamics.measured.flight_logs.streams import Stream
@@ -72,9 +63,8 @@ def _told(table: DataTable, names: dict[str, Names], choices: FlightChoices, geo
     }
     given = {key: getattr(choices, key) for key in Convention._fields}
     if geographic:  # "enu" is true of any height, so it says nothing of a heading
-        given["frame"] = choices.attitude_frame or (
-            None if (choices.frame, len(attitude)) == ("enu", 3) else choices.frame
-        )
+        says_nothing = choices.frame == "enu" and len(attitude) == 3
+        given["frame"] = choices.attitude_frame or (None if says_nothing else choices.frame)
     if choices.reverse is not None:
         given["reverse"] = tuple(map(str, listed(choices.reverse)))
         for name in given["reverse"]:
@@ -113,8 +103,8 @@ def flight_from_table(table: DataTable, choices: FlightChoices) -> FlightLog:
     attitude = in_first_unit(names["attitude"], "angle", choices.angle_unit)
     motors = numbers(names["motors"]).filled() if names["motors"] else None
     written = Written(position, attitude, motors, bool(geographic), not geographic and is_height(names["position"][2]))
-    sample = liveliest(written)
-    how = settle(written, sample, told)
+    sample = conventions.liveliest(written)
+    how = conventions.settle(written, sample, told)
 
     # Logged rates and velocities are checked against the attitude and the path, from which they could be derived.
     rates = velocity = rate_unit = None
@@ -123,9 +113,8 @@ def flight_from_table(table: DataTable, choices: FlightChoices) -> FlightLog:
         for columns in offered["rates"][:4]:
             stated = choices.rate_unit or table.unit(columns[0])
             for unit in [stated] if stated else ["rad/s", "deg/s"]:
-                gaps[columns, unit] = checks.rate_misfit(
-                    track(build(sample, how, numbers(columns, "rate", unit)))
-                ).sum()
+                trial = build(sample, how, numbers(columns, "rate", unit))
+                gaps[columns, unit] = checks.rate_misfit(track(trial)).sum()
         names["rates"], rate_unit = min(gaps, key=gaps.__getitem__)
         rates = numbers(names["rates"], "rate", rate_unit)
     if names["velocity"]:
@@ -133,7 +122,7 @@ def flight_from_table(table: DataTable, choices: FlightChoices) -> FlightLog:
         velocity = numbers(names["velocity"], "speed").times(scale)
         if choices.velocity is None and not _same_velocity(build(sample, how), build(sample, how, None, velocity)):
             velocity, names["velocity"] = None, ()  # in body axes, perhaps, or in another unit
-    assumed = {"time": clock.column, "time_unit": clock.unit, **names, **keywords_of(how, written)}
+    assumed = {"time": clock.column, "time_unit": clock.unit, **names, **conventions.keywords_of(how, written)}
     assumed |= {"rate_unit": rate_unit, "instance": table.layout.instance}
     return replace(build(written, how, rates, velocity), assumed=assumed, warnings=_notices(how, choices))
 

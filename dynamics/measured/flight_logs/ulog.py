@@ -11,6 +11,7 @@ from dynamics.errors import InputError
 from dynamics.measured.flight_logs.checks import off_the_ground
 from dynamics.measured.flight_logs.record import FlightLog
 from dynamics.measured.flight_logs.streams import LONGEST, Stream, assemble
+from dynamics.measured.tables.reader import check_option
 from dynamics.measured.tables.sources import Progress, Source, opened
 
 MAGIC = b"ULog\x01\x12\x35"
@@ -117,10 +118,7 @@ def read_ulog(source: Source, progress: Progress, instance: int | None = None) -
             raise _damaged() from error
     topics = {data.name: data.data for data in sorted(log.data_list, key=lambda data: -data.multi_id)}
     outputs = {data.multi_id: data.data for data in log.data_list if data.name == _OUTPUTS}
-    if instance is not None and instance not in list(outputs):
-        options = ", ".join(map(str, sorted(outputs))) or "–"
-        message = f"instance must be one of the log's sets of outputs ({options}), not {instance!r}"
-        raise InputError(message, code="not_an_option", name="instance", value=str(instance), options=options)
+    check_option("instance", instance, tuple(sorted(outputs)), "the log's sets of outputs")
     if instance is not None:
         topics.pop("actuator_motors", None)
     elif outputs:

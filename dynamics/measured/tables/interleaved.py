@@ -24,9 +24,8 @@ def source_column(names: Sequence[str], values: Array) -> int | None:
     others = np.delete(sample, turning, axis=1)
     together = np.abs(np.diff(others, axis=0)).sum(axis=0)
     for i in turning[:_MOST_SOURCES]:
-        apart = sum(
-            np.abs(np.diff(others[sample[:, i] == label], axis=0)).sum(axis=0) for label in np.unique(sample[:, i])
-        )
+        each_source = (others[sample[:, i] == label] for label in np.unique(sample[:, i]))
+        apart = sum(np.abs(np.diff(rows, axis=0)).sum(axis=0) for rows in each_source)
         if re.fullmatch(_NAMES, names[i]) or np.any(apart < 0.3 * together):
             return i
     return None

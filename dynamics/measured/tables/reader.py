@@ -158,10 +158,7 @@ def _one_source(table: DataTable, instance: int | None) -> DataTable:
     """The rows of this source, or else of the one with the lowest number."""
     i = source_column(table.names, table.values)
     found = () if i is None else sources_in(table.values[:, i])
-    if instance is not None and instance not in found:
-        options = ", ".join(map(str, found)) or "–"
-        message = f"instance must be one of the table's interleaved sources ({options}), not {instance!r}"
-        raise InputError(message, code="not_an_option", name="instance", value=str(instance), options=options)
+    check_option("instance", instance, found, "the table's interleaved sources")
     if i is None:
         return table
     kept = found[0] if instance is None else instance
@@ -170,11 +167,11 @@ def _one_source(table: DataTable, instance: int | None) -> DataTable:
     return replace(table, values=table.values[rows], lines=table.lines[rows], layout=layout)
 
 
-def check_option(name: str, value: Any, options: tuple[str, ...]) -> None:
+def check_option(name: str, value: Any, options: tuple[str | int, ...], kind: str = "") -> None:
     """A keyword is None, or one of its options."""
-    if value is not None and not (isinstance(value, str) and value in options):
-        known = ", ".join(map(repr, options))
-        message = f"{name} must be one of {known}, not {value!r}"
+    if value is not None and not (np.isscalar(value) and value in options):
+        known = ", ".join(map(repr, options)) or "–"
+        message = f"{name} must be one of {f'{kind} ({known})' if kind else known}, not {value!r}"
         raise InputError(message, code="not_an_option", name=name, value=str(value), options=known)
 
 
@@ -182,9 +179,8 @@ def _first_table(parts: dict[str, bytes], wanted: str | None, read: Callable[[IO
     """The wanted sheet or file, or else the first that holds a table."""
     if wanted is not None and wanted not in list(parts):
         options = ", ".join(parts)
-        raise InputError(
-            f"there is no sheet {wanted!r}, only {options}", code="table_sheet", name=str(wanted), options=options
-        )
+        message = f"there is no sheet {wanted!r}, only {options}"
+        raise InputError(message, code="table_sheet", name=str(wanted), options=options)
     for name in [wanted] if wanted else parts:
         try:
             table = read(io.BytesIO(parts[name]), len(parts[name]))
@@ -334,10 +330,8 @@ class _Body:
         layout, short = self.head.layout, len(row.cells) < self.width
         if short and row.line == cut_off:  # the file ends in this row, perhaps in the middle of a number
             return False
-        if short and layout.separator == "spaces":
-            single = (
-                block[row.line - self.line].rstrip("\n").split(" ")
-            )  # between single spaces, a blank keeps its place
+        if short and layout.separator == "spaces":  # between single spaces, a blank keeps its place
+            single = block[row.line - self.line].rstrip("\n").split(" ")
             if len(single) >= self.width and not any(single[self.width :]) and single[0]:
                 row.cells[:] = single
                 short = False

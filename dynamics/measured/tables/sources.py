@@ -31,6 +31,7 @@ ENCODINGS = {
 }
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKBOOK_SECONDS = 60
+_DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError, ValueError)
 # Files that people bring and that hold no table of ours: how each begins, its name, and the key of the advice.
 _OTHER_FORMATS = (
     (rb"\xa3\x95|FMT, ?128", "ArduPilot DataFlash", "ardupilot"),
@@ -91,9 +92,8 @@ def codec_of(start: bytes, *possible: str) -> str:
 def _check_size(size: int, is_workbook: bool) -> None:
     if is_workbook and size > MAX_WORKBOOK_BYTES:
         limit = MAX_WORKBOOK_BYTES // 2**20
-        raise InputError(
-            f"the workbook unpacks to more than {limit} MB: save it as CSV", code="workbook_too_large", limit=limit
-        )
+        message = f"the workbook unpacks to more than {limit} MB: save it as CSV"
+        raise InputError(message, code="workbook_too_large", limit=limit)
     if size > MAX_BYTES:
         limit = MAX_BYTES // 2**20
         raise InputError(f"the file is larger than the limit of {limit} MB", code="file_too_large", limit=limit)
@@ -116,16 +116,7 @@ def parts_of(data: bytes) -> dict[str, bytes]:
         done = subprocess.run(worker, input=data, capture_output=True, check=True, timeout=_WORKBOOK_SECONDS)
     except InputError:
         raise
-    except (
-        subprocess.SubprocessError,
-        zipfile.BadZipFile,
-        zlib.error,
-        lzma.LZMAError,
-        OSError,
-        EOFError,
-        RuntimeError,
-        ValueError,
-    ) as error:
+    except (subprocess.SubprocessError, *_DAMAGED_ARCHIVE) as error:
         message = "the workbook or archive is damaged, encrypted, or has a cell very far out: save it as CSV"
         raise InputError(message, code="workbook_bad") from error
     return {name: text.encode() for name, text in json.loads(done.stdout).items()}
