@@ -13,6 +13,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dynamics.errors import InputError, require
 from dynamics.tracing import Array
 
 Reason = Literal[
@@ -22,13 +23,19 @@ Reason = Literal[
 TOLERANCE = 1e-3  # of the largest moment: a flat plate still passes when its entries are rounded to four digits
 
 
-def obeys_triangle_inequality(moments: Array, tolerance: float = TOLERANCE) -> bool:
+def obeys_triangle_inequality(moments: Array) -> bool:
     """Whether no principal moment exceeds the other two together."""
     largest = moments.max()
-    return moments.sum() - largest >= (1 - tolerance) * largest
+    return moments.sum() - largest >= (1 - TOLERANCE) * largest
 
 
-def why_impossible(mass: float, tensor: ArrayLike, tolerance: float = TOLERANCE) -> Reason | None:
+def check_airframe(moments: Array) -> None:
+    message = "no moment of inertia can exceed the sum of the other two"
+    error = InputError(message, code="impossible_airframe", largest=moments.max(), others=moments.sum() - moments.max())
+    require(obeys_triangle_inequality(moments), error)
+
+
+def why_impossible(mass: float, tensor: ArrayLike) -> Reason | None:
     """The first rule broken by a mass and its tensor about the centre of mass (3×3, or the diagonal), or None.
 
     The limits of real bodies pass: a thin rod, a point mass, and nothing at all.
@@ -44,9 +51,9 @@ def why_impossible(mass: float, tensor: ArrayLike, tolerance: float = TOLERANCE)
     if mass == 0:
         return "massless"
     I = I / np.abs(I).max()
-    if np.abs(I - I.T).max() > tolerance:
+    if np.abs(I - I.T).max() > TOLERANCE:
         return "not_symmetric"
     moments = np.linalg.eigvalsh((I + I.T) / 2)
-    if moments.min() < -tolerance * abs(moments.max()):
+    if moments.min() < -TOLERANCE * abs(moments.max()):
         return "not_positive_definite"
-    return None if obeys_triangle_inequality(moments, tolerance) else "triangle_inequality"
+    return None if obeys_triangle_inequality(moments) else "triangle_inequality"

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from dynamics import InputError
 from dynamics.measured.flight_logs.comparison import Prediction, Study
 from dynamics.measured.flight_logs.full_model import fit_full_model, follow_motors, held_rates
 from dynamics.measured.flight_logs.record import Track, to_angles
-from dynamics.rigid_body.validity import obeys_triangle_inequality
+from dynamics.rigid_body.validity import check_airframe
 from dynamics.systems.quadrotor import Quadrotor
 from dynamics.tracing import Array
 from pages.kit.controls import Control, Slider, Values
@@ -48,9 +47,7 @@ def _rms(gap: Array) -> Array:
 def run(v: Values, text: Text, study: Study, track: Track, samples: int) -> Run:
     mass, arm, Ixx, Iyy, Izz = vehicle_of(v).values()
     moments = (Ixx, Iyy, Izz)
-    if not obeys_triangle_inequality(np.array(moments)):
-        message = "no moment of inertia can exceed the sum of the other two"
-        raise InputError(message, code="impossible_airframe", largest=max(moments), others=sum(moments) - max(moments))
+    check_airframe(np.array(moments))
     fitted = fit_full_model(study.flight, track, mass, arm, moments)
     model = follow_motors(track, fitted, v.window)
     missed = _rms((model.rates - track.rates)[fitted.unseen])
@@ -61,10 +58,9 @@ def run(v: Values, text: Text, study: Study, track: Track, samples: int) -> Run:
     track, model = track.part(rows), Prediction(*(part[rows] for part in model))
 
     def pair(name: str, unit: str, i: int, logged: Array, predicted: Array) -> Plot:
-        curves = [Curve("logged", np.degrees(logged[:, i]), AXIS_COLOURS[i], wrap=360 * (unit == "°"), folds=False)]
-        curves.append(
-            Curve("model", np.degrees(predicted[:, i]), "compared", "dash", wrap=360 * (unit == "°"), folds=False)
-        )
+        wrap = 360 if unit == "°" else 0
+        curves = [Curve("logged", np.degrees(logged[:, i]), AXIS_COLOURS[i], wrap=wrap, folds=False)]
+        curves.append(Curve("model", np.degrees(predicted[:, i]), "compared", "dash", wrap=wrap, folds=False))
         return Plot(f"full_{name}", unit, curves)
 
     slots: list[list[Plot | Table]] = [

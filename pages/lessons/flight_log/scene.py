@@ -140,11 +140,8 @@ def _equation(track: Track, drag: float, push: Array) -> Equation:
     down, needed = track.R[:, :, 2], comparison.needed_thrust(track, drag, push)
     thrust = -(needed * down).sum(axis=1, keepdims=True) * down
     parts: list[Term | str] = [Term("a", track.acceleration, "inertial"), "="]
-    parts += [
-        Term("g e_3", np.broadcast_to(GRAVITY, down.shape), "gravity"),
-        "+",
-        Term("−(T/m) b_3", thrust, "applied"),
-    ]
+    parts += [Term("g e_3", np.broadcast_to(GRAVITY, down.shape), "gravity")]
+    parts += ["+", Term("−(T/m) b_3", thrust, "applied")]
     parts += ["+", Term("−k v", -drag * track.velocity, "friction")]
     parts += ["+", Term("c", np.broadcast_to(push, down.shape), "external")] if push.any() else []
     return Equation("newton", [*parts, "+", Term("ε", -needed - thrust)], "m/s²")

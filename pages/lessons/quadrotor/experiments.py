@@ -74,8 +74,8 @@ def _shortcuts(context: Context[Flying]) -> None:
     rows = []
     for shortcut in SHORTCUTS:
         gap = gap_between(flown, fly_shortcut(flight, shortcut, flown.t))
-        miss = f"{np.linalg.norm(gap.position, axis=1).max():.3f}"
-        turn = "–" if gap.turn is None else f"{np.degrees(np.linalg.norm(gap.turn, axis=1).max()):.2f}"
+        miss = f"{gap.farthest:.3f}"
+        turn = "–" if gap.turn is None else f"{np.degrees(gap.widest_turn):.2f}"
         if len(gap.position) < len(flown.t):
             miss = turn = text("words.blows_up")
         rows.append((text(f"options.shortcut.{shortcut}"), miss, turn))

@@ -5,9 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dynamics import InputError
 from dynamics.control.trajectories import SteadyRates
-from dynamics.errors import require
 from dynamics.flight import manoeuvres, remote
 from dynamics.flight.autopilot import Cascade, Gains, ToGoal, cascade, open_loop
 from dynamics.flight.ground import LEG, OverGround
@@ -17,7 +15,7 @@ from dynamics.flight.simulator import LAYOUT, Flight, Flown, flown_through, fly
 from dynamics.flight.trim import check_can_hover, trim
 from dynamics.hands_on.stepping import carried_on, energies, within_a_turn
 from dynamics.rigid_body.attitude import describe
-from dynamics.rigid_body.validity import obeys_triangle_inequality
+from dynamics.rigid_body.validity import check_airframe
 from dynamics.systems.quadrotor import VEHICLES, Quadrotor, free_body, with_payload
 from dynamics.tracing import Array, as_array, numeric, where
 from dynamics.work import cached_property
@@ -51,9 +49,7 @@ def arm_of(p: Flying) -> float:
 def vehicle_of(p: Flying) -> Quadrotor:
     """The chosen vehicle's arms and rotors, with the sliders' values and the payload."""
     moments = as_array([p.Ixx, p.Iyy, p.Izz])
-    message = "no moment of inertia can exceed the sum of the other two"
-    error = InputError(message, code="impossible_airframe", largest=moments.max(), others=moments.sum() - moments.max())
-    require(obeys_triangle_inequality(moments), error)
+    check_airframe(moments)
     rotors = {field: _own(p, field) for field in ("hubs", "kT", "kQ", "rotor_inertia")}
     bare = Quadrotor(free_body(p.mass, moments), CdA=p.CdA, lag=p.lag / 1000, max_speed=p.rotor_limit, **rotors)
     vehicle = with_payload(bare, p.payload / 100 * p.mass, p.offset / 100)

@@ -38,6 +38,7 @@ _MAIN_JOINTS = 4
 _FARTHEST = 10_000  # degrees or millimetres that can be typed for a joint without limits
 _LONGEST_FALL = 30  # s
 SELF_MOTION = 4.0  # s
+_SWEEPING = {"motion": ("move", "self")}
 
 
 def robot_of(v: Values) -> Robot:
@@ -97,17 +98,7 @@ def more_controls(v: Values) -> list[Control]:
     controls: list[Control] = [
         Slider("duration", 0.5, 10, fall, 0.1, "s", main=True, when=FALLING, limits=(0.01, _LONGEST_FALL)),
         *(_joint_slider(v, i, part, bend) for i, part in enumerate(joints)),
-        Slider(
-            "sweep",
-            5,
-            120,
-            5 if many else 45,
-            1,
-            "°",
-            when={"motion": ("move", "self")},
-            comes_forward=True,
-            limits=(0.01, 360),
-        ),
+        Slider("sweep", 5, 120, 5 if many else 45, 1, "°", when=_SWEEPING, comes_forward=True, limits=(0.01, 360)),
     ]
     if many:
         controls.append(Slider("first", 1, len(parts) - SHOWN_JOINTS + 1, 1, 1, whole=True))
