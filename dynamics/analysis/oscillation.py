@@ -174,6 +174,17 @@ def measured_period(motion: Motion, joint: int = 0) -> float:
     return where(np.isfinite(swing), swing, _turn_time(motion, joint))
 
 
+def flip_time(motion: Motion) -> float:
+    """When any joint first passes the top, half a turn from hanging. Infinity if none does."""
+    first = np.inf
+    for joint in range(motion.q.shape[1]):
+        half = motion.q[:, joint] / 2  # its cosine is zero at the top
+        y = np.cos(half)
+        when = _zeros(motion.t, y, -np.sin(half) * motion.qd[:, joint] / 2)
+        first = np.minimum(first, np.where(y[:-1] * y[1:] < 0, when, np.inf).min())
+    return first
+
+
 def slow_share(model: Model, q: Array, v: Array) -> float:
     """The part of a small swing's energy that is in the slow mode of two. The rest is in the fast one."""
     at_rest = about_rest(model)

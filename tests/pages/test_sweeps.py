@@ -107,7 +107,7 @@ def test_the_coriolis_pages_formulas_are_drawn_where_they_hold(measure):
         ("two_link_arm", {"control": "pd"}, "kp", "peak_error"),
         ("coriolis", {"system": "turntable"}, "Omega", "greatest.forces.coriolis"),
         ("quadrotor", {}, "mass", "rms.attitude.pitch"),
-        ("mechanism", {"duration": 2}, "m2", "rms.energy.kinetic"),
+        ("mechanism", {"duration": 2}, "g", "rms.energy.kinetic"),
     ],
 )
 def test_each_point_is_pythons_own_run(name, values, slider, measure):
@@ -146,7 +146,7 @@ def test_the_map_of_the_time_to_flip_is_scipys():
     ranges = {"range": "20,170", "second_range": "-170,170"}
     found = swept("double_pendulum", {"duration": 4}, slider="theta1", second="theta2", measure="flip_time", **ranges)
     expected = [first_flip(theta1, theta2) for theta2 in found.second for theta1 in found.x]
-    assert found.y == approx(expected, abs=2e-3, nan_ok=True)
+    assert found.y == approx(expected, abs=5e-5, nan_ok=True)
     assert 5 < np.isnan(found.y).sum() < 20
     assert all("too short" in why for why, y in zip(found.why, found.y, strict=True) if np.isnan(y))
 
@@ -207,6 +207,20 @@ def test_twice_the_damping_keeps_the_overshoot_at_four_times_the_stiffness():
     kp, kd = values["kp1"], values["kd1"]
     stiffer = [in_python("two_link_arm", values | {"kp1": 4 * kp, "kd1": k * kd}, "overshoot") for k in (1, 2, 4)]
     assert np.abs(np.subtract(stiffer, in_python("two_link_arm", values, "overshoot"))).argmin() == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "experiment", "changes", "within"),
+    [
+        ("rigid_body", "flips", {"wx": 0.001}, 1e-2),
+        ("rigid_body", "lock", {"roll": 10}, 1e-2),
+        ("scara", "rigid", {"stiffness": 0.5}, 0.3),
+    ],
+)
+def test_the_closed_forms_of_the_servers_pages_agree_with_their_runs(name, experiment, changes, within):
+    values = entry(name, "experiments", experiment)["values"] | changes
+    (form,) = load_scene(name).play(**values).closed_forms
+    assert form.value == approx(in_python(name, values, form.measure), rel=within)
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ export class InWorkers {
 }
 
 export class OnServer {
-  sizes = { curve: 13, map: 7, family: 3 };
+  sizes = { curve: 25, map: 7, family: 3 };
   live = false;
   #abort = new AbortController();
 

@@ -3,6 +3,7 @@
 /** @import {Named} from "./measures.js" */
 /** @import {AxisName, Request} from "./request.js" */
 import { titleMenu } from "../controls/menu.js";
+import { typedNumber } from "../controls/typed-number.js";
 import { button, changeDetector, el, rich } from "../dom.js";
 import { quantitiesOf } from "../runtime/quantities.js";
 import { fullLabel, readMeasure, wholeReadouts } from "./measures.js";
@@ -16,12 +17,6 @@ import { slidersOf } from "./study.js";
 function toggle(text, change) {
   const box = el("input", { type: "checkbox", onchange: () => change(box.checked) });
   return { box, element: el("label", { class: "toggle" }, box, text) };
-}
-
-/** As a slider's box reads it. @param {string} typed */
-function numberIn(typed) {
-  const text = typed.normalize("NFKC").trim().replace(/[,。]/, ".").replace("−", "-");
-  return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text) : NaN;
 }
 
 export class Options {
@@ -116,7 +111,7 @@ export class Options {
     const complaint = el("p", { class: "notice", role: "alert", hidden: true }, words.bad_range);
     for (const box of ends) {
       box.onchange = () => {
-        const numbers = ends.map(({ value }) => (value.trim() ? numberIn(value) : null));
+        const numbers = ends.map(({ value }) => (value.trim() ? typedNumber(value, unit) : null));
         const [from, to] = numbers;
         complaint.hidden = !numbers.some(Number.isNaN) && (from === null || to === null || from < to);
         if (complaint.hidden) this.change({ [RANGES[name]]: from === null && to === null ? "" : String(numbers) });

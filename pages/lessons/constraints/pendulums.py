@@ -97,6 +97,7 @@ def run(v: Values, text: Text) -> Run:
         note = "came_apart"
     facts = parts.facts(motion, count) | {f"drift_{name}": parts.violation(run).max() for name, run in coarse.items()}
     facts |= {"apart": apart.max(), "tension": tension.max(), "weight": v.m * v.g, "lam": motion.lam.min()}
+    notes = [text(f"notes.{note}", h=v.h, t=motion.t[-1], apart=apart.max(), error=motion.balance.error)]
     return Run(
         t,
         [
@@ -110,8 +111,9 @@ def run(v: Values, text: Text) -> Run:
         ],
         parts.equations(motion, count, "N"),
         readouts=[Readout("rod_length", stretched[:, 0], "m", 5), Readout("apart", apart, "m", 2)],
-        notes=[text(f"notes.{note}", h=v.h, t=motion.t[-1], apart=apart.max(), error=motion.balance.error)],
+        notes=notes,
         balance=None if v.correction in coarse else motion.balance,
         facts=facts,
+        stopped=notes if note == "came_apart" else [],
         columns={f"{axis}{i + 1} (m)": bobs[:, i, k] for i in range(n) for k, axis in enumerate("xy")},
     )

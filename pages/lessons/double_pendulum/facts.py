@@ -8,7 +8,7 @@ from dynamics.analysis import oscillation
 from dynamics.simulation import Motion
 from dynamics.tracing import Array
 from pages.lessons.double_pendulum.controls import Params
-from pages.lessons.double_pendulum.model import flip_time, model_of, parting_time
+from pages.lessons.double_pendulum.model import model_of, parting_time
 
 
 def facts_of(p: Params, motion: Motion, terms: dict[str, Array], gap: Array) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def facts_of(p: Params, motion: Motion, terms: dict[str, Array], gap: Array) -> 
         "coupling": terms["M"][0, 0, 1],
         "coriolis": np.abs(terms["coriolis"]).max(),
         "coriolis_lower": np.abs(terms["coriolis"][:, 1]).max(),
-        "flip_time": flip_time(motion),
+        "flip_time": oscillation.flip_time(motion),
         "final_angles": theta[-1],
         "residual": motion.balance.error,
     }

@@ -56,15 +56,6 @@ def parting_time(motion: Motion, gap: Array) -> float:
     return np.where(gap > PARTED, motion.t, np.inf).min()
 
 
-def flip_time(motion: Motion) -> float:
-    """When either link first goes over the top, between two samples. Infinity if neither does."""
-    turns = np.round(motion.q[0] / (2 * np.pi))
-    past_top = np.abs(motion.q - 2 * np.pi * turns) - np.pi
-    before, after = past_top[:-1], past_top[1:]
-    crossing = motion.t[:-1, None] + motion.t[1] * before / np.minimum(before - after, -ROUNDING)
-    return np.where((before <= 0) & (after > 0), crossing, np.inf).min()
-
-
 @dataclass(kw_only=True)
 class TwinState(JointState):
     twin_q: Array

@@ -18,7 +18,6 @@ from pages.lessons.double_pendulum.model import (
     DoublePendulum,
     Twins,
     TwinState,
-    flip_time,
     model_of,
     parting_time,
 )
@@ -59,7 +58,7 @@ def summary(p: Params, text: Text, twins: Twins) -> Summary:
     periods = [Readout("slow_period", 2 * np.pi / slow, "s"), Readout("fast_period", 2 * np.pi / fast, "s")]
     parted = text("notes.parted", offset=p.offset, parted=parting_time(twins.motion, twins.gap))
     together = text("notes.together", offset=p.offset, widest_gap=twins.gap.max())
-    times = {"flip_time": flip_time(twins.motion), "parting_time": parting_time(twins.motion, twins.gap)}
+    times = {"flip_time": oscillation.flip_time(twins.motion), "parting_time": parting_time(twins.motion, twins.gap)}
     flips, parts = (Readout(name, time, "s", 3) for name, time in times.items())
     return Summary(
         [

@@ -59,17 +59,6 @@ def report(context: Context) -> None:
         context.chart(Plot("overview", "m, m/s", [Curve(name, y, x=whole.t) for name, y in signals.items()]), 240)
 
 
-def valley(context: Context) -> None:
-    study, fit = _fitted(context)
-    drags = np.linspace(0, max(1.0, 2 * fit.drag), 21)
-    curves = [
-        Curve(name, np.degrees([tilt_error(study.track, drag, push) for drag in drags]), x=drags)
-        for name, push in (("no_push", NO_PUSH), ("with_push", fit.push))
-    ]
-    context.chart(Plot("valley", "°", curves, x_label="k (1/s)"))
-    st.markdown(fit_note(fit, context.text))
-
-
 def smoothing(context: Context) -> None:
     study, fit = _fitted(context)
     tracks = [record.track(study.flight.liveliest(checks.SAMPLE), cutoff) for cutoff in _CUTOFFS]
@@ -78,4 +67,4 @@ def smoothing(context: Context) -> None:
     context.chart(Plot("smoothing", "°", [curve], x_label=context.text("labels.cutoff_axis"), log_x=True))
 
 
-EXPERIMENTS = {"report": report, "valley": valley, "smoothing": smoothing}
+EXPERIMENTS = {"report": report, "smoothing": smoothing}

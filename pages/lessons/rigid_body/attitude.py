@@ -4,13 +4,13 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from dynamics.rigid_body import frames
-from dynamics.rigid_body.attitude import quaternion_of, rate_matrix
+from dynamics.rigid_body.attitude import peak_rate_ratio, quaternion_of, rate_matrix
 from dynamics.rigid_body.spinning import Spin, nearest_to_lock, spin
 from dynamics.rotations import from_euler
 from dynamics.tracing import Array, numeric
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Curve, Equation, Line, Plot, Readout, Run, Shape, Table, Term, View, circle
+from pages.kit.drawing import ClosedForm, Curve, Equation, Line, Plot, Readout, Run, Shape, Table, Term, View, circle
 from pages.kit.for_scenes.aircraft import axes_shapes, quadrotor_shapes
 from pages.kit.palette import AXIS_COLOURS
 from pages.kit.text import Text
@@ -113,6 +113,10 @@ def run(v: Values, text: Text) -> Run:
     }
     for i, angle in enumerate(ANGLES):
         facts |= {f"{angle}_rate": rates[0, i], f"enu_{angle}": in_enu[0, i]}
+    peak = [Readout("peak_angle_rate", facts["peak_angle_rate"], "°/s", 3)] if w.any() else []
+    exact = []
+    if v.pitch == v.p == v.r == 0 and 0 < when < DURATION and _AT_LOCK < np.degrees(miss):  # a loop over the top
+        exact = [ClosedForm("exact", facts["body_rate"] * peak_rate_ratio(np.array([miss]))[0], measure=peak[0].name)]
     posed = [Term("R = R_z(ψ) R_y(θ) R_x(φ)", R, "inertial"), Term(text("words.quaternion"), quaternion, "ink")]
     return Run(
         t,
@@ -122,7 +126,8 @@ def run(v: Values, text: Text) -> Run:
             Equation("attitude", [posed[0], "⇔", posed[1]]),
             Equation("kinematics", [Term("η̇", rates), "=", Term("W⁻¹(η)", inverse), "·", Term("ω", w)], "rad/s"),
         ],
-        [Readout("determinant", np.cos(angles[:, 1]), digits=3)],
+        [Readout("determinant", np.cos(angles[:, 1]), digits=3), *peak],
         _lock_notes(when, np.degrees(miss), text),
         facts=facts,
+        closed_forms=exact,
     )

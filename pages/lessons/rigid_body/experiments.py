@@ -8,22 +8,17 @@ import streamlit as st
 from dynamics import InputError
 from dynamics.inertia import Inertia
 from dynamics.measured.tensor import LONGEST, PRODUCTS, UNITS, is_urdf, read_tensor
-from dynamics.rigid_body.attitude import peak_rate_ratio
 from dynamics.rigid_body.solids import checked_tensor, equivalent_box, principal
-from dynamics.rigid_body.spinning import flip_interval, flip_times, spin
 from dynamics.tracing import Array
 from pages.kit import fields
 from pages.kit.context import Context
-from pages.kit.drawing import Curve, Plot
 from pages.kit.for_tabs.attitude import numbers
 from pages.kit.text import Text, literal
 from pages.lessons.rigid_body.controls import HEAVIEST, LIGHTEST
-from pages.lessons.rigid_body.model import Solid, typed_values
+from pages.lessons.rigid_body.model import typed_values
 
 _EXAMPLE = "Ixx = 5.9e6   Ixy = 1.2e6   Ixz = 3.0e6\nIyy = 19.6e6   Iyz = 0.4e6\nIzz = 22.0e6"
 _FARTHEST = 1e5  # of the centre of mass, in the chosen unit of length
-_SPIN = 5.0  # rad/s
-_LONGEST_SPIN = 60.0  # s
 
 
 def _kept(name: str) -> dict[str, Any]:
@@ -93,40 +88,4 @@ def _cad(context: Context) -> None:
             context.button(text("words.spin_it"), values)
 
 
-def _flips(context: Context) -> None:
-    text = context.text
-    solid = Solid(context.values)
-    if np.diff(solid.moments).min() < 1e-9 * solid.moments[2]:
-        st.info(text("words.no_middle"))
-        return
-    tensor = np.diag(solid.moments / solid.moments[2])
-    nudges = np.logspace(-5, 0, 51)
-    tried = np.logspace(-4, 0, 5)
-    runs = {nudge: flip_times(spin(tensor, (nudge, _SPIN, 0), _LONGEST_SPIN, 15)) for nudge in tried}
-    measured = {nudge: times[1] - times[0] for nudge, times in runs.items() if len(times) > 1}
-    curves = [
-        Curve("exact", [flip_interval(tensor, (nudge, _SPIN, 0)) for nudge in nudges], x=nudges),
-        Curve("simulated", list(measured.values()), x=list(measured), markers=True),
-    ]
-    context.chart(Plot("flip_interval", "s", curves, text("words.nudge_axis"), log_x=True))
-    with st.container(horizontal=True):
-        for nudge in (1, 0.01):
-            w0 = dict(zip(("wx", "wy", "wz"), (solid.axes @ (nudge, _SPIN, 0)).round(8).tolist(), strict=True))
-            context.button(text("words.try_nudge", nudge=nudge), w0 | {"mode": "spin"}, ["rates"], keep=True)
-
-
-def _lock(context: Context) -> None:
-    text = context.text
-    misses = np.logspace(-2, np.log10(90), 60)
-    curves = [
-        Curve("euler_angles", peak_rate_ratio(np.radians(misses)), x=misses),
-        Curve("quaternion", np.full(len(misses), 0.5), x=misses),
-    ]
-    context.chart(Plot("lock_rate", "", curves, text("words.miss_axis"), log_x=True, log_y=True))
-    with st.container(horizontal=True):
-        for miss in (20, 5, 1):
-            values = {"mode": "attitude", "roll": miss, "pitch": 0, "yaw": 0, "q": 0.5}
-            context.button(text("words.try_miss", miss=miss), values, ["angle_rates"])
-
-
-EXPERIMENTS = {"cad": _cad, "flips": _flips, "lock": _lock}
+EXPERIMENTS = {"cad": _cad}

@@ -6,8 +6,9 @@ from scipy.spatial.transform import Rotation
 from dynamics.rigid_body.spinning import approximated, flip_interval, flip_times, spin
 from dynamics.tracing import Array
 from pages.kit import panels
+from pages.kit.branching import when
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Curve, Dash, Equation, Line, Plot, Readout, Run, Table, Term, Trail
+from pages.kit.drawing import Arrow, ClosedForm, Curve, Dash, Equation, Line, Plot, Readout, Run, Table, Term, Trail
 from pages.kit.palette import AXIS_COLOURS
 from pages.kit.text import Text
 from pages.lessons.rigid_body.model import AXES, Solid, degrees_between, tensor_table, triad
@@ -69,6 +70,8 @@ def run(v: Values, text: Text) -> Run:
         last.insert(0, Plot("gap", "°", [Curve("ghost", gap.round(4), "compared")]))
         facts |= {"gap": gap.max(), "ghost_wander": degrees_between(ghost.motion.qd, w0).max()}
 
+    least, _, most = w0 @ solid.axes
+    halfway = abs(least * most) < 1e-18 and np.isfinite(facts["flip_interval"])  # it starts between two flips
     in_space = Plot("momentum", "kg·m²/s", [*_components("L", L), Curve("size", sizes.astype("f4"), "ink", "dot")])
     tensors = np.broadcast_to(solid.tensor, R.shape)
     inertial: list[Term | str] = [Term("I", tensors, "inertial"), "·", Term("ω̇", motion.qdd, "inertial")]
@@ -78,9 +81,15 @@ def run(v: Values, text: Text) -> Run:
         [solid.view(shapes, 1.03 * reach)],
         [[rates], [in_space, Plot("momentum_body", "kg·m²/s", _components("L", L_B))], last],
         [Equation("euler", [*inertial, "+", turning, "=", "0"], "N·m")],
-        [Readout("size", sizes, "kg·m²/s"), Readout("kinetic", motion.energy, "J"), Readout("apart", apart, "°", 3)],
+        [
+            Readout("size", sizes, "kg·m²/s"),
+            Readout("kinetic", motion.energy, "J"),
+            Readout("apart", apart, "°", 3),
+            *when(len(flips), Readout("first_flip", facts["first_flip"], "s", 3)),
+        ],
         [text("notes.no_products")] if v.shortcut == "diagonal" and facts["gap"] < 1e-6 else [],
         motion.balance,
         facts,
         {f"quaternion.{part} (1)": motion.q[:, i] for i, part in enumerate("wxyz")},
+        when(halfway, ClosedForm("exact", facts["flip_interval"] / 2, measure="first_flip")),
     )

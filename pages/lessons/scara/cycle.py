@@ -127,4 +127,5 @@ def run(v: Values, text: Text) -> Run:
         facts | {f"peak_{name}": peak.max() for name, peak in ranking.items()},
         {f"q{i + 1} ({unit})": cycle.q[rows, i] for i, unit in enumerate(("rad", "rad", "rad", "m"))}
         | {f"tau{i + 1} ({unit})": cycle.tau[rows, i] for i, unit in enumerate(("N·m", "N·m", "N·m", "N"))},
+        stopped=[] if cycle.ending == "complete" else [_note(v, cycle, text)],
     )

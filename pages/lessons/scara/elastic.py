@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from dynamics.equations import torque_terms
+from dynamics.robots import flexibility
 from dynamics.robots.flexibility import acceleration_spectrum, bandwidth
 from dynamics.robots.scara_cycle import Swing, elastic_swing
 from dynamics.tracing import numeric
 from pages.kit import panels
 from pages.kit.controls import Values
-from pages.kit.drawing import Curve, Plot, Readout, Run
+from pages.kit.drawing import ClosedForm, Curve, Plot, Readout, Run
 from pages.kit.text import Text
 from pages.lessons.scara.cycle import robot_of
 from pages.lessons.scara.view import view
@@ -43,6 +44,7 @@ def run(v: Values, text: Text) -> Run:
     tracking = [Curve("error", error, "error"), Curve("budget", np.full(len(error), v.budget), "guide", "dash")]
     twists = Plot("twist", "′", [Curve("shoulder", twist[:, 0]), Curve("elbow", twist[:, 1])])
     shoulder = panels.torque_plot("shoulder", terms, 0, ("inertial", "coriolis", "centrifugal"))
+    one_mode = 1000 * swing.distance * flexibility.ringing(swing.frequency, swing.duration)
     ratio = swing.frequency / band
     verdict = "excited" if ratio < 1 else "rings" if ringing > v.budget else "settles"
     return Run(
@@ -63,4 +65,9 @@ def run(v: Values, text: Text) -> Run:
         motion.balance,
         {"frequency": swing.frequency, "bandwidth": band, "ratio": ratio, "ringing": ringing, "error": error.max()},
         {f"q{i + 1} (rad)": motion.q[:, i] for i in range(2)},
+        [
+            ClosedForm(
+                "one_mode", one_mode, measure="ringing"
+            )
+        ],
     )

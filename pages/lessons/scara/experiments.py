@@ -11,16 +11,13 @@ import streamlit as st
 
 from dynamics import base_parameters
 from dynamics.control.trajectories import sample
-from dynamics.robots.flexibility import bandwidth, ringing
 from dynamics.robots.scara_cycle import pick_and_place
 from dynamics.robots.simplification import Switches, diagonal_counts
 from dynamics.systems.six_axis import lopsided_six_axis
 from pages.kit.context import Context
 from pages.kit.controls import Values
-from pages.kit.drawing import Curve, Plot
 from pages.kit.palette import HUES
 from pages.lessons.scara.cycle import AXES, EXACT, cycle_of, ranked_terms, robot_of, term_symbol
-from pages.lessons.scara.elastic import swing_of
 
 MODELS = {
     "full": Switches(),
@@ -171,28 +168,9 @@ def _parameters(context: Context) -> None:
     right.table(rows, hide_index=True)
 
 
-def _rigid(context: Context) -> None:
-    text, v = context.text, context.values
-    swing = swing_of(v)
-    band, ratios = bandwidth(swing.duration), np.geomspace(0.3, 8, 24)
-    stiffness = v.stiffness * (ratios * band / swing.frequency) ** 2
-    simulated = [1000 * swing_of(Values(v | {"stiffness": k})).ringing for k in stiffness.tolist()]
-    fine = np.geomspace(0.3, 8, 600)
-    one_mode = (1000 * swing.distance * ringing(fine * band, swing.duration)).clip(min(simulated) / 5)
-    curves = [
-        Curve("simulated", simulated, "red", x=ratios, markers=True),
-        Curve("one_mode", one_mode, "blue", x=fine),
-        Curve("budget", [v.budget] * 2, "grey", "dash", x=ratios[[0, -1]]),
-    ]
-    context.chart(Plot("residual_ringing", "mm", curves, text("labels.ratio_axis"), log_x=True, log_y=True), 380)
-    inside = float(np.clip(round(np.interp(0.7, ratios, stiffness), 1), 0.5, 100))
-    context.button(text("compare.resonate"), {"study": "rigid", "stiffness": inside}, ["spectrum"], keep=True)
-
-
 EXPERIMENTS: dict[str, Callable[[Context], None]] = {
     "cost": _cost,
     "cases": _cases,
     "ranking": _ranking,
     "parameters": _parameters,
-    "rigid": _rigid,
 }

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from dynamics import InputError
 from dynamics.inertia import Inertia
 from dynamics.rigid_body import solids
-from dynamics.rigid_body.attitude import describe, gimbal_axes, quaternion_of
+from dynamics.rigid_body.attitude import describe, gimbal_axes, peak_rate_ratio, quaternion_of
 from dynamics.rigid_body.spinning import flip_interval
 from dynamics.rotations import quaternion_rate
 from dynamics.tracing import numeric
@@ -19,7 +19,6 @@ from pages.kit.for_tabs.symbolic import with_numbers
 from pages.kit.text import Text
 from pages.lessons.rigid_body import derivation
 from pages.lessons.rigid_body import tabs as lesson
-from pages.lessons.rigid_body.experiments import peak_rate_ratio
 from pages.lessons.rigid_body.model import Solid, typed_values
 from pages.lessons.rigid_body.scene import SCENE
 from tests.pages.drawn import assert_along, curves, named, placed, table
