@@ -198,8 +198,8 @@ export class Stage {
   obey({ step, values = {}, show = [], sweep, keep, stay }) {
     if (!stay) this.root.scrollIntoView({ block: "start", behavior: this.calm ? "auto" : "smooth" });
     if (step) return this.director.guide(step);
-    const kept = keep && { ...this.scene.shown?.values, ...(sweep && { live: false }) };
-    this.director.choose({ id: "", label: "", values: { ...kept, ...values }, show, sweep: sweep ?? null });
+    const kept = keep && this.scene.shown?.values;
+    this.director.choose({ id: "", label: "", values: { ...kept, ...values }, show, sweep });
   }
 
   /** Streamlit has run again. @param {Setup} setup */

@@ -94,3 +94,16 @@ test("a step may pin several runs, and show any two quantities", () => {
   const { pinned, view } = arrival({ ...setup, steps }, new URLSearchParams("step=mass"), null);
   assert.deepEqual([pinned, view.show], [steps[0].compare, steps[0].show]);
 });
+
+test("an experiment that is a sweep opens it, unless the link is of a screen on which it had been closed", () => {
+  const sweep = { slider: "theta0", measure: "period" };
+  const own = { ...setup, experiments: [{ id: "period", values: { duration: 20 }, sweep }] };
+  const opened = (query) => {
+    const { values, view, place } = arrival(own, new URLSearchParams(query), null);
+    return [values, view.sweep, place];
+  };
+  assert.deepEqual(opened("experiment=period"), [{ duration: 20 }, sweep, "experiments.period"]);
+  assert.deepEqual(opened("experiment=period&L=2"), [{ L: "2" }, sweep, "experiments.period"]);
+  const closed = linkTo(own, { ...link, values: {}, step: null, view: { ...view, sweep: null } });
+  assert.deepEqual(opened(closed.search), [{}, null, "experiments.period"]);
+});

@@ -79,7 +79,7 @@ export class Address {
       clock.play(clock.playing);
       if (own) Object.assign(own, { values: scene.shown?.values ?? values, show: view.show, compare: link.pinned });
       if (own) own.sweep = view.sweep;
-      if (place && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
+      if (place && !more && !view.sweep) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
     const asking = own ?? more?.asking; // the address drops a question whose scene has changed
     root.classList.toggle("bare", link.bare);

@@ -3,6 +3,7 @@
 import { guideOf, locate } from "../course/course.js";
 import { LECTURE } from "../course/lecture.js";
 import { findCourse } from "../course/site.js";
+import { sweptExperiment } from "../sweep/request.js";
 import { readLink } from "./link.js";
 import { phrase } from "./phrases.js";
 import { readQuestion } from "../teaching/question.js";
@@ -19,6 +20,7 @@ export function arrival(setup, query, more) {
   const stop = locate(course ?? guideOf(setup), setup.scene, link.step, link.chapter);
   const step = stop?.step ?? steps.find(({ id }) => id === stop?.id);
   const lostLecture = !named && link.course?.startsWith(LECTURE);
+  const experiment = sweptExperiment(setup, query.get("experiment"));
   const own = readQuestion(query, words);
   const challenge = live?.challenges.find(({ id }) => id === link.challenge);
   const place = places.includes(link.place) ? link.place : "";
@@ -27,6 +29,8 @@ export function arrival(setup, query, more) {
   // A link that names only a step or a preset gets all that goes with it. One from the address bar has that already.
   const plain = !more && !Object.keys(link.values).some((key) => key !== "live");
   const source = step && !more && !Object.keys(link.values).length && !query.has("pin") ? step : preset;
+  const sweep = link.view.sweep ?? (more ? null : (source ?? experiment)?.sweep) ?? null;
+  const task = challenge ?? (link.view.sweep ? undefined : experiment);
   const show = link.view.show.length || more ? link.view.show : ((source ?? step ?? challenge)?.show ?? []);
   const only = !(link.present && link.view.show.length) && Boolean(step ?? preset ?? !more);
 
@@ -37,7 +41,7 @@ export function arrival(setup, query, more) {
     challenge: !challenge && link.challenge,
     question: !own && query.get("question"),
     t: !(t >= 0) && link.t,
-    experiment: !place && query.get("experiment"),
+    experiment: !place && !experiment && query.get("experiment"),
     tab: !place && query.get("tab"),
   };
   return {
@@ -49,8 +53,8 @@ export function arrival(setup, query, more) {
     challenge,
     place,
     t: more?.t ?? (t > 0 ? t : 0),
-    values: { ...source?.values, ...(plain && challenge?.values), ...link.values, ...(challenge && { live: true }) },
-    view: { ...link.view, show, only, sweep: link.view.sweep ?? (more ? null : source?.sweep) ?? null },
+    values: { ...source?.values, ...(plain && task?.values), ...link.values, ...(challenge && { live: true }) },
+    view: { ...link.view, show, only, sweep },
     pinned: link.pinned.length || !step || source !== step ? link.pinned : [step.compare ?? []].flat(),
     doubts: Object.entries(unknown)
       .flatMap(([name, value]) => (value ? phrase(words.unknown_link, { name, value: value.slice(0, 40) }) : []))
