@@ -47,6 +47,7 @@ def swept(name, values=(), curve=21, side=5, lang="en", **request):
 def in_python(name, values, measure):
     """The measure in Python's own run, from its samples. NaN if the run lacks it."""
     run = load_scene(name).play(**values)
+    measure = measure.removeprefix("final.readout.")
     if "." not in measure:
         return next((np.ravel(each.value)[-1] for each in run.readouts if each.name == measure), np.nan)
     statistic, plot, curve = measure.split(".")

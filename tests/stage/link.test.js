@@ -104,6 +104,13 @@ test("an experiment that is a sweep opens it, unless the link is of a screen on 
   };
   assert.deepEqual(opened("experiment=period"), [{ duration: 20 }, sweep, "experiments.period"]);
   assert.deepEqual(opened("experiment=period&L=2"), [{ L: "2" }, sweep, "experiments.period"]);
-  const closed = linkTo(own, { ...link, values: {}, step: null, view: { ...view, sweep: null } });
+  const closed = linkTo(own, {
+    ...link,
+    values: {},
+    step: null,
+    course: null,
+    chapter: null,
+    view: { ...view, sweep: null },
+  });
   assert.deepEqual(opened(closed.search), [{}, null, "experiments.period"]);
 });

@@ -38,9 +38,18 @@ test("an amplitude is given only once the start has died away", () => {
 
 test("a peak or a final value is in doubt while the curve is still on its way", () => {
   const doubts = (f) => ["peak", "final"].map((statistic) => of(statistic, f).short);
-  assert.deepEqual(doubts((x) => x), [true, true]);
-  assert.deepEqual(doubts((x) => 1 - Math.exp(-x)), [false, false]);
-  assert.deepEqual(doubts((x) => Math.exp(-x / 20)), [false, true]);
+  assert.deepEqual(
+    doubts((x) => x),
+    [true, true],
+  );
+  assert.deepEqual(
+    doubts((x) => 1 - Math.exp(-x)),
+    [false, false],
+  );
+  assert.deepEqual(
+    doubts((x) => Math.exp(-x / 20)),
+    [false, true],
+  );
 });
 
 test("a power law passes over gaps and zeros, and says how well it fits", () => {
@@ -51,8 +60,16 @@ test("a power law passes over gaps and zeros, and says how well it fits", () => 
 });
 
 test("a sensitivity is a power law's exponent, and a corner or a jump has none", () => {
-  const at = (f) => sensitivity(f(1), NUDGES.map((share) => f(1 + share)));
-  near(at((x) => -2 * x ** 3), 3, 1e-3);
+  const at = (f) =>
+    sensitivity(
+      f(1),
+      NUDGES.map((share) => f(1 + share)),
+    );
+  near(
+    at((x) => -2 * x ** 3),
+    3,
+    1e-3,
+  );
   for (const f of [(x) => 1 + Math.abs(x - 1), (x) => (x > 1.005 ? 2 : 1)]) assert.ok(Number.isNaN(at(f)));
 });
 
@@ -71,7 +88,13 @@ test("a map is whole at every level, and a gap has no colour", () => {
   const map = study({ second: "b" });
   map.add(map.task.runs.slice(0, 4).map(([index]) => [index, { value: index === 36 ? NaN : index }]));
   const { z } = mapPoints(map, false);
-  assert.deepEqual([z[3], z[7]], [[0, 0, 0, 0, 4, 4, 4, 4], [32, 32, 32, 32, null, null, null, null]]);
+  assert.deepEqual(
+    [z[3], z[7]],
+    [
+      [0, 0, 0, 0, 4, 4, 4, 4],
+      [32, 32, 32, 32, null, null, null, null],
+    ],
+  );
   assert.equal(map.task.runs.length, 60);
 });
 
@@ -122,5 +145,8 @@ test("the server is asked for one run at a time, and its refusal is a gap", asyn
   };
   const curve = study();
   await new OnServer(server, {}).start(curve.task, { found: (points) => curve.add(points) });
-  assert.deepEqual(curve.points.map(({ value, why }) => why ?? value), [0, 1, 4, 9, "Too much."]);
+  assert.deepEqual(
+    curve.points.map(({ value, why }) => why ?? value),
+    [0, 1, 4, 9, "Too much."],
+  );
 });

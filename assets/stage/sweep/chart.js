@@ -92,8 +92,14 @@ export class Chart {
     /** @param {Named} named @param {Range} range @param {boolean} log @param {number} most */
     const axis = (named, range, log, most) => {
       const { values, texts, factor } = ticksFor(range, log, Math.min(most, 8));
-      const title = { text: label(`${titled(named)} ${factor}`.trim()), standoff: px(6) };
-      const lines = { gridcolor: theme.grid, zerolinecolor: theme.faint, showgrid: !isMap, zeroline: !isMap && !log };
+      const title = { text: label(`${titled(named)} ${factor}`.trim()), standoff: px(6), font: { size: px(13) } };
+      const lines = {
+        gridcolor: theme.grid,
+        zerolinecolor: theme.faint,
+        ticks: "",
+        showgrid: !isMap,
+        zeroline: !isMap && !log,
+      };
       const ticks = {
         tickvals: values,
         ticktext: texts,

@@ -49,7 +49,7 @@ export function gapBands(study, [low, high]) {
   const lefts = spots.flatMap((_, i) => (isGap(i) && !isGap(i - 1) ? [edges[i]] : []));
   const rights = spots.flatMap((_, i) => (isGap(i) && !isGap(i + 1) ? [edges[i + 1]] : []));
   return {
-    style: { mode: "lines", fill: "toself", fillcolor: GAP, line: { width: 0 }, meta: lefts.length },
+    style: { mode: "lines", fill: "toself", fillcolor: FORMS[1], opacity: 0.2, line: { width: 0 }, meta: lefts.length },
     points: {
       x: lefts.flatMap((left, i) => [left, rights[i], rights[i], left, null]),
       y: lefts.flatMap(() => [low, low, high, high, null]),
