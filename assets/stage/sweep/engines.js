@@ -43,8 +43,9 @@ export class InWorkers {
   #loaded = null;
   #id = 0;
 
-  /** @param {Local} local @param {Words} words */
-  constructor(local, words) {
+  /** @param {Local} local @param {Words} words @param {() => boolean} playing Then the motion needs a processor of its own. */
+  constructor(local, words, playing = () => false) {
+    this.playing = playing;
     this.local = local;
     this.words = words;
   }
@@ -60,7 +61,7 @@ export class InWorkers {
     };
     const player = await this.local.playerFor({ values }).catch(failed);
     if (!player || id !== this.#id) return;
-    const count = Math.min(Math.max(navigator.hardwareConcurrency - 1, 2) || 2, MOST_WORKERS);
+    const count = Math.min(navigator.hardwareConcurrency - Number(this.playing()) || 1, MOST_WORKERS);
     while (this.#workers.length < count) this.#workers.push(new Worker(selfContained(address), { type: "module" }));
     const bytes = player === this.#loaded ? undefined : player.bytes;
     this.#loaded = player;

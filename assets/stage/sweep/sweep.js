@@ -23,6 +23,7 @@ import { Study, slidersOf } from "./study.js";
 import { fitOf } from "./traces.js";
 
 const REDRAW_EVERY = 250; // ms, while points are coming in
+const DRAWING_SHARE = 0.07; // of the page's time, at most, so that the motion keeps its frame rate
 
 /** The page's own suggestion, or else a readout, or else the peak of a curve. @param {Run} run @param {string[]} suggested */
 function firstMeasure(run, suggested) {
@@ -38,7 +39,7 @@ export class Sweep {
   /** What the measure is called. A run that lacks it cannot say. @type {Map<string, Named>} */
   #names = new Map();
   #timer = 0;
-  #drawnAt = 0;
+  #nextDrawing = 0;
   #newNotes = changeDetector();
   #newPicture = changeDetector();
 
@@ -48,7 +49,8 @@ export class Sweep {
     const { server } = stage.scene;
     this.stage = stage;
     this.words = words;
-    const engine = server instanceof Local ? new InWorkers(server, words) : new OnServer(server, words);
+    const playing = () => stage.board.clock.playing;
+    const engine = server instanceof Local ? new InWorkers(server, words, playing) : new OnServer(server, words);
     this.runner = new Runner(engine, () => this.#progressed());
     this.options = new Options(words, (changes) => this.#change(changes));
     this.chart = new Chart(words, (values, held) => this.#go(values, held));
@@ -167,7 +169,7 @@ export class Sweep {
 
   #progressed() {
     const { shown, current, busy } = this.runner;
-    const soon = shown === current && busy ? this.#drawnAt + REDRAW_EVERY - performance.now() : 0;
+    const soon = shown === current && busy ? this.#nextDrawing - performance.now() : 0;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.draw(), soon);
   }
@@ -220,9 +222,10 @@ export class Sweep {
       return this.#say([{ text: phrase(words.not_offered, { name: this.#lacking(request, answer) }) }]);
     }
     if (this.#newPicture([study.key, study.done, request, measure, board.theme, runner.failure])) {
-      this.#drawnAt = performance.now();
+      const began = performance.now();
       if (view === "ranking") this.#drawBars(study);
       else this.#drawChart(study, request);
+      this.#nextDrawing = began + Math.max((performance.now() - began) / DRAWING_SHARE, REDRAW_EVERY);
     }
     if (view !== "ranking") this.chart.mark(present);
   }
