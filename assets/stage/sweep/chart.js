@@ -88,7 +88,7 @@ export class Chart {
     const { width, height } = this.figure;
     const isMap = study.view === "map";
     const px = (/** @type {number} */ size) => Math.round(size * theme.zoom);
-    const margin = { l: px(62), r: px(isMap ? 66 : 14), t: px(8), b: px(46) };
+    const margin = { l: px(66), r: px(isMap ? 66 : 14), t: px(8), b: px(46) };
     /** @param {Named} named @param {Range} range @param {boolean} log @param {number} most */
     const axis = (named, range, log, most) => {
       const { values, texts, factor } = ticksFor(range, log, Math.min(most, 8));
@@ -125,7 +125,13 @@ export class Chart {
     const yaxis = isMap ? sliderAxis(study.axes[1], rows) : axis(measure, range, log, rows);
     const font = { family: theme.font, size: px(13), color: theme.ink };
     this.figure.identify("sweep", `${measure.label}, ${study.axes.map(({ control }) => control.label).join(", ")}`);
-    this.figure.draw(styles, points, { margin, font, xaxis, yaxis, ...(isMap && { plot_bgcolor: GAP }) });
+    // Plotly places a title by the labels of the moment, which change without a redraw. So this one has a fixed place.
+    const { text } = yaxis.title;
+    const side = { xref: "paper", yref: "paper", x: 0, y: 0.5, xanchor: "left", xshift: -margin.l, textangle: -90 };
+    const annotations = [{ ...side, text, showarrow: false }];
+    const untitled = { ...yaxis, title: { text: "" }, uirevision: text };
+    const more = { annotations, ...(isMap && { plot_bgcolor: GAP }) };
+    this.figure.draw(styles, points, { margin, font, xaxis, yaxis: untitled, ...more });
     const [across, up] = [scale(xaxis, margin.l, width - margin.r), scale(yaxis, height - margin.b, margin.t)];
     this.#scales = [(value) => Number(across(value)), (value) => Number(up(value))];
     this.#list(content, styles);

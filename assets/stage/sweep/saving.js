@@ -16,7 +16,7 @@ export function chartDrawing(chart, present, theme) {
   const traces = data.map((trace) => ({ ...structuredClone(trace), showlegend: Boolean(trace.name) }));
   return {
     data: [...traces, { x: [x], y: [y], mode: "markers", marker, showlegend: false }],
-    layout: structuredClone(layout),
+    layout: { ...structuredClone(layout), paper_bgcolor: theme.paper },
   };
 }
 
@@ -36,6 +36,7 @@ export function barsDrawing(study, words, theme) {
   };
   const layout = {
     font: { color: theme.ink },
+    paper_bgcolor: theme.paper,
     plot_bgcolor: theme.paper,
     xaxis: {
       range: [-longest, longest],

@@ -65,9 +65,5 @@ def run(v: Values, text: Text) -> Run:
         motion.balance,
         {"frequency": swing.frequency, "bandwidth": band, "ratio": ratio, "ringing": ringing, "error": error.max()},
         {f"q{i + 1} (rad)": motion.q[:, i] for i in range(2)},
-        [
-            ClosedForm(
-                "one_mode", one_mode, measure="ringing"
-            )
-        ],
+        [ClosedForm("one_mode", one_mode, measure="ringing")],
     )
