@@ -10,6 +10,7 @@ from pages.interview.address import TABS
 from pages.interview.derivation import ROUTES
 from pages.interview.unseen import gallery
 from pages.interview.views import page_state
+from pages.kit import course_view
 from pages.kit.text import LANGUAGES, Text
 
 TEXT = Text("interview", "en")
@@ -176,3 +177,27 @@ def test_an_unseen_mechanisms_results_are_in_progress():
     held(app).choices.tab = "progress"
     bars = [bar.proto.text for bar in sound(app.run()).get("progress") if TEXT("derive.unseen.name") in bar.proto.text]
     assert len(bars) == 1 and f"{task.name} · 0/{len(task.entries)}" in bars[0] and "1 missed" in bars[0]
+
+
+def visit_task(step, lang="en"):
+    course_view._component.cache_clear()
+    return visit(lang, course="interview.arms", step=step)
+
+
+@pytest.mark.parametrize(
+    "step",
+    ["question/pendulum/recipe", "drill/swing", "derivation/newton_euler/turning", "derivation/unseen/rp", "mock"],
+)
+def test_a_task_of_the_plan_stands_in_place_of_the_tabs(step):
+    app = visit_task(step, "zh")
+    assert app.button and not app.tabs and not app.warning
+
+
+def test_a_derivation_of_the_plan_is_missed_until_all_its_formulas_are_right():
+    task = "derivation/lagrange/position"
+    app = visit_task(task)
+    first, second = ROUTES["lagrange"]["position"].values()
+    for typed, status in [((first, ""), "new"), ((first, "l1"), "missed"), ((first, second), "known")]:
+        for field, formula in zip(app.text_input, typed, strict=True):
+            field.set_value(formula)
+        assert progress(press(app, "drills.check")).status(task) == status
