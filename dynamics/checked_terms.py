@@ -62,7 +62,7 @@ def checked_times(t: ArrayLike, *states: Array) -> Array:
     return times[..., None]
 
 
-def _check_result(model: Model, result: Array) -> None:
+def check_result(model: Model, result: Array) -> None:
     if not np.isfinite(result).all():
         cause = "the numbers are too large or too small"
         if model.placed or any(element.account for element in model.elements):
@@ -129,8 +129,9 @@ def checked(
     found = numeric(_screened, *parameters)(times, *states)
     if found["doubtful"].any():
         if function is equations.forward_dynamics:
-            _check_masses(model, states[0], t)
-        _check_result(model, found["value"])
+            inertia = _inertia_with_loops if model.loops else mass_matrix
+            check_masses(model, inertia(model, np.atleast_2d(states[0]), t))
+        check_result(model, found["value"])
     ready = _bound.setdefault(model, {})
     if key not in ready and not found["doubtful"].ndim > 1:
         sizes = [state.shape[-1] for state in states]
@@ -155,13 +156,12 @@ def _inertia_with_loops(model: Model, q: Array, t: ArrayLike) -> Array:
     found = numeric(equations.at_time, _regularity, model)(checked_times(t), q)
     if not found["margin"].min() > 1e-7:
         raise InputError("this is a singular configuration of the loop, where Φ_q loses rank", code="dead_start")
-    _check_result(model, found["M"])
+    check_result(model, found["M"])
     return found["M"]
 
 
-def _check_masses(model: Model, q: Array, t: ArrayLike) -> None:
-    """Refuse a singular M. Rounding often hides its zero, and the accelerations then come out huge but finite."""
-    M = (_inertia_with_loops if model.loops else mass_matrix)(model, np.atleast_2d(q), t)
+def check_masses(model: Model, M: Array) -> None:
+    """Refuse a singular M, of a stack of them. Rounding often hides its zero, and leaves huge accelerations."""
     if not M.size:
         return
     alone = np.abs(M.diagonal(axis1=1, axis2=2))

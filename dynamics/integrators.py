@@ -17,8 +17,8 @@ from dynamics.errors import InputError, require
 from dynamics.state import System
 from dynamics.tracing import (
     Array,
+    Player,
     as_array,
-    call,
     flatten,
     graph,
     indices,
@@ -35,7 +35,7 @@ from dynamics.work import checkpoint
 TOLERANCE = 1e-10  # on each step's error, relative to 1 + |x|
 WORK_LIMIT = 1e9  # operations in one run: a few seconds
 MOST_SAMPLES = 200_000
-_BATCH = 64  # steps per call into CasADi
+_BATCH = 64  # steps in one call
 _INLINE_BELOW = 1500  # larger right-hand sides are called from the step, not copied into it twelve times
 _DIVERGED = 1e9
 _STIFF_ALLOWANCE = 5  # a browser has no implicit method, and may work this many times as long in its place
@@ -59,9 +59,9 @@ def sample_times(duration: float, rate: float) -> Array:
 
 
 @traced_once
-def _batch_of(step: ca.Function) -> ca.Function:
-    """Many steps in one call, each starting where the last one ended."""
-    return step.mapaccum(_BATCH)
+def stepping(step: ca.Function) -> Player:
+    """For a graph that takes a state and its settings, and gives the next state."""
+    return Player(step, shared=1)
 
 
 class _ImplicitSolver:
@@ -181,12 +181,12 @@ def integrate(
         )
     structure, numbers = flatten((system,))
     attempt, cost = traced_attempt(structure, len(numbers), len(start), len(breaks), _INLINE_BELOW)
-    attempts = _batch_of(attempt)
+    attempts = stepping(attempt)
     cost *= _BATCH
     # To trace ∂f/∂x and get going, the implicit method takes about as long as twenty explicit steps for each state.
     starting_cost = 20 * len(start) * cost / _BATCH
     spacing = times[1]
-    settings = np.tile(np.r_[spacing, tolerance, breaks, numbers], _BATCH)
+    settings = np.r_[spacing, tolerance, breaks, numbers]
     batches = [np.r_[0.0, spacing, start][None]]  # rows of (t, h, x)
     slack = SAME_TIME * spacing
 
@@ -209,7 +209,7 @@ def integrate(
         if work_left < 0:
             raise _over_the_limit(t)
 
-        rows, stop = call(attempts, now, settings)
+        rows, stop = attempts.chain(_BATCH, now, settings)
         batch = rows.reshape(_BATCH, -1)
         within_the_run = batch[:, 0] <= times[-1] + slack
         stops = np.flatnonzero(stop.astype(bool) & within_the_run)
@@ -239,11 +239,10 @@ def iterate(advance: Any, parameters: tuple[Any, ...], x0: ArrayLike, steps: int
     if is_recording():
         inputs = [place([0.0, *start]), place(numbers), place(steps)]
         return table("repeat", (1 + start.size,), True, inputs, step)[:, 1:]
-    repeated = _batch_of(step)
-    settings = np.tile(numbers, _BATCH)
+    repeated = stepping(step)
     batches = [np.r_[0.0, start][None]]  # rows of (k, x)
     for _ in range(0, steps, _BATCH):
         checkpoint()
-        (rows,) = call(repeated, batches[-1][-1], settings)
+        (rows,) = repeated.chain(_BATCH, batches[-1][-1], numbers)
         batches.append(rows.reshape(_BATCH, -1))
     return np.concatenate(batches)[: steps + 1, 1:]

@@ -11,7 +11,7 @@ from dynamics import equations, simulation
 from dynamics.api.control_loop import Controller, Plant, checked_controller
 from dynamics.api.sampled_loop import checked_period, run_under
 from dynamics.api.vehicle import Vehicle, fly, linearised, numbers
-from dynamics.checked_terms import checked_states, forward_dynamics, inverse_dynamics
+from dynamics.checked_terms import check_masses, check_result, checked_states, forward_dynamics, inverse_dynamics
 from dynamics.errors import InputError, finite, positive
 from dynamics.forces import Friction, element_force
 from dynamics.integrators import sample_times
@@ -95,10 +95,32 @@ def _without_dry_friction(model: Model, q: Array, qd: Array) -> tuple[Model, Arr
     return replace(model, elements=others), numeric(element_force, replace(model, elements=dry))(q, qd)
 
 
-def _change_of_rate(model: Model, q: Expr, v: Expr, tau: Expr, change: Expr) -> Expr:
-    """δẋ for one change of (q, v, τ). One graph for all of A and B would grow with the square of their size."""
-    x_rate = ca.vertcat(v, equations.forward_dynamics(model, q, v, tau))
-    return ca.jtimes(x_rate, ca.vertcat(q, v, tau), change)
+def _residual(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr, change: Expr) -> dict[str, Expr]:
+    """r, which the equation of motion makes zero, and δr for one change of (q, v, a, τ).
+
+    A graph for all the slopes at once would grow with the square of the number of joints.
+    """
+    if model.loops:
+        r = a - equations.forward_dynamics(model, q, v, tau)
+    else:
+        r = equations.inverse_dynamics(model, q, v, a) - tau
+    return {"r": r, "change": ca.jtimes(r, ca.vertcat(q, v, a, tau), change)}
+
+
+def _slopes(model: Model, q: Array, v: Array, tau: Array) -> tuple[Array, Array]:
+    """A and B, from r_q δq + r_v δv + r_a δa + r_τ δτ = 0. Without loops, r_a is M."""
+    n = model.nv
+    residual, changes = numeric(_residual, model), np.eye(4 * n)
+    unaccelerated = residual(q, v, np.zeros(n), tau, changes[2 * n : 3 * n])
+    r_a = unaccelerated["change"].T
+    check_result(model, r_a)
+    check_masses(model, r_a[None])
+    a = -np.linalg.solve(r_a, unaccelerated["r"][0])  # r is linear in a
+    r_q, r_v, _, r_tau = np.hsplit(residual(q, v, a, tau, changes)["change"].T, 4)
+    A = np.vstack([np.eye(n, 2 * n, n), np.linalg.solve(r_a, -np.hstack([r_q, r_v]))])
+    B = np.vstack([np.zeros((n, n)), np.linalg.solve(r_a, -r_tau)])
+    check_result(model, np.hstack([A, B]))
+    return A + 0.0, B + 0.0  # which turns −0 into 0
 
 
 def linearize(
@@ -124,9 +146,9 @@ def linearize(
     rest = np.zeros(model.nv)
     _, velocity = _one_state(model, q=q, qd=rest if qd is None else qd)
     _, torque = _one_state(model, q=q, tau=inverse_dynamics(model, q, velocity, rest) if tau is None else tau)
-    forward_dynamics(model, position, velocity, torque)  # refuses a singular M
+    if not model.nv:
+        return np.zeros((0, 0)), np.zeros((0, 0))
+    if model.loops:
+        forward_dynamics(model, position, velocity, torque)  # refuses a singular configuration
     smooth, dry_friction = _without_dry_friction(model, position, velocity)
-    changes = np.eye(3 * model.nv)
-    slopes = numeric(_change_of_rate, smooth)(position, velocity, torque + dry_friction, changes).T
-    A, B = np.hsplit(slopes, [2 * model.nv])
-    return A.copy(), B.copy()
+    return _slopes(smooth, position, velocity, torque + dry_friction)

@@ -8,15 +8,14 @@ import numpy as np
 from dynamics.api.control_loop import Command, Plant, Rate, check_bounded, rate_of, solve, states_under
 from dynamics.dormand_prince import SAME_TIME, traced_attempt
 from dynamics.errors import InputError, positive
-from dynamics.integrators import TOLERANCE
+from dynamics.integrators import TOLERANCE, stepping
 from dynamics.simulation import singular_at
-from dynamics.tracing import Array, Player, flatten, traced_once
+from dynamics.tracing import Array, flatten
 from dynamics.work import cached_property
 
 _SHORTEST_PERIOD = 1e-6  # s
 _MOST_TICKS = 5_000_000
 _MOST_ATTEMPTS = 30  # on the way to one tick or row. If that is not enough, the motion is stiff
-_player = traced_once(Player)
 
 
 def checked_period(period: float, duration: float) -> float:
@@ -34,7 +33,7 @@ class _Stepper:
     def __init__(self, plant: Plant, x0: Array, spacing: float) -> None:
         structure, numbers = flatten((plant,))
         attempt, _ = traced_attempt(structure, len(numbers), len(x0), 1, 0)
-        self._attempt = _player(attempt).one
+        self._attempt = stepping(attempt).one
         self._settings = np.r_[spacing, TOLERANCE, 0.0, numbers]  # the third is a time to land on
         self._now = np.r_[0.0, spacing, x0]  # (t, h, x)
         self._plant = plant

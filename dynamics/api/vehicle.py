@@ -25,6 +25,7 @@ from dynamics.simulation import Motion
 from dynamics.systems import quadrotor as airframes
 from dynamics.systems.quadrotor import VEHICLES, Quadrotor, State, accelerations, loads
 from dynamics.tracing import Array, Expr, bound, numeric
+from dynamics.work import cached_property
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,15 +34,23 @@ class Vehicle(Quadrotor):
     def mass(self) -> float:
         return self.inertia.mass
 
+    @cached_property
+    def _hover(self) -> Array:
+        return trim(self, 0.0).rotors
+
+    @cached_property
+    def _mixer(self) -> Array:
+        return mixer(self)
+
     @property
     def hover(self) -> Array:
         """The rotor speeds that hold it still."""
-        return trim(self, 0.0).rotors
+        return self._hover.copy()
 
     def rotor_speeds(self, thrust: float, moments: ArrayLike = (0, 0, 0)) -> Array:
         """The speeds that give this thrust and these roll, pitch and yaw moments. A rotor that should pull stops."""
-        wanted = np.r_[finite("thrust", thrust), three_numbers("moments", moments)]
-        return np.sqrt(np.maximum(mixer(self) @ wanted, 0) / self.kT)
+        wanted = [finite("thrust", thrust), *three_numbers("moments", moments).tolist()]
+        return np.sqrt(np.maximum(self._mixer @ wanted, 0) / self.kT)
 
     def __repr__(self) -> str:
         moments = ", ".join(f"{moment:.4g}" for moment in self.inertia.tensor.diagonal())

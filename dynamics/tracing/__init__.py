@@ -1,7 +1,7 @@
 """How textbook code runs fast enough for a slider, here and in a browser. There is no physics in this package.
 
 `graphs` records a function's arithmetic and `player` plays it, as `native` machine code once it is much used.
-`wasm` writes it out for a browser to play.
+`keeping` keeps it for the next time. `wasm` writes it out for a browser to play.
 
 A whole scene goes to the browser too. `numbers` lets NumPy code be recorded on a `tape`, and `program` packs the tape.
 `elementwise`, `arranging` and `reducing` list what such code may call, and `branching` has what it writes in place of
@@ -25,8 +25,8 @@ from dynamics.tracing.graphs import (
     numeric,
     scalar,
     symbolic,
-    traced_once,
 )
+from dynamics.tracing.keeping import traced_once
 from dynamics.tracing.numbers import Untraceable, is_traced
 from dynamics.tracing.player import Player, as_bytes, call
 

@@ -20,8 +20,8 @@ array([[-20.],
 import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import fields, is_dataclass
-from functools import cache, lru_cache, partial
-from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
+from functools import cache, partial
+from typing import Any, NamedTuple, TypeAlias
 
 import casadi as ca
 import numpy as np
@@ -30,15 +30,12 @@ from numpy.typing import ArrayLike
 from dynamics.symbols import Array, Expr
 from dynamics.tracing import numbers as traced
 from dynamics.tracing.branching import as_array, is_zero
+from dynamics.tracing.keeping import traced_once, weigh
 from dynamics.tracing.numbers import Number, Numbers, Untraceable, is_traced
 from dynamics.tracing.player import Player
-from dynamics.tracing.tape import SYMBOLS
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 CONSTANT = {"constant": True}  # field metadata: write this value into the graph
 ASIDE = {"aside": True}  # field metadata: no graph depends on this value
-CACHED_GRAPHS = 256
 
 
 class Shaped(NamedTuple):
@@ -141,22 +138,12 @@ def in_expressions(parameters: tuple[Any, ...]) -> tuple[Any, ...]:
     return _rebuild(structure, iter(traced.expressions(numbers)))
 
 
-def traced_once(build: F) -> F:
-    """Cache a function that builds a graph, and let one thread build at a time."""
-    locked = lru_cache(CACHED_GRAPHS)(build)
-
-    @lru_cache(CACHED_GRAPHS)
-    def cached(*key: Hashable) -> Any:
-        with SYMBOLS:
-            return locked(*key)  # a thread that waited here finds what the one before it built
-
-    return cast(F, cached)
-
-
 def graph(inputs: list[Expr], outputs: list[Expr], **options: Any) -> ca.Function:
     """A function with dense outputs, in which nothing is computed twice."""
     dense = [ca.densify(ca.SX(out)) for out in outputs]
-    return ca.Function("f", inputs, dense, {"cse": True, **options})
+    function = ca.Function("f", inputs, dense, {"cse": True, **options})
+    weigh(function.n_instructions())
+    return function
 
 
 class _Trace(NamedTuple):

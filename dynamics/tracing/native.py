@@ -3,9 +3,9 @@
 The operations are the same, in the same order, and call the same C library as CasADi's interpreter. So the results
 are the same too, and nobody can tell when a graph was compiled. Every graph becomes a function
 
-    f(rows, shared input, input₁, input₂, …, output₁, output₂, …)
+    f(rows, input₁, input₂, …, output₁, output₂, …)
 
-of addresses. All but the shared input move on after each row. There must be at least one row.
+of addresses. Each moves on after a row, except that of the one `shared` input. There must be at least one row.
 """
 
 import ctypes
@@ -139,9 +139,10 @@ def _sizes(graph: ca.Function) -> list[int]:
     return [graph.nnz_in(i) for i in range(graph.n_in())] + [graph.nnz_out(i) for i in range(graph.n_out())]
 
 
-def _source(name: str, graph: ca.Function) -> str:
+def _source(name: str, graph: ca.Function, shared: int) -> str:
     """The pieces, and a loop over the rows that calls them in turn."""
-    strides = [0, *_sizes(graph)[1:]]
+    strides = _sizes(graph)
+    strides[shared] = 0
     arguments = _pointers(["%work", *(f"%x{i}" for i in range(len(strides)))])
     pieces, row = [], []
     for i, stride in enumerate(strides):
@@ -166,7 +167,7 @@ def _source(name: str, graph: ca.Function) -> str:
     return "\n".join(pieces + loop)
 
 
-def machine_code(graph: ca.Function) -> Callable[..., None] | None:
+def machine_code(graph: ca.Function, shared: int = 0) -> Callable[..., None] | None:
     """The function f, which keeps nothing between calls. None if it would need something that is not to be had."""
     import llvmlite.binding as llvm  # only now, since most programs never come here
 
@@ -174,8 +175,8 @@ def machine_code(graph: ca.Function) -> Callable[..., None] | None:
     llvm.initialize_native_asmprinter()
     parts = [f"declare double @{name}({', '.join(['double'] * operands)})" for name, operands in _LIBRARY.items()]
     try:
-        parts += [_source("callee", callee) for callee in graph.find_functions(0)]
-        parts.append(_source("graph", graph))
+        parts += [_source("callee", callee, 0) for callee in graph.find_functions(0)]
+        parts.append(_source("graph", graph, shared))
     except KeyError:  # an operation that is not among the _STEPS
         return None
     module = llvm.parse_assembly("\n".join(parts), llvm.create_context())
@@ -184,6 +185,7 @@ def machine_code(graph: ca.Function) -> Callable[..., None] | None:
     machine = target.create_target_machine(features=features, opt=0, jit=True)  # optimising takes five times as long
     engine = llvm.create_mcjit_compiler(module, machine)
     engine.finalize_object()
+    engine.remove_module(module)  # it is many times the size of its code
     function = ctypes.CFUNCTYPE(None)(engine.get_function_address("graph"))
     function.engine = engine  # type: ignore[attr-defined]  # the code lives as long as its engine
     return function

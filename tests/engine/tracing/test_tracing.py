@@ -5,9 +5,11 @@ from itertools import product
 import casadi as ca
 import numpy as np
 import pytest
+from cachetools import LRUCache
 
 from dynamics.inertia import Inertia
-from dynamics.tracing import Player, call, graph, numeric
+from dynamics.integrators import iterate
+from dynamics.tracing import Player, call, graph, keeping, numeric, traced_once
 from dynamics.tracing.native import machine_code
 from dynamics.tracing.player import COMPILE_AFTER
 from tests.support import assert_close
@@ -63,6 +65,32 @@ def test_compiling_changes_no_bit_of_a_result(function):
     rows = np.vstack([np.random.default_rng(0).normal(size=(COMPILE_AFTER, 2)), list(product(special, repeat=2))])
     (found,) = Player(traced).rows(len(rows), np.array([1.5]), rows)
     np.testing.assert_array_equal(found, np.concatenate([call(traced, np.array([1.5]), row)[0] for row in rows]))
+
+
+def logistic(r, k, x):
+    return r * x * (1 - x)
+
+
+def test_steps_in_a_chain_are_the_same_before_and_after_compiling():
+    expected = [0.3]
+    for _ in range(2 * COMPILE_AFTER):
+        expected.append(3.9 * expected[-1] * (1 - expected[-1]))  # chaotic, so one wrong bit would show
+    np.testing.assert_array_equal(iterate(logistic, (3.9,), [0.3], 2 * COMPILE_AFTER)[:, 0], expected)
+
+
+def test_graphs_are_kept_up_to_a_total_size(monkeypatch):
+    monkeypatch.setattr(keeping, "_kept", LRUCache(10_000, keeping._kept.getsizeof))
+    built = []
+
+    @traced_once
+    def sines(count):
+        built.append(count)
+        x = ca.SX.sym("x", count)
+        return graph([x], [ca.sin(x)])
+
+    for count in (1, 1000, 1001, 1, 1002, 1, 1000):
+        sines(count)
+    assert built == [1, 1000, 1001, 1002, 1000]
 
 
 def welded(first, second, x):
