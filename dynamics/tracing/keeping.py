@@ -12,7 +12,7 @@ from dynamics.tracing.tape import SYMBOLS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-MOST_OPERATIONS = 1_000_000  # in all the graphs that are kept. Each takes about 150 bytes
+MOST_OPERATIONS = 1_000_000  # in all the graphs that are kept. Each takes about 70 bytes
 _LIGHTEST = 500  # what even the smallest graph counts as
 _HEAVIEST = MOST_OPERATIONS // 8  # and the largest, so that a few huge ones do not keep driving each other out
 
