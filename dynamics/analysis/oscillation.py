@@ -181,7 +181,8 @@ def flip_time(motion: Motion) -> float:
         half = motion.q[:, joint] / 2  # its cosine is zero at the top
         y = np.cos(half)
         when = _zeros(motion.t, y, -np.sin(half) * motion.qd[:, joint] / 2)
-        first = np.minimum(first, np.where(y[:-1] * y[1:] < 0, when, np.inf).min())
+        passes = (y[:-1] * y[1:] < 0) & (np.abs(y[:-1]) > 1e-15)  # a release from the top is no flip
+        first = np.minimum(first, np.where(passes, when, np.inf).min())
     return first
 
 

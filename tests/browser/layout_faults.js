@@ -1,6 +1,6 @@
 // What is wrong with the stage as it is laid out now: text that is cut off, things that overlap, things out of reach.
 const CONTROLS = "a[href], button, input, select, textarea, summary, [role=tab], [role=button], [tabindex='0']";
-const MAY_SCROLL = ".controls, .deck, .walkthrough, .grid-rows, .table";
+const MAY_SCROLL = ".controls, .deck, .walkthrough, .grid-rows, .table, .sweep-bars";
 const UNSEEN = "select, svg, .spoken, .notices, .figure";
 const LEAST_PLOT = 120; // pixels on a projector, with the margins that plot.js leaves left out
 
@@ -87,8 +87,8 @@ function* outOfSight(stage, { phone, presenting }) {
   const { innerWidth, innerHeight } = stage.ownerDocument.defaultView;
   const seen = (selector) => [...stage.querySelectorAll(selector)].filter(isSeen);
   if (stage.getBoundingClientRect().right > innerWidth + 1) yield "wider than the screen";
-  if (!seen(".slot").length) yield "no plot";
-  for (const part of phone || presenting ? seen(phone ? ".views, .slot, .deck" : ".views, .slot, .side") : []) {
+  if (!seen(".slot, .sweep").length) yield "no plot";
+  for (const part of phone || presenting ? seen(phone ? ".views, .slot, .sweep, .deck" : ".views, .slot, .sweep, .side") : []) {
     const { bottom, height } = part.getBoundingClientRect();
     if (bottom > innerHeight + 1) yield `below the screen: ${part.className}`;
     if (part.matches(".views") && height < 110) yield "the motion is too low";

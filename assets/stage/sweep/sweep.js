@@ -16,7 +16,7 @@ import { InWorkers, OnServer } from "./engines.js";
 import { asCsv, remarks } from "./findings.js";
 import { measured, readMeasure, wholeReadouts } from "./measures.js";
 import { Options } from "./options.js";
-import { isLog, viewOf } from "./request.js";
+import { fixedRange, isLog, viewOf } from "./request.js";
 import { Runner } from "./runner.js";
 import { barsDrawing, chartDrawing } from "./saving.js";
 import { Study, slidersOf } from "./study.js";
@@ -240,7 +240,12 @@ export class Sweep {
     const more = [study.complete && fit?.remark, offTheAxis && words.not_positive].flatMap((text) =>
       text ? { text } : [],
     );
-    const all = [...remarks(study, words), ...more];
+    const limited = study.axes
+      .filter(({ control: { limits } }, i) =>
+        fixedRange(request, i ? "second" : "slider").some((end) => end < limits[0] || end > limits[1]),
+      )
+      .map(({ control }) => ({ text: phrase(words.beyond_limits, { name: control.label, range: control.range }) }));
+    const all = [...limited, ...more, ...remarks(study, words)];
     this.#say(all.length ? all : [{ text: words[`hint_for_${study.view}`] }]);
   }
 

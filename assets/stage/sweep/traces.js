@@ -66,10 +66,11 @@ export function fitOf(study, measure, words) {
   );
   if (!law) return { name: "", spots: [], remark: words.no_fit };
   const { factor, exponent, worst } = law;
+  const slider = study.axes[0].control.label;
   return {
-    name: phrase(words.power_law, { measure, slider: study.axes[0].control.label, exponent }),
+    name: phrase(worst > POOR_FIT ? words.poor_fit : words.power_law, { measure, slider, exponent, worst }),
     spots: spots.filter(({ x }) => x > 0).map(({ x }) => ({ x, value: factor * x ** exponent })),
-    remark: worst > POOR_FIT ? phrase(words.poor_fit, { worst }) : "",
+    remark: "",
   };
 }
 
@@ -103,7 +104,8 @@ export function curveLayers(study, fit, log, { zoom, ink, paper }, words) {
     ];
   });
   const spots = second ? [] : study.curve();
-  const named = new Map(spots.flatMap(({ forms = [] }) => forms.map(({ name, label }) => [name, label])));
+  const listed = spots.map(({ forms = [] }) => forms).sort((a, b) => b.length - a.length); // in the lesson's order
+  const named = new Map(listed.flatMap((forms) => forms.map(({ name, label }) => [name, label])));
   const forms = [...named].map(([name, label], i) => {
     const own = spots.map(({ x, forms }) => ({ x, value: forms?.find((form) => form.name === name)?.value ?? NaN }));
     return {
