@@ -172,7 +172,7 @@ def run_cycle(
 
 
 @dataclass(frozen=True, eq=False)
-class Swing:
+class ElasticSwing:
     """One swing of the shoulder and elbow on elastic joints, and a wait after it."""
 
     arm: Model
@@ -189,7 +189,7 @@ class Swing:
         return float(np.linalg.norm(self.miss[self.motion.t >= self.duration], axis=1).max())
 
 
-def elastic_swing(robot: Model, peak_speed: float, stiffness: float, backlash: float) -> Swing:
+def elastic_swing(robot: Model, peak_speed: float, stiffness: float, backlash: float) -> ElasticSwing:
     """The wrist and the lift are locked."""
     arm = replace(robot, bodies=robot.bodies[:2] + tuple(replace(body, joint=Fixed()) for body in robot.bodies[2:]))
     T, goal = swing_time(peak_speed), (PICK + SWING)[:2]
@@ -199,4 +199,4 @@ def elastic_swing(robot: Model, peak_speed: float, stiffness: float, backlash: f
     motors = sample(path, motion.t)[0]
     actual, planned = (frames(arm, q)["origin"][:, 3] for q in (motion.q, motors))
     distance = float(np.linalg.norm(planned[-1] - planned[0]))
-    return Swing(arm, motion, motors, actual - planned, distance, T, first_frequency(arm, goal, stiffness))
+    return ElasticSwing(arm, motion, motors, actual - planned, distance, T, first_frequency(arm, goal, stiffness))

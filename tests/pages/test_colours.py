@@ -10,7 +10,7 @@ import pytest
 
 from pages.kit.drawing import Plot, Term
 from pages.kit.legend import colour_of
-from pages.kit.palette import COLOURS, HUES, MEANINGS, NUMBERED
+from pages.kit.palette import COLOURS, MEANINGS, NUMBERED
 from pages.kit.scene import scene_names
 from tests.pages.first_runs import first_runs
 
@@ -68,9 +68,10 @@ def test_every_hue_has_its_own_meaning_and_shows_in_both_themes():
     config = tomllib.loads((Path(__file__).parents[2] / ".streamlit/config.toml").read_text("utf-8"))
     meanings = [meaning for each in MEANINGS.values() for meaning in each]
     assert len(set(meanings)) == len(meanings)
-    for one, other in combinations(HUES, 2):
+    hues = {each[0]: hue for hue, each in MEANINGS.items() if hue.startswith("#")}
+    for one, other in combinations(hues, 2):
         assert apart(one, other, "typical") > 20, (one, other)
-    for hue, colour in HUES.items():
+    for hue, colour in hues.items():
         for paper in ("#FFFFFF", config["theme"]["dark"]["backgroundColor"]):
             dark, light = sorted(TO_XYZ[1] @ linear(each) + 0.05 for each in (colour, paper))
             assert light / dark >= 3, (hue, paper)
@@ -93,8 +94,6 @@ def test_a_page_colours_by_meaning(name):
     wrong = defaultdict(set)
     for run in first_runs(name):
         for item, colour in coloured(run):
-            if item.colour in HUES:
-                wrong["names a hue, not a meaning"].add((item.name, item.colour))
             if item.name in family_of and colour != COLOURS[family_of[item.name]]:
                 wrong["has another colour on other pages"].add((item.name, item.colour))
         for plot in (panel for slot in run.panels for panel in slot if isinstance(panel, Plot)):

@@ -141,7 +141,7 @@ def fit_drag(track: Track) -> DragFit:
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class FlightStudy:
     """A flight with all that is worked out once for it. A flight too short to compare has no fit."""
 
     flight: FlightLog
@@ -149,6 +149,6 @@ class Study:
     fit: DragFit | None
 
     @staticmethod
-    def of(flight: FlightLog) -> "Study":
+    def of(flight: FlightLog) -> "FlightStudy":
         smooth = track(flight)
-        return Study(flight, smooth, fit_drag(smooth) if smooth.comparable else None)
+        return FlightStudy(flight, smooth, fit_drag(smooth) if smooth.comparable else None)

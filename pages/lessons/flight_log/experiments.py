@@ -7,7 +7,7 @@ from dynamics.measured.flight_logs import checks, comparison, record
 from dynamics.measured.flight_logs.comparison import (
     NO_PUSH,
     DragFit,
-    Study,
+    FlightStudy,
     errors,
     fit_drag,
     follow_attitude,
@@ -24,7 +24,7 @@ _CUTOFFS = (0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 8, 12, 20)
 _OVERVIEW = 1500  # samples
 
 
-def _fitted(context: Context) -> tuple[Study, DragFit]:
+def _fitted(context: Context) -> tuple[FlightStudy, DragFit]:
     """The flight on the stage. If it is too short to fit, this raises the reason."""
     study = study_of(context.values)
     if not is_own(context.values):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dynamics.measured.flight_logs.comparison import Prediction, Study
+from dynamics.measured.flight_logs.comparison import FlightStudy, Prediction
 from dynamics.measured.flight_logs.full_model import fit_full_model, follow_motors, held_rates
 from dynamics.measured.flight_logs.record import Track, to_angles
 from dynamics.rigid_body.validity import check_airframe
@@ -44,7 +44,7 @@ def _rms(gap: Array) -> Array:
     return np.degrees(np.sqrt(np.mean(gap**2, axis=0)))
 
 
-def run(v: Values, text: Text, study: Study, track: Track, samples: int) -> Run:
+def run(v: Values, text: Text, study: FlightStudy, track: Track, samples: int) -> Run:
     mass, arm, Ixx, Iyy, Izz = vehicle_of(v).values()
     moments = (Ixx, Iyy, Izz)
     check_airframe(np.array(moments))

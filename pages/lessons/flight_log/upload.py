@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from dynamics import InputError
-from dynamics.measured.flight_logs.comparison import Study, fit_drag
+from dynamics.measured.flight_logs.comparison import FlightStudy, fit_drag
 from dynamics.measured.flight_logs.conventions import FRAMES, ORDERS
 from dynamics.measured.flight_logs.corrections import ANGLES, AXES
 from dynamics.measured.flight_logs.example import as_csv, example_flight
@@ -61,7 +61,7 @@ def upload_row(text: Text) -> str | None:
     return intake.token(slot)
 
 
-def _doubts(text: Text, study: Study) -> None:
+def _doubts(text: Text, study: FlightStudy) -> None:
     for warning in study.flight.warnings:
         st.warning(literal(text.error(warning)))
     if study.fit is None:
@@ -76,7 +76,7 @@ def example_button(text: Text) -> None:
     st.download_button(label, lambda: as_csv(example_flight()), EXAMPLE_FILE, "text/csv", on_click="ignore", icon=icon)
 
 
-def _status(text: Text, name: str, study: Study) -> str:
+def _status(text: Text, name: str, study: FlightStudy) -> str:
     flight = study.flight
     frame = text(f"upload.options.{flight.assumed.get('frame', 'geographic')}")
     assumed = flight.assumed
@@ -95,13 +95,13 @@ def _is_ulog(file: File) -> bool:
     return file.name.lower().endswith(".ulg") or contents.startswith(MAGIC)
 
 
-def _study(text: Text, file: File, table: DataTable | None) -> tuple[Study, int]:
+def _study(text: Text, file: File, table: DataTable | None) -> tuple[FlightStudy, int]:
     if table:
         flight = flight_from_table(table, _chosen(table, file))
     else:
         with columns.progress_bar(text) as progress:
             flight = read_ulog(file.read(), progress, _outputs(file))
-    study = Study.of(checked(flight))
+    study = FlightStudy.of(checked(flight))
     arrays = [*vars(study.flight).values(), *vars(study.track).values()]
     return study, sum(getattr(array, "nbytes", 0) for array in arrays)
 
@@ -134,7 +134,7 @@ def _outputs(file: File) -> int | None:
     return int(chosen) if chosen else None
 
 
-def _preview(text: Text, study: Study) -> None:
+def _preview(text: Text, study: FlightStudy) -> None:
     """A wrong sign or unit shows at a glance."""
     track = study.track.part(slice(None, None, len(study.track.t) // 600 + 1))
     roll, pitch, _ = np.degrees(to_angles(track.R)).T

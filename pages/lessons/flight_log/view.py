@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dynamics.measured.flight_logs.comparison import Prediction, Study
+from dynamics.measured.flight_logs.comparison import FlightStudy, Prediction
 from dynamics.measured.flight_logs.record import Track
 from dynamics.rigid_body.frames import to_display
 from pages.kit.controls import Values
@@ -12,7 +12,7 @@ from pages.kit.text import Text
 from pages.lessons.flight_log.model import is_own
 
 
-def view(v: Values, study: Study, track: Track, model: Prediction, text: Text) -> View:
+def view(v: Values, study: FlightStudy, track: Track, model: Prediction, text: Text) -> View:
     """The aircraft is drawn at a size that suits the view, since a log does not give its own."""
     logged, extent = to_display(track.position), np.ptp(track.position, axis=0)
     if v.view == "follow":

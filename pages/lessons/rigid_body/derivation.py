@@ -24,7 +24,7 @@ from pages.kit.for_tabs.attitude import (
 )
 from pages.kit.for_tabs.symbolic import aligned, latex, with_numbers
 from pages.kit.text import Text
-from pages.lessons.rigid_body.model import Solid
+from pages.lessons.rigid_body.model import ChosenBody
 from pages.lessons.rigid_body.tensor import new_frame
 
 POINT = sp.Matrix(coordinates("x y z"))
@@ -70,7 +70,7 @@ def quaternion_forms() -> tuple[Symbolic, Symbolic]:
 
 
 def _inertia(v: Values, text: Text) -> dict[str, list[Formula]]:
-    solid = Solid(v)
+    solid = ChosenBody(v)
     R, shift = new_frame(v)
     w = np.array([v.wx, v.wy, v.wz])
     I = solid.tensor

@@ -11,8 +11,7 @@ from dynamics.inertia import Inertia
 from dynamics.rigid_body import solids
 from dynamics.tracing import Array
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Dot, Line, Shape, Table, View, circle, corner_axes, floor_grid
-from pages.kit.drawing import Solid as Prisms
+from pages.kit.drawing import Arrow, Dot, Line, Shape, Solid, Table, View, circle, corner_axes, floor_grid
 from pages.kit.for_scenes.framing import room_for
 from pages.lessons.rigid_body.controls import ENTRIES, EXPONENT
 
@@ -43,7 +42,7 @@ def _typed_tensor(v: Values) -> Array:
     return solids.checked_tensor(entries * 10.0**v.exponent)
 
 
-class Solid:
+class ChosenBody:
     """`edges` are the ends of segments, for drawing it as a wire frame."""
 
     def __init__(self, v: Values) -> None:
@@ -86,14 +85,14 @@ class Solid:
         placed: dict[str, Any] = {"R": R @ self.turn, "origin": R @ self.middle}
         patch = [(0, y, 0), (0, 1.02 * y, 0)]  # on one side, so that a flip can be seen
         if self.round:
-            body = Prisms([(0, 0, -z), (0, 0, z)], x, 20, colour="body", opacity=0.62, **placed)
+            body = Solid([(0, 0, -z), (0, 0, z)], x, 20, colour="body", opacity=0.62, **placed)
         else:
-            body = Prisms([(-x, 0, 0), (x, 0, 0)], (y, z), 4, colour="body", opacity=0.62, **placed)
+            body = Solid([(-x, 0, 0), (x, 0, 0)], (y, z), 4, colour="body", opacity=0.62, **placed)
         half_patch = (0.15 * x if self.round else 0.6 * x, 0.6 * z)
         shapes: list[Shape] = [
             Line(self.edges, 1, run=2, R=R),
             body,
-            Prisms(patch, half_patch, 4, colour="structure", **placed),
+            Solid(patch, half_patch, 4, colour="structure", **placed),
         ]
         if self.extra is not None:
             shapes.append(Dot(R @ self.extra, self.extra_size, colour="second", name="extra"))

@@ -11,7 +11,7 @@ from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, ClosedForm, Curve, Dash, Equation, Line, Plot, Readout, Run, Table, Term, Trail
 from pages.kit.palette import AXIS_COLOURS
 from pages.kit.text import Text
-from pages.lessons.rigid_body.model import AXES, Solid, degrees_between, tensor_table, triad
+from pages.lessons.rigid_body.model import AXES, ChosenBody, degrees_between, tensor_table, triad
 
 DURATION = 10.0
 RATE = 48
@@ -25,7 +25,7 @@ def _components(prefix: str, rows: Array, dash: Dash = "solid") -> list[Curve]:
 
 
 def run(v: Values, text: Text) -> Run:
-    solid = Solid(v)
+    solid = ChosenBody(v)
     w0 = np.array([v.wx, v.wy, v.wz])
     free = spin(solid.tensor, w0, DURATION, RATE)
     motion = free.motion

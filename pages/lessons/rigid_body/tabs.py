@@ -7,7 +7,7 @@ from pages.kit.for_tabs.attitude import tidied
 from pages.kit.scripts import filled
 from pages.lessons.rigid_body.derivation import derivation
 from pages.lessons.rigid_body.experiments import EXPERIMENTS
-from pages.lessons.rigid_body.model import Solid
+from pages.lessons.rigid_body.model import ChosenBody
 
 SOURCE = (solids, inertia, validity, spinning, rotations, attitude, frames)
 
@@ -18,6 +18,6 @@ __all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 def script(v: Values) -> str:
     if v.mode == "attitude":
         return filled(__file__, "attitude", v)
-    solid = Solid(v)
+    solid = ChosenBody(v)
     name = "spin" if v.mode == "spin" else "tensor"
     return filled(__file__, name, v, m=solid.inertia.mass, tensor=tidied(solid.tensor, 0))

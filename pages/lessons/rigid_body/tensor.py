@@ -9,7 +9,7 @@ from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plot, Readout, Run, Term
 from pages.kit.text import Text
 from pages.lessons.rigid_body.controls import ENTRIES
-from pages.lessons.rigid_body.model import Solid, degrees_between, tensor_facts, tensor_table, triad
+from pages.lessons.rigid_body.model import ChosenBody, degrees_between, tensor_facts, tensor_table, triad
 
 TURN_TIME = 8.0  # s
 _ORIGIN = np.zeros(3)
@@ -28,7 +28,7 @@ def _entries(tensors: Array, x: Array | None = None) -> list[Curve]:
 
 def shaped(v: Values, text: Text) -> Run:
     """A shaft turns the body steadily about z, through its centre of mass."""
-    solid = Solid(v)
+    solid = ChosenBody(v)
     t = sample_times(TURN_TIME, 15)
     w = np.array([0, 0, 2 * np.pi / TURN_TIME])
     R = _about("z", w[2] * t)
@@ -68,7 +68,7 @@ def new_frame(v: Values) -> tuple[Array, Array]:
 
 
 def reframed(v: Values, text: Text) -> Run:
-    solid = Solid(v)
+    solid = ChosenBody(v)
     R, shift = new_frame(v)
     seen = solid.inertia.moved(R, -R @ shift)
     tensor = seen.tensor_about(_ORIGIN)

@@ -1,7 +1,5 @@
 """The pick-and-place cycle under a sampled controller with a simplified model."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from dynamics.control.trajectories import sample
@@ -83,8 +81,7 @@ def run(v: Values, text: Text) -> Run:
     terms, ranking = numeric(torque_terms, robot)(*states), ranked_terms(robot, states)
     balance = Balance(*(column[rows] for column in vars(cycle.balance).values()))
     wrong = cycle.torque_error * (np.abs(cycle.torque_error) > EXACT)
-    picture, zoom = view(robot, cycle.q[rows], v.offset / 1000, cycle.miss[rows], v.budget / 1000)
-    picture.shapes[-1] = replace(picture.shapes[-1], label=text("labels.magnified", zoom=round(zoom)))
+    picture = view(robot, cycle.q[rows], v.offset / 1000, cycle.miss[rows], v.budget / 1000, text)
 
     tracking = [Curve("error", error[rows], "error"), Curve("budget", np.full(len(t), v.budget), "guide", "dash")]
     turning = ("inertial", "coriolis", "centrifugal")

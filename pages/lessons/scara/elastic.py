@@ -1,13 +1,11 @@
 """One swing on elastic joints: the first natural frequency against the move's bandwidth."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from dynamics.equations import torque_terms
 from dynamics.robots import flexibility
 from dynamics.robots.flexibility import acceleration_spectrum, bandwidth
-from dynamics.robots.scara_cycle import Swing, elastic_swing
+from dynamics.robots.scara_cycle import ElasticSwing, elastic_swing
 from dynamics.tracing import numeric
 from pages.kit import panels
 from pages.kit.controls import Values
@@ -17,11 +15,11 @@ from pages.lessons.scara.cycle import robot_of
 from pages.lessons.scara.view import view
 
 
-def swing_of(v: Values) -> Swing:
+def swing_of(v: Values) -> ElasticSwing:
     return elastic_swing(robot_of(v), v.speed, v.stiffness * 1000, np.radians(v.backlash / 60))
 
 
-def _spectrum(swing: Swing, band: float) -> Plot:
+def _spectrum(swing: ElasticSwing, band: float) -> Plot:
     f = np.linspace(0, max(3 * band, 1.2 * swing.frequency), 400)
     size = acceleration_spectrum(f, swing.duration)
     size *= 100 / size.max()
@@ -37,8 +35,7 @@ def run(v: Values, text: Text) -> Run:
     swing = swing_of(v)
     motion, band, ringing = swing.motion, bandwidth(swing.duration), swing.ringing * 1000
     terms = numeric(torque_terms, swing.arm)(motion.q, motion.qd, motion.qdd)
-    picture, zoom = view(swing.arm, motion.q, v.offset / 1000, swing.miss, v.budget / 1000)
-    picture.shapes[-1] = replace(picture.shapes[-1], label=text("labels.magnified", zoom=round(zoom)))
+    picture = view(swing.arm, motion.q, v.offset / 1000, swing.miss, v.budget / 1000, text)
 
     error, twist = np.linalg.norm(swing.miss, axis=1) * 1000, np.degrees(motion.q - swing.motors) * 60
     tracking = [Curve("error", error, "error"), Curve("budget", np.full(len(error), v.budget), "guide", "dash")]

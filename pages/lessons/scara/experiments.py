@@ -1,6 +1,5 @@
 """Every simplification side by side, and the sweep of stiffness."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -16,7 +15,7 @@ from dynamics.robots.simplification import Switches, diagonal_counts
 from dynamics.systems.six_axis import lopsided_six_axis
 from pages.kit.context import Context
 from pages.kit.controls import Values
-from pages.kit.palette import HUES
+from pages.kit.palette import AXIS_COLOURS, COLOURS
 from pages.lessons.scara.cycle import AXES, EXACT, cycle_of, ranked_terms, robot_of, term_symbol
 
 MODELS = {
@@ -38,7 +37,7 @@ _LABEL_SIDES = {"lift": "middle left", "drop_slow": "bottom center", "squares": 
 _CONDITIONS = ("payload", "offset", "payload_error", "speed", "processor", "servo", "threshold")
 
 
-class Outcome(NamedTuple):
+class CycleResult(NamedTuple):
     operations: int
     delay: float  # ms
     torque_error: float
@@ -47,19 +46,19 @@ class Outcome(NamedTuple):
 
 
 @lru_cache(512)
-def _outcome(name: str, conditions: tuple[float, ...]) -> Outcome:
+def _outcome(name: str, conditions: tuple[float, ...]) -> CycleResult:
     v = Values(zip(_CONDITIONS, conditions, strict=True))
     cycle = cycle_of(v, replace(MODELS[name], threshold=v.threshold) if name == "drop_slow" else MODELS[name])
     controller, worst = cycle.controller, float(np.abs(cycle.torque_error[:, :3]).max())
     tip = float(cycle.tip_error.max() * 1000)
-    return Outcome(controller.law.operations(), controller.delay * 1000, worst * (worst > EXACT), tip, cycle.ending)
+    return CycleResult(controller.law.operations(), controller.delay * 1000, worst * (worst > EXACT), tip, cycle.ending)
 
 
-def outcome(name: str, v: dict[str, Any]) -> Outcome:
+def outcome(name: str, v: dict[str, Any]) -> CycleResult:
     return _outcome(name, tuple(v[key] for key in _CONDITIONS))
 
 
-def _outcomes(context: Context, cases: list[str], label: str) -> dict[tuple[str, str], Outcome]:
+def _outcomes(context: Context, cases: list[str], label: str) -> dict[tuple[str, str], CycleResult]:
     """Nothing until the button has been pressed for these conditions."""
     key, conditions = f"scara-{len(cases)}-cases", [context.values[name] for name in _CONDITIONS]
     if st.session_state.get(key) != conditions:
@@ -73,7 +72,7 @@ def _outcomes(context: Context, cases: list[str], label: str) -> dict[tuple[str,
     return found
 
 
-def _tip(context: Context, result: Outcome) -> str:
+def _tip(context: Context, result: CycleResult) -> str:
     if result.ending != "complete":
         return context.text(f"compare.{result.ending}")
     return f"{result.tip_error:.3g}" + (" ✓" if result.tip_error <= context.values.budget else "")
@@ -89,7 +88,7 @@ def _cost(context: Context) -> None:
         points.setdefault((result.operations, f"{result.tip_error:.2g}"), []).append(label)
     sides = {text(f"compare.models.{name}"): side for name, side in _LABEL_SIDES.items()}
     figure = go.Figure()
-    for exact, colour in ((True, "green"), (False, "red")):
+    for exact, colour in ((True, "body"), (False, "error")):
         groups = [labels for labels in points.values() if exact == (results[labels[0]].torque_error == 0)]
         shown = [results[labels[0]] for labels in groups]
         figure.add_scatter(
@@ -99,10 +98,10 @@ def _cost(context: Context) -> None:
             name=text("compare.exact" if exact else "compare.inexact"),
             mode="markers+text",
             textposition=[sides.get(labels[0], "top center") for labels in groups],
-            marker={"size": 11, "color": HUES[colour], "symbol": "circle" if exact else "diamond"},
+            marker={"size": 11, "color": COLOURS[colour], "symbol": "circle" if exact else "diamond"},
             cliponaxis=False,
         )
-    span, line = [-15, 1.3 * found["now", "full"].operations], {"dash": "dash", "color": HUES["grey"]}
+    span, line = [-15, 1.3 * found["now", "full"].operations], {"dash": "dash", "color": COLOURS["guide"]}
     figure.add_scatter(x=span, y=[context.values.budget] * 2, mode="lines", line=line, name=text("labels.budget"))
     figure.update_xaxes(title=text("labels.operations"), range=span)
     figure.update_yaxes(title=text("compare.tip_error"), type="log", dtick=1)
@@ -136,10 +135,10 @@ def _cases(context: Context) -> None:
 def _ranking(context: Context) -> None:
     text, path = context.text, pick_and_place(context.values.speed)
     ranking = ranked_terms(robot_of(context.values), sample(path, np.linspace(0, max(path.breaks), 600)))
-    figure = go.Figure()
-    for i, (axis, hue) in enumerate(zip(AXES, HUES.values(), strict=False)):
+    figure, symbols = go.Figure(), list(map(term_symbol, ranking))
+    for i, (axis, colour) in enumerate(zip(AXES, AXIS_COLOURS, strict=True)):
         peaks = [peak[i] for peak in ranking.values()]
-        figure.add_bar(x=list(map(term_symbol, ranking)), y=peaks, name=text(f"labels.{axis}"), marker_color=hue)
+        figure.add_bar(x=symbols, y=peaks, name=text(f"labels.{axis}"), marker_color=COLOURS[colour])
     figure.update_traces(texttemplate="%{y:.2~r}", textposition="outside", cliponaxis=False)
     figure.update_xaxes(tickfont_size=17)
     figure.update_yaxes(title=text("compare.peak"))
@@ -168,9 +167,4 @@ def _parameters(context: Context) -> None:
     right.table(rows, hide_index=True)
 
 
-EXPERIMENTS: dict[str, Callable[[Context], None]] = {
-    "cost": _cost,
-    "cases": _cases,
-    "ranking": _ranking,
-    "parameters": _parameters,
-}
+EXPERIMENTS = {"cost": _cost, "cases": _cases, "ranking": _ranking, "parameters": _parameters}

@@ -62,8 +62,7 @@ def run(v: Values, text: Text) -> Run:
     states = sample(cycle.controller.path, t)
     terms = numeric(torque_terms, robot)(*states)
     balance = Balance(*(column[rows] for column in vars(cycle.balance).values()))
-    picture, zoom = view(robot, cycle.q[rows], v.offset / 1000, cycle.miss[rows], v.tolerance / 1000)
-    picture.shapes[-1].label = text("labels.magnified", zoom=round(zoom))
+    picture = view(robot, cycle.q[rows], v.offset / 1000, cycle.miss[rows], v.tolerance / 1000, text)
 
     curves = []
     facts: dict[str, float] = {}

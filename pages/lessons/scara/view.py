@@ -8,13 +8,14 @@ from dynamics.robots.scara_cycle import PICK, SWING
 from dynamics.systems.scara import DROP, HEIGHT, PAYLOAD_SIDE
 from dynamics.tracing import Array
 from pages.kit.drawing import Arrow, Line, Shape, Solid, Trail, View, circle, corner_axes, floor_grid, through
+from pages.kit.text import Text
 
 _UP = np.array([0.0, 0.0, 1.0])
 _ERROR_ARROW = 0.15  # m, for the largest error of the run or the budget
 
 
-def view(model: Model, q: Array, offset: float, miss: Array, budget: float) -> tuple[View, float]:
-    """The arm, with the gripper's error as an arrow. Also how many times that arrow is magnified."""
+def view(model: Model, q: Array, offset: float, miss: Array, budget: float, text: Text) -> View:
+    """The arm, with the gripper's error as an arrow, whose label says how many times it is magnified."""
     found = frames(model, q)
     shoulder, elbow, wrist, gripper = np.moveaxis(found["origin"], 1, 0)
     table = HEIGHT - DROP - PAYLOAD_SIDE / 2
@@ -35,7 +36,7 @@ def view(model: Model, q: Array, offset: float, miss: Array, budget: float) -> t
         Solid(through(gripper, gripper + (DROP + 0.1) * _UP), 0.01, 6, colour="structure"),
         Solid(load, PAYLOAD_SIDE / 2, 4, R=found["R"][:, 3], origin=gripper, colour="third"),
         Solid(through(elbow - 0.03 * _UP, elbow + 0.085 * _UP), 0.044, 10, colour="structure"),
-        Arrow(gripper, zoom * miss, 4, colour="error", name="error"),
+        Arrow(gripper, zoom * miss, 4, colour="error", name="error", label=text("labels.magnified", zoom=round(zoom))),
         *corner_axes(),
     ]
-    return View(shapes, (0.48, 0.36), (0.25, -0.1, 0.2), camera=(22, 26), ground=table), zoom
+    return View(shapes, (0.48, 0.36), (0.25, -0.1, 0.2), camera=(22, 26), ground=table)

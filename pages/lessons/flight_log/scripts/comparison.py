@@ -19,7 +19,7 @@ mass, arm, Ixx, Iyy, Izz = 0.5, 0.17, 0.00365, 0.00368, 0.00703
 match source:
     case "log":
         flight = dyn.read_flight_log(sys.argv[1])
-        study = comparison.Study.of(flight)  # smooths the log, and fits the drag to all of it
+        study = comparison.FlightStudy.of(flight)  # smooths the log, and fits the drag to all of it
         first, last = np.searchsorted(study.track.t, [start - 1e-6, start + span + 1e-6])
         track = study.track.part(slice(first, last))
     case "example":
@@ -32,7 +32,7 @@ match source:
                     flight = flight.in_other_frames()  # ENU/FLU, taken for NED/FRD
                 case "order":
                     flight.quaternion[:] = np.roll(flight.quaternion, -1, axis=1)  # w last, taken for w first
-        study = comparison.Study.of(flight)  # smooths the log, and fits the drag to all of it
+        study = comparison.FlightStudy.of(flight)  # smooths the log, and fits the drag to all of it
         track = study.track
 
 match given:

@@ -10,7 +10,7 @@ import sympy as sp
 from scipy.spatial.transform import Rotation
 
 from dynamics import read_flight_log
-from dynamics.measured.flight_logs.comparison import Study, angle_between, follow_path
+from dynamics.measured.flight_logs.comparison import FlightStudy, angle_between, follow_path
 from dynamics.measured.flight_logs.example import VEHICLE, as_csv, example_flight
 from dynamics.measured.flight_logs.reader import checked
 from dynamics.measured.flight_logs.record import to_angles, track
@@ -42,7 +42,7 @@ CLAIMS = {
 
 
 def study(flight):
-    return Study.of(checked(flight))
+    return FlightStudy.of(checked(flight))
 
 
 @pytest.mark.parametrize("given", ["path", "attitude"])
@@ -85,7 +85,7 @@ def test_the_derivation_agrees_with_the_model():
 
 def test_the_script_reads_a_log_and_its_window(tmp_path, monkeypatch):
     (log := tmp_path / "log.csv").write_bytes(as_csv(example_flight(3)))
-    upload, raw, namespace = Study.of(read_flight_log(log)), {"drag": 0.1, "start": 3, "span": 6}, {}
+    upload, raw, namespace = FlightStudy.of(read_flight_log(log)), {"drag": 0.1, "start": 3, "span": 6}, {}
     monkeypatch.setattr("sys.argv", ["script.py", str(log)])
     exec(lesson_script(SCENE.settings(raw, upload).values), namespace)
     check_script(SCENE.settings(raw, upload).values, SCENE.play("en", upload, **raw), namespace, "")
@@ -121,7 +121,7 @@ def check_picture(values, run):
 
 
 def test_a_log_and_the_simulated_flight_are_never_mixed():
-    upload = Study.of(known_flight(drag=0.31))
+    upload = FlightStudy.of(known_flight(drag=0.31))
     (fitting,) = [preset for preset in Text("flight_log", "en").get("presets") if preset["id"] == "fitted"]
     assert_close(SCENE.play("en", upload, **fitting["values"]).facts["fit"], 0.31, 0.01)
     beside_a_log = SCENE.play("en", upload, source="example", given="motors")

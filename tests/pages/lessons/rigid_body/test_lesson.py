@@ -19,7 +19,7 @@ from pages.kit.for_tabs.symbolic import with_numbers
 from pages.kit.text import Text
 from pages.lessons.rigid_body import derivation
 from pages.lessons.rigid_body import tabs as lesson
-from pages.lessons.rigid_body.model import Solid, typed_values
+from pages.lessons.rigid_body.model import ChosenBody, typed_values
 from pages.lessons.rigid_body.scene import SCENE
 from tests.pages.drawn import assert_along, curves, named, placed, table
 from tests.support import REFERENCE, assert_close
@@ -73,7 +73,7 @@ def test_a_pasted_tensor_reaches_the_stage_unchanged(size):
     tensor = size * np.array([[2, -0.5, 0.25], [-0.5, 3, 0.125], [0.25, 0.125, 4]])
     values, _, problems = SCENE.settings(typed_values(tensor) | {"body": "typed"})
     assert not problems
-    assert_close(Solid(values).tensor / size, tensor / size)
+    assert_close(ChosenBody(values).tensor / size, tensor / size)
 
 
 def test_what_cannot_be_shown_is_refused_with_its_reason():

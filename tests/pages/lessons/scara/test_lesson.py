@@ -179,3 +179,8 @@ def test_the_identify_study_names_what_limits_the_speed(raw, cause):
     assert cause in " ".join(run.notes)
     errors = [run.facts[f"{name}_error"] for name in ("drawn", "identified")]
     assert ("as fast as" in run.notes[0]) == all(0.097 < error <= 0.1 for error in errors)
+
+
+def test_the_error_arrow_says_how_much_it_is_magnified():
+    (arrow,) = (shape for shape in SCENE.play(study="rigid").views[0].shapes if shape.name == "error")
+    assert "×" in arrow.label
