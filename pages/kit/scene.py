@@ -14,7 +14,7 @@ from pages.kit.controls import Choice, Control, Grid, P, Parameters, Toggle, Val
 from pages.kit.drawing import Run, Summary
 from pages.kit.folders import page_folders
 from pages.kit.simulation import Conditions, Simulation
-from pages.kit.text import Text, fill, page_names
+from pages.kit.text import Text, page_names
 
 Point = tuple[float, float]
 _LIVE = Toggle("live", when={"live": ()})  # the stage has a switch of its own for it
@@ -215,9 +215,6 @@ class Scene:
                 found = {**self.settings(raw).values, **self.play(lang, **raw).facts}
                 facts |= {prefix + name: value for name, value in found.items()}
         return facts
-
-    def explain(self, step: Mapping[str, Any], lang: str) -> str:
-        return fill(step["explain"], self.step_facts(step, lang))
 
 
 @cache

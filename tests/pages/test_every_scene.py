@@ -115,7 +115,14 @@ def test_each_walkthrough_step_tells_the_truth(name, entry):
     for lang in LANGUAGES:
         step = next(step for step in Text(name, lang).get("steps") if step["id"] == entry["id"])
         assert 0 <= step["correct"] < len(step["choices"])
-        assert "{{" not in scene.explain(step, lang)
+        assert "{{" not in str(answers.explain(name, lang, step["id"]))
+
+
+@entries("steps")
+def test_each_wrong_choice_has_its_own_sentence(name, entry):
+    wrong = {str(place) for place in range(len(entry["choices"])) if place != entry["correct"]}
+    assert set(entry.get("wrong", {})) == wrong
+    assert len(set(entry["wrong"].values())) == len(wrong)
 
 
 @pytest.mark.parametrize("count", [2, 3])
@@ -124,6 +131,19 @@ def test_the_right_choice_cannot_be_told_from_its_place(count):
     places = Counter(step["correct"] for step in steps if len(step["choices"]) == count)
     for place in range(count):
         assert places[place] / places.total() == pytest.approx(1 / count, abs=0.12)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize(("pick", "allowance"), [(max, 0), (min, 0.05)], ids=["longest", "shortest"])
+def test_the_right_choice_cannot_be_told_from_its_length(lang, pick, allowance):
+    """Always picking the longest choice gains nothing over guessing, and neither does always avoiding it."""
+    score, chance = [], []
+    for step in (step for name in scene_names() for step in Text(name, lang).get("steps", [])):
+        lengths = np.array([len(choice) for choice in step["choices"]])
+        picked = lengths == pick(lengths)
+        score.append(picked[step["correct"]] / picked.sum())
+        chance.append(1 / len(lengths))
+    assert np.mean(chance) - 0.1 <= np.mean(score) <= np.mean(chance) + allowance
 
 
 @every_scene

@@ -7,9 +7,12 @@ import control
 import numpy as np
 import pytest
 import sympy as sp
+from scipy.interpolate import CubicSpline
 
 import dynamics as dyn
 from dynamics.analysis import control_exercises, exercises
+from dynamics.analysis.task_space import tip_state
+from dynamics.tracing import numeric
 from pages.interview import bank
 from pages.interview.drills import draw
 from pages.kit.text import LANGUAGES, Text
@@ -152,3 +155,40 @@ def test_filters_and_friction():
     assert_close(control_exercises.greatest_acceleration(0.4, 0), 0.4 * 9.81)
     says("coriolis/factor_two", r"2m\Omega^2r\dot r")
     assert_close(exercises.bead_drive_torque(0.3, 0.5, 2, 4) * 4, 2 * 0.3 * 16 * 0.5 * 2)
+
+
+def test_a_cubic_spline_through_via_points():
+    says("two_link_arm/splines", "v_{i-1} + 4v_i + v_{i+1} = 3(q_{i+1} - q_{i-1})/T", "k^2")
+    q, h = np.array([0, 1, 1, 0.2, 0.5]), 0.4
+    t = h * np.arange(len(q))
+    spline, slowed = (CubicSpline(factor * t, q, bc_type="clamped") for factor in (1, 3))
+    v = spline(t, 1)
+    assert_close(v[:-2] + 4 * v[1:-1] + v[2:], 3 * (q[2:] - q[:-2]) / h)
+    assert spline(1.5 * h) > q.max() and abs(spline(0, 2)) > 1
+    for order in range(3):
+        assert_close(slowed(3 * (t + 0.1), order), spline(t + 0.1, order) / 3**order)
+
+
+def test_hybrid_control_moves_along_the_surface_and_presses_across_it():
+    says("two_link_arm/hybrid", r"\tau = J^T(\Lambda Sa + (I - S)F_d) + G", r"\Lambda = (JM^{-1}J^T)^{-1}")
+    J = numeric(tip_state, ARM, np.array([0.4, 0, 0]))(Q)["J"]
+    S, a, F_d = np.diag([1.0, 0.0]), np.array([0.7, 5.0]), np.array([3.0, -20.0])
+    inertia = np.linalg.inv(J @ np.linalg.solve(dyn.mass_matrix(ARM, Q), J.T))
+    tau = J.T @ (inertia @ S @ a + (np.eye(2) - S) @ F_d) + dyn.gravity_torque(ARM, Q)
+    from_the_table = [0, 20]
+    assert_close(J @ dyn.forward_dynamics(ARM, Q, [0, 0], tau + J.T @ from_the_table), [0.7, 0])
+
+    says("two_link_arm/hybrid", r"F = Kk_e\delta/(K + k_e)", "10^6", "0.1", "50")
+    K, k_e, delta = sp.symbols("K k_e delta", positive=True)
+    (dent,) = sp.solve(K * (delta - x) - k_e * x, x)
+    assert sp.simplify(k_e * dent - K * k_e * delta / (K + k_e)) == 0
+    assert_close(float((k_e * dent).subs({K: 1e6, k_e: 1e6, delta: 1e-4})), 50)
+
+
+def test_a_notch_filters_depth_and_lag():
+    says("scara/notch", r"H(s) = (s^2 + 2\zeta_1\omega_n s + \omega_n^2)/(s^2 + 2\zeta_2\omega_n s + \omega_n^2)")
+    says("scara/notch", r"\zeta_1/\zeta_2", r"\zeta_1 = 0.05", r"\zeta_2 = 0.5", "20", r"\omega_n/5", r"11^\circ")
+    omega = 150
+    notch = control.tf([1, 2 * 0.05 * omega, omega**2], [1, 2 * 0.5 * omega, omega**2])
+    assert_close(control.mag2db(abs(notch(1j * omega))), -20)
+    assert round(np.angle(notch(1j * omega / 5), deg=True)) == -11
