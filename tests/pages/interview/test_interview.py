@@ -30,7 +30,7 @@ VERSION_1 = (
 def test_the_bank_has_every_pages_questions_and_each_can_be_said_in_a_minute():
     written = sum(len(text_file(page, "en").get("questions", [])) for page in page_names())
     english, chinese = (bank.questions(lang) for lang in LANGUAGES)
-    assert len(english) == written + sum(len(text_file(name, "en")["general"]) for name in bank.GENERAL) >= 30
+    assert len(english) == written + sum(len(text_file(name, "en")["general"]) for name in bank.GENERAL_QUESTIONS) >= 30
     assert list(english) == list(chinese) and {q.level for q in english.values()} == set(bank.LEVELS)
     for item, question in english.items():
         assert len(re.sub(r"\$[^$]+\$", "formula", question.answer).split()) <= 150, item
@@ -51,7 +51,7 @@ def test_no_question_gives_a_second_meaning_to_h_or_n(lang):
 
 
 def test_general_questions_link_to_real_scenes():
-    for question in [entry for name in bank.GENERAL for entry in text_file(name, "en")["general"]]:
+    for question in [entry for name in bank.GENERAL_QUESTIONS for entry in text_file(name, "en")["general"]]:
         link, text = dict(question["link"]), Text(question["page"], "en")
         for key in {"step", "preset", "experiment"} & set(link):
             assert link.pop(key) in [entry["id"] for entry in text.get(f"{key}s")]
