@@ -80,7 +80,8 @@
  * @typedef {{number: number, values?: Values, show?: string[], sweep?: Sweeping, keep?: boolean, stay?: boolean, step?: string}} Command
  * @typedef {Control & {forms: Record<string, string[]>, examples: string[], most_rows: number,
  *   settings: Record<string, string[]>, choices: Record<string, string[]>, wide: string[], not_copied: string[],
- *   reversible: string[], words: Record<string, any>}} GridControl
+ *   optional: Record<string, string[]>, filled_by: Record<string, string>, extras: Record<string, string[]>,
+ *   most_extras: number, reversible: string[], words: Record<string, any>}} GridControl
  * @typedef {[number, string]} CellPlace A cell's row and column. Row 0 has the cells that belong to no row.
  * @typedef {Record<string, string>} Words
  * @typedef {import("./sweep/request.js").Request | null} Sweeping

@@ -14,7 +14,7 @@ from dynamics.formulas import names
 from dynamics.formulas.expression import Node, evaluate, parse
 from dynamics.formulas.latex import symbol
 from dynamics.formulas.marking import Verdict, mark, read_answer, shorthand
-from dynamics.model import GRAVITY
+from dynamics.model import GRAVITY, Model
 from dynamics.tracing import Array, numeric
 
 _SAMPLES = 12
@@ -37,23 +37,28 @@ def _columns(rows: list[dict[str, float]]) -> dict[str, Array]:
 def _samples(table: MechanismTable) -> tuple[dict[str, Array], dict[str, Array]]:
     """The values of the table's names and its state, and those of each entry. 9.81 and g are the same answer."""
     rng = np.random.default_rng(0)
-    n = len(table.description.links)
+    n = len(table.description.coordinates)
     of_gravity = {name for part in table.description.gravity for name in part.names}
     fixed = dict.fromkeys(of_gravity if len(of_gravity) == 1 else of_gravity & {"g"}, GRAVITY)
     given, true = [], []
     for _ in range(_TRIES):
         values = {name: rng.uniform(0.4, 2.0) for name in table.names} | fixed
         q, qd = rng.uniform(-np.pi, np.pi, (2, n))
+        t = rng.uniform(0, 2) if table.description.positions else 0.0
         try:
-            model = table.description.build(values)
+            model = table.description.build(values).after(t)
         except InputError:
             continue
         terms = numeric(torque_terms, model)(q, qd, np.zeros(n))
-        state = {f"{stem}{i + 1}": x[i] for stem, x in (("q", q), ("qd", qd)) for i in range(n)}
-        state |= {token_of(name): q[i] for name, i in table.variables}
+        if not np.isfinite(terms["total"]).all():
+            continue
+        joints, rates = numeric(Model.joints, model)(q), numeric(Model.joint_rates, model)(q, qd)
+        state = {f"{stem}{i + 1}": x for stem, each in (("q", joints), ("qd", rates)) for i, x in enumerate(each)}
+        state |= {token_of(name): joints[i] for name, i in table.variables} | ({"t": t} if model.prescribed else {})
         state["g"] = float(np.linalg.norm(model.gravity))
         given.append(state | {token_of(name): value for name, value in values.items()})
-        entries = [*terms["M"][np.triu_indices(n)], *(terms["coriolis"] + terms["centrifugal"]), *terms["gravity"]]
+        G = terms["gravity"] + terms.get("carried", 0)
+        entries = [*terms["M"][np.triu_indices(n)], *(terms["coriolis"] + terms["centrifugal"]), *G]
         true.append(dict(zip(entry_names(n), entries, strict=True)))
         if len(true) == _SAMPLES:
             return _columns(given), _columns(true)

@@ -16,6 +16,7 @@ import numpy as np
 from dynamics.builder.attachments import Attachment, Force, PinBetween
 from dynamics.builder.cells import Cell, cell, cells, factors_of, law, run_together, spelled, token_of
 from dynamics.builder.laws import DryFriction, Law, TypedTorque, coupling_of, in_order
+from dynamics.builder.units import is_unit
 from dynamics.constraints.loops import Pins, redundant_rows
 from dynamics.constraints.mechanism import Pin
 from dynamics.errors import InputError, finite, require, three_numbers
@@ -296,6 +297,12 @@ def _check_radians(each: Link, values: Mapping[str, float]) -> None:
             raise InputError(message, code="angle_in_degrees", degrees=degrees)
 
 
+def _is_own_variable(name: str, row: int, each: Link) -> bool:
+    """θ2 in the second row of a Denavit-Hartenberg table, or d2 if that joint slides."""
+    column, stem = (0, "theta") if isinstance(each.joint, Revolute) else (1, "d")
+    return bool(each.dh) and name in each.dh[column].names and token_of(name) == f"{stem}{row}"
+
+
 def mechanism(
     links: Iterable[Link],
     gravity: Any = (0, 0, -GRAVITY),
@@ -315,6 +322,13 @@ def mechanism(
     values = {spelled(name): value for name, value in values.items()}
     if missing := [name for name in description.names if name not in values]:
         for name in missing:
+            if is_unit(name):
+                raise InputError(
+                    f"{name} is a unit: give the number in SI units, without one", code="unit_misplaced", unit=name
+                )
+            if any(_is_own_variable(name, row, each) for row, each in enumerate(rows, 1)):
+                message = f"a joint's variable is added to its row already: leave {name} out, and give the offset"
+                raise InputError(message, code="name_taken", name=name)
             if factors := factors_of(name, [*description.names, *values, "t"]):
                 raise run_together(name, *factors)
         raise InputError(f"give a value for {', '.join(missing)}", code="names_missing", names=", ".join(missing))

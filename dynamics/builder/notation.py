@@ -91,6 +91,34 @@ def in_degrees(text: str) -> str:
     return text if changed == tree else written(changed, {token_of(name): name for name in names})
 
 
+def _plain_terms(node: Node) -> list[float]:
+    """The values of the terms that `_with_degrees` would change."""
+    if node.kind not in ("minus", "sum") and _is_number(node):
+        with np.errstate(all="ignore"):
+            return [float(work_out(node, {}))]
+    others = [part for part in node.parts if not _is_number(part)]
+    if node.kind == "product" and len(others) == 1:
+        return _plain_terms(others[0])
+    return [term for part in node.parts for term in _plain_terms(part)] if node.kind in ("minus", "sum") else []
+
+
+def is_in_radians(text: str) -> bool:
+    """Whether it is a formula whose plain terms are all within a turn. Stored links mean those as radians.
+
+    >>> [is_in_radians(text) for text in ("a + 1.57", "3.14/2", "a + 45", "- 5", "a")]
+    [True, True, False, False, False]
+    """
+    terms = np.abs(_plain_terms(formula(text)[0]))
+    is_lone = NUMBER.fullmatch(text.strip("+-() "))
+    return not is_lone and bool(terms.any()) and bool(terms.max() <= 2 * np.pi + 1e-2)
+
+
+def check_law_in_radians(text: str) -> None:
+    for term in _plain_terms(formula(text)[0]):
+        if term > 2 * np.pi + 1e-2:
+            raise InputError(f"for degrees, write {term:g}°", code="angle_in_degrees", degrees=f"{term:g}°")
+
+
 def _signed_terms(node: Node, sign: int = 1) -> list[tuple[int, Node]]:
     if node.kind == "minus":
         return _signed_terms(node.parts[0], -sign)

@@ -2,12 +2,26 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from dynamics.builder import notation, units
-from dynamics.builder.cells import Cell, Place, cell, check_count, check_length, formula, names_of, spelled, token_of
+from dynamics.builder.cells import (
+    Cell,
+    Place,
+    cell,
+    check_count,
+    check_length,
+    factors_of,
+    formula,
+    law,
+    names_of,
+    run_together,
+    spelled,
+    spelled_law,
+    token_of,
+)
 from dynamics.builder.columns import COLUMNS
 from dynamics.builder.units import Quantity
 from dynamics.errors import InputError
@@ -26,6 +40,7 @@ class Typed:
     entries: list[str] = field(default_factory=list)
     variable: str = ""  # what the joint's variable is called here, if it is written out
     sign: int = 1  # the variable's
+    in_radians: bool = False  # whether an angle's plain numbers were read as radians
     cells: tuple[Cell, ...] = ()
 
     @property
@@ -42,14 +57,14 @@ def blaming(place: Place) -> Iterator[None]:
 
 
 def _split(typed: Typed) -> None:
-    counts = COLUMNS[typed.kind].counts
-    text = spelled(typed.place.text).strip()
+    _, counts, is_law = COLUMNS[typed.kind]
+    text = (spelled_law if is_law else spelled)(typed.place.text).strip()
     if "," in text and counts == (1,):
         raise InputError("decimals take a point, not a comma", code="formula_comma")
     notation.check_zeros(text)
     typed.entries = notation.entries_of(text, typed.quantity) if text else ["0"] * counts[0]
     check_count(typed.place.column, len(typed.entries), counts)
-    for entry in typed.entries:
+    for entry in [] if is_law else typed.entries:
         check_length(entry)
     notation.check_units_are_clear(typed.entries, typed.quantity)
 
@@ -78,11 +93,36 @@ def _check_no_variable(typed: Typed, variables: set[str]) -> None:
             raise InputError(f"{name} is a joint's variable", code="variable_misplaced", name=name)
 
 
-def read_cells(table: list[Typed], variables: set[str]) -> None:
-    """Fill in each one's `cells`. `variables` are names that must not become parameters."""
-    for typed in table:
+def _read_angles(typed: Typed) -> None:
+    for i, entry in enumerate(typed.entries):
+        if not (typed.variable and i == typed.own_entry) and notation.is_in_radians(entry):
+            typed.in_radians = True
+        else:
+            typed.entries[i] = notation.in_degrees(entry)
+
+
+def _read_law(typed: Typed, entry: str, first: dict[str, str], joints: Mapping[str, int]) -> Cell:
+    """`first` has the table's spelling of each name so far, and `joints` the row of each name of a joint's variable."""
+    own = {name: f"q{joints[token_of(name)]}" for name in names_of(entry) if token_of(name) in joints}
+    entry = notation.renamed(entry, own)
+    names = law(typed.place.column, entry).names
+    for name in names:
+        if token_of(name) not in first:
+            timed = re.fullmatch(r"([a-z]\d?|alpha|beta|lam)(t)", name)  # is vt a name, or v times the time?
+            if factors := factors_of(name, first.values()) or (timed and timed.groups()):
+                raise run_together(name, *factors)
+            first[token_of(name)] = name
+    if typed.kind == "turning_position":
+        notation.check_law_in_radians(entry)
+    return law(typed.place.column, notation.renamed(entry, {name: first[token_of(name)] for name in names}))
+
+
+def read_cells(every_cell: list[Typed], variables: set[str], turning: list[int]) -> None:
+    """Fill in each one's `cells`. `variables` are names that must not become parameters. `turning` lists rows."""
+    for typed in every_cell:
         with blaming(typed.place):
             _split(typed)
+    table = [typed for typed in every_cell if not COLUMNS[typed.kind].is_law]
 
     alone: dict[str, list[Quantity]] = defaultdict(list)
     for typed in table:
@@ -94,7 +134,7 @@ def read_cells(table: list[Typed], variables: set[str]) -> None:
             typed.entries = [units.in_si(entry, typed.quantity, alone) for entry in typed.entries]
             _take_out_variable(typed, uses)
             if typed.quantity is units.ANGLE:
-                typed.entries = [notation.in_degrees(entry) for entry in typed.entries]
+                _read_angles(typed)
             elif any(formula(entry.lstrip("+- "))[0].kind == "degrees" for entry in typed.entries):
                 raise units.wrong_unit("°")
 
@@ -115,3 +155,12 @@ def read_cells(table: list[Typed], variables: set[str]) -> None:
         with blaming(typed.place):
             entries = [notation.with_products(entry, typed.quantity, first.values(), known) for entry in typed.entries]
             typed.cells = tuple(replace(cell(typed.place.column, entry), place=typed.place) for entry in entries)
+
+    joints = {name: row for row in turning for name in (f"theta{row}", f"th{row}") if name not in first}
+    joints |= {token_of(typed.variable): typed.place.row for typed in table if typed.variable}
+    for typed in every_cell:
+        if COLUMNS[typed.kind].is_law:
+            with blaming(typed.place):
+                entries = [units.in_si(entry, typed.quantity, alone) for entry in typed.entries]
+                laws = [_read_law(typed, entry, first, joints) for entry in entries]
+                typed.cells = tuple(replace(each, place=typed.place) for each in laws)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dynamics.crba import crba
 from dynamics.errors import InputError, require
+from dynamics.linear.equilibria import inertia
 from dynamics.model import Model
 from dynamics.tracing import Array, numeric
 
@@ -13,13 +13,19 @@ _NEGLIGIBLE = 1e-10
 def check_regular(model: Model, q: Array) -> None:
     """Gaussian elimination from the last joint inward leaves what each joint moves while those beyond it are free."""
     n = model.nv
-    M = numeric(crba, model)(q).reshape(n, n)
+    M = numeric(inertia, model)(q).reshape(n, n)
+    rows = [i + 1 for i in range(len(model.bodies)) if i not in model.placed]
+    if model.placed:
+        require(
+            np.isfinite(M).all(), InputError("a position has no real value at the start", code="position_not_finite")
+        )
     alone = [M[i, i] for i in range(n)]
     for i in reversed(range(n)):
         require(
-            alone[i] > 1e-14 * sum(alone), InputError(f"joint {i + 1} moves no mass", code="moves_no_mass", row=i + 1)
+            alone[i] > 1e-14 * sum(alone),
+            InputError(f"joint {rows[i]} moves no mass", code="moves_no_mass", row=rows[i]),
         )
     for i in reversed(range(n)):
-        message = f"M is singular: joint {i + 1} can move with those beyond it so that no mass moves"
-        require(M[i, i] > _NEGLIGIBLE * alone[i], InputError(message, code="singular_joint", row=i + 1))
+        message = f"M is singular: joint {rows[i]} can move with those beyond it so that no mass moves"
+        require(M[i, i] > _NEGLIGIBLE * alone[i], InputError(message, code="singular_joint", row=rows[i]))
         M = M - np.multiply.outer(M[i], M[i]) / M[i, i]

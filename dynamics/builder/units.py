@@ -41,6 +41,8 @@ DAMPING = Quantity((1, 0, -1), _sizes(("Ns/m kg/s", 1), ("Ns/mm kNs/m", 1e3)))
 STIFFNESS = Quantity((1, 0, -2), _sizes(("N/m", 1), ("N/cm", 100), ("N/mm kN/m", 1e3)))
 TURNING_DAMPING = Quantity((1, 2, -1), _sizes(("Nms/rad Nms", 1), ("Nms/deg", _DEGREES)))
 TURNING_STIFFNESS = Quantity((1, 2, -2), _sizes(("Nm/rad Nm", 1), ("Nm/deg Nm/°", _DEGREES)))
+FORCE = Quantity((1, 1, -2), _sizes(("N 牛", 1), ("kN", 1e3)))
+TORQUE = Quantity((1, 2, -2), _sizes(("Nm", 1), ("Nmm", 1e-3)))
 
 _WORDS = {word for each in (ANGLE, LENGTH, MASS, INERTIA) for word in each.units if len(word) > 1 and word.isascii()}
 _COMPOUND = {"m/s", *ACCELERATION.units, *DAMPING.units, *STIFFNESS.units, *TURNING_DAMPING.units, "Nm/rad"}
@@ -56,6 +58,10 @@ _WORD_AFTER_A_FACTOR = re.compile(r"(?:[\w)]\s+|\)|(?<![\w.])[\d.]+\*?)(?=([A-Za
 def squeezed(unit: str) -> str:
     """kg*m^(2) becomes kgm2."""
     return re.sub(r"[\s*.^(){}]", "", unit)
+
+
+def is_unit(word: str) -> bool:
+    return word in _WORDS
 
 
 def wrong_unit(unit: str) -> InputError:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from dynamics.crba import crba
-from dynamics.forces import Damper, Spring
+from dynamics.forces import Damper, Friction, LineDamper, LineSpring, Spring
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
 from dynamics.model import GRAVITY, WORLD, Model
@@ -78,11 +78,15 @@ def _without_zeros(model: Model) -> Model:
 
 
 def shortcomings(model: Model) -> list[str]:
-    """Why a reader of the file would not find this mechanism: any of "springs", "gravity" and "inertia"."""
+    """Why a reader of the file would not find this mechanism: each is a word, such as "springs"."""
     found = {
-        "springs": any(isinstance(element, Spring) and element.k for element in model.elements),
+        "springs": any(isinstance(element, Spring | LineSpring) and element.k for element in model.elements),
+        "forces": any(element.kind == "external" or isinstance(element, LineDamper) for element in model.elements),
+        "positions": bool(model.placed),
+        "loops": bool(model.loops),
+        "rotors": any(body.rotor for body in model.bodies),
         "gravity": not np.isclose(np.linalg.norm(model.gravity), GRAVITY, rtol=1e-6),
-        "inertia": not all(_is_possible(body.inertia.tensor) for body in _made_possible(model).bodies),
+        "inertia": not all(_is_possible(body.inertia.tensor) for body in _made_possible(model.tree).bodies),
     }
     return [name for name, holds in found.items() if holds]
 
@@ -105,7 +109,7 @@ def _joint(
 
 def write_urdf(model: Model, tip: Array) -> bytes:
     """`tip` is a point of the last body."""
-    model = _without_zeros(_made_possible(_upright(model)))
+    model = _without_zeros(_made_possible(_upright(model.tree)))
     robot = ElementTree.Element("robot", name="mechanism")
     robot.append(ElementTree.Comment(f" gravity: {_written(model.gravity)} "))
     ElementTree.SubElement(robot, "link", name="base")
@@ -123,9 +127,12 @@ def write_urdf(model: Model, tip: Array) -> bytes:
         ElementTree.SubElement(joints[-1], "axis", xyz=_written(vars(body.joint)["axis"]))
         if kind == "prismatic":
             ElementTree.SubElement(joints[-1], "limit", _UNLIMITED)
+    for i, joint in enumerate(joints):
+        damping = sum(each.b for each in model.elements if isinstance(each, Damper) and each.body == i)
+        friction = sum(each.level for each in model.elements if isinstance(each, Friction) and each.body == i)
+        if damping or friction:
+            ElementTree.SubElement(joint, "dynamics", damping=_written([damping]), friction=_written([friction]))
     for element in model.elements:
-        if isinstance(element, Damper):
-            ElementTree.SubElement(joints[element.body], "dynamics", damping=_written([element.b]))
         if isinstance(element, Spring):
             joints[element.body].append(
                 ElementTree.Comment(f" a spring of {element.k:g}, relaxed at {element.rest:g} ")

@@ -6,7 +6,7 @@ A constraint states the first form, or only the second if it is one on velocitie
 A `Mechanism` joins constraints to their tree, and `multipliers` finds the forces λ that they exert.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
 import casadi as ca
@@ -149,6 +149,12 @@ class Mechanism:
     constraints: tuple[Constraint, ...]
     tau: tuple[float, ...] = ()
     redundant: tuple[int, ...] = ()
+
+    def under(self, tau: tuple[Parameter, ...]) -> "Mechanism":
+        """The same with other torques, and with no need to differentiate again."""
+        driven = replace(self, tau=tau)
+        vars(driven)["differentiated"] = self.differentiated
+        return driven
 
     @cached_property
     def differentiated(self) -> tuple[list[Expr], Forms]:

@@ -22,7 +22,7 @@ from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr, numeric, scalar
 
 _DOUBLINGS = 50
-FALLEN = np.radians(75)  # from the equilibrium: there the motors give up
+FALLEN = np.pi / 2  # from the equilibrium: there the motors give up
 
 
 def _rank(n: int, A: Expr, B: Expr) -> Expr:
@@ -75,6 +75,12 @@ def lqr(A: Array, B: Array, weights: Array, R: float) -> Array:
     n = len(A)
     rank = controllable_rank(A, B)
     require(rank == n, uncontrollable(rank, n))
+    return gains(A, B, weights, R)
+
+
+def gains(A: Array, B: Array, weights: Array, R: float) -> Array:
+    """The same with no check. For a pair that is not controllable, they may not be finite."""
+    n = len(A)
     first = numeric(_first_step, n)(A.ravel(), B.ravel(), weights, R)
     P = iterate(_double, (n,), first, _DOUBLINGS)[-1][2 * n * n :].reshape(n, n)
     return B.T @ P / R
@@ -87,6 +93,7 @@ class Regulator(Drive):
     K: Parameter
     goal: tuple[float, ...]
     angles: tuple[bool, ...]
+    can_fall: tuple[float, ...]  # 0.0 for a joint such as a turntable, which is as well off at any angle, and else 1.0
     limit: float
 
     def command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
@@ -94,6 +101,6 @@ class Regulator(Drive):
         tilt = ca.SX(0)
         for i in np.flatnonzero(self.angles).tolist():
             error[i] = ca.atan2(ca.sin(error[i]), ca.cos(error[i]))
-            tilt = ca.fmax(tilt, ca.fabs(error[i]))
+            tilt = ca.fmax(tilt, self.can_fall[i] * ca.fabs(error[i]))
         tau = -self.K @ ca.vertcat(error, v)
         return quintic(5 * (1 - tilt / FALLEN)) * ca.fmin(ca.fmax(tau, -self.limit), self.limit), z

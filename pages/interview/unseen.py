@@ -38,6 +38,8 @@ class Task(NamedTuple):
 
 @cache
 def gallery(lang: str) -> dict[str, Task]:
-    """Without the first, which is the two-link arm of the guided routes."""
+    """Without the two-link arm of the guided routes, and the course problems, which have a notice."""
     presets = text_file(PAGE, lang)["presets"][1:] if PAGE in page_names() else []
-    return {preset["id"]: Task(preset["label"], preset["values"]["table"]) for preset in presets}
+    return {
+        preset["id"]: Task(preset["label"], preset["values"]["table"]) for preset in presets if "notice" not in preset
+    }

@@ -162,6 +162,10 @@ class Grid(Control):
     wide: tuple[str, ...] = ()  # columns whose boxes start wider
     not_copied: tuple[str, ...] = ()  # columns that a new row does not take from the last
     reversible: tuple[str, ...] = ()  # settings with a button that changes their signs
+    optional: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # groups of columns, shown when asked for
+    filled_by: Mapping[str, str] = field(default_factory=dict)  # empty, such a column follows from that other one
+    extras: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # other kinds of row, with their columns
+    most_extras: int = 0
 
     def initial(self) -> str:
         return self.examples[0]
@@ -180,6 +184,10 @@ class Grid(Control):
             "wide": self.wide,
             "not_copied": self.not_copied,
             "reversible": self.reversible,
+            "optional": dict(self.optional),
+            "filled_by": dict(self.filled_by),
+            "extras": dict(self.extras),
+            "most_extras": self.most_extras,
         }
         return super().describe(text) | layout | {"words": words}
 

@@ -9,6 +9,10 @@ const named = (...keys) => Object.fromEntries(keys.map((key) => [key, key]));
 const control = {
   name: "parts",
   forms: { short: ["kind", "size", "note"], long: ["kind", "size", "note", "more"] },
+  optional: { more: ["more"] },
+  filled_by: {},
+  extras: { tie: ["to", "size"] },
+  most_extras: 1,
   examples: ["short;1, 0;A|s1", "long;1, 0;A|s1||2"],
   settings: { wind: ["short"] },
   choices: { kind: ["A", "B"] },
@@ -18,7 +22,10 @@ const control = {
   most_rows: 3,
   words: {
     ...named("form", "add", "remove", "reverse", "wind", "replaced", "restore"),
-    columns: named("kind", "size", "note", "more"),
+    columns: named("kind", "size", "note", "more", "to"),
+    more: named("none", "more", "tie"),
+    extras: named("tie"),
+    first: { tie: { to: "#" } },
     forms: named("short", "long"),
     how: named("short", "long"),
     choices: { kind: named("A", "B") },
@@ -51,6 +58,19 @@ test("a new row is like the last, with names of its own", () => {
   press("add");
   press("reverse");
   assert.equal(values.parts, "short;-1, 0;B|θ1 + l_{c1}|x;B|θ2 + l_{c2}");
+});
+
+test("optional columns and extra rows appear when they are asked for or used", () => {
+  assert.ok(opened({ parts: "long;;A|||2" }).box("more 1"));
+  const { values, box, type, press } = opened({ parts: "long;;A|s1" });
+  assert.equal(box("more 1"), null);
+  type("none", "more");
+  type("more 1", "7");
+  type("none", "tie");
+  press("add");
+  type("size 3", "x");
+  assert.equal(values.parts, "long;;A|s1||7;A|s2||7;tie|1|x");
+  assert.ok(box("none").hidden);
 });
 
 test("a vector is reversed inside its brackets", () => {

@@ -5,6 +5,7 @@ import { Drafts } from "./drafts.js";
 import { Sheet, negated } from "./sheet.js";
 
 const PAUSE = 450; // ms without a key, after which the table is read
+const WIDEST = 44; // characters of a box. A longer text scrolls inside it.
 
 export class Grid {
   /** The text that was last handed over or shown. */
@@ -18,6 +19,8 @@ export class Grid {
   #fault = null;
   /** The visitor's own table, after a preset or Reset has replaced it. @type {Values | null} */
   #replaced = null;
+  /** The groups of optional columns that have been asked for or used. @type {Set<string>} */
+  #asked = new Set();
   element = el("div", { class: "grid" });
 
   /**
@@ -46,6 +49,7 @@ export class Grid {
       if (this.#replaced?.[this.control.name] === text) this.#replaced = null;
       this.#known = text;
       this.sheet = new Sheet(this.control, text);
+      this.#asked.clear();
       this.#render();
     }
     this.#values = { ...values };
@@ -72,6 +76,23 @@ export class Grid {
     }
   }
 
+  /** An empty cell that follows from another says so. */
+  #markFilled() {
+    for (const [column, source] of Object.entries(this.control.filled_by)) {
+      for (const row of this.sheet.rows) {
+        const filled = this.sheet.get([row, source]);
+        this.#boxes.get(String([row, column]))?.setAttribute("placeholder", filled ? this.words.filled : "0");
+      }
+    }
+  }
+
+  /** The groups of columns that this form has, and that are not shown. */
+  get #folded() {
+    const groups = Object.entries(this.control.optional);
+    for (const [group, columns] of groups) if (columns.some((column) => this.sheet.uses(column))) this.#asked.add(group);
+    return groups.filter(([group, columns]) => !this.#asked.has(group) && this.sheet.columns.includes(columns[0]));
+  }
+
   #handOver() {
     clearTimeout(this.#timer);
     const text = this.sheet.handOver();
@@ -92,6 +113,7 @@ export class Grid {
     this.discarding();
     this.drafts.keep(this.sheet.form, this.#draft);
     this.#replaced = null;
+    this.#asked.clear();
     this.#reshape(() => (this.sheet = new Sheet(this.control, String(draft[name]))));
     for (const [key, value] of Object.entries(draft)) if (key !== name && key !== "live") this.edit(key, value);
   }
@@ -104,6 +126,7 @@ export class Grid {
     box.setAttribute("aria-label", label);
     box.addEventListener("input", () => {
       this.sheet.set([row, column], box.value);
+      this.#markFilled();
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#handOver(), PAUSE);
     });
@@ -117,35 +140,61 @@ export class Grid {
     return el(
       "select",
       {},
-      ...options.map((value) => el("option", { value, selected: value === chosen }, labels[value])),
+      ...options.map((value) => el("option", { value, selected: value === chosen }, labels[value || "none"])),
     );
   }
 
   /** @param {string} column @param {string} value */
   #field(column, value) {
     const placeholder = this.words.empty[column] ?? "0";
-    const box = el("input", { type: "text", value, placeholder, maxLength: 200, "data-column": column });
+    const box = el("input", { type: "text", value, placeholder, maxLength: 400, "data-column": column });
     Object.assign(box, { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
-    const fit = () => (box.size = Math.max(box.value.length, this.control.wide.includes(column) ? 6 : 3));
+    const fit = () => (box.size = Math.min(Math.max(box.value.length, this.control.wide.includes(column) ? 6 : 3), WIDEST));
     fit();
+    box.classList.toggle("long", value.length > 14); // on a phone it gets a whole line
     box.oninput = fit;
     return box;
   }
 
-  /** @param {number} row From 1. */
-  #row(row) {
+  /** @param {number} row From 1. @param {string[]} columns */
+  #row(row, columns) {
     const { words, sheet } = this;
-    const remove = iconButton("close", `${words.remove} ${row}`, () => {
+    const kind = sheet.kindOf(row);
+    const remove = iconButton("close", `${kind ? words.remove_row : words.remove} ${row}`, () => {
       this.discarding();
       this.#reshape(() => sheet.remove(row));
     });
-    remove.disabled = sheet.length < 2;
+    remove.disabled = !kind && sheet.rows.length < 2;
     // A phone has no room for a row, and shows each cell under its own heading.
-    const cells = sheet.columns.map((column) => {
+    const cells = columns.map((column) => {
       const heading = el("small", { "aria-hidden": true }, rich(words.columns[column]));
-      return el("td", {}, heading, this.#box(row, column, `${words.columns[column]} ${row}`));
+      return el("td", { title: words.hints[column] ?? "" }, heading, this.#box(row, column, `${words.columns[column]} ${row}`));
     });
-    return el("tr", {}, el("th", {}, String(row)), ...cells, el("td", { class: "remove" }, remove));
+    const name = el("th", {}, kind ? `${row} ${words.extras[kind]}` : String(row));
+    return el("tr", { class: "row" }, name, ...cells, el("td", { class: "remove" }, remove));
+  }
+
+  /** The menu of all that a plain table leaves out. */
+  #more() {
+    const { words, control, sheet } = this;
+    const kinds = sheet.extras.length < control.most_extras ? Object.keys(control.extras) : [];
+    const offered = [...this.#folded.map(([group]) => group), ...kinds];
+    const menu = this.#list(["", ...offered], words.more, "");
+    menu.setAttribute("aria-label", words.more.none);
+    menu.className = "more";
+    menu.hidden = !offered.length;
+    menu.onchange = () => {
+      const { value } = menu;
+      const isRow = kinds.includes(value);
+      if (isRow) sheet.addExtra(value, words.first[value]);
+      else this.#asked.add(value);
+      this.#reshape(() => {});
+      const place = isRow
+        ? [sheet.extras.at(-1), control.extras[value][0]]
+        : [sheet.rows.at(-1), control.optional[value][0]];
+      this.#boxes.get(String(place))?.focus();
+    };
+    return menu;
   }
 
   /** A cell that belongs to no row. @param {string} name */
@@ -172,28 +221,34 @@ export class Grid {
         )
       : el("span", { class: "hint" }, rich(words.how[sheet.form]));
     const add = button(words.add, () => this.#reshape(() => sheet.add()), {
-      disabled: sheet.length >= control.most_rows,
+      disabled: sheet.rows.length >= control.most_rows,
     });
-    return el("div", { class: "grid-head" }, form, add, ...settings.flatMap((name) => this.#setting(name)), note);
+    return el("div", { class: "grid-head" }, form, add, this.#more(), ...settings.flatMap((name) => this.#setting(name)), note);
   }
 
   #render() {
     const { words, sheet } = this;
     this.#boxes.clear();
-    const headings = sheet.columns.map((column) =>
+    const folded = this.#folded.flatMap(([, columns]) => columns);
+    const shown = sheet.columns.filter((column) => !folded.includes(column));
+    const headings = shown.map((column) =>
       el("th", { title: words.hints[column] }, rich(words.columns[column])),
     );
-    const rows = Array.from({ length: sheet.length }, (_, i) => this.#row(i + 1));
+    const rows = sheet.rows.map((row) => this.#row(row, shown));
+    const extras = sheet.extras.map((row) =>
+      el("table", { class: "extra" }, this.#row(row, this.control.extras[String(sheet.kindOf(row))])),
+    );
     const table = el("table", {}, el("tr", {}, el("td"), ...headings, el("td")), ...rows);
     const focused = [...this.element.querySelectorAll("button, select")].indexOf(
       /** @type {Element} */ (document.activeElement),
     );
-    this.element.replaceChildren(this.#head(), el("div", { class: "grid-rows" }, table));
+    this.element.replaceChildren(this.#head(), el("div", { class: "grid-rows" }, table, ...extras));
+    this.#markFilled();
     this.#markFault();
     /** @type {HTMLElement | undefined} */ (this.element.querySelectorAll("button, select")[focused])?.focus();
     /** @type {HTMLElement | null} */ (this.element.closest(".stage"))?.style.setProperty(
       "--grid-rows",
-      String(sheet.length),
+      String(rows.length + extras.length),
     );
   }
 }

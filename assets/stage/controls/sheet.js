@@ -1,8 +1,11 @@
 // The cells of a table, and the line of text that stands for them: form;setting;…;row;row, with | between a row's cells.
+// Rows of the extra kinds come last, and each begins with the name of its kind.
 /** @import {GridControl, CellPlace} from "../types.js" */
 
 /** @typedef {Record<string, string>} Row */
 /** @typedef {{row: Row, column: string, before: string}} Edit */
+
+const EXTRA = "kind of row";
 
 /** The opposite vector, with any brackets and unit left where they are. @param {string} vector */
 export function negated(vector) {
@@ -33,12 +36,30 @@ export class Sheet {
     const named = (/** @type {string[]} */ names, /** @type {string[]} */ cells) =>
       Object.fromEntries(names.map((name, i) => [name, cells[i] ?? ""]));
     const settings = Object.keys(control.settings);
-    const rows = parts.slice(settings.length, settings.length + 2 * control.most_rows);
-    this.#rows = [named(settings, parts), ...rows.map((row) => named(this.columns, row.split("|")))];
+    const rows = parts.slice(settings.length, settings.length + 2 * (control.most_rows + control.most_extras));
+    const read = (/** @type {string[]} */ cells) =>
+      named(Object.hasOwn(control.extras, cells[0]) ? [EXTRA, ...control.extras[cells[0]]] : this.columns, cells);
+    this.#rows = [named(settings, parts), ...rows.map((row) => read(row.split("|")))];
   }
 
-  get length() {
-    return this.#rows.length - 1;
+  /** The numbers of the ordinary rows. */
+  get rows() {
+    return [...this.#rows.keys()].filter((row) => row && !this.kindOf(row));
+  }
+
+  /** The numbers of the rows of extra kinds. */
+  get extras() {
+    return [...this.#rows.keys()].filter((row) => this.kindOf(row));
+  }
+
+  /** @param {number} row @returns {string | undefined} */
+  kindOf(row) {
+    return this.#rows[row][EXTRA];
+  }
+
+  /** Whether anything is typed in a column. @param {string} column */
+  uses(column) {
+    return this.rows.some((row) => this.#rows[row][column]);
   }
 
   get text() {
@@ -60,14 +81,21 @@ export class Sheet {
 
   /** A new row is like the last, with names of its own. */
   add() {
-    const number = this.length;
+    const number = this.rows.length;
     const index = new RegExp(`(?<=[\\p{L}_{])${number}\\b`, "gu");
     const cells = this.columns.map((column) => {
       const copied = number && !this.control.not_copied.includes(column);
       const first = this.control.choices[column]?.[0] ?? "";
       return [column, copied ? this.#rows[number][column].replace(index, String(number + 1)) : first];
     });
-    this.#rows.push(Object.fromEntries(cells));
+    this.#rows.splice(number + 1, 0, Object.fromEntries(cells));
+  }
+
+  /** @param {string} kind @param {Record<string, string>} first What it begins with. # is the last ordinary row. */
+  addExtra(kind, first) {
+    const last = String(this.rows.length);
+    const cells = this.control.extras[kind].map((column) => [column, first[column]?.replace("#", last) ?? ""]);
+    this.#rows.push({ [EXTRA]: kind, ...Object.fromEntries(cells) });
   }
 
   /** @param {number} row */

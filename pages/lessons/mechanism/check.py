@@ -24,7 +24,7 @@ def check(context: Context) -> None:
     # Streamlit forgets a widget that is not on show, so what was chosen and typed is kept apart from it.
     if (kept := upload_session.typed()) is None:
         return
-    entries = entry_names(len(table.ends))
+    entries = entry_names(len(table.description.coordinates))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         entry = st.selectbox(
             text("check.entry"),

@@ -1,29 +1,34 @@
 """The controls: the table, and a slider for each of its names and each of its joints."""
 
-from typing import NamedTuple, cast
+from functools import lru_cache
+from typing import cast
 
 from dynamics import InputError
-from dynamics.builder.columns import ANGLES, FORMS, JOINTS
-from dynamics.builder.table import MOST_JOINTS, MechanismTable, read_table
-from dynamics.formulas.names import label
+from dynamics.builder.columns import EXTRAS, FORMS, JOINTS, OPTIONAL
+from dynamics.builder.shapes import SHAPES
+from dynamics.builder.table import MOST_EXTRAS, MOST_JOINTS, MechanismTable, read_table
 from dynamics.joints import Revolute
-from dynamics.model import GRAVITY
-from pages.kit.controls import Control, Grid, Parameters, Slider, choice, slider, toggle
+from dynamics.linear.vibration import freedoms
+from pages.kit.controls import Control, Grid, Parameters, Slider, Toggle, choice, slider, toggle
 from pages.kit.panels import SUBSCRIPTS
-from pages.kit.text import text_file
+from pages.lessons.mechanism.names import GALLERY, Kind, in_order, name_slider
 
 MOST_IN_FRONT = 6
-_GALLERY = [preset["values"]["table"] for preset in text_file("mechanism", "en")["presets"]]
+MOST_ANALYSED = 4  # coordinates, for equilibria and the regulator: more would take seconds to trace
 TABLE = Grid(
     "table",
     FORMS,
-    tuple(_GALLERY),
+    tuple(GALLERY),
     MOST_JOINTS,
     settings={"gravity": tuple(FORMS), "tip": ("spatial", "standard", "modified")},
-    choices={"joint": JOINTS},
-    wide=("at", "rpy", "com", "inertia"),
-    not_copied=("turn", "parent"),
+    choices={"joint": JOINTS, "shape": SHAPES},
+    wide=("at", "rpy", "com", "inertia", "torque", "position", "seat", "point", "other_point", "force", "start", "end"),
+    not_copied=("turn", "parent", "torque", "position", "base", "seat"),
     reversible=("gravity",),
+    optional=OPTIONAL,
+    filled_by={"centre": "shape", "inertia": "shape"},
+    extras=EXTRAS,
+    most_extras=MOST_EXTRAS,
     restarts=True,
 )
 
@@ -32,35 +37,17 @@ class Params(Parameters):
     """The table's own names, and its joints' values such as `p["q1"]`, come from `more_controls`."""
 
     table: str = cast(str, TABLE)
-    motion: str = choice("release", "hold", "move", "state", main=True, only="clip")
-    motors: bool = toggle(main=True, only="live")
-    duration: float = slider(1, 20, 5, 0.5, "s", when={"motion": ("release", "move")}, only="clip", limits=(0.1, 60))
+    motion: str = choice("release", "hold", "move", "state", "modes", main=True, only="clip")
+    controller: str = choice("none", "lqr", main=True, when={"motion": ("release",)}, restarts=True)
+    motors: bool = toggle(main=True, only="live", when={"controller": ("none",)})
+    duration: float = slider(
+        1, 20, 5, 0.5, "s", when={"motion": ("release", "move", "modes")}, only="clip", limits=(0.1, 60)
+    )
 
 
 # Keys that a link has a use for already
 _TAKEN = {"table", "motion", "duration", "motors", "live", "lang", "t", "step", "preset", "show", "hide", "zoom", "tab"}
-_TAKEN |= {"camera", "large", "challenge", "pin", "present", "experiment", "embed", "bare", "question"}
-
-
-class Kind(NamedTuple):
-    low: float
-    high: float
-    default: float
-    step: float
-    unit: str
-
-
-_LENGTH = Kind(0.05, 2, 0.5, 0.01, "m")
-_KINDS = {
-    "mass": Kind(0.05, 5, 1, 0.05, "kg"),
-    "inertia": Kind(0, 0.5, 0.05, 0.005, "kg·m²"),
-    "damping": Kind(0, 5, 0.1, 0.01, "N·s/m"),
-    "stiffness": Kind(0, 100, 20, 0.5, "N/m"),
-    "turning_damping": Kind(0, 2, 0.1, 0.01, "N·m·s/rad"),
-    "turning_stiffness": Kind(0, 100, 20, 0.5, "N·m/rad"),
-    "gravity": Kind(0, 25, GRAVITY, 0.01, "m/s²"),
-    **dict.fromkeys(ANGLES, Kind(-3.14, 3.14, 0.5, 0.01, "rad")),
-}
+_TAKEN |= {"camera", "large", "challenge", "pin", "present", "experiment", "embed", "bare", "question", "controller"}
 
 
 def table_of(p: Params) -> MechanismTable:
@@ -73,28 +60,47 @@ def table_of(p: Params) -> MechanismTable:
 
 
 def turning(table: MechanismTable) -> list[bool]:
-    """For each joint, whether it is revolute."""
+    """For each row, whether its joint is revolute."""
     return [isinstance(link.joint, Revolute) for link in table.description.links]
 
 
-def _name_slider(table: MechanismTable, name: str, main: bool) -> Slider:
-    """A name is of the kind of the first column in which it stands alone. Elsewhere its unit is not known."""
-    uses = [(column, cell) for column, cell in table.uses if name in cell.names]
-    alone = [column for column, cell in uses if cell.text.lstrip("-") == name]
-    scaled = [column for column, cell in uses if cell.names == (name,) and column != "inertia"]
-    *numbers, unit = _KINDS.get([*alone, *scaled, "length"][0], _LENGTH)
-    low, high, default, step = map(float, numbers)
-    return Slider(
-        name,
-        low,
-        high,
-        default,
-        step,
-        unit if alone or scaled else "SI",
-        main=main,
-        label=label(name),
-        limits=(-1e6, 1e6),
-    )
+def rows_of(p: Params) -> list[int]:
+    """The number of each coordinate's row."""
+    return [i + 1 for i in table_of(p).description.coordinates]
+
+
+def angles_of(p: Params) -> list[bool]:
+    """For each coordinate, whether it is an angle."""
+    turns = turning(table_of(p))
+    return [turns[row - 1] for row in rows_of(p)]
+
+
+@lru_cache(64)
+def _freedoms(source: str) -> int:
+    description = read_table(source).description
+    if not description.loops:
+        return len(description.coordinates)
+    return freedoms(description.build(description.typical_values()))
+
+
+def wish_of(p: Params) -> str:
+    """One of the motions, or "lqr"."""
+    return "lqr" if (p.motion, p.controller) == ("release", "lqr") else p.motion
+
+
+def obstacle(p: Params) -> str:
+    """Why this table cannot do what is wished, if it cannot. It is then released."""
+    if wish_of(p) in ("modes", "lqr"):
+        return "too_large" if len(rows_of(p)) > MOST_ANALYSED else "" if _freedoms(p.table) else "no_freedom"
+    return "has_loops" if p.motion != "release" and table_of(p).description.loops else ""
+
+
+def task_of(p: Params) -> str:
+    return "release" if obstacle(p) else wish_of(p)
+
+
+def most_equilibria(coordinates: int) -> int:
+    return 4 if coordinates == 1 else 8
 
 
 def _joint_sliders(number: int, turns: bool, in_front: tuple[str, ...]) -> list[Control]:
@@ -122,15 +128,43 @@ def _joint_sliders(number: int, turns: bool, in_front: tuple[str, ...]) -> list[
     ]
 
 
+def _mode_sliders(p: Params) -> list[Control]:
+    """A hyphen keeps a key apart from any name in a table."""
+    count = _freedoms(p.table)
+    which = Slider("equilibrium-n", 1, most_equilibria(len(rows_of(p))), 1, 1, whole=True, main=True)
+    mode = Slider("mode-n", 1, count, 1, 1, whole=True, main=True)
+    return [which, *([mode] if count > 1 else []), Slider("mode-size", 0.01, 0.5, 0.15, 0.01, "SI")]
+
+
+def _regulator_controls(p: Params) -> list[Control]:
+    """Hands on designs its regulator at the start, so each of these starts it again."""
+    indices = {row: str(row).translate(SUBSCRIPTS) for row in rows_of(p)}
+    controls: list[Control] = [
+        Toggle(f"motor-{row}", True, main=True, label=f"τ{index}", restarts=True) for row, index in indices.items()
+    ]
+    for stem, symbol, default in (("q", "q", 10), ("qd", "q̇", 1)):
+        controls += [
+            Slider(
+                f"lqr-{stem}{row}", 0.1, 100, default, 0.1, main=stem == "q", label=f"Q({symbol}{index})", restarts=True
+            )
+            for row, index in indices.items()
+        ]
+    controls.append(Slider("lqr-r", 0.01, 10, 1, 0.01, main=True, label="R", restarts=True))
+    controls.append(Slider("lqr-limit", 0.5, 200, 50, 0.5, "SI"))
+    push = GALLERY.get(p.table, {}).get("push", 0.5)
+    return [*controls, Slider("lqr-push", 0.05, 8, push, 0.05, "SI", main=True, only="live")]
+
+
 def more_controls(p: Params) -> list[Control]:
     """The names are in front, unless a state is being typed. The joints' positions join them if there is room."""
-    table = table_of(p)
-    joints = turning(table)
-    typing_a_state = p.motion == "state"
-    names = [] if typing_a_state else table.names[:MOST_IN_FRONT]
-    each = (MOST_IN_FRONT - len(names)) // len(joints)
-    in_front = ("q{}", "qd{}", "qdd{}")[:each] if typing_a_state else ("q{}",)[:each]
-    controls: list[Control] = [_name_slider(table, name, name in names) for name in table.names]
-    for number, turns in enumerate(joints, 1):
-        controls += _joint_sliders(number, turns, in_front)
+    table, task, rows = table_of(p), task_of(p), rows_of(p)
+    own = _mode_sliders(p) if task == "modes" else _regulator_controls(p) if task == "lqr" else []
+    room = MOST_IN_FRONT - sum(control.main and isinstance(control, Slider) for control in own)
+    names = in_order(table)
+    shown = [] if task in ("state", "lqr") else names[:room]
+    each = (room - len(shown)) // len(rows)
+    in_front = ("q{}", "qd{}", "qdd{}")[:each] if task == "state" else () if own else ("q{}",)[:each]
+    controls = [*own, *(name_slider(table, name, name in shown, restarts=task == "lqr") for name in names)]
+    for row, turns in zip(rows, angles_of(p), strict=True):
+        controls += _joint_sliders(row, turns, in_front)
     return controls

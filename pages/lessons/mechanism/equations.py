@@ -47,7 +47,11 @@ def _changes(text: Text, table: MechanismTable) -> None:
     if not seen or seen[-1] != table:
         seen[:] = [*seen[-1:], table]
     earlier = seen[0]
-    if earlier == table or earlier.names != table.names or len(earlier.ends) != len(table.ends):
+    if (
+        earlier == table
+        or earlier.names != table.names
+        or earlier.description.coordinates != table.description.coordinates
+    ):
         return
     with suppress(InputError):
         if groups := in_worker(printed.changes, earlier.source, table.source):
@@ -57,7 +61,8 @@ def _changes(text: Text, table: MechanismTable) -> None:
 
 def _results(text: Text, results: dict[str, list[printed.Line]]) -> None:
     extra = "".join(rf" + \{name}" for name in ("tau_k", "tau_f") if name in results)
-    st.latex(rf"M(q)\,\ddot q + C(q, \dot q)\,\dot q + G(q){extra} = \tau")
+    right = "".join(term for name, term in (("Q", " + Q"), ("Phi", r" + \Phi_q^T \lambda")) if name in results)
+    st.latex(rf"M(q)\,\ddot q + C(q, \dot q)\,\dot q + G(q){extra} = \tau{right}")
     for name, lines in results.items():
         st.markdown(text(f"equations.{name}"))
         _show(text, lines)
@@ -75,6 +80,20 @@ def _steps(text: Text, table: MechanismTable) -> None:
                 _show(text, in_worker(printed.step, table.source, name, table.form == "planar"))
             except InputError:
                 _show(text, [])
+
+
+def _regressor(text: Text, table: MechanismTable) -> None:
+    fold = st.expander(text("equations.regressor"), key="regressor", on_change="rerun")
+    if not fold.open:
+        return
+    with fold:
+        try:
+            lines = in_worker(printed.regression, table.source)
+        except InputError as error:
+            st.info(literal(text.error(error)))
+            return
+        st.markdown(text("equations.regressor_how"))
+        _show(text, lines)
 
 
 def _urdf(context: Context, model: Model) -> None:
@@ -95,7 +114,11 @@ def _numbers(context: Context, model: Model) -> None:
     p = context.values
     terms = numeric(torque_terms, model)(start_of(p), each_joint(p, "qd{}"), each_joint(p, "qdd{}"))
     st.markdown(context.text("equations.in_numbers"))
-    shown = {"M": terms["M"], r"C\dot q": terms["coriolis"] + terms["centrifugal"], "G": terms["gravity"]}
+    shown = {
+        "M": terms["M"],
+        r"C\dot q": terms["coriolis"] + terms["centrifugal"],
+        "G": terms["gravity"] + terms.get("carried", 0),
+    }
     for name, values in shown.items():
         st.latex(f"{name} = {symbolic.latex(sp.Matrix(values.round(12).tolist()))}")
 
@@ -117,7 +140,10 @@ def equations(context: Context) -> None:
     if chosen:
         _code(text, table, chosen)
     _changes(text, table)
+    if model.prescribed:
+        st.markdown(text("equations.prescribed"))
     _results(text, results)
+    _regressor(text, table)
     _steps(text, table)
 
 

@@ -24,7 +24,7 @@ def _place(factor: Any) -> tuple[int, str]:
     base = factor.as_base_exp()[0]
     if not base.is_Symbol:
         return 4 if base.is_Function else 2, str(base)
-    kinds = ((r"qd+\d", 5), (r"q\d", 3), (r"m.*", 0), (r".*", 1))
+    kinds = ((r"qd+\d", 5), (r"q\d|t", 3), (r"m.*", 0), (r".*", 1))
     return next(place for pattern, place in kinds if re.fullmatch(pattern, base.name)), base.name
 
 
@@ -71,8 +71,12 @@ def rows(source: str) -> list[Row]:
     parts = {"inertial": found.M * found.qdd, "velocity": found.C * found.qd, "gravity": found.G}
     parts |= {"spring": found.spring, "friction": found.friction}
     lines = []
-    for i in range(len(found.q)):
+    for i, coordinate in enumerate(found.q):
         row = [(_term(term), name) for name in parts for term in _by_rates(parts[name][i], [*found.qd, *found.qdd])]
         first, colour = row[0] if row else ("0", "ink")
-        lines.append([(first.removeprefix("+ "), colour), *row[1:], (f"= {label(f'tau{i + 1}')}", "applied")])
+        right = [("= " + label(f"tau{coordinate.name[1:]}"), "applied")]
+        right += [(_term(term), "compared") for term in found.applied[i].as_ordered_terms() if term != 0]
+        for k, slope in enumerate(found.Phi_q.col(i), 1):
+            right += [(f"{_term(slope)} {label(f'lam{k}')}", "constraint")] if slope != 0 else []
+        lines.append([(first.removeprefix("+ "), colour), *row[1:], *right])
     return lines if sum(len(text) for line in lines for text, _ in line) <= _LONGEST else []

@@ -51,19 +51,36 @@ def _matrix(name: str, matrix: Any) -> list[Line]:
     return [_line(left, entry) for left, entry in _entries(name, matrix).items()]
 
 
+def _in_latex(name: str) -> str:
+    return f"\\{name}" if name.startswith(("tau", "Phi")) else name
+
+
+def regression(source: str) -> list[Line]:
+    """The regressor and the base parameters."""
+    found = equations_of(source)
+    columns = [line for k in range(found.Y.cols) for line in _column(f"Y_{{{k + 1}}}", found.Y.col(k))]
+    return [*(_line(left, entry) for left, entry in _entries("a", found.a).items()), *columns]
+
+
+def _column(left: str, column: Any) -> list[Line]:
+    if sum(map(_terms, column)) > _LONGEST:
+        return [_line(f"({left})_{{{i}}}", entry) for i, entry in enumerate(column, 1)]
+    return [Line(left, f"{left} = {symbolic.latex(typeset(column))}")]
+
+
 def results(source: str) -> dict[str, list[Line]]:
     """The lines of T, V, M and so on, for the table with this text."""
     parts = parts_of(source)
     energies = {"T": [_line("T", parts["T"])]}
     energies["V"] = [_line("V", parts["V"]), _line("L = T - V", parts["T"] - parts["V"])]
-    return {name: energies.get(name) or _matrix(name.replace("tau", r"\tau"), part) for name, part in parts.items()}
+    return {name: energies.get(name) or _matrix(_in_latex(name), part) for name, part in parts.items()}
 
 
 def every_entry(source: str) -> list[str]:
     """The results in full, an entry a line."""
     lines: dict[str, Any] = {}
     for name, part in parts_of(source).items():
-        lines |= {name: part} if name in ("T", "V") else _entries(name.replace("tau", r"\tau"), part)
+        lines |= {name: part} if name in ("T", "V") else _entries(_in_latex(name), part)
     return [f"{left} = {symbolic.latex(typeset(right))}" for left, right in lines.items()]
 
 
@@ -88,17 +105,19 @@ def _formulas_of_step(found: Equations, name: str, axes: str) -> dict[str, Any]:
         case "positions":
             return dict(coordinates)
         case "velocities":
-            return {rf"\dot {left}": sp.Matrix([x]).jacobian(found.q).dot(found.qd) for left, x in coordinates}
+            return {
+                rf"\dot {left}": sp.Matrix([x]).jacobian(found.q).dot(found.qd) + x.diff(found.t)
+                for left, x in coordinates
+            }
         case "energies":
             return {"T": found.T, "V": found.V}
         case "momenta":
-            momenta = found.M * found.qd
-            return {rf"\frac{{\partial L}}{{\partial \dot q_{i}}}": p for i, p in enumerate(momenta, 1)}
+            return {rf"\frac{{\partial L}}{{\partial \dot q_{qd.name[2:]}}}": found.T.diff(qd) for qd in found.qd}
         case "slopes":
             L = found.T - found.V
-            return {rf"\frac{{\partial L}}{{\partial q_{i}}}": L.diff(q) for i, q in enumerate(found.q, 1)}
-    torques = found.M * found.qdd + found.C * found.qd + found.G + found.spring + found.friction
-    return {rf"\tau_{i}": torque for i, torque in enumerate(torques, 1)}
+            return {rf"\frac{{\partial L}}{{\partial q_{q.name[1:]}}}": L.diff(q) for q in found.q}
+    torques = found.M * found.qdd + found.C * found.qd + found.G + found.spring + found.friction - found.applied
+    return {rf"\tau_{q.name[1:]}": torque for q, torque in zip(found.q, torques, strict=True)}
 
 
 def step(source: str, name: str, planar: bool) -> list[Line]:

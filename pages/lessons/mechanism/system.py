@@ -1,22 +1,37 @@
-"""The system: any described mechanism. In Hands on it is free, or its motors bring it back to its start."""
+"""The system: any described mechanism. It is free, or its motors bring it back to its start, or they balance it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dynamics.builder.regularity import check_regular
+from dynamics import InputError
 from dynamics.control.laws import PID, Belief, ComputedTorque, OneOf
 from dynamics.control.trajectories import SteadyRates
+from dynamics.errors import require
 from dynamics.forces import Spring
 from dynamics.hands_on.hand import Grip, HandForce
-from dynamics.hands_on.stepping import within_a_turn
+from dynamics.hands_on.stepping import carried_on, energies, with_hands, within_a_turn
 from dynamics.model import Model
-from dynamics.simulation import Drive
-from dynamics.tracing import Array, as_array, where
-from pages.kit.mechanism import JointState, Mechanism, Samples
-from pages.lessons.mechanism.controls import Params, table_of, turning
-from pages.lessons.mechanism.model import HANDLES, each_joint, handles_of, model_of, motion_of, start_of
-from pages.lessons.mechanism.view import skeleton_of
+from dynamics.simulation import Drive, accounts, singular_at
+from dynamics.tracing import Array, as_array, numeric, where
+from pages.kit.mechanism import FASTEST, JointState, Mechanism
+from pages.kit.simulation import STEP, Button
+from pages.lessons.mechanism import resting
+from pages.lessons.mechanism.controls import Params, angles_of, rows_of, task_of
+from pages.lessons.mechanism.model import (
+    HANDLES,
+    each_joint,
+    guided,
+    handles_of,
+    model_of,
+    pace_of,
+    possible,
+    released,
+    size_of,
+    start_of,
+    top_speed,
+)
+from pages.lessons.mechanism.samples import TimedSamples
 
 _GRIP = 20.0  # 1/s
 _KP, _KD = 36.0, 12.0  # 1/s² and 1/s: critically damped
@@ -25,10 +40,19 @@ _KP, _KD = 36.0, 12.0  # 1/s² and 1/s: critically damped
 @dataclass(kw_only=True)
 class SizedState(JointState):
     size: float  # m: about how far the mechanism reaches
+    fastest: float  # rad/s, at which Hands on stops
+    works: Array  # of each of the model's accounts
+    design: Array  # the regulator's, if there is one
+
+
+def can_return(model: Model) -> bool:
+    """The motors' own model has no loops and no clock, so it would be wrong about these."""
+    return not (model.loops or model.prescribed or any(each.kind == "external" for each in model.elements))
 
 
 class DescribedMechanism(Mechanism[Params, SizedState]):
     handles = HANDLES
+    buttons = (Button("push", "p", when={"controller": ("lqr",)}),)
 
     def model(self) -> Model:
         return model_of(self.p)
@@ -38,23 +62,80 @@ class DescribedMechanism(Mechanism[Params, SizedState]):
         points = handles_of(self.p, self.model())
         return [Grip(body, point, target, self.hand.holds(name), _GRIP) for name, (body, point) in points.items()]
 
+    def held(self, state: SizedState) -> Model:
+        return super().held(state).after(state.t)
+
+    def energies(self, state: SizedState) -> tuple[float, float]:
+        return energies(self.model().after(state.t), state.q, state.qd)
+
     def _home(self, model: Model, q: Array) -> Array:
-        """The start, by the shortest way. Only a joint with a spring has to unwind its whole turns."""
-        sprung = {element.body for element in model.elements if isinstance(element, Spring)}
-        free = [turns and i not in sprung for i, turns in enumerate(turning(table_of(self.p)))]
+        """The start, by the shortest way. Only a joint with a spring, or in a gear train, has to unwind its turns."""
+        sprung = {element.body + 1 for element in model.elements if isinstance(element, Spring)}
+        free = [
+            turns and row not in sprung and not model.placed
+            for row, turns in zip(rows_of(self.p), angles_of(self.p), strict=True)
+        ]
         start = start_of(self.p)
         return as_array(np.where(free, q - within_a_turn(q - start), start))
 
-    def drive(self, state: SizedState) -> Drive:
+    def _design(self, state: SizedState) -> resting.Design | None:
+        return resting.unpacked(self.model(), state.design) if task_of(self.p) == "lqr" else None
+
+    def drive(self, state: SizedState) -> Drive | None:
         model = self.model()
+        if design := self._design(state):
+            return design.regulator(self.p, model)
+        if not can_return(model):
+            return None
         home = SteadyRates(tuple(self._home(model, state.q).tolist()), (0.0,) * model.nv)
         law = ComputedTorque(PID(home, _KP, _KD), Belief(model))
         return OneOf((law,), (where(self.p.motors, 1.0, 0.0),))
 
     def start(self) -> SizedState:
-        model, q = self.model(), start_of(self.p)
-        check_regular(model, q)
-        return SizedState(q=q, qd=each_joint(self.p, "qd{}"), size=skeleton_of(self.p, model, q[None]).size)
+        p, model = self.p, self.model()
+        q, qd = possible(model, start_of(p), each_joint(p, "qd{}"))
+        return SizedState(
+            q=q,
+            qd=qd,
+            size=size_of(p, model),
+            fastest=top_speed(pace_of(model, q, qd), FASTEST),
+            works=np.zeros(len(accounts(model))),
+            design=resting.design(p, model, q).packed() if task_of(p) == "lqr" else np.zeros(0),
+        )
 
-    def clip(self) -> Samples:
-        return self.samples(motion_of(self.p, self.model()))
+    def jump(self, state: SizedState) -> SizedState:
+        """A push is a jump in velocity, the way that it would fall. A changed length leaves a loop to close."""
+        q, qd, model = state.q, state.qd, self.model()
+        if design := self._design(state):
+            qd = qd + where(self.hand.pressed == "push", self.p["lqr-push"], 0.0) * design.falling
+        if model.loops:
+            q, qd = model.loops.assembled(model.after(state.t), q, qd)
+        return replace(state, q=q, qd=qd)
+
+    def advance(self, state: SizedState) -> SizedState:
+        system, before = self._handled(state)
+        parts = carried_on(system, before, STEP)
+        if system.model.loops:
+            jammed = numeric(type(system).stop, system)(STEP, system.layout.pick(parts))
+            require(jammed[0] == 0, singular_at(state.t))
+        qd = parts.pop("v")
+        too_fast = InputError("the motion is too fast to show", code="too_fast_for_live", limit=state.fastest)
+        require(np.abs(qd).max() < state.fastest, too_fast)
+        return replace(state, **parts, qd=qd)
+
+    def now(self, state: SizedState) -> TimedSamples:
+        model = with_hands(self.model(), *self.hands(state))
+        return TimedSamples(model, super().now(state).motion, design=self._design(state))
+
+    def clip(self) -> TimedSamples:
+        p, model, task = self.p, self.model(), task_of(self.p)
+        if task in ("hold", "move", "state"):
+            return TimedSamples(model, guided(p, model))
+        start = self.start()
+        if task == "modes":
+            found = resting.survey(p, model, start.q)
+            q, qd, frequency = resting.mode_start(p, found)
+            return TimedSamples(model, released(p, model, *possible(model, q, qd), frequency=frequency), survey=found)
+        design = self._design(start)
+        drive = design.regulator(p, model) if design else None
+        return TimedSamples(model, released(p, model, start.q, start.qd, drive), design=design)

@@ -24,7 +24,9 @@ def parts_of(source: str) -> dict[str, Any]:
     """The results for the table with this text, by their names."""
     equations = equations_of(source)
     parts = {"T": equations.T, "V": equations.V, "M": equations.M, "C": equations.C, "G": equations.G}
-    parts |= {name: part for name, part in (("tau_k", equations.spring), ("tau_f", equations.friction)) if any(part)}
+    more = {"tau_k": equations.spring, "tau_f": equations.friction, "Q": equations.applied}
+    more |= {"Phi": equations.Phi, "Phi_q": equations.Phi_q}
+    parts |= {name: part for name, part in more.items() if any(part)}
     return parts | {"J": equations.J[[0, 1, 5], :] if read_table(source).form == "planar" else equations.J}
 
 
@@ -40,13 +42,13 @@ def typeset(expression: Any) -> Any:
     return sp.sympify(expression).xreplace(renamed)
 
 
-def as_latex(parts: dict[str, Any], names: list[str], n: int) -> str:
-    rows = [f"{naming.typeset(name)} &= {symbolic.latex(typeset(part))}" for name, part in parts.items()]
-    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+def as_latex(parts: dict[str, Any], names: list[str], rows: list[int]) -> str:
+    lines = [f"{naming.typeset(name)} &= {symbolic.latex(typeset(part))}" for name, part in parts.items()]
+    return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
 
 
-def _state_names(n: int) -> tuple[str, str]:
-    positions, rates = (", ".join(f"{stem}{i + 1}" for i in range(n)) for stem in ("q", "qd"))
+def _state_names(rows: list[int]) -> tuple[str, str]:
+    positions, rates = (", ".join(f"{stem}{row}" for row in rows) for stem in ("q", "qd"))
     return positions, rates
 
 
@@ -63,40 +65,44 @@ def _in_python(part: Any, write: Any, matrix: str) -> str:
 
 
 def _sympy_text(expression: Any) -> str:
-    return re.sub(r"\b(sin|cos|tan|sqrt|Abs|S)\(", r"sp.\1(", sp.sstr(expression, sympy_integers=True, full_prec=False))
+    return re.sub(
+        r"\b(a?(?:sin|cos|tan)h?|sqrt|exp|log|sign|Abs|S)\(",
+        r"sp.\1(",
+        sp.sstr(expression, sympy_integers=True, full_prec=False),
+    )
 
 
-def as_sympy(parts: dict[str, Any], names: list[str], n: int) -> str:
-    symbols = ", ".join([*_state_names(n), *names])
+def as_sympy(parts: dict[str, Any], names: list[str], rows: list[int]) -> str:
+    symbols = ", ".join([*_state_names(rows), *names])
     lines = [
         f"{_result_name(name, names)} = {_in_python(part, _sympy_text, 'sp.Matrix')}" for name, part in parts.items()
     ]
     return "\n".join(["import sympy as sp", "", f'{symbols} = sp.symbols("{symbols}")', *lines, ""])
 
 
-def as_numpy(parts: dict[str, Any], names: list[str], n: int) -> str:
-    positions, rates = _state_names(n)
+def as_numpy(parts: dict[str, Any], names: list[str], rows: list[int]) -> str:
+    positions, rates = _state_names(rows)
 
     def write(expression: Any) -> str:
         return NumPyPrinter().doprint(expression).replace("numpy.", "np.")
 
     body = [f"[{positions}] = q", f"[{rates}] = qd"]
     for name, part in parts.items():
-        column = ".ravel()" if name in ("G", "tau_k", "tau_f") else ""
+        column = ".ravel()" if name in ("G", "tau_k", "tau_f", "Q", "Phi") else ""
         body += f"{_result_name(name, names)} = {_in_python(part, write, 'np.array')}{column}".splitlines()
     body.append("return {" + ", ".join(f'"{name}": {_result_name(name, names)}' for name in parts) + "}")
     head = f"def equations({', '.join(['q', 'qd', *names])}):"
     return "\n".join(["import numpy as np", "", "", head, *(f"    {line}" for line in body), ""])
 
 
-def as_matlab(parts: dict[str, Any], names: list[str], n: int) -> str:
+def as_matlab(parts: dict[str, Any], names: list[str], rows: list[int]) -> str:
     allowed = {name: f"{name}_" if _TAKEN_IN_MATLAB.fullmatch(name) else name for name in names}
     symbols = {sp.Symbol(name): sp.Symbol(other) for name, other in allowed.items()}
     parts = {name: part.xreplace(symbols) for name, part in parts.items()}
     names = list(allowed.values())
     results = [_result_name(name, names) for name in parts]
     lines = [f"function [{', '.join(results)}] = equations({', '.join(['q', 'qd', *names])})"]
-    lines += [f"  q{i} = q({i}); qd{i} = qd({i});" for i in range(1, n + 1)]
+    lines += [f"  q{row} = q({i}); qd{row} = qd({i});" for i, row in enumerate(rows, 1)]
     lines += [f"  {result} = {sp.octave_code(part)};" for result, part in zip(results, parts.values(), strict=True)]
     return "\n".join([*lines, "end", ""])
 
@@ -113,4 +119,5 @@ def code(source: str, kind: str) -> str:
     """The results for the table with this text, in one of the `FORMATS`."""
     table = read_table(source)
     write, _ = FORMATS[kind]
-    return write(parts_of(source), table.names, len(table.description.links))
+    time = ["t"] if any("t" in part.variables for _, part in table.uses) else []
+    return write(parts_of(source), [*time, *table.names], [i + 1 for i in table.description.coordinates])

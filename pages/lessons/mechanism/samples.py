@@ -1,0 +1,57 @@
+"""What the picture is drawn from. A typed force or a prescribed motion makes every term depend on the time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from dynamics.builder import loads
+from dynamics.equations import at_time, torque_terms
+from dynamics.hands_on.stepping import hand_force, hand_torque, hands_of
+from dynamics.tracing import Array, numeric
+from dynamics.work import cached_property
+from pages.kit.mechanism import Samples
+from pages.lessons.mechanism.resting import Design, Survey
+
+
+@dataclass(frozen=True, eq=False)
+class TimedSamples(Samples):
+    """The model's own clock stands at zero."""
+
+    survey: Survey | None = None
+    design: Design | None = None
+
+    def along(self, function: Callable[..., Any], *states: Array) -> Any:
+        """A function of the model and of these states, at each sample."""
+        return numeric(at_time, function, self.model)(self.motion.t[:, None], *states)
+
+    @cached_property
+    def applied(self) -> dict[str, Array]:
+        """The generalised force of each typed force, and of the pins."""
+        if not (self.model.loops or any(each.account for each in self.model.elements)):
+            return {}
+        return self.along(loads.terms, self.motion.q, self.motion.qd, self.motion.tau)
+
+    @cached_property
+    def sizes(self) -> dict[str, Array]:
+        if not any(each.account for each in self.model.elements):
+            return {}
+        return self.along(loads.sizes, self.motion.q, self.motion.qd)
+
+    @cached_property
+    def terms(self) -> dict[str, Array]:
+        """Those of `torque_terms`, less what is `applied`. With the hand's JᵀF, that stands on the motors' side."""
+        motion = self.motion
+        terms = self.along(torque_terms, motion.q, motion.qd, motion.qdd)
+        losses = [
+            self.applied[each.account] for each in self.model.elements if each.account and each.kind == "friction"
+        ]
+        terms["friction"] = sum(losses, terms["friction"])
+        if self.model.loops:
+            terms["total"] = motion.tau
+        if hands_of(self.model):
+            terms["hand"] = self.along(hand_torque, motion.q, motion.qd)
+        return terms
+
+    @cached_property
+    def hand(self) -> dict[str, Array]:
+        return self.along(hand_force, self.motion.q, self.motion.qd)
