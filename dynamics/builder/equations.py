@@ -146,6 +146,15 @@ def _christoffel(M: list[list[Polynomial]], q: Sequence[Any], qd: list[Polynomia
     return entries
 
 
+def _time_apart(entry: Any, t: Any) -> Any:
+    """With sin ωt sin q in place of cos(ωt − q) and cos(ωt + q), if that is shorter."""
+    mixed = [wave for wave in entry.atoms(sp.sin, sp.cos) if wave.has(t) and wave.args[0].is_Add]
+    if not mixed or sp.count_ops(entry) > 100:
+        return entry
+    apart = sp.expand(entry.xreplace({wave: sp.expand_trig(wave) for wave in mixed}))
+    return min(entry, apart, key=sp.count_ops)
+
+
 class _Symbols:
     """Those of a mechanism, and the polynomials that they are as its graph's inputs."""
 
@@ -218,7 +227,7 @@ def derive(source: Model | Description, tip: Sequence[Cell] | None = None, budge
         V=matrix([V])[0],
         M=mass,
         C=matrix(C, n),
-        G=matrix(G),
+        G=matrix(G).applyfunc(lambda entry: _time_apart(entry, t)),
         spring=matrix(spring),
         friction=matrix(friction),
         applied=matrix(applied),

@@ -149,7 +149,8 @@ export class Grid {
     const placeholder = this.words.empty[column] ?? "0";
     const box = el("input", { type: "text", value, placeholder, maxLength: 400, "data-column": column });
     Object.assign(box, { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
-    const fit = () => (box.size = Math.min(Math.max(box.value.length, this.control.wide.includes(column) ? 6 : 3), WIDEST));
+    const least = Math.max(this.control.wide.includes(column) ? 6 : 4, placeholder.length - 1);
+    const fit = () => (box.size = Math.min(Math.max(box.value.length, least), WIDEST));
     fit();
     box.classList.toggle("long", value.length > 14); // on a phone it gets a whole line
     box.oninput = fit;
@@ -171,7 +172,7 @@ export class Grid {
       return el("td", { title: words.hints[column] ?? "" }, heading, this.#box(row, column, `${words.columns[column]} ${row}`));
     });
     const name = el("th", {}, kind ? `${row} ${words.extras[kind]}` : String(row));
-    return el("tr", { class: "row" }, name, ...cells, el("td", { class: "remove" }, remove));
+    return el("tr", { class: "cells" }, name, ...cells, el("td", { class: "remove" }, remove));
   }
 
   /** The menu of all that a plain table leaves out. */

@@ -1,6 +1,6 @@
 """An arrow for each force besides gravity. All forces share one scale, and all torques another."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,11 +36,10 @@ def _placed(bones: Skeleton, samples: TimedSamples, load: Load) -> _Drawn:
     return _Drawn(load, places[load.name], load.value, False)
 
 
-def _curled(drawn: _Drawn, share: Array, radius: float) -> list[Shape]:
+def _curled(drawn: _Drawn, share: Array, radius: float, style: dict[str, Any]) -> list[Shape]:
     """A torque in the plane, as an arc whose length is its size."""
     angles = [np.pi / 2 + _WIDEST * share * part for part in np.linspace(-0.5, 0.5, 13)]
     points = [drawn.at + radius * np.column_stack([np.cos(angle), np.sin(angle)]) for angle in angles]
-    style = {"colour": drawn.load.colour, "name": drawn.load.name, "label": drawn.load.label}
     return [Line(through(*points[:-2]), 3, **style), Arrow(points[-3], points[-1] - points[-3], 3, **style)]
 
 
@@ -49,8 +48,9 @@ def arrows(bones: Skeleton, samples: TimedSamples, text: Text) -> list[Shape]:
     p = bones.p
     loads = loads_of(p, samples, text)
     if samples.design:
-        label = text("labels.motors")
-        loads += [Load("motors", label, "ink", samples.motion.tau[:, i], row - 1) for i, row in enumerate(rows_of(p))]
+        loads += [
+            Load(f"motors{row}", "", "ink", samples.motion.tau[:, i], row - 1) for i, row in enumerate(rows_of(p))
+        ]
     every = [_placed(bones, samples, load) for load in loads]
     weight = sum(body.inertia.mass for body in samples.model.bodies) * np.linalg.norm(samples.model.gravity)
     shapes: list[Shape] = []
@@ -60,11 +60,15 @@ def arrows(bones: Skeleton, samples: TimedSamples, text: Text) -> list[Shape]:
         largest = as_array([least, *[np.linalg.norm(each.vector, axis=1).max() for each in group]]).max()
         for k, each in enumerate(group):
             share = each.vector / largest
+            kind = each.load.name.rstrip("0123456789")
+            style: dict[str, Any] = {
+                "colour": each.load.colour,
+                "name": f"{kind}_arrow",
+                "label": text(f"arrows.{kind}"),
+            }
             if is_torque and bones.dimensions == 2:
-                shapes += _curled(each, share[:, 2], (0.11 + 0.015 * k) * bones.size)
+                shapes += _curled(each, share[:, 2], (0.14 + 0.02 * k) * bones.size, style)
             else:
                 vector = _LONGEST * bones.size * share[:, : bones.dimensions]
-                shapes.append(
-                    Arrow(each.at, vector, 3.5, colour=each.load.colour, name=each.load.name, label=each.load.label)
-                )
+                shapes.append(Arrow(each.at, vector, 3.5, **style))
     return shapes

@@ -139,9 +139,7 @@ def _mode_sliders(p: Params) -> list[Control]:
 def _regulator_controls(p: Params) -> list[Control]:
     """Hands on designs its regulator at the start, so each of these starts it again."""
     indices = {row: str(row).translate(SUBSCRIPTS) for row in rows_of(p)}
-    controls: list[Control] = [
-        Toggle(f"motor-{row}", True, main=True, label=f"τ{index}", restarts=True) for row, index in indices.items()
-    ]
+    controls: list[Control] = [Toggle(f"motor-{row}", True, main=True, restarts=True) for row in indices]
     for stem, symbol, default in (("q", "q", 10), ("qd", "q̇", 1)):
         controls += [
             Slider(

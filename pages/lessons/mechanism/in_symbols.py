@@ -77,6 +77,6 @@ def rows(source: str) -> list[Row]:
         right = [("= " + label(f"tau{coordinate.name[1:]}"), "applied")]
         right += [(_term(term), "compared") for term in found.applied[i].as_ordered_terms() if term != 0]
         for k, slope in enumerate(found.Phi_q.col(i), 1):
-            right += [(f"{_term(slope)} {label(f'lam{k}')}", "constraint")] if slope != 0 else []
+            right += [(_term(slope).removesuffix(" 1") + " " + label(f"lam{k}"), "constraint")] if slope != 0 else []
         lines.append([(first.removeprefix("+ "), colour), *row[1:], *right])
     return lines if sum(len(text) for line in lines for text, _ in line) <= _LONGEST else []

@@ -165,7 +165,7 @@ def _applied_terms(samples: TimedSamples, text: Text, row: slice | int) -> list[
     for name, value in samples.applied.items():
         kind, number = ("constraint", 0) if name == "constraint" else _parts(name)
         symbol = text(f"symbols_of.{kind}", number=str(number).translate(panels.SUBSCRIPTS))
-        parts += ["+", Term(symbol, value[:, row], _colour(name), f"typed_{kind}", (name,))]
+        parts += ["+", Term(symbol, value[:, row], _colour(name), f"typed_{kind}", (name, f"{kind}_arrow"))]
     return parts
 
 

@@ -71,8 +71,8 @@ def survey_summary(p: Params, found: Survey, text: Text) -> Summary:
     notes = first_that_holds(
         (found.count == 0, text("notes.no_equilibrium")),
         (np.logical_not(found.steady), text("notes.not_steady")),
-        (found.linear.stable, text("notes.stable", number=found.number, count=found.count)),
-        (True, text("notes.unstable", number=found.number, count=found.count)),
+        (found.linear.stable, text("notes.stable", which=found.number, count=found.count)),
+        (True, text("notes.unstable", which=found.number, count=found.count)),
     )
     notes += when(found.has_more, text("notes.more_equilibria", count=found.count))
     return Summary(readouts, notes, closed_forms=others)
@@ -94,14 +94,15 @@ def design_slots(p: Params, design: Design, text: Text) -> list[Slot]:
 
 
 def design_readouts(design: Design) -> list[Readout]:
-    return when(design.works, Readout("slowest_pole", design.poles[0, 2], "1/s"))
+    rank = Readout("rank", design.rank, f"/ {len(design.A)}", 1)
+    return when(design.exists, rank) + when(design.works, Readout("slowest_pole", design.poles[0, 2], "1/s"))
 
 
-def design_notes(p: Params, design: Design, text: Text) -> list[str]:
+def design_notes(design: Design, text: Text) -> list[str]:
+    """Why the motors are off, if they are."""
     states = len(design.A)
     return first_that_holds(
         (design.exists == 0, text("notes.no_equilibrium")),
         (design.steady == 0, text("notes.not_steady")),
         (design.rank < states, text.error(uncontrollable(design.rank, states))),
-        (True, text("notes.balanced_live" if p.live else "notes.balanced", states=states)),
     )

@@ -4,7 +4,9 @@ import numpy as np
 
 from dynamics.builder.worker import in_worker
 from dynamics.linear.vibration import freedoms
+from dynamics.model import Model
 from dynamics.simulation import singular_at
+from dynamics.tracing import Expr
 from pages.kit import panels
 from pages.kit.branching import either, when
 from pages.kit.drawing import Curve, Plot, Readout, Run, Summary
@@ -13,7 +15,7 @@ from pages.kit.scene import Scene
 from pages.kit.text import Text
 from pages.lessons.mechanism import in_symbols, plots, rest_panels
 from pages.lessons.mechanism.controls import MOST_ANALYSED, Params, more_controls, obstacle, rows_of, table_of, task_of
-from pages.lessons.mechanism.model import TOP_SPEED, model_of
+from pages.lessons.mechanism.model import model_of
 from pages.lessons.mechanism.samples import TimedSamples
 from pages.lessons.mechanism.system import DescribedMechanism, can_return
 from pages.lessons.mechanism.view import view
@@ -50,6 +52,7 @@ def _readouts(p: Params, samples: TimedSamples) -> list[Readout]:
         ]
     readouts = samples.hand_readout() + (rest_panels.design_readouts(samples.design) if samples.design else [])
     if motion.gaps is not None:
+        readouts.append(Readout("freedoms", freedoms(samples.model), digits=1))
         readouts.append(Readout("gap", np.linalg.norm(motion.gaps, axis=-1).max(axis=1), "m", 1))
     return readouts
 
@@ -65,16 +68,15 @@ def _notes(p: Params, samples: TimedSamples, text: Text) -> list[str]:
     notices = [
         each["notice"] for each in text.get("presets") if "notice" in each and each["values"]["table"] == p.table
     ]
-    if model.loops:
-        free = freedoms(model)
-        notices.append(text("notes.freedoms", joints=model.nv, rank=model.nv - free, free=free))
     if samples.design:
-        return notes + rest_panels.design_notes(p, samples.design, text) + notices
-    if samples.survey:
+        usual = text("notes.balanced_live" if p.live else "notes.balanced")
+        return (
+            notes + rest_panels.design_notes(samples.design, text) + when(samples.design.works, *(notices or [usual]))
+        )
+    is_driven = task_of(p) == "release" and not p.live and (samples.applied or model.placed)
+    if notices or samples.survey or is_driven:
         return notes + notices
-    usual = text("notes.live" if p.live else f"notes.{task_of(p)}")
-    is_plain = not notices and not samples.applied and not model.placed
-    return notes + notices + when(is_plain or p.live or task_of(p) != "release", usual)
+    return [*notes, text("notes.live" if p.live else f"notes.{task_of(p)}")]
 
 
 def picture(p: Params, text: Text, samples: TimedSamples) -> Run:
@@ -95,6 +97,11 @@ def picture(p: Params, text: Text, samples: TimedSamples) -> Run:
     )
 
 
+def _jammed(model: Model, q: Expr) -> Expr:
+    assert model.loops
+    return model.loops.jammed(model, q)
+
+
 def summary(p: Params, text: Text, samples: TimedSamples) -> Summary:
     """A mode that falls away may end early too, but that leaves its equilibrium's figures good for a sweep."""
     if task_of(p) in ("hold", "move", "state"):
@@ -103,7 +110,8 @@ def summary(p: Params, text: Text, samples: TimedSamples) -> Summary:
     end, speed = motion.t[-1], np.abs(motion.qd[-1]).max()
     why = text("notes.ran_away", speed=speed, t=end)
     if samples.model.loops:
-        why = either(speed > TOP_SPEED, why, text.error(singular_at(end)))
+        jammed = samples.along(_jammed, motion.q)[-1, 0]
+        why = either(jammed > 0, text.error(singular_at(end)), why)
     stopped = when(end < 0.999 * p.duration, why)
     if not samples.survey:
         return Summary(notes=stopped, stopped=stopped)

@@ -6,7 +6,7 @@ import sympy as sp
 from sympy.physics import mechanics as me
 
 from dynamics.builder.equations import equations_of
-from tests.pages.lessons.mechanism.test_lesson import GALLERY, opened
+from tests.pages.lessons.mechanism.test_lesson import GALLERY, PROBLEMS, opened
 from tests.support import assert_close
 
 N = me.ReferenceFrame("N")
@@ -60,7 +60,7 @@ def bodies_of(name):
     return N.z, [base, (m2, upper, B, (0, I2, I2)), (m3, fore, C, (0, I3, I3))]
 
 
-@pytest.mark.parametrize("name", GALLERY)
+@pytest.mark.parametrize("name", [name for name in GALLERY if name not in PROBLEMS])
 def test_the_formulas_are_lagranges(name):
     _, table, model = opened(name)
     up, described = bodies_of(name)

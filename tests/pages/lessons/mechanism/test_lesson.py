@@ -10,16 +10,18 @@ import dynamics as dyn
 from dynamics.builder.equations import equations_of
 from pages.kit.drawing import Arrow, Dot, Trail
 from pages.kit.text import Text
-from pages.lessons.mechanism.controls import table_of
+from pages.lessons.mechanism.bodies import skeleton_of
+from pages.lessons.mechanism.controls import table_of, task_of
 from pages.lessons.mechanism.model import handles_of, model_of
 from pages.lessons.mechanism.plots import torque_name
 from pages.lessons.mechanism.scene import SCENE
-from pages.lessons.mechanism.view import skeleton_of
 from tests.pages.hands_on import play
 from tests.pages.picture_support import assert_same, curves, hand_force, shapes
 
-REFUSALS = ("moves_no_mass", "singular_joint")
-GALLERY = {preset["id"]: preset["values"] for preset in Text("mechanism", "en").get("presets")}
+REFUSALS = ("moves_no_mass", "singular_joint", "loop_cannot_close", "dead_start", "too_fast_for_live", "work_limit")
+PRESETS = Text("mechanism", "en").get("presets")
+GALLERY = {preset["id"]: preset["values"] for preset in PRESETS}
+PROBLEMS = [preset["id"] for preset in PRESETS if "notice" in preset]
 
 
 def series(run, stem):
@@ -35,7 +37,7 @@ def torque_of_hand(v, run, q):
     model = model_of(v)
 
     def place(body, point, q):
-        return skeleton_of(v, model, q).place(body, point)[0]
+        return skeleton_of(v, model, q, run.t).place(body, point)[0]
 
     torques = []
     for body, point in handles_of(v, model).values():
@@ -48,25 +50,36 @@ def torque_of_hand(v, run, q):
     return nearest
 
 
+def assert_moves_so(model, run, tau):
+    q, qd, qdd = (series(run, stem) for stem in ("q", "qd", "qdd"))
+    if model.loops:
+        assert_same(dyn.forward_dynamics(model, q, qd, tau, run.t), qdd, 1e-6)
+    else:
+        assert_same(dyn.inverse_dynamics(model, q, qd, qdd, run.t), tau, 1e-6)
+
+
 def check_picture(v, run):
     model, table = model_of(v), table_of(v)
-    q, qd, qdd, tau = (series(run, stem) for stem in ("q", "qd", "qdd", "tau"))
-    assert_same(dyn.inverse_dynamics(model, q, qd, qdd), tau + torque_of_hand(v, run, q), 1e-6)
+    q, tau = series(run, "q"), series(run, "tau")
+    assert_moves_so(model, run, tau + torque_of_hand(v, run, q))
     d = 2 if table.form == "planar" else 3
-    tip = dyn.forward_kinematics(model, q, point=[part.value(v) for part in table.tip])
+    tip = dyn.forward_kinematics(model, q, point=[part.value(v) for part in table.tip], t=run.t)
     assert_same(shapes(run, Trail)[0].points, tip[:, :d, 3])
     massive = [(i, link) for i, link in enumerate(table.description.links) if link.mass.value(v) > 0]
     for dot, (i, link) in zip(shapes(run, Dot, name="centre"), massive, strict=True):
-        assert_same(dot.at, dyn.forward_kinematics(model, q, i, [part.value(v) for part in link.com])[:, :d, 3])
-    if v.motion in ("release", "move"):
-        assert_same(curves(run)["mass", "M11"], dyn.mass_matrix(model, q)[:, 0, 0])
-        assert_same(curves(run)["torque", "gravity"], dyn.gravity_torque(model, q)[:, 0])
+        assert_same(dot.at, dyn.forward_kinematics(model, q, i, [part.value(v) for part in link.com], run.t)[:, :d, 3])
+    drawn = curves(run)
+    if task_of(v) in ("release", "move") and model.nv <= 3:
+        assert_same(drawn["mass", "M11"], dyn.mass_matrix(model, q, run.t)[:, 0, 0])
+    if task_of(v) not in ("hold", "state"):
+        G = drawn["torque", "gravity"] + drawn.get(("torque", "carried"), 0)
+        assert_same(G, dyn.gravity_torque(model, q, run.t)[:, 0])
 
 
 def check_script(v, run, namespace, printed):
-    q, qd, qdd, tau = (series(run, stem) for stem in ("q", "qd", "qdd", "tau"))
-    assert_same(dyn.inverse_dynamics(namespace["model"], q, qd, qdd), tau, 1e-6)
-    if v.motion == "state":
+    tau = series(run, "tau")
+    assert_moves_so(namespace["model"], run, tau)
+    if task_of(v) == "state":
         assert_same(namespace["tau"], tau[0])
 
 
@@ -97,6 +110,14 @@ def test_eight_joints_play_and_their_formulas_are_declined():
         ("planar;;;P;P|||1", "singular"),
         ("planar;;;R||1|1/(a-a)|1", "1/(a-a)"),
         ("planar;;;R||1|lang|1", "lang"),
+        ("planar;;;P|||1|||||||q2;P|||1|||||||q1;P|||1", "circular: q1 → q2 → q1"),
+        ("planar;;;R||1|1|1;R||1|1|1;pin|2|1, 0|0|3, 0", "cannot close"),
+        ("planar;;;R||1|1|1;R||1|1|1;pin|2|1, 0|5", "from 1 to 2"),
+        ("planar;;;R||1|1|1||||||t", "Leave one"),
+        ("planar;;;P|||1||||||v0 - vt", "v*t"),
+        ("planar;0, -g, 0;;P|||m||||||mg", "m*g"),
+        ("planar;;;R|||1||||||||disc", "needs a size"),
+        ("planar;;;R||1|1|1;R||1|1|1||||||q1 + 90", "90°"),
         ("planar;;;R||L|m|L/2|mL/12", "m*L"),
     ],
 )

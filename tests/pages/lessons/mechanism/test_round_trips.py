@@ -15,10 +15,13 @@ import dynamics as dyn
 from dynamics.builder.cells import token_of
 from dynamics.builder.table import read_table
 from dynamics.builder.urdf import shortcomings, write_urdf
+from dynamics.energy import kinetic_energy, potential_energy
+from dynamics.forces import element_force
 from dynamics.formulas.expression import evaluate, parse
+from dynamics.tracing import numeric
 from dynamics.urdf.reader import read_urdf
-from pages.kit.text import Text
 from pages.lessons.mechanism import printed, written
+from tests.pages.lessons.mechanism.test_lesson import GALLERY, PROBLEMS
 from tests.support import assert_close
 
 
@@ -49,8 +52,9 @@ def random_table(seed):
     return ";".join([form, any_of("0, -g, 0", "g, 0, 0", "0, 0, g"), "0.1, 0, 0", *rows])
 
 
-PRESETS = {preset["id"]: preset["values"]["table"] for preset in Text("mechanism", "en").get("presets")}
-TABLES = PRESETS | {f"random{seed}": random_table(seed) for seed in range(8)}
+DRIVEN = ("hoop", "kapitza", "ladder", "own_pd", "four_bar")
+TABLES = {name: values["table"] for name, values in GALLERY.items() if name in DRIVEN or name not in PROBLEMS}
+TABLES |= {f"random{seed}": random_table(seed) for seed in range(8)}
 TABLES |= {
     "incline": "planar;0,-g,0;;P|a||m",
     "cone": "spatial;0,0,-g;;R|z;P|z||0, a, 0|m",
@@ -61,23 +65,33 @@ TABLES |= {
 tables = pytest.mark.parametrize("name", TABLES)
 
 
+def applied(model, q, qd):
+    return element_force(model, q, qd, "external")
+
+
 @cache
 def case(name):
     """The table, values for its names, a state, and the engine's numbers there."""
     table = read_table(TABLES[name])
     rng = np.random.default_rng(0)
     values = {name: rng.uniform(0.4, 1.2) for name in table.names} | {"g": 9.81}
-    model = table.description.build(values)
+    model = table.description.build(values).after(0.3)
     q, qd = rng.normal(size=(2, model.nv))
     M, C, G = dyn.mass_matrix(model, q), dyn.coriolis_matrix(model, q, qd), dyn.gravity_torque(model, q)
     J = dyn.jacobian(model, q, point=[part.value(values) for part in table.tip])
-    run = dyn.simulate(model, q, qd, 1e-9)
-    true = {"T": qd @ M @ qd / 2, "M": M, "C": C, "G": G, "J": J[[0, 1, 5]] if table.form == "planar" else J}
-    true["V"] = run.energy[0] - true["T"]
-    true["tau_k"] = dyn.inverse_dynamics(model, q, 0 * q, 0 * q) - G
-    true["tau_f"] = dyn.inverse_dynamics(model, q, qd, 0 * q) - C @ qd - G - true["tau_k"]
-    state = {f"{stem}{i + 1}": x[i] for stem, x in (("q", q), ("qd", qd)) for i in range(model.nv)}
-    return table, {name: values[name] for name in table.names}, q, qd, state, true
+    (T,), (V,) = numeric(kinetic_energy, model)(q, qd), numeric(potential_energy, model)(q)
+    true = {"T": T, "V": V, "M": M, "C": C, "G": G, "J": J[[0, 1, 5]] if table.form == "planar" else J}
+    true["Q"] = numeric(applied, model)(q, qd)
+    true["tau_k"] = dyn.inverse_dynamics(model, q, 0 * q, 0 * q) - G + numeric(applied, model)(q, 0 * q)
+    true["tau_f"] = dyn.inverse_dynamics(model, q, qd, 0 * q) - C @ qd - G - true["tau_k"] + true["Q"]
+    if model.loops:
+        ends = [(point.link, [part.value(values) for part in point.place]) for point in table.attached[0][1].points]
+        true["Phi"] = np.subtract(*[dyn.forward_kinematics(model, q, *end)[:2, 3] for end in ends])
+        true["Phi_q"] = np.subtract(*[dyn.jacobian(model, q, *end)[:2] for end in ends])
+    rows = list(enumerate(table.description.coordinates))
+    state = {f"{stem}{row + 1}": x[i] for stem, x in (("q", q), ("qd", qd)) for i, row in rows}
+    time = {"t": 0.3} if any("t" in part.variables for _, part in table.uses) else {}
+    return table, time | {name: values[name] for name in table.names}, q, qd, state, true
 
 
 @pytest.fixture(autouse=True)
@@ -151,7 +165,7 @@ def test_the_matlab_code_runs_in_octave(tmp_path):
             assert_close(np.squeeze(found), np.squeeze(case(name)[-1][part]), 1e-7)
 
 
-@tables
+@pytest.mark.parametrize("name", [name for name in TABLES if name not in DRIVEN])
 def test_the_urdf_has_the_same_dynamics_in_pinocchio_and_mujoco(name):
     table, values, q, qd, _, true = case(name)
     model = table.description.build(values)
