@@ -85,27 +85,6 @@ class PointForce(Element):
 
 
 @dataclass(frozen=True, eq=False)
-class Tether(Element):
-    """A spring of no rest length, from a point of a body to an `anchor` in the world. Both are arrays of three."""
-
-    kind = "spring"
-    body: int
-    point: Parameter
-    anchor: Parameter
-    k: float
-
-    def pull(self, model: Model, q: Expr) -> Expr:
-        return self.k * (self.anchor - point_position(model, self.body, self.point, q))
-
-    def force(self, model: Model, q: Expr, v: Expr) -> Expr:
-        J = point_jacobian(model, self.body, self.point, q)
-        return J.T @ self.pull(model, q)
-
-    def potential(self, model: Model, q: Expr) -> Expr:
-        return ca.sumsqr(self.pull(model, q)) / (2 * self.k)
-
-
-@dataclass(frozen=True, eq=False)
 class _BetweenPoints(Element):
     """It joins a point of a body to a point of another, or of the world. Both are arrays of three."""
 

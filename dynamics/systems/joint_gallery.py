@@ -10,7 +10,7 @@ import numpy as np
 
 from dynamics.aba import solve_symmetric
 from dynamics.crba import crba
-from dynamics.forces import Tether
+from dynamics.forces import LineSpring
 from dynamics.inertia import Inertia
 from dynamics.joints import Cylindrical, Fixed, Free, Prismatic, Revolute, Spherical, Universal
 from dynamics.kinematics import point_jacobian, poses
@@ -38,7 +38,8 @@ def gallery(names: Sequence[str], stiffness: float = 9.0) -> Model:
     """A brick for each of these joints, all mounted at the origin."""
     brick = Inertia(1.0, CENTRE, (SIZE @ SIZE - SIZE**2) / 12)
     bodies = tuple(Body(name, WORLD, JOINTS[name], brick) for name in names)
-    return Model(bodies, (0, 0, 0), tuple(Tether(i, CENTRE, ANCHOR, stiffness) for i in range(len(names))))
+    tethers = tuple(LineSpring(i, CENTRE, WORLD, ANCHOR, stiffness, 0.0) for i in range(len(names)))
+    return Model(bodies, (0, 0, 0), tethers)
 
 
 def kicked(model: Model, impulse: Expr, q: Expr) -> Expr:
@@ -52,8 +53,8 @@ def reactions(model: Model, q: Expr, v: Expr, a: Expr) -> Expr:
     """A row for each brick: the moment about its joint and the force that the joint exerts on it, in world axes."""
     needed, rows = newton_euler(model, q, v, a).force, []
     for i, (X_WB, tether) in enumerate(zip(poses(model, q), model.elements, strict=True)):
-        assert isinstance(tether, Tether)
-        pull = tether.pull(model, q)
+        assert isinstance(tether, LineSpring)
+        pull = tether.pull(model, q, v)
         moment = X_WB.R @ needed[i][:3] - ca.cross(X_WB.R @ tether.point, pull)
         rows.append(ca.vertcat(moment, X_WB.R @ needed[i][3:] - pull).T)
     return ca.vertcat(*rows)

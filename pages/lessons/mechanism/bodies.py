@@ -167,7 +167,9 @@ def _solid_body(bones: Skeleton, i: int, turns: bool) -> list[Shape]:
     carried = [bones.seat(j) for j, body in enumerate(model.bodies) if body.parent == i]
     reaches = through(*[point for end in carried or [bones.end(i), bones.centre(i)] for point in (origin, end)])
     shapes: list[Shape] = (
-        [Line(reaches, 2, colour="structure")] if kind else [Solid(reaches, girth, 6, 2, colour=nth(i))]
+        [Solid(reaches, 0.4 * girth, 4, 2, colour="structure")]
+        if kind
+        else [Solid(reaches, girth, 6, 2, colour=nth(i))]
     )
     if not kind:
         shapes.append(Solid(through(origin - half, origin + half), 1.6 * girth, 8 if turns else 4, colour="structure"))

@@ -16,6 +16,7 @@ RATE = 60.0  # samples a second, or more if the motion is fast
 TOP_SPEED = 120.0  # rad/s or m/s, or more if it starts fast
 HANDLES = ("body1", "body2", "tip")
 _MOST_SAMPLES = 4000
+_FASTEST = 900.0  # rad/s: beyond this, a clip's energy no longer balances to one part in a million
 
 
 def model_of(p: Params) -> Model:
@@ -91,7 +92,7 @@ def pace_of(model: Model, q: Array, qd: Array) -> float:
 
 
 def top_speed(pace: float, usual: float = TOP_SPEED) -> float:
-    return np.maximum(usual, 4 * pace)
+    return np.clip(4 * pace, usual, _FASTEST)
 
 
 def released(p: Params, model: Model, q: Array, qd: Array, drive: Drive | None = None, frequency: float = 0) -> Motion:

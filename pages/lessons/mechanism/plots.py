@@ -1,6 +1,7 @@
 """The plots, tables and equations of a mechanism with any number of joints."""
 
 import re
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ TERMS = ("inertial", "coriolis", "centrifugal", "gravity", "spring", "friction")
 MOST_ROWS = 3  # of an equation that is shown whole
 Slot = list[Plot | Table]
 _BLUR = 100.0  # rad/s: the angle of a faster spin would fill its plot
+_FURTHER = ("compared", "third", "guide", "fifth", "sixth")
 _COLOURS = {"torque": "compared", "force": "compared", "friction": "friction", "damper": "friction"}
 
 
@@ -140,23 +142,21 @@ def _need_label(name: str, samples: TimedSamples, text: Text) -> str:
     return f"− {_label(name, text)}" if name in samples.applied else text(f"labels.{name}")
 
 
+def _reaches(name: str, row: int, model: Model) -> bool:
+    """Unless joints are coupled, what acts across one of them has no term at another."""
+    return bool(model.placed) or not name.startswith(("torque", "friction")) or _parts(name)[1] == row
+
+
 def torque_slot(p: Params, samples: TimedSamples, text: Text) -> Slot:
     plots: Slot = []
+    needs = _needs(samples)
     for i, (row, unit) in enumerate(zip(rows_of(p), units_of(p, "N·m", "N"), strict=True)):
-        curves = [
-            Curve(name, y[:, i])
-            if name in TERMS
-            else Curve(name, y[:, i], _colour(name), "dash", label=_need_label(name, samples, text))
-            for name, y in _needs(samples).items()
-        ]
-        plots.append(
-            Plot(
-                torque_name(i),
-                unit,
-                curves + panels.supply_curves(samples.terms, i),
-                label=text("words.joint", number=row),
-            )
-        )
+        curves = [Curve(name, needs[name][:, i]) for name in TERMS]
+        further = [name for name in needs if name not in TERMS and _reaches(name, row, samples.model)]
+        for name, colour in zip(further, cycle(_FURTHER)):
+            curves.append(Curve(name, needs[name][:, i], colour, "dash", label=_need_label(name, samples, text)))
+        curves += panels.supply_curves(samples.terms, i)
+        plots.append(Plot(torque_name(i), unit, curves, label=text("words.joint", number=row)))
     return plots
 
 

@@ -105,6 +105,7 @@ def unpacked(model: Model, numbers: Array) -> Design:
     shapes |= {"poles": (2 * free, 4), "falling": (n,)}
     sizes = {name: int(np.prod(shape)) for name, shape in shapes.items()}
     parts = Layout(**sizes, rank=None, exists=None, steady=None).split(numbers)
+    parts = {name: 1.0 * part for name, part in parts.items()}  # single numbers, and not arrays of them
     return Design(**parts | {name: parts[name].reshape(shape) for name, shape in shapes.items()})
 
 
