@@ -89,7 +89,8 @@ export class Grid {
   /** The groups of columns that this form has, and that are not shown. */
   get #folded() {
     const groups = Object.entries(this.control.optional);
-    for (const [group, columns] of groups) if (columns.some((column) => this.sheet.uses(column))) this.#asked.add(group);
+    for (const [group, columns] of groups)
+      if (columns.some((column) => this.sheet.uses(column))) this.#asked.add(group);
     return groups.filter(([group, columns]) => !this.#asked.has(group) && this.sheet.columns.includes(columns[0]));
   }
 
@@ -169,7 +170,12 @@ export class Grid {
     // A phone has no room for a row, and shows each cell under its own heading.
     const cells = columns.map((column) => {
       const heading = el("small", { "aria-hidden": true }, rich(words.columns[column]));
-      return el("td", { title: words.hints[column] ?? "" }, heading, this.#box(row, column, `${words.columns[column]} ${row}`));
+      return el(
+        "td",
+        { title: words.hints[column] ?? "" },
+        heading,
+        this.#box(row, column, `${words.columns[column]} ${row}`),
+      );
     });
     const name = el("th", {}, kind ? `${row} ${words.extras[kind]}` : String(row));
     return el("tr", { class: "cells" }, name, ...cells, el("td", { class: "remove" }, remove));
@@ -224,7 +230,15 @@ export class Grid {
     const add = button(words.add, () => this.#reshape(() => sheet.add()), {
       disabled: sheet.rows.length >= control.most_rows,
     });
-    return el("div", { class: "grid-head" }, form, add, this.#more(), ...settings.flatMap((name) => this.#setting(name)), note);
+    return el(
+      "div",
+      { class: "grid-head" },
+      form,
+      add,
+      this.#more(),
+      ...settings.flatMap((name) => this.#setting(name)),
+      note,
+    );
   }
 
   #render() {
@@ -232,9 +246,7 @@ export class Grid {
     this.#boxes.clear();
     const folded = this.#folded.flatMap(([, columns]) => columns);
     const shown = sheet.columns.filter((column) => !folded.includes(column));
-    const headings = shown.map((column) =>
-      el("th", { title: words.hints[column] }, rich(words.columns[column])),
-    );
+    const headings = shown.map((column) => el("th", { title: words.hints[column] }, rich(words.columns[column])));
     const rows = sheet.rows.map((row) => this.#row(row, shown));
     const extras = sheet.extras.map((row) =>
       el("table", { class: "extra" }, this.#row(row, this.control.extras[String(sheet.kindOf(row))])),
