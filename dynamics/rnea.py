@@ -26,7 +26,8 @@ class Passes(NamedTuple):
 
 def newton_euler(model: Model, q: Expr, v: Expr, a: Expr, gravity: bool = True) -> Passes:
     coordinates = q
-    v, a = model.split_rates(q, v), model.split_accelerations(q, v, a)
+    a = model.split_accelerations(q, v, a)
+    v = model.split_rates(q, v)
     q = model.split(q)
     X, S, f = {}, {}, {}
     # Accelerating the ground upward loads every body exactly as gravity does.

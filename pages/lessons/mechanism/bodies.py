@@ -1,6 +1,7 @@
 """A table's bodies as shapes: flat if the table is planar, and else solid."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -138,7 +139,7 @@ def _solid_outline(bones: Skeleton, i: int, girth: float) -> list[Shape]:
     shape, sizes = table_of(bones.p).shapes[i], sizes_of(bones.p, i)
     centre = as_array([part.value(bones.p) for part in table_of(bones.p).description.links[i].com])
     unit = np.roll(np.eye(3), 2 - shape.axis, axis=0)  # its last row is the shape's axis
-    moving = {"R": bones.found["R"][:, i], "origin": bones.origin(i), "colour": nth(i)}
+    moving: dict[str, Any] = {"R": bones.found["R"][:, i], "origin": bones.origin(i), "colour": nth(i)}
 
     def on_body(points: Array) -> Array:
         return as_array([in_link(bones.model, i, centre + point) for point in points])
