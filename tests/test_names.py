@@ -7,7 +7,7 @@ from tests.support import ROOT
 
 ROLES = {"Params", "Trial"}  # each lesson may have its own: its parameters, and the samples that it draws
 # The list may only get shorter.
-STILL_SHARED = {"Line", "Mechanism", "Modes", "State", "Term"}
+STILL_SHARED = {"Line", "Mechanism", "State", "Term"}
 
 
 def test_no_two_classes_share_a_name():

@@ -21,7 +21,7 @@ _STILL = 1e-7  # rad/s: slower than this, a change of direction is the integrato
 _TINY = 1e-100  # in place of a zero that would be divided by
 
 
-class Modes(NamedTuple):
+class NormalModes(NamedTuple):
     omega: Array  # rad/s, slowest first
     shapes: Array  # a row for each mode, scaled so that the first coordinate is 1
     M: Array
@@ -48,11 +48,11 @@ def two_frequencies(model: Model) -> tuple[float, float]:
     return np.sqrt(c / larger), np.sqrt(larger / a)
 
 
-def normal_modes(model: Model) -> Modes:
+def normal_modes(model: Model) -> NormalModes:
     """Small undamped swings about q = 0, which must be a stable rest."""
     at_rest = about_rest(model)
     squares, shapes = eigh(at_rest["K"], at_rest["M"])
-    return Modes(np.sqrt(squares), (shapes / shapes[0]).T, **at_rest)
+    return NormalModes(np.sqrt(squares), (shapes / shapes[0]).T, **at_rest)
 
 
 def energy_ratio(omega: float, theta0: ArrayLike, speed0: ArrayLike = 0.0) -> Array:

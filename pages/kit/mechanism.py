@@ -16,7 +16,7 @@ from dynamics.tracing import Array, as_array, numeric, where
 from dynamics.work import cached_property
 from pages.kit.controls import P
 from pages.kit.drawing import Arrow, Readout, Shape
-from pages.kit.simulation import STEP, Simulation, State, row
+from pages.kit.simulation import STEP, LiveState, Simulation, row
 
 FASTEST = 150.0  # rad/s: any faster, and the samples could not tell which way it turns
 CLIP_LENGTH = 10.0  # s, unless the lesson has a parameter called `duration`
@@ -28,7 +28,7 @@ def check_speed(speeds: Array) -> None:
 
 
 @dataclass(kw_only=True)
-class JointState(State):
+class JointState(LiveState):
     q: Any  # an array. A list is turned into one.
     qd: Any
     z: Array = field(default_factory=lambda: np.zeros(0))  # the drive's own state, such as an integral

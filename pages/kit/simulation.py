@@ -58,7 +58,7 @@ class Button:
 
 
 @dataclass(kw_only=True)
-class State(Account):
+class LiveState(Account):
     """All that Hands on remembers. A lesson adds its own fields, each a number or a vector of a fixed length."""
 
     t: float = 0.0
@@ -86,7 +86,7 @@ class State(Account):
         return RunningBalance(T, V, work, losses, hand_work, changes, self.first_energy, self.worst_residual)
 
 
-S = TypeVar("S", bound=State)
+S = TypeVar("S", bound=LiveState)
 
 
 class Simulation(Generic[P, S]):

@@ -9,7 +9,7 @@ from dynamics.tracing import as_array
 from pages.kit.branching import Option
 from pages.kit.controls import Control, Parameters, Slider
 from pages.kit.scene import Scene
-from pages.kit.simulation import RATE, Hand, State, adjust, begin, row, step
+from pages.kit.simulation import RATE, Hand, LiveState, adjust, begin, row, step
 from pages.server.placeholders import WithBlanks
 
 _HAND = Layout(held=None, pressed=None, edited=None, pointer=3, sticks=4)
@@ -18,11 +18,11 @@ _HAND = Layout(held=None, pressed=None, edited=None, pointer=3, sticks=4)
 class StateForm(NamedTuple):
     """How a lesson's state is laid out as a vector, which begins with the time."""
 
-    kind: type[State]
+    kind: type[LiveState]
     layout: Layout
 
     @staticmethod
-    def of(state: State) -> "StateForm":
+    def of(state: LiveState) -> "StateForm":
         sizes = {name: np.size(part) if np.ndim(part) else None for name, part in vars(state).items()}
         return StateForm(type(state), Layout(**{"t": None} | sizes))
 
@@ -43,7 +43,7 @@ def header(scene: Scene, p: Parameters, controls: list[Control], form: StateForm
     moves |= {"held": Option(moves["held"], scene.system.handles), "pressed": Option(moves["pressed"], actions)}
     system = scene.system(p, Hand(**moves))
 
-    def place(state: State) -> list[int]:
+    def place(state: LiveState) -> list[int]:
         return packer.place(form.layout.pick(vars(state)))
 
     start = place(begin(system))

@@ -21,7 +21,7 @@ from dynamics.tracing import Array, as_array, numeric, where
 from dynamics.work import cached_property
 from pages.kit.branching import branches, picked
 from pages.kit.mechanism import check_speed
-from pages.kit.simulation import STEP, Button, Simulation, State, row
+from pages.kit.simulation import STEP, Button, LiveState, Simulation, row
 from pages.lessons.quadrotor.controls import TIMING, Flying
 
 MARK = np.array([4.0, 2.0])  # m, north and east
@@ -121,7 +121,7 @@ def distance_to_mark(position: Array) -> Any:
 
 
 @dataclass(kw_only=True)
-class FlightState(State):
+class FlightState(LiveState):
     position: Array
     quaternion: Array
     w: Array
