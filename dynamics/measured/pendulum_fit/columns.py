@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from dynamics.errors import InputError
 from dynamics.measured.tables.reader import Column, DataTable, check_option, listed
 from dynamics.measured.tables.timeline import Timeline, besides_time, timeline
-from dynamics.measured.tables.units import Unit, known_unit, quantity_of
+from dynamics.measured.tables.units import Unit, quantity_of
 from dynamics.tracing import Array
 
 # What can be measured: its quantity, and the most columns that it takes. The last two are one accelerometer axis.
@@ -17,6 +17,7 @@ SIGNALS = {
     "angle": ("angle", 1),
     "position": ("length", 2),
     "height": ("length", 1),
+    "tension": ("force", 1),
     "rate": ("rate", 3),
     "acceleration": ("acceleration", 3),
     "radial": ("acceleration", 1),
@@ -90,9 +91,13 @@ def _named(table: DataTable, signal: str, names: Sequence[str]) -> list[str]:
 def _signals_of(table: DataTable, name: str) -> Iterator[tuple[str, ...]]:
     """What a lone column may measure, if its name does not say."""
     quantity = quantity_of(table.unit(name))
-    heights = () if name in table.find(_NAMES["position"].replace("[xy]", "x")) else ("height",)
-    if quantity in ("", "length") and name not in table.find(_TOTALS):
-        yield ("position", *heights) if quantity else ("angle", "position", "rate", *heights)
+    sideways = name in table.find(_NAMES["position"].replace("[xy]", "x"))
+    if quantity == "force":  # a sideways pull on the pivot follows the bob's position
+        yield ("tension", "position")
+    if quantity == "length" and name not in table.find(_TOTALS):
+        yield ("position",) if sideways else ("position", "height")
+    if not quantity and name not in table.find(_TOTALS):
+        yield ("angle", "position", "rate", *(() if sideways else ("height", "tension")))
     if not quantity and _feels_gravity(_filled(table, [name])):
         yield ("acceleration",)
 
@@ -146,7 +151,8 @@ def read_swings(
 
     def read(signals: tuple[str, ...], names: list[str]) -> Recording:
         clock = timeline(table, time, time_unit, names, frame_rate)
-        stated = all(known_unit(table.unit(name)) for name in names)  # volts, counts and pixels stay as written
+        # Volts, counts and pixels stay as written. So do newtons, which say nothing without the bob's mass.
+        stated = all(quantity_of(table.unit(name)) not in ("", "force") for name in names)
         quantity = SIGNALS[signals[0]][0] if stated or unit is not None else None
         values = np.column_stack([table.column(name, quantity, unit)[clock.rows] for name in names])
         if signals == ("position",):

@@ -277,8 +277,8 @@ def fit_pendulum(
     """Fit a recorded swing for its small-swing `period`, effective `length` (or `g`, given the length) and `damping`.
 
     Where the file does not say, `columns` names what to use, `signal` what it measures ("angle", "position", "height",
-    "rate", "acceleration", or one accelerometer axis, "radial" or "tangential") and `unit` its unit. Without a unit,
-    the scale is fitted. `start` and `end`, in seconds from the first row, choose the stretch.
+    "tension", "rate", "acceleration", or one accelerometer axis, "radial" or "tangential") and `unit` its unit. Without
+    a unit, the scale is fitted. `start` and `end`, in seconds from the first row, choose the stretch.
     `separator`, `decimal`, `encoding` and `sheet` describe the file.
     `frame_rate` turns frame numbers into time, and `instance` chooses among interleaved sources.
     """

@@ -12,6 +12,7 @@ from dynamics.measured.tables.units import Unit
 from dynamics.tracing import Array
 
 _EITHER_SIDE = (1, -1)
+_TURNS = (2 * np.pi, 360, *(2**bits for bits in range(8, 17)))  # in radians, in degrees, and in an encoder's counts
 
 
 def too_short() -> InputError:
@@ -39,7 +40,7 @@ def candidates(swing: Recording) -> list[Sensor]:
 
     sensors: list[Sensor] = []
     for signal in swing.signals:
-        if signal == "height":
+        if signal in ("height", "tension"):  # these peak twice a swing
             sensors += [Uncalibrated(channel, signal, swing.unit, 2, sign) for sign in _EITHER_SIDE]
         else:
             sensors.append(Uncalibrated(_unwrapped(channel), signal, swing.unit))
@@ -47,8 +48,8 @@ def candidates(swing: Recording) -> list[Sensor]:
 
 
 def _unwrapped(channel: Array) -> Array:
-    """An angle that jumps by nearly a whole turn, in radians or in degrees, has wrapped round."""
-    for turn in (2 * np.pi, 360):
+    """An angle that jumps by nearly a whole turn has wrapped round."""
+    for turn in _TURNS:
         if np.abs(np.diff(channel, axis=0)).max() > 0.85 * turn and np.ptp(channel) < 1.02 * turn:
             return np.unwrap(channel, period=turn, axis=0)
     return channel

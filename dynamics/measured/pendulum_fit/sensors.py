@@ -28,6 +28,7 @@ _SHAPES: dict[str, Callable[[SwingSamples], Array]] = {
     "position": lambda state: np.sin(state.theta),
     "tangential": lambda state: np.sin(state.theta),
     "height": lambda state: 1 - np.cos(state.theta),
+    "tension": lambda state: np.cos(state.theta) - 1 + state.rate**2,  # beyond the bob's weight, as a share of it
 }
 
 
@@ -86,12 +87,15 @@ class Uncalibrated(Sensor):
     The amplitude then shows only in the motion: a wide swing is no sinusoid, and it speeds up as it dies down.
     """
 
-    sign: int = 1  # a height may count downwards
+    sign: int = 1  # a height may count downwards, and a pull as negative
 
     def guess(self, wave: Wave, mean: Array) -> Guess:
         if self.signal == "height":  # it is highest at both turns
             size = self.sign * wave.amplitude
             return Guess(0.5, (wave.phase + np.pi * (self.sign < 0)) / 2, np.r_[4 * size, mean - size])
+        if self.signal == "tension":  # it is lowest at both turns
+            size = self.sign * wave.amplitude
+            return Guess(0.5, (wave.phase + np.pi * (self.sign > 0)) / 2, np.r_[4 / 3 * size, mean - size / 3])
         if self.signal == "rate":
             return Guess(0.5, wave.phase - np.pi / 2, np.r_[wave.amplitude / (2 * np.pi * wave.frequency), mean])
         return Guess(0.5, wave.phase, np.r_[wave.amplitude, mean])

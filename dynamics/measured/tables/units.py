@@ -16,7 +16,7 @@ UNITS: dict[str, dict[str, float]] = {
     "acceleration": {"m/s^2": 1, "cm/s^2": 0.01, "g": 9.80665},
     "angle": {"rad": 1, "deg": pi / 180, "rev": 2 * pi},
     "rate": {"rad/s": 1, "deg/s": pi / 180, "rpm": pi / 30},
-    "torque": {"N*m": 1, "mN*m": 1e-3, "N*cm": 0.01},
+    "torque": {"N*m": 1, "mN*m": 1e-3, "N*cm": 0.01, "kgf*cm": 0.0980665, "oz*in": 0.00706155},
     "force": {"N": 1},
 }
 _WORDS = {
@@ -40,6 +40,8 @@ _WORDS = {
     "N*m": "nm n.m n-m n_m 牛米 牛*米",
     "mN*m": "mnm",
     "N*cm": "ncm",
+    "kgf*cm": "kgfcm kgf.cm kgf-cm kg*cm kgcm kg.cm kg-cm",  # as a servo's data sheet has it
+    "oz*in": "ozin oz.in oz-in ozf*in",
 }
 _SPELLINGS = {unit.lower(): unit for units in UNITS.values() for unit in units}
 _SPELLINGS |= {word: unit for unit, words in _WORDS.items() for word in words.split()}

@@ -43,7 +43,7 @@ def _signal_unit(fit: PendulumFit) -> str:
     """Without a unit, the signal is drawn as the file has it."""
     if fit.rest_angle is not None:
         return "°"
-    return {"rate": "rad/s", "position": "m", "height": "m"}.get(fit.signal, "m/s²") if fit.unit else ""
+    return {"rate": "rad/s", "position": "m", "height": "m", "tension": "N"}.get(fit.signal, "m/s²") if fit.unit else ""
 
 
 def _plots(text: Text, fit: PendulumFit) -> None:
