@@ -87,11 +87,14 @@ def keys(name: str, raw: Mapping[str, Any] = {}) -> list[str]:
 
 
 def first_keys(name: str) -> list[str]:
-    """Of the default variant of each mode."""
-    firsts: dict[bool, str] = {}
-    for key, (is_live, _) in _variants(name, {}).items():
-        firsts.setdefault(is_live, key)
-    return list(firsts.values())
+    """Of each mode: the default variant, and the one that a bare address opens."""
+    opening = [preset["values"] for preset in Text(name, "en").get("presets", []) if "opens" in preset]
+    firsts: dict[tuple[int, bool], str] = {}
+    for start, values in enumerate([*opening, {}]):
+        for key, (is_live, variant) in _variants(name, {}).items():
+            if all(values.get(choice, option) == option for choice, option in variant.items()):
+                firsts.setdefault((start, is_live), key)
+    return list(dict.fromkeys(firsts.values()))
 
 
 @cached(LRUCache(60_000_000, len), condition=Condition())  # bytes. A class that asks at once waits for one trace.

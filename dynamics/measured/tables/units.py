@@ -88,6 +88,8 @@ def in_si(unit: Unit, quantity: str) -> float:
 
     >>> in_si("cm", "length"), in_si("10 cm", "length"), in_si(0.25, "length")
     (0.01, 0.1, 0.25)
+    >>> in_si("kg·cm", "torque"), in_si("oz-in", "torque")
+    (0.0980665, 0.00706155)
     """
     factor, name = _MULTIPLE.findall(str(unit))[0]
     size = float(factor or 1) * (UNITS[quantity].get(known_unit(name), 0) if name or not factor else 1)

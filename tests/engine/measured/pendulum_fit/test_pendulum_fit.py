@@ -51,6 +51,8 @@ RECORDINGS = {
     "degrees without a unit": lambda s: s.csv("t,angle", s.deg + 90, noise=0.1),
     "degrees that wrap": lambda s: s.csv("t,angle", s.deg % 360),
     "radians that wrap": lambda s: s.csv("t,theta", s.theta % (2 * np.pi) - np.pi),
+    "counts that wrap": lambda s: s.csv("t,angle", np.round(s.deg / 360 * 4096 - 50) % 4096),
+    "a force sensor": lambda s: s.csv("t,Force (N)", 0.2 * (G * np.cos(s.theta) + L * s.omega**2), noise=0.005),
     "Chinese": lambda s: s.csv("时间/s,摆角/°", s.deg, noise=0.1).decode().encode("gbk"),
     "x and y": lambda s: s.csv("t,x,y", s.x + 3, s.y - 1, noise=3e-4),
     "pixels without a header": lambda s: s.csv("", 900 * s.x + 640, 50 - 900 * s.y, noise=0.2),
@@ -102,6 +104,19 @@ def test_an_undamped_swing_gives_no_clue_by_decaying(name):
 def test_extreme_swings(swing):
     s = Swing(**swing)
     assert_found(dyn.fit_pendulum(s.csv("t,angle", s.deg, noise=0.01)), swing.get("c", C))
+
+
+@pytest.mark.parametrize(("degrees", "c"), [(8, 0.01), (40, C)])
+def test_a_tension_under_an_unknown_heading_is_not_taken_for_a_quicker_swing(degrees, c):
+    s = Swing(degrees, c, rate=30)
+    data = s.csv("t,CH1", 3 - 0.2 * s.radial, noise=0.001)
+    try:
+        fit = dyn.fit_pendulum(data)
+    except dyn.InputError as asked:
+        assert {"signal": "tension"} in [answer.keywords for answer in asked.details["answers"]]
+        fit = dyn.fit_pendulum(data, signal="tension")
+    assert fit.signal == "tension"
+    assert_found(fit, c, period=0.01)
 
 
 def test_rest_angle_and_g_from_a_known_length():
