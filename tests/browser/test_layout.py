@@ -35,6 +35,8 @@ def framed(visit, path):
 def test_nothing_overlaps_is_cut_off_or_is_out_of_reach(visit, name, lang):
     page = framed(visit, f"{name}?lang={lang}")
     page.frame_locator("iframe").get_by_role("tab").first.wait_for()
+    stage = page.frame_locator("iframe").locator(".stage")
+    stage.evaluate("stage => stage.classList.remove('untouched')")  # Reset counts too, as after the first change
     first = page.evaluate("async () => (await import('./layout_faults.js')).firstScreen(frames[0].document)")
     found = page.evaluate("async () => (await import('./layout_tour.js')).tour(document.querySelector('iframe'))")
     assert not found, "\n".join(f"{fault}: {len(where)} times, as in {where[:3]}" for fault, where in found.items())

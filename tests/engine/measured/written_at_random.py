@@ -48,14 +48,15 @@ def swing(rng):
     t, start = np.arange(0, rng.uniform(8, 20), 1 / rate), rng.uniform(0, 2)
     slope = lambda _, x: (x[1], -9.81 / L * np.sin(x[0]) - c * x[1])  # noqa: E731
     theta, omega = solve_ivp(slope, (0, 23), (amplitude, 0), "DOP853", t + start, rtol=1e-9, atol=1e-11).y
-    signal = pick(rng, "angle", "angle", "angle", "rate", "position", "height", "arc")
-    if amplitude > 1.4 and signal in ("position", "arc"):
+    signal = pick(rng, "angle", "angle", "angle", "rate", "position", "height", "tension", "arc")
+    if amplitude > 1.4 and signal in ("position", "tension", "arc"):
         signal = "angle"
     names, units, values = {
         "angle": (("theta", "angle"), {"rad": 1, "deg": np.pi / 180}, theta),
         "rate": (("omega", "gyro"), {"rad/s": 1, "deg/s": np.pi / 180}, omega),
         "position": (("x",), {"m": 1, "mm": 1e-3}, L * np.sin(theta)),
         "height": (("height", "y"), {"m": 1, "cm": 0.01}, -L * np.cos(theta)),
+        "tension": (("force",), {"N": 1}, 0.2 * (9.81 * np.cos(theta) + L * omega**2)),
         "arc": (("x",), {"m": 1, "cm": 0.01}, L * np.sin(theta)),
     }[signal]
     unit = pick(rng, *units, 10 ** rng.uniform(-3, 1))
