@@ -73,6 +73,16 @@ def test_a_change_of_mind_loses_nothing(visit):
     expect(page.get_by_label("Mass 1", exact=True)).to_have_value("2 w")
 
 
+def test_a_refusal_goes_while_the_corrected_table_is_computed(visit):
+    page = visit("mechanism")
+    type_cell(page, "Length 1", "9O")
+    expect(page.locator(".notices .notice:visible")).to_have_count(1)
+    page.route("**/_lab/bundle", lambda route: None, times=1)  # never answered
+    type_cell(page, "Length 1", "0.9")
+    expect(page.locator(".notices .working")).to_be_visible()
+    expect(page.locator(".notices .notice:visible")).to_have_count(0)
+
+
 def test_typing_outlasts_a_slow_server(visit):
     page = visit("mechanism?tab=check")
     answer = page.locator(".st-key-answer input")

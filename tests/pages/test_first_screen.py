@@ -9,6 +9,7 @@ from pages.kit.for_scenes import parts
 from pages.kit.scene import load_scene
 from pages.kit.simulation import begin
 from pages.kit.text import Text
+from pages.server import bundles
 from tests.pages.first_runs import live_run
 
 VIEW = np.array([500, 400])  # pixels, on a laptop
@@ -111,3 +112,8 @@ def test_the_bodies_are_drawn_to_scale():
     assert 0 < area(parts.hoop((0, 0), 2)) < 0.3 * 4 * np.pi
     for body in (parts.hoop, parts.sphere):
         assert np.linalg.norm(body((1, 1), 2).points, axis=1).max() == pytest.approx(2)
+
+
+def test_the_scene_that_a_bare_address_opens_is_traced_ahead():
+    systems = [key.split(".")[:2] for key in bundles.first_keys("coriolis")]
+    assert systems == [[mode, system] for system in ("turntable", "arm") for mode in ("variant", "live")]

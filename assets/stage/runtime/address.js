@@ -136,7 +136,10 @@ export class Address {
   /** Write the address, and after a quiet moment tell Streamlit. */
   remember() {
     const url = linkTo(this.stage.setup, this.link);
-    const untouched = [...url.searchParams.keys()].every((key) => BESIDE_THE_SCENE.includes(key));
+    const opening = this.stage.setup.presets.find(({ opens }) => opens)?.values ?? {};
+    const untouched = [...url.searchParams].every(
+      ([key, value]) => BESIDE_THE_SCENE.includes(key) || value === opening[key],
+    );
     this.stage.root.classList.toggle("untouched", untouched);
     this.memory.keep(url, this.#more);
     clearTimeout(this.#timer);

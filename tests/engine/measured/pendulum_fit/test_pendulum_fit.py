@@ -153,7 +153,7 @@ def test_standard_errors_match_the_scatter():
         (lambda s: s.csv("t,theta", s.t / 5), ("swing_poor", "swing_short")),
         (lambda s: s.csv("t,theta (rad)", 7 * s.t + np.sin(7 * s.t)), ("swing_poor", "swing_short")),
         (lambda s: s.csv("t,theta", np.exp(-s.t)), "swing_short"),
-        (lambda s: s.csv("t,tension (N)", s.radial), "swing_signal"),
+        (lambda s: s.csv("t,speed (m/s)", L * abs(s.omega)), "swing_signal"),
         (lambda s: s.csv("t,theta1,theta2", s.theta, solution(35, C)(1.2 * s.t)[0]), "question"),
         (lambda s: s.csv("t,y", Swing(3, c=0).y, noise=1e-5), "question"),
         (lambda s: s.csv("t,x,y", s.x, s.omega / 5, noise=0.2), ("swing_no_arc", "swing_poor")),
