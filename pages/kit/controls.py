@@ -170,6 +170,9 @@ class Grid(Control):
     def initial(self) -> str:
         return self.examples[0]
 
+    def rows_in(self, text: str) -> int:
+        return text.count(";") - len(self.settings)
+
     def parse(self, raw: Any) -> str:
         return str(raw)
 

@@ -9,16 +9,18 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from dynamics import InputError
+from dynamics.builder.worker import in_worker
 from dynamics.tracing.program import Program
 from dynamics.tracing.tape import record
 from pages.kit.branching import Option
-from pages.kit.controls import Choice, Control, Parameters
+from pages.kit.controls import Choice, Control, Grid, Parameters
 from pages.kit.scene import Scene, in_force, load_scene
 from pages.kit.simulation import begin
 from pages.kit.text import LANGUAGES, Text, error_texts
 from pages.server import live_bundle, wire
 from pages.server.placeholders import WithBlanks
 
+_MOST_ROWS_HERE = 6
 _POINTER = ("pointer x", "pointer y")  # where a handle has been dragged to
 _WORDED = ("diverged", "work_limit", "not_finite_run", "out_of_range", "not_an_option", "unknown_key")
 
@@ -97,9 +99,17 @@ def first_keys(name: str) -> list[str]:
     return list(dict.fromkeys(firsts.values()))
 
 
+def _gzipped(name: str, lang: str, is_live: bool, variant: tuple[tuple[str, str], ...]) -> bytes:
+    return gzip.compress(trace(load_scene(name), Text(name, lang), is_live, dict(variant)), 6, mtime=0)
+
+
 @cached(LRUCache(60_000_000, len), condition=Condition())  # bytes. A class that asks at once waits for one trace.
 def _packed(name: str, lang: str, is_live: bool, variant: tuple[tuple[str, str], ...]) -> bytes:
-    return gzip.compress(trace(load_scene(name), Text(name, lang), is_live, dict(variant)), 6, mtime=0)
+    """One thread traces at a time, so a long table is traced in another process, where it keeps nobody waiting."""
+    grids = [control for control in load_scene(name).variant_choices if isinstance(control, Grid)]
+    if any(grid.rows_in(dict(variant)[grid.name]) > _MOST_ROWS_HERE for grid in grids):
+        return in_worker(_gzipped, name, lang, is_live, variant)
+    return _gzipped(name, lang, is_live, variant)
 
 
 def packed(name: str, lang: str, key: str, raw: Mapping[str, Any] = {}) -> bytes:

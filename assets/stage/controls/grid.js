@@ -5,7 +5,8 @@ import { Drafts } from "./drafts.js";
 import { Sheet, negated } from "./sheet.js";
 
 const PAUSE = 450; // ms without a key, after which the table is read
-const WIDEST = 44; // characters of a box. A longer text scrolls inside it.
+const WIDEST = 44; // characters of a box
+const ONE_LINE = 32; // characters that a phone has room for
 
 export class Grid {
   /** The text that was last handed over or shown. */
@@ -148,13 +149,32 @@ export class Grid {
   /** @param {string} column @param {string} value */
   #field(column, value) {
     const placeholder = this.words.empty[column] ?? "0";
-    const box = el("input", { type: "text", value, placeholder, maxLength: 400, "data-column": column });
-    Object.assign(box, { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
+    const box = value.length > ONE_LINE ? this.#lines() : this.#line(column, placeholder, value);
+    Object.assign(box, { value, placeholder, maxLength: 400, spellcheck: false });
+    Object.assign(box, { autocapitalize: "off", autocomplete: "off" });
+    box.dataset.column = column;
+    box.classList.toggle("long", value.length > 10); // on a phone it gets a whole line
+    return box;
+  }
+
+  /** A box that widens with its text. @param {string} column @param {string} placeholder @param {string} value */
+  #line(column, placeholder, value) {
+    const box = el("input", { type: "text" });
     const least = Math.max(this.control.wide.includes(column) ? 6 : 4, placeholder.length - 1);
-    const fit = () => (box.size = Math.min(Math.max(box.value.length, least), WIDEST));
-    fit();
-    box.classList.toggle("long", value.length > 14); // on a phone it gets a whole line
-    box.oninput = fit;
+    const fit = (/** @type {string} */ text) => (box.size = Math.min(Math.max(text.length, least), WIDEST));
+    fit(value);
+    box.oninput = () => fit(box.value);
+    return box;
+  }
+
+  /** A box in which a long formula wraps. Enter hands it over, as in any other. */
+  #lines() {
+    const box = el("textarea", { rows: 2, cols: WIDEST });
+    box.onkeydown = (event) => {
+      if (event.key !== "Enter" || event.isComposing) return;
+      event.preventDefault();
+      this.#handOver();
+    };
     return box;
   }
 

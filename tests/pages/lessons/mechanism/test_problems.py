@@ -134,3 +134,10 @@ def test_a_stored_angle_opens_as_it_did_if_that_was_right_and_says_so(angle, rad
     run = SCENE.play(table=f"planar;0, -1, 0;;R|{angle}|1|1|1", motion="hold", q1=0)
     assert_same(series(run, "tau"), np.cos(radians))
     assert ("radians" in run.notes[0]) == ("90" not in angle)
+
+
+def test_a_long_table_is_traced_in_another_process(monkeypatch):
+    monkeypatch.setattr("pages.server.bundles.trace", None)
+    table = "planar;0, -g, 0;;R||1|1|1" + 6 * ";force|1|1, 0|0, g/6"
+    script = 'run(1); assert.ok(Math.abs(read("angles", "q1") - 30) < 1e-3);'
+    assert not play("mechanism", {"table": table}, script)["refusal"]
