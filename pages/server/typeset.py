@@ -1,6 +1,7 @@
 """A page's formulas as plain HTML, for the static site and the offline copy."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from html import escape
 from importlib import import_module
 from typing import Any
@@ -10,6 +11,8 @@ from pages.kit.context import Context
 from pages.kit.markup import inline, mathml
 from pages.kit.scene import load_scene
 from pages.kit.text import Text
+
+_LONGEST = 20_000  # characters of LaTeX for one preset
 
 
 def _section(title: str, words: str, formulas: Sequence[str], is_open: bool = False) -> str:
@@ -26,8 +29,12 @@ def derivation(text: Text) -> str:
         found = lesson.derivation(Context(text, scene.settings({}).values, 0.0))
         sections = [_section(s["title"], s["text"], [line.symbols for line in found[s["id"]]]) for s in steps]
     else:
-        presets = text.get("presets")
-        sections = [_section(p["label"], "", lesson.formulas(scene.settings(p["values"]).values)) for p in presets]
+        sections = []
+        for preset in text.get("presets"):
+            with suppress(InputError):  # a six-axis arm's formulas may take too long, or be too long to read
+                formulas = lesson.formulas(scene.settings(preset["values"]).values)
+                if sum(map(len, formulas)) <= _LONGEST:
+                    sections.append(_section(preset["label"], "", formulas))
     return f"<h2>{escape(text('tabs.derivation'))}</h2><p>{escape(text('site.copy_hint'))}</p>{''.join(sections)}"
 
 

@@ -40,7 +40,8 @@ def _entries(name: str, matrix: Any) -> dict[str, Any]:
     if matrix.cols == 1 and name not in "MCJ":
         return {f"{{{name}}}_{{{i + 1}}}": entry for i, entry in enumerate(matrix)}
     places = [(i, j) for i in range(matrix.rows) for j in range(matrix.cols) if name != "M" or i <= j]
-    return {f"{name}_{{{i + 1}{j + 1}}}": matrix[i, j] for i, j in places}
+    stem = f"({name})" if "_" in name else name
+    return {f"{stem}_{{{i + 1}{j + 1}}}": matrix[i, j] for i, j in places}
 
 
 def _matrix(name: str, matrix: Any) -> list[Line]:

@@ -8,8 +8,10 @@ import dynamics as dyn
 from dynamics.builder.answers import mark_entry
 from dynamics.builder.urdf import shortcomings, write_urdf
 from dynamics.systems.six_axis import six_axis_arm
+from pages.kit.text import Text
 from pages.lessons.mechanism import printed
 from pages.lessons.mechanism.scene import SCENE
+from pages.server.typeset import own_equations
 from tests.pages.hands_on import play
 from tests.pages.lessons.mechanism.test_lesson import GALLERY, opened, series
 from tests.pages.picture_support import assert_same, curves, panel
@@ -119,6 +121,7 @@ def test_it_survives_a_push_and_can_be_pushed_over(name, joint):
 )
 def test_the_exports_carry_a_problem_or_say_what_they_lack(name, lacks):
     _, table, model = opened(name)
+    assert "<math" in own_equations(Text("mechanism", "en"), GALLERY[name])
     assert shortcomings(model) == lacks and write_urdf(model, np.zeros(3))
     assert all(printed.step(table.source, step, False) for step in printed.STEPS) and printed.results(table.source)
 
