@@ -17,7 +17,7 @@ from sympy.physics import mechanics as me
 
 import dynamics as dyn
 
-PATIENCE = float(os.environ.get("SECONDS_OF_SYMPY", "12"))
+PATIENCE = float(os.environ.get("SECONDS_OF_SYMPY", "10"))
 
 
 class _TimeIsUp(BaseException):
@@ -55,24 +55,29 @@ def theirs(axes: str) -> None:
     sp.simplify(method.forcing)
 
 
-def _seconds(job: Callable[[], None]) -> float:
+def _seconds(job: Callable[[], None]) -> tuple[float, bool]:
+    """Its time, and whether it finished."""
+
     def stop(*_: object) -> None:
         raise _TimeIsUp
 
     clear_cache()
     signal.signal(signal.SIGPROF, stop)
     start = time.process_time()
+    finished = False
     with suppress(_TimeIsUp):
         signal.setitimer(signal.ITIMER_PROF, PATIENCE)
         job()
+        finished = True
     signal.setitimer(signal.ITIMER_PROF, 0)
-    return time.process_time() - start
+    return time.process_time() - start, finished
 
 
 def main() -> None:
     for warm_up in (ours, theirs):
         warm_up("z")
     for name, axes in (("planar", "zzz"), ("planar", "zzzz"), ("spatial", "yzz"), ("spatial", "yzzy")):
-        mine, peer = _seconds(partial(ours, axes)), _seconds(partial(theirs, axes))
-        over = "over " if peer >= 0.99 * PATIENCE else ""
+        mine, _ = _seconds(partial(ours, axes))
+        peer, finished = _seconds(partial(theirs, axes))
+        over = "" if finished else "over "
         print(f"{len(axes)} joints, {name}: {mine:.2f} s, SymPy {over}{peer:.1f} s: {over}{peer / mine:.0f}x as fast")

@@ -1,8 +1,10 @@
 """The server's memory while one visitor types `TABLES` different tables into Your mechanism, 1,000 unless it is set.
 
-For each it asks, on loopback, for the bundles of both modes, the equations in symbols and the CSV.
+For each it asks, on loopback, for the bundles of both modes, the equations in symbols, the CSV, and the
+page in a new Streamlit session.
 """
 
+import asyncio
 import json
 import os
 import random
@@ -12,7 +14,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import psutil
+import websockets
 
+from benchmarks.classroom import Log, rerun
 from pages.server import bundles
 from tests.browser.support import serving
 
@@ -36,6 +40,13 @@ def _post(server: HTTPConnection, route: str, **ask: Any) -> None:
     assert answer.status == 200 and not body.startswith(b'{"error"'), (route, ask, body[:200])
 
 
+async def _open_page(address: str, values: dict[str, Any]) -> None:
+    log = Log()
+    async with websockets.connect(f"ws://{address}/_stcore/stream", proxy=None, max_size=None) as socket:
+        await rerun(socket, "mechanism", values, log)
+    assert not log.events["errors"], values
+
+
 def main() -> None:
     rng = random.Random(0)
     with serving() as (url, process):
@@ -48,6 +59,7 @@ def main() -> None:
                 _post(server, "bundle", values=values, variant=variant)
             _post(server, "symbols", values=values)
             _post(server, "csv", values=values)
+            asyncio.run(_open_page(urlsplit(url).netloc, values))
             last = count == TABLES or time.monotonic() > stop
             if last or count % max(TABLES // 20, 1) == 0:
                 own = main_process.memory_info().rss / 1e6

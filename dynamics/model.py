@@ -147,7 +147,11 @@ class Model:
     time: Parameter = 0  # at which its typed forces and prescribed motions are taken: see `after`
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "gravity", finite_array("gravity", self.gravity))
+        gravity = finite_array("gravity", self.gravity)
+        if isinstance(gravity, np.ndarray):  # the public functions read a model's numbers only once
+            gravity = gravity.copy()
+            gravity.flags.writeable = False
+        object.__setattr__(self, "gravity", gravity)
         for i, body in enumerate(self.bodies):
             if not WORLD <= body.parent < i:
                 raise InputError(f"body {body.name} must come after its parent", code="bad_parent", name=body.name)

@@ -10,6 +10,7 @@ of addresses. Each moves on after a row, except that of the one `shared` input. 
 
 import ctypes
 import struct
+import sys
 from collections.abc import Callable
 from itertools import count
 
@@ -17,8 +18,9 @@ import casadi as ca
 
 from dynamics.tracing.opcodes import IMPORTS
 
-_PIECE = 400  # operations in one function, since LLVM's time grows faster than a function's length
+_PIECE = 90  # operations in one function. LLVM makes slower code of longer ones, and takes longer over it
 _LIBRARY = IMPORTS | {"sqrt": 1, "fabs": 1, "floor": 1, "ceil": 1, "fmin": 2, "fmax": 2, "copysign": 2}
+_STACK_PROBE = ["__chkstk"] if sys.platform == "win32" else []
 
 
 def _from_library(name: str) -> list[str]:
@@ -124,7 +126,7 @@ class _Piece:
         elif kind == ca.OP_CONST:
             self._write(targets[0], "0x" + struct.pack(">d", graph.instruction_constant(k)).hex())
         elif kind == ca.OP_CALL:
-            (callee,) = graph.find_functions(0)  # CasADi does not say which, so a graph may call only one other
+            (callee,) = graph.find_functions(0)
             self._call(callee, sources, targets)
         else:
             self._write(targets[0], self._operate(kind, [self._read(variable) for variable in sources]))
@@ -167,23 +169,32 @@ def _source(name: str, graph: ca.Function, shared: int) -> str:
     return "\n".join(pieces + loop)
 
 
-def machine_code(graph: ca.Function, shared: int = 0) -> Callable[..., None] | None:
-    """The function f, which keeps nothing between calls. None if it would need something that is not to be had."""
-    import llvmlite.binding as llvm  # only now, since most programs never come here
+def _program(graph: ca.Function, shared: int) -> str:
+    parts = [f"declare double @{name}({', '.join(['double'] * operands)})" for name, operands in _LIBRARY.items()]
+    parts += [_source("callee", callee, 0) for callee in graph.find_functions()]
+    return "\n".join([*parts, _source("graph", graph, shared)])
 
+
+def machine_code(graph: ca.Function, shared: int = 0) -> Callable[..., None] | None:
+    """The function f, which keeps nothing between calls. None if this graph or this computer does not allow it."""
+    if len(graph.find_functions()) > 1:  # CasADi does not say which function a call is to
+        return None
+    try:
+        import llvmlite.binding as llvm  # only now, since most programs never come here
+
+        llvm.check_jit_execution()
+        features = llvm.get_host_cpu_features().flatten()
+        program = _program(graph, shared)
+    except (ImportError, OSError, RuntimeError, KeyError):  # the last is an operation that is not among the _STEPS
+        return None
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    parts = [f"declare double @{name}({', '.join(['double'] * operands)})" for name, operands in _LIBRARY.items()]
-    try:
-        parts += [_source("callee", callee, 0) for callee in graph.find_functions(0)]
-        parts.append(_source("graph", graph, shared))
-    except KeyError:  # an operation that is not among the _STEPS
-        return None
-    module = llvm.parse_assembly("\n".join(parts), llvm.create_context())
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    features = llvm.get_host_cpu_features().flatten()
     machine = target.create_target_machine(features=features, opt=0, jit=True)  # optimising takes five times as long
+    module = llvm.parse_assembly(program, llvm.create_context())
     engine = llvm.create_mcjit_compiler(module, machine)
+    if not all(map(llvm.address_of_symbol, [*_LIBRARY, *_STACK_PROBE])):  # LLVM would end the process
+        return None
     engine.finalize_object()
     engine.remove_module(module)  # it is many times the size of its code
     function = ctypes.CFUNCTYPE(None)(engine.get_function_address("graph"))

@@ -3,6 +3,7 @@
 import gc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -87,6 +88,15 @@ def test_controllers_in_threads_give_what_they_give_alone():
     with ThreadPoolExecutor(4) as threads:
         together = list(threads.map(end, range(8)))
     np.testing.assert_array_equal(together, [end(gain) for gain in range(8)])
+
+
+def test_gravity_cannot_change_under_a_model():
+    gravity = np.array([0, -9.81, 0])
+    arm = replace(dyn.two_link_arm(), gravity=gravity)
+    gravity[1] = 0
+    np.testing.assert_array_equal(dyn.gravity_torque(arm, [0, 0]), dyn.gravity_torque(dyn.two_link_arm(), [0, 0]))
+    with pytest.raises(ValueError, match="read-only"):
+        arm.gravity[1] = 0
 
 
 def test_a_model_is_not_kept_alive():
