@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pages.server import frame, patches, routes, static
+from pages.server import first_screen, frame, patches, routes, static
 
 patches.make_no_outside_request()
 patches.keep_uploads_in_memory()
@@ -16,7 +16,7 @@ def main() -> None:
 app = st.App(
     main,
     routes=routes.routes(),
-    middleware=[Middleware(static.preload), Middleware(static.pack_streamlit)],
+    middleware=[Middleware(first_screen.serve_lessons), Middleware(static.pack_streamlit)],
     lifespan=routes.lifespan,
     on_script_error=frame.on_error,
 )

@@ -1,8 +1,11 @@
 """A class on one server, on loopback: 600 students on the core pages, then 60 on the pages that the server computes.
 
-Each fetches what the stage would, holds a real Streamlit connection, and drags a slider for two seconds in every ten,
-with a rerun on release. On a core page the drag asks for nothing. On another it goes as on the stage: one request in
-flight, at most one every 25 ms, and a rest as long as it queued. This script shares the processor with the server.
+Each fetches what the stage would, holds a real Streamlit connection, and drags a slider for two seconds in every ten.
+A share of them (`READERS`) have the Derivation tab in view, so their releases rerun the page: that is the tab's lag.
+On a core page the drag asks for nothing. On another it goes as on the stage: one request in flight, at most one every
+25 ms, and a rest as long as it queued. This script shares the processor with the server.
+
+`PARTS=core` runs the 600 alone. They arrive within a minute, and go on for `SECONDS_OF_CLASS`.
 """
 
 import asyncio
@@ -28,11 +31,14 @@ from pages.kit.controls import Slider
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text
 from pages.server import answers, bundles
+from pages.server.first_screen import first_modules
 
 CORE = [name for name in scene_names() if Text(name, "en").get("page.core")]
 OTHERS = [name for name in scene_names() if name not in CORE]
 FALL = next(preset["values"] for preset in Text("robot", "en").get("presets") if preset["id"] == "fall")
 HEAVY = {"scene": "robot", "values": FALL}
+READERS = float(os.environ.get("READERS", 0.1))
+ARRIVALS = 10  # students a second
 
 
 @dataclass
@@ -56,16 +62,18 @@ async def post(
     return int(head[9:12]), gzip.decompress(body) if b"content-encoding: gzip" in head else body, queued
 
 
-async def fetch(port: int, path: str, log: Log) -> None:
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    writer.write(f"GET {path} HTTP/1.1\r\nHost: lab\r\nAccept-Encoding: gzip\r\nConnection: close\r\n\r\n".encode())
-    status = (await reader.read())[9:12]
+async def fetch(port: int, paths: list[str], log: Log) -> None:
+    """With an empty cache, on one connection, and with gzip, as over plain HTTP."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port, limit=2**20)
+    for path in paths:
+        writer.write(f"GET {path} HTTP/1.1\r\nHost: lab\r\nAccept-Encoding: gzip\r\n\r\n".encode())
+        head = (await reader.readuntil(b"\r\n\r\n")).lower()
+        await reader.readexactly(int(head.split(b"content-length: ")[1].split(b"\r")[0]))
+        log.events["errors"] += head[9:12] != b"200"
     writer.close()
-    log.events["busy"] += status == b"503"
-    log.events["errors"] += status not in (b"200", b"503")
 
 
-async def rerun(socket: Any, scene: str, values: dict[str, float], log: Log) -> None:
+async def rerun(socket: Any, scene: str, values: dict[str, Any], log: Log) -> None:
     message = BackMsg()
     message.rerun_script.page_name, message.rerun_script.query_string = scene, urlencode(values)
     await socket.send(message.SerializeToString())
@@ -94,7 +102,9 @@ async def drag(port: int, ask: dict[str, Any], slider: Slider, rng: random.Rando
     stream[1].close()
 
 
-async def student(port: int, scene: str, number: int, stop: float, log: Log, heavy: bool = False) -> None:
+async def student(
+    port: int, scene: str, number: int, arrival: float, stop: float, log: Log, heavy: bool = False
+) -> None:
     rng = random.Random(number)
     ask: dict[str, Any] = {"scene": scene, "values": {}, "visitor": str(number), "draft": True}
     ask |= json.loads(json.dumps(HEAVY)) if heavy else {}
@@ -103,17 +113,17 @@ async def student(port: int, scene: str, number: int, stop: float, log: Log, hea
         c for c in controls if isinstance(c, Slider) and c.main and c.shown(values) and c.name not in ask["values"]
     ]
     fixed = dict(ask["values"])
-    await asyncio.sleep(rng.uniform(0, 60 if scene in CORE else 10))
+    tab = {"tab": "derivation"} if rng.random() < READERS else {}
+    await asyncio.sleep(rng.uniform(0, arrival))
     try:
-        for path in (f"/{scene}", "/_lab/plotly.js"):
-            await fetch(port, path, log)
-        for variant in bundles.keys(scene)[:1]:
-            await fetch(port, f"/_lab/bundles/{scene}/en/{variant}", log)
+        files = ["plotly.js", "courses/en", *(f"stage/{module}" for module in first_modules())]
+        files += [f"bundles/{scene}/en/{variant}" for variant in bundles.keys(scene)[:1]]
+        await fetch(port, [f"/{scene}", *(f"/_lab/{file}" for file in files)], log)
         address = f"ws://127.0.0.1:{port}/_stcore/stream"
         async with websockets.connect(
             address, proxy=None, max_size=None, open_timeout=60, ping_interval=None
         ) as socket:
-            await rerun(socket, ask["scene"], {}, log)
+            await rerun(socket, ask["scene"], tab, log)
             while (start := time.monotonic()) < stop:
                 ask["values"] = dict(fixed)
                 slider = rng.choice(sliders)
@@ -123,8 +133,9 @@ async def student(port: int, scene: str, number: int, stop: float, log: Log, hea
                 else:
                     await drag(port, ask, slider, rng, log)
                 released = time.monotonic()
-                await rerun(socket, scene, ask["values"], log)
-                if scene in CORE:
+                if tab:
+                    await rerun(socket, scene, ask["values"] | tab, log)
+                if tab and scene in CORE:
                     log.seconds.append(time.monotonic() - released)
                 await asyncio.sleep(0 if heavy else start + 10 - time.monotonic())
     except (OSError, EOFError, websockets.WebSocketException):
@@ -135,10 +146,12 @@ async def lesson(
     title: str, port: int, server: psutil.Process, pages: list[str], seconds: float, heavy: int = 0
 ) -> None:
     """`pages` has each student's page."""
-    log, hogs, stop = Log(), Log(), time.monotonic() + seconds
+    arrival = len(pages) / ARRIVALS
+    log, hogs, stop = Log(), Log(), time.monotonic() + arrival + seconds
+    worked = sum(server.cpu_times()[:2])
     crowd = asyncio.gather(
-        *(student(port, page, i, stop, log) for i, page in enumerate(pages)),
-        *(student(port, "robot", -1 - i, stop, hogs, heavy=True) for i in range(heavy)),
+        *(student(port, page, i, arrival, stop, log) for i, page in enumerate(pages)),
+        *(student(port, "robot", -1 - i, arrival, stop, hogs, heavy=True) for i in range(heavy)),
     )
     memory = []
     while not crowd.done():
@@ -151,6 +164,7 @@ async def lesson(
         f"{title}: {len(log.seconds)} updates, median {p50:.0f} ms, 95% within {p95:.0f} ms; "
         f"{log.events['errors']} errors, {log.events['busy']} told busy, "
         f"{log.events['wrong'] + wrong} wrong results ({len(log.kept)} recomputed); "
+        f"the server worked for {sum(server.cpu_times()[:2]) - worked:.0f} s; "
         f"MB by quarter: {[round(part.max()) for part in np.array_split(np.array(memory), 4)]}"
         + (f"; the heavy runs took {np.median(hogs.seconds) * 1e3:.0f} ms" if heavy else ""),
         flush=True,
@@ -158,9 +172,13 @@ async def lesson(
 
 
 def main() -> None:
-    seconds = float(os.environ.get("SECONDS_OF_CLASS", 120))
+    seconds = float(os.environ.get("SECONDS_OF_CLASS", 10))
+    parts = os.environ.get("PARTS", "core others").split()
     with warm_server() as (url, process):
         port, server = urlsplit(url).port or 0, psutil.Process(process.pid)
-        asyncio.run(lesson("600 on the core pages", port, server, CORE * 120, 60 + seconds))
-        asyncio.run(lesson("60 on the other pages", port, server, OTHERS * 10, seconds))
-        asyncio.run(lesson("with 3 more on heavy runs", port, server, OTHERS * 10, seconds, heavy=3))
+        if "core" in parts:
+            title = f"600 on the core pages, {READERS:.0%} with a tab in view"
+            asyncio.run(lesson(title, port, server, CORE * 120, seconds))
+        if "others" in parts:
+            asyncio.run(lesson("60 on the other pages", port, server, OTHERS * 10, seconds))
+            asyncio.run(lesson("with 3 more on heavy runs", port, server, OTHERS * 10, seconds, heavy=3))

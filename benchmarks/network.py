@@ -1,4 +1,7 @@
-"""What a page needs of the network: a first visit's bytes, and a drag with no network or with a student's share."""
+"""What a page needs of the network: a first visit and a drag with a student's share, and a drag with no network.
+
+`PARTS=visit` or `PARTS=drag` runs one half, and `PAGES="pendulum robot"` selects pages.
+"""
 
 import os
 import time
@@ -11,10 +14,31 @@ from benchmarks.server import warm_server
 from benchmarks.stage import first_move, frames_per_second, opened, redraws_per_second
 from pages.kit.scene import load_scene, scene_names
 from pages.server import answers, export
-from tests.browser.support import launch, script_idle
+from tests.browser.support import chromium_options, script_idle
 
 SHARE = {"offline": False, "latency": 40, "downloadThroughput": 2e6 / 8, "uploadThroughput": 2e6 / 8}
-TRANSFERRED = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0) / 1e6"
+TRANSFERRED = """performance.getEntries().filter((entry) => entry.responseEnd < probe.firstMove)
+    .reduce((sum, entry) => sum + entry.transferSize, 0) / 1e6"""
+PAINTED = "performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000"
+CLASSROOM = "classroom.test"  # a name for loopback that the browser does not trust, so it takes no Brotli from it
+
+
+def share_the_network(page: Page) -> None:
+    tools = page.context.new_cdp_session(page)
+    tools.send("Network.enable")
+    tools.send("Network.emulateNetworkConditions", SHARE)
+
+
+def first_visit(browser: Browser, url: str) -> str:
+    """With an empty cache. The first thing painted is the still picture, with its line of progress."""
+    page = opened(browser, "about:blank")
+    share_the_network(page)
+    page.goto(url, wait_until="commit")
+    page.wait_for_selector("#still img")
+    moved = first_move(page)
+    figures = f"still picture {page.evaluate(PAINTED):.1f} s, motion {moved:.1f} s, {page.evaluate(TRANSFERRED):.2f} MB"
+    page.close()
+    return figures
 
 
 def playing(browser: Browser, url: str) -> Page:
@@ -41,21 +65,26 @@ def in_the_browser(browser: Browser, page: Page, name: str) -> str:
 
 def on_the_server(page: Page) -> str:
     loopback = redraws_per_second(page)
-    tools = page.context.new_cdp_session(page)
-    tools.send("Network.enable")
-    tools.send("Network.emulateNetworkConditions", SHARE)
+    share_the_network(page)
     shared = redraws_per_second(page)
     page.close()
     return f"redraws a second: {loopback:.1f} on loopback, {shared:.1f} at 2 Mbit/s and 40 ms"
 
 
 def main() -> None:
+    names = os.environ.get("PAGES", "").split() or scene_names()
+    parts = os.environ.get("PARTS", "visit drag").split()
+    options = chromium_options()
+    options["args"] += [f"--host-resolver-rules=MAP {CLASSROOM} 127.0.0.1", "--no-proxy-server"]
     with sync_playwright() as playwright, warm_server() as (url, _):
-        browser = launch(playwright)
-        for name in os.environ.get("PAGES", "").split() or scene_names():
+        browser = playwright.chromium.launch(**options)
+        if "visit" in parts:
+            for name in names:
+                print(f"{name:16} with Brotli: {first_visit(browser, f'{url}/{name}')}", flush=True)
+            plain = f"{url.replace('127.0.0.1', CLASSROOM)}/{names[0]}"
+            print(f"{names[0]:16} over plain HTTP, with gzip: {first_visit(browser, plain)}", flush=True)
+        for name in names if "drag" in parts else []:
             page = playing(browser, f"{url}/{name}")
             script_idle(page)
-            megabytes = page.evaluate(TRANSFERRED)
             traced = load_scene(name).traced_for is not None
-            drag = in_the_browser(browser, page, name) if traced else on_the_server(page)
-            print(f"{name:16} first visit {megabytes:.2f} MB; {drag}", flush=True)
+            print(f"{name:16} {in_the_browser(browser, page, name) if traced else on_the_server(page)}", flush=True)

@@ -22,12 +22,18 @@ export function update(latest) {
   waiting = waiting.filter(({ number }) => number > call);
 }
 
-/** Wait until the server has drawn the page for all that has been typed, on the stage and in the tabs. */
-async function caughtUp() {
-  if (document.querySelector(".stage")) await (await import("./mount.js")).caughtUp();
+/** Wait until the server has drawn the page for all that it has been told. */
+export async function redrawn() {
+  if (!component) await new Promise((resume) => waiting.push({ number: 0, resume })); // the first run has not ended
   const number = ++calls;
   component.setStateValue("call", number);
   await new Promise((resume) => waiting.push({ number, resume }));
+}
+
+/** Wait until the server has drawn the page for all that has been typed, on the stage and in the tabs. */
+async function caughtUp() {
+  if (document.querySelector(".stage")) await (await import("./mount.js")).caughtUp();
+  await redrawn();
 }
 
 /** The last click on each download. Two during one wait give one file. @type {Map<string, MouseEvent>} */

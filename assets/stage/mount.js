@@ -1,13 +1,15 @@
 // The bridge to Streamlit, which calls `update` on every rerun. Only a numbered command changes the scene.
 /** @import {Setup} from "./types.js" */
+/** @import {Report} from "./reports.js" */
 /** @import * as Module from "./stage.js" */
 import { loadCatalogue } from "./course/catalogue.js";
 import { el } from "./dom.js";
 import { loadPlotly } from "./drawing/figure.js";
+import { Reports } from "./reports.js";
 
 /** @typedef {{data: Setup, parentElement: HTMLElement, setStateValue: (name: string, value: unknown) => void}} Component */
 
-/** A page has one stage. @type {{stage: Module.Stage, component: Component, command: number} | null} */
+/** A page has one stage. @type {{stage: Module.Stage, reports: Reports, component: Component, command: number} | null} */
 let live = null;
 /** @type {Promise<[typeof Module, unknown, unknown]> | undefined} */
 let loading;
@@ -30,22 +32,24 @@ export async function update(component, api) {
 
   if (!live || !samePage || live.stage.setup.lang !== data.lang) {
     live?.stage.destroy();
-    const stage = new Stage(host, { ...data, api, catalogue }, (state) =>
-      live?.component.setStateValue("scene", state),
-    );
-    live = { stage, component, command };
+    if (!samePage) live?.reports.close();
+    const tell = (/** @type {Report} */ report) => live?.component.setStateValue("scene", report);
+    const reports = live && samePage ? live.reports : new Reports(host, tell);
+    const stage = new Stage(host, { ...data, api, catalogue }, (report) => reports.add(/** @type {Report} */ (report)));
+    live = { stage, reports, component, command };
     return;
   }
-  const { stage } = live;
+  const { stage, reports } = live;
   stage.follow(data);
   if (data.command && command !== live.command) stage.obey(data.command);
-  live = { stage, component, command };
+  live = { stage, reports, component, command };
 }
 
 /** Wait until the stage shows what was typed, and has told Streamlit. */
 export async function caughtUp() {
   await live?.stage.caughtUp();
   live?.stage.address.report();
+  live?.reports.send();
 }
 
 /** Streamlit has taken a component off the page. */
@@ -53,6 +57,7 @@ export function release() {
   setTimeout(() => {
     if (!live || live.stage.root.isConnected) return;
     live.stage.destroy();
+    live.reports.close();
     live = null;
   });
 }

@@ -22,6 +22,7 @@ export default function (component) {
   const api = location.pathname.replace(/[^/]+[/]*$/, "_lab");
   const loading = import(`${location.origin}${api}/stage/mount.js`);
   loading.then((stage) => stage.update(component, api)).catch((error) => {
+    host.classList.add("failed");
     host.textContent = words.not_loaded;
     console.error(error);
   });

@@ -1,6 +1,7 @@
 """What the stage is told once, before any run: its wording, presets and walkthrough, and where to ask for runs."""
 
 import os
+from functools import cache
 from typing import Any
 
 from streamlit import config
@@ -43,6 +44,7 @@ def _variant_choices(text: Text) -> list[dict[str, Any]] | None:
     return None if scene.traced_for is None else [choice.declare(text) for choice in scene.variant_choices]
 
 
+@cache  # trying every preset would be half the work of a rerun
 def _live_setup(text: Text) -> dict[str, Any] | None:
     scene = load_scene(text.page)
     if scene.system is None or not scene.has_hands_on:

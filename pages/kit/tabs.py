@@ -122,7 +122,8 @@ def show(context: Context) -> None:
     tabs = st.tabs(labels, default=labels[place.first_tab], key=widget, on_change=switch)
     for name, tab in zip(place.tabs, tabs, strict=True):
         if tab.open:
-            with tab:
+            # reports.js tells Streamlit the stage's values only when a container with this key is in view.
+            with tab, st.container(key=None if name == "steps" else "follows-stage"):
                 try:
                     (_TABS.get(name) or getattr(_lesson(context), name))(context)
                 except InputError as error:

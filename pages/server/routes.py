@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import logging
+import os
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
@@ -24,11 +25,13 @@ from pages.kit.scene import scene_names
 from pages.kit.setup import api_path
 from pages.kit.text import LANGUAGES, Text
 from pages.server import answers, bundles, export, opener, static, vote
+from pages.server.packing import gzip_header, revalidated
 from pages.server.queues import Abandoned, Busy, Lanes
 
 MAX_REQUEST = 32_000  # bytes
 MAX_LINK = 2000  # characters in a QR code
-WARM_UP_AFTER = 30  # s: tracing would slow the page that opens with the app
+# Seconds. Tracing would slow the page that opens with the app. The benchmarks do not wait.
+WARM_UP_AFTER = float(os.environ.get("DYNAMICS_LAB_WARM_UP_AFTER", 30))
 _lanes = Lanes()
 
 
@@ -64,7 +67,7 @@ def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callab
         try:
             ask = await _read(request)
             text = ask.text
-            packing, queued = static.packing(request), time.monotonic()
+            packing, queued = gzip_header(request), time.monotonic()
 
             def work() -> Response:
                 # The stage rests for as long as it queued, which keeps the queue short and its pictures fresh.
@@ -97,7 +100,7 @@ async def _bundle(request: Request) -> Response:
         packed = await to_thread.run_sync(bundles.packed, *request.path_params.values())
     except InputError:
         return Response(status_code=404)
-    return static.revalidated(request, packed, "application/octet-stream")
+    return revalidated(request, packed, "application/octet-stream")
 
 
 def _qr_code(request: Request) -> Response:
@@ -141,8 +144,8 @@ def _warm_up() -> None:
 
 
 async def _housekeeping() -> None:
-    await to_thread.run_sync(static.packed_plotly)
     await asyncio.sleep(WARM_UP_AFTER)
+    await to_thread.run_sync(static.pack_for_first_visits)
     await to_thread.run_sync(_warm_up)
     while True:
         await asyncio.sleep(60)

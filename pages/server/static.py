@@ -1,74 +1,61 @@
-"""The files that the stage loads, served so that the first picture comes soon."""
+"""The files that the stage and Streamlit load."""
 
 import gzip
 import json
-import zlib
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from anyio import to_thread
-from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.routing import BaseRoute, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pages.kit.courses import catalogue
 from pages.kit.folders import ASSETS, page_folders
-from pages.kit.scene import scene_names
 from pages.kit.setup import api_path, base_path
 from pages.kit.text import LANGUAGES, page_names
+from pages.server.packing import pack_tightly, packed_file, revalidated
 from pages.server.standalone import PLOTLY
 
-# With this first line Chromium compiles the whole script in the background, while Streamlit starts.
-_COMPILE_AT_ONCE = b"//# allFunctionsCalledOnLoad\n"
+STAGE = (ASSETS / "stage").resolve()
+STREAMLIT = Path(str(files("streamlit") / "static"))
 
 
-def packing(request: Request) -> dict[str, str]:
-    return {"Content-Encoding": "gzip"} if "gzip" in request.headers.get("accept-encoding", "") else {}
-
-
-def revalidated(request: Request, packed: bytes, media_type: str) -> Response:
-    """Gzipped contents, which a browser keeps for as long as they have not changed."""
-    headers = {"ETag": f'"{zlib.crc32(packed):x}"', "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
-    if request.headers.get("if-none-match") == headers["ETag"]:
-        return Response(status_code=304, headers=headers)
-    body = packed if packing(request) else gzip.decompress(packed)
-    return Response(body, media_type=media_type, headers=headers | packing(request))
+def _scripts_and_styles(folder: Path) -> dict[str, Path]:
+    return {path.relative_to(folder).as_posix(): path for kind in ("js", "css") for path in folder.rglob(f"*.{kind}")}
 
 
 @cache
-def packed_plotly() -> bytes:
-    return gzip.compress(_COMPILE_AT_ONCE + PLOTLY.read_bytes(), 6)
+def _stage_files() -> dict[str, Path]:
+    return _scripts_and_styles(STAGE)
+
+
+def pack_for_first_visits() -> None:
+    pack_tightly([PLOTLY, *STREAMLIT.glob("static/*/index.*"), *_stage_files().values()])
 
 
 def _plotly(request: Request) -> Response:
-    headers = {"Cache-Control": "max-age=86400", "Vary": "Accept-Encoding"}
-    script = packed_plotly() if packing(request) else PLOTLY.read_bytes()
-    return Response(script, media_type="text/javascript", headers=headers | packing(request))
+    return packed_file(request, PLOTLY, "max-age=86400")
 
 
-class _Files(StaticFiles):
-    """Always revalidated, so that an upgrade never mixes old and new modules."""
+async def _stage_file(request: Request) -> Response:
+    """Always revalidated, so that an upgrade never mixes old and new modules. They are too small to need a thread."""
+    path = _stage_files().get(request.path_params["name"])
+    return packed_file(request, path, "no-cache") if path else Response(status_code=404)
 
-    def file_response(self, *args: Any, **kwargs: Any) -> Response:
-        response = super().file_response(*args, **kwargs)
-        response.headers["Cache-Control"] = "no-cache"
-        if str(args[0]).endswith(".js"):  # the Windows registry often calls these text/plain
-            response.headers["Content-Type"] = "text/javascript"
-        return response
+
+def card_of(page: str) -> Path:
+    """A page's still picture, or the site's icon if it has none."""
+    card = page_folders()[page] / "card.svg"
+    return card if card.exists() else ASSETS / "icon.svg"
 
 
 def _card(request: Request) -> Response:
-    """A page's picture on the home page, or the site's icon if it has none."""
-    folder = page_folders().get(request.path_params["name"])
-    if folder is None:
+    if (page := request.path_params["name"]) not in page_folders():
         return Response(status_code=404)
-    card = folder / "card.svg"
-    return FileResponse(card if card.exists() else ASSETS / "icon.svg", media_type="image/svg+xml")
+    return FileResponse(card_of(page), media_type="image/svg+xml")
 
 
 @cache
@@ -90,42 +77,23 @@ def routes() -> list[BaseRoute]:
         Route(f"{api}/plotly.js", _plotly),
         Route(f"{api}/pictures/{{name}}.svg", _card),
         Route(f"{api}/courses/{{lang}}", _courses),
-        Mount(f"{api}/stage", _Files(directory=ASSETS / "stage")),
+        Route(f"{api}/stage/{{name:path}}", _stage_file),
     ]
-
-
-def preload(app: ASGIApp) -> ASGIApp:
-    """Middleware: a page with a stage names Plotly in a header, so the browser fetches it while Streamlit starts."""
-    staged = {f"{base_path()}/{name}" for name in scene_names()}
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_hint(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).append("Link", "<_lab/plotly.js>; rel=preload; as=script")
-            await send(message)
-
-        await app(scope, receive, with_hint if scope.get("path") in staged else send)
-
-    return serve
-
-
-@cache
-def _packed_file(path: Path) -> bytes:
-    return gzip.compress(path.read_bytes(), 6)
 
 
 def pack_streamlit(app: ASGIApp) -> ASGIApp:
     """Middleware: Streamlit sends its own scripts uncompressed. Their names hold a hash, so they never change."""
-    root = Path(str(files("streamlit") / "static"))
-    scripts = {f"{base_path()}/{path.relative_to(root).as_posix()}": path for path in root.glob("static/js/*.js")}
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    own = {f"{base_path()}/{name}": path for name, path in _scripts_and_styles(STREAMLIT).items()}
+    # Around New Year it also fetches 100 kB of fireworks, for a widget that site.css hides.
+    unseen = {f"{base_path()}/static/media/{path.name}" for path in STREAMLIT.glob("static/media/fireworks.*")}
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        script = scripts.get(scope["path"]) if scope.get("method") == "GET" else None
-        if script is None or not packing(Request(scope)):
-            await app(scope, receive, send)
-            return
-        packed = await to_thread.run_sync(_packed_file, script)
-        await Response(packed, media_type="text/javascript", headers=headers)(scope, receive, send)
+        path = scope["path"] if scope.get("method") == "GET" else None
+        answer = app
+        if path in own:
+            answer = await to_thread.run_sync(packed_file, Request(scope), own[path], "max-age=31536000, immutable")
+        elif path in unseen:
+            answer = Response(status_code=204)
+        await answer(scope, receive, send)
 
     return serve
