@@ -32,6 +32,7 @@ from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text
 from pages.server import answers, bundles
 from pages.server.first_screen import first_modules
+from pages.server.standalone import style_sheets
 
 CORE = [name for name in scene_names() if Text(name, "en").get("page.core")]
 OTHERS = [name for name in scene_names() if name not in CORE]
@@ -116,7 +117,7 @@ async def student(
     tab = {"tab": "derivation"} if rng.random() < READERS else {}
     await asyncio.sleep(rng.uniform(0, arrival))
     try:
-        files = ["plotly.js", "courses/en", *(f"stage/{module}" for module in first_modules())]
+        files = ["plotly.js", "courses/en", *(f"stage/{name}" for name in first_modules() + style_sheets())]
         files += [f"bundles/{scene}/en/{variant}" for variant in bundles.keys(scene)[:1]]
         await fetch(port, [f"/{scene}", *(f"/_lab/{file}" for file in files)], log)
         address = f"ws://127.0.0.1:{port}/_stcore/stream"

@@ -17,7 +17,21 @@ if (isDark()) Object.assign(still.style, { colorScheme: "dark", background: stil
 else still.style.colorScheme = "light";
 
 // Streamlit fetches its icons' font as it starts. That is 375 kB, which can wait until they are shown.
+const loadFont = document.fonts.load.bind(document.fonts);
 document.fonts.load = async () => [];
+
+// The text's font is 170 kB. It travels after Plotly, while the browser is busy with running that.
+document.body.classList.add("system-font");
+const arrivals = new PerformanceObserver((entries) => {
+  if (entries.getEntries().some(({ name }) => name.endsWith("/plotly.js"))) useOwnFont();
+});
+arrivals.observe({ type: "resource", buffered: true });
+
+function useOwnFont() {
+  arrivals.disconnect();
+  document.body.classList.remove("system-font");
+  loadFont('1em "Source Sans"').catch(() => {}); // the system's will do
+}
 
 const DONE = '.stage:not([data-state="loading"]), .stage-host.failed, [data-testid="stAlertContentError"]';
 const watcher = new MutationObserver(() => {
@@ -27,6 +41,7 @@ const watcher = new MutationObserver(() => {
 function leave() {
   watcher.disconnect();
   still.remove();
+  useOwnFont();
   Reflect.deleteProperty(document.fonts, "load");
 }
 

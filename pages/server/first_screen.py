@@ -18,10 +18,11 @@ from pages.kit.scene import load_scene, scene_names
 from pages.kit.setup import base_path
 from pages.kit.text import LANGUAGES, Text
 from pages.server.packing import revalidated
-from pages.server.standalone import filled
+from pages.server.standalone import filled, style_sheets
 from pages.server.static import STAGE, STREAMLIT, card_of
 
 _IMPORT = re.compile(r'^(?:import|export) [^;]*?from "(\.[^"]+)"', re.MULTILINE)
+_FONT_HINT = re.compile(r'<link\s[^>]*as="font"[^>]*>')  # still.js asks for the font later
 
 
 @cache
@@ -49,8 +50,9 @@ def _opening_bundle(text: Text) -> str | None:
 def _hints(text: Text, bare: bool) -> str:
     links = ['<link rel="preload" as="script" href="_lab/plotly.js">']
     links += [f'<link rel="modulepreload" href="_lab/stage/{name}">' for name in first_modules()]
-    if bare and (bundle := _opening_bundle(text)):
-        links.append(f'<link rel="preload" as="fetch" crossorigin href="{bundle}">')
+    links += [f'<link rel="preload" as="style" href="_lab/stage/{name}">' for name in ["stage.css", *style_sheets()]]
+    fetched = [f"_lab/courses/{text.lang}", _opening_bundle(text) if bare else None]
+    links += [f'<link rel="preload" as="fetch" crossorigin href="{address}">' for address in fetched if address]
     return "".join(links)
 
 
@@ -68,7 +70,7 @@ def _still(text: Text) -> str:
 
 @cache
 def _packed_page(text: Text, bare: bool) -> bytes:
-    page = (STREAMLIT / "index.html").read_text("utf-8")
+    page = _FONT_HINT.sub("", (STREAMLIT / "index.html").read_text("utf-8"))
     page = page.replace("<title>Streamlit", f"<title>{escape(text('page.name'))} · {escape(text('site.name'))}")
     page = page.replace("</head>", f"{_hints(text, bare)}</head>").replace("<body>", f"<body>{_still(text)}")
     return gzip.compress(page.encode(), mtime=0)

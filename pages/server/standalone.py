@@ -38,9 +38,14 @@ def filled(template: str, parts: Mapping[str, str]) -> str:
     return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], (ASSETS / template).read_text("utf-8"))
 
 
+def style_sheets() -> list[str]:
+    return re.findall(r'@import "(.+)";', (_STAGE / "stage.css").read_text("utf-8"))
+
+
 def style() -> str:
-    sheets = re.findall(r'@import "(.+)";', (_STAGE / "stage.css").read_text("utf-8"))
-    return "".join((_STAGE / name).read_text("utf-8") for name in [*sheets, "../shared.css", "../static/page.css"])
+    return "".join(
+        (_STAGE / name).read_text("utf-8") for name in [*style_sheets(), "../shared.css", "../static/page.css"]
+    )
 
 
 def _module_name(path: Path) -> str:
