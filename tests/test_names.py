@@ -7,7 +7,7 @@ from tests.support import ROOT
 
 ROLES = {"Params", "Trial"}  # each lesson may have its own: its parameters, and the samples that it draws
 # These still have two meanings. Rename one, and take it off the list.
-STILL_SHARED = {"Line", "Mechanism", "Shape", "State", "Term"}
+STILL_SHARED = {"Mechanism", "State", "Term"}
 
 
 def test_no_two_classes_share_a_name():

@@ -15,7 +15,7 @@ _MOMENTS = {  # about its own axis, and across it
 SIZED = (*_MOMENTS, "block")
 
 
-class Shape(NamedTuple):
+class BodyShape(NamedTuple):
     """It is centred on the body's centre of mass."""
 
     kind: str
@@ -32,7 +32,7 @@ def derived(text: str, source: Cell) -> Cell:
     return Cell(text, *formula(text), source.place)
 
 
-def moments(shape: Shape, mass: Cell) -> tuple[Cell, ...]:
+def moments(shape: BodyShape, mass: Cell) -> tuple[Cell, ...]:
     """About the link's x, y and z."""
     m, sizes = factor(mass), list(map(factor, shape.size))
     if shape.kind == "block":

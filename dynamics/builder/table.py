@@ -19,7 +19,7 @@ from dynamics.builder.cells import Cell, Place, cell, cells, check_count, spelle
 from dynamics.builder.columns import COLUMNS, EXTRAS, FORMS, JOINTS, SETTINGS, WHEN_TURNING
 from dynamics.builder.links import Description, Link, dh_link, link
 from dynamics.builder.reading import Typed, blaming, read_cells
-from dynamics.builder.shapes import SHAPES, SIZED, Shape, derived, factor, moments
+from dynamics.builder.shapes import SHAPES, SIZED, BodyShape, derived, factor, moments
 from dynamics.errors import InputError
 from dynamics.model import WORLD
 
@@ -40,7 +40,7 @@ class MechanismTable:
     ends: tuple[tuple[Cell, ...], ...]  # each link's far end, in its frame
     uses: tuple[tuple[str, Cell], ...]  # each cell with its key of `COLUMNS`
     variables: tuple[tuple[str, int], ...]  # the joints' variables that are written out, such as d3, with their index
-    shapes: tuple[Shape, ...]
+    shapes: tuple[BodyShape, ...]
     attached: tuple[tuple[str, Attachment], ...]  # each row after the bodies', with its kind
     in_radians: tuple[str, ...]  # the angles whose plain numbers were read as radians
 
@@ -136,12 +136,12 @@ def _shape_axis(form: str, kind: str, places: dict[str, Place], row: dict[str, T
     return int(np.abs(direction).argmax())
 
 
-def _shape(form: str, places: dict[str, Place], row: dict[str, Typed]) -> Shape:
+def _shape(form: str, places: dict[str, Place], row: dict[str, Typed]) -> BodyShape:
     kind = places["shape"].text
     if kind not in SHAPES:
         raise places["shape"].refusal(InputError("there is no such shape", code="no_such_shape"))
     if kind not in SIZED:
-        return Shape(kind)
+        return BodyShape(kind)
     given = row["length"] if (form, kind) == ("planar", "rod") and not _is_typed(row["size"]) else row["size"]
     with blaming(row["size"].place):
         if not _is_typed(given):
@@ -149,10 +149,10 @@ def _shape(form: str, places: dict[str, Place], row: dict[str, Typed]) -> Shape:
         counts = (1,) if kind != "block" else (1, 2, 3) if form == "planar" else (1, 3)
         check_count("size", len(given.cells), counts)
     size = (3 * given.cells)[:3] if kind == "block" else given.cells
-    return Shape(kind, size, _shape_axis(form, kind, places, row))
+    return BodyShape(kind, size, _shape_axis(form, kind, places, row))
 
 
-def _link(form: str, places: dict[str, Place], row: dict[str, Typed], shape: Shape, reaches: list[Cell]) -> Link:
+def _link(form: str, places: dict[str, Place], row: dict[str, Typed], shape: BodyShape, reaches: list[Cell]) -> Link:
     """`reaches` are the lengths of the planar links before this one, with the ground's first."""
     joint = places["joint"].text.lstrip("-")
     sign = -1 if places["joint"].text.startswith("-") or any(typed.sign < 0 for typed in row.values()) else 1

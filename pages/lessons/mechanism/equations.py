@@ -21,7 +21,7 @@ from pages.lessons.mechanism.controls import Params, table_of
 from pages.lessons.mechanism.model import each_joint, ends_of, model_of, start_of
 
 
-def _show(text: Text, lines: list[printed.Line]) -> None:
+def _show(text: Text, lines: list[printed.PrintedLine]) -> None:
     if not lines:
         st.markdown(text("equations.too_long_to_show"))
     for left, latex in lines:
@@ -59,7 +59,7 @@ def _changes(text: Text, table: MechanismTable) -> None:
             st.info("\n\n".join(lines) or text("equations.unchanged"))
 
 
-def _results(text: Text, results: dict[str, list[printed.Line]]) -> None:
+def _results(text: Text, results: dict[str, list[printed.PrintedLine]]) -> None:
     extra = "".join(rf" + \{name}" for name in ("tau_k", "tau_f") if name in results)
     right = "".join(term for name, term in (("Q", " + Q"), ("Phi", r" + \Phi_q^T \lambda")) if name in results)
     st.latex(rf"M(q)\,\ddot q + C(q, \dot q)\,\dot q + G(q){extra} = \tau{right}")

@@ -49,7 +49,7 @@ def _kind_in_law(name: str, column: str, text: str) -> Kind:
         if (pushes or i == 0) and re.search(rf"\b{name}{following}", text):
             is_angle = column == "turning_position" or re.search(rf"(?:sin|cos)\s*\(\s*{name}{following}", text)
             return kind if is_angle else kind._replace(unit="SI")
-    is_whole_size = re.fullmatch(rf"-?\s*{name}(?:[\s*]*(?:sin|cos)\([^()]*\))?", text)
+    is_whole_size = re.fullmatch(rf"-?\s*{name}(?:[\s*]*(?:sin|cos)\([^()]*\))?(?:\s*[-+].*)?", text)
     kind = _KINDS.get(column, _LENGTH) if pushes or is_whole_size else _LENGTH
     return kind if is_whole_size else kind._replace(unit="SI")
 

@@ -15,7 +15,7 @@ _WIDEST = 260  # characters of LaTeX that fit on a line
 _MOST_ON_A_LINE = 4
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     left: str
     latex: str  # both sides, or nothing if the formula is too long to read
 
@@ -24,15 +24,15 @@ def _terms(expression: Any) -> int:
     return sum(len(node.args) for node in sp.preorder_traversal(expression) if node.is_Add)
 
 
-def _line(left: str, expression: Any, collect: bool = False) -> Line:
+def _line(left: str, expression: Any, collect: bool = False) -> PrintedLine:
     if collect:
         expression = collected(typeset(expression))
     if _terms(expression) > 3 * _LONGEST or len(sp.Add.make_args(expression)) > _LONGEST:
-        return Line(left, "")
+        return PrintedLine(left, "")
     shown = expression if collect else typeset(expression)
     widest = max(len(symbolic.latex(term)) for term in sp.Add.make_args(shown))
     per_line = min(max(_WIDEST // widest, 1), _MOST_ON_A_LINE)
-    return Line(left, symbolic.formula(left, shown, per_line=per_line).symbols)
+    return PrintedLine(left, symbolic.formula(left, shown, per_line=per_line).symbols)
 
 
 def _entries(name: str, matrix: Any) -> dict[str, Any]:
@@ -44,11 +44,11 @@ def _entries(name: str, matrix: Any) -> dict[str, Any]:
     return {f"{stem}_{{{i + 1}{j + 1}}}": matrix[i, j] for i, j in places}
 
 
-def _matrix(name: str, matrix: Any) -> list[Line]:
+def _matrix(name: str, matrix: Any) -> list[PrintedLine]:
     if sum(map(_terms, matrix)) <= _LONGEST:
         shown = typeset(matrix)
         if sum(max(len(symbolic.latex(entry)) for entry in shown.col(j)) for j in range(matrix.cols)) <= _WIDEST:
-            return [Line(name, f"{name} = {symbolic.latex(shown)}")]
+            return [PrintedLine(name, f"{name} = {symbolic.latex(shown)}")]
     return [_line(left, entry) for left, entry in _entries(name, matrix).items()]
 
 
@@ -56,20 +56,20 @@ def _in_latex(name: str) -> str:
     return f"\\{name}" if name.startswith(("tau", "Phi")) else name
 
 
-def regression(source: str) -> list[Line]:
+def regression(source: str) -> list[PrintedLine]:
     """The regressor and the base parameters."""
     found = equations_of(source)
     columns = [line for k in range(found.Y.cols) for line in _column(f"Y_{{{k + 1}}}", found.Y.col(k))]
     return [*(_line(left, entry) for left, entry in _entries("a", found.a).items()), *columns]
 
 
-def _column(left: str, column: Any) -> list[Line]:
+def _column(left: str, column: Any) -> list[PrintedLine]:
     if sum(map(_terms, column)) > _LONGEST:
         return [_line(f"({left})_{{{i}}}", entry) for i, entry in enumerate(column, 1)]
-    return [Line(left, f"{left} = {symbolic.latex(typeset(column))}")]
+    return [PrintedLine(left, f"{left} = {symbolic.latex(typeset(column))}")]
 
 
-def results(source: str) -> dict[str, list[Line]]:
+def results(source: str) -> dict[str, list[PrintedLine]]:
     """The lines of T, V, M and so on, for the table with this text."""
     parts = parts_of(source)
     energies = {"T": [_line("T", parts["T"])]}
@@ -121,7 +121,7 @@ def _formulas_of_step(found: Equations, name: str, axes: str) -> dict[str, Any]:
     return {rf"\tau_{q.name[1:]}": torque for q, torque in zip(found.q, torques, strict=True)}
 
 
-def step(source: str, name: str, planar: bool) -> list[Line]:
+def step(source: str, name: str, planar: bool) -> list[PrintedLine]:
     """One of the steps from positions to torques. It has no lines if it is too long."""
     found = equations_of(source)
     short = sum(map(_terms, found.M)) <= 3 * _LONGEST

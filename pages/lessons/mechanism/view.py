@@ -79,4 +79,5 @@ def view(p: Params, samples: TimedSamples, text: Text) -> View:
     if p.live:
         for name, (body, point) in handles_of(p, model).items():
             shapes.append(parts.pin(bones.place(body, point), handle=name))
-    return framed(shapes, bones, _room(p, bones.size), whole_reach=p.live)
+    restarts = p.live and samples.design is not None  # at any change, so no room is kept for a slider
+    return framed(shapes, bones, 0.9 * bones.size if restarts else _room(p, bones.size), whole_reach=p.live)
