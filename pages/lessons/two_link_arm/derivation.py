@@ -18,6 +18,7 @@ from pages.lessons.two_link_arm.controls import Params
 from pages.lessons.two_link_arm.model import arm_of, joint_inertias, known_arm, tip_of, trial_of
 
 JACOBIAN = (along(l1, q1) + along(l2, q1 + q2)).jacobian([q1, q2])
+DETERMINANT = sp.trigsimp(JACOBIAN.det())
 
 
 def values_of(p: Params) -> dict[Symbolic, float]:
@@ -124,7 +125,7 @@ def derivation(context: Context[Params]) -> dict[str, list[Formula]]:
         "matrices": [*entries, CHRISTOFFEL, formula("C", found.C, values), formula("G", found.G, values)],
         "forces": [
             formula("J", JACOBIAN, values),
-            formula(r"\det J", sp.trigsimp(JACOBIAN.det()), values),
+            formula(r"\det J", DETERMINANT, values),
             Formula(
                 rf"\tau_{{f,i}} = b\,\dot q_i + \tau_c {smooth}",
                 rf"\tau_{{f,i}} = {p.viscous:g}\,\dot q_i + {p.dry:g} {smooth}",
