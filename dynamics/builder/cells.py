@@ -24,14 +24,26 @@ _OTHER_SPELLINGS = [
     (r"\bln\(", "log("),
     (r"\bsgn\(", "sign("),
 ]
-_STATE_SPELLINGS = [
+_FREQUENCY = r"(?:w|[oO]mega)(?:_?\d|_[a-z])?"
+_LAW_SPELLINGS = [
     (r"\bq_(\d)", r"q\1"),
     (r"Derivative\(q(\d+)\(t\), t\)", r"qd\1"),
     (r"\b(?:dq|qd|qdot|q_dot|q\u0307|theta\u0307)_?(\d+)", r"qd\1"),
     (r"\bq(\d+)(?:_?dot\b|'|\u0307)", r"qd\1"),
     (r"\b(qd?\d+)\(t\)", r"\1"),
-    (r"\b((?:w|[oO]mega)_?\d?)t\b", r"\1 t"),
+    (rf"\b(sin|cos)(?={_FREQUENCY} ?t\b)", r"\1 "),
+    (rf"(?<![A-Za-z_])({_FREQUENCY})t\b", r"\1 t"),
+    # e is Euler's number unless its power is a plain number, as an eccentricity's is.
+    (r"(?<![A-Za-z_])e\s*\^\s*\{([^{}]*[A-Za-z][^{}]*)\}", r"exp(\1)"),
+    (r"(?<![A-Za-z_])e\s*\^\s*(?=\([^)]*[A-Za-z])", "exp"),
+    (r"(?<![A-Za-z_])e\s*\^\s*(t|-[\d.]*\s*(?:[A-Za-z]\w*\s+)?t)\b(?!\s*[/^])", r"exp(\1)"),
 ]
+# A sine without brackets, then factors, then the time or a joint's position.
+_BARE_SINE = re.compile(
+    r"(?<![A-Za-z_])(?P<function>(?:sin|cos|tan)(?:\^(?:\d|\(\d\)))?)(?![A-Za-z_])\s*"
+    r"(?P<factors>[\d.]*[\s*]*(?:(?!(?:sin|cos|tan|t|qd?\d+)\b)[A-Za-z]\w*[\s*]+)+)"
+    r"(?P<variable>t|q\d+)\b(?P<more>\s*\^)?"
+)
 _TAKEN = {"gravity", "links", "rows", "modified", "np", "sp"}  # by arguments, and by the code that is written out
 
 
@@ -152,16 +164,27 @@ def cell(what: str, given: Any) -> Cell:
     return Cell(given.strip(), tree, names)
 
 
+def _with_brackets(found: re.Match[str]) -> str:
+    """Books mean sin(ω t) by sin ωt, but cos(α) t by v cos α t. Only a frequency or π settles which it is."""
+    function, factors, variable = found["function"], found["factors"].strip(" *"), found["variable"]
+    is_phase = any(re.fullmatch(rf"{_FREQUENCY}|pi", name) for name in NUMBER_OR_NAME.findall(factors))
+    inside, outside = f"{function}({factors} {variable})", f"{function}({factors}) {variable}"
+    if found["more"] or not is_phase:
+        message = f"brackets are needed: write {inside} or {outside}"
+        raise InputError(message, code="argument_unclear", inside=inside, outside=outside)
+    return inside
+
+
 def spelled_law(typed: str) -> str:
-    """As `spelled`, with the usual ways to write a joint's velocity as qd1, and ωt as a product."""
+    """As `spelled`, with the usual ways to write a joint's velocity as qd1, and with sin ωt and e^(-t) as in books."""
     if re.search(r"\ba(?:sin|cos)\([^()]*(?<![A-Za-z_])(?:w|ω|omega)?t\b", typed):
         function = re.findall(r"\ba(sin|cos)\(", typed)[0]
         message = f"a{function} could be a product or the inverse function: write a {function} or arc{function}"
         raise InputError(message, code="product_or_inverse", function=function)
     text = spelled(typed)
-    for pattern, replacement in _STATE_SPELLINGS:
+    for pattern, replacement in _LAW_SPELLINGS:
         text = re.sub(pattern, replacement, text)
-    return text.strip()
+    return _BARE_SINE.sub(_with_brackets, re.sub(r"\s+", " ", text)).strip()
 
 
 def law(what: str, given: Any) -> Cell:
