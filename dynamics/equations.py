@@ -48,7 +48,10 @@ def response(model: Model, q: Expr, forces: Expr) -> Expr:
 
 
 def joint_loads(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr) -> Expr:
-    """What each joint of the tree must be given. At a joint with a position formula, that formula supplies it."""
+    """What each joint of the tree must be given. At a joint with a position formula, that formula supplies it.
+
+    A joint also bears the loads of the joints that follow it, as a crank bears its slider's.
+    """
     joints = model.joints(q)
     loads = rnea(model.tree, joints, model.joint_rates(q, v), model.joint_accelerations(q, v, a))
     for element in model.elements:
@@ -57,7 +60,22 @@ def joint_loads(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr) -> Expr:
         free = ca.SX.sym("joints", joints.shape[0])
         phi_q = ca.substitute(ca.jacobian(model.loops.gaps(model.tree, free), free), free, ca.densify(joints))
         loads -= phi_q.T @ model.loops.forces(model, q, v, tau)
-    return loads
+    borne, passed_back = loads, following(model, q).T
+    for _ in model.placed:  # each turn passes the loads one formula further back
+        borne = loads + passed_back @ borne
+    return borne
+
+
+def following(model: Model, q: Expr) -> Expr:
+    """Entry (i, j) is the slope of joint i's position formula with respect to joint j."""
+    count = len(model.bodies)
+    return model.coupling.following(model.time, q) if model.coupling else ca.SX(count, count)
+
+
+def driven_rates(model: Model, q: Expr) -> Expr:
+    """The speed that each joint's formula gives it through the time alone, while the other joints stand still."""
+    rates = model.joint_rates(q, ca.SX(model.nv, 1))
+    return rates - following(model, q) @ rates
 
 
 def carried_torque(model: Model, q: Expr) -> Expr:

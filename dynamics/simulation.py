@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.energy import Balance, kinetic_energy, potential_energy
-from dynamics.equations import forward_dynamics, inverse_dynamics, joint_loads
+from dynamics.equations import driven_rates, forward_dynamics, inverse_dynamics, joint_loads
 from dynamics.errors import InputError, require
 from dynamics.integrators import WORK_LIMIT, integrate, sample_times
 from dynamics.kinematics import position_rate
@@ -98,8 +98,8 @@ def power_of(element: Element, model: Model, q: Expr, v: Expr) -> Expr:
 def powers(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr) -> dict[str, Expr]:
     """The rates of the `work` put in, of the `losses` to friction, and of the `works` of any `accounts`."""
     prescribing = []
-    if model.prescribed:  # each joint's force, times the speed that it has while the coordinates stand still
-        each = joint_loads(model, q, v, a, tau) * model.joint_rates(q, ca.SX(model.nv, 1))
+    if model.prescribed:
+        each = joint_loads(model, q, v, a, tau) * driven_rates(model, q)
         prescribing = [each[joint] for joint in model.prescribed]
     supplied = [power_of(element, model, q, v) for element in model.elements if element.kind == "external"]
     lost = [power_of(element, model, q, v) for element in model.elements if element.kind == "friction"]

@@ -168,6 +168,13 @@ class FormulaCoupling(Coupling):
     def accelerations(self, t: Expr, q: Expr, v: Expr, a: Expr) -> Expr:
         return self._work_out("accelerations", t, q, v, a)
 
+    def following(self, t: Expr, q: Expr) -> Expr:
+        joints = ca.SX.sym("joints", self.A.shape[0])
+        formulas = ca.SX(joints.shape[0], 1)
+        for joint, law in self.laws:
+            formulas[joint] = law.at(t, ca.vertsplit(joints))
+        return ca.substitute(ca.jacobian(formulas, joints), joints, self.joints(t, q))
+
 
 def in_order(positions: Mapping[int, Cell]) -> list[int]:
     """The joints that have these formulas, each after those that it depends on."""

@@ -292,3 +292,18 @@ def weight(**more):
 def test_what_cannot_be_done_is_named(call, words):
     with pytest.raises(dyn.InputError, match=words):
         call()
+
+
+def test_the_crank_of_a_scotch_yoke_bears_its_slider():
+    crank = dyn.link("R", position="10 t")
+    slider = dyn.link("P", "x", parent=-1, position="0.1 cos q1", mass=2)
+    run = dyn.simulate(dyn.mechanism([crank, slider], DOWN), [], [], 1)
+    close(run.needed, np.c_[np.sin(20 * run.t), -20 * np.cos(10 * run.t)], atol=1e-9)
+    close(run.works["position1"], np.sin(10 * run.t) ** 2, atol=1e-6)
+    close(run.works["position2"], 0, atol=1e-9)
+
+
+def test_a_driven_gear_bears_the_whole_train():
+    positions = ["t^2", "-q1/2", "-q2/3"]
+    train = dyn.mechanism([dyn.link("R", parent=-1, position=each, inertia=1) for each in positions])
+    close(dyn.simulate(train, [], [], 1).needed[-1], [2 * (1 + 1 / 4 + 1 / 36), -(1 + 1 / 9), 1 / 3])
