@@ -37,6 +37,8 @@ def checked_states(model: Model, **states: ArrayLike) -> list[Array]:
             message = f"{name} must have shape ({size},) or (rows, {size}), not {array.shape}"
             if has_quaternions:
                 message += _FLOATING
+            if model.placed:
+                message += f": a joint with a position is left out, so it holds ({', '.join(model.joint_names)})"
             raise InputError(message, code="bad_shape", name=name, size=size)
         if is_position and has_quaternions:
             _check_quaternions(model, name, array)

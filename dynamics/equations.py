@@ -60,22 +60,20 @@ def joint_loads(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr) -> Expr:
         free = ca.SX.sym("joints", joints.shape[0])
         phi_q = ca.substitute(ca.jacobian(model.loops.gaps(model.tree, free), free), free, ca.densify(joints))
         loads -= phi_q.T @ model.loops.forces(model, q, v, tau)
-    borne, passed_back = loads, following(model, q).T
+    borne, passed_back = loads, _following(model, q).T
     for _ in model.placed:  # each turn passes the loads one formula further back
         borne = loads + passed_back @ borne
     return borne
 
 
-def following(model: Model, q: Expr) -> Expr:
-    """Entry (i, j) is the slope of joint i's position formula with respect to joint j."""
-    count = len(model.bodies)
-    return model.coupling.following(model.time, q) if model.coupling else ca.SX(count, count)
+def _following(model: Model, q: Expr) -> Expr:
+    return model.coupling.following(model.time, q) if model.coupling else ca.SX(model.nv, model.nv)
 
 
 def driven_rates(model: Model, q: Expr) -> Expr:
     """The speed that each joint's formula gives it through the time alone, while the other joints stand still."""
     rates = model.joint_rates(q, ca.SX(model.nv, 1))
-    return rates - following(model, q) @ rates
+    return rates - _following(model, q) @ rates
 
 
 def carried_torque(model: Model, q: Expr) -> Expr:

@@ -83,6 +83,10 @@ class Coupling:
     def accelerations(self, t: Expr, q: Expr, v: Expr, a: Expr) -> Expr:
         return self.A @ a
 
+    def following(self, t: Expr, q: Expr) -> Expr:
+        """Entry (i, j) is the slope of joint i's position formula with respect to joint j."""
+        return ca.SX(self.A.shape[0], self.A.shape[0])
+
 
 class Element:
     """Something that acts on a mechanism besides gravity and its motors. `forces` has the usual ones.

@@ -307,3 +307,8 @@ def test_a_driven_gear_bears_the_whole_train():
     positions = ["t^2", "-q1/2", "-q2/3"]
     train = dyn.mechanism([dyn.link("R", parent=-1, position=each, inertia=1) for each in positions])
     close(dyn.simulate(train, [], [], 1).needed[-1], [2 * (1 + 1 / 4 + 1 / 36), -(1 + 1 / 9), 1 / 3])
+
+
+def test_a_state_with_an_entry_for_every_row_is_told_which_joints_it_holds():
+    with pytest.raises(dyn.InputError, match=r"left out, so it holds \(q2\)"):
+        dyn.simulate(hoop(), [0, 1], [0, 0], 1)
