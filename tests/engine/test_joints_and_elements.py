@@ -42,7 +42,7 @@ def test_each_joint_moves_as_in_mujoco(seven, name):
     model, run = seven
     index, tether = list(JOINTS).index(name), model.elements[0]
     twin = mujoco.MjModel.from_xml_string(f"""<mujoco><option gravity="0 0 0" integrator="RK4" timestep="2e-4"/>
-        <worldbody><site name="anchor" pos="{words(tether.anchor)}"/><body>{IN_MUJOCO[name]}
+        <worldbody><site name="anchor" pos="{words(tether.other_point)}"/><body>{IN_MUJOCO[name]}
         <geom type="box" mass="1" size="{words(SIZE / 2)}" pos="{words(CENTRE)}"/>
         <site name="centre" pos="{words(CENTRE)}"/></body></worldbody><tendon>
         <spatial stiffness="{tether.k}" springlength="0"><site site="anchor"/><site site="centre"/></spatial>
