@@ -180,7 +180,7 @@ export class Stage {
   /** The run that a question is about, whatever the sliders say by now. @param {Step} step */
   async #measure({ values, number }) {
     const answer = await this.scene.server.fetchRun({ values }).catch((error) => this.notices.tell([error.message]));
-    if (number?.t && this.walkthrough.fits && this.walkthrough.step?.number === number) {
+    if (number && number.t !== null && this.walkthrough.fits && this.walkthrough.step?.number === number) {
       this.board.clock.seek(number.t);
       this.board.clock.play(false);
     }

@@ -74,7 +74,8 @@
  *   opens?: {instead_of: Values}}} Preset One that `opens` is what a bare address shows; a link names the defaults as `instead_of`.
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
  *   compare?: Values | Values[], show?: string[], sweep?: Sweeping, explain?: string, view?: Arrangement, t?: number,
- *   number?: {readout: string, unit: string, tolerance: number, t: number}}} Step Only a teacher's own has `explain`.
+ *   number?: {readout: string, unit: string, tolerance: number, t: number | null}}} Step Only a teacher's own has
+ *   `explain`. A number's `t` is null if its readout is the same throughout the run.
  * @typedef {{text: string, wrong: Record<number, string>}} Explanation With a sentence for each wrong choice.
  * @typedef {{title: string, presets?: string[], options?: Record<string, string[]>}} Group Of a menu.
  * @typedef {{number: number, values?: Values, show?: string[], sweep?: Sweeping, keep?: boolean, stay?: boolean, step?: string}} Command

@@ -5,6 +5,7 @@ import { beforeEach, test } from "node:test";
 import { Editor } from "../../assets/stage/course/editor.js";
 import { asCourse, pack, readLecture, unpack, writeLecture } from "../../assets/stage/course/lecture.js";
 import { inHand, keep, lectureOf, lectures, shelve } from "../../assets/stage/course/shelf.js";
+import { asSlide } from "../../assets/stage/course/slide-form.js";
 import { words } from "./support.js";
 
 globalThis.Blob = Blob; // the one that has streams
@@ -108,4 +109,17 @@ test("steps are reordered, edited on another page, removed and put back", () => 
   assert.equal(lectureOf(id).slides.length, 2);
   [...element.querySelectorAll("button")].find(({ textContent }) => textContent === "put_back").click();
   assert.deepEqual(lectureOf(id).slides, expected);
+});
+
+test("a number that is asked for at the start keeps that moment, unless its readout never changes", () => {
+  const readouts = [
+    { name: "torque", moves: true },
+    { name: "period", moves: false },
+  ];
+  const slides = readouts.map(({ name }) => {
+    const fields = new URLSearchParams({ kind: "number", text: "How much?", readout: name, tolerance: "5" });
+    return asSlide(fields, null, { page: "pendulum", scene: "", t: 0, readouts });
+  });
+  const moments = asCourse(site, "lecture.a", { title: "", slides }).chapters[0].steps.map(({ step }) => step.number.t);
+  assert.deepEqual(moments, [0, null]);
 });

@@ -170,3 +170,29 @@ for (const [typed, verdict] of [
     assert.equal(text().trim(), verdict ? `${verdict} reads` : "How long?");
   });
 }
+
+test("the explanation is asked for once, as the scene starts, and a wait for it is shown", async (t) => {
+  const asked = [];
+  const { walkthrough, press, watch, text } = started(t, { explain: () => new Promise((done) => asked.push(done)) });
+  press("no");
+  assert.equal(asked.length, 1);
+  await watch();
+  press("working");
+  assert.equal(asked.length, 1);
+  asked[0](null);
+  await answered();
+  press("reveal");
+  asked[1]({ text: "质量被约去了。", wrong: { 0: "惯性也更大。" } });
+  await answered();
+  assert.deepEqual([text(), walkthrough.progress.phase], ["wrong 惯性也更大。质量被约去了。", "reveal"]);
+});
+
+test("a question about a readout that changes names its moment, even the first", (t) => {
+  const { walkthrough } = started(t);
+  const shown = [0, null].map((moment) => {
+    const number = { readout: "torque", unit: "N·m", tolerance: 5, t: moment };
+    walkthrough.ask({ id: "own", title: "", question: "How much?", choices: [], explain: "", number });
+    return walkthrough.element.querySelector("form").textContent.startsWith("t = 0.00 s:");
+  });
+  assert.deepEqual(shown, [true, false]);
+});

@@ -159,12 +159,13 @@ export function asCourse(site, id, { title, slides }) {
     const { values, pinned, view, t } = readLink(query);
     const moment = Math.max(Number(t) || 0, 0);
     const asks = Boolean(choices.length || readout);
+    const askedAt = query.has("t") ? moment : null;
     if (asks) query.delete("t"); // a question waits at the start
     /** @type {Step} */
     const step = {
       ...{ id: String(i + 1), title: slide.title ?? "", question: text, choices, correct, explain },
       ...{ values, compare: pinned, view, t: asks ? 0 : moment },
-      number: readout ? { readout, unit, tolerance, t: moment } : undefined,
+      number: readout ? { readout, unit, tolerance, t: askedAt } : undefined,
     };
     return {
       key: `slide/${names[i]}`,

@@ -39,8 +39,8 @@ export function asSlide(fields, old, screen) {
   const readout = screen?.readouts.find(({ name }) => name === typed("readout"));
   const { page, scene } = /** @type {Slide | OnScreen} */ (screen ?? old);
   const query = new URLSearchParams(scene);
-  const moment = kind === "number" ? readout?.moves : kind === "note" && screen?.paused;
-  if (screen?.t && moment) query.set("t", String(screen.t));
+  const moment = kind === "number" ? readout?.moves : kind === "note" && screen?.paused && screen.t;
+  if (screen && moment) query.set("t", String(screen.t));
   const slide = { page, scene: String(query), text, ...(title && { title }) };
   if (kind === "note") return slide;
   if (!text) throw new LectureError("needs_question");

@@ -16,7 +16,7 @@ export function reading(run, { readout, t, tolerance }) {
   const found = run.readouts.find(({ name }) => name === readout);
   if (!found) return null;
   const { label, value, digits, unit } = found;
-  const [x] = sample(value, 0, nearest(momentAt(run.t, t)));
+  const [x] = sample(value, 0, nearest(momentAt(run.t, t ?? 0)));
   const noise = noiseIn([value]);
   const shown = figure(x, { digits, noise }) + (unit === "°" || !unit ? unit : ` ${unit}`);
   const accepts = (/** @type {number} */ answer) => Math.abs(answer - x) <= (tolerance / 100) * Math.abs(x) + noise;

@@ -37,12 +37,17 @@ const LEAVING = 4000; // ms in which the next page is expected, and further clic
 /** @type {Answering} */
 const UNANSWERED = { phase: "predict", guess: -1, typed: "" };
 
+/** What parts a sentence from the next. A Chinese full stop has its own room. @param {string} sentence */
+const gapAfter = (sentence) => (/[。！？]$/.test(sentence) ? "" : " ");
+
 export class Walkthrough {
   /** @type {Stop | null} */
   stop = null;
   #answering = { ...UNANSWERED };
   /** @type {{right: boolean | null, slip: string, text: string}} */
   #verdict = { right: null, slip: "", text: "" };
+  /** The open step's explanation, once it has been asked for. @type {Promise<Explanation | null> | null} */
+  #explanation = null;
   #fits = true;
   #watching = 0;
   #left = -Infinity;
@@ -117,6 +122,7 @@ export class Walkthrough {
   resume(stop, answering = UNANSWERED) {
     clearTimeout(this.#watching);
     this.stop = stop;
+    this.#explanation = null;
     const note = this.step && isNote(this.step);
     this.#answering = {
       ...UNANSWERED,
@@ -168,6 +174,15 @@ export class Walkthrough {
     this.#answering.phase = "run";
     this.director.run();
     this.#render();
+    if (this.step && this.step.explain === undefined) this.#explain(this.step);
+  }
+
+  /** The server works it out while the scene is watched. It is asked again only if it has failed. @param {Step} step */
+  async #explain(step) {
+    const asked = (this.#explanation ??= this.director.explain(step));
+    const explanation = await asked;
+    if (!explanation && asked === this.#explanation) this.#explanation = null;
+    return explanation;
   }
 
   /** @param {number} guess A choice's index, or -1 for a number that was typed. */
@@ -197,7 +212,7 @@ export class Walkthrough {
     }
     const right = guess < 0 ? null : guess === step.correct;
     if (explain !== undefined) return { right, slip: "", text: explain || step.choices[step.correct] };
-    const explanation = await this.director.explain(step);
+    const explanation = await this.#explain(step);
     return explanation && { right, slip: explanation.wrong[guess] ?? "", text: explanation.text };
   }
 
@@ -206,8 +221,10 @@ export class Walkthrough {
     const { step } = this;
     if (!step) return;
     clearTimeout(this.#watching);
+    this.element.querySelector(".answers .advance")?.replaceChildren(this.words.working);
     const verdict = await this.#judge(step);
-    if (!verdict || step !== this.step || this.#answering.phase !== "run") return;
+    if (step !== this.step || this.#answering.phase !== "run") return;
+    if (!verdict) return this.#render();
     [this.#verdict, this.#answering.phase] = [verdict, "reveal"];
     if (!again) this.#record(verdict.right);
     this.#render();
@@ -228,7 +245,7 @@ export class Walkthrough {
     const form = el(
       "form",
       { class: "number", hidden: phase === "reveal" && !typed },
-      t ? `t = ${t.toFixed(2)} s:` : "",
+      t === null ? "" : `t = ${t.toFixed(2)} s:`,
       box,
       unit,
       check,
@@ -262,12 +279,14 @@ export class Walkthrough {
     );
     const answers = step.number ? [this.#numberBox(step.number)] : choices;
     if (phase !== "reveal") {
-      const advance = button(phase === "run" ? words.reveal : words.run_it, () => this.forward(), { class: "quiet" });
+      const label = phase === "run" ? words.reveal : words.run_it;
+      const advance = button(label, () => this.forward(), { class: "quiet advance" });
       return { text: [rich(step.question)], buttons: [...answers, advance] };
     }
     const { right, slip, text } = this.#verdict;
-    const verdict = el("b", {}, right === null ? "" : `${right ? words.right : words.wrong} `);
-    const own = slip ? [el("span", { class: "slip" }, rich(slip)), " "] : [];
+    const said = right ? words.right : words.wrong;
+    const verdict = el("b", {}, right === null ? "" : said + gapAfter(said));
+    const own = slip ? [el("span", { class: "slip" }, rich(slip)), gapAfter(slip)] : [];
     return { text: [verdict, ...own, rich(text)], buttons: [...answers, ...this.#onward(stop)] };
   }
 
