@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from pages.kit.text import LANGUAGES, page_names, text_file
 
 MAX_QUERY = 100  # characters
 _LEAST_SHARE = 0.5  # of the query's words, in a result
+_LEAST_LIKENESS = 0.87  # of a misspelt word to the right one
 _FILLERS = {"a", "an", "and", "are", "do", "does", "how", "in", "is", "of", "on", "the", "to", "what", "why"}
 _CHINESE = "[\u4e00-\u9fff]"
 _CHINESE_FILLERS = "什么是|是什么|为什么|怎么|如何|的"
@@ -81,10 +83,22 @@ def _pieces(word: str) -> list[str]:
     return [f" {word}" if len(word) > 2 else f" {word} "]
 
 
+@cache
+def _vocabulary() -> set[str]:
+    return {word for each in _index() for word in each.everything.split()}
+
+
+def _respelled(word: str) -> str:
+    """An English word that begins none of the lab's own is taken for a slip, if one of them is nearly the same."""
+    if not word.isascii() or any(known.startswith(word) for known in _vocabulary()):
+        return word
+    return next(iter(get_close_matches(word, _vocabulary(), n=1, cutoff=_LEAST_LIKENESS)), word)
+
+
 def find(query: str, lang: str) -> list[Entry]:
     """The best first, and each scene once. A name in the glossary also finds what its other names would."""
     query = re.sub(_CHINESE_FILLERS, " ", query[:MAX_QUERY])
-    wanted = [word for word in _words(query) if word not in _FILLERS]
+    wanted = [_respelled(word) for word in _words(query) if word not in _FILLERS]
     if not wanted:
         return []
     terms = [each for each in _index() if each.entries[lang].kind == "term" and wanted in each.names]

@@ -93,3 +93,8 @@ def test_every_topic_is_found_by_its_name_in_both_languages():
         for lang in LANGUAGES:
             for topic in Text(name, lang).get("topics", [])[::5]:
                 assert (name, topic["link"]) in [(entry.page, entry.link) for entry in find(topic["name"], "en")], topic
+
+
+@pytest.mark.parametrize(("slip", "meant"), [("pendulm", "pendulum"), ("Corriolis force", "Coriolis force")])
+def test_the_search_forgives_a_slip_in_spelling(slip, meant):
+    assert find(slip, "en") == find(meant, "en") != []
