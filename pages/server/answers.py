@@ -115,8 +115,14 @@ def explain(scene: str, lang: str, step_id: str) -> dict[str, Any]:
     raise InputError("there is no such step", code="bad_request")
 
 
+@cache
+def _explained(scene: str, lang: str, step_id: str) -> bytes:
+    """The same for every student, and it costs up to two runs."""
+    return json.dumps(explain(scene, lang, step_id)).encode()
+
+
 def explanation(ask: Ask) -> bytes:
-    return json.dumps(explain(ask.scene, ask.lang, ask.step)).encode()
+    return _explained(ask.scene, ask.lang, ask.step)
 
 
 def symbols(ask: Ask) -> bytes:

@@ -8,6 +8,7 @@ from pages.interview.tracks import TRACKS, on_track
 from pages.kit.courses import as_listed, chapters_of, courses
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import LANGUAGES, Text
+from pages.server import answers
 
 
 def steps_of(course):
@@ -98,3 +99,12 @@ def test_every_topic_is_found_by_its_name_in_both_languages():
 @pytest.mark.parametrize(("slip", "meant"), [("pendulm", "pendulum"), ("Corriolis force", "Coriolis force")])
 def test_the_search_forgives_a_slip_in_spelling(slip, meant):
     assert find(slip, "en") == find(meant, "en") != []
+
+
+def test_a_steps_explanation_is_worked_out_once_for_a_whole_class(monkeypatch):
+    first, second = (
+        answers.Ask.read({"scene": "pendulum", "lang": "en", "step": "mass", "visitor": name}) for name in "ab"
+    )
+    explanation = answers.explanation(first)
+    monkeypatch.delattr(answers, "explain")
+    assert answers.explanation(second) == explanation
