@@ -116,7 +116,6 @@ class Choice(Control):
     """The first option is the default."""
 
     options: tuple[str, ...]
-    option_labels: tuple[str, ...] | None = None  # for options that come from a file
 
     def initial(self) -> str:
         return self.options[0]
@@ -128,7 +127,7 @@ class Choice(Control):
         return raw
 
     def describe(self, text: Text) -> dict[str, Any]:
-        labels = self.option_labels or [text(f"options.{self.name}.{option}") for option in self.options]
+        labels = [text(f"options.{self.name}.{option}") for option in self.options]
         return super().describe(text) | {"options": list(zip(self.options, labels, strict=True))}
 
 
