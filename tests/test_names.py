@@ -6,8 +6,6 @@ from collections import defaultdict
 from tests.support import ROOT
 
 ROLES = {"Params", "Trial"}  # each lesson may have its own: its parameters, and the samples that it draws
-# These still have two meanings. Rename one, and take it off the list.
-STILL_SHARED = {"Mechanism", "State", "Term"}
 
 
 def test_no_two_classes_share_a_name():
@@ -20,4 +18,4 @@ def test_no_two_classes_share_a_name():
         lessons = [path.parent for path in homes.pop(name)]
         assert len(set(lessons)) == len(lessons) and {lesson.parent.name for lesson in lessons} == {"lessons"}, name
     shared = {name: paths for name, paths in homes.items() if len(paths) > 1}
-    assert set(shared) == STILL_SHARED, {name: shared.get(name) for name in set(shared) ^ STILL_SHARED}
+    assert not shared

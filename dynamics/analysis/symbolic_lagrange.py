@@ -18,7 +18,7 @@ from sympy.simplify.fu import TR8
 Symbolic: TypeAlias = Any  # a SymPy expression or matrix
 
 
-class State(sp.Symbol):
+class StateSymbol(sp.Symbol):
     """A coordinate, or one of its rates. Any other symbol is a constant."""
 
 
@@ -28,20 +28,20 @@ def parameters(names: str) -> tuple[Symbolic, ...]:
 
 
 def coordinates(names: str) -> tuple[Symbolic, ...]:
-    return tuple(State(name, real=True) for name in names.split())
+    return tuple(StateSymbol(name, real=True) for name in names.split())
 
 
 def dot(x: Symbolic) -> Symbolic:
     """The symbol for the rate of a coordinate, or of a rate."""
     if x.name.startswith(r"\dot"):
-        return State(r"\ddot" + x.name.removeprefix(r"\dot"), real=True)
-    return State(re.sub(r"^[^_]+", lambda letter: rf"\dot{{{letter[0]}}}", x.name), real=True)
+        return StateSymbol(r"\ddot" + x.name.removeprefix(r"\dot"), real=True)
+    return StateSymbol(re.sub(r"^[^_]+", lambda letter: rf"\dot{{{letter[0]}}}", x.name), real=True)
 
 
 def rate(expression: Symbolic) -> Symbolic:
     """d/dt, by the chain rule."""
     expression = sp.sympify(expression)
-    return sum((expression.diff(x) * dot(x) for x in expression.atoms(State)), 0 * expression)
+    return sum((expression.diff(x) * dot(x) for x in expression.atoms(StateSymbol)), 0 * expression)
 
 
 def tidy(expression: Symbolic) -> Symbolic:
@@ -59,7 +59,9 @@ def collected(expression: Symbolic) -> Symbolic:
 def _grouped(expression: Symbolic) -> Symbolic:
     groups: dict[Symbolic, Symbolic] = defaultdict(int)
     for term in sp.Add.make_args(expression):
-        constant, varying = term.as_independent(*term.atoms(State), as_Add=False) if term.has(State) else (term, 1)
+        constant, varying = (
+            term.as_independent(*term.atoms(StateSymbol), as_Add=False) if term.has(StateSymbol) else (term, 1)
+        )
         groups[varying] += constant
     return sp.Add(*[sp.factor_terms(constant) * varying for varying, constant in groups.items()])
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import null_space
 
-from dynamics.constraints.mechanism import Mechanism, Pin, forms
+from dynamics.constraints.mechanism import ConstrainedMechanism, Pin, forms
 from dynamics.errors import InputError
 from dynamics.kinematics import position_rate
 from dynamics.model import WORLD, Model
@@ -25,7 +25,7 @@ _LONGEST_STEP = 0.4  # rad or m: a longer Newton step may leap to another branch
 _MOST_ITERATIONS = 60
 
 
-def _linearised(mechanism: Mechanism, t: Expr, q: Expr) -> dict[str, Expr]:
+def _linearised(mechanism: ConstrainedMechanism, t: Expr, q: Expr) -> dict[str, Expr]:
     model = mechanism.model
     c = forms(mechanism, t, q, ca.SX(model.nv, 1), every_row=True)
     v = ca.SX.sym("v", model.nv)
@@ -33,7 +33,7 @@ def _linearised(mechanism: Mechanism, t: Expr, q: Expr) -> dict[str, Expr]:
     return {"phi": c.phi, "phi_t": c.phi_dot, "phi_q": matrix(c.phi_q), "driver": c.driver, "N": matrix(N)}
 
 
-def newton(mechanism: Mechanism, guess: ArrayLike, hold: Sequence[int] = ()) -> tuple[Array, Array]:
+def newton(mechanism: ConstrainedMechanism, guess: ArrayLike, hold: Sequence[int] = ()) -> tuple[Array, Array]:
     """Every iterate, a row each, and its |Φ|. The coordinates in `hold` keep their guess."""
     at = numeric(_linearised, mechanism)
     q = np.array(guess, dtype=float)
@@ -51,7 +51,7 @@ def newton(mechanism: Mechanism, guess: ArrayLike, hold: Sequence[int] = ()) -> 
 
 
 def assemble(
-    mechanism: Mechanism, guess: ArrayLike, speeds: ArrayLike = 0.0, hold: Sequence[int] = ()
+    mechanism: ConstrainedMechanism, guess: ArrayLike, speeds: ArrayLike = 0.0, hold: Sequence[int] = ()
 ) -> tuple[Array, Array]:
     """A q and a v that meet the constraints, near `guess` and `speeds`. The coordinates in `hold` keep both."""
     iterates, gaps = newton(mechanism, guess, hold)
@@ -90,7 +90,7 @@ class Mobility(NamedTuple):
         return self.equations - self.rank
 
 
-def mobility(mechanism: Mechanism, q: ArrayLike) -> Mobility:
+def mobility(mechanism: ConstrainedMechanism, q: ArrayLike) -> Mobility:
     """At an assembled q, with the motors off."""
     c = numeric(_linearised, mechanism)(0.0, q)
     phi_q = c["phi_q"][c["driver"] == 0]
@@ -100,23 +100,23 @@ def mobility(mechanism: Mechanism, q: ArrayLike) -> Mobility:
 def self_motions(arm: Model, tip: ArrayLike, q: ArrayLike) -> int:
     """The degrees of freedom left to a planar arm whose tip is held. If there are any, it is redundant."""
     held = Pin(len(arm.bodies) - 1, np.array(tip, dtype=float), WORLD, np.zeros(3))  # Φ_q does not depend on where
-    return mobility(Mechanism(arm, (held,)), q).freedoms
+    return mobility(ConstrainedMechanism(arm, (held,)), q).freedoms
 
 
-def without_redundancy(mechanism: Mechanism, q: ArrayLike) -> Mechanism:
+def without_redundancy(mechanism: ConstrainedMechanism, q: ArrayLike) -> ConstrainedMechanism:
     """Mark each equation that adds no rank to those before it. The motion is the same without them."""
     phi_q = numeric(_linearised, mechanism)(0.0, q)["phi_q"]
     ranks = [_rank(phi_q[:rows]) for rows in range(len(phi_q) + 1)]
     return replace(mechanism, redundant=tuple(np.flatnonzero(np.diff(ranks) == 0).tolist()))
 
 
-def _curls(mechanism: Mechanism, q: Expr) -> Expr:
+def _curls(mechanism: ConstrainedMechanism, q: Expr) -> Expr:
     phi_q = forms(mechanism, ca.SX(0), q, ca.SX(mechanism.model.nv, 1), every_row=True).phi_q
     gradients = [ca.jacobian(phi_q[i, :].T, q) for i in range(phi_q.shape[0])]
     return ca.vertcat(*[gradient - gradient.T for gradient in gradients])
 
 
-def twist(mechanism: Mechanism, q: ArrayLike) -> float:
+def twist(mechanism: ConstrainedMechanism, q: ArrayLike) -> float:
     """Frobenius' test: how far a small loop of allowed motions leads in a forbidden direction, per unit of its area.
 
     Constraints on velocities integrate to some Φ(q) = 0 exactly where this is zero all around; otherwise they are

@@ -12,7 +12,7 @@ import numpy as np
 from dynamics.aba import solve_symmetric
 from dynamics.constraints import multipliers
 from dynamics.constraints.assembly import newton, without_redundancy
-from dynamics.constraints.mechanism import Mechanism, Pin, forms, frame_of
+from dynamics.constraints.mechanism import ConstrainedMechanism, Pin, forms, frame_of
 from dynamics.errors import InputError, require
 from dynamics.integrators import iterate
 from dynamics.model import WORLD, Model
@@ -48,13 +48,13 @@ class Pins:
     redundant: tuple[int, ...]
 
     @cached_property
-    def _made(self) -> dict[Model, Mechanism]:
+    def _made(self) -> dict[Model, ConstrainedMechanism]:
         """While a function is traced, so that the constraints are differentiated only once."""
         return {}
 
-    def _mechanism(self, model: Model, tau: Expr | None = None) -> Mechanism:
+    def _mechanism(self, model: Model, tau: Expr | None = None) -> ConstrainedMechanism:
         if model not in self._made:
-            self._made[model] = Mechanism(model, tuple(map(_for_the_solver, self.pins)), (), self.redundant)
+            self._made[model] = ConstrainedMechanism(model, tuple(map(_for_the_solver, self.pins)), (), self.redundant)
         return self._made[model] if tau is None else self._made[model].under(tuple(ca.densify(tau).elements()))
 
     def _phi_q(self, model: Model, q: Expr) -> Expr:
@@ -148,8 +148,8 @@ def _start(loops: Pins, model: Model, q: Expr, v: Expr) -> dict[str, Expr]:
 
 def redundant_rows(model: Model, pins: tuple[Pin, ...]) -> tuple[int, ...]:
     """Of a model in plain numbers. They are found where the loops close, since some repeat others only there."""
-    in_world = Mechanism(model, tuple(replace(pin, axes=3) for pin in pins))
-    solved = Mechanism(model, tuple(map(_for_the_solver, pins)))
+    in_world = ConstrainedMechanism(model, tuple(replace(pin, axes=3) for pin in pins))
+    solved = ConstrainedMechanism(model, tuple(map(_for_the_solver, pins)))
     guesses = np.random.default_rng(0).uniform(-1, 1, (6, model.nv)) * np.geomspace(2, 0.05, 6)[:, None]
     for guess in guesses:
         iterates, gaps = newton(in_world, guess)

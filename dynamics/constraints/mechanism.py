@@ -3,7 +3,7 @@
     Φ(q, t) = 0        Φ̇ = Φ_q v + Φ_t = 0        Φ̈ = Φ_q a − γ = 0
 
 A constraint states the first form, or only the second if it is one on velocities. Differentiation gives the rest.
-A `Mechanism` joins constraints to their tree, and `multipliers` finds the forces λ that they exert.
+A `ConstrainedMechanism` joins constraints to their tree, and `multipliers` finds the forces λ that they exert.
 """
 
 from dataclasses import dataclass, replace
@@ -139,7 +139,7 @@ class Forms(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Mechanism:
+class ConstrainedMechanism:
     """A tree, its constraints, and constant torques on its first coordinates.
 
     `redundant` lists the rows of Φ that repeat others, which the solver leaves out: see `assembly.without_redundancy`.
@@ -150,7 +150,7 @@ class Mechanism:
     tau: tuple[float, ...] = ()
     redundant: tuple[int, ...] = ()
 
-    def under(self, tau: tuple[Parameter, ...]) -> "Mechanism":
+    def under(self, tau: tuple[Parameter, ...]) -> "ConstrainedMechanism":
         """The same with other torques, and with no need to differentiate again."""
         driven = replace(self, tau=tau)
         vars(driven)["differentiated"] = self.differentiated
@@ -174,7 +174,7 @@ class Mechanism:
         return [t, q, v], Forms(*[ca.vertcat(*parts) for parts in zip(*blocks, strict=True)])
 
 
-def forms(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, every_row: bool = False) -> Forms:
+def forms(mechanism: ConstrainedMechanism, t: Expr, q: Expr, v: Expr, every_row: bool = False) -> Forms:
     """At this state, without the redundant rows unless they are asked for."""
     symbols, written = mechanism.differentiated
     rows = [i for i in range(written.phi.shape[0]) if every_row or i not in mechanism.redundant]

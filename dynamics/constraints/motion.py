@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.constraints.assembly import without_redundancy
-from dynamics.constraints.mechanism import Mechanism, forms
+from dynamics.constraints.mechanism import ConstrainedMechanism, forms
 from dynamics.constraints.multipliers import accelerate, margin, motor_torque, project
 from dynamics.crba import crba
 from dynamics.energy import Balance, kinetic_energy, potential_energy
@@ -45,7 +45,7 @@ class ConstrainedMotion(Motion):
     dead_point: bool  # it ended early, at t[-1]
 
 
-def _solved(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Expr) -> tuple[Expr, ...]:
+def _solved(mechanism: ConstrainedMechanism, t: Expr, q: Expr, v: Expr, alpha: Expr) -> tuple[Expr, ...]:
     """a, λ, the motors' torques, and the forces of the joints that the constraints stand for."""
     c = forms(mechanism, t, q, v)
     a, lam = accelerate(mechanism, t, q, v, alpha)
@@ -54,11 +54,11 @@ def _solved(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Expr) -> tup
     return a, lam, motor_torque(mechanism) + from_drivers, from_joints
 
 
-def _layout(mechanism: Mechanism) -> Layout:
+def _layout(mechanism: ConstrainedMechanism) -> Layout:
     return Layout(q=mechanism.model.nq, v=mechanism.model.nv, work=None, losses=None)
 
 
-def _rates(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter = 0) -> dict[str, Expr]:
+def _rates(mechanism: ConstrainedMechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter = 0) -> dict[str, Expr]:
     """Of each part of the state. The joints' forces are not booked, so the balance checks that they do no work."""
     model = mechanism.model
     a, _, tau, _ = _solved(mechanism, t, q, v, alpha)
@@ -69,7 +69,7 @@ def _rates(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter = 0
 class _Projected(System):
     """It stops near a dead point. Integrating `nearness`, ∫dt/margin, shortens the steps so that none jumps across."""
 
-    mechanism: Mechanism
+    mechanism: ConstrainedMechanism
 
     @property
     def layout(self) -> Layout:
@@ -89,7 +89,7 @@ class _Projected(System):
         return margin(self.mechanism, t, self.layout.split(x)["q"]) < LEAST_MARGIN
 
 
-def _sample(mechanism: Mechanism, alpha: Expr, t: Expr, q: Expr, v: Expr) -> dict[str, Expr]:
+def _sample(mechanism: ConstrainedMechanism, alpha: Expr, t: Expr, q: Expr, v: Expr) -> dict[str, Expr]:
     model = mechanism.model
     c = forms(mechanism, t, q, v, every_row=True)
     a, lam, tau, constraint = _solved(mechanism, t, q, v, alpha)
@@ -113,7 +113,7 @@ def _sample(mechanism: Mechanism, alpha: Expr, t: Expr, q: Expr, v: Expr) -> dic
 
 
 def _motion(
-    mechanism: Mechanism, t: Array, parts: dict[str, Array], alpha: float = 0.0, dead: bool = False
+    mechanism: ConstrainedMechanism, t: Array, parts: dict[str, Array], alpha: float = 0.0, dead: bool = False
 ) -> ConstrainedMotion:
     rows = numeric(_sample, mechanism, alpha)(t[:, None], parts["q"], parts["v"])
     lam = rows["lam"]
@@ -126,7 +126,9 @@ def _motion(
     return ConstrainedMotion(t, balance=balance, lam=lam, terms=terms, dead_point=dead, **states)
 
 
-def simulate_constrained(mechanism: Mechanism, q0: ArrayLike, v0: ArrayLike, times: Array) -> ConstrainedMotion:
+def simulate_constrained(
+    mechanism: ConstrainedMechanism, q0: ArrayLike, v0: ArrayLike, times: Array
+) -> ConstrainedMotion:
     """From an assembled state, at evenly spaced `times` from zero."""
     mechanism = without_redundancy(mechanism, q0)
     singular = InputError("the mechanism starts at a dead point, where Φ_q loses rank", code="dead_start")
@@ -140,7 +142,7 @@ def simulate_constrained(mechanism: Mechanism, q0: ArrayLike, v0: ArrayLike, tim
     return motion
 
 
-def _euler(mechanism: Mechanism, h: Expr, alpha: Expr, projection: bool, k: Expr, x: Expr) -> Expr:
+def _euler(mechanism: ConstrainedMechanism, h: Expr, alpha: Expr, projection: bool, k: Expr, x: Expr) -> Expr:
     """Semi-implicit: the velocities first, then the positions with the new velocities."""
     layout = _layout(mechanism)
     now = layout.split(x)
@@ -152,13 +154,19 @@ def _euler(mechanism: Mechanism, h: Expr, alpha: Expr, projection: bool, k: Expr
     return layout.join(**new)
 
 
-def _gap(mechanism: Mechanism, t: Expr, x: Expr) -> Expr:
+def _gap(mechanism: ConstrainedMechanism, t: Expr, x: Expr) -> Expr:
     now = _layout(mechanism).split(x)
     return scalar(ca.norm_2(forms(mechanism, t, now["q"], now["v"], every_row=True).phi))
 
 
 def simulate_coarse(
-    mechanism: Mechanism, q0: ArrayLike, v0: ArrayLike, times: Array, step: float, correction: str, alpha: float = 10.0
+    mechanism: ConstrainedMechanism,
+    q0: ArrayLike,
+    v0: ArrayLike,
+    times: Array,
+    step: float,
+    correction: str,
+    alpha: float = 10.0,
 ) -> ConstrainedMotion:
     """Semi-implicit Euler, with one of `CORRECTIONS`. `times` are whole numbers of steps apart.
 

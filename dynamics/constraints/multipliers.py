@@ -9,7 +9,7 @@ constraints (Gauss's principle). Cost: a factorisation of M, and one of Φ_q M�
 import casadi as ca
 
 from dynamics.aba import solve_symmetric
-from dynamics.constraints.mechanism import Mechanism, forms
+from dynamics.constraints.mechanism import ConstrainedMechanism, forms
 from dynamics.crba import crba
 from dynamics.forces import element_force
 from dynamics.kinematics import position_rate
@@ -33,11 +33,11 @@ def regular_inertia(model: Model, q: Expr, phi_q: Expr) -> tuple[Expr, Expr]:
     return M + rho * phi_q.T @ phi_q, rho
 
 
-def motor_torque(mechanism: Mechanism) -> Expr:
+def motor_torque(mechanism: ConstrainedMechanism) -> Expr:
     return ca.vertcat(*mechanism.tau, ca.SX(mechanism.model.nv - len(mechanism.tau), 1))
 
 
-def accelerate(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter = 0) -> tuple[Expr, Expr]:
+def accelerate(mechanism: ConstrainedMechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter = 0) -> tuple[Expr, Expr]:
     """a and λ.
 
     Only Φ̈ = 0 is asked for, so an integrator's errors in Φ stay and grow. Baumgarte's remedy, with `alpha` above zero,
@@ -54,7 +54,7 @@ def accelerate(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, alpha: Parameter
     return a_free + correction, lam
 
 
-def project(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, iterations: int = 1) -> tuple[Expr, Expr]:
+def project(mechanism: ConstrainedMechanism, t: Expr, q: Expr, v: Expr, iterations: int = 1) -> tuple[Expr, Expr]:
     """The other remedy: the nearest state with Φ = 0 and Φ̇ = 0. Each Newton iteration squares the error in Φ."""
     model = mechanism.model
     M, _ = regular_inertia(model, q, forms(mechanism, t, q, v).phi_q)
@@ -65,7 +65,7 @@ def project(mechanism: Mechanism, t: Expr, q: Expr, v: Expr, iterations: int = 1
     return q, v + least_change(M, c.phi_q, -c.phi_dot)[0]
 
 
-def margin(mechanism: Mechanism, t: Expr, q: Expr) -> Expr:
+def margin(mechanism: ConstrainedMechanism, t: Expr, q: Expr) -> Expr:
     """How far Φ_q is from losing rank: about its smallest singular value, with each constraint scaled to size one.
 
     It falls to zero at a dead point, where λ grows without bound.

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import casadi as ca
 import numpy as np
 
-from dynamics.constraints.mechanism import Distance, Mechanism
+from dynamics.constraints.mechanism import ConstrainedMechanism, Distance
 from dynamics.errors import non_negative, positive
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic
@@ -24,13 +24,13 @@ from dynamics.tracing import Expr
 
 def cartesian_pendulum(
     masses: Sequence[float], lengths: Sequence[float], g: float = GRAVITY, squared: bool = False
-) -> Mechanism:
+) -> ConstrainedMechanism:
     bodies, rods, centre = [], [], np.zeros(3)
     for i, (m, L) in enumerate(zip(masses, lengths, strict=True)):
         bodies.append(Body(f"x{i + 1}", WORLD, Prismatic(X)))
         bodies.append(Body(f"y{i + 1}", 2 * i, Prismatic(Y), Inertia(positive("m", m))))
         rods.append(Distance(2 * i + 1, centre, 2 * i - 1 if i else WORLD, centre, positive("L", L), squared))
-    return Mechanism(Model(tuple(bodies), (0, -non_negative("g", g), 0)), tuple(rods))
+    return ConstrainedMechanism(Model(tuple(bodies), (0, -non_negative("g", g), 0)), tuple(rods))
 
 
 def joint_tensions(model: Model, q: Expr, v: Expr, a: Expr) -> Expr:

@@ -15,7 +15,7 @@ import casadi as ca
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from dynamics.constraints.mechanism import Distance, Mechanism, Prescribed
+from dynamics.constraints.mechanism import ConstrainedMechanism, Distance, Prescribed
 from dynamics.errors import InputError, non_negative, positive
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic, Revolute
@@ -63,7 +63,7 @@ def delta(
     speed: float = 4.0,
     payload: float = 0.5,
     g: float = GRAVITY,
-) -> tuple[Mechanism, Array]:
+) -> tuple[ConstrainedMechanism, Array]:
     """The robot on its circle, and its starting pose. λ is minus the forearms' tensions, then the motors' torques."""
     arm, forearm = positive("arm", arm), positive("forearm", forearm)
     path = Circling(arm, forearm, non_negative("radius", radius), positive("depth", depth), positive("speed", speed))
@@ -78,4 +78,4 @@ def delta(
     bodies = [Body(f"theta{i + 1}", WORLD, Revolute(Y), upper, BASE * R[:, 0], R) for i, R in enumerate(ARM_AXES)]
     bodies += [Body("x", WORLD, Prismatic(X)), Body("y", 3, Prismatic(Y)), Body("z", 4, Prismatic(Z), carried)]
     rods = [Distance(i, elbow, 5, PLATFORM * R[:, 0], forearm) for i, R in enumerate(ARM_AXES)]
-    return Mechanism(Model(tuple(bodies), (0, 0, -g)), (*rods, Prescribed(path))), lap[0]
+    return ConstrainedMechanism(Model(tuple(bodies), (0, 0, -g)), (*rods, Prescribed(path))), lap[0]

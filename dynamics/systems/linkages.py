@@ -15,7 +15,7 @@ import casadi as ca
 import numpy as np
 from scipy.optimize import brentq
 
-from dynamics.constraints.mechanism import Constraint, Mechanism, ParallelAxes, Pin, Prescribed
+from dynamics.constraints.mechanism import ConstrainedMechanism, Constraint, ParallelAxes, Pin, Prescribed
 from dynamics.control.trajectories import SteadyRates
 from dynamics.errors import InputError, non_negative, positive
 from dynamics.forces import Damper, PointForce
@@ -65,7 +65,7 @@ def four_bar(
     density: float = 2.0,
     g: float = GRAVITY,
     spatial: bool = False,
-) -> Mechanism:
+) -> ConstrainedMechanism:
     """λ is the rocker's force on the coupler at C. `spatial` closes C with all five equations of a revolute joint."""
     bodies = (
         _rod("crank", WORLD, crank, density),
@@ -73,7 +73,7 @@ def four_bar(
         _rod("rocker", WORLD, rocker, density, _xy(positive("ground", ground))),
     )
     pin = Pin(1, _xy(coupler), 2, _xy(rocker), 3 if spatial else 2)
-    return Mechanism(_tree(bodies, g), (pin, ParallelAxes(1, 2)) if spatial else (pin,))
+    return ConstrainedMechanism(_tree(bodies, g), (pin, ParallelAxes(1, 2)) if spatial else (pin,))
 
 
 def grashof_margin(lengths: Lengths) -> float:
@@ -147,12 +147,12 @@ def slider_crank(
     load: float = 0.0,
     density: float = 2.0,
     g: float = GRAVITY,
-) -> Mechanism:
+) -> ConstrainedMechanism:
     """q = (crank angle, rod angle, the piston's x). `load` pushes the piston along −x. λ is its force on the rod."""
     slider = Body("piston", WORLD, Prismatic(X), Inertia(positive("piston", piston)))
     model = _tree((_rod("crank", WORLD, crank, density), _rod("rod", 0, rod, density, _xy(crank)), slider), g)
     model = replace(model, elements=(PointForce(2, np.zeros(3), _xy(-load)),))
-    return Mechanism(model, (Pin(1, _xy(rod), 2, np.zeros(3)),))
+    return ConstrainedMechanism(model, (Pin(1, _xy(rod), 2, np.zeros(3)),))
 
 
 def slider_crank_guess(crank: float, rod: float, angle: float) -> Array:
@@ -161,13 +161,13 @@ def slider_crank_guess(crank: float, rod: float, angle: float) -> Array:
     return np.array([angle, 0.0, crank * np.cos(angle) + rod])
 
 
-def at_speed(linkage: Mechanism, angle: float, speed: float) -> Mechanism:
+def at_speed(linkage: ConstrainedMechanism, angle: float, speed: float) -> ConstrainedMechanism:
     """With a motor that holds the crank's speed, whatever that takes."""
     motor = Prescribed(SteadyRates((float(angle),), (float(speed),)))
     return replace(linkage, constraints=(*linkage.constraints, motor))
 
 
-def with_torque(linkage: Mechanism, torque: float, damping: float = 0.0) -> Mechanism:
+def with_torque(linkage: ConstrainedMechanism, torque: float, damping: float = 0.0) -> ConstrainedMechanism:
     """With a constant torque on the crank, and a damper there."""
     model = replace(linkage.model, elements=(*linkage.model.elements, Damper(0, float(damping))))
     return replace(linkage, model=model, tau=(float(torque),))
@@ -186,7 +186,7 @@ def pin_forces(model: Model, q: Expr, v: Expr, a: Expr, F_C: Expr) -> dict[str, 
 
 def swing(
     length: float = 0.6, angle: float = 0.6, middle: str = "parallel", density: float = 2.0, g: float = GRAVITY
-) -> tuple[Mechanism, Array]:
+) -> tuple[ConstrainedMechanism, Array]:
     """A bar on two parallel rods, and its pose at `angle`. q = (left rod, bar, right rod, middle rod).
 
     The `middle` rod is "parallel" to them and so redundant, "slanted" and so locks the swing, or "absent".
@@ -204,4 +204,4 @@ def swing(
         bodies.append(_rod("middle", WORLD, length, density, top, down=True))
         pins.append(Pin(1, _xy(SWING_SPAN / 2), 3, _xy(0, -length)))
         q.append(tilt)
-    return Mechanism(_tree(tuple(bodies), g), tuple(pins)), np.array(q)
+    return ConstrainedMechanism(_tree(tuple(bodies), g), tuple(pins)), np.array(q)

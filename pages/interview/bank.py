@@ -47,7 +47,7 @@ def questions(lang: str) -> dict[str, Question]:
 
 
 @dataclass(frozen=True)
-class Term:
+class GlossaryEntry:
     page: str
     en: str
     zh: str
@@ -56,20 +56,22 @@ class Term:
 
 
 @cache
-def _terms() -> list[Term]:
+def _terms() -> list[GlossaryEntry]:
     english, chinese = (text_file("glossary", lang)["terms"] for lang in LANGUAGES)
     return [
-        Term(page, en["name"], zh["name"], tuple(en.get("also", ())), {"en": en["meaning"], "zh": zh["meaning"]})
+        GlossaryEntry(
+            page, en["name"], zh["name"], tuple(en.get("also", ())), {"en": en["meaning"], "zh": zh["meaning"]}
+        )
         for page in english
         for en, zh in zip(english[page], chinese[page], strict=True)
     ]
 
 
-def look_up(query: str) -> list[Term]:
+def look_up(query: str) -> list[GlossaryEntry]:
     """Terms with the query as a name, then within a name, then within the meaning. Either language will do."""
     wanted = folded(query)
 
-    def rank(term: Term) -> int:
+    def rank(term: GlossaryEntry) -> int:
         names = [folded(name) for name in (term.en, term.zh, *term.also)]
         within = [any(wanted in text for text in texts) for texts in (names, map(folded, term.meaning.values()))]
         return [wanted in names, *within, True].index(True)

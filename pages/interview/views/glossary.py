@@ -5,13 +5,13 @@ from html import escape
 import streamlit as st
 
 from pages.interview.address import MAX_SEARCH
-from pages.interview.bank import Term, look_up, topic_name
+from pages.interview.bank import GlossaryEntry, look_up, topic_name
 from pages.interview.views.page_state import page_state
 from pages.kit.site import link
 from pages.kit.text import Text, page_names
 
 
-def _row(text: Text, term: Term) -> str:
+def _row(text: Text, term: GlossaryEntry) -> str:
     chinese = [name for name in term.also if any("\u4e00" <= letter <= "\u9fff" for letter in name)]
     english = [name for name in term.also if name not in chinese]
     cells = [

@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
-from dynamics.analysis.symbolic_lagrange import State, Symbolic
+from dynamics.analysis.symbolic_lagrange import StateSymbol, Symbolic
 from pages.kit.context import Formula
 
 DIGITS = 4
@@ -24,8 +24,8 @@ def _place(factor: Symbolic) -> tuple[int, str]:
     """
     base = factor.as_base_exp()[0]
     if isinstance(base, sp.Function):
-        return 7 + base.has(State), str(base)
-    if base.has(State):
+        return 7 + base.has(StateSymbol), str(base)
+    if base.has(StateSymbol):
         return (5 if base.is_Symbol else 4 if base.is_Add else 6), str(base)
     return (0 if base.is_Add else 1 if str(base)[0] == "m" else 2 if str(base) == "g" else 3), str(base)
 
@@ -37,7 +37,9 @@ class _Printer(LatexPrinter):
     def _print_Mul(self, product: Symbolic) -> str:
         number, rest = product.as_coeff_Mul()
         if sp.denom(rest) != 1:
-            constant, varying = rest.as_independent(*rest.atoms(State)) if rest.has(State) else (rest, sp.S.One)
+            constant, varying = (
+                rest.as_independent(*rest.atoms(StateSymbol)) if rest.has(StateSymbol) else (rest, sp.S.One)
+            )
             if sp.denom(varying) != 1:
                 constant, varying = rest, sp.S.One
             above, below = map(self._times, sp.fraction(abs(number)), sp.fraction(constant))
@@ -67,7 +69,7 @@ class _Printer(LatexPrinter):
 
     def _as_ordered_terms(self, expression: Symbolic, order: Any = None) -> list[Symbolic]:
         def place(term: Symbolic) -> tuple[Any, ...]:
-            names = sorted(x.name for x in term.atoms(State))
+            names = sorted(x.name for x in term.atoms(StateSymbol))
             dots = max((name.count(r"\dot") + 2 * name.count(r"\ddot") for name in names), default=0)
             return -dots, term.has(sp.Function), names, term.could_extract_minus_sign(), str(term)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from dynamics import InputError
 from dynamics.constraints.assembly import assemble, mobility
-from dynamics.constraints.mechanism import Mechanism
+from dynamics.constraints.mechanism import ConstrainedMechanism
 from dynamics.constraints.motion import ConstrainedMotion, simulate_constrained
 from dynamics.systems import linkages
 from dynamics.tracing import Array, numeric
@@ -43,7 +43,7 @@ _IN_LINE = 0.3  # a run stops short of a change point, with the sine of the cran
 
 
 class _Solved(NamedTuple):
-    mechanism: Mechanism
+    mechanism: ConstrainedMechanism
     motion: ConstrainedMotion
     forces: dict[str, Array]
 
@@ -52,7 +52,7 @@ def lengths_of(v: Values) -> linkages.Lengths:
     return v.crank, v.coupler, v.rocker, v.ground
 
 
-def started(linkage: Mechanism, guess: Array, v: Values) -> tuple[Mechanism, Array, Array]:
+def started(linkage: ConstrainedMechanism, guess: Array, v: Values) -> tuple[ConstrainedMechanism, Array, Array]:
     """With its drive, and assembled: at the set speed, or at rest under a torque."""
     if v.drive == "speed":
         mechanism = linkages.at_speed(linkage, guess[0], v.speed)
@@ -61,12 +61,12 @@ def started(linkage: Mechanism, guess: Array, v: Values) -> tuple[Mechanism, Arr
     return mechanism, *assemble(mechanism, guess, hold=[0])
 
 
-def four_bar_start(v: Values) -> tuple[Mechanism, Array, Array]:
+def four_bar_start(v: Values) -> tuple[ConstrainedMechanism, Array, Array]:
     guess = linkages.four_bar_guess(lengths_of(v), np.radians(v.angle), v.branch == "crossed")
     return started(linkages.four_bar(*lengths_of(v), v.density, v.g, v.spatial), guess, v)
 
 
-def _solve(mechanism: Mechanism, q: Array, qd: Array, v: Values) -> _Solved:
+def _solve(mechanism: ConstrainedMechanism, q: Array, qd: Array, v: Values) -> _Solved:
     motion = simulate_constrained(mechanism, q, qd, parts.whole_steps(DURATION, v.h, 10))
     forces = numeric(linkages.pin_forces, mechanism.model)(motion.q, motion.qd, motion.qdd, motion.lam[:, :2])
     return _Solved(mechanism, motion, forces)
@@ -222,7 +222,7 @@ def run_four_bar(v: Values, text: Text) -> Run:
     return _run(solved, view, own, _four_bar_notes(solved.motion, v), v, text)
 
 
-def slider_crank_start(v: Values) -> tuple[Mechanism, Array, Array]:
+def slider_crank_start(v: Values) -> tuple[ConstrainedMechanism, Array, Array]:
     guess = linkages.slider_crank_guess(v.crank, v.coupler, np.radians(v.angle))
     return started(linkages.slider_crank(v.crank, v.coupler, v.piston, v.load, v.density, v.g), guess, v)
 

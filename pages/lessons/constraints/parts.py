@@ -3,7 +3,7 @@
 import numpy as np
 
 from dynamics.constraints.assembly import Mobility
-from dynamics.constraints.mechanism import Mechanism
+from dynamics.constraints.mechanism import ConstrainedMechanism
 from dynamics.constraints.motion import CORRECTIONS, ConstrainedMotion, simulate_coarse
 from dynamics.tracing import Array
 from pages.kit.controls import Values
@@ -40,7 +40,9 @@ def violation(motion: ConstrainedMotion) -> Array:
     return np.maximum(np.linalg.norm(motion.phi, axis=1), ROUNDING)
 
 
-def coarse_runs(mechanism: Mechanism, q: Array, qd: Array, t: Array, v: Values) -> dict[str, ConstrainedMotion]:
+def coarse_runs(
+    mechanism: ConstrainedMechanism, q: Array, qd: Array, t: Array, v: Values
+) -> dict[str, ConstrainedMotion]:
     return {name: simulate_coarse(mechanism, q, qd, t, v.h / 1000, name, v.alpha) for name in CORRECTIONS}
 
 

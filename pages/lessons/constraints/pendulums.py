@@ -4,7 +4,7 @@ import numpy as np
 
 from dynamics import double_pendulum, pendulum
 from dynamics.constraints.assembly import mobility
-from dynamics.constraints.mechanism import Mechanism
+from dynamics.constraints.mechanism import ConstrainedMechanism
 from dynamics.constraints.motion import simulate_constrained
 from dynamics.kinematics import frames
 from dynamics.simulation import simulate
@@ -30,7 +30,7 @@ def bobs_of(v: Values) -> tuple[list[float], list[float], list[float]]:
     return [v.m], [v.L], [v.theta0]
 
 
-def cartesian_start(v: Values) -> tuple[Mechanism, Array, Array]:
+def cartesian_start(v: Values) -> tuple[ConstrainedMechanism, Array, Array]:
     masses, lengths, angles = bobs_of(v)
     rods = np.c_[lengths] * heading(np.radians(angles) - np.pi / 2)
     q = np.cumsum(rods, axis=0).ravel()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dynamics.constraints.assembly import mobility, twist
-from dynamics.constraints.mechanism import Mechanism
+from dynamics.constraints.mechanism import ConstrainedMechanism
 from dynamics.constraints.motion import ConstrainedMotion, simulate_constrained
 from dynamics.integrators import sample_times
 from dynamics.systems.skate import skate, wheel
@@ -23,7 +23,9 @@ _SKATE = np.array([(-0.2, 0.07), (0.12, 0.07), (0.26, 0), (0.12, -0.07), (-0.2, 
 _WIDEST = 8.0  # m: the view follows a skate whose track is wider
 
 
-def _run(mechanism: Mechanism, motion: ConstrainedMotion, view: View, plot: Plot, unit: str, note: str) -> Run:
+def _run(
+    mechanism: ConstrainedMechanism, motion: ConstrainedMotion, view: View, plot: Plot, unit: str, note: str
+) -> Run:
     count = mobility(mechanism, motion.q[0])
     twisted = round(twist(mechanism, motion.q[-1]), 12)
     reachable = count.coordinates if twisted else count.freedoms

@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 from sympy.printing.numpy import NumPyPrinter
 
-from dynamics.analysis.symbolic_lagrange import State
+from dynamics.analysis.symbolic_lagrange import StateSymbol
 from dynamics.builder.equations import equations_of
 from dynamics.builder.table import read_table
 from dynamics.formulas import names as naming
@@ -36,7 +36,7 @@ def typeset(expression: Any) -> Any:
     for symbol in sp.sympify(expression).free_symbols:
         if coordinate := re.fullmatch(r"q(d*)(\d)", symbol.name):
             marked = ("q", r"\dot{q}", r"\ddot{q}")[len(coordinate[1])]
-            renamed[symbol] = State(f"{marked}_{coordinate[2]}")
+            renamed[symbol] = StateSymbol(f"{marked}_{coordinate[2]}")
         else:
             renamed[symbol] = sp.Symbol(naming.typeset(symbol.name))
     return sp.sympify(expression).xreplace(renamed)

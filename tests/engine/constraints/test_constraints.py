@@ -8,7 +8,7 @@ import pytest
 
 import dynamics as dyn
 from dynamics.constraints.assembly import assemble, mobility, newton, twist
-from dynamics.constraints.mechanism import Mechanism, ParallelAxes, Pin, forms
+from dynamics.constraints.mechanism import ConstrainedMechanism, ParallelAxes, Pin, forms
 from dynamics.constraints.motion import CORRECTIONS, simulate_coarse, simulate_constrained
 from dynamics.constraints.multipliers import accelerate
 from dynamics.inertia import Inertia
@@ -155,7 +155,9 @@ def test_a_random_tree_pinned_to_the_world_agrees_with_pinocchio():
     for _ in range(3):
         model = random_tree(rng, 5, kinds=(Revolute,), chain=True)
         (q, v, tau), point = rng.normal(size=(3, 5)), rng.normal(size=3)
-        ours = numeric(solved, Mechanism(model, (Pin(4, point, WORLD, np.zeros(3), 3),), tuple(tau)))(0.0, q, v)
+        ours = numeric(solved, ConstrainedMechanism(model, (Pin(4, point, WORLD, np.zeros(3), 3),), tuple(tau)))(
+            0.0, q, v
+        )
         twin, _ = to_pinocchio(model)
         tip = twin.addFrame(pin.Frame("tip", 5, pin.SE3(np.eye(3), point), pin.FrameType.OP_FRAME))
         data = twin.createData()
@@ -173,7 +175,7 @@ def test_a_free_body_with_a_joints_equations_moves_as_on_that_joint(joint):
     expected = simulate(tree, tree.neutral(), spin, 1.0)
     loose = replace(tree, bodies=(replace(body, joint=Free()),))
     held = (Pin(0, np.zeros(3), WORLD, np.zeros(3), 3), ParallelAxes(0, WORLD))[: 1 + (joint.nv == 1)]
-    mechanism = Mechanism(loose, held)
+    mechanism = ConstrainedMechanism(loose, held)
     q, v = assemble(mechanism, [0.1, 0, 0.2, 1, 0, 0, 0], np.r_[np.zeros(3 - joint.nv), spin, 1, 1, 1])
     assert mobility(mechanism, q).freedoms == joint.nv
     run = simulate_constrained(mechanism, q, v, expected.t)
