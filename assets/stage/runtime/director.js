@@ -82,6 +82,20 @@ export class Director {
     this.#start({ ...start?.values, ...(live && { live }) }, start?.show, preset?.sweep);
   }
 
+  /**
+   * Go to a point of a sweep. Back returns to the values before the click, or before the whole drag.
+   * @param {Values} values @param {boolean} held
+   */
+  visit(values, held) {
+    const { scene, address, board, calm } = this.stage;
+    const entries = Object.entries(values);
+    const moves = held || entries.some(([name, value]) => scene.wanted[name] !== value);
+    if (moves && !scene.held) address.memory.mark();
+    if (entries.length > 1) scene.replace({ ...scene.wanted, ...values });
+    else scene.edit(...entries[0], held);
+    if (!held) board.clock.restart(!calm);
+  }
+
   /** Another file may bring other controls, and the pinned run could not be made again from it. */
   useUpload() {
     const { scene, pin, board, walkthrough } = this.stage;

@@ -1,6 +1,6 @@
 // The sweep: any measure against any slider. While it is open it takes the place of the plots.
 /** @import {Stage} from "../stage.js" */
-/** @import {Answer, Control, Run, Values} from "../types.js" */
+/** @import {Answer, Control, Run} from "../types.js" */
 /** @import {Place} from "./chart.js" */
 /** @import {Named} from "./measures.js" */
 /** @import {Request} from "./request.js" */
@@ -53,7 +53,7 @@ export class Sweep {
     const engine = server instanceof Local ? new InWorkers(server, words, playing) : new OnServer(server, words);
     this.runner = new Runner(engine, () => this.#progressed());
     this.options = new Options(words, (changes) => this.#change(changes));
-    this.chart = new Chart(words, (values, held) => this.#go(values, held));
+    this.chart = new Chart(words, (values, held) => stage.director.visit(values, held));
     this.button = button(words.button, () => this.#toggle(), { title: words.purpose, "aria-pressed": false });
     this.bars = el("div", { class: "sweep-bars" });
     this.notes = el("div", { class: "sweep-notes", role: "status", tabIndex: 0 });
@@ -266,15 +266,6 @@ export class Sweep {
     const kind = (/** @type {boolean | undefined} */ isGap) => (isGap === undefined ? "" : isGap ? "gap" : "doubt");
     if (this.#newNotes(all))
       this.notes.replaceChildren(...all.map(({ text, isGap }) => el("p", { class: kind(isGap) }, rich(text))));
-  }
-
-  /** @param {Values} values @param {boolean} held */
-  #go(values, held) {
-    const { scene, board, calm } = this.stage;
-    const [first, second] = Object.entries(values);
-    if (second) scene.replace({ ...scene.wanted, ...values });
-    else scene.edit(...first, held);
-    if (!held) board.clock.restart(!calm);
   }
 
   /** What is on show once the typing has been answered and the runs have been made or stopped. */
