@@ -11,7 +11,7 @@ import pytest
 from pages.kit.drawing import Plot, Term
 from pages.kit.legend import colour_of
 from pages.kit.palette import COLOURS, MEANINGS, NUMBERED
-from pages.kit.scene import scene_names
+from pages.kit.scene import load_scene, scene_names
 from tests.pages.first_runs import first_runs
 
 # On linear RGB, at full severity. From Machado, Oliveira and Fernandes, IEEE TVCG 15(6), 2009.
@@ -103,3 +103,10 @@ def test_a_page_colours_by_meaning(name):
                 if looks.setdefault((colour_of(curve, i), curve.dash, curve.markers), label) != label:
                     wrong["looks like another curve of its plot"].add((plot.name, curve.name))
     assert not wrong
+
+
+def test_a_flight_log_gives_each_curve_of_a_plot_its_own_colour():
+    plots = [panel for slot in load_scene("flight_log").play().panels for panel in slot if isinstance(panel, Plot)]
+    assert {"position", "rates"} <= {plot.name for plot in plots}
+    for plot in plots:
+        assert len({colour_of(curve, i) for i, curve in enumerate(plot.curves)}) == len(plot.curves), plot.name

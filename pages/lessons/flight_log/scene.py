@@ -105,9 +105,9 @@ def _error_columns(missed: Errors, track: Track) -> dict[str, Array]:
 
 
 def _pairs(names: tuple[str, ...], logged: Array, model: Array, wrap: float = 0) -> list[Curve]:
-    """Each logged curve, with the model's dashed in a colour that is far from it."""
+    """Each logged curve, with the model's dashed in a colour that is far from it, and is not the third axis's."""
     curves = []
-    for i, (name, colour, other) in enumerate(zip(names, AXIS_COLOURS[:2], ("compared", "third"), strict=True)):
+    for i, (name, colour, other) in enumerate(zip(names, AXIS_COLOURS[:2], ("compared", "ink"), strict=True)):
         curves += [Curve(name, logged[:, i], colour, wrap=wrap)]
         curves += [Curve(f"{name}_model", model[:, i], other, "dash", wrap=wrap)]
     return curves
