@@ -163,6 +163,12 @@ def _doubt(share: float) -> str:
     return f"the fit misses {share:.0%} of the held-out torque: check the lengths, units, offsets= and directions="
 
 
+def _in_counts(table: DataTable, log: ArmLog) -> list[str]:
+    """The angles' columns that have no unit and hold only whole numbers, as an encoder's counts do."""
+    bare = [name for name in log.columns["angles"] if not table.unit(name)]
+    return [name for name in bare if not (table.column(name)[log.clock.rows] % 1).any()]
+
+
 def _fit(
     model: Model, base: BaseParameters, log: ArmLog, cutoff: float, entries: float, progress: Progress = lambda _: None
 ) -> Identification:
@@ -244,7 +250,14 @@ def identify_table(
     units: dict[str, Unit] = {}
     if log.unstated:
         _check_motion(free, log)  # a joint that stands still has no unit to find
-        units = _units(lambda units: _fit(free, base, read(units), cutoff, MAX_ENTRIES / 30), log.unstated, free.nv)
+        try:
+            units = _units(lambda units: _fit(free, base, read(units), cutoff, MAX_ENTRIES / 30), log.unstated, free.nv)
+        except InputError as error:
+            if error.code == "log_poor" and "angle_unit" in log.unstated and (names := _in_counts(table, log)):
+                message = f"no usual unit fits, and {names[0]} holds only whole numbers, so it is probably in encoder "
+                message += "counts: give the radians in one count, as angle_unit=2 * np.pi / 4096 for 4096 a turn"
+                raise InputError(message, code="log_counts", name=names[0]) from None
+            raise
     _check_motion(free, log := read(units))
     return replace(_fit(free, base, log, cutoff, MAX_ENTRIES, progress), assumed=units)
 

@@ -181,6 +181,17 @@ def test_what_cannot_be_identified_is_explained(columns, keywords, code):
     assert caught.value.code == code
 
 
+@pytest.mark.parametrize("a_turn", [1024, 4096, 2**17])
+def test_encoder_counts_are_named_and_the_advice_works(a_turn):
+    count = 2 * np.pi / a_turn
+    counts = log("", T, np.round(Q / count), TAU)
+    with pytest.raises(dyn.InputError, match=r"encoder counts.*angle_unit=") as caught:
+        dyn.identify(ARM, counts)
+    assert caught.value.code == "log_counts"
+    for unit in (count, f"{count:.4g}"):  # as a keyword, and as typed on the page
+        assert dyn.identify(ARM, counts, angle_unit=unit).unexplained < 0.1
+
+
 @pytest.mark.parametrize("speeds", [None, []])
 def test_a_real_arm(speeds):
     path, model = real_file("measured/two_link_torques.csv"), dyn.two_link_arm(l1=0.3, l2=0.2)
