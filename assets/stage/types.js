@@ -59,7 +59,8 @@
  * @typedef {{name: string, label: string, value: Numbers, unit: string, digits: number}} Readout
  * @typedef {{t: Numbers, views: View[], panels: (Plot | Table)[][], equations: Equation[], readouts: Readout[],
  *   closed_forms: (Readout & {measure: string})[], stopped: string[],
- *   notes: string[], residual: number | null, columns?: Record<string, Numbers>}} Run
+ *   notes: string[], residual: number | null, columns?: Record<string, Numbers>,
+ *   column_labels?: Record<string, string>}} Run
  */
 
 /**

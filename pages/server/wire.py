@@ -13,7 +13,7 @@ import numpy as np
 
 from dynamics import InputError
 from pages.kit.drawing import Curve, Equation, Numbers, Plot, Readout, Run, Shape, Table, Term
-from pages.kit.legend import colour_of, label_of
+from pages.kit.legend import colour_of, column_label, label_of
 from pages.kit.palette import COLOURS
 from pages.kit.text import Text
 
@@ -40,6 +40,8 @@ class Packer:
     def run(self, run: Run) -> dict[str, Any]:
         packed = {key: self.pack(getattr(run, key)) for key in _LISTS}
         packed["columns"] = {heading: self.array(series) for heading, series in self.columns(run).items()}
+        offered = [heading for heading in packed["columns"] if "." not in heading]  # the others are only for the CSV
+        packed["column_labels"] = {heading: column_label(heading, self.text) for heading in offered}
         return packed | {"t": self.array(run.t), "residual": self.pack(run.balance.error) if run.balance else None}
 
     def pack(self, item: Any, index: int = 0) -> Any:

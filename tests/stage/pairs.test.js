@@ -14,6 +14,7 @@ function runOf(size) {
     t: numbers([0, 1, 2]),
     panels: [[{ kind: "plot", name: "angle", label: "Angle", unit: "°", curves }]],
     columns: { "theta1 (deg)": angle, "omega1 (rad/s)": numbers([0, -size / 10, 0]) },
+    column_labels: { "theta1 (deg)": "Angle θ₁", "omega1 (rad/s)": "Angular velocity ω₁" },
     readouts: [
       { name: "period", label: "Period", unit: "s", value: { data: Float32Array.of(4), shape: [] } },
       { name: "tension", label: "Tension", unit: "N", value: numbers([5, 9, 5]) },
@@ -33,7 +34,7 @@ function showing(pair, pins = []) {
 
 test("every series is offered once, and a single number is not", () => {
   const offered = choicesIn(runOf(30)).map(({ key, label }) => `${key} ${label}`);
-  assert.deepEqual(offered, ["angle.theta1 θ₁", "readout.tension Tension", "state.omega1 ω₁", "t t"]);
+  assert.deepEqual(offered, ["angle.theta1 θ₁", "readout.tension Tension", "state.omega1 Angular velocity ω₁", "t t"]);
 });
 
 test("it opens as a phase portrait, also for a name that the run does not have", () => {

@@ -13,20 +13,18 @@
  * @property {boolean} log Whether its plot is logarithmic.
  */
 
-/** @type {Record<string, string>} */
-const SYMBOLS = { theta: "θ", omega: "ω", qd: "q̇", qdd: "q̈", tau: "τ" };
-
-/** From a column's heading, such as "omega1 (rad/s)". @param {string} heading @param {Numbers} values @returns {Quantity} */
-function ofColumn(heading, values) {
+/**
+ * From a column's heading, such as "omega1 (rad/s)".
+ * @param {string} heading @param {string} label @param {Numbers} values @returns {Quantity}
+ */
+function ofColumn(heading, label, values) {
   const [, name, unit = ""] = /** @type {string[]} */ (heading.match(/^(.*?)(?: \(([^()]*)\))?$/));
-  const [, stem = name, number = ""] = name.match(/^([a-z]+)(\d+)$/) ?? [];
-  const label = (SYMBOLS[stem] ?? stem) + number.replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[Number(digit)]);
   const shownUnit = { deg: "°", 1: "" }[unit] ?? unit;
   return { key: `state.${name}`, label, group: "", unit: shownUnit, values, wrap: 0, log: false };
 }
 
 /** @param {Run} run @returns {Quantity[]} */
-export function everyQuantityOf({ t, panels, readouts, columns = {} }) {
+export function everyQuantityOf({ t, panels, readouts, columns = {}, column_labels = {} }) {
   const curves = panels.flat().flatMap((plot) => {
     if (plot.kind !== "plot" || plot.x_label) return [];
     const common = { group: plot.label, unit: plot.unit, log: plot.log_y };
@@ -43,7 +41,7 @@ export function everyQuantityOf({ t, panels, readouts, columns = {} }) {
   });
   const state = Object.entries(columns)
     .filter(([heading, { shape }]) => !heading.includes(".") && shape[0] === t.data.length)
-    .map(([heading, values]) => ofColumn(heading, values));
+    .map(([heading, values]) => ofColumn(heading, column_labels[heading], values));
   const plain = { group: "", wrap: 0, log: false };
   const read = readouts
     .filter(({ value }) => value.shape[0] === t.data.length)
@@ -51,10 +49,14 @@ export function everyQuantityOf({ t, panels, readouts, columns = {} }) {
   return [...curves, ...read, ...state];
 }
 
-/** The same, without the readouts and columns that repeat a curve under the same words. @param {Run} run */
+/** Under the same words, or as the column "Angle θ₁" repeats the curve "θ₁". @param {Quantity} one @param {Quantity} other */
+function repeats({ key, label, unit }, other) {
+  const sameSymbol = key.startsWith("state.") && label.endsWith(` ${other.label}`);
+  return unit === other.unit && (label === other.label || sameSymbol);
+}
+
+/** The same, without the readouts and columns that repeat a curve. @param {Run} run */
 export function quantitiesOf(run) {
   const all = everyQuantityOf(run);
-  return all.filter(
-    (one, i) => one.group || all.findIndex(({ label, unit }) => label === one.label && unit === one.unit) === i,
-  );
+  return all.filter((one, i) => one.group || all.findIndex((other) => repeats(one, other)) === i);
 }

@@ -19,7 +19,7 @@ function narrowed(nodes, keep) {
 }
 
 /** A traced run, without all that a measure does not read. @param {any} run @param {string} key */
-function partFor({ t, stopped, closed_forms, readouts, panels, columns = {} }, key) {
+function partFor({ t, stopped, closed_forms, readouts, panels, columns = {}, column_labels }, key) {
   const { statistic, name } = readMeasure(key);
   const quantity = statistic ? name : `readout.${name}`;
   const inPlot = (/** @type {any} */ plot) => {
@@ -36,6 +36,7 @@ function partFor({ t, stopped, closed_forms, readouts, panels, columns = {} }, k
     closed_forms: narrowed(closed_forms, (form) => form.measure === key && form),
     readouts: narrowed(readouts, (readout) => `readout.${readout.name}` === quantity && readout),
     panels: narrowed(panels, inSlot),
+    column_labels,
     columns: Object.fromEntries(
       Object.entries(columns).filter(([heading]) => `state.${heading} (`.startsWith(`${quantity} (`)),
     ),
