@@ -11,7 +11,7 @@ import pytest
 from pages.kit.text import LANGUAGES, Text, page_names
 from tests.support import ROOT
 
-PAGES = [*ROOT.glob("README*.md"), *(ROOT / "docs").glob("*.md")]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 
 
 def blocks(name, language):
