@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from dynamics.checked_terms import forward_dynamics
 from dynamics.errors import InputError, finite
 from dynamics.linear.equilibria import resting_poses, without_dry_friction
+from dynamics.linear.soft_modes import slides_away
 from dynamics.linear.vibration import about, freedoms, is_steady
 from dynamics.model import Model, check_model
 from dynamics.tracing import Array
@@ -21,7 +22,7 @@ class Equilibrium:
     """Near it, M s̈ + D ṡ + K s = 0, where q moves by N s. Without loops, N is the identity."""
 
     q: Array
-    stable: bool  # no small motion grows exponentially
+    stable: bool  # no pole grows, and no force pushes outward along a mode without stiffness, which may still drift
     frequencies: Array  # rad/s without damping, ascending. A mode that falls away or drifts has 0.
     modes: NDArray[np.inexact]  # a column for each, with a largest entry of 1. A steady spin can make them complex.
     poles: NDArray[np.complex128] = field(repr=False)  # with damping
@@ -42,7 +43,8 @@ def _described(model: Model, q: Array) -> Equilibrium:
     frequencies, _, re, im = linear.modes
     modes = re + 1j * im if np.abs(im).max() > 1e-6 else re
     poles = linear.poles[0] + 1j * linear.poles[1]
-    return Equilibrium(q, bool(linear.stable), frequencies, modes, poles, linear.M, linear.D, linear.K, linear.N)
+    stable = bool(linear.stable and not slides_away(model, q))
+    return Equilibrium(q, stable, frequencies, modes, poles, linear.M, linear.D, linear.K, linear.N)
 
 
 def equilibria(model: Model, t: float = 0) -> list[Equilibrium]:

@@ -14,7 +14,7 @@ import numpy as np
 from dynamics.aba import solve_symmetric
 from dynamics.crba import crba
 from dynamics.equations import inverse_dynamics
-from dynamics.forces import Friction
+from dynamics.forces import Friction, LineSpring
 from dynamics.integrators import iterate
 from dynamics.joints import Revolute
 from dynamics.model import Model
@@ -85,11 +85,17 @@ def _newton(model: Model, given: tuple[Expr, ...], k: Expr, q: Expr) -> Expr:
 
 
 def _rests(model: Model, q: Expr) -> Expr:
-    """A pose at which M is singular does not count: there the coordinates fail, as Euler's angles do at the pole."""
+    """A pose at which M is singular does not count: there the coordinates fail, as Euler's angles do at the pole.
+
+    Nor does one that squeezes a spring to a point: it pushes with its whole force there, though in no one direction.
+    """
     residual, _ = _scaled(model, q)
     M = inertia(model, q)
     regular = ca.trace(M) * ca.trace(solve_symmetric(M, ca.SX.eye(model.nv)))
     holds = (ca.norm_2(residual) < _RESTING) * (regular > 0) * (regular < 1e12)
+    for spring in model.elements:
+        if isinstance(spring, LineSpring):
+            holds *= ca.logic_or(spring.length(model, q) > _RESTING * spring.rest, ca.SX(spring.k) == 0)
     return holds * ca.logic_not(model.loops.jammed(model, q)) if model.loops else holds
 
 

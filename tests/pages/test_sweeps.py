@@ -240,3 +240,10 @@ def test_every_sweep_of_a_lesson_is_of_its_own_sliders_and_measures(name, asked)
     assert not settings.problems
     assert {request["slider"], request.get("second", request["slider"])} <= {each.name for each in settings.offered}
     assert np.isfinite(in_python(name, asked["values"], request["measure"]))
+
+
+def test_a_rest_that_only_higher_terms_make_unstable_is_not_drawn_as_stable():
+    values = {"table": "planar;;;P|||m||||||(c - 1) q1^3", "motion": "modes", "q1": 0}
+    found = swept("mechanism", values, curve=2, slider="c", measure="rest1", range="0.5,1.5")
+    assert found.y == approx([0, 0], abs=1e-3)
+    assert found.forms["twin"] == [approx(0, abs=1e-3)]  # at the first of the two points alone

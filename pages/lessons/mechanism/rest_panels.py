@@ -26,8 +26,8 @@ def _allowed(p: Params, N: Array) -> Slot:
 def equilibria_slot(p: Params, found: Survey, text: Text) -> Slot:
     headings = [f"{name} ({unit})" for name, unit in zip(numbered("q", p), units_of(p, "°", "m"), strict=True)]
     names = []
-    for i, growth in enumerate(found.growths, 1):
-        verdict = either(growth > 0, text("words.unstable", number=i), text("words.stable", number=i))
+    for i, unstable in enumerate(found.unstable, 1):
+        verdict = either(unstable > 0, text("words.unstable", number=i), text("words.stable", number=i))
         names.append(either(found.steady, verdict, str(i)))
     poses = np.round(found.poses * shown_units(p), 9)
     tables: Slot = []
@@ -59,19 +59,20 @@ def survey_summary(p: Params, found: Survey, text: Text) -> Summary:
     """A sweep draws a second stable equilibrium beside the chosen one, so that a fork shows both its arms."""
     exists = found.count > 0
     judged = exists & found.steady
-    twin = where((found.count > 1) & (found.growths[1] == 0), found.poses[1], found.poses[0]) * shown_units(p)
+    twin = where((found.count > 1) & (found.unstable[1] == 0), found.poses[1], found.poses[0]) * shown_units(p)
     pose = np.round(found.q * shown_units(p), 9)
     readouts, others = [], []
     for i, (row, name, unit) in enumerate(zip(rows_of(p), numbered("q", p), units_of(p, "°", "m"), strict=True)):
         readouts += when(exists, Readout(f"rest{row}", pose[i], unit, 5, text("words.rest", name=name)))
-        others += when(judged & (found.growths[0] == 0), ClosedForm("twin", twin[i], unit, measure=f"rest{row}"))
+        others += when(judged & (found.unstable[0] == 0), ClosedForm("twin", twin[i], unit, measure=f"rest{row}"))
     frequencies = found.linear.modes.frequencies
     for i, name in enumerate(counted("ω", len(frequencies))):
         readouts += when(judged, Readout(f"frequency{i + 1}", frequencies[i], "rad/s", 5, name))
     notes = first_that_holds(
         (found.count == 0, text("notes.no_equilibrium")),
         (np.logical_not(found.steady), text("notes.not_steady")),
-        (found.linear.stable, text("notes.stable", which=found.number, count=found.count)),
+        (found.stable, text("notes.stable", which=found.number, count=found.count)),
+        (found.linear.stable, text("notes.slides_away", which=found.number, count=found.count)),
         (True, text("notes.unstable", which=found.number, count=found.count)),
     )
     notes += when(found.has_more, text("notes.more_equilibria", count=found.count))

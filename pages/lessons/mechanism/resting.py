@@ -8,6 +8,7 @@ import numpy as np
 from dynamics.control.regulator import Regulator, controllable_rank, gains
 from dynamics.linear.equilibria import resting_poses, turning, without_dry_friction
 from dynamics.linear.matrices import eigenvalues
+from dynamics.linear.soft_modes import slides_away
 from dynamics.linear.vibration import LinearModel, about, freedoms, is_steady
 from dynamics.model import Model
 from dynamics.state import Layout
@@ -23,11 +24,12 @@ class Survey:
     """The equilibria, a row each, with the stable ones first. Only the first `count` rows hold any."""
 
     poses: Array
-    growths: Array  # the largest real part of any pole, in 1/s
+    unstable: Array  # 1 or 0 for each
     count: Any
     has_more: Any
     q: Array  # the chosen one, or else the start
     number: Any
+    stable: Any
     linear: LinearModel
     steady: Any
 
@@ -44,19 +46,24 @@ def _steady(model: Model, q: Array) -> Any:
     return is_steady(model, q) if model.prescribed or any(each.account for each in model.elements) else True
 
 
+def _unstable(model: Model, q: Array) -> Any:
+    return where(about(model, q).stable, where(slides_away(model, q), 1.0, 0.0), 1.0)
+
+
 def survey(p: Params, model: Model, start: Array) -> Survey:
     model = without_dry_friction(model)
     most = most_equilibria(model.nv)
     (*poses, _), (*exists, has_more) = _found(model, start, most + 1)
-    growths = as_array([np.maximum(about(model, pose).poles[0].max(), 0) for pose in poses])
+    unstable = as_array([_unstable(model, pose) for pose in poses])
     there = as_array([where(each, 1.0, 0.0) for each in exists])
-    keys = np.arange(most) + most * (growths > 0) + 2 * most * (1 - there)
+    keys = np.arange(most) + most * unstable + 2 * most * (1 - there)
     places = (1.0 * (keys[None, :] < keys[:, None])).sum(axis=1)
     order = 1.0 * (places[None, :] == np.arange(most)[:, None])
     listed, count = order @ as_array(poses), there.sum()
     number = np.clip(p["equilibrium-n"], 1, np.maximum(count, 1))
-    q = (1.0 * (np.arange(1, most + 1) == number)) @ listed
-    return Survey(listed, order @ growths, count, has_more, q, number, about(model, q), _steady(model, q))
+    chosen = 1.0 * (np.arange(1, most + 1) == number)
+    q, stable = chosen @ listed, chosen @ (order @ unstable) == 0
+    return Survey(listed, order @ unstable, count, has_more, q, number, stable, about(model, q), _steady(model, q))
 
 
 def mode_start(p: Params, found: Survey) -> tuple[Array, Array, float]:

@@ -144,3 +144,9 @@ def test_a_long_table_is_traced_in_another_process(monkeypatch):
     table = "planar;0, -g, 0;;R||1|1|1" + 6 * ";force|1|1, 0|0, g/6"
     script = 'run(1); assert.ok(Math.abs(read("angles", "q1") - 30) < 1e-3);'
     assert not play("mechanism", {"table": table}, script)["refusal"]
+
+
+@pytest.mark.parametrize("force, verdict", [("q1^3", "is unstable"), ("-q1^3", "is stable")])
+def test_a_rest_without_stiffness_is_judged_by_the_forces_near_it(force, verdict):
+    run = SCENE.play(table=f"planar;;;P|||m||||||{force}", motion="modes", q1=0)
+    assert verdict in run.notes[0]
