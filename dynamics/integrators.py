@@ -38,6 +38,7 @@ MOST_SAMPLES = 200_000
 _BATCH = 64  # steps in one call
 _INLINE_BELOW = 1500  # larger right-hand sides are called from the step, not copied into it twelve times
 _DIVERGED = 1e9
+_STALL = 16  # batches whose pace shows whether a run is stuck
 _STIFF_ALLOWANCE = 5  # a browser has no implicit method, and may work this many times as long in its place
 
 
@@ -104,6 +105,11 @@ def _over_the_limit(t: float) -> InputError:
     return InputError(message, code="work_limit", t=t)
 
 
+def _keeps_switching(t: float) -> InputError:
+    message = f"a force keeps switching at t = {t:.3g} s, so the steps crawl: write tanh(s / 0.01) for sign(s)"
+    return InputError(message, code="keeps_switching", t=t)
+
+
 def _integrate_stiff(system: System, x0: Array, times: Array, work_left: float) -> Solution | None:
     """By the implicit method, or None if that fails too."""
     structure, numbers = flatten((system,))
@@ -166,6 +172,7 @@ def integrate(
     *,
     breaks: Sequence[float] = (),
     stiff: bool = False,
+    switching: bool = False,
     tolerance: float = TOLERANCE,
     work_limit: float = WORK_LIMIT,
 ) -> Solution:
@@ -173,6 +180,7 @@ def integrate(
 
     `breaks` are times at which the forces jump. `stiff` says that friction or high gains may make the explicit steps
     crawl; if they do, an implicit method takes over (which does not call `project`, and asks `stop` only at samples).
+    `switching` says that a force jumps with the state. If the motion sticks to such a jump, no method gets on.
     """
     start = as_array(x0)
     if is_recording():
@@ -206,6 +214,11 @@ def integrate(
             solution = _integrate_stiff(system, start, times, work_left - starting_cost)
             if solution is not None:
                 return solution
+        if switching and crawling and not stiff and len(batches) > _STALL:
+            gained = t - batches[-1 - _STALL][-1, 0]
+            within_reach = t + gained * work_left / (_STALL * cost)
+            if gained < spacing and within_reach < times[-1]:
+                raise _keeps_switching(t)
         if work_left < 0:
             raise _over_the_limit(t)
 

@@ -101,6 +101,11 @@ class Element:
     def account(self) -> str:
         return ""
 
+    @property
+    def switches(self) -> bool:
+        """Whether its force may jump as the joints move."""
+        return False
+
     def force(self, model: "Model", q: Expr, v: Expr) -> Expr:
         """The generalised force that it applies."""
         raise NotImplementedError

@@ -252,7 +252,8 @@ def simulate(
     x0 = system.layout.start(q=q0, v=qd0, z=z0)
     t = sample_times(duration, rate)
     stiff = any(element.kind == "friction" or element.account for element in model.elements)
-    reached, x, stopped = integrate(system, x0, t, breaks=breaks, stiff=stiff, work_limit=work_limit)
+    jumps = any(element.switches for element in model.elements)
+    reached, x, stopped = integrate(system, x0, t, breaks=breaks, stiff=stiff, switching=jumps, work_limit=work_limit)
     if model.loops:
         require(np.logical_not(stopped), singular_at(reached[-1]))
     return motion_of(system, t, x)

@@ -4,6 +4,7 @@ In a formula, q3 and qd3 are the third row's position and velocity, whether that
 """
 
 import operator
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial, reduce
@@ -55,6 +56,11 @@ class Law:
     def of(cls, cell: Cell, values: Mapping[str, Any]) -> "Law":
         return cls(cell.text, cell.names, tuple(1.0 * values[name] for name in cell.names))
 
+    @property
+    def switches(self) -> bool:
+        """Whether it may jump as the joints move, by sign(s) or s/abs(s)."""
+        return bool(re.search(r"(?:sign|/\s*abs)\s*\(.*(?<![A-Za-z_])qd?\d", self.text))
+
     def at(self, t: Expr, joints: Sequence[Expr], rates: Sequence[Expr] = ()) -> Expr:
         known = {token_of(name): value for name, value in zip(self.names, self.values, strict=True)}
         known |= {f"q{row}": position for row, position in enumerate(joints, 1)}
@@ -78,6 +84,10 @@ class TypedTorque(Element):
     def account(self) -> str:
         return f"torque{self.body + 1}"
 
+    @property
+    def switches(self) -> bool:
+        return self.law.switches
+
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
         return at_joint(model, self.body, q, self.law.now(model, q, v))
 
@@ -95,6 +105,10 @@ class TypedForce(Element):
     @property
     def account(self) -> str:
         return f"force{self.number}"
+
+    @property
+    def switches(self) -> bool:
+        return any(law.switches for law in self.laws)
 
     def pull(self, model: Model, q: Expr, v: Expr) -> Expr:
         return ca.vertcat(*[law.now(model, q, v) for law in self.laws])

@@ -45,3 +45,14 @@ def test_a_law_means_what_a_book_means(typed, meant):
 def test_an_argument_that_could_end_in_two_places_is_refused(typed):
     with pytest.raises(dyn.InputError, match="brackets are needed"):
         law("torque", typed)
+
+
+@pytest.mark.parametrize("typed", ["-sign(q1+qd1)", "-q1 - 0.3 sgn(qd1)", "-(q1+qd1)/abs(q1+qd1)"])
+def test_a_force_that_sticks_to_its_jump_is_named(typed):
+    with pytest.raises(dyn.InputError, match=r"keeps switching.*tanh"):
+        dyn.simulate(dyn.mechanism([dyn.link("P", "x", mass=1, torque=typed)]), [1], [0], 10)
+
+
+def test_a_force_that_switches_now_and_then_is_followed():
+    run = dyn.simulate(dyn.mechanism([dyn.link("P", "x", mass=1, torque="-sign(q1)")]), [0.5], [0], 40)
+    assert run.q[-1, 0] == pytest.approx(0.5, abs=1e-5)  # after ten periods of 4 s
