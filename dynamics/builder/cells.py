@@ -26,6 +26,7 @@ _OTHER_SPELLINGS = [
 ]
 _FREQUENCY = r"(?:w|[oO]mega)(?:_?\d|_[a-z])?"
 _LAW_SPELLINGS = [
+    (r"\|([^|]*[\w)'\u0307])\s*\|", r" abs(\1)"),
     (r"\bq_(\d)", r"q\1"),
     (r"Derivative\(q(\d+)\(t\), t\)", r"qd\1"),
     (r"\b(?:dq|qd|qdot|q_dot|q\u0307|theta\u0307)_?(\d+)", r"qd\1"),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -28,6 +28,9 @@ from dynamics.errors import InputError
 
 _ONE_NAME = re.compile(r"-?\s*([A-Za-z]\w*)")
 _JOINT_ANGLE = re.compile(r"(?:q|theta|th)([1-9])")
+_LIKE_A_TRAVEL = re.compile(r"[xyz][1-9]?")
+_LIKE_AN_ANGLE = re.compile(r"theta|th|phi")
+_LIKE_A_RATE = re.compile(r"(?:[xyz]|theta|phi)[1-9]?dot[1-9]?|d(?:x|theta)[1-9]?")
 
 
 @dataclass
@@ -117,6 +120,20 @@ def _read_law(typed: Typed, entry: str, first: dict[str, str], joints: Mapping[s
     return law(typed.place.column, notation.renamed(entry, {name: first[token_of(name)] for name in names}))
 
 
+def _check_no_coordinate(typed: Typed, written: Cell, parameters: Collection[str], turns: bool) -> None:
+    """In -k x, the x would become a slider. It is surely a constant only beside a q, or if a body's cell has it too."""
+    stems = {name.rstrip("0123456789") for name in written.variables}
+    # In a position, or times the time, v is a steady speed.
+    may_be_speed = typed.place.column == "position" or re.search(r"\bv[\s*]+t\b", written.text)
+    for name in written.names:
+        token = token_of(name)
+        as_position = _LIKE_A_TRAVEL.fullmatch(token) or (turns and _LIKE_AN_ANGLE.fullmatch(token))
+        as_velocity = _LIKE_A_RATE.fullmatch(token) or (token == "v" and not may_be_speed)
+        if token not in parameters and ((as_position and "q" not in stems) or (as_velocity and "qd" not in stems)):
+            advice = f"write q1 and qd1 for the first joint's position and velocity, or {name}_0 for a constant"
+            raise InputError(f"{name} would be a constant: {advice}", code="like_a_coordinate", name=name)
+
+
 def read_cells(every_cell: list[Typed], variables: set[str], turning: list[int]) -> None:
     """Fill in each one's `cells`. `variables` are names that must not become parameters. `turning` lists rows."""
     for typed in every_cell:
@@ -158,9 +175,12 @@ def read_cells(every_cell: list[Typed], variables: set[str], turning: list[int])
 
     joints = {name: row for row in turning for name in (f"theta{row}", f"th{row}") if name not in first}
     joints |= {token_of(typed.variable): typed.place.row for typed in table if typed.variable}
+    parameters = set(first)
     for typed in every_cell:
         if COLUMNS[typed.kind].is_law:
             with blaming(typed.place):
                 entries = [units.in_si(entry, typed.quantity, alone) for entry in typed.entries]
                 laws = [_read_law(typed, entry, first, joints) for entry in entries]
+                for each in laws:
+                    _check_no_coordinate(typed, each, parameters, bool(turning))
                 typed.cells = tuple(replace(each, place=typed.place) for each in laws)

@@ -3,7 +3,7 @@ import "./dom.js";
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 import { Grid } from "../../assets/stage/controls/grid.js";
-import { negated } from "../../assets/stage/controls/sheet.js";
+import { negated, Sheet } from "../../assets/stage/controls/sheet.js";
 
 const named = (...keys) => Object.fromEntries(keys.map((key) => [key, key]));
 const control = {
@@ -76,6 +76,13 @@ test("optional columns and extra rows appear when they are asked for or used", (
 test("a vector is reversed inside its brackets", () => {
   const typed = ["0, -g, 1e-3", "(0, 0, -9.81) m/s²", "(a), b - c, 0"];
   assert.deepEqual(typed.map(negated), ["0, g, -1e-3", "(0, 0, 9.81) m/s²", "-(a), -(b - c), 0"]);
+});
+
+test("bars in a cell are an absolute value, and never part the cells", () => {
+  const sheet = new Sheet(control, "");
+  const place = [0, Object.keys(control.settings)[0]];
+  const kept = ["-c|qd1| qd1", "|q1| + |θ̇2|", "1|2"].map((typed) => (sheet.set(place, typed), sheet.get(place)));
+  assert.deepEqual(kept, ["-c abs(qd1) qd1", "abs(q1) + abs(θ̇2)", "1,2"]);
 });
 
 test("the faulty cell is marked, and going back keeps the later edits", () => {

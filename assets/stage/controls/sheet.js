@@ -6,6 +6,7 @@
 /** @typedef {{row: Row, column: string, before: string}} Edit */
 
 const EXTRA = "kind of row";
+const BARS = /\|([^|,]*[^|,\s+\-−*/^(])\s*\|/g; // an absolute value, as in |qd1|
 
 /** The opposite vector, with any brackets and unit left where they are. @param {string} vector */
 export function negated(vector) {
@@ -76,7 +77,11 @@ export class Sheet {
   set([number, column], text) {
     const row = this.#rows[number];
     this.#typed.push({ row, column, before: row[column] });
-    row[column] = text.replace(/[;；|]/g, ","); // these part the rows and the cells
+    const unbarred = text.replace(
+      BARS,
+      (_, inside, at) => `${/[\p{L}\d_]/u.test(text[at - 1] ?? "") ? " " : ""}abs(${inside})`,
+    );
+    row[column] = unbarred.replace(/[;；|]/g, ","); // these part the rows and the cells
   }
 
   /** A new row is like the last, with names of its own. */
