@@ -55,6 +55,8 @@ test("Continue goes on from the last step visited, and at the end returns to wha
 test("a site plays the steps on the pages that it has, and counts the others", () => {
   const course = within({ pages: { robot: {} } }, week);
   assert.deepEqual([order(course), course.left_out], [["b0"], 3]);
+  const misspelt = { chapters: [{ steps: ["pendulm", "robot", "pendulm"].map((page) => ({ page })) }] };
+  assert.deepEqual(within({ pages: { robot: {} } }, misspelt).lacking, ["pendulm"]);
 });
 
 test("progress from the first release stays whole, and two tabs lose nothing", () => {

@@ -167,7 +167,7 @@ for (const [typed, verdict] of [
     box.dispatchEvent(new Event("input"));
     box.form.dispatchEvent(new Event("submit"));
     await watch();
-    assert.equal(text().trim(), verdict ? `${verdict} reads` : "How long?");
+    assert.equal(text().trim(), verdict ? `How long? ${verdict} reads` : "How long?");
   });
 }
 
@@ -195,4 +195,12 @@ test("a question about a readout that changes names its moment, even the first",
     return walkthrough.element.querySelector("form").textContent.startsWith("t = 0.00 s:");
   });
   assert.deepEqual(shown, [true, false]);
+});
+
+test("a teacher's question with no explanation stays beside its answer", async (t) => {
+  const { walkthrough, press, watch, text } = started(t);
+  walkthrough.ask({ id: "own", title: "", question: "Does it fall?", choices: ["no", "yes"], correct: 1, explain: "" });
+  press("no");
+  await watch();
+  assert.equal(text(), "Does it fall? wrong yes");
 });

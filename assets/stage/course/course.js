@@ -25,6 +25,7 @@
  * @property {string} [then] The course to take next.
  * @property {boolean} [reviews] Each chapter begins with what was missed in the earlier ones.
  * @property {number} [left_out] How many steps are on pages that this site lacks.
+ * @property {string[]} [lacking] The names of those pages.
  *
  * @typedef {{courses: Record<string, Course>, pages: Record<string, {name: string, path: string}>, words: Words}} Catalogue
  * @typedef {Catalogue & {api?: string, lang: string, keepLang?: boolean}} Site
@@ -58,7 +59,9 @@ export function within({ pages }, course) {
     .map(({ title, steps }) => ({ title, steps: steps.filter(({ page }) => Object.hasOwn(pages, page)) }))
     .filter(({ steps }) => steps.length);
   const count = (/** @type {Course["chapters"]} */ list) => list.flatMap(({ steps }) => steps).length;
-  return { ...course, chapters, left_out: count(course.chapters) - count(chapters) };
+  const named = new Set(course.chapters.flatMap(({ steps }) => steps.map(({ page }) => page)));
+  const lacking = [...named].filter((page) => !Object.hasOwn(pages, page));
+  return { ...course, chapters, left_out: count(course.chapters) - count(chapters), lacking };
 }
 
 /** @param {Place} one @param {Place | null} [other] */

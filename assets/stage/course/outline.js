@@ -62,7 +62,7 @@ export function outline(site, course, { here, go } = {}) {
   });
   const notes = [
     course.note,
-    course.left_out && phrase(words.left_out, { count: course.left_out }),
+    course.left_out && phrase(words.left_out, { count: course.left_out, pages: course.lacking?.join(", ") ?? "" }),
     !progress.usable && words.not_kept,
   ];
   return el(

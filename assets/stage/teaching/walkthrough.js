@@ -287,7 +287,9 @@ export class Walkthrough {
     const said = right ? words.right : words.wrong;
     const verdict = el("b", {}, right === null ? "" : said + gapAfter(said));
     const own = slip ? [el("span", { class: "slip" }, rich(slip)), gapAfter(slip)] : [];
-    return { text: [verdict, ...own, rich(text)], buttons: [...answers, ...this.#onward(stop)] };
+    // With no explanation to take its place, the question stays.
+    const asked = step.explain === "" ? [rich(step.question), " "] : [];
+    return { text: [...asked, verdict, ...own, rich(text)], buttons: [...answers, ...this.#onward(stop)] };
   }
 
   /** A course leads on. Guide me ends with its chapter, and offers the further ones, then the next page. @param {Stop} stop */
