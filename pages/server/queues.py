@@ -7,7 +7,8 @@ the heavy queue, and one that nobody waits for any more is dropped. Both queues 
 
 import asyncio
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Event
 from typing import TypeVar
@@ -85,6 +86,30 @@ class Lanes:
         self._heavy = _Lane(asyncio.Semaphore(1), places=12, turn=0.4)
         self._threads = CapacityLimiter(self._light.places + self._heavy.places)
         self._was_heavy: LRUCache[Hashable, bool] = LRUCache(4096)
+        self._waiting = 0
+        self._idle = asyncio.Event()
+        self._idle.set()
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        """A visitor waits during this block, so `when_idle` holds back."""
+        self._waiting += 1
+        self._idle.clear()
+        try:
+            yield
+        finally:
+            self._waiting -= 1
+            if not self._waiting:
+                self._idle.set()
+
+    async def when_idle(self, chores: Iterator[None]) -> None:
+        """Do work that nobody waits for, from one of its yields to the next, whenever no visitor is being served."""
+        finished = object()
+        while True:
+            while self._waiting:
+                await self._idle.wait()
+            if await to_thread.run_sync(next, chores, finished) is finished:
+                return
 
     async def run(self, visitor: Hashable, work: Callable[[], T], abandoned: Event) -> T:
         lane = self._heavy if self._was_heavy.get(visitor) else self._light
@@ -93,8 +118,9 @@ class Lanes:
         lane.places -= 1
         job = _Job(lane, self._heavy, abandoned)
         try:
-            await job.wait_for_turn()
-            return await to_thread.run_sync(job.do, work, limiter=self._threads)
+            with self.serving():
+                await job.wait_for_turn()
+                return await to_thread.run_sync(job.do, work, limiter=self._threads)
         finally:
             job.end_turn()
             lane.places += 1

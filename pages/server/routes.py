@@ -8,7 +8,7 @@ import json
 import logging
 import os
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator
 from contextlib import asynccontextmanager
 from threading import Event
 from typing import Any
@@ -97,7 +97,8 @@ def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callab
 async def _bundle(request: Request) -> Response:
     """Always revalidated, so that an upgrade never mixes an old bundle with a new stage."""
     try:
-        packed = await to_thread.run_sync(bundles.packed, *request.path_params.values())
+        with _lanes.serving():
+            packed = await to_thread.run_sync(bundles.packed, *request.path_params.values())
     except InputError:
         return Response(status_code=404)
     return revalidated(request, packed, "application/octet-stream")
@@ -131,22 +132,32 @@ def routes() -> list[BaseRoute]:
     ]
 
 
-def _warm_up() -> None:
-    """Trace each page's first scene before a class needs them."""
+def _warm_up() -> Iterator[None]:
+    """Trace each page's first scene before a class needs them.
+
+    A trace holds the tracer's lock throughout, and a visitor's run needs that lock many times. So that the run does not
+    wait for another trace each time, this yields after each one.
+    """
+    static.pack_for_first_visits()
+    yield
     for lang in LANGUAGES:
         for name in scene_names():
             for key in bundles.first_keys(name):
                 bundles.packed(name, lang, key)
+                yield
     for name in scene_names():
         if not bundles.keys(name):
             answers.run(answers.Ask(name))
+            yield
     gc.freeze()  # what is loaded by now stays, so collections need not walk it during a drag
 
 
-async def _housekeeping() -> None:
+async def _warm_up_later() -> None:
     await asyncio.sleep(WARM_UP_AFTER)
-    await to_thread.run_sync(static.pack_for_first_visits)
-    await to_thread.run_sync(_warm_up)
+    await _lanes.when_idle(_warm_up())
+
+
+async def _sweep_uploads() -> None:
     while True:
         await asyncio.sleep(60)
         uploads.sweep()
@@ -155,6 +166,7 @@ async def _housekeeping() -> None:
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
     opener.open_when_ready()
-    task = asyncio.create_task(_housekeeping())
+    tasks = [asyncio.create_task(_warm_up_later()), asyncio.create_task(_sweep_uploads())]
     yield
-    task.cancel()
+    for task in tasks:
+        task.cancel()

@@ -106,6 +106,33 @@ def test_long_runs_let_light_and_heavy_ones_past_and_stop_when_nobody_waits():
     run_async(lesson())
 
 
+def test_chores_pause_while_a_visitor_is_served():
+    order = []
+    begun, arrived = threading.Event(), threading.Event()
+
+    def chores():
+        begun.set()
+        arrived.wait(30)
+        order.append("first chore")
+        yield
+        order.append("second chore")
+
+    def visit():
+        arrived.set()
+        burn()
+        order.append("visitor")
+
+    async def lesson():
+        shared = queues.Lanes()
+        background = asyncio.create_task(shared.when_idle(chores()))
+        await asyncio.to_thread(begun.wait, 30)
+        await shared.run("student", visit, threading.Event())
+        await asyncio.wait_for(background, 30)
+
+    run_async(lesson())
+    assert len(order) == 3 and order[-1] == "second chore"
+
+
 def test_an_upload_displaces_only_its_owners_and_expires():
     def expire():
         uploads._store.expire(time.monotonic() + uploads.LIFETIME + 1)
