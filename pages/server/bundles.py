@@ -90,9 +90,10 @@ def keys(name: str, raw: Mapping[str, Any] = {}) -> list[str]:
 
 def first_keys(name: str) -> list[str]:
     """Of each mode: the default variant, and the one that a bare address opens."""
-    opening = [preset["values"] for preset in Text(name, "en").get("presets", []) if "opens" in preset]
+    presets = Text(name, "en").get("presets", [])
+    starts: list[dict[str, Any]] = [*(preset["values"] for preset in presets if "opens" in preset), {}]
     firsts: dict[tuple[int, bool], str] = {}
-    for start, values in enumerate([*opening, {}]):
+    for start, values in enumerate(starts):
         for key, (is_live, variant) in _variants(name, {}).items():
             if all(values.get(choice, option) == option for choice, option in variant.items()):
                 firsts.setdefault((start, is_live), key)

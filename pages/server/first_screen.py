@@ -41,8 +41,8 @@ def _opening_bundle(text: Text) -> str | None:
     scene = load_scene(text.page)
     if scene.traced_for is None or not all(isinstance(choice, Choice) for choice in scene.variant_choices):
         return None
-    opening = next((preset["values"] for preset in text.get("presets", []) if "opens" in preset), {})
-    values = scene.settings(opening).values
+    opening = (preset["values"] for preset in text.get("presets", []) if "opens" in preset)
+    values = scene.settings(next(opening, {})).values
     variant = ".".join(["variant", *(getattr(values, choice.name) for choice in scene.variant_choices)])
     return f"_lab/bundles/{text.page}/{text.lang}/{variant}"
 

@@ -71,13 +71,14 @@ def saved_after_typing(page, *buttons):
 def assert_downloads_hold_the_typed_value(page, text):
     """With the Code tab open."""
     typed, script = saved_after_typing(page, page.get_by_role("button", name=text("tabs.download")))
-    values = load_scene(text.page).settings(typed).values
+    opening = next((preset["values"] for preset in text.get("presets", []) if "opens" in preset), {})
+    values = load_scene(text.page).settings(opening | typed).values
     assert script.decode() == import_module(f"pages.lessons.{text.page}.tabs").script(values)
 
     share, table = (page.get_by_role("button", name=text(f"stage.{key}"), exact=True) for key in ("share", "csv"))
     with page.expect_request("**/_lab/csv") as request:
         typed, _ = saved_after_typing(page, share, table)
-    assert request.value.post_data_json["values"] == typed
+    assert request.value.post_data_json["values"] == opening | typed
 
 
 @pytest.mark.parametrize("name", scene_names())

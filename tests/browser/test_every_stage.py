@@ -12,7 +12,7 @@ ON_SCREEN = """() => {
     return {
         controls: all(".controls [name]", (input) => [input.name, input.value, input.checked]),
         plots: all(".slot [data-plot]", (plot) => plot.dataset.plot),
-        hidden: all(".slot .legend button", (entry) => entry.ariaPressed),
+        hidden: all(".slot .legend:not([hidden]) button", (entry) => entry.ariaPressed),
         numbers: all(":is(.time, .readouts, .equation .parts, .actions)", (part) => part.textContent),
     };
 }"""

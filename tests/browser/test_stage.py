@@ -112,7 +112,7 @@ def test_bad_values_are_named_and_the_page_still_works(visit):
         expect(page.locator(".stage .notice:visible")).to_contain_text(f"L = “{bad}”")
         expect(page.locator("[data-typed=L]")).to_have_value(bad)
     type_value(page, "L", "50cm")
-    expect(page.locator(".stage .notice:visible")).to_contain_text("no unit")
+    expect(page.locator(".stage .notice:visible")).to_contain_text("other unit")
     expect(page.locator(".slider:has([data-typed=L]) .notice")).to_be_visible()
     wait_for_mass(page, 4)
 
@@ -144,10 +144,11 @@ def test_seek_zoom_and_hidden_curves_survive_a_change_and_the_keyboard_plays(vis
 
 def test_dragging_the_bob_poses_it(visit):
     page = visit("pendulum?theta0=90")
-    bob = page.locator('[data-plot=motion] .point[style*="stroke-width: 2px"]').bounding_box()
-    page.mouse.move(bob["x"] + bob["width"] / 2, bob["y"] + bob["height"] / 2)
+    bob = page.locator("[data-handle=bob]").bounding_box()
+    level = bob["y"] + bob["height"] / 2
+    page.mouse.move(bob["x"] + bob["width"] / 2, level)
     page.mouse.down()
-    page.mouse.move(*at_fraction(page, "[data-plot=motion]", 0.2), steps=4)
+    page.mouse.move(at_fraction(page, "[data-plot=motion]", 0.2)[0], level, steps=4)
     page.wait_for_function("Math.abs(document.querySelector('input[name=theta0]').valueAsNumber + 90) < 12")
     page.mouse.up()
     page.wait_for_url(re.compile("theta0=-"))
