@@ -6,10 +6,10 @@ import { Memory } from "../../assets/stage/runtime/memory.js";
 let pages = 0;
 
 /** A lesson that this document has not shown yet. The tab showed it earlier, with L = 2. */
-function open(t, search, { type = "navigate", referrer = "" } = {}) {
+function open(t, search, { type = "navigate", referrer = "", loadName } = {}) {
   const scene = `lesson${pages++}`;
   history.replaceState(null, "", `/lab/${scene}${search}`);
-  const name = location.href;
+  const name = loadName ?? location.href;
   t.mock.method(performance, "getEntriesByType", () => [{ type, name }]);
   Object.defineProperty(document, "referrer", { value: referrer, configurable: true });
   const memory = new Memory(scene, "");
@@ -25,6 +25,11 @@ test("a link from outside shows what it says, and nothing of the tab's past", (t
   assert.equal(recalled(open(t, "")), "");
   assert.equal(recalled(open(t, "", { referrer: "http://localhost/course/week1" })), "");
   assert.equal(open(t, "?L=2").recall().more, null);
+});
+
+test("a file in Firefox, whose load is not named by its address, tells opening from reloading", (t) => {
+  assert.equal(recalled(open(t, "", { loadName: "document" })), "");
+  assert.equal(recalled(open(t, "", { loadName: "document", type: "reload" })), "L=2");
 });
 
 test("the home page's link, a reload and Back return to the visitor's scene", (t) => {

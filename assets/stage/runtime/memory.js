@@ -19,7 +19,10 @@ function hasAddress() {
 /** How this document was loaded, if that was at the page now on show. */
 function loadHere() {
   const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  return load && new URL(load.name).pathname === location.pathname ? load.type : null;
+  if (!load) return null;
+  // Only a served document can move to another path. Firefox names any other load "document", which is no address.
+  const moved = /^https?:/.test(load.name) && new URL(load.name).pathname !== location.pathname;
+  return moved ? null : load.type;
 }
 
 /** Whether this page was opened by a link from elsewhere, and not by the app's own pages, a reload or Back. */
