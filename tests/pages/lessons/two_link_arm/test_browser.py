@@ -4,8 +4,6 @@ from playwright.sync_api import expect
 
 from pages.kit.text import Text
 
-HANDLES = '[data-plot^=motion] .point[style*="stroke-width: 2px"]'
-
 
 def test_arrow_keys_step_through_newton_euler_at_the_same_moment(visit):
     page, text = visit("two_link_arm?t=0.4&lang=en"), Text("two_link_arm", "en")
@@ -20,7 +18,7 @@ def test_arrow_keys_step_through_newton_euler_at_the_same_moment(visit):
 
 def test_dragging_the_ring_aims_the_throw(visit):
     page = visit("coriolis?system=turntable")
-    ring = page.locator(HANDLES).first.bounding_box()
+    ring = page.locator("[data-handle=aim]").bounding_box()
     x, y = ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2
     page.mouse.move(x, y)
     page.mouse.down()
