@@ -97,7 +97,9 @@ def test_a_drag_on_a_slow_link_ends_on_the_last_value(visit):
     page.mouse.up()
     stage_ready(page)
     fresh = visit(f"rigid_body?{slider.get_attribute('name')}={slider.input_value()}")
-    numbers = "[...document.querySelectorAll('.plots .plotly-target')].map((plot) => plot.data?.map(({ y }) => y))"
+    # Which points lie between a curve's ends depends on its axes, and those hold still during a drag.
+    numbers = """[...document.querySelectorAll('.plots .plotly-target')]
+        .map((plot) => plot.data?.map(({ y }) => [y[0], y.at(-1)]))"""
     assert page.evaluate(numbers) == fresh.evaluate(numbers)
 
 

@@ -18,6 +18,7 @@ from tests.pages.sweep import own_tests, sweep
 
 RESERVED = {"lang", "embed", "t", "step", "preset", "tab", "experiment"}
 RESERVED |= {"show", "hide", "zoom", "camera", "large", "challenge", "live", "pin", "present"}
+MOST_IN_FRONT = 7  # sliders: the six numbers of a typed state or tensor, and the one that goes with them
 every_scene = pytest.mark.parametrize("name", scene_names())
 
 
@@ -32,7 +33,7 @@ def check(name, raw, lang):
     values, controls, problems = scene.settings(raw)
     assert not problems, [text.error(problem) for problem in problems]
     shown = [control.describe(text) for control in controls if control.shown(values)]
-    assert sum(control["main"] and control["kind"] == "slider" for control in shown) <= 6
+    assert sum(control["main"] and control["kind"] == "slider" for control in shown) <= MOST_IN_FRONT
     run = scene.run(values, text)
     wire.encode(run, text)  # refuses numbers that are not finite, and names without wording
     assert run.t[0] == 0 and (np.diff(run.t) > 0).all()

@@ -149,6 +149,9 @@ def test_progress_from_the_first_release_opens_whole(visit, server):
     scores = " · ".join(f"{score['right']}/10" for score in saved["rounds"][-10:])
     expect(page.get_by_text(scores)).to_be_visible()
     expect(page.get_by_role("tabpanel")).to_contain_text(re.compile(r"\d missed"))  # the bars' script loads later
+    script_idle(page)
+    expect(page.locator("[data-testid=stProgress]").filter(has_not_text="/")).to_have_count(0)
+    expect(page.locator("[data-testid=stSkeleton]")).to_have_count(0)
     bars = page.get_by_role("tabpanel").inner_text()
     known = sum(map(int, re.findall(r"\D · (\d+)/", bars)))
     missed = sum(map(int, re.findall(r"(\d+) missed", bars)))

@@ -24,7 +24,7 @@ def test_a_pasted_tensor_gets_its_reason_or_goes_on_the_stage(visit):
     page.get_by_text("kg·mm²", exact=True).click()
     expect(page.locator(".katex", has_text="−5").first).to_be_visible()
     page.get_by_role("tab", name="Code").click()
-    expect(page.get_by_text("in plain NumPy")).to_be_visible()
+    expect(page.get_by_text("What the scene above computes")).to_be_visible()
     page.get_by_role("tab", name="Experiments").click()
     expect(page.locator("textarea")).to_have_value("Ixx = 2e7, Iyy = 3e7, Izz = 4e7, Ixy = 5e6")
     expect(page.get_by_role("radio", name="kg·mm²")).to_be_checked()
