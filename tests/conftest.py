@@ -2,12 +2,20 @@
 
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.support import LAPTOP, chromium_options, launch, script_idle, serving, stage_ready
 
 expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(autouse=True)
+def own_print_options():
+    """A script that a test runs may change how arrays print, and the doctests must not see that."""
+    with np.printoptions():
+        yield
 
 
 @pytest.fixture(scope="session")

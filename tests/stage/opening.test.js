@@ -6,7 +6,8 @@ import { linkTo } from "../../assets/stage/runtime/link.js";
 import { words } from "./support.js";
 
 const table = { id: "table", values: { system: "turntable" }, opens: { instead_of: { system: "arm" } } };
-const setup = { presets: [{ id: "fast", values: { qd1: 3 } }, table], steps: [], places: ["code"], live: null, words };
+const presets = [{ id: "fast", values: { qd1: 3 } }, table];
+const setup = { page: {}, presets, chapters: [], steps: [], places: ["code"], live: null, words };
 const opened = (search, more = null) => arrival(setup, new URLSearchParams(search), more).values;
 
 test("only an empty address opens the beginner's scene, so a stored link opens as it did", () => {
@@ -19,6 +20,6 @@ test("only an empty address opens the beginner's scene, so a stored link opens a
 });
 
 test("a link to the defaults names them, and so comes back to them", () => {
-  const { search } = linkTo(setup, { values: {}, place: "", view: { show: [], hide: [] } });
+  const { search } = linkTo(setup, { values: {}, pinned: [], place: "", view: { show: [], hide: [] } });
   assert.deepEqual(opened(search), { system: "arm" });
 });
