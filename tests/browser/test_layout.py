@@ -104,3 +104,8 @@ def test_the_keyboard_reaches_every_tool_and_nothing_behind_a_presentation(visit
     assert {text(f"stage.{tool}") for tool in tools} <= {name for name, _ in stops}
     page.get_by_role("button", name=text("stage.read_out")).press("Enter")
     expect(page.locator(".spoken")).to_contain_text(page.locator("[data-readout=period]").inner_text())
+
+
+def test_a_presentation_opens_on_a_step_that_has_a_camera_and_leaves_plots_out(visit):
+    page = visit("quadrotor?present=1&step=bandwidth")
+    expect(page.locator("[data-typed=step_north]")).to_have_value("0.5")

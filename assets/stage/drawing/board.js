@@ -135,10 +135,11 @@ export class Board {
     for (const slot of this.slots) slot.offersPair = slot === host;
     this.clock.load(run.t);
     this.#loadViews(run);
-    if (wanted) for (const view of this.motions) view.turnedTo = wanted.camera ?? null;
     this.#scroll();
     this.#end = steadyEnd(this.clock.duration, wanted ? 0 : this.#end);
     run.panels.forEach((_, i) => this.#loadSlot(run, i));
+    // Turning reports the arrangement, so the slots must have their panels by now.
+    if (wanted) for (const view of this.motions) view.turnedTo = wanted.camera ?? null;
     this.#numbersBehind = true;
     if (!this.earlier.held) this.#loadNumbers(run);
     this.#repaint();
