@@ -17,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from pages.kit.controls import Slider
 from pages.kit.drawing import Arrow, Axis, Dot, Floor, Line, Plot, Solid, Trail, View
 from pages.kit.scene import load_scene
+from pages.kit.text import Text
 
 
 def at(array: Any, rank: int, i: int) -> np.ndarray:
@@ -58,7 +59,8 @@ def page() -> None:
     )
     left, middle, right = st.columns([1, 2, 2])
     value = left.slider(control.name, float(control.low), float(control.high), control.initial(), float(control.step))
-    run = scene.play(**{control.name: value})
+    opening = (preset["values"] for preset in Text(scene.name, "en").get("presets", []) if "opens" in preset)
+    run = scene.play(**next(opening, {}), **{control.name: value})
     for i, view in enumerate(run.views):
         middle.plotly_chart(animation(view, run.t), key=f"view{i}")
     for plot in (slot[0] for slot in run.panels if isinstance(slot[0], Plot)):

@@ -90,11 +90,16 @@ def test_typing_outlasts_a_slow_server(visit):
     answer.press("Enter")
     expect(page.get_by_test_id("stAlertContentWarning")).to_be_visible()
     for mass, leave in {"7": page.reload, "8": page.get_by_role("radio", name="中文").click}.items():
-        page.route("**/_lab/bundle", lambda route: None, times=1)  # never answered
+        unanswered = []
+        page.route("**/_lab/bundle", lambda route, held=unanswered: held.append(route), times=1)
         with page.expect_request("**/_lab/bundle"):
             type_cell(page, "Mass 1", mass)
+        for _ in range(600):  # leave only once the request is held, or the next page's would be held in its place
+            if unanswered:
+                break
+            page.wait_for_timeout(50)
         leave()
-        page.wait_for_url(re.compile(f"%7C{mass}%7C"))
+        expect(page).to_have_url(re.compile(f"%7C{mass}%7C"))
         stage_ready(page)
         expect(page.locator(".stage table input").nth(2)).to_have_value(mass)
         expect(answer).to_have_value("m1 l1^2")
