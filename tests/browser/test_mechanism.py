@@ -83,6 +83,18 @@ def test_a_refusal_goes_while_the_corrected_table_is_computed(visit):
     expect(page.locator(".notices .notice:visible")).to_have_count(0)
 
 
+def type_with_no_answer(page, label, text):
+    """Returns once the edit's request is held, so that no later request can be held in its place."""
+    held = []
+    page.route("**/_lab/bundle", lambda route: held.append(route), times=1)
+    type_cell(page, label, text)
+    for _ in range(600):
+        if held:
+            break
+        page.wait_for_timeout(50)
+    assert held
+
+
 def test_typing_outlasts_a_slow_server(visit):
     page = visit("mechanism?tab=check")
     answer = page.locator(".st-key-answer input")
@@ -90,14 +102,7 @@ def test_typing_outlasts_a_slow_server(visit):
     answer.press("Enter")
     expect(page.get_by_test_id("stAlertContentWarning")).to_be_visible()
     for mass, leave in {"7": page.reload, "8": page.get_by_role("radio", name="中文").click}.items():
-        unanswered = []
-        page.route("**/_lab/bundle", lambda route, held=unanswered: held.append(route), times=1)
-        with page.expect_request("**/_lab/bundle"):
-            type_cell(page, "Mass 1", mass)
-        for _ in range(600):  # leave only once the request is held, or the next page's would be held in its place
-            if unanswered:
-                break
-            page.wait_for_timeout(50)
+        type_with_no_answer(page, "Mass 1", mass)
         leave()
         expect(page).to_have_url(re.compile(f"%7C{mass}%7C"))
         stage_ready(page)
