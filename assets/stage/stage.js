@@ -125,6 +125,7 @@ export class Stage {
     this.doubts = [];
     this.#newMessages(null);
     this.notices.wait(true);
+    if (!this.scene.held) this.address.store();
   }
 
   /** @param {boolean} latest */

@@ -103,6 +103,7 @@ def test_typing_outlasts_a_slow_server(visit):
     expect(page.get_by_test_id("stAlertContentWarning")).to_be_visible()
     for mass, leave in {"7": page.reload, "8": page.get_by_role("radio", name="中文").click}.items():
         type_with_no_answer(page, "Mass 1", mass)
+        assert f"%7C{mass}%7C" in page.evaluate("sessionStorage['dynamics-lab:stage:mechanism']")
         leave()
         expect(page).to_have_url(re.compile(f"%7C{mass}%7C"))
         stage_ready(page)

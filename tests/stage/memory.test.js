@@ -87,3 +87,12 @@ test("a reload finds the newest scene, though the address moved on while the pag
   sessionStorage.setItem(reloaded.key, sessionStorage.getItem(leaving.key));
   assert.equal(recalled(reloaded), "t=7");
 });
+
+test("an edit that has no picture yet leaves the address alone, and outlasts a reload", (t) => {
+  const leaving = open(t, "?tab=check");
+  leaving.store(new URL("?m=7&tab=check", location.href), {});
+  assert.equal(location.search, "?tab=check");
+  const reloaded = open(t, "?tab=check", { type: "reload" });
+  sessionStorage.setItem(reloaded.key, sessionStorage.getItem(leaving.key));
+  assert.equal(recalled(reloaded), "m=7&tab=check");
+});

@@ -26,7 +26,7 @@ export class Address {
     this.tell = tell;
     this.memory = new Memory(scene, api ? "" : location.pathname, opening);
     addEventListener("popstate", () => this.#wentBack(), { signal });
-    addEventListener("pagehide", () => this.#leave(), { signal });
+    addEventListener("pagehide", () => this.store(), { signal });
   }
 
   /** Show what the address asks for. */
@@ -154,13 +154,13 @@ export class Address {
     if (!held && this.#isNews([values, playing ? 0 : t, place, refused])) this.tell({ values, t, place, refused });
   }
 
-  /** The address waits for the picture. On leaving there is no time for that, and what was typed must be kept. */
-  #leave() {
-    if (this.stage.scene.arrived) this.remember();
+  /** The address waits for the picture, but the tab keeps an edit at once: what a closing page writes can be lost. */
+  store() {
+    if (this.stage.scene.arrived) this.memory.store(linkTo(this.stage.setup, this.link), this.#more);
   }
 
   close() {
-    this.#leave();
+    this.store();
     clearTimeout(this.#timer);
     this.memory.close();
   }

@@ -95,8 +95,13 @@ export class Memory {
   keep(url, more) {
     if (this.#onPage) this.#unwritten = url;
     if (!this.#timer) this.#write();
+    this.store(url, more);
+  }
+
+  /** Remember a scene in the tab, and leave the address as it is. @param {URL} url @param {Remembered} more */
+  store(url, more) {
     const query = String(withoutLanguage(url.search));
-    const address = this.#timer && this.#unwritten ? String(withoutLanguage(location.search)) : query;
+    const address = this.#onPage ? String(withoutLanguage(location.search)) : query;
     const stored = JSON.stringify({ query, address, earlier: this.#earlier, more });
     inDocument.set(this.key, stored);
     try {
