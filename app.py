@@ -16,7 +16,7 @@ def main() -> None:
 app = st.App(
     main,
     routes=routes.routes(),
-    middleware=[Middleware(first_screen.serve_lessons), Middleware(static.pack_streamlit)],
+    middleware=[Middleware(first_screen.serve_lessons), Middleware(static.serve_files)],
     lifespan=routes.lifespan,
     on_script_error=frame.on_error,
 )

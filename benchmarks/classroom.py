@@ -18,15 +18,13 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import numpy as np
 import psutil
 import websockets
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from benchmarks.server import warm_server
+from benchmarks.server import rerun, session, warm_server
 from pages.kit.controls import Slider
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text
@@ -74,15 +72,6 @@ async def fetch(port: int, paths: list[str], log: Log) -> None:
     writer.close()
 
 
-async def rerun(socket: Any, scene: str, values: dict[str, Any], log: Log) -> None:
-    message = BackMsg()
-    message.rerun_script.page_name, message.rerun_script.query_string = scene, urlencode(values)
-    await socket.send(message.SerializeToString())
-    while not (reply := ForwardMsg.FromString(await socket.recv())).HasField("script_finished"):
-        if reply.delta.new_element.WhichOneof("type") in ("exception", "alert") or reply.HasField("page_not_found"):
-            log.events["errors"] += 1
-
-
 async def drag(port: int, ask: dict[str, Any], slider: Slider, rng: random.Random, log: Log) -> None:
     stream, stop = await asyncio.open_connection("127.0.0.1", port, limit=2**20), time.monotonic() + 2
     while (start := time.monotonic()) < stop:
@@ -120,11 +109,8 @@ async def student(
         files = ["plotly.js", "courses/en", *(f"stage/{name}" for name in first_modules() + style_sheets())]
         files += [f"bundles/{scene}/en/{variant}" for variant in bundles.keys(scene)[:1]]
         await fetch(port, [f"/{scene}", *(f"/_lab/{file}" for file in files)], log)
-        address = f"ws://127.0.0.1:{port}/_stcore/stream"
-        async with websockets.connect(
-            address, proxy=None, max_size=None, open_timeout=60, ping_interval=None
-        ) as socket:
-            await rerun(socket, ask["scene"], tab, log)
+        async with session(f"http://127.0.0.1:{port}") as socket:
+            log.events.update(errors=await rerun(socket, ask["scene"], tab))
             while (start := time.monotonic()) < stop:
                 ask["values"] = dict(fixed)
                 slider = rng.choice(sliders)
@@ -135,7 +121,7 @@ async def student(
                     await drag(port, ask, slider, rng, log)
                 released = time.monotonic()
                 if tab:
-                    await rerun(socket, scene, ask["values"] | tab, log)
+                    log.events.update(errors=await rerun(socket, scene, ask["values"] | tab))
                 if tab and scene in CORE:
                     log.seconds.append(time.monotonic() - released)
                 await asyncio.sleep(0 if heavy else start + 10 - time.monotonic())

@@ -5,18 +5,13 @@ page in a new Streamlit session.
 """
 
 import asyncio
-import json
 import os
 import random
 import time
-from http.client import HTTPConnection
-from typing import Any
-from urllib.parse import urlsplit
 
 import psutil
-import websockets
 
-from benchmarks.classroom import Log, rerun
+from benchmarks.server import ask, open_page, with_workers
 from pages.server import bundles
 from tests.browser.support import serving
 
@@ -33,37 +28,23 @@ def table(rng: random.Random) -> str:
     return ";".join(["planar", "0, -g, 0", "", *rows])
 
 
-def _post(server: HTTPConnection, route: str, **ask: Any) -> None:
-    server.request("POST", f"/_lab/{route}", json.dumps({"scene": "mechanism", **ask}))
-    answer = server.getresponse()
-    body = answer.read()
-    assert answer.status == 200 and not body.startswith(b'{"error"'), (route, ask, body[:200])
-
-
-async def _open_page(address: str, values: dict[str, Any]) -> None:
-    log = Log()
-    async with websockets.connect(f"ws://{address}/_stcore/stream", proxy=None, max_size=None) as socket:
-        await rerun(socket, "mechanism", values, log)
-    assert not log.events["errors"], values
-
-
 def main() -> None:
     rng = random.Random(0)
     with serving() as (url, process):
-        server, main_process = HTTPConnection(urlsplit(url).netloc), psutil.Process(process.pid)
         stop = time.monotonic() + SECONDS
         for count in range(1, TABLES + 1):
             values = {"table": table(rng), "duration": 1}
             clip, *_, live = bundles.keys("mechanism", values)
             for variant in (clip, live):
-                _post(server, "bundle", values=values, variant=variant)
-            _post(server, "symbols", values=values)
-            _post(server, "csv", values=values)
-            asyncio.run(_open_page(urlsplit(url).netloc, values))
+                ask(url, "bundle", "mechanism", values=values, variant=variant)
+            ask(url, "symbols", "mechanism", values=values)
+            ask(url, "csv", "mechanism", values=values)
+            assert not asyncio.run(open_page(url, "mechanism", values)), values
             last = count == TABLES or time.monotonic() > stop
             if last or count % max(TABLES // 20, 1) == 0:
-                own = main_process.memory_info().rss / 1e6
-                workers = sum(child.memory_info().rss for child in main_process.children()) / 1e6
-                print(f"{count:5} tables: {own:.0f} MB, and {workers:.0f} MB in its workers", flush=True)
+                own, *workers = (each.memory_info().rss / 1e6 for each in with_workers(psutil.Process(process.pid)))
+                print(
+                    f"{count:5} tables: {own + sum(workers):.0f} MB, {sum(workers):.0f} of them in workers", flush=True
+                )
             if last:
                 break

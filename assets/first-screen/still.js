@@ -20,6 +20,12 @@ else still.style.colorScheme = "light";
 const loadFont = document.fonts.load.bind(document.fonts);
 document.fonts.load = async () => [];
 
+// Once its script has run, Streamlit needs a second of small requests. Plotly travels meanwhile, and not before.
+addEventListener("DOMContentLoaded", () => {
+  const hint = Object.assign(document.createElement("link"), { rel: "preload", as: "script", href: "_lab/plotly.js" });
+  document.head.append(hint);
+});
+
 // The text's font is 170 kB. It travels after Plotly, while the browser is busy with running that.
 document.body.classList.add("system-font");
 const arrivals = new PerformanceObserver((entries) => {

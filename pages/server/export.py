@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from pages.kit.courses import catalogue
 from pages.kit.drawing import Plot, Run
 from pages.kit.setup import stage_setup
-from pages.server import answers, bundles, standalone, typeset
+from pages.server import answers, bundles, plotly_script, standalone, typeset
 
 
 def as_text(name: str) -> str:
@@ -87,7 +87,7 @@ def offline_page(ask: answers.Ask) -> bytes:
         "style": standalone.style(),
         "copied": ask.text("streamlit.copied"),
         "equations": typeset.own_equations(ask.text, ask.values),
-        "plotly": standalone.PLOTLY.read_text("utf-8").replace("</script", r"<\/script"),
+        "plotly": plotly_script.for_the_stage().replace("</script", r"<\/script"),
         "modules": standalone.modules(),
         "entry": "offline-live.js" if live else "offline-run.js",
         "saved": standalone.as_script(saved | {"view": ask.view}),

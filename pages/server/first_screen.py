@@ -18,8 +18,8 @@ from pages.kit.scene import load_scene, scene_names
 from pages.kit.setup import base_path
 from pages.kit.text import LANGUAGES, Text
 from pages.server.packing import revalidated
-from pages.server.standalone import filled, style_sheets
-from pages.server.static import STAGE, STREAMLIT, card_of
+from pages.server.standalone import STAGE, filled, style_sheets
+from pages.server.static import STREAMLIT, card_of
 
 _IMPORT = re.compile(r'^(?:import|export) [^;]*?from "(\.[^"]+)"', re.MULTILINE)
 _FONT_HINT = re.compile(r'<link\s[^>]*as="font"[^>]*>')  # still.js asks for the font later
@@ -48,8 +48,7 @@ def _opening_bundle(text: Text) -> str | None:
 
 
 def _hints(text: Text, bare: bool) -> str:
-    links = ['<link rel="preload" as="script" href="_lab/plotly.js">']
-    links += [f'<link rel="modulepreload" href="_lab/stage/{name}">' for name in first_modules()]
+    links = [f'<link rel="modulepreload" href="_lab/stage/{name}">' for name in first_modules()]
     links += [f'<link rel="preload" as="style" href="_lab/stage/{name}">' for name in ["stage.css", *style_sheets()]]
     fetched = [f"_lab/courses/{text.lang}", _opening_bundle(text) if bare else None]
     links += [f'<link rel="preload" as="fetch" crossorigin href="{address}">' for address in fetched if address]
@@ -94,6 +93,8 @@ def serve_lessons(app: ASGIApp) -> ASGIApp:
         request = Request(scope)
         text, bare = Text(staged[scope["path"]], _language(request)), set(request.query_params) <= {"lang"}
         page = await to_thread.run_sync(_packed_page, text, bare)
-        await revalidated(request, page, "text/html", vary="Accept-Encoding, Accept-Language")(scope, receive, send)
+        answer = revalidated(request, page, "text/html")
+        answer.headers.add_vary_header("Accept-Language")
+        await answer(scope, receive, send)
 
     return serve

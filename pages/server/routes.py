@@ -25,7 +25,7 @@ from pages.kit.scene import scene_names
 from pages.kit.setup import api_path
 from pages.kit.text import LANGUAGES, Text
 from pages.server import answers, bundles, export, opener, static, vote
-from pages.server.packing import gzip_header, revalidated
+from pages.server.packing import revalidated, takes
 from pages.server.queues import Abandoned, Busy, Lanes
 
 MAX_REQUEST = 32_000  # bytes
@@ -67,7 +67,8 @@ def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callab
         try:
             ask = await _read(request)
             text = ask.text
-            packing, queued = gzip_header(request), time.monotonic()
+            packing = {"Content-Encoding": "gzip"} if takes(request, "gzip") else {}
+            queued = time.monotonic()
 
             def work() -> Response:
                 # The stage rests for as long as it queued, which keeps the queue short and its pictures fresh.
@@ -95,7 +96,6 @@ def _endpoint(answer: Callable[[answers.Ask], bytes], media_type: str) -> Callab
 
 
 async def _bundle(request: Request) -> Response:
-    """Always revalidated, so that an upgrade never mixes an old bundle with a new stage."""
     try:
         with _lanes.serving():
             packed = await to_thread.run_sync(bundles.packed, *request.path_params.values())
@@ -138,8 +138,6 @@ def _warm_up() -> Iterator[None]:
     A trace holds the tracer's lock throughout, and a visitor's run needs that lock many times. So that the run does not
     wait for another trace each time, this yields after each one.
     """
-    static.pack_for_first_visits()
-    yield
     for lang in LANGUAGES:
         for name in scene_names():
             for key in bundles.first_keys(name):

@@ -8,7 +8,6 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +19,7 @@ from pages.kit.setup import stage_setup
 from pages.kit.text import Text
 from pages.server import answers, bundles
 
-PLOTLY = Path(str(files("plotly") / "package_data/plotly.min.js"))
-_STAGE = ASSETS / "stage"
+STAGE = (ASSETS / "stage").resolve()
 
 
 def as_base64(data: bytes) -> str:
@@ -39,17 +37,17 @@ def filled(template: str, parts: Mapping[str, str]) -> str:
 
 
 def style_sheets() -> list[str]:
-    return re.findall(r'@import "(.+)";', (_STAGE / "stage.css").read_text("utf-8"))
+    return re.findall(r'@import "(.+)";', (STAGE / "stage.css").read_text("utf-8"))
 
 
 def style() -> str:
     return "".join(
-        (_STAGE / name).read_text("utf-8") for name in [*style_sheets(), "../shared.css", "../static/page.css"]
+        (STAGE / name).read_text("utf-8") for name in [*style_sheets(), "../shared.css", "../static/page.css"]
     )
 
 
 def _module_name(path: Path) -> str:
-    return f"stage/{path.resolve().relative_to(_STAGE.resolve()).as_posix()}"
+    return f"stage/{path.resolve().relative_to(STAGE).as_posix()}"
 
 
 def _with_named_imports(path: Path) -> str:
@@ -60,7 +58,7 @@ def _with_named_imports(path: Path) -> str:
 
 def modules() -> str:
     """A plain script, after which a page can import each of the stage's modules as `stage/<its path>`."""
-    sources = {_module_name(path): _with_named_imports(path) for path in sorted(_STAGE.rglob("*.js"))}
+    sources = {_module_name(path): _with_named_imports(path) for path in sorted(STAGE.rglob("*.js"))}
     declare = (ASSETS / "static/import-map.js").read_text("utf-8")
     return f"{declare}declareModules({as_script(sources)});"
 

@@ -16,34 +16,17 @@ from pages.kit.courses import catalogue
 from pages.kit.folders import ASSETS, page_folders
 from pages.kit.setup import api_path, base_path
 from pages.kit.text import LANGUAGES, page_names
-from pages.server.packing import pack_tightly, packed_file, revalidated
-from pages.server.standalone import PLOTLY
+from pages.server import plotly_script
+from pages.server.packing import packed_file, revalidated
+from pages.server.standalone import STAGE
 
-STAGE = (ASSETS / "stage").resolve()
 STREAMLIT = Path(str(files("streamlit") / "static"))
+_SMALL = 50_000  # bytes. Packing so little takes less than handing it to a thread.
 
 
-def _scripts_and_styles(folder: Path) -> dict[str, Path]:
-    return {path.relative_to(folder).as_posix(): path for kind in ("js", "css") for path in folder.rglob(f"*.{kind}")}
-
-
-@cache
-def _stage_files() -> dict[str, Path]:
-    return _scripts_and_styles(STAGE)
-
-
-def pack_for_first_visits() -> None:
-    pack_tightly([PLOTLY, *STREAMLIT.glob("static/*/index.*"), *_stage_files().values()])
-
-
-def _plotly(request: Request) -> Response:
-    return packed_file(request, PLOTLY, "max-age=86400")
-
-
-async def _stage_file(request: Request) -> Response:
-    """Always revalidated, so that an upgrade never mixes old and new modules. They are too small to need a thread."""
-    path = _stage_files().get(request.path_params["name"])
-    return packed_file(request, path, "no-cache") if path else Response(status_code=404)
+def _scripts_and_styles(address: str, folder: Path) -> dict[str, Path]:
+    found = [*folder.rglob("*.js"), *folder.rglob("*.css")]
+    return {f"{address}/{path.relative_to(folder).as_posix()}": path for path in found}
 
 
 def card_of(page: str) -> Path:
@@ -72,27 +55,33 @@ def _courses(request: Request) -> Response:
 
 
 def routes() -> list[BaseRoute]:
-    api = api_path()
-    return [
-        Route(f"{api}/plotly.js", _plotly),
-        Route(f"{api}/pictures/{{name}}.svg", _card),
-        Route(f"{api}/courses/{{lang}}", _courses),
-        Route(f"{api}/stage/{{name:path}}", _stage_file),
-    ]
+    return [Route(f"{api_path()}/pictures/{{name}}.svg", _card), Route(f"{api_path()}/courses/{{lang}}", _courses)]
 
 
-def pack_streamlit(app: ASGIApp) -> ASGIApp:
-    """Middleware: Streamlit sends its own scripts uncompressed. Their names hold a hash, so they never change."""
-    own = {f"{base_path()}/{name}": path for name, path in _scripts_and_styles(STREAMLIT).items()}
+def serve_files(app: ASGIApp) -> ASGIApp:
+    """Middleware: a first visit asks for over a hundred files, and Streamlit would send its own uncompressed."""
+    unchanging = _scripts_and_styles(base_path(), STREAMLIT)  # their names hold a hash
+    paths = unchanging | _scripts_and_styles(f"{api_path()}/stage", STAGE)
+    paths[f"{api_path()}/plotly.js"] = plotly_script.INSTALLED
+    large = {address for address, path in paths.items() if path.stat().st_size > _SMALL}
     # Around New Year it also fetches 100 kB of fireworks, for a widget that site.css hides.
     unseen = {f"{base_path()}/static/media/{path.name}" for path in STREAMLIT.glob("static/media/fireworks.*")}
 
+    async def answer_for(request: Request, address: str) -> Response:
+        path = paths[address]
+        answer = (
+            await to_thread.run_sync(packed_file, request, path) if address in large else packed_file(request, path)
+        )
+        if address in unchanging:
+            answer.headers["Cache-Control"] = "max-age=31536000, immutable"
+        return answer
+
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        path = scope["path"] if scope.get("method") == "GET" else None
+        address = scope["path"] if scope.get("method") == "GET" else ""
         answer = app
-        if path in own:
-            answer = await to_thread.run_sync(packed_file, Request(scope), own[path], "max-age=31536000, immutable")
-        elif path in unseen:
+        if address in paths:
+            answer = await answer_for(Request(scope), address)
+        elif address in unseen:
             answer = Response(status_code=204)
         await answer(scope, receive, send)
 

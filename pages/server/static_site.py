@@ -10,7 +10,7 @@ from pages.kit.courses import catalogue
 from pages.kit.folders import ASSETS, page_folders
 from pages.kit.scene import scene_names
 from pages.kit.text import LANGUAGES, Text, page_names
-from pages.server import bundles, standalone, typeset
+from pages.server import bundles, plotly_script, standalone, typeset
 
 _SHARED = "lab"  # the folder of all that the pages have in common
 
@@ -88,7 +88,7 @@ def write(folder: Path, names: Sequence[str] = ()) -> None:
     (shared / "bundles").mkdir(parents=True, exist_ok=True)
     (shared / "stage.js").write_text(standalone.modules(), "utf-8")
     (shared / "stage.css").write_text(standalone.style(), "utf-8")
-    shutil.copyfile(standalone.PLOTLY, shared / "plotly.js")
+    (shared / "plotly.js").write_text(plotly_script.for_the_stage(), "utf-8")
     shutil.copyfile(ASSETS / "icon.svg", shared / "icon.svg")
     shutil.copyfile(ASSETS / "static/index.html", folder / "index.html")
     for name in names:

@@ -24,6 +24,7 @@ def test_a_still_picture_stands_in_until_the_stage_draws_and_nothing_moves(visit
     assert page.get_by_role("tablist").bounding_box() == tabs
     fetched = page.evaluate("performance.getEntriesByType('resource').map(e => [e.name, e.initiatorType])")
     assert [by for name, by in fetched if "/bundles/" in name] == ["link"]  # the first HTML named the right one
+    assert [by for name, by in fetched if name.endswith("/plotly.js")] == ["link"]
 
 
 def test_a_tab_out_of_sight_is_told_nothing_and_never_shows_earlier_values(visit):

@@ -305,13 +305,6 @@ def test_a_link_opens_an_experiment(visit):
     expect(page.locator(".stage .notice:visible")).to_have_count(0)
 
 
-def test_plotly_is_fetched_once_and_ahead_of_the_stage(visit):
-    page = visit("pendulum")
-    fetched = page.evaluate("performance.getEntriesByType('resource').map(e => e.name.split('/').pop())")
-    assert fetched.count("plotly.js") == 1
-    assert fetched.index("plotly.js") < fetched.index("mount.js")
-
-
 def test_a_step_shows_the_curves_that_were_hidden(visit):
     page = visit("pendulum?hide=energy.kinetic,torque.gravity")
     switched_off = page.locator(".slot .legend button[aria-pressed=false]")
