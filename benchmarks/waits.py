@@ -22,8 +22,12 @@ from pages.server import bundles, static_site
 from tests.browser.support import serving
 
 
+def visit(url: str, name: str, values: dict[str, str]) -> None:
+    asyncio.run(open_page(url, name, values))
+
+
 def waits_of(url: str, name: str) -> Iterator[tuple[str, Callable[[], object]]]:
-    yield "page", lambda: asyncio.run(open_page(url, name, {}))
+    yield "page", partial(visit, url, name, {})
     if name not in scene_names():
         return
     keys = bundles.keys(name)
@@ -32,7 +36,7 @@ def waits_of(url: str, name: str) -> Iterator[tuple[str, Callable[[], object]]]:
         yield key[:30], partial(ask, url, "bundle", name, variant=key)
     for place in OpenTab(name).all():
         if place not in ("steps", "experiments") and not place.startswith("derivation."):
-            yield place, lambda place=place: asyncio.run(open_page(url, name, {"tab": place}))
+            yield place, partial(visit, url, name, {"tab": place})
     for download in ("csv", "offline"):
         yield download, partial(ask, url, download, name)
 
