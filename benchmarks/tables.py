@@ -28,6 +28,13 @@ def table(rng: random.Random) -> str:
     return ";".join(["planar", "0, -g, 0", "", *rows])
 
 
+def memory_of(server: psutil.Process) -> str:
+    """A worker's resident memory includes libraries that the server has loaded too, so its own part is given apart."""
+    own, *workers = (each.memory_full_info() for each in with_workers(server))
+    resident, unshared = sum(each.rss for each in workers), sum(each.uss for each in workers)
+    return f"{own.rss / 1e6:.0f} MB, and {resident / 1e6:.0f} MB in workers, {unshared / 1e6:.0f} of them their own"
+
+
 def main() -> None:
     rng = random.Random(0)
     with serving() as (url, process):
@@ -42,9 +49,6 @@ def main() -> None:
             assert not asyncio.run(open_page(url, "mechanism", values)), values
             last = count == TABLES or time.monotonic() > stop
             if last or count % max(TABLES // 20, 1) == 0:
-                own, *workers = (each.memory_info().rss / 1e6 for each in with_workers(psutil.Process(process.pid)))
-                print(
-                    f"{count:5} tables: {own + sum(workers):.0f} MB, {sum(workers):.0f} of them in workers", flush=True
-                )
+                print(f"{count:5} tables: {memory_of(psutil.Process(process.pid))}", flush=True)
             if last:
                 break
