@@ -7,7 +7,7 @@ import { el } from "./dom.js";
 import { loadPlotly } from "./drawing/figure.js";
 import { Reports } from "./reports.js";
 
-/** @typedef {{data: Setup, parentElement: HTMLElement, setStateValue: (name: string, value: unknown) => void}} Component */
+/** @typedef {{data: [Setup], parentElement: HTMLElement, setStateValue: (name: string, value: unknown) => void}} Component */
 
 /** A page has one stage. @type {{stage: Module.Stage, reports: Reports, component: Component, command: number} | null} */
 let live = null;
@@ -23,9 +23,9 @@ function load(api) {
 
 /** @param {Component} component @param {string} api The path of the routes. */
 export async function update(component, api) {
-  const { data, parentElement } = component;
+  const [data] = component.data;
   const [[{ Stage }], catalogue] = await Promise.all([(loading ??= load(api)), loadCatalogue(api, data.lang)]);
-  const host = /** @type {HTMLElement | null} */ (parentElement.querySelector(".stage-host"));
+  const host = /** @type {HTMLElement | null} */ (component.parentElement.querySelector(".stage-host"));
   if (!host?.isConnected || data.waiting) return;
   const command = data.command?.number ?? 0;
   const samePage = live?.stage.setup.scene === data.scene && host.contains(live.stage.root);

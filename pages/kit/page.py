@@ -16,7 +16,7 @@ from pages.kit.site import language_was_chosen, page_text
 # The routes are found from the page's own address, since a proxy may strip a prefix that the server never sees.
 _LOADER = """
 export default function (component) {
-  const { words } = component.data;
+  const [{ words }] = component.data;
   const host = component.parentElement.querySelector(".stage-host");
   if (!host.firstChild) host.textContent = words.loading;
   const api = location.pathname.replace(/[^/]+[/]*$/, "_lab");
@@ -60,7 +60,8 @@ def lesson_page(name: str, upload: str | None = None) -> None:
     data |= {"command": st.session_state.get(f"command:{name}"), "place": place.in_words(), "places": place.all()}
     data["waiting"] = upload_session.awaited()
     with st.container(key="stage"):
-        _stage()(key=f"stage-{name}", data=data, on_scene_change=lambda: None)
+        # In a list, since Streamlit would import pandas to search a dict for tables: half a second, and 70 MB.
+        _stage()(key=f"stage-{name}", data=[data], on_scene_change=lambda: None)
 
     raw, t = state.get("values", st.query_params.to_dict()), state.get("t")
     try:
