@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics import equations, rotations
-from dynamics.analysis.oscillation import normal_modes
+from dynamics.analysis.oscillation import about_rest
 from dynamics.checked_terms import forward_dynamics, gravity_torque, inverse_dynamics, mass_matrix
 from dynamics.crba import crba
 from dynamics.energy import gravity_energy, kinetic_energy
@@ -73,7 +73,8 @@ def rod_tension(m: float, L: float, theta: float, thetad: float) -> float:
 
 def rod_period(m: float, L: float) -> float:
     """Small swings of a uniform rod hung from one end."""
-    return 2 * np.pi / normal_modes(single_link(m, L, c=0, g=GRAVITY, rod=True)).omega[0]
+    at_rest = about_rest(single_link(m, L, c=0, g=GRAVITY, rod=True))
+    return 2 * np.pi * np.sqrt(at_rest["M"] / at_rest["K"]).item()
 
 
 def double_pendulum_energy(

@@ -4,12 +4,11 @@ Near a stable rest, M q̈ + K q = 0 with K = ∂G/∂q. Its solutions are the no
 A single pendulum, whose one mode has the frequency ω, obeys θ̈ = −ω² sin θ at any amplitude.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.linalg import eigh
 
 from dynamics.crba import crba
 from dynamics.energy import potential_energy
@@ -37,22 +36,17 @@ def about_rest(model: Model) -> dict[str, Array]:
     return numeric(_linearised, model)(np.zeros(model.nq))
 
 
-def two_frequencies(model: Model) -> tuple[float, float]:
-    """The slow and the fast ω of two degrees of freedom: det(K − ω² M) = 0 is a quadratic in ω²."""
+def normal_modes(model: Model) -> NormalModes:
+    """Small undamped swings of two coupled joints about q = 0, a stable rest. det(K − ω² M) is a quadratic in ω²."""
     at_rest = about_rest(model)
     M, K = at_rest["M"], at_rest["K"]
     a = M[0, 0] * M[1, 1] - M[0, 1] ** 2
     b = M[0, 0] * K[1, 1] + M[1, 1] * K[0, 0] - 2 * M[0, 1] * K[0, 1]
     c = K[0, 0] * K[1, 1] - K[0, 1] ** 2
     larger = (b + np.sqrt(np.maximum(b**2 - 4 * a * c, 0))) / 2
-    return np.sqrt(c / larger), np.sqrt(larger / a)
-
-
-def normal_modes(model: Model) -> NormalModes:
-    """Small undamped swings about q = 0, which must be a stable rest."""
-    at_rest = about_rest(model)
-    squares, shapes = eigh(at_rest["K"], at_rest["M"])
-    return NormalModes(np.sqrt(squares), (shapes / shapes[0]).T, **at_rest)
+    squares = as_array([c / larger, larger / a])
+    ratios = -(K[0, 0] - squares * M[0, 0]) / (K[0, 1] - squares * M[0, 1])  # from the first row of (K − ω² M) a = 0
+    return NormalModes(np.sqrt(squares), np.column_stack([np.ones(2), ratios]), M, K)
 
 
 def energy_ratio(omega: float, theta0: ArrayLike, speed0: ArrayLike = 0.0) -> Array:
@@ -116,11 +110,11 @@ def _cubic(t: Array, y: Array, slope: Array, i: NDArray[np.intp], when: Array) -
     return y[i] + s * (slope[i] + s * (second + s * third)), slope[i] + s * (2 * second + 3 * s * third)
 
 
-def position_at(motion: Motion, when: Array, joint: int = 0) -> Array:
-    """A joint's position at any times within a run whose samples are evenly spaced."""
+def position_at(motion: Motion, when: Array) -> Array:
+    """The first joint's position at any times within a run whose samples are evenly spaced."""
     t = motion.t
     before = whole(np.minimum(np.floor(when / t[1]), length(t) - 2))
-    return _cubic(t, motion.q[:, joint], motion.qd[:, joint], before, when)[0]
+    return _cubic(t, motion.q[:, 0], motion.qd[:, 0], before, when)[0]
 
 
 def _zeros(t: Array, y: Array, slope: Array) -> Array:
@@ -134,24 +128,24 @@ def _zeros(t: Array, y: Array, slope: Array) -> Array:
     return when
 
 
-def _reversals(motion: Motion, joint: int) -> tuple[NDArray[np.bool_], Array]:
-    """For each interval between samples: whether the joint reverses in it, and when. A release from rest counts."""
-    qd = motion.qd[:, joint]
+def _reversals(motion: Motion) -> tuple[NDArray[np.bool_], Array]:
+    """For each interval between samples: whether the first joint reverses, and when. A release from rest counts."""
+    qd = motion.qd[:, 0]
     reverses = (qd[:-1] * qd[1:] <= 0) & (qd[1:] != 0) & (np.abs(np.diff(qd)) > _STILL)
-    return reverses, _zeros(motion.t, qd, motion.qdd[:, joint])
+    return reverses, _zeros(motion.t, qd, motion.qdd[:, 0])
 
 
-def turning_points(motion: Motion, joint: int = 0) -> tuple[Array, Array]:
-    """The times at which a joint reverses, and its positions then."""
-    reverses, when = _reversals(motion, joint)
+def turning_points(motion: Motion) -> tuple[Array, Array]:
+    """The times at which the first joint reverses, and its positions then."""
+    reverses, when = _reversals(motion)
     i = np.flatnonzero(reverses)
-    return when[i], _cubic(motion.t, motion.q[:, joint], motion.qd[:, joint], i, when[i])[0]
+    return when[i], _cubic(motion.t, motion.q[:, 0], motion.qd[:, 0], i, when[i])[0]
 
 
-def _swing_time(motion: Motion, joint: int) -> float:
+def _swing_time(motion: Motion) -> float:
     """The mean time between the reversals that go the way of the first."""
-    reverses, when = _reversals(motion, joint)
-    way = np.sign(motion.qd[1:, joint])
+    reverses, when = _reversals(motion)
+    way = np.sign(motion.qd[1:, 0])
     first = np.minimum(first_false(~reverses), length(way) - 1)
     alike = reverses & (way == way[first])
     swings = alike.sum() - 1
@@ -159,19 +153,19 @@ def _swing_time(motion: Motion, joint: int) -> float:
     return where(swings > 0, (last - when[first]) / np.maximum(swings, 1), np.nan)
 
 
-def _turn_time(motion: Motion, joint: int) -> float:
-    half = (motion.q[:, joint] - motion.q[0, joint]) / 2  # its sine is zero after each whole turn
+def _turn_time(motion: Motion) -> float:
+    half = (motion.q[:, 0] - motion.q[0, 0]) / 2  # its sine is zero after each whole turn
     y = np.sin(half)
     completed = (y[:-1] * y[1:] < 0) & (np.abs(half[1:]) > np.pi / 2)
-    when = _zeros(motion.t, y, np.cos(half) * motion.qd[:, joint] / 2)
+    when = _zeros(motion.t, y, np.cos(half) * motion.qd[:, 0] / 2)
     turns = completed.sum()
     return where(turns > 0, np.where(completed, when, 0).max() / np.maximum(turns, 1), np.nan)
 
 
-def measured_period(motion: Motion, joint: int = 0) -> float:
+def measured_period(motion: Motion) -> float:
     """The mean time there and back or, failing that, for one turn. NaN if the run holds neither."""
-    swing = _swing_time(motion, joint)
-    return where(np.isfinite(swing), swing, _turn_time(motion, joint))
+    swing = _swing_time(motion)
+    return where(np.isfinite(swing), swing, _turn_time(motion))
 
 
 def flip_time(motion: Motion) -> float:
@@ -188,14 +182,9 @@ def flip_time(motion: Motion) -> float:
 
 def slow_share(model: Model, q: Array, v: Array) -> float:
     """The part of a small swing's energy that is in the slow mode of two. The rest is in the fast one."""
-    at_rest = about_rest(model)
-    M, K = at_rest["M"], at_rest["K"]
-    energies: list[Any] = []
-    for omega in two_frequencies(model):
-        first_row = K[0] - omega**2 * M[0]
-        shape = as_array([first_row[1], -first_row[0]])  # which that row turns to zero
-        modal_mass = shape @ M @ shape
-        position = shape @ M @ q / modal_mass
-        velocity = shape @ M @ v / modal_mass
-        energies.append(modal_mass * (velocity**2 + (omega * position) ** 2) / 2)
-    return energies[0] / np.maximum(energies[0] + energies[1], _TINY)
+    omega, shapes, M, _ = normal_modes(model)
+    modal_masses = (shapes @ M * shapes).sum(axis=1)
+    positions = shapes @ M @ q / modal_masses
+    velocities = shapes @ M @ v / modal_masses
+    energies = modal_masses * (velocities**2 + (omega * positions) ** 2) / 2
+    return energies[0] / np.maximum(energies.sum(), _TINY)

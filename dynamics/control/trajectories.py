@@ -80,8 +80,11 @@ class Moves(Path):
             size = len(self.start)
             raise InputError(f"every move must have {size} numbers", code="bad_shape", name="move", size=size)
 
+    def profile(self, u: Expr) -> Expr:
+        return quintic(u)
+
     def position(self, t: Expr) -> Expr:
-        changes = (ca.vertcat(*move.change) * quintic((t - move.begins) / move.lasts) for move in self.moves)
+        changes = (ca.vertcat(*move.change) * self.profile((t - move.begins) / move.lasts) for move in self.moves)
         return sum(changes, ca.vertcat(*self.start))
 
     @property
@@ -96,13 +99,8 @@ class Profiled(Moves):
 
     weights: tuple[float, ...]
 
-    def position(self, t: Expr) -> Expr:
-        position = ca.vertcat(*self.start)
-        for move in self.moves:
-            u = (t - move.begins) / move.lasts
-            for weight, profile in zip(self.weights, (quintic, trapezoid, s_curve), strict=True):
-                position = position + weight * ca.vertcat(*move.change) * profile(u)
-        return position
+    def profile(self, u: Expr) -> Expr:
+        return ca.dot(ca.vertcat(*self.weights), ca.vertcat(quintic(u), trapezoid(u), s_curve(u)))
 
 
 def waypoints(points: ArrayLike, times: Sequence[float]) -> Moves:

@@ -13,28 +13,18 @@ import casadi as ca
 import numpy as np
 
 from dynamics.aba import solve_symmetric
-from dynamics.control.trajectories import quintic
+from dynamics.control.trajectories import Instant, quintic
 from dynamics.errors import InputError
 from dynamics.integrators import integrate, sample_times
 from dynamics.kinematics import point_jacobian
 from dynamics.model import Model
-from dynamics.simulation import Following, Motion, Path, motion_of
+from dynamics.simulation import Following, Motion, motion_of
 from dynamics.state import Layout, System
 from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr, matrix, numeric
 
 MOST_JOINTS = 20
 _SINGULAR = 1e-3  # of J's largest singular value
-
-
-@dataclass(frozen=True)
-class _Now(Path):
-    q: Expr
-    v: Expr
-    a: Expr
-
-    def state(self, t: Expr) -> tuple[Expr, Expr, Expr]:
-        return self.q, self.v, self.a
 
 
 def _jacobian(model: Model, body: int, point: Expr, q: Expr) -> Expr:
@@ -65,7 +55,8 @@ class SelfMotion(System):
         progress = quintic(2 * s / self.duration) - quintic(2 * s / self.duration - 1)
         v = direction * ca.jacobian(progress, s)
         a = ca.jtimes(v, q, v) + ca.jacobian(v, s)
-        return Following(self.model, _Now(*ca.substitute([q, v, a], [s, q], [ca.SX(t), self.layout.split(x)["q"]])))
+        now = ca.substitute([q, v, a], [s, q], [ca.SX(t), self.layout.split(x)["q"]])
+        return Following(self.model, Instant(*(ca.vertsplit(part) for part in now)))
 
     def rate(self, t: Expr, x: Expr) -> Expr:
         following = self._following(t, x)

@@ -54,7 +54,7 @@ def picture(p: Params, text: Text, twins: Twins) -> Run:
 
 
 def summary(p: Params, text: Text, twins: Twins) -> Summary:
-    slow, fast = oscillation.two_frequencies(model_of(p))
+    slow, fast = oscillation.normal_modes(model_of(p)).omega
     periods = [Readout("slow_period", 2 * np.pi / slow, "s"), Readout("fast_period", 2 * np.pi / fast, "s")]
     parted = text("notes.parted", offset=p.offset, parted=parting_time(twins.motion, twins.gap))
     together = text("notes.together", offset=p.offset, widest_gap=twins.gap.max())

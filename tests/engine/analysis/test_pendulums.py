@@ -19,9 +19,14 @@ SINGLE, DOUBLE = REFERENCE["pendulum"], REFERENCE["double_pendulum"]
 OMEGA = np.sqrt(9.81)
 
 
+def small_swing_frequency(model):
+    at_rest = oscillation.about_rest(model)
+    return np.sqrt(at_rest["K"] / at_rest["M"]).item()
+
+
 @pytest.mark.parametrize(("amplitude", "period", "ratio"), SINGLE["periods"]["rows"])
 def test_exact_and_measured_periods(amplitude, period, ratio):
-    (omega,) = oscillation.normal_modes(dyn.pendulum()).omega
+    omega = small_swing_frequency(dyn.pendulum())
     assert_close(2 * np.pi / omega, [SINGLE["periods"]["T_small_angle"], period / ratio])
     assert_close(oscillation.exact_period(omega, np.radians(amplitude)), period)
     assert_close(oscillation.measured_period(simulate(dyn.pendulum(), np.radians(amplitude), 0, 10, rate=200)), period)
@@ -31,7 +36,7 @@ def test_exact_and_measured_periods(amplitude, period, ratio):
 def test_any_start_swings_or_circles_with_the_exact_period(seed):
     rng = np.random.default_rng(seed)
     model = single_link(rng.uniform(0.1, 5), rng.uniform(0.5, 2), 0, rng.uniform(5, 20), rod=bool(seed % 2))
-    (omega,), start = oscillation.normal_modes(model).omega, (rng.uniform(-3, 3), rng.uniform(-8, 8))
+    omega, start = small_swing_frequency(model), (rng.uniform(-3, 3), rng.uniform(-8, 8))
     assert_close(
         oscillation.measured_period(dyn.simulate(model, *start, 10)), oscillation.exact_period(omega, *start), 1e-6
     )
