@@ -1,5 +1,7 @@
 """Small tools for measured signals: even sampling, averaging, filtering, and finding an oscillation."""
 
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,14 +22,18 @@ def averaged(t: Array, rows: Array, width: float) -> tuple[Array, Array]:
     return np.add.reduceat(t, first) / counts, np.add.reduceat(rows, first) / counts[:, None]
 
 
-def low_pass(rows: Array, cutoff: float, step: float) -> Array:
-    """A fourth-order Butterworth filter, run forward and then backward so that its lags cancel."""
+@lru_cache(32)  # designing a filter takes longer than running it
+def _butterworth(cutoff: float, step: float) -> Callable[..., Array]:
     from scipy.signal import butter, sosfiltfilt  # slow to import, and only measurements need it
 
+    return partial(sosfiltfilt, butter(4, cutoff, fs=1 / step, output="sos"), axis=0)
+
+
+def low_pass(rows: Array, cutoff: float, step: float) -> Array:
+    """A fourth-order Butterworth filter, run forward and then backward so that its lags cancel."""
     if cutoff * step >= 0.45:
         return rows
-    sections = butter(4, cutoff, fs=1 / step, output="sos")
-    return sosfiltfilt(sections, rows, axis=0, padlen=min(len(rows) - 1, round(3 / (cutoff * step))))
+    return _butterworth(cutoff, step)(rows, padlen=min(len(rows) - 1, round(3 / (cutoff * step))))
 
 
 class Peak(NamedTuple):

@@ -27,17 +27,6 @@ def swap_body(vector: ArrayLike) -> Array:
     return as_array(vector) @ R_FLU_FRD
 
 
-def swap_rotation(R_WB: ArrayLike) -> Array:
-    """A body-to-world matrix, NED/FRD ↔ ENU/FLU."""
-    return R_ENU_NED @ as_array(R_WB) @ R_FLU_FRD
-
-
-def swap_quaternion(quaternion: ArrayLike) -> Array:
-    """A body-to-world quaternion with w first, NED/FRD ↔ ENU/FLU."""
-    w, x, y, z = np.moveaxis(as_array(quaternion), -1, 0)
-    return np.stack([w + z, x + y, x - y, w - z], axis=-1) / np.sqrt(2)
-
-
 def swap_euler(angles: ArrayLike) -> Array:
     """Z-Y-X angles, NED/FRD ↔ ENU/FLU: roll stays, pitch changes sign, and yaw becomes 90° − ψ, within ±180°."""
     roll, pitch, yaw = np.moveaxis(as_array(angles), -1, 0)

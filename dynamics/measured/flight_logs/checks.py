@@ -4,8 +4,11 @@ A multirotor leans the way it accelerates. Take z up for z down, and it seems to
 path still looks plausible. So the tilt tests the frames, and the attitude tests the rates.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy.ndimage import median_filter
+from scipy.spatial.transform import Rotation
 
 from dynamics.errors import InputError
 from dynamics.measured.evidence import clearly_worse
@@ -58,6 +61,20 @@ def motors_pull_down(flight: FlightLog, track: Track) -> bool:
     thrust = low_pass(resample(track.t, flight.t, flight.motors.sum(axis=1, keepdims=True))[:, 0], 1.0)[track.used]
     lift = -low_pass(track.acceleration[:, 2], 1.0)[track.used]
     return bool(min(thrust.std(), lift.std()) > 0 and np.corrcoef(thrust, lift)[0, 1] < -0.7)
+
+
+def find_mounting(here: Track) -> tuple[float, ...] | None:
+    """The least rotation that puts the thrust along the body's −z, if that is large. The nose could be anywhere."""
+    if not here.comparable:
+        return None
+    down = np.einsum("nji,nj->i", here.R[here.used], needed_thrust(here, 0.0)[here.used])  # in the sensor's axes
+    down /= np.linalg.norm(down)
+    if down[2] > np.cos(STEEPEST_MISS):
+        return None
+    if np.abs(down).max() > np.cos(np.radians(10)):  # it is surely meant to lie along an axis
+        down = np.rint(down)
+    turn: Any = Rotation.from_euler("x", np.pi) if down[2] == -1 else Rotation.align_vectors([0, 0, 1], down)[0]
+    return tuple(turn.as_euler("xyz", suppress_warnings=True).round(12).tolist())
 
 
 def _at_rest(t: Array, position: Array) -> bool:

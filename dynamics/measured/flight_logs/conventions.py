@@ -12,14 +12,19 @@ from scipy.spatial.transform import Rotation
 from dynamics.errors import InputError
 from dynamics.measured import evidence
 from dynamics.measured.evidence import AS_WRITTEN, CORRECTION, RIVAL, Reading
-from dynamics.measured.flight_logs import checks, corrections
-from dynamics.measured.flight_logs.corrections import ANGLES, AXES, signs
+from dynamics.measured.flight_logs import checks
 from dynamics.measured.flight_logs.record import FlightLog, Track, to_angles, track
 from dynamics.measured.flight_logs.streams import Stream, assemble
 from dynamics.measured.tables.units import Unit, in_si
-from dynamics.rigid_body.frames import swap_world
+from dynamics.rigid_body.frames import R_ENU_NED, R_FLU_FRD, swap_world
+from dynamics.tracing import Array
 
-FRAMES = ("ned", "enu", "y_up")
+_FROM_Y_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])  # motion capture's x forward, y up and z to the right
+# For each frame, what turns its world's vectors into NED, and its body's into FRD
+_TURNS = {"ned": (np.eye(3), np.eye(3)), "enu": (R_ENU_NED, R_FLU_FRD), "y_up": (_FROM_Y_UP, _FROM_Y_UP)}
+FRAMES = tuple(_TURNS)
+AXES = ("x", "y", "z")
+ANGLES = ("roll", "pitch", "yaw")
 ORDERS = ("wxyz", "xyzw")
 _LENGTHS = ("m", "ft", "cm", "mm")
 _RIVALS = (0.6, 1.6)  # multiples of the unit of length that fits best
@@ -35,6 +40,7 @@ class Written(NamedTuple):
     motors: Stream | None
     geographic: bool  # then the position is north and east in metres, and down in the file's unit
     height: bool  # the third coordinate's name says that it counts upwards
+    imperial: bool  # some heading in the table has feet or miles
 
 
 class Convention(NamedTuple):
@@ -48,22 +54,26 @@ class Convention(NamedTuple):
     mounting: tuple[float, ...]
 
 
+def _signs(how: Convention, names: tuple[str, ...]) -> Array:
+    return np.array([-1.0 if name in how.reverse else 1.0 for name in names])
+
+
 def build(written: Written, how: Convention, rates: Stream | None = None, velocity: Stream | None = None) -> FlightLog:
     """The flight in NED/FRD that this convention makes of the numbers."""
-    along, size = signs(how.reverse, AXES), in_si(how.length_unit, "length")
+    along, size = _signs(how, AXES), in_si(how.length_unit, "length")
     position = written.position.times(along * ([1, 1, size] if written.geographic else size))
     if written.geographic and how.frame == "enu":
         position = Stream(position.t, swap_world(position.values))
     t, attitude = written.attitude
     if how.angle_unit and len(t):  # Z-Y-X
-        angles = attitude * signs(how.reverse, ANGLES) * in_si(how.angle_unit, "angle")
+        angles = attitude * _signs(how, ANGLES) * in_si(how.angle_unit, "angle")
         attitude = Rotation.from_euler("xyz", angles).as_quat()
     quaternion = Stream(t, attitude if how.order == "wxyz" else np.roll(attitude, 1, axis=1))
     flight = assemble(position, quaternion, rates, velocity and velocity.times(along), written.motors)
-    if how.frame != "ned":
-        flight = flight.in_other_frames() if how.frame == "enu" else corrections.from_y_up(flight)
-    flight = replace(flight, airborne=flight.airborne & checks.off_the_ground(flight.t, flight.position))
-    return corrections.unmounted(flight, how.mounting) if any(how.mounting) else flight
+    if how.frame != "ned" or any(how.mounting):
+        world, body = _TURNS[how.frame]
+        flight = flight.turned(world, Rotation.from_euler("xyz", how.mounting).as_matrix() @ body)
+    return replace(flight, airborne=flight.airborne & checks.off_the_ground(flight.t, flight.position))
 
 
 def _as_written(written: Written, told: Mapping[str, Any]) -> Iterator[Convention]:
@@ -83,7 +93,7 @@ def _corrected(how: Convention, here: Track, told: Mapping[str, Any], z_is_state
     if "reverse" not in told:
         names = (ANGLES if how.angle_unit else ()) + (("z",) if how.frame == "ned" and not z_is_stated else ())
         yield from (how._replace(reverse=(*how.reverse, name)) for name in names)
-    if "mounting" not in told and (mounting := corrections.find_mounting(here)):
+    if "mounting" not in told and (mounting := checks.find_mounting(here)):
         yield how._replace(mounting=mounting)
 
 
@@ -117,7 +127,8 @@ def settle(written: Written, sample: Written, told: Mapping[str, Any]) -> Conven
         flight, here = flown(how)
         misfit = checks.IMPOSSIBLE if checks.motors_pull_down(flight, here) else checks.unexplained_lean(here)
         # With latitude and longitude go a height in metres and a compass heading, unless the flight shows otherwise.
-        unusual = (how.angle_unit and how.frame == "enu") or how.length_unit != told.get("length_unit", "m")
+        usual = (told.get("length_unit"), "m", "ft" if written.imperial else "m")
+        unusual = (how.angle_unit and how.frame == "enu") or how.length_unit not in usual
         if written.geographic and unusual:
             standing = max(standing, CORRECTION)
         rise = here.position[0, 2] - here.position[:, 2]

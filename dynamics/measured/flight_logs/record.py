@@ -14,7 +14,7 @@ from scipy.spatial.transform import Rotation
 from dynamics.analysis import signals
 from dynamics.analysis.signals import resample
 from dynamics.errors import InputError
-from dynamics.rigid_body.frames import swap_body, swap_quaternion, swap_world
+from dynamics.rigid_body.frames import R_ENU_NED, R_FLU_FRD
 from dynamics.tracing import Array
 
 Mask = NDArray[np.bool_]
@@ -50,10 +50,17 @@ class FlightLog:
         parts = [self.part(slice(i, max(np.searchsorted(self.t, self.t[i] + seconds), i + 2))) for i in starts]
         return max(parts, key=lambda part: (part.velocity[:, :2] * part.airborne[:, None]).var(axis=0).sum())
 
+    def turned(self, world: Array, body: Array) -> "FlightLog":
+        """The same flight in other axes. Each matrix turns vectors from the present axes into the new ones."""
+        basis = Rotation.from_quat(np.eye(4), scalar_first=True)  # a product of quaternions is linear in each
+        images = Rotation.from_matrix(world) * basis * Rotation.from_matrix(body).inv()
+        quaternion = self.quaternion @ images.as_quat(scalar_first=True)
+        flight = replace(self, quaternion=quaternion, rates=self.rates @ body.T)
+        return replace(flight, position=self.position @ world.T, velocity=self.velocity @ world.T)
+
     def in_other_frames(self) -> "FlightLog":
         """The same numbers taken as ENU/FLU and converted; or, since that is its own inverse, the other way."""
-        turned = replace(self, quaternion=swap_quaternion(self.quaternion), rates=swap_body(self.rates))
-        return replace(turned, position=swap_world(self.position), velocity=swap_world(self.velocity))
+        return self.turned(R_ENU_NED, R_FLU_FRD)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +92,7 @@ def continuous(quaternion: Array) -> Array:
 
 
 def to_matrices(quaternion: Array) -> Array:
-    return Rotation.from_quat(quaternion[:, [1, 2, 3, 0]]).as_matrix()
+    return Rotation.from_quat(quaternion, scalar_first=True).as_matrix()
 
 
 def to_angles(R: Array) -> Array:

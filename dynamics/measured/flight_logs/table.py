@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pymap3d
 
 from dynamics.errors import InputError, three_numbers
 from dynamics.measured.flight_logs import checks, conventions
@@ -16,13 +17,13 @@ from dynamics.measured.flight_logs.columns import (
     named_frame,
     quaternion_order,
 )
-from dynamics.measured.flight_logs.conventions import FRAMES, ORDERS, Convention, Written, build
-from dynamics.measured.flight_logs.corrections import ANGLES, AXES, in_metres
+from dynamics.measured.flight_logs.conventions import ANGLES, AXES, FRAMES, ORDERS, Convention, Written, build
 from dynamics.measured.flight_logs.record import FlightLog, low_pass, track
 from dynamics.measured.flight_logs.streams import Stream
 from dynamics.measured.tables.reader import Column, DataTable, check_option, listed
 from dynamics.measured.tables.timeline import timeline
 from dynamics.measured.tables.units import Unit, in_si
+from dynamics.tracing import Array
 
 SIZES = {"position": (3,), "attitude": (3, 4), "rates": (0, 3), "velocity": (0, 3), "motors": tuple(range(9))}
 
@@ -76,6 +77,19 @@ def _told(table: DataTable, names: dict[str, Names], choices: FlightChoices, geo
     return told
 
 
+def _in_metres(t: Array, degrees: Array, height: Array) -> Stream:
+    """North and east from the first fix, and down in the height's own unit. Autopilots write multiples of 1e-7°."""
+    if np.nanmax(np.abs(degrees), initial=0) > 1e4:
+        degrees = degrees * 1e-7
+    fixes = Stream(t, np.c_[degrees, height]).filled()
+    fixes = fixes.where(np.abs(fixes.values[:, :2]).sum(axis=1) > 0)  # zeros stand for no fix
+    if not len(fixes.t) or np.abs(fixes.values[:, 0]).max() > 90:
+        raise InputError("the latitudes are missing, or beyond ±90°: check the columns", code="flight_latitude")
+    latitude, longitude, height = fixes.values.T
+    north, east, _ = pymap3d.geodetic2ned(latitude, longitude, 0, latitude[0], longitude[0], 0)
+    return Stream(fixes.t, np.c_[north, east, height[0] - height])
+
+
 def flight_from_table(table: DataTable, choices: FlightChoices) -> FlightLog:
     clock = timeline(table, choices.time, choices.time_unit, frame_rate=choices.frame_rate)
     offered = _columns(table, clock.column, choices)
@@ -97,12 +111,14 @@ def flight_from_table(table: DataTable, choices: FlightChoices) -> FlightLog:
     if geographic:
         fixes = numbers(geographic).values
         degrees = np.degrees(fixes[:, :2]) if table.unit(geographic[0]) == "rad" else fixes[:, :2]
-        position = in_metres(clock.t, degrees, fixes[:, 2])
+        position = _in_metres(clock.t, degrees, fixes[:, 2])
     else:
         position = in_first_unit(names["position"], "length", choices.length_unit)
     attitude = in_first_unit(names["attitude"], "angle", choices.angle_unit)
     motors = numbers(names["motors"]).filled() if names["motors"] else None
-    written = Written(position, attitude, motors, bool(geographic), not geographic and is_height(names["position"][2]))
+    height = not geographic and is_height(names["position"][2])
+    imperial = any(unit in table.units for unit in ("ft", "ft/s", "mph"))
+    written = Written(position, attitude, motors, bool(geographic), height, imperial)
     sample = conventions.liveliest(written)
     how = conventions.settle(written, sample, told)
 

@@ -7,8 +7,7 @@ import streamlit as st
 
 from dynamics import InputError
 from dynamics.measured.flight_logs.comparison import FlightStudy, fit_drag
-from dynamics.measured.flight_logs.conventions import FRAMES, ORDERS
-from dynamics.measured.flight_logs.corrections import ANGLES, AXES
+from dynamics.measured.flight_logs.conventions import ANGLES, AXES, FRAMES, ORDERS
 from dynamics.measured.flight_logs.example import as_csv, example_flight
 from dynamics.measured.flight_logs.reader import checked
 from dynamics.measured.flight_logs.record import to_angles

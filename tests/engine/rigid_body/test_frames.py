@@ -3,10 +3,17 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from dynamics.measured.flight_logs.record import FlightLog, to_matrices
 from dynamics.rigid_body import frames
 from tests.support import assert_close
 
 TURNS = Rotation.random(50, random_state=0)
+
+
+def swapped(turns):
+    rest = np.zeros((len(turns), 3))
+    flight = FlightLog(rest[:, 0], rest, turns.as_quat(scalar_first=True), rest, rest, rest, rest[:, 0] == 0)
+    return Rotation.from_matrix(to_matrices(flight.in_other_frames().quaternion))
 
 
 def test_north_east_down_is_y_x_minus_z():
@@ -17,18 +24,15 @@ def test_north_east_down_is_y_x_minus_z():
 
 def test_a_vector_points_the_same_way_in_either_convention():
     R, v_B = TURNS.as_matrix(), np.array([0.3, -1.0, 2.0])
-    assert_close(frames.swap_rotation(R) @ frames.swap_body(v_B), frames.swap_world(R @ v_B))
+    assert_close(swapped(TURNS).as_matrix() @ frames.swap_body(v_B), frames.swap_world(R @ v_B))
     assert_close(frames.rotation_to_display(R) @ v_B, frames.to_display(R @ v_B))
 
 
-def test_matrices_quaternions_and_angles_agree():
-    swapped = Rotation.from_matrix(frames.swap_rotation(TURNS.as_matrix()))
-    quaternions = frames.swap_quaternion(np.roll(TURNS.as_quat(), 1, axis=1))
-    assert_close(Rotation.from_quat(np.roll(quaternions, -1, axis=1)).as_matrix(), swapped.as_matrix())
-    assert_close(frames.swap_euler(TURNS.as_euler("xyz")), swapped.as_euler("xyz"))
+def test_quaternions_and_angles_agree():
+    assert_close(frames.swap_euler(TURNS.as_euler("xyz")), swapped(TURNS).as_euler("xyz"))
 
 
 def test_swapping_twice_changes_nothing():
-    quaternions, angles = TURNS.as_quat(), TURNS.as_euler("xyz")
-    assert_close(frames.swap_quaternion(frames.swap_quaternion(quaternions)), quaternions)
+    angles = TURNS.as_euler("xyz")
+    assert_close(swapped(swapped(TURNS)).as_matrix(), TURNS.as_matrix())
     assert_close(frames.swap_euler(frames.swap_euler(angles)), angles)
