@@ -28,8 +28,8 @@ TABLE = (
     "timeline(read_table(path))",
 )
 FLIGHT = (
-    "import dynamics, scipy.signal; from dynamics.measured.flight_logs.comparison import Study",
-    "Study.of(dynamics.read_flight_log(path))",
+    "import dynamics, scipy.signal; from dynamics.measured.flight_logs.comparison import FlightStudy",
+    "FlightStudy.of(dynamics.read_flight_log(path))",
 )
 
 
@@ -71,7 +71,7 @@ def tables(path: Path) -> None:
         "read_csv(path, sep=';', decimal=',')",
     )
     odd = plain.replace(b"00\n", b"00\n# marker\n")
-    compare("  with comments throughout: the slow way", path, odd, TABLE, "pandas", "read_csv(path, comment='#')")
+    compare("  with comments throughout", path, odd, TABLE, "pandas", "read_csv(path, comment='#')")
 
 
 def flights(path: Path) -> None:

@@ -14,6 +14,7 @@ from dynamics.measured.tables.units import known_unit
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "spaces": " "}
 MAX_COLUMNS = 1000
 COMMENT = ("#", "%", "//")
+_PLAIN = re.compile(r"-?\d{1,10}(?:[.,]\d{1,30})?(?:[eE][+-]?[01]?\d)?", re.ASCII)  # most cells, which this makes quick
 _DECORATED = re.compile(r"[(+-]?\d+(?:[.,]\d+)?\s?([^\d\s.,]\S*)")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -68,7 +69,7 @@ def is_comment(row: TextRow) -> bool:
 
 def _is_number(cell: str) -> bool:
     """Also true of `0.5 s` or `(0.5)`: they are not read, but their column is kept, so that the cell can be named."""
-    if any((value := number(cell, mark)) is not None and value == value for mark in ".,"):
+    if _PLAIN.fullmatch(cell) or any((value := number(cell, mark)) is not None and value == value for mark in ".,"):
         return True
     return bool((match := _DECORATED.fullmatch(cell.strip()[:40])) and (match[1] in ")-%" or known_unit(match[1])))
 
@@ -85,6 +86,8 @@ def find_separator(lines: list[str]) -> str:
 
 def _find_decimal(rows: list[TextRow]) -> str:
     cells = [(row.line, cell.strip()) for row in rows for cell in row.cells if "," in cell or "." in cell]
+    if not any("," in cell for _, cell in cells):
+        return "."
     read = {mark: sum(number(cell, mark) is not None for _, cell in cells) for mark in ".,"}
     if read["."] == read[","]:
         for line, cell in cells:
@@ -122,7 +125,7 @@ def read_head(lines: list[str], encoding: str, separator: str | None, decimal: s
     rows = list(split(lines, separator))
     body = [row for row in rows if not is_comment(row) and sum(map(_is_number, row.cells[:MAX_COLUMNS])) > 1]
     if not body:
-        raise InputError("the file holds no table with at least two columns of numbers", code="table_no_numbers")
+        raise no_table()
     width = Counter(len(row.cells) for row in reversed(body)).most_common(1)[0][0]
     if width > MAX_COLUMNS:
         raise InputError(f"a table has at most {MAX_COLUMNS} columns", code="table_too_wide", limit=MAX_COLUMNS)
@@ -131,7 +134,7 @@ def read_head(lines: list[str], encoding: str, separator: str | None, decimal: s
     numeric = [i for i, cells in enumerate(columns) if any(map(_is_number, cells)) or not "".join(cells).strip()]
 
     def words(cells: list[str]) -> int:
-        return sum(number(cells[i], ".") is None and not _is_number(cells[i]) for i in numeric if i < len(cells))
+        return sum(not _is_number(cells[i]) and number(cells[i], ".") is None for i in numeric if i < len(cells))
 
     # The numbers begin where three rows of them follow one another; a title may hold a number or two of its own.
     lines_of_numbers = {row.line for row in body}
@@ -167,9 +170,7 @@ def read_head(lines: list[str], encoding: str, separator: str | None, decimal: s
     if len(headings) > MAX_COLUMNS:
         raise InputError(f"a table has at most {MAX_COLUMNS} columns", code="table_too_wide", limit=MAX_COLUMNS)
     if all(number(cell, mark) is None for cell in rows[start].cells if cell.strip()):
-        line, name, value = rows[start].line, headings[0] or "#1", rows[start].cells[0][:40]
-        message = f"line {line}, column {name}: {value!r} is not a number"
-        raise InputError(message, code="table_cell", line=line, name=name, value=value)
+        raise not_a_number(headings[0] or "#1", rows[start].line, rows[start].cells[0][:40])
     for i, cell in enumerate(body[-1].cells[: len(headings)]):
         if clock_seconds(cell.strip()) is not None:
             headings[i] = f"{re.split(r'[(（]', headings[i])[0].strip() or 'time'} (s)"
@@ -189,6 +190,15 @@ def _with_untitled(headings: list[str], rows: list[TextRow], separator: str, hea
 def _are_units(cells: list[str]) -> bool:
     written = [cell for cell in cells if cell.strip("()[] -")]
     return sum(bool(known_unit(cell)) or cell[0] in "([" for cell in written) >= len(written) / 2
+
+
+def no_table() -> InputError:
+    return InputError("the file holds no table with at least two columns of numbers", code="table_no_numbers")
+
+
+def not_a_number(name: str, line: int, value: str) -> InputError:
+    message = f"line {line}, column {name}: {value!r} is not a number"
+    return InputError(message, code="table_cell", line=line, name=name, value=value)
 
 
 def ragged(row: TextRow, expected: int, model_line: int) -> InputError:

@@ -1,7 +1,7 @@
 """Tables of numbers as people save them: CSV, TSV, spaces, workbooks or zips, in the usual encodings and number styles.
 
-`layout` works out the form from the first lines. The rest is read in blocks: by NumPy where a block is regular, and
-column by column where it is not. `timeline` turns a column into seconds.
+`layout` works out the form from the first lines. The rest is read in blocks: by pandas where a block is large and
+regular, and else column by column. `timeline` turns a column into seconds.
 """
 
 import io
@@ -15,31 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dynamics.errors import InputError
+from dynamics.measured.tables import layout as form
+from dynamics.measured.tables import sources
 from dynamics.measured.tables.cells import LARGEST, number, numbers
 from dynamics.measured.tables.interleaved import source_column, sources_in
-from dynamics.measured.tables.layout import (
-    COMMENT,
-    SEPARATORS,
-    FileLayout,
-    Head,
-    TextRow,
-    find_separator,
-    is_comment,
-    ragged,
-    read_head,
-    split,
-)
-from dynamics.measured.tables.sources import (
-    ENCODINGS,
-    XLS,
-    ZIP,
-    Progress,
-    Source,
-    codec_of,
-    opened,
-    parts_of,
-    refuse_other_formats,
-)
+from dynamics.measured.tables.layout import COMMENT, SEPARATORS, FileLayout, Head, TextRow
+from dynamics.measured.tables.sources import ENCODINGS, Progress, Source
 from dynamics.measured.tables.units import Unit, in_si, split_heading
 from dynamics.tracing import Array
 
@@ -48,10 +29,11 @@ Column = str | int  # a name or heading, or a position in `DataTable.names`
 MAX_ROWS = 2_000_000
 MAX_CELLS = 25_000_000
 MAX_LINE = 250_000  # characters
-_BLOCK = 2**16  # characters read at a time
+_BLOCK = 2**19  # characters read at a time
 _HEAD_LINES = 400
 _HEAD_SIZE = 2**18
 _FOOTER_ROWS = 5
+_NO_ROW = re.compile(r"[ \t,;]*$|#(?![Nn]/[Aa])|%|//")  # a blank line, or a comment
 _MONITOR = re.compile(r"(?m)^(\d\d:\d\d:\d\d\.\d{3}) -> ")  # the Arduino serial monitor's time stamp
 
 
@@ -96,9 +78,7 @@ class DataTable:
         """A column's numbers. A `quantity` converts them to SI from `unit`, or else from the heading's unit."""
         i = self.index(column)
         if i in self.faults:
-            line, value = self.faults[i]
-            message = f"line {line}, column {self.names[i]}: {value!r} is not a number"
-            raise InputError(message, code="table_cell", line=line, name=self.names[i], value=value)
+            raise form.not_a_number(self.names[i], *self.faults[i])
         unit = (self.units[i] or 1) if unit is None else unit
         return self.values[:, i] * (in_si(unit, quantity) if quantity else 1.0)
 
@@ -138,18 +118,18 @@ def read_table(
 
     def read(stream: IO[bytes], size: int) -> DataTable:
         possible = ENCODINGS[encoding] if encoding else [codec for family in ENCODINGS.values() for codec in family]
-        codec = codec_of(stream.read(_HEAD_SIZE), *possible)
+        codec = sources.codec_of(stream.read(_HEAD_SIZE), *possible)
         stream.seek(0)
         name = next(name for name, family in ENCODINGS.items() if codec in family)
         with io.TextIOWrapper(stream, codec, "replace") as text:
             return _read_text(text, name, separator, decimal, lambda: progress(stream.tell() / size))
 
-    with opened(source) as (stream, size):
+    with sources.opened(source) as (stream, size):
         start = stream.read(2048)
-        refuse_other_formats(start)
-        packed = start.startswith((ZIP, XLS))
+        sources.refuse_other_formats(start)
+        packed = start.startswith((sources.ZIP, sources.XLS))
         stream.seek(0)
-        table = _first_table(parts_of(stream.read()), sheet, read) if packed else read(stream, size)
+        table = _first_table(sources.parts_of(stream.read()), sheet, read) if packed else read(stream, size)
     progress(1.0)
     return _one_source(table, instance)
 
@@ -189,7 +169,7 @@ def _first_table(parts: dict[str, bytes], wanted: str | None, read: Callable[[IO
                 raise
         else:
             return replace(table, layout=replace(table.layout, sheet=name, sheets=tuple(parts)))
-    raise InputError("the file holds no table with at least two columns of numbers", code="table_no_numbers")
+    raise form.no_table()
 
 
 def _read_text(
@@ -200,13 +180,13 @@ def _read_text(
         raise InputError("the file is not text: use CSV, TSV or a workbook", code="table_binary")
     text.seek(0)
     if len(_MONITOR.findall(sample)) > 3:  # the stamp becomes a column
-        separator = separator or find_separator(_MONITOR.sub("", sample).splitlines()[:-1])
+        separator = separator or form.find_separator(_MONITOR.sub("", sample).splitlines()[:-1])
         text = io.StringIO(_MONITOR.sub(rf"\1{SEPARATORS[separator]}", text.read()))
     line_count = _count_lines(text)
     text.seek(0)
     start = text.read(_HEAD_SIZE)
     lines = list(io.StringIO(start))[: _HEAD_LINES if len(start) < _HEAD_SIZE else -1][:_HEAD_LINES]
-    head = read_head(lines, encoding, separator, decimal)
+    head = form.read_head(lines, encoding, separator, decimal)
     limit = min(MAX_ROWS, MAX_CELLS // len(head.headings))
     if line_count > limit + _HEAD_LINES:
         raise _too_long(limit)
@@ -214,10 +194,9 @@ def _read_text(
     for _ in range(head.layout.first_line - 1):
         text.readline()
     body = _Body(head, line_count)
-    for count, block in enumerate(_blocks(text)):
+    for block in _blocks(text):
         body.add(block)
-        if count % 16 == 0:
-            report()
+        report()
     table = body.table()
     if len(table.values) > limit:  # only now is it known which lines are rows
         raise _too_long(limit)
@@ -232,7 +211,7 @@ def _count_lines(text: IO[str]) -> int:
     """Refuses a line that is too long, without ever holding it."""
     count = 1
     length = 0  # of the line that the last block ended in
-    while block := text.read(_BLOCK):
+    while block := text.read(MAX_LINE):
         if length + len(block.partition("\n")[0]) > MAX_LINE:
             message = f"line {count} is longer than {MAX_LINE} characters: a table has a line for each row"
             raise InputError(message, code="table_line", line=count, limit=MAX_LINE)
@@ -252,6 +231,25 @@ def _blocks(text: IO[str]) -> Iterator[list[str]]:
         yield block
 
 
+def _plainly_written(text: str, head: Head) -> Array | None:
+    """The numbers in these rows, if pandas' parser finds nothing else in their columns."""
+    import pandas  # slow to import, and only large files need it
+
+    spaces = head.layout.separator == "spaces"
+    mark = r"\s+" if spaces else SEPARATORS[head.layout.separator]
+    if mark == head.layout.decimal or "\0" in text:
+        return None
+    try:
+        frame = pandas.read_csv(io.StringIO(text), sep=mark, decimal=head.layout.decimal, header=None, low_memory=False)
+    except ValueError:
+        return None
+    if frame.shape[1] != len(head.headings) or any(kind.kind not in "if" for kind in frame.dtypes[head.numeric]):
+        return None
+    if (spaces or not text.endswith("\n")) and frame.iloc[:, -1].isna().any():  # there a short row needs a closer look
+        return None
+    return frame[head.numeric].to_numpy(float)
+
+
 class _Body:
     """The rows below the header, gathered block by block."""
 
@@ -267,7 +265,7 @@ class _Body:
         self.skipped = 0
 
     def add(self, block: list[str]) -> None:
-        if not (self._regular(block, holes=False) or self._regular(block, holes=True)):
+        if sum(map(len, block)) < _BLOCK / 2 or not self._regular(block):
             self._irregular(block)
         self.line += len(block)
 
@@ -277,40 +275,25 @@ class _Body:
         self.lines[place] = lines
         self.rows = place.stop
 
-    def _regular(self, block: list[str], holes: bool) -> bool:
+    def _regular(self, block: list[str]) -> bool:
         """Take a block whose rows are all whole and plainly written, or else nothing."""
-        layout, numeric, mark = self.head.layout, self.head.numeric, SEPARATORS[self.head.layout.separator]
-        filled = [i for i, line in enumerate(block) if line.strip(" \t\n,;")]
-        text = "".join(block if len(filled) == len(block) else [block[i] for i in filled]).removesuffix("\n")
-        if layout.decimal == ",":
-            if "." in text or mark == ",":
-                return False
-            text = text.replace(",", ".")
-        if holes and mark != " " and '"' not in text:  # write "nan" in the empty cells
-            text = f"\n{text}\n"
-            for left, right in ((mark, mark), (mark, mark), (mark, "\n"), ("\n", mark)):
-                text = text.replace(left + right, f"{left}nan{right}")
-            text = text[1:-1]
-        rows, some = text.split("\n"), len(numeric) < self.width
-        if not text.strip('" ') or (some and {row.count(mark) for row in rows} != {self.width - 1}):
+        others = [i for i, line in enumerate(block) if not line[0].isdigit() and _NO_ROW.match(line)]
+        rows = np.delete(np.arange(len(block)), others)
+        text = "".join([block[i] for i in rows.tolist()] if others else block)
+        values = _plainly_written(text, self.head)
+        if values is None or values.shape != (len(rows), len(self.head.numeric)):
             return False
-        form: dict[str, Any] = {"delimiter": None if mark == " " and not some else mark, "quotechar": '"'}
-        try:
-            values = np.loadtxt(rows, comments=None, usecols=numeric if some else None, ndmin=2, **form)
-        except ValueError:
+        if (np.abs(values) >= LARGEST).any() or np.isnan(values).all(axis=1).any():
             return False
-        if values.shape != (len(filled), len(numeric)) or (np.abs(values) >= LARGEST).any():
-            return False
-        if np.isnan(values).all(axis=1).any() or (some and any(row.startswith(COMMENT) for row in rows)):
-            return False
-        self._keep(values, self.line + np.array(filled))
+        self.skipped += sum(block[i].startswith(COMMENT) for i in others)
+        self._keep(values, self.line + rows)
         return True
 
     def _irregular(self, block: list[str]) -> None:
         layout, numeric, rows, lines = self.head.layout, self.head.numeric, [], []
         cut_off = 0 if block[-1].endswith("\n") else self.line + len(block) - 1
-        for row in split(block, layout.separator, self.line):
-            if is_comment(row) or (len(row.cells) != self.width and not self._fits(row, cut_off, block)):
+        for row in form.split(block, layout.separator, self.line):
+            if form.is_comment(row) or (len(row.cells) != self.width and not self._fits(row, cut_off, block)):
                 self.skipped += 1
             else:
                 rows.append(row.cells)
@@ -339,7 +322,7 @@ class _Body:
         if spilled or (short and layout.separator == "spaces"):
             if number(row.cells[0], layout.decimal) is None:  # a remark
                 return False
-            raise ragged(row, self.width, layout.header_line or layout.first_line)
+            raise form.ragged(row, self.width, layout.header_line or layout.first_line)
         del row.cells[self.width :]
         return True
 
@@ -355,7 +338,7 @@ class _Body:
                 values, lines = values[:end], lines[:end]
         kept = [k for k in range(values.shape[1]) if k in self.faults or not np.isnan(values[:, k]).all()]
         if len(kept) < 2 or not len(values):
-            raise InputError("the file holds no table with at least two columns of numbers", code="table_no_numbers")
+            raise form.no_table()
         names: list[str] = []
         units = []
         for i in (head.numeric[k] for k in kept):

@@ -26,6 +26,11 @@ def _with_points(column: tuple[Any, ...]) -> list[Any]:
     return [cell.replace(",", ".") if cell in pasted else cell for cell in column]
 
 
+def _as_text(cell: Any) -> str:
+    """A whole number has no decimal mark, so it suits either."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else " ".join(str(cell).split())
+
+
 if __name__ == "__main__":
     if sys.platform == "linux":
         import resource
@@ -38,7 +43,6 @@ if __name__ == "__main__":
         rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
         if any(isinstance(cell, float) and cell % 1 for row in rows for cell in row):
             rows = list(map(list, zip(*map(_with_points, zip(*rows, strict=True)), strict=True)))
-        cells = ((" ".join(str(cell).split()) for cell in row) for row in rows)
-        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(cells)
+        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_as_text, row) for row in rows)
         sheets[name] = text.getvalue()
     json.dump(sheets, sys.stdout)

@@ -66,6 +66,7 @@ FORMS = {
     "blank rows": written(end="\n\n,,\n"),
     "trailing separators": written(end=",\n"),
     "footer": written() + "\nMean,1,2\nEnd of data\n",
+    "comments": written(end="\n# marker, 1, 2\n"),
     "cut off": written() + "0.24,13",
     "text column": written(end=",on\n"),
     "UTF-8 with BOM": written().encode("utf-8-sig"),
@@ -76,8 +77,14 @@ FORMS = {
 }
 
 
+@pytest.fixture(params=[tables._BLOCK, 60], ids=["small", "large"])
+def either_parser(request, monkeypatch):
+    """With short blocks, a small file is read as a large one is."""
+    monkeypatch.setattr(tables, "_BLOCK", request.param)
+
+
 @pytest.mark.parametrize("form", FORMS)
-def test_every_form_gives_the_same_table(form):
+def test_every_form_gives_the_same_table(form, either_parser):
     table = read_table(data.encode() if isinstance(data := FORMS[form], str) else data)
     assert table.names == ("t", "x", "y") and not table.faults
     assert_close(table.values, VALUES)
@@ -149,7 +156,7 @@ def test_columns_convert_to_si_and_the_user_has_the_last_word():
         ("t,x\n0,3\n500,1\n1000,2\n", "question", None),
     ],
 )
-def test_a_refusal_names_the_cause_and_the_line(data, code, line):
+def test_a_refusal_names_the_cause_and_the_line(data, code, line, either_parser):
     error = refusal(data)
     assert (error.code, error.details.get("line")) == (code, line)
 
@@ -253,6 +260,21 @@ def damaged(data, rng):
     return data
 
 
+def test_both_parsers_read_a_damaged_file_alike(monkeypatch):
+    def read(data, block):
+        monkeypatch.setattr(tables, "_BLOCK", block)
+        try:
+            table = read_table(data)
+        except InputError as error:
+            return str(error)
+        return str(table.values.tolist()), table.lines.tolist(), table.skipped, table.faults
+
+    rng, forms = np.random.default_rng(1), [form.encode() for form in FORMS.values() if isinstance(form, str)]
+    for _ in range(150):
+        data = damaged(forms[rng.integers(len(forms))], rng)
+        assert b'"' in data or read(data, 100) == read(data, 2**19)
+
+
 @pytest.mark.filterwarnings("error")
 def test_any_damage_gives_a_table_or_an_input_error():
     rng, forms, read = np.random.default_rng(0), list(FORMS.values()), 0
@@ -293,3 +315,8 @@ def test_a_workbooks_pasted_decimal_commas_are_read_beside_its_true_numbers():
     assert_close(
         read_table(workbook(pasted=rows)).values, [[0.5, 0.25, 1000], [1.234, 1.234, 2500], [2.5, -3.5, 12000]]
     )
+
+
+def test_a_workbooks_whole_numbers_are_read_beside_decimal_commas():
+    rows = [["t", "x"], [0, "1,5"], ["0,5", 2], [1, "2,25"]]
+    assert read_table(workbook(pasted=rows)).values.tolist() == [[0, 1.5], [0.5, 2], [1, 2.25]]
