@@ -11,6 +11,7 @@ drown what a small joint has to say.
 Cost: linear in the number of samples. W is (samples, joints, parameters) and τ is (samples, joints).
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -81,13 +82,18 @@ def least_squares(base: BaseParameters, W: Array, tau: Array, weighted: bool = T
     return Estimate(beta / base.scales, covariance / scale, float(free.min()), np.sqrt(variance), condition)
 
 
-def jackknife(grams: Array, pulls: Array, prior: Array | float = 0.0) -> Array:
+def invertible(gram: Array) -> Array:
+    """WᵀW with a hair added, so that an unknown that has no effect does not stop the inverse."""
+    return gram + 1e-13 * np.diag(gram.diagonal() + 1e-100)
+
+
+def jackknife(stretches: Iterable[tuple[Array, Array]], prior: Array | float = 0.0) -> Array:
     """A covariance that does not take neighbouring errors for independent ones.
 
     Real errors come in runs, from filters and from all that the model lacks. So leave out one stretch of the data at a
-    time, and see how far the estimate moves. `grams` and `pulls` hold each stretch's WᵀW and Wᵀ residual.
+    time, and see how far the estimate moves. Each stretch is given as its rows of W, and its residuals.
     """
-    total, count = grams.sum(axis=0) + prior, len(grams)
-    others = total - grams + 1e-13 * np.diag(total.diagonal() + 1e-100)
-    shifts = np.linalg.solve(others, pulls[..., None])[..., 0]
-    return shifts.T @ shifts * (count - 1) / count
+    grams, pulls = zip(*[(W.T @ W, W.T @ residuals) for W, residuals in stretches], strict=True)
+    total = invertible(np.sum(grams, axis=0) + prior)
+    shifts = np.array([np.linalg.solve(total - gram, pull) for gram, pull in zip(grams, pulls, strict=True)])
+    return shifts.T @ shifts * (len(shifts) - 1) / len(shifts)

@@ -151,12 +151,10 @@ def _estimate(base: BaseParameters, W: Array, tau: Array, blocks: Array) -> Esti
     whole = least_squares(base, W, tau)
     weights = (whole.noise.max() + 1e-150) / (whole.noise + 1e-4 * whole.noise.max() + 1e-150)
     starts = np.flatnonzero(np.diff(blocks)) + 1
-    grams, pulls = [], []
-    for rows in np.split(np.arange(len(W)), starts[:: len(starts) // _STRETCHES + 1]):
-        part = (W[rows] * weights[:, None]).reshape(-1, len(base))
-        grams.append(part.T @ part)
-        pulls.append(part.T @ ((tau[rows] - W[rows] @ whole.values) * weights).ravel())
-    return replace(whole, covariance=jackknife(np.array(grams), np.array(pulls)), dof=len(grams) - 1)
+    parts = np.split(np.arange(len(W)), starts[:: len(starts) // _STRETCHES + 1])
+    misses = (tau - W @ whole.values) * weights
+    stretches = (((W[rows] * weights[:, None]).reshape(-1, len(base)), misses[rows].ravel()) for rows in parts)
+    return replace(whole, covariance=jackknife(stretches), dof=len(parts) - 1)
 
 
 def _doubt(share: float) -> str:

@@ -12,11 +12,9 @@ Cost: some tens of simulations of at most 300 swings for each kind of sensor, ho
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, product
-from typing import NamedTuple
 
 import numpy as np
 
-from dynamics.analysis.oscillation import exact_period
 from dynamics.analysis.signals import averaged, nearest_wave, strongest
 from dynamics.errors import InputError, finite, positive
 from dynamics.measured.evidence import RIVAL, Reading, decide, those_that_work
@@ -24,7 +22,7 @@ from dynamics.measured.pendulum_fit.columns import Recording, read_swings
 from dynamics.measured.pendulum_fit.free_swing import free_stretch
 from dynamics.measured.pendulum_fit.sensor_choice import candidates, too_short, unclear_axis
 from dynamics.measured.pendulum_fit.sensors import Calibrated, Sensor, Uncalibrated
-from dynamics.measured.pendulum_fit.swing import Release
+from dynamics.measured.pendulum_fit.swing import DampedSwing
 from dynamics.measured.pendulum_fit.swing_fit import Fit, first_guess, improved, standard_errors
 from dynamics.measured.tables.reader import Column, read_table
 from dynamics.measured.tables.sources import Source
@@ -67,15 +65,7 @@ class PendulumFit:
         return self.measured - self.fitted
 
 
-class _Fitted(NamedTuple):
-    """One sensor's fit, and the samples that it was made on."""
-
-    fit: Fit
-    t: Array
-    data: Array
-
-
-def _fitted(sensor: Sensor, t: Array, find_start: bool, find_end: bool) -> _Fitted:
+def _fitted(sensor: Sensor, t: Array, find_start: bool, find_end: bool) -> Fit:
     cycle = 1 / strongest(t, sensor.data[:, 0]).frequency
     if cycle < 3.5 * np.median(np.diff(t)):
         message = "no swing stands out: it needs at least four samples, and more than noise"
@@ -95,20 +85,19 @@ def _fitted(sensor: Sensor, t: Array, find_start: bool, find_end: bool) -> _Fitt
         raise too_short()
     elapsed = t - t[0]
     frequencies = np.linspace(0.4, 1.4, 81) / cycle
-    fit = first_guess(sensor, nearest_wave(t[early], data[early, 0], frequencies), data[early])
+    fit = first_guess(sensor, nearest_wave(t[early], data[early, 0], frequencies), t[early], data[early])
     for _ in range(2):  # the first round finds the noise, which the second weighs against the sensor's doubts
-        fit = improved(fit, elapsed[early], data[early])
+        fit = improved(fit, t[early], data[early])
     while horizon < elapsed[-1] and fit.noise < _POOR * data[early, 0].std():
         horizon *= 4
         within = elapsed <= horizon
-        fit = improved(fit, elapsed[within], data[within])
-    t, data = _without_outliers(fit, t, data)
-    return _Fitted(improved(fit, t - t[0], data), t, data)
+        fit = improved(fit, t[within], data[within])
+    return improved(fit, *_without_outliers(fit, t, data))
 
 
 def _without_outliers(fit: Fit, t: Array, data: Array) -> tuple[Array, Array]:
     """Leave out the samples at which a tracker lost the bob. If there are many, they are no accident, and stay."""
-    misses = np.abs(fit.signal(t - t[0]) - data).max(axis=1)
+    misses = np.abs(fit.signal(t) - data).max(axis=1)
     wild = misses > 12 * np.median(misses)
     wild[0] = False  # the release is timed from it
     if wild.mean() < 0.03:
@@ -117,26 +106,27 @@ def _without_outliers(fit: Fit, t: Array, data: Array) -> tuple[Array, Array]:
 
 
 def _check_closeness(fit: Fit, measured: Array, fitted: Array) -> None:
-    if (np.abs(fit.sensor.doubts(fit.start.release.amplitude, fit.calibration)) > 10).any():
+    if (np.abs(fit.sensor.doubts(fit.swing.amplitude, fit.calibration)) > 10).any():
         raise unclear_axis()
     gap = (fitted - measured) / (measured.std() + 1e-100)
     share = np.sqrt(np.mean(gap**2))
     lasting_share = np.sqrt(abs(np.mean(gap[1:] * gap[:-1])))  # noise does not last from one sample to the next
-    over_the_top = fit.start.release.amplitude > 3.12
+    over_the_top = fit.swing.amplitude > 3.12
     if share > _POOR or lasting_share > _POOR / 2 or over_the_top:
         message = f"this is not a free swing, or noise drowns it (a fit misses {share:.0%}): check columns, unit, start"
         raise InputError(message, code="swing_poor", share=share)
 
 
-def _check_period(release: Release, omega_error: float, duration: float, clock: Timeline) -> None:
-    under_one_swing = duration < 0.97 * exact_period(release.omega, release.amplitude)
-    dies_at_once = release.drag > 1
-    if under_one_swing or dies_at_once or omega_error > 0.2 * release.omega:
+def _check_period(swing: DampedSwing, omega_error: float, duration: float, clock: Timeline) -> None:
+    under_one_swing = duration * swing.pace < 0.97
+    dies_at_once = swing.drag > 1
+    if under_one_swing or dies_at_once or omega_error > 0.2 * swing.omega:
         raise too_short()
     shortest, longest = PERIODS
-    if not (_QUICKEST_UNSTATED if "assumed" in clock.notes else shortest) < release.period < longest:
-        message = f"a swing would take {release.period:.3g} s: give time_unit= or frame_rate="
-        raise InputError(message, code="swing_period", period=release.period)
+    period = 2 * np.pi / swing.omega
+    if not (_QUICKEST_UNSTATED if "assumed" in clock.notes else shortest) < period < longest:
+        message = f"a swing would take {period:.3g} s: give time_unit= or frame_rate="
+        raise InputError(message, code="swing_period", period=period)
 
 
 def _between(swing: Recording, start: float | None, end: float | None) -> Recording:
@@ -149,21 +139,20 @@ def _between(swing: Recording, start: float | None, end: float | None) -> Record
     return replace(swing, clock=replace(swing.clock, t=t[kept]), values=swing.values[kept])
 
 
-def _reading(swing: Recording, fitted: _Fitted, g: float, length: float | None) -> Reading:
+def _reading(recording: Recording, fit: Fit, g: float, length: float | None) -> Reading:
     """What this fit says of the pendulum. One that says nothing is refused."""
-    fit, t, data = fitted
-    sensor, release, signal = fit.sensor, fit.start.release, fit.signal(t - t[0])
-    _check_closeness(fit, data[:, 0], signal[:, 0])
-    omega_error, errors, calibration_errors = standard_errors(fit, signal - data)
-    _check_period(release, omega_error, t[-1] - t[0], swing.clock)
+    sensor, swing, measured, fitted = fit.sensor, fit.swing, fit.data[:, 0], fit.signal(fit.t)[:, 0]
+    _check_closeness(fit, measured, fitted)
+    omega_error, errors, calibration_errors = standard_errors(fit)
+    _check_period(swing, omega_error, np.ptp(fit.t), recording.clock)
 
     # ω² = g / L gives whichever of the two was not known, with twice the relative error of ω.
-    omega = float(release.omega)
+    omega = swing.omega
     scale_error = sensor.scale_error if isinstance(sensor, Calibrated) else 0.0
-    relative_error = float(np.hypot(omega_error / omega, scale_error * fit.start.squared / 8))
+    relative_error = float(np.hypot(omega_error / omega, scale_error * swing.squared / 8))
     name, value, unit = ("length", g / omega**2, "m") if length is None else ("g", length * omega**2, "m/s²")
-    damping = float(omega * release.drag)
-    uncertainties = {"period": release.period * relative_error, name: 2 * value * relative_error}
+    period, damping = 2 * np.pi / omega, float(omega * swing.drag)
+    uncertainties = {"period": period * relative_error, name: 2 * value * relative_error}
     uncertainties["damping"] = float(np.hypot(omega * errors.drag, damping * relative_error))
     rest_angle = None
     if isinstance(sensor, Calibrated) and sensor.signal != "rate":
@@ -171,40 +160,39 @@ def _reading(swing: Recording, fitted: _Fitted, g: float, length: float | None) 
         uncertainties["rest_angle"] = float(calibration_errors[0])
 
     found = PendulumFit(
-        period=release.period,
+        period=period,
         length=length or value,
         g=value if length else g,
         damping=damping,
         rest_angle=rest_angle,
         uncertainties=uncertainties,
-        amplitude=release.amplitude,
-        amplitude_error=float(errors.squared / np.sqrt(max(4 * fit.start.squared, errors.squared))),
-        signal=sensor.signal if len(swing.signals) > 1 else swing.signals[0],
-        columns=swing.columns,
+        amplitude=swing.amplitude,
+        amplitude_error=float(errors.squared / np.sqrt(max(4 * swing.squared, errors.squared))),
+        signal=sensor.signal if len(recording.signals) > 1 else recording.signals[0],
+        columns=recording.columns,
         unit=sensor.unit,
-        clock=swing.clock,
-        t=t,
-        measured=data[:, 0],
-        fitted=signal[:, 0],
+        clock=recording.clock,
+        t=fit.t,
+        measured=measured,
+        fitted=fitted,
     )
     keywords = {"signal": found.signal} | ({"unit": sensor.unit} if sensor.unit else {})
     return Reading(keywords, {name: (value, unit)}, float(found.residual.std() / found.measured.std()), result=found)
 
 
-def _in_a_usual_unit(fitted: _Fitted) -> _Fitted | None:
+def _in_a_usual_unit(fit: Fit) -> Fit | None:
     """The same fit in radians or in degrees, if the motion shows the scale well and it is nearly one of those."""
-    fit, t, data = fitted
     sensor = fit.sensor
     if not isinstance(sensor, Uncalibrated) or sensor.signal not in ("angle", "rate"):
         return None
-    _, errors, _ = standard_errors(fit, fit.signal(t - t[0]) - data)
-    scale = sensor.scale(fit.start.release.swing(t[:2] - t[0]), fit.calibration)
+    _, errors, _ = standard_errors(fit)
+    scale = sensor.scale(fit.swing.amplitude, fit.calibration)
     for unit in ("rad", "deg") if sensor.signal == "angle" else ("rad/s", "deg/s"):
         size = in_si(unit, sensor.signal)
-        if errors.squared < 0.2 * fit.start.squared and 0.8 < scale * size < 1.25:
-            known = Calibrated(size * data, sensor.signal, unit)
-            guess = Fit(known, fit.start, size * fit.calibration[1:], size * fit.noise, fit.jacobian)
-            return _Fitted(improved(guess, t - t[0], known.data), t, known.data)
+        if errors.squared < 0.2 * fit.swing.squared and 0.8 < scale * size < 1.25:
+            known = Calibrated(size * fit.data, sensor.signal, unit)
+            guess = fit._replace(sensor=known, calibration=size * fit.calibration[1:], noise=size * fit.noise)
+            return improved(guess, fit.t, known.data)
     return None
 
 

@@ -24,7 +24,7 @@ G = 9.81  # an accelerometer's gain is fitted, so the local value is not needed
 # What each kind of signal is proportional to
 _SHAPES: dict[str, Callable[[SwingSamples], Array]] = {
     "angle": lambda state: state.theta,
-    "rate": lambda state: state.omega * state.rate,
+    "rate": lambda state: state.swing.omega * state.rate,
     "position": lambda state: np.sin(state.theta),
     "tangential": lambda state: np.sin(state.theta),
     "height": lambda state: 1 - np.cos(state.theta),
@@ -100,12 +100,12 @@ class Uncalibrated(Sensor):
             return Guess(0.5, wave.phase - np.pi / 2, np.r_[wave.amplitude / (2 * np.pi * wave.frequency), mean])
         return Guess(0.5, wave.phase, np.r_[wave.amplitude, mean])
 
-    def scale(self, state: SwingSamples, calibration: Array) -> float:
+    def scale(self, amplitude: float, calibration: Array) -> float:
         """Dividing by the swing's size keeps the signal's own size steady while the fit tries other amplitudes."""
-        return calibration[0] / np.hypot(2 * np.sin(state.theta[0] / 2), state.rate[0]) ** self.cycles
+        return calibration[0] / (2 * np.sin(amplitude / 2)) ** self.cycles
 
     def read(self, state: SwingSamples, calibration: Array) -> Array:
-        return self.scale(state, calibration) * _SHAPES[self.signal](state)[:, None] + calibration[1]
+        return self.scale(state.swing.amplitude, calibration) * _SHAPES[self.signal](state)[:, None] + calibration[1]
 
     def doubts(self, amplitude: float, calibration: Array) -> Array:
         return np.array([amplitude**2 / 3])  # any amplitude is plausible, up to the top

@@ -5,64 +5,71 @@
 With time counted in units of 1/ω, this is θ″ = −sin θ − (c / ω) θ′: every pendulum is the same one.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
+import casadi as ca
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
-from dynamics.forces import Damper
+from dynamics.analysis.oscillation import exact_period
 from dynamics.integrators import integrate
-from dynamics.simulation import Driven
-from dynamics.systems.pendulum import pendulum
-from dynamics.tracing import Array
+from dynamics.state import System
+from dynamics.tracing import Array, Expr
 
-_UNIT_PENDULUM = pendulum(L=1, g=1)
 _SPACING = 0.25  # of the simulated samples, in units of 1/ω: 25 to a swing
+
+
+@dataclass(frozen=True)
+class _UnitPendulum(System):
+    drag: float
+
+    def rate(self, t: Expr, x: Expr) -> Expr:
+        theta, rate = x.elements()
+        return ca.vertcat(rate, -ca.sin(theta) - self.drag * rate)
 
 
 class SwingSamples(NamedTuple):
     """A swing at each sample, with time counted in units of 1/ω."""
 
+    swing: "DampedSwing"
     theta: Array
-    omega: float  # of small swings
     rate: Array  # θ̇ / ω
     acceleration: Array  # θ̈ / ω²
 
 
-class Release(NamedTuple):
-    """A pendulum, and how it starts."""
+class DampedSwing(NamedTuple):
+    """A pendulum and how it starts, in the terms that a recording shows most directly, so that a fit can vary each."""
 
-    omega: float  # rad/s, of small swings
+    pace: float  # swings a second, at this amplitude
     drag: float  # c / ω
-    theta: float
-    rate: float  # θ̇ / ω
-
-    @property
-    def period(self) -> float:
-        """Of small swings."""
-        return float(2 * np.pi / self.omega)
+    squared: float  # the amplitude, on whose square the period depends
+    phase: float
 
     @property
     def amplitude(self) -> float:
-        """Where the pendulum would turn, with the energy that it starts with: sin²(A/2) = sin²(θ/2) + (θ̇ / 2ω)²."""
-        sine_of_half = np.hypot(np.sin(self.theta / 2), self.rate / 2)
-        return float(2 * np.arcsin(min(sine_of_half, 1)))
+        """Where the pendulum would turn, with the energy that it starts with."""
+        return float(np.sqrt(self.squared))
+
+    @property
+    def omega(self) -> float:
+        """In rad/s, of small swings. A wide swing is slower than this says."""
+        return float(self.pace * exact_period(1.0, self.amplitude))
 
     def acceleration(self, theta: Array, rate: Array) -> Array:
         return -np.sin(theta) - self.drag * rate
 
-    def swing(self, t: Array) -> SwingSamples:
-        """The motion at the times t, in seconds from the release. They need not be evenly spaced."""
-        samples = int(self.omega * t[-1] / _SPACING) + 2
-        clock = np.arange(samples, dtype=float) * _SPACING
-        system = Driven(replace(_UNIT_PENDULUM, elements=(Damper(0, float(self.drag)),)), None)
-        x = integrate(system, system.layout.start(q=self.theta, v=self.rate), clock).x
-        parts = system.layout.split(x)
-        theta, rate = parts["q"][:, 0], parts["v"][:, 0]
+    def at(self, t: Array) -> SwingSamples:
+        """The motion at the times t, in seconds, of which the first is the start. They need not be evenly spaced."""
+        # The phase shares out the energy, sin²(A/2) = sin²(θ/2) + (θ′/2)².
+        of_angle, of_rate = np.sin(self.amplitude / 2) * np.array([np.cos(self.phase), -np.sin(self.phase)])
+        start = [2 * np.arcsin(of_angle), 2 * of_rate]
+        elapsed = self.omega * (t - t[0])
+        clock = np.arange(int(elapsed[-1] / _SPACING) + 2, dtype=float) * _SPACING
+        values = integrate(_UnitPendulum(float(self.drag)), start, clock).x
+        theta, rate = values.T
 
         # Between the simulated samples, follow the cubics that have the right values and slopes.
-        values = np.column_stack([theta, rate])
         slopes = np.column_stack([rate, self.acceleration(theta, rate)])
-        theta, rate = CubicHermiteSpline(clock, values, slopes)(self.omega * t).T
-        return SwingSamples(theta, self.omega, rate, self.acceleration(theta, rate))
+        theta, rate = CubicHermiteSpline(clock, values, slopes)(elapsed).T
+        return SwingSamples(self, theta, rate, self.acceleration(theta, rate))

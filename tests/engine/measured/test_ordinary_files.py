@@ -10,8 +10,9 @@ import pytest
 from pytest import approx
 
 import dynamics as dyn
+from dynamics.analysis.oscillation import exact_period
 from dynamics.measured.flight_logs.record import to_matrices
-from dynamics.measured.pendulum_fit.swing import Release
+from dynamics.measured.pendulum_fit.swing import DampedSwing
 from dynamics.measured.tables.reader import read_table
 from dynamics.urdf.reader import read_urdf
 from tests.flights import as_table, known_flight, rotations
@@ -194,7 +195,7 @@ def test_a_correction_can_be_undone():
 @pytest.mark.parametrize("aspect", [16 / 9, 9 / 16])
 def test_coordinates_as_fractions_of_a_picture_give_the_true_length(aspect):
     t = np.arange(0, 20, 1 / 30)
-    theta = Release(np.sqrt(9.81 / 0.8), 0.02, 0.5, 0).swing(t).theta
+    theta = DampedSwing(1 / exact_period(np.sqrt(9.81 / 0.8), 0.5), 0.02, 0.5**2, 0).at(t).theta
     noise = np.random.default_rng(0).normal(0, 1e-4, (2, len(t)))
     x, y = 0.5 + 0.25 * np.sin(theta) + noise[0], 0.1 + 0.25 * aspect * np.cos(theta) + noise[1]
     assert dyn.fit_pendulum(as_table("t,x,y", t, x, y)).length == pytest.approx(0.8, abs=1e-3)
