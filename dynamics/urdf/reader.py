@@ -8,6 +8,7 @@ import warnings
 from collections import defaultdict
 from dataclasses import replace
 from io import BytesIO
+from itertools import accumulate
 from math import inf
 from os import PathLike, fspath
 
@@ -152,7 +153,8 @@ def _assemble(
 def _origin(node: XmlNode) -> tuple[Array, Array]:
     """Roll, pitch and yaw turn about the fixed x, y and z. Right angles leave exact zeros, which cost nothing."""
     origin = node.one("origin")
-    R = Rotation.from_euler("xyz", origin.numbers("rpy", 3, _ZERO)).as_matrix()
+    rpy = origin.numbers("rpy", 3, _ZERO)
+    R = Rotation.from_euler("xyz", rpy).as_matrix() if any(rpy) else np.eye(3)
     if "quat_xyzw" in origin.attributes:
         quaternion = origin.numbers("quat_xyzw", 4)
         if np.linalg.norm(quaternion) < 1e-9 or not np.allclose(R, np.eye(3)):
@@ -234,23 +236,26 @@ def _mimics(bodies: list[Body], joints: dict[str, XmlNode]) -> Coupling | None:
     if not followers:
         return None
     names = [body.joint_name for body in bodies]
-    gains, offsets = np.zeros((len(names), len(names))), np.zeros(len(names))
-    for i, name in enumerate(names):
+    leaders, gains, offsets = {}, {}, dict.fromkeys(names, 0.0)
+    for name in sorted(followers):
         leader, gain, seen = name, 1.0, set()
         while mimic := followers.get(leader):
             seen.add(leader)
-            offsets[i] += gain * mimic.number("offset", 0.0)
+            offsets[name] += gain * mimic.number("offset", 0.0)
             leader, gain = mimic.text("joint"), gain * mimic.number("multiplier", 1.0)
             if leader not in single or leader in seen or abs(gain) > 1e12:
                 message = f"line {mimic.line}: joint {name!r} cannot mimic {leader!r}, which must be a revolute, "
                 message += "continuous or prismatic joint that does not follow it in turn"
                 raise InputError(message, code="urdf_mimic", line=mimic.line, joint=name, leader=leader)
-        gains[i, names.index(leader)] = gain
-    free = [i for i, name in enumerate(names) if name not in followers]
+        leaders[name], gains[name] = leader, gain
 
-    def blocks(sizes: list[int]) -> Array:
-        return np.block([[gain * np.eye(rows, sizes[j]) for j, gain in zip(free, row[free], strict=True)]
-                         for rows, row in zip(sizes, gains, strict=True)])  # fmt: skip
+    def matrix(sizes: list[int]) -> Array:
+        """The identity, with each follower's row pointing to its leader, and without the followers' columns."""
+        place, A = dict(zip(names, accumulate(sizes, initial=0), strict=False)), np.eye(sum(sizes))
+        for name, leader in leaders.items():
+            A[place[name], place[leader]] = gains[name]
+        return np.delete(A, [place[name] for name in leaders], axis=1)
 
     nq, nv = [body.joint.nq for body in bodies], [body.joint.nv for body in bodies]
-    return Coupling(blocks(nv), np.repeat(offsets, nq), tuple(names[i] for i in free), blocks(nq) if nq != nv else None)
+    free = tuple(name for name in names if name not in followers)
+    return Coupling(matrix(nv), np.repeat(list(offsets.values()), nq), free, matrix(nq) if nq != nv else None)
