@@ -37,6 +37,7 @@ test("a file that cannot be used is refused by its cause", () => {
     ["", "not_a_lecture"],
     ['{"version":1,"items":{},"rounds":[]}', "not_a_lecture"],
     [writeLecture(lecture).slice(0, -5), "damaged"],
+    [writeLecture(lecture, 2).replace('"Week 1",', '"Week 1"'), "bad_line", { line: 5 }],
     [changed({ version: 2 }), "newer", { version: 2 }],
     [changed({ slides: Array(61).fill(slides[1]) }), "too_many", { limit: 60 }],
     [" ".repeat(300_001), "too_large", { limit: 300 }],

@@ -91,14 +91,22 @@ export function checkSize(bytes) {
   if (bytes > MAX_FILE) throw new LectureError("too_large", { limit: MAX_FILE / 1000 });
 }
 
+/** Where JSON.parse stopped. Chrome gives a position, Firefox a line and Safari neither. @param {string} message @param {string} text */
+function lineOf(message, text) {
+  const [, position, line = 0] = /at position (\d+)|at line (\d+)/.exec(message) ?? [];
+  return position ? text.slice(0, Number(position)).split("\n").length : Number(line);
+}
+
 /** @param {string} text @returns {Lecture} */
 export function readLecture(text) {
   checkSize(new Blob([text]).size);
   let data;
   try {
     data = JSON.parse(text);
-  } catch {
-    throw new LectureError(text.includes(FORMAT) ? "damaged" : "not_a_lecture");
+  } catch (error) {
+    if (!text.includes(FORMAT)) throw new LectureError("not_a_lecture");
+    const line = lineOf(String(error), text);
+    throw line > 1 ? new LectureError("bad_line", { line }) : new LectureError("damaged");
   }
   if (data?.format !== FORMAT) throw new LectureError("not_a_lecture");
   const { version, title = "", slides } = data;
