@@ -13,7 +13,7 @@ from dynamics.identification.identifiability import sliding
 from dynamics.identification.locking import with_locked
 from dynamics.measured.tables.reader import Column, DataTable, listed, plain_name
 from dynamics.measured.tables.timeline import Timeline, besides_time, timeline
-from dynamics.measured.tables.units import Unit, in_si, quantity_of
+from dynamics.measured.tables.units import Unit, quantity_of
 from dynamics.model import Model
 from dynamics.tracing import Array
 
@@ -55,7 +55,7 @@ class ArmLog:
     qd: Array | None
     tau: Array
     columns: dict[str, list[str]]
-    unstated: set[str]  # the keywords of units that nobody gave, which were taken as SI
+    unstated: dict[str, list[str]]  # for each keyword of a unit that nobody gave, the columns that were taken as SI
 
 
 def check_joints(model: Model) -> None:
@@ -154,18 +154,18 @@ def read_arm_log(table: DataTable, model: Model, choices: ArmChoices) -> ArmLog:
     if twice := [name for name in used if used.count(name) > 1]:
         raise InputError(f"column {twice[0]} is chosen twice", code="log_twice", name=twice[0])
     clock = timeline(table, choices.time, choices.time_unit, used, choices.frame_rate)
-    unstated = set()
+    unstated: dict[str, list[str]] = {}
 
     def read(role: str, j: int) -> Array:
-        name, quantity = columns[role][j], QUANTITIES[role][slides[j]]
-        if role == "torques" or (role == "speeds" and table.unit(name)):
-            return table.column(name, quantity, choices.torque_unit if role == "torques" else None)[clock.rows]
-        # A speed without a unit is in its angle's, per second.
-        quantity = QUANTITIES["angles"][slides[j]]
-        if (unit := getattr(choices, f"{quantity}_unit")) is None and not (unit := table.unit(columns["angles"][j])):
-            unstated.add(f"{quantity}_unit")
+        if role == "speeds" and table.unit(columns[role][j]):
+            return table.column(columns[role][j], QUANTITIES[role][slides[j]])[clock.rows]
+        like = "angles" if role == "speeds" else role  # a speed without a unit is in its angle's, per second
+        name, quantity = columns[like][j], QUANTITIES[like][slides[j]]
+        keyword = "torque_unit" if role == "torques" else f"{quantity}_unit"
+        if (unit := getattr(choices, keyword)) is None and not (unit := table.unit(name)):
+            unstated.setdefault(keyword, []).append(name)
             unit = 1
-        return table.column(name)[clock.rows] * in_si(unit, quantity)
+        return table.column(columns[role][j], quantity, unit)[clock.rows]
 
     q, qd, tau = (np.array([read(role, j) for j in range(len(columns[role]))]).T for role in ROLES)
     turning = np.logical_not(slides)

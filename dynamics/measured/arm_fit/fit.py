@@ -28,11 +28,11 @@ from dynamics.identification.identifiability import BaseParameters, base_paramet
 from dynamics.identification.least_squares import Estimate, jackknife, least_squares
 from dynamics.identification.locking import with_locked
 from dynamics.measured.arm_fit.columns import ArmChoices, ArmLog, Columns, read_arm_log
-from dynamics.measured.evidence import RIVAL, Reading, decide, those_that_work
+from dynamics.measured.evidence import RIVAL, Reading, decide, question, those_that_work
 from dynamics.measured.tables.reader import Column, DataTable, listed, read_table
 from dynamics.measured.tables.sources import Progress, Source
 from dynamics.measured.tables.timeline import Timeline
-from dynamics.measured.tables.units import Unit
+from dynamics.measured.tables.units import UNITS, Unit, in_si
 from dynamics.model import Model, check_model
 from dynamics.tracing import Array, Expr, numeric
 
@@ -42,6 +42,9 @@ MAX_ENTRIES = 2.5e7  # of Y to compute and filter
 MIN_TRAVEL = (np.radians(2), 1e-3)  # of a joint that turns, and of one that slides
 _USUAL_UNITS: dict[str, Sequence[Unit]] = {"angle_unit": ("rad", "deg", "rev"), "length_unit": ("m", "cm", "mm")}
 _RIVALS = (0.5, 0.85, 1.2)  # multiples of the unit that fits best
+_COUNTS = sorted([*(2**bits for bits in range(8, 25)), 400, 1000, 2000, 2400, 3600, 4000, 10_000, 36_000])  # in a turn
+_DRIVE_SIGNALS = r".*(curr|amp|volt|pwm|duty|raw|电流|电压).*|.*\d(m?a|v)|iq?\d*"  # which only stand for a torque
+_HEAVIEST = 50  # times the model's own masses, beyond which a smaller unit of torque is as likely
 _PIECE = 4000  # samples filtered at a time
 _STRETCHES = 30
 _OFF, _ANOTHER_SIGNAL = 0.02, 0.3  # by how much a logged speed may differ from its angle's rate
@@ -63,7 +66,7 @@ class Identification:
     possible: bool  # False if no real bodies and friction give these estimates
     columns: dict[str, list[str]]  # the angles, speeds and torques that were used
     distrusted: list[str]  # logged speeds that disagree with their angles, so that no logged speed was used
-    assumed: dict[str, Unit]  # the units that the file does not state, and the physics showed
+    assumed: dict[str, Unit]  # the units of position that the file does not state, and the physics showed
     clock: Timeline = field(repr=False)
     t: Array = field(repr=False)
     measured: Array = field(repr=False)  # filtered, a column for each joint
@@ -161,12 +164,6 @@ def _doubt(share: float) -> str:
     return f"the fit misses {share:.0%} of the held-out torque: check the lengths, units, offsets= and directions="
 
 
-def _in_counts(table: DataTable, log: ArmLog) -> list[str]:
-    """The angles' columns that have no unit and hold only whole numbers, as an encoder's counts do."""
-    bare = [name for name in log.columns["angles"] if not table.unit(name)]
-    return [name for name in bare if not (table.column(name)[log.clock.rows] % 1).any()]
-
-
 def _fit(
     model: Model, base: BaseParameters, log: ArmLog, cutoff: float, entries: float, progress: Progress = lambda _: None
 ) -> Identification:
@@ -206,24 +203,49 @@ def _fit(
     )
 
 
-def _units(judge: Callable[[dict[str, Unit]], Identification], unstated: set[str], joints: int) -> dict[str, Unit]:
+def _figures(found: Identification, scale: float = 1.0) -> dict[str, tuple[float, str]]:
+    """The first few estimates, by which a person can tell two readings apart."""
+    figures = zip(found.names[:3], (scale * found.estimates).tolist(), found.units, strict=False)
+    return {name: (value, unit) for name, value, unit in figures}
+
+
+def _whole_numbers(table: DataTable, names: list[str]) -> bool:
+    """As an encoder's counts are, and a drive's raw readings."""
+    return bool(names) and not any((table.column(name) % 1 > 0).any() for name in names)
+
+
+def _units(judge: Callable[[dict[str, Unit]], Identification], table: DataTable, log: ArmLog) -> dict[str, Unit]:
     """Gravity and the coupling between joints depend on the angles themselves, so they can show the unit."""
+    joints, angles = log.q.shape[1], log.unstated.get("angle_unit", [])
 
     def reading(units: dict[str, Unit]) -> Reading:
         found = judge(units)
         shares = (found.measured - found.predicted)[found.held_out].std(axis=0) / (found.measured.std(axis=0) + 1e-300)
-        misfit = float(np.prod(shares.clip(0.002, 1)) ** (1 / joints))
-        figures = zip(found.names[:3], found.estimates.tolist(), found.units, strict=False)
-        return Reading(units, {name: (value, unit) for name, value, unit in figures}, misfit)
+        return Reading(units, _figures(found), float(np.prod(shares.clip(0.002, 1)) ** (1 / joints)))
 
-    keys = sorted(unstated)
-    options = [dict(zip(keys, units, strict=True)) for units in product(*(_USUAL_UNITS[key] for key in keys))]
-    readings = those_that_work(reading, options)
+    tried = {key: list(usual) for key, usual in _USUAL_UNITS.items() if key in log.unstated}
+    if _whole_numbers(table, angles):
+        travel = max(np.ptp(table.column(name)[log.clock.rows]) for name in angles)
+        tried["angle_unit"] += [f"1/{count} rev" for count in _COUNTS if 0.05 < travel / count < 2]
+    readings = those_that_work(reading, [dict(zip(tried, units, strict=True)) for units in product(*tried.values())])
     best = min(readings, key=lambda each: each.misfit).keywords
-    for key, factor in product(keys, _RIVALS):
+    for key, factor in product(best, _RIVALS):
         with suppress(InputError):
-            readings.append(reading(best | {key: f"{factor} {best[key]}"})._replace(standing=RIVAL))
-    return decide(readings, independent=30 * joints, floor=0.002 / joints)[0].keywords
+            size = factor * in_si(best[key], key.removesuffix("_unit"))
+            readings.append(reading(best | {key: size})._replace(standing=RIVAL))
+    (taken,) = decide(readings, independent=30 * joints, floor=0.002 / joints)
+    if any(unit not in _USUAL_UNITS[key] for key, unit in taken.keywords.items()):
+        raise question([taken])  # counts are never taken unasked: behind a gear, a turn may have any number of them
+    return taken.keywords
+
+
+def _check_torque_unit(found: Identification, table: DataTable, bare: list[str]) -> None:
+    """No physics shows it, since masses and torques scale together. It is SI, unless anything speaks against that."""
+    base = found._base
+    fitted, drawn = (np.linalg.norm((x * base.scales)[base.values != 0]) for x in (found.estimates, base.values))
+    if _whole_numbers(table, bare) or set(bare) & set(table.find(_DRIVE_SIGNALS)) or fitted > _HEAVIEST * drawn:
+        units: Sequence[Unit] = (1, 0.01, 0.001) if any(sliding(found._model)) else list(UNITS["torque"])
+        raise question([Reading({"torque_unit": unit}, _figures(found, in_si(unit, "torque"))) for unit in units])
 
 
 def identify_table(
@@ -246,18 +268,14 @@ def identify_table(
         return read_arm_log(table, model, replace(choices, **units)) if units else log
 
     units: dict[str, Unit] = {}
-    if log.unstated:
+    if log.unstated.keys() & _USUAL_UNITS.keys():
         _check_motion(free, log)  # a joint that stands still has no unit to find
-        try:
-            units = _units(lambda units: _fit(free, base, read(units), cutoff, MAX_ENTRIES / 30), log.unstated, free.nv)
-        except InputError as error:
-            if error.code == "log_poor" and "angle_unit" in log.unstated and (names := _in_counts(table, log)):
-                message = f"no usual unit fits, and {names[0]} holds only whole numbers, so it is probably in encoder "
-                message += "counts: give the radians in one count, as angle_unit=2 * np.pi / 4096 for 4096 a turn"
-                raise InputError(message, code="log_counts", name=names[0]) from None
-            raise
+        units = _units(lambda units: _fit(free, base, read(units), cutoff, MAX_ENTRIES / 30), table, log)
     _check_motion(free, log := read(units))
-    return replace(_fit(free, base, log, cutoff, MAX_ENTRIES, progress), assumed=units)
+    found = replace(_fit(free, base, log, cutoff, MAX_ENTRIES, progress), assumed=units)
+    if "torque_unit" in log.unstated:
+        _check_torque_unit(found, table, log.unstated["torque_unit"])
+    return found
 
 
 def identify(
@@ -285,7 +303,7 @@ def identify(
     instance: int | None = None,
     locked: Mapping[str, float] | Sequence[str] = (),
 ) -> Identification:
-    """Estimate the base parameters from a log of angles and torques. Only the model's geometry and gravity are used.
+    """Estimate the base parameters from a log of angles and torques. The model gives the geometry and gravity.
 
     The model's angle is direction × the file's + offset, in radians: for `two_link_arm` and a log whose zero is
     hanging, `offsets=[-np.pi / 2, 0]`. Rotor inertia is fitted if the model has any, unless `rotor` says otherwise.

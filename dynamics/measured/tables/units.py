@@ -6,7 +6,7 @@ from math import pi
 
 from dynamics.errors import InputError
 
-Unit = str | float  # a name, a multiple such as "0.01 deg", or the factor that turns a number into SI
+Unit = str | float  # a name, a multiple such as "0.01 deg" or "1/4096 rev", or the factor that turns a number into SI
 
 # For each quantity, its units and their sizes in SI. The SI unit comes first.
 UNITS: dict[str, dict[str, float]] = {
@@ -38,7 +38,7 @@ _WORDS = {
     "rad/s": "rad_s radps rads^-1",
     "deg/s": "deg_s dps",
     "N*m": "nm n.m n-m n_m 牛米 牛*米",
-    "mN*m": "mnm",
+    "mN*m": "mnm n*mm nmm n.mm n-mm",
     "N*cm": "ncm",
     "kgf*cm": "kgfcm kgf.cm kgf-cm kg*cm kgcm kg.cm kg-cm",  # as a servo's data sheet has it
     "oz*in": "ozin oz.in oz-in ozf*in",
@@ -46,7 +46,7 @@ _WORDS = {
 _SPELLINGS = {unit.lower(): unit for units in UNITS.values() for unit in units}
 _SPELLINGS |= {word: unit for unit, words in _WORDS.items() for word in words.split()}
 _BRACKETED = re.compile(r"(.*?)[\s_]*[(\[【]([^()\[\]【】]*[^()\[\]【】\d\s][^()\[\]【】]*)[)\]】]")
-_MULTIPLE = re.compile(r"\s*(\d*\.?\d+(?:e[+-]?\d+)?)?(.*)", re.DOTALL)
+_MULTIPLE = re.compile(r"\s*(\d*\.?\d+(?:e[+-]?\d+)?)?(?:/([1-9]\d*))?(.*)", re.DOTALL)
 _LONGEST_HEADING = 120
 
 
@@ -86,13 +86,14 @@ def quantity_of(unit: str) -> str:
 def in_si(unit: Unit, quantity: str) -> float:
     """The size in SI of one `unit` of this quantity.
 
-    >>> in_si("cm", "length"), in_si("10 cm", "length"), in_si(0.25, "length")
-    (0.01, 0.1, 0.25)
+    >>> in_si("cm", "length"), in_si("10 cm", "length"), in_si(0.25, "length"), in_si("1/4 cm", "length")
+    (0.01, 0.1, 0.25, 0.0025)
     >>> in_si("kg·cm", "torque"), in_si("oz-in", "torque")
     (0.0980665, 0.00706155)
     """
-    factor, name = _MULTIPLE.findall(str(unit))[0]
-    size = float(factor or 1) * (UNITS[quantity].get(known_unit(name), 0) if name or not factor else 1)
+    factor, divisor, name = _MULTIPLE.findall(str(unit))[0]
+    one = UNITS[quantity].get(known_unit(name), 0) if name or not factor else 1
+    size = one * float(factor or 1) / float(divisor or 1)
     if not 1e-15 < size < 1e15:
         options = ", ".join(UNITS[quantity])
         message = f"{unit!r} is not a unit of {quantity}: use one of {options}, or a positive factor to SI"

@@ -181,15 +181,38 @@ def test_what_cannot_be_identified_is_explained(columns, keywords, code):
     assert caught.value.code == code
 
 
-@pytest.mark.parametrize("a_turn", [1024, 4096, 2**17])
-def test_encoder_counts_are_named_and_the_advice_works(a_turn):
-    count = 2 * np.pi / a_turn
-    counts = log("", T, np.round(Q / count), TAU)
-    with pytest.raises(dyn.InputError, match=r"encoder counts.*angle_unit=") as caught:
-        dyn.identify(ARM, counts)
-    assert caught.value.code == "log_counts"
-    for unit in (count, f"{count:.4g}"):  # as a keyword, and as typed on the page
-        assert dyn.identify(ARM, counts, angle_unit=unit).unexplained < 0.1
+def answers_to(data, **keywords):
+    with pytest.raises(dyn.InputError) as caught:
+        dyn.identify(ARM, data, **keywords)
+    return [answer.keywords for answer in caught.value.details["answers"]]
+
+
+@pytest.mark.parametrize("a_turn", [1024, 4000, 2**17])
+def test_encoder_counts_are_asked_about_with_the_true_answer_on_offer(a_turn):
+    counts = log("", T, np.round(Q * a_turn / (2 * np.pi)), TAU)
+    answers = answers_to(counts)
+    assert (true := {"angle_unit": f"1/{a_turn} rev"}) in answers and len(answers) <= 3
+    assert dyn.identify(ARM, counts, **true).estimates[:6] == pytest.approx(TRUTH[:6], abs=0.03)
+
+
+def test_whole_numbers_that_may_be_counts_are_asked_about():
+    assert answers_to(log("", T, np.round(Q * 8192 * 5.6 / (2 * np.pi)), TAU))
+    for unit, a_turn in (("deg", 360), ("1/400 rev", 400)):
+        assert {"angle_unit": unit} in answers_to(log("", T, np.round(Q * a_turn / (2 * np.pi)), TAU))
+
+
+@pytest.mark.parametrize(
+    ("names", "logged", "unit"),
+    [
+        (["tau1", "tau2"], 1000 * TAU, "mN*m"),
+        (["tau1", "tau2"], (TAU / 0.0980665).round(), "kgf*cm"),
+        (["current1", "current2"], TAU, "N*m"),
+    ],
+)
+def test_a_torque_that_may_not_be_in_si_is_asked_about(names, logged, unit):
+    data = log(",".join(["t,q1,q2", *names]), T, Q, logged)
+    assert {"torque_unit": unit} in answers_to(data, torques=names)
+    assert dyn.identify(ARM, data, torques=names, torque_unit=unit).estimates == pytest.approx(TRUTH, abs=0.02)
 
 
 @pytest.mark.parametrize("speeds", [None, []])

@@ -100,14 +100,20 @@ def arm(rng):
 
     # No file shows where a joint's zero is meant to be, or which way it is meant to count, so the user gives those.
     offsets, directions = rng.normal(0, 0.5, len(links)) * ~slides, rng.choice([1, -1], len(links))
-    units = {"angle_unit": pick(rng, "rad", "rad", "deg", "deg", "rev"), "length_unit": pick(rng, "m", "cm", "mm")}
-    in_si = {"rad": 1, "deg": np.pi / 180, "rev": 2 * np.pi, "m": 1, "cm": 0.01, "mm": 1e-3}
     columns, stated, speeds = {}, rng.random() < 0.5, rng.random() < 0.3
+    counts = "rad" if stated else "1/16384 rev"
+    units = {"angle_unit": pick(rng, "rad", "rad", "deg", "deg", "rev", counts)}
+    units |= {"length_unit": pick(rng, "m", "cm", "mm"), "torque_unit": pick(rng, *["N*m"] * 7, "mN*m")}
+    in_si = {"rad": 1, "deg": np.pi / 180, "rev": 2 * np.pi, "1/16384 rev": 2 * np.pi / 16384}
+    in_si |= {"m": 1, "cm": 0.01, "mm": 1e-3, "N*m": 1, "mN*m": 1e-3}
+    if slides.any():
+        units["torque_unit"] = "N*m"
     for j, way in enumerate(directions):
         unit = units["length_unit" if slides[j] else "angle_unit"]
-        columns[f"q{j + 1}" + f" ({unit})" * stated] = way * (q[:, j] - offsets[j]) / in_si[unit]
+        position = way * (q[:, j] - offsets[j]) / in_si[unit]
+        columns[f"q{j + 1}" + f" ({unit})" * stated] = position.round() if "/" in unit else position
         columns |= {f"vel{j + 1}": way * qd[:, j] / in_si[unit]} if speeds else {}
-        columns[f"tau{j + 1}"] = way * tau[:, j]
+        columns[f"tau{j + 1}"] = way * tau[:, j] / in_si[units["torque_unit"]]
     data, truth = written(rng, t, rate, columns)
     true = dyn.base_parameters(model, friction=True).values
 
@@ -136,9 +142,10 @@ def flight(rng):
     unit = truth["length_unit"] = pick(rng, "m", "m", "m", "cm", "mm", "ft")
     metres = {"m": 1, "cm": 0.01, "mm": 1e-3, "ft": 0.3048}[unit]
     suffix = pick(rng, "", f" ({unit})")
-    if frame == "geographic":  # a height without a unit is in metres, unless that is impossible
-        suffix = f" ({unit})" if unit == "ft" else suffix
+    if frame == "geographic":
         columns = {"lat": 40 + position[:, 0] / 111035, "lon": 10 + position[:, 1] / 85394}
+        if unit == "ft":  # a height without a unit is in metres, unless that is impossible or the file has feet
+            columns["speed (ft/s)"] = np.linalg.norm(true.velocity, axis=1) / metres
         columns[f"alt{suffix}"] = (120 - position[:, 2]) / metres
     else:
         values = (position @ np.transpose(world) + rng.normal(0, 5, 3)) / metres
