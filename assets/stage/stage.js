@@ -196,11 +196,11 @@ export class Stage {
   }
 
   /** Something that a tab asked for. @param {Command} command */
-  obey({ step, values = {}, show = [], sweep, keep, stay }) {
+  obey({ step, values = {}, show = [], sweep, compare, keep, stay }) {
     if (!stay) this.root.scrollIntoView({ block: "start", behavior: this.calm ? "auto" : "smooth" });
     if (step) return this.director.guide(step);
     const kept = keep && this.scene.shown?.values;
-    this.director.choose({ id: "", label: "", values: { ...kept, ...values }, show, sweep });
+    this.director.choose({ id: "", label: "", values: { ...kept, ...values }, show, sweep, compare });
   }
 
   /** Streamlit has run again. @param {Setup} setup */

@@ -72,14 +72,14 @@
  * @typedef {{values: Values, from_link?: boolean, carried?: boolean, drag?: [string, number, number], draft?: boolean,
  *   show?: string[]}} Question
  * @typedef {{id: string, label: string, values: Values, show?: string[], sweep?: Sweeping, listed?: boolean,
- *   opens?: {instead_of: Values}}} Preset One that `opens` is what a bare address shows; a link names the defaults as `instead_of`.
+ *   compare?: Values[], opens?: {instead_of: Values}}} Preset One that `opens` is what a bare address shows; a link names the defaults as `instead_of`.
  * @typedef {{id: string, title: string, question: string, choices: string[], correct: number, values: Values,
  *   compare?: Values | Values[], show?: string[], sweep?: Sweeping, explain?: string, view?: Arrangement, t?: number,
  *   number?: {readout: string, unit: string, tolerance: number, t: number | null}}} Step Only a teacher's own has
  *   `explain`. A number's `t` is null if its readout is the same throughout the run.
  * @typedef {{text: string, wrong: Record<number, string>}} Explanation With a sentence for each wrong choice.
  * @typedef {{title: string, presets?: string[], options?: Record<string, string[]>}} Group Of a menu.
- * @typedef {{number: number, values?: Values, show?: string[], sweep?: Sweeping, keep?: boolean, stay?: boolean, step?: string}} Command
+ * @typedef {{number: number, values?: Values, show?: string[], sweep?: Sweeping, compare?: Values[], keep?: boolean, stay?: boolean, step?: string}} Command
  * @typedef {Control & {forms: Record<string, string[]>, examples: string[], most_rows: number,
  *   settings: Record<string, string[]>, choices: Record<string, string[]>, wide: string[], not_copied: string[],
  *   optional: Record<string, string[]>, filled_by: Record<string, string>, extras: Record<string, string[]>,
@@ -97,6 +97,7 @@
  * @property {Words} words
  * @property {{words: Words, measures: string[]}} sweep Its wording, and the measures that the page suggests.
  * @property {Preset[]} presets
+ * @property {Preset[]} [experiments] Those that are scenes for the stage.
  * @property {Step[]} steps
  * @property {{title: string, steps: string[]}[]} chapters
  * @property {Group[]} groups

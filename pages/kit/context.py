@@ -1,8 +1,8 @@
 """What a tab knows about the stage above it, and what it can ask of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import plotly.graph_objects as go
@@ -14,6 +14,8 @@ from pages.kit.drawing import Plot
 from pages.kit.legend import colour_of, label_of
 from pages.kit.palette import COLOURS
 from pages.kit.text import Text
+
+T = TypeVar("T")
 
 
 class Formula(NamedTuple):
@@ -48,6 +50,28 @@ class Context(Generic[P]):
         with st.container(horizontal=True):
             for label, values in labelled.items():
                 self.button(label, values, show, keep)
+
+    def on_request(self, name: str, label: str, inputs: object, results: Iterable[T], count: int) -> list[T]:
+        """For slow work: a button, then a progress bar while `count` results come in. Until then there are none.
+
+        Pass a generator, so that nothing is computed before. The results are kept while the `inputs` stay the same.
+        """
+        key, place = f"asked:{self.text.page}:{name}", st.empty()
+        kept_for, found = st.session_state.get(key, (None, []))
+        if found and kept_for == inputs:
+            return found
+        if not place.button(label, type="primary"):
+            return []
+        found = []
+        place.progress(0.0)
+        try:
+            for result in results:
+                found.append(result)
+                place.progress(len(found) / count)
+        finally:
+            place.empty()
+        st.session_state[key] = inputs, found
+        return found
 
     def charts(self, *plots: Plot, height: int = 340) -> None:
         """Side by side."""

@@ -91,5 +91,5 @@ def stage_setup(text: Text) -> dict[str, Any]:
         "live": _live_setup(text),
         "next": _next_page(text),
         "sweep": _sweep_setup(text),
-        "experiments": [each for each in text.get("experiments", []) if "sweep" in each],
+        "experiments": [each for each in text.get("experiments", []) if "values" in each],
     }

@@ -1,7 +1,7 @@
 """The tabs under the stage. The page's text file says which exist, and only the open one is computed.
 
-The lesson's `tabs.py` fills them with `derivation(context)`, `EXPERIMENTS`, `script(values)` and `SOURCE`. It
-draws the tabs `equations` and `check` itself, by functions of those names.
+A lesson fills them with `derivation(context)`, `EXPERIMENTS`, `script(values)` and `SOURCE`. It draws the tabs
+`equations` and `check` itself, by functions of those names.
 """
 
 import inspect
@@ -18,8 +18,10 @@ from pages.kit.open_tab import OpenTab
 from pages.kit.text import Text, literal
 
 
-def _lesson(context: Context) -> Any:
-    return import_module(f"pages.lessons.{context.text.page}.tabs")
+def lesson_part(page: str, name: str) -> Any:
+    """From the lesson's `tabs.py`, or else from the file of that name: `EXPERIMENTS` from `experiments.py`."""
+    tabs = import_module(f"pages.lessons.{page}.tabs")
+    return getattr(tabs if hasattr(tabs, name) else import_module(f"pages.lessons.{page}.{name.lower()}"), name)
 
 
 def _pick(context: Context, table: str, numbered: bool = False) -> dict[str, Any]:
@@ -63,7 +65,7 @@ def _derivation(context: Context) -> None:
     left, right = st.columns([5, 2], gap="large")
     with left:
         st.markdown(step["text"])
-        formulas = _lesson(context).derivation(context)[step["id"]]
+        formulas = lesson_part(text.page, "derivation")(context)[step["id"]]
         for formula in formulas:
             st.latex(formula.symbols)
         st.caption(text("site.copy_hint"))
@@ -80,24 +82,25 @@ def _derivation(context: Context) -> None:
 
 
 def _experiments(context: Context) -> None:
+    """One that has `values` is a scene for the stage, with its pinned runs or its sweep. Any other draws itself."""
+    text = context.text
     experiment = _pick(context, "experiments")
     st.markdown(experiment["text"])
-    if "sweep" in experiment:
-        command = {"values": experiment["values"], "sweep": experiment["sweep"]}
-        label = Text("sweep", context.text.lang)("sweep.open")
-        st.button(label, type="primary", icon=":material/show_chart:", on_click=context.command, kwargs=command)
+    if "values" in experiment:
+        label = Text("sweep", text.lang)("sweep.open") if "sweep" in experiment else text("tabs.show_above")
+        st.button(label, type="primary", icon=":material/show_chart:", on_click=context.command, kwargs=experiment)
     else:
-        _lesson(context).EXPERIMENTS[experiment["id"]](context)
+        lesson_part(text.page, "EXPERIMENTS")[experiment["id"]](context)
 
 
 def _code(context: Context) -> None:
-    text, lesson = context.text, _lesson(context)
-    script = lesson.script(context.values)
+    text = context.text
+    script = lesson_part(text.page, "script")(context.values)
     st.markdown(text("code.intro"))
     st.download_button(text("tabs.download"), script, f"{text.page}_example.py", "text/x-python", on_click="ignore")
     st.code(script, "python")
     st.markdown(text("tabs.engine"))
-    for part in lesson.SOURCE:
+    for part in lesson_part(text.page, "SOURCE"):
         name = part.__name__ if inspect.ismodule(part) else f"{part.__module__}.{part.__name__}"
         with st.expander(f"`{name}`"):
             st.code(inspect.getsource(part), "python")
@@ -125,6 +128,6 @@ def show(context: Context) -> None:
             # reports.js tells Streamlit the stage's values only when a container with this key is in view.
             with tab, st.container(key=None if name == "steps" else "follows-stage"):
                 try:
-                    (_TABS.get(name) or getattr(_lesson(context), name))(context)
+                    (_TABS.get(name) or lesson_part(text.page, name))(context)
                 except InputError as error:
                     st.warning(literal(text.error(error)))

@@ -10,6 +10,7 @@ from dynamics import InputError
 from pages.kit.context import Context
 from pages.kit.markup import inline, mathml
 from pages.kit.scene import load_scene
+from pages.kit.tabs import lesson_part
 from pages.kit.text import Text
 
 _LONGEST = 20_000  # characters of LaTeX for one preset
@@ -24,15 +25,15 @@ def _section(title: str, words: str, formulas: Sequence[str], is_open: bool = Fa
 
 def derivation(text: Text) -> str:
     """A page's derivation in symbols, or else the equations of each of its presets."""
-    lesson, scene = import_module(f"pages.lessons.{text.page}.tabs"), load_scene(text.page)
+    scene = load_scene(text.page)
     if steps := text.get("derivation"):
-        found = lesson.derivation(Context(text, scene.settings({}).values, 0.0))
+        found = lesson_part(text.page, "derivation")(Context(text, scene.settings({}).values, 0.0))
         sections = [_section(s["title"], s["text"], [line.symbols for line in found[s["id"]]]) for s in steps]
     else:
         sections = []
         for preset in text.get("presets"):
             with suppress(InputError):  # a six-axis arm's formulas may take too long, or be too long to read
-                formulas = lesson.formulas(scene.settings(preset["values"]).values)
+                formulas = lesson_part(text.page, "formulas")(scene.settings(preset["values"]).values)
                 if sum(map(len, formulas)) <= _LONGEST:
                     sections.append(_section(preset["label"], "", formulas))
     return f"<h2>{escape(text('tabs.derivation'))}</h2><p>{escape(text('site.copy_hint'))}</p>{''.join(sections)}"

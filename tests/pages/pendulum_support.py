@@ -1,13 +1,22 @@
 """What the tests of the two pendulums' tabs share."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 from streamlit.testing.v1 import AppTest
 
+from dynamics.energy import potential_energy
+from dynamics.tracing import numeric
+
 
 def evaluated(expression, known):
     return np.array(expression.subs(known).evalf(), dtype=float).squeeze()
+
+
+def above_rest(model, balance):
+    """With V counted from the hanging pose."""
+    return replace(balance, potential=balance.potential - numeric(potential_energy, model)(model.neutral()))
 
 
 def run_script(source):
@@ -18,10 +27,9 @@ def run_script(source):
 
 
 def _all_experiments(name, values):
-    from importlib import import_module
-
     from pages.kit.context import Context
     from pages.kit.scene import load_scene
+    from pages.kit.tabs import lesson_part
     from pages.kit.text import Text
 
     class Repeatable(Context):
@@ -33,7 +41,7 @@ def _all_experiments(name, values):
         def button(self, label, values, show=(), keep=False):
             assert not load_scene(name).settings(values).problems
 
-    for experiment in import_module(f"pages.lessons.{name}.tabs").EXPERIMENTS.values():
+    for experiment in lesson_part(name, "EXPERIMENTS").values():
         experiment(Repeatable(Text(name, "en"), load_scene(name).settings(values).values, 0.0))
 
 

@@ -11,6 +11,7 @@ import pytest
 from dynamics import InputError
 from pages.kit.drawing import Facts
 from pages.kit.scene import load_scene, scene_names
+from pages.kit.tabs import lesson_part
 from pages.kit.text import LANGUAGES, Text
 from pages.server import answers, wire
 from pages.server.export import run_csv
@@ -106,6 +107,15 @@ def assert_shows(run, entry):
 @entries("presets")
 def test_presets_play(name, entry):
     assert_shows(check(name, entry["values"], "zh"), entry)
+
+
+@entries("experiments")
+def test_an_experiment_is_a_function_or_a_scene_that_plays_with_its_pinned_runs(name, entry):
+    if "values" not in entry:
+        assert callable(lesson_part(name, "EXPERIMENTS")[entry["id"]])
+        return
+    for changes in [{}, *entry.get("compare", [])]:
+        assert_shows(check(name, entry["values"] | changes, "en"), entry)
 
 
 @entries("steps")

@@ -65,11 +65,8 @@ export class Address {
     const { stage } = this;
     const { setup, root, scene, director, walkthrough, challenges } = stage;
     const { clock } = stage.board;
-    const { link, course, stop, step, own, challenge, place, t, values, view, pinned, doubts } = arrival(
-      setup,
-      query,
-      more,
-    );
+    const asked = arrival(setup, query, more);
+    const { link, course, stop, step, own, challenge, place, t, values, view, pinned, doubts } = asked;
     scene.fallback = more?.shown ?? {};
     director.aside = null;
     director.jump(values, view, { from_link: true }, () => {
@@ -79,7 +76,8 @@ export class Address {
       clock.play(clock.playing);
       if (own) Object.assign(own, { values: scene.shown?.values ?? values, show: view.show, compare: link.pinned });
       if (own) own.sweep = view.sweep;
-      if (place && !more && !view.sweep) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
+      const inTab = place && !view.sweep && !asked.experiment;
+      if (inTab && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
     const asking = own ?? more?.asking; // the address drops a question whose scene has changed
     root.classList.toggle("bare", link.bare);

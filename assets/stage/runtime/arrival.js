@@ -3,7 +3,6 @@
 import { guideOf, locate } from "../course/course.js";
 import { LECTURE } from "../course/lecture.js";
 import { findCourse } from "../course/site.js";
-import { sweptExperiment } from "../sweep/request.js";
 import { readLink } from "./link.js";
 import { phrase } from "./phrases.js";
 import { readQuestion } from "../teaching/question.js";
@@ -20,7 +19,7 @@ export function arrival(setup, query, more) {
   const stop = locate(course ?? guideOf(setup), setup.scene, link.step, link.chapter);
   const step = stop?.step ?? steps.find(({ id }) => id === stop?.id);
   const lostLecture = !named && link.course?.startsWith(LECTURE);
-  const experiment = sweptExperiment(setup, query.get("experiment"));
+  const experiment = setup.experiments?.find(({ id }) => id === query.get("experiment"));
   const own = readQuestion(query, words);
   const challenge = live?.challenges.find(({ id }) => id === link.challenge);
   const place = places.includes(link.place) ? link.place : "";
@@ -31,8 +30,10 @@ export function arrival(setup, query, more) {
   const source = step && !more && !Object.keys(link.values).length && !query.has("pin") ? step : preset;
   const sweep = link.view.sweep ?? (more ? null : (source ?? experiment)?.sweep) ?? null;
   const task = challenge ?? (link.view.sweep ? undefined : experiment);
-  const show = link.view.show.length || more ? link.view.show : ((source ?? step ?? challenge)?.show ?? []);
+  const show = link.view.show.length || more ? link.view.show : ((source ?? step ?? task)?.show ?? []);
   const only = !(link.present && link.view.show.length) && Boolean(step ?? preset ?? !more);
+  const values = { ...source?.values, ...(plain && task?.values), ...link.values, ...(challenge && { live: true }) };
+  const beside = more ? [] : (experiment?.compare ?? []).map((changes) => ({ ...values, ...changes }));
 
   const unknown = {
     preset: !preset && link.preset,
@@ -53,9 +54,10 @@ export function arrival(setup, query, more) {
     challenge,
     place,
     t: more?.t ?? (t > 0 ? t : 0),
-    values: { ...source?.values, ...(plain && task?.values), ...link.values, ...(challenge && { live: true }) },
+    experiment,
+    values,
     view: { ...link.view, show, only, sweep },
-    pinned: link.pinned.length || !step || source !== step ? link.pinned : [step.compare ?? []].flat(),
+    pinned: link.pinned.length ? link.pinned : step && source === step ? [step.compare ?? []].flat() : beside,
     doubts: Object.entries(unknown)
       .flatMap(([name, value]) => (value ? phrase(words.unknown_link, { name, value: value.slice(0, 40) }) : []))
       .concat(lostLecture ? setup.catalogue.words.not_here : []),

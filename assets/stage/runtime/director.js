@@ -79,7 +79,9 @@ export class Director {
     const live = isLive(scene.wanted) && (!preset || setup.live?.presets.includes(preset.id));
     challenges.resume(-1);
     const start = preset ?? setup.presets.find(({ opens }) => opens);
-    this.#start({ ...start?.values, ...(live && { live }) }, start?.show, preset?.sweep);
+    const values = { ...start?.values, ...(live && { live }) };
+    this.#start(values, start?.show, preset?.sweep);
+    if (preset?.compare) pin.set(preset.compare.map((changes) => ({ ...values, ...changes })));
   }
 
   /**

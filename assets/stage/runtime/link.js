@@ -1,6 +1,6 @@
 // What is on screen, as the query of an address. docs/links.md lists the keys.
 /** @import {Link, Range, Setup, Values} from "../types.js" */
-import { isSweepKey, readSweep, sweptExperiment, writeSweep } from "../sweep/request.js";
+import { isSweepKey, readSweep, writeSweep } from "../sweep/request.js";
 import { OWN, QUESTION_KEYS, writeQuestion } from "../teaching/question.js";
 
 const SHOWING = [
@@ -73,8 +73,8 @@ export function linkTo(
   { values, pinned, t, step, course, chapter, challenge, place, present, bare, question, view },
 ) {
   const [tab, entry] = place.split(".");
-  // The key "experiment" opens an experiment's sweep too, which would be wrong once the visitor has closed it.
-  const closed = !view.sweep && sweptExperiment(setup, entry);
+  // The key "experiment" sets an experiment's scene too, which would be wrong once the visitor has changed it.
+  const closed = !view.sweep && setup.experiments?.some(({ id }) => id === entry);
   const short = (/** @type {Range | null} */ pair) => pair?.map((x) => Number(x.toPrecision(5))).join(",") ?? "";
   /** @type {Values} */
   const keys = {

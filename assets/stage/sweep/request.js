@@ -1,5 +1,5 @@
 // What the visitor has asked of a sweep, as a link, a walkthrough step and an experiment all hold it.
-/** @import {Preset, Range} from "../types.js" */
+/** @import {Range} from "../types.js" */
 
 /**
  * @typedef {object} Request
@@ -48,11 +48,6 @@ export function writeSweep(query, request) {
     const value = Reflect.get(request, field);
     if (value) query.append(key, value);
   }
-}
-
-/** The experiment of this id, if it is a sweep. @param {{scene: string, experiments?: Preset[]}} setup @param {string | null} id */
-export function sweptExperiment({ experiments = [] }, id) {
-  return experiments.find((experiment) => experiment.id === id);
 }
 
 /** @param {Request} request */

@@ -1,15 +1,11 @@
 """What the two pendulums' scenes share."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics import InputError
-from dynamics.energy import Balance, potential_energy
 from dynamics.errors import require
-from dynamics.model import Model
-from dynamics.tracing import Array, numeric
+from dynamics.tracing import Array
 from pages.kit.drawing import Dot, Line, Shape
 
 FULL_TURN = (-360, 360)  # degrees
@@ -32,11 +28,6 @@ def check_length(duration: float, rate: float) -> None:
     longest = MOST_SAMPLES / rate
     error = InputError(f"this pendulum can be shown for {longest:.3g} s", code="too_many_swings", longest=longest)
     require(duration <= longest, error)
-
-
-def above_rest(model: Model, balance: Balance) -> Balance:
-    """The same books with V counted from the hanging pose, so that a small swing's T and V share a scale."""
-    return replace(balance, potential=balance.potential - numeric(potential_energy, model)(model.neutral()))
 
 
 def grip_rate(omega: float) -> float:

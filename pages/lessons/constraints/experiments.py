@@ -1,6 +1,4 @@
-"""Assembly by Newton's method, mobility by count and by rank, long drift, and Frobenius' test."""
-
-from dataclasses import replace
+"""Assembly by Newton's method, mobility by count and by rank, and Frobenius' test."""
 
 import numpy as np
 import plotly.graph_objects as go
@@ -8,7 +6,6 @@ import streamlit as st
 
 from dynamics.analysis.method_costs import chain
 from dynamics.constraints.assembly import CLOSED, Mobility, mobility, newton, self_motions, twist
-from dynamics.constraints.motion import BROKEN, simulate_coarse, simulate_constrained
 from dynamics.systems import linkages
 from dynamics.systems.cartesian import cartesian_pendulum
 from dynamics.systems.delta import delta
@@ -21,8 +18,7 @@ from pages.kit.for_tabs.tables import show_table
 from pages.kit.palette import COLOURS
 from pages.kit.text import literal
 from pages.lessons.constraints import parts
-from pages.lessons.constraints.linkages import four_bar_start, lengths_of
-from pages.lessons.constraints.scene import SCENE
+from pages.lessons.constraints.linkages import lengths_of
 
 
 def _halves(q: Array, lengths: linkages.Lengths) -> tuple[list[float | None], ...]:
@@ -113,27 +109,6 @@ def freedoms(context: Context) -> None:
             context.button(text(f"lab.cases.{middle}"), {"mechanism": "swing", "middle": middle}, ["freedoms"])
 
 
-def drift(context: Context) -> None:
-    text = context.text
-    v = context.values
-    if v.mechanism != "four_bar":  # lengths left behind by another mechanism are out of sight, and may not close
-        v = SCENE.settings({"h": v.h, "alpha": v.alpha}).values
-    start = four_bar_start(v)
-    accurate = simulate_constrained(*start, parts.whole_steps(20, v.h, 40))
-    t = parts.even_times(accurate)
-    runs = parts.coarse_runs(*start, t, v)
-    plot = parts.drift_plot(runs)
-    curves = [replace(curve, x=run.t) for curve, run in zip(plot.curves, runs.values(), strict=True)]
-    curves.append(Curve("accurate", parts.violation(accurate), "compared", x=accurate.t, label=text("lab.accurate")))
-    gains = np.geomspace(0.005, 1.2, 16) * 1000 / v.h
-    trials = [simulate_coarse(*start, t[t <= 2], v.h / 1000, "baumgarte", gain) for gain in gains]
-    worst = [parts.violation(run).max() if run.t[-1] == t[t <= 2][-1] else BROKEN for run in trials]
-    curve = Curve("baumgarte", worst, parts.DRIFT_COLOURS["baumgarte"], x=gains * v.h / 1000, markers=True)
-    context.charts(replace(plot, curves=curves), Plot("worst_drift", "m", [curve], "α h", log_x=True, log_y=True))
-    if accurate.dead_point:
-        st.caption(text("lab.ends_early", t=accurate.t[-1]))
-
-
 def integrable(context: Context) -> None:
     text = context.text
     names = text.get("options.mechanism")
@@ -150,4 +125,4 @@ def integrable(context: Context) -> None:
     context.buttons({names[name]: {"mechanism": name} for name in ("wheel", "skate")})
 
 
-EXPERIMENTS = {"assembly": assembly, "freedoms": freedoms, "drift": drift, "integrable": integrable}
+EXPERIMENTS = {"assembly": assembly, "freedoms": freedoms, "integrable": integrable}

@@ -1,4 +1,4 @@
-"""The tabs of the joints and constraints page."""
+"""The Code tab: the script for the scene on screen, and the engine's source."""
 
 import numpy as np
 
@@ -10,14 +10,10 @@ from dynamics.systems.joint_gallery import JOINTS
 from pages.kit.controls import Values
 from pages.kit.scripts import filled
 from pages.lessons.constraints.controls import PENDULUMS
-from pages.lessons.constraints.derivation import derivation
-from pages.lessons.constraints.experiments import EXPERIMENTS
 from pages.lessons.constraints.linkages import DURATION, four_bar_start, lengths_of
 from pages.lessons.constraints.pendulums import bobs_of
 
 SOURCE = (multipliers, mechanism, assembly, motion, linkages, stance, joints, forces)
-
-__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
 def _four_bar(v: Values) -> str:

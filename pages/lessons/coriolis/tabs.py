@@ -1,16 +1,12 @@
-"""The Coriolis page's tabs."""
+"""The Code tab: the script for the scene on screen, and the engine's source."""
 
 from dynamics import equations
 from dynamics.analysis import rotating
 from pages.kit.scripts import filled
 from pages.lessons.coriolis.controls import Spinning
-from pages.lessons.coriolis.derivation import derivation
-from pages.lessons.coriolis.experiments import EXPERIMENTS
 from pages.lessons.coriolis.model import duration_of
 
 SOURCE = (rotating, equations)
-
-__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
 def script(p: Spinning) -> str:

@@ -1,16 +1,12 @@
-"""The flight log's tabs."""
+"""The Code tab: the script for the scene on screen, and the engine's source."""
 
 from dynamics.measured.flight_logs import checks, comparison, record
 from pages.kit.controls import Values
 from pages.kit.scripts import filled
-from pages.lessons.flight_log.derivation import derivation
-from pages.lessons.flight_log.experiments import EXPERIMENTS
 from pages.lessons.flight_log.full import vehicle_of
 from pages.lessons.flight_log.model import is_own
 
 SOURCE = (comparison, checks, record)
-
-__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
 def script(v: Values) -> str:

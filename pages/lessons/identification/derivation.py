@@ -7,8 +7,7 @@ import sympy as sp
 
 from dynamics.analysis.symbolic_lagrange import Symbolic, coordinates, dot, parameters, rate, tidy
 from dynamics.model import GRAVITY
-from pages.kit.context import Formula
-from pages.kit.controls import Values
+from pages.kit.context import Context, Formula
 from pages.kit.for_tabs.symbolic import aligned, formula, latex
 from pages.lessons.identification.model import study
 from pages.lessons.identification.subjects import ARM, built_in
@@ -55,7 +54,8 @@ def _row(numbers: Symbolic) -> str:
     return r"\begin{bmatrix}" + " & ".join(latex(sp.Float(x)) for x in numbers) + r"\end{bmatrix}^{\mathsf T}"
 
 
-def formulas(v: Values) -> dict[str, list[Formula]]:
+def derivation(context: Context) -> dict[str, list[Formula]]:
+    v = context.values
     (T, V, Y), level = derived(), v.plane == "horizontal"
     values, base = {L1: ARM["l1"], G: 0 if level else GRAVITY}, built_in("two_link", level).base()
     columns = [formula(rf"Y_{{{_tex(name)}}}", Y[:, k], values) for k, name in enumerate(NAMES)]

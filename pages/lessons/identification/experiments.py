@@ -66,13 +66,9 @@ def _intervals(context: Context) -> None:
         table(text, parameter=base.names, **numbers, unit=base.units, inside=inside)
     with right:
         repeats = int(np.clip(_WORK / (found.trial.measured.size * len(base)), 10, REPEATS))
-        if st.button(text("studies.repeat", count=repeats), icon=":material/casino:"):
-            bar, hits = st.progress(0.0), []
-            for seed in range(repeats):
-                hits.append(replace(found, seed=1000 + seed).covered.mean())
-                if seed % 25 == 0:
-                    bar.progress(seed / repeats)
-            bar.empty()
+        shares = (replace(found, seed=1000 + seed).covered.mean() for seed in range(repeats))
+        inputs = dict(context.values), id(found.subject)
+        if hits := context.on_request("intervals", text("studies.repeat", count=repeats), inputs, shares, repeats):
             count = np.arange(1, repeats + 1)
             st.markdown(text("studies.coverage", share=np.mean(hits), count=repeats))
             curves = [Curve("covered", 100 * np.cumsum(hits) / count, x=count)]
@@ -116,35 +112,4 @@ def _excitation(context: Context) -> None:
         context.chart(Plot("travel", "%", curves), 300)
 
 
-def _bias(context: Context) -> None:
-    """The same fault, measured for longer and longer: the intervals close in on the wrong value."""
-    text, v = context.text, context.values
-    cases = {
-        "right_model": {},
-        "friction": {"friction": v.friction or 15},
-        "wrong_axis": {"axis_error": v.axis_error or 3},
-    }
-    clean = {"friction": 0, "axis_error": 0, "fit_friction": False, "rate": 50, "noise": min(v.noise, 2)}
-    clean["robot"] = "scara" if v.robot == "two_link" else v.robot  # a planar arm barely notices a leaning axis
-    durations, curves, rows = np.array([5, 10, 20, 40]), [], []
-    for name, fault in cases.items():
-        runs = [study(v, **clean | fault, duration=float(duration)) for duration in durations]
-        worst = [np.abs(found.errors / found.trial.estimate.margins).max() for found in runs]
-        curves.append(Curve(name, worst, x=50 * durations))
-        last = runs[-1]
-        rows.append((text(f"labels.{name}"), f"{last.covered.sum()} / {len(last.base)}", last.miss(last.move)))
-    left, right = st.columns([3, 2])
-    with left:
-        edge = Curve("edge", [1, 1], "guide", "dash", x=50 * durations[[0, -1]])
-        context.chart(Plot("bias", "", [*curves, edge], text("labels.samples_axis")))
-    with right:
-        faults = clean | cases["friction"] | cases["wrong_axis"] | {"robot": text(f"options.robot.{clean['robot']}")}
-        st.caption(text("studies.faults", **faults))
-        table(text, **dict(zip(("case", "inside", "miss"), zip(*rows, strict=True), strict=True)))
-        for name in ("friction", "wrong_axis"):
-            context.button(
-                text(f"studies.play_{name}"), clean | cases[name] | {"view": "fit", "duration": 20}, keep=True
-            )
-
-
-EXPERIMENTS = {"columns": _columns, "intervals": _intervals, "excitation": _excitation, "bias": _bias}
+EXPERIMENTS = {"columns": _columns, "intervals": _intervals, "excitation": _excitation}

@@ -1,4 +1,4 @@
-"""The tabs under the identification stage."""
+"""The Code tab: the script for the scene on screen, and the engine's source."""
 
 import numpy as np
 
@@ -6,21 +6,12 @@ from dynamics.identification import excitation, feasibility, identifiability, le
 from dynamics.measured.arm_fit import fit as arm_fit
 from dynamics.measured.pendulum_fit import fit as pendulum_fit
 from dynamics.model import GRAVITY
-from pages.kit.context import Context, Formula
 from pages.kit.controls import Values
 from pages.kit.scripts import filled
-from pages.lessons.identification.experiments import EXPERIMENTS
 from pages.lessons.identification.model import Study, study
 from pages.lessons.identification.subjects import ARM, chosen
 
-__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 SOURCE = (regressor, identifiability, least_squares, excitation, feasibility, arm_fit, pendulum_fit)
-
-
-def derivation(context: Context) -> dict[str, list[Formula]]:
-    from pages.lessons.identification.derivation import formulas  # SymPy loads only when this tab opens
-
-    return formulas(context.values)
 
 
 def _written_out(v: Values, found: Study) -> str:

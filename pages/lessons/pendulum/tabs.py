@@ -1,4 +1,4 @@
-"""The pendulum's Derivation, Experiments and Code tabs."""
+"""The Code tab: the script for the scene on screen, and the engine's source."""
 
 from dynamics import dormand_prince, fixed_step, integrators, simulation
 from dynamics.analysis import oscillation
@@ -7,13 +7,9 @@ from dynamics.systems import pendulum
 from pages.kit.panels import wrapped
 from pages.kit.scripts import filled
 from pages.lessons.pendulum.controls import Params
-from pages.lessons.pendulum.derivation import derivation
-from pages.lessons.pendulum.experiments import EXPERIMENTS
 from pages.lessons.pendulum.scene import SCENE
 
 SOURCE = (pendulum, oscillation, fixed_step, simulation, dormand_prince, integrators, balancing)
-
-__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
 def script(p: Params) -> str:

@@ -1,4 +1,4 @@
-"""The quadrotor's tabs."""
+"""The Code tab: the script for the scene on screen, and the engine's source."""
 
 import numpy as np
 
@@ -7,12 +7,8 @@ from dynamics.rigid_body import attitude
 from dynamics.systems import quadrotor
 from pages.kit.scripts import filled
 from pages.lessons.quadrotor.controls import TIMING, Flying
-from pages.lessons.quadrotor.derivation import derivation
-from pages.lessons.quadrotor.experiments import EXPERIMENTS
 
 SOURCE = (quadrotor, simulator, autopilot, manoeuvres, trim, simpler_models, attitude)
-
-__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
 def script(p: Flying) -> str:

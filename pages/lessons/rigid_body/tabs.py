@@ -1,18 +1,13 @@
-"""The rigid body's tabs."""
+"""The Code tab: the script for the scene on screen, and the engine's source."""
 
 from dynamics import inertia, rotations
 from dynamics.rigid_body import attitude, frames, solids, spinning, validity
 from pages.kit.controls import Values
 from pages.kit.for_tabs.attitude import tidied
 from pages.kit.scripts import filled
-from pages.lessons.rigid_body.derivation import derivation
-from pages.lessons.rigid_body.experiments import EXPERIMENTS
 from pages.lessons.rigid_body.model import ChosenBody
 
 SOURCE = (solids, inertia, validity, spinning, rotations, attitude, frames)
-
-
-__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
 def script(v: Values) -> str:

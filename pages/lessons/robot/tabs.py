@@ -1,4 +1,4 @@
-"""The robot's tabs."""
+"""The Code tab: the script for the scene on screen, and the engine's source."""
 
 from dynamics import crba, rnea
 from dynamics.robots import dh, motion, redundancy
@@ -6,12 +6,9 @@ from dynamics.systems import six_axis
 from dynamics.urdf import reader as urdf
 from pages.kit.controls import Values
 from pages.kit.scripts import filled
-from pages.lessons.robot.derivation import derivation
-from pages.lessons.robot.experiments import EXPERIMENTS
 from pages.lessons.robot.scene import SELF_MOTION, posed, samples
 
 SOURCE = (redundancy, rnea, crba, motion, dh, six_axis, urdf)
-__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
 def script(v: Values) -> str:

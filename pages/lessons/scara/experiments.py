@@ -1,4 +1,4 @@
-"""Every simplification side by side, and the sweep of stiffness."""
+"""Every simplification side by side, the terms by size, and the base parameters."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -60,16 +60,10 @@ def outcome(name: str, v: dict[str, Any]) -> CycleResult:
 
 def _outcomes(context: Context, cases: list[str], label: str) -> dict[tuple[str, str], CycleResult]:
     """Nothing until the button has been pressed for these conditions."""
-    key, conditions = f"scara-{len(cases)}-cases", [context.values[name] for name in _CONDITIONS]
-    if st.session_state.get(key) != conditions:
-        st.button(label, type="primary", on_click=st.session_state.update, args=({key: conditions},))
-        return {}
-    runs, bar, found = [(case, name) for case in cases for name in MODELS], st.empty(), {}
-    for done, (case, name) in enumerate(runs):
-        bar.progress(done / len(runs))
-        found[case, name] = outcome(name, context.values | CASES[case])
-    bar.empty()
-    return found
+    v = context.values
+    results = (((case, name), outcome(name, v | CASES[case])) for case in cases for name in MODELS)
+    conditions = [v[name] for name in _CONDITIONS]
+    return dict(context.on_request(str(cases), label, conditions, results, len(cases) * len(MODELS)))
 
 
 def _tip(context: Context, result: CycleResult) -> str:

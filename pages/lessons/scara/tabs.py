@@ -1,4 +1,4 @@
-"""The SCARA's tabs."""
+"""The Code tab: the script for the scene on screen, and the engine's source."""
 
 from dynamics.identification import commissioning
 from dynamics.robots import flexibility, scara_cycle, simplification
@@ -6,12 +6,9 @@ from dynamics.systems import scara
 from pages.kit.controls import Values
 from pages.kit.scripts import filled
 from pages.lessons.scara.cycle import switches_of
-from pages.lessons.scara.derivation import derivation
-from pages.lessons.scara.experiments import EXPERIMENTS
 from pages.lessons.scara.identified import PROCESSOR
 
 SOURCE = (simplification, scara_cycle, flexibility, commissioning, scara)
-__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
 def script(v: Values) -> str:

@@ -6,12 +6,10 @@ import numpy as np
 import streamlit as st
 
 import dynamics as dyn
-from dynamics.analysis.free_bodies import terms_by_energy, terms_by_recursion
 from dynamics.analysis.method_costs import METHODS, MOST_LINKS, costs
 from dynamics.analysis.passivity import skew_check
-from dynamics.analysis.task_space import apparent_masses, pose_of, reaching
-from dynamics.rnea import rnea
-from dynamics.tracing import Array, numeric
+from dynamics.analysis.task_space import apparent_masses
+from dynamics.tracing import numeric
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
 from pages.kit.for_tabs.tables import show_table
@@ -19,67 +17,24 @@ from pages.kit.panels import mass_plot, wrapped
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.controls import LAWS, MODEL_LAWS, PATHS, Params
 from pages.lessons.two_link_arm.derivation import shown
-from pages.lessons.two_link_arm.model import arm_of, tip_of, trial_of
+from pages.lessons.two_link_arm.model import trial_of
 
 _TURN = np.linspace(-180, 180, 121)
 _TERMS = {"use_inertia": "M q̈", "use_velocity": "C q̇", "use_gravity": "G", "use_friction": r"$\tau_f$"}
 _SURPRISE = 0.5  # kg
 
 
-def _bent(degrees: Array) -> Array:
-    return np.radians(np.c_[0 * degrees, degrees])
-
-
-def recursion(context: Context[Params]) -> None:
-    p = context.values
-    text = context.text
-    trial = trial_of(p)
-    motion = trial.motion
-    k = context.row_in(trial.motion.t)
-    q, qd, qdd = motion.q[k], motion.qd[k], motion.qdd[k]
-    ours = numeric(terms_by_recursion, trial.arm)(q, qd)
-    theirs = numeric(terms_by_energy, trial.arm, tip_of(p))(q, qd, qdd, [0, 0])
-    calls = [
-        ("0,0,g", "G", ours["G"], theirs["G"]),
-        (r"\dot q,0,0", r"C\dot q", ours["Cv"], theirs["Cv"]),
-        ("0,e_1,0", "(M_{11},M_{21})", ours["M"][:, 0], theirs["M"][:, 0]),
-        ("0,e_2,0", "(M_{12},M_{22})", ours["M"][:, 1], theirs["M"][:, 1]),
-        (r"\dot q,\ddot q,g", r"M\ddot q+C\dot q+G", numeric(rnea, trial.arm)(q, qd, qdd), theirs["torque"]),
-    ]
-
-    def precisely(value: Array) -> str:
-        return shown(value, digits=6)
-
-    state = rf"q={precisely(q)},\quad \dot q={precisely(qd)},\quad \ddot q={precisely(qdd)}"
-    st.markdown(rf"$t={motion.t[k]:.2f},\quad {state}$")
-    heading = [text("lesson.call"), text("lesson.gives"), text("labels.newton_euler"), text("labels.lagrange")]
-    rows = [
-        [rf"$\mathrm{{NE}}(q,{given})$", f"${name}$", f"${precisely(a)}$", f"${precisely(b)}$"]
-        for given, name, a, b in calls
-    ]
-    show_table(heading, rows)
-    with st.container(horizontal=True):
-        context.button(text("lesson.type_state"), {"motion": "state"}, keep=True)
-        context.button(text("lesson.step_through"), {"ne_step": 1}, ["newton_euler"], keep=True)
-
-
 def cost(context: Context[Params]) -> None:
     text = context.text
     links = range(1, MOST_LINKS + 1)
-    if costs.cache_info().currsize < MOST_LINKS:
-        place = st.empty()
-        if not place.button(text("lesson.count"), type="primary"):
-            return
-        for n in links:
-            place.progress((n - 1) / MOST_LINKS, text("lesson.counting", links=n))
-            costs(n)
-        place.empty()
-    curves = [Curve(name, [costs(n)[name] for n in links], x=list(links)) for name in METHODS]
+    counts = context.on_request("cost", text("lesson.count"), (), map(costs, links), MOST_LINKS)
+    if not counts:
+        return
+    curves = [Curve(name, [count[name] for count in counts], x=list(links)) for name in METHODS]
     axis = text("labels.links")
     context.charts(Plot("cost", "", curves, axis), Plot("log_cost", "", curves, axis, log_y=True), height=420)
-    most = costs(MOST_LINKS)
-    two = costs(2)
-    found = {"per_link": most["rnea"] - costs(MOST_LINKS - 1)["rnea"], "rnea": most["rnea"], "rnea2": two["rnea"]}
+    _, two, *_, one_fewer, most = counts
+    found = {"per_link": most["rnea"] - one_fewer["rnea"], "rnea": most["rnea"], "rnea2": two["rnea"]}
     found |= {"matrices": most["lagrange_matrices"], "matrices2": two["lagrange_matrices"]}
     st.markdown(text("lesson.cost_result", links=MOST_LINKS, **found))
 
@@ -87,7 +42,7 @@ def cost(context: Context[Params]) -> None:
 def inertia(context: Context[Params]) -> None:
     text = context.text
     trial = trial_of(context.values)
-    M = dyn.mass_matrix(trial.arm, _bent(_TURN))
+    M = dyn.mass_matrix(trial.arm, np.radians(np.c_[0 * _TURN, _TURN]))
     entries = [Curve(curve.name, curve.y, x=_TURN, label=curve.label) for curve in mass_plot(M).curves]
     smaller, larger = np.linalg.eigvalsh(M).T
     eigenvalues = [Curve("larger", larger, "fourth", x=_TURN), Curve("smaller", smaller, "fifth", x=_TURN)]
@@ -119,21 +74,6 @@ def skew(context: Context[Params]) -> None:
     context.chart(Plot("skew", "kg·m²/s", curves), 300)
     power = max(np.abs(np.einsum("ni,nij,nj->n", motion.qd, found[name], motion.qd)).max() for name in names)
     st.markdown(text("lesson.skew_result", gap=np.abs(found["gap"]).max(), power=power))
-
-
-def singularity(context: Context[Params]) -> None:
-    p = context.values
-    text = context.text
-    angles = np.geomspace(0.5, 90, 120)
-    pose = pose_of(arm_of(p), tip_of(p), _bent(angles))
-    torques, rates = reaching(pose.tip, pose.J, force=10, speed=0.1)
-    plots = (("leverage", "N·m", torques.round(12)), ("reach_rates", "rad/s", rates))
-    for (name, unit, y), column in zip(plots, st.columns(2), strict=True):
-        curves = [Curve(joint, np.abs(y[:, i]), x=angles) for i, joint in enumerate(("shoulder", "elbow"))]
-        with column:
-            context.chart(Plot(name, unit, curves, "q₂ (°)", log_y=name == "reach_rates"))
-    straightening = {"plane": "horizontal", "q1": -39, "q2": 92, "q1_goal": 0, "q2_goal": 0, "speed": 1}
-    context.button(text("lesson.straighten"), straightening | {"force": 30, "force_angle": 180}, ["elbow_torque"])
 
 
 def _peak_error(p: Params, text: Text) -> str:
@@ -178,21 +118,13 @@ def controllers(context: Context[Params]) -> None:
         st.caption(text("lesson.needs_path"))
     if p.extra_payload:
         st.caption(text("lesson.unknown_load", load=p.extra_payload))
-    asked = (text.lang, {name: value for name, value in p.items() if name != "control"})
-    if st.session_state.get("arm-comparison", (None,))[0] != asked:
-        place = st.empty()
-        if not place.button(text("lesson.compare"), type="primary"):
-            return
-        rows: list[list[str]] = []
-        for row in comparison(p, text):
-            place.progress(len(rows) / len(LAWS))
-            rows.append(row)
-        place.empty()
-        st.session_state["arm-comparison"] = asked, rows
-    heading, *rows = st.session_state["arm-comparison"][1]
-    show_table(heading, rows)
+    inputs = text.lang, {name: value for name, value in p.items() if name != "control"}
+    table = context.on_request("controllers", text("lesson.compare"), inputs, comparison(p, text), 1 + len(LAWS))
+    if not table:
+        return
+    show_table(table[0], table[1:])
     tasks = {text(f"options.control.{law}"): {"control": law, "motion": _with_a_path(p)} for law in LAWS}
     context.buttons(tasks, ["error"], keep=True)
 
 
-EXPERIMENTS = {study.__name__: study for study in (recursion, cost, inertia, skew, singularity, controllers)}
+EXPERIMENTS = {study.__name__: study for study in (cost, inertia, skew, controllers)}

@@ -1,4 +1,4 @@
-"""The two-link arm's tabs."""
+"""The Code tab: the script for the scene on screen, and the engine's source."""
 
 from dynamics import lagrange, rnea
 from dynamics.analysis import free_bodies, task_space
@@ -6,12 +6,8 @@ from dynamics.control import contact, laws, servo, trajectories
 from dynamics.systems import arm
 from pages.kit.scripts import filled
 from pages.lessons.two_link_arm.controls import Params, law_of
-from pages.lessons.two_link_arm.derivation import derivation
-from pages.lessons.two_link_arm.experiments import EXPERIMENTS
 
 SOURCE = (arm, rnea, free_bodies, lagrange, task_space, trajectories, laws, servo, contact)
-
-__all__ = ["EXPERIMENTS", "SOURCE", "derivation", "script"]
 
 
 def script(p: Params) -> str:

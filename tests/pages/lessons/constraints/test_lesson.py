@@ -21,11 +21,12 @@ from pages.kit.context import Context
 from pages.kit.drawing import Bar, Dot
 from pages.kit.text import Text
 from pages.lessons.constraints import derivation as formulas
+from pages.lessons.constraints.derivation import derivation
 from pages.lessons.constraints.experiments import classified
 from pages.lessons.constraints.linkages import four_bar_start
 from pages.lessons.constraints.pendulums import cartesian_start
 from pages.lessons.constraints.scene import SCENE
-from pages.lessons.constraints.tabs import derivation, script
+from pages.lessons.constraints.tabs import script
 from tests.pages.drawn import assert_along, curves, named
 from tests.support import REFERENCE, assert_close
 

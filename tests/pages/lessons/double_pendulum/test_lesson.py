@@ -12,14 +12,13 @@ import dynamics as dyn
 from dynamics.analysis.oscillation import normal_modes
 from dynamics.kinematics import frames
 from pages.kit.drawing import Arrow, Bar, Dot, Line, Trail
-from pages.kit.for_scenes.hanging import above_rest
 from pages.kit.text import Text
 from pages.lessons.double_pendulum import derivation
 from pages.lessons.double_pendulum import tabs as lesson
 from pages.lessons.double_pendulum.model import model_of
 from pages.lessons.double_pendulum.scene import SCENE
 from tests.pages.hands_on import attempt
-from tests.pages.pendulum_support import assert_experiments_run, evaluated, run_script
+from tests.pages.pendulum_support import above_rest, assert_experiments_run, evaluated, run_script
 from tests.pages.picture_support import (
     assert_curves,
     assert_in_sight,

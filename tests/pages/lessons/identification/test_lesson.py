@@ -12,6 +12,7 @@ from dynamics.analysis.symbolic_lagrange import dot
 from dynamics.identification.identifiability import base_rows
 from dynamics.identification.regressor import parameter_names, regressor_rows
 from dynamics.kinematics import frames
+from pages.kit.context import Context
 from pages.kit.text import Text
 from pages.lessons.identification import derivation
 from pages.lessons.identification.model import study
@@ -54,7 +55,10 @@ def test_the_derived_regressor_is_the_engines():
     derived = sp.lambdify(symbols, derivation.derived().Y)(*states.ravel(), ARM["l1"], 9.81)
     columns = [parameter_names(model).index(name) for name in derivation.NAMES]
     assert_close(derived, regressor_rows(model, *states)[:, columns])
-    assert r"\mathrm{ZZ}_1 + l_{1}^{2}\,\mathrm{M}_2" in derivation.formulas(values())["base"][2].symbols
+    assert (
+        r"\mathrm{ZZ}_1 + l_{1}^{2}\,\mathrm{M}_2"
+        in derivation.derivation(Context(Text("identification", "en"), values(), 0.0))["base"][2].symbols
+    )
 
 
 @pytest.mark.parametrize("raw", [{}, {"plane": "horizontal", "move": "optimised", "noise": 3, "rate": 120, "seed": 7}])

@@ -18,14 +18,13 @@ from dynamics.systems.pendulum import tension
 from dynamics.tracing import numeric
 from pages.kit.context import Context
 from pages.kit.drawing import Arrow, Dot, Line, Trail
-from pages.kit.for_scenes.hanging import above_rest
 from pages.kit.text import Text
 from pages.lessons.pendulum import derivation
 from pages.lessons.pendulum import tabs as lesson
 from pages.lessons.pendulum.scene import SCENE
 from pages.lessons.pendulum.swing import Swing
 from tests.pages.hands_on import attempt, play
-from tests.pages.pendulum_support import assert_experiments_run, evaluated, run_script
+from tests.pages.pendulum_support import above_rest, assert_experiments_run, evaluated, run_script
 from tests.pages.picture_support import (
     assert_curves,
     assert_in_sight,
@@ -347,7 +346,7 @@ def test_the_derivation_agrees_with_the_engine(body):
 
 def test_the_period_from_the_very_top_is_infinite():
     context = Context(Text("pendulum", "en"), SCENE.settings({"theta0": 180}).values, 0.0)
-    assert lesson.derivation(context)["period"][-1].numbers.endswith(r"\infty\ \mathrm{s}")
+    assert derivation.derivation(context)["period"][-1].numbers.endswith(r"\infty\ \mathrm{s}")
 
 
 @pytest.mark.parametrize("method", ["adaptive", "rk4", "semi_implicit", "euler"])

@@ -181,7 +181,9 @@ def test_every_value_that_belongs_to_a_vehicle_resets_with_it():
 
 
 def test_trim_is_given_with_its_units():
-    drag, pitch, thrust = lesson.derivation(Context(Text("quadrotor", "en"), SCENE.settings({}).values, 0.0))["trim"]
+    drag, pitch, thrust = derivation.derivation(Context(Text("quadrotor", "en"), SCENE.settings({}).values, 0.0))[
+        "trim"
+    ]
     assert drag.numbers.endswith(r"D = 3.136\ \mathrm{N}")
     assert pitch.numbers == r"\theta = -0.1537\ \mathrm{rad} = -8.804^\circ"
     assert thrust.numbers == r"T = 20.49\ \mathrm{N}"

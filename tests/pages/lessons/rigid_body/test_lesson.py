@@ -134,7 +134,7 @@ def test_an_impossible_tensor_names_the_entry_to_change(raw, words):
 
 def test_an_impossible_tensor_does_not_hold_up_the_tabs_of_the_attitude_scene():
     values = SCENE.settings({"mode": "attitude", "body": "typed", "Izz": 40}).values
-    assert lesson.derivation(Context(Text("rigid_body", "en"), values, 0.0))["attitude"]
+    assert derivation.derivation(Context(Text("rigid_body", "en"), values, 0.0))["attitude"]
     assert "to_euler" in lesson.script(values)
 
 

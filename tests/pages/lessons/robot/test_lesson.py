@@ -15,8 +15,9 @@ from pages.kit.scene import load_scene
 from pages.kit.text import Text
 from pages.lessons.robot import derivation as formulas
 from pages.lessons.robot import experiments
+from pages.lessons.robot.derivation import derivation
 from pages.lessons.robot.scene import posed
-from pages.lessons.robot.tabs import derivation, script
+from pages.lessons.robot.tabs import script
 from pages.server import wire
 from pages.server.export import run_csv
 from tests.engine.urdf.urdf_samples import chain, joint, link, robot

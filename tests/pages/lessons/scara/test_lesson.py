@@ -14,7 +14,7 @@ from pages.kit.scene import load_scene
 from pages.kit.text import Text
 from pages.lessons.scara import derivation as formulas
 from pages.lessons.scara import experiments
-from pages.lessons.scara.tabs import derivation
+from pages.lessons.scara.derivation import derivation
 from tests.pages.drawn import assert_along, curves, named
 from tests.support import assert_close
 

@@ -13,12 +13,12 @@ from pages.kit.drawing import Arrow
 from pages.kit.for_tabs.arm import derived
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.controls import LAST_NE_STEP, LAWS, LIVE_LAWS, TIP_LAWS
-from pages.lessons.two_link_arm.derivation import JACOBIAN, values_of
+from pages.lessons.two_link_arm.derivation import JACOBIAN, derivation, values_of
 from pages.lessons.two_link_arm.experiments import comparison
 from pages.lessons.two_link_arm.model import arm_of, tip_of, trial_of
 from pages.lessons.two_link_arm.scene import SCENE
 from pages.lessons.two_link_arm.system import Arm
-from pages.lessons.two_link_arm.tabs import derivation, script
+from pages.lessons.two_link_arm.tabs import script
 from tests.pages.arm_support import assert_near, plots, run_script, sides, table_of, terms_of
 from tests.pages.hands_on import attempt, frames, play
 from tests.pages.lessons.two_link_arm.picture import check_picture, textbook
