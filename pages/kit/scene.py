@@ -13,6 +13,7 @@ from pages.kit.branching import Option
 from pages.kit.controls import Choice, Control, Grid, P, Parameters, Toggle, Values
 from pages.kit.drawing import Run, Summary
 from pages.kit.folders import page_folders
+from pages.kit.measures import measures
 from pages.kit.simulation import Conditions, Simulation
 from pages.kit.text import Text, page_names
 
@@ -206,13 +207,13 @@ class Scene:
         return self.run(values, Text(self.name, lang))
 
     def step_facts(self, step: Mapping[str, Any], lang: str = "en") -> dict[str, Any]:
-        """A walkthrough step's values and facts. Those of its first pinned run begin with `before_`."""
+        """A walkthrough step's values and measures. Those of its first pinned run begin with `before_`."""
         facts: dict[str, Any] = {}
         compared = step.get("compare")
         first = compared[0] if isinstance(compared, list) else compared
         for prefix, raw in (("", step.get("values", {})), ("before_", first)):
             if raw is not None:
-                found = {**self.settings(raw).values, **self.play(lang, **raw).facts}
+                found = {**self.settings(raw).values, **measures(self.play(lang, **raw))}
                 facts |= {prefix + name: value for name, value in found.items()}
         return facts
 

@@ -16,7 +16,7 @@ from dynamics.tracing import is_traced
 from pages.kit.folders import ASSETS, page_folders
 
 LANGUAGES = {"en": "EN", "zh": "中文"}
-PLACEHOLDER = re.compile(r"\{\{(\w+)(?::([^{}]+))?\}\}")
+PLACEHOLDER = re.compile(r"\{\{([\w.]+)(?::([^{}]+))?\}\}")
 _LONGEST_QUOTE = 200
 
 

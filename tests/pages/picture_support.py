@@ -3,12 +3,20 @@
 import numpy as np
 
 from pages.kit.drawing import Arrow, Plot, Term
+from pages.kit.scene import load_scene
+from pages.kit.text import Text
 
 
 def curves(run):
     """Every curve's values, by the names of its plot and itself."""
     plots = [panel for slot in run.panels for panel in slot if isinstance(panel, Plot)]
     return {(plot.name, curve.name): np.asarray(curve.y) for plot in plots for curve in plot.curves}
+
+
+def step_run(page, step, compared=False):
+    """The run of a walkthrough step, or the one that it pins."""
+    entry = next(each for each in Text(page, "en").get("steps") if each["id"] == step)
+    return load_scene(page).play(**entry["compare" if compared else "values"])
 
 
 def panel(run, name):

@@ -72,5 +72,4 @@ def run(v: Values, text: Text) -> Run:
         readouts=[Readout("peak_contact", peak, "N", 3)],
         notes=[text("notes.elements" if peak else "notes.no_contact")],
         balance=motion.balance,
-        facts={"peak_contact": peak, "pull": forces["contact"].max()},
     )

@@ -72,6 +72,6 @@ def run(v: Values, text: Text) -> Run:
         [Readout("needed_mu", needed, digits=2), Readout("most_acceleration", v.mu * GRAVITY, "m/s²", 3)],
         [text("notes.slips", t=motion.t[-1]) if slips else text("notes.sticks")],
         motion.balance,
-        {"slips": slips, "end": motion.t[-1], "acceleration": np.abs(motion.qdd[:, 0]).max(), "normal": force[0, 1]},
+        {"slips": slips, "end": motion.t[-1], "acceleration": np.abs(motion.qdd[:, 0]).max()},
         {"x (m)": centre[:, 0], "pitch (deg)": pitch, "Fx (N)": force[:, 0], "Fy (N)": force[:, 1]},
     )

@@ -157,7 +157,6 @@ def _open_loop(error: InputError, v: Values, text: Text) -> Run:
         [Equation("closure", [longest, "≥", rest], "m")],
         readouts=[Readout("least_gap", gap.min(), "m")],
         notes=[text.error(error)],
-        facts={"least_gap": gap.min()},
     )
 
 

@@ -69,7 +69,7 @@ def freedoms(count: Mobility) -> list[Readout]:
 
 def facts(motion: ConstrainedMotion, count: Mobility) -> dict[str, float]:
     found = {name: getattr(count, name) for name in (*count._fields, "counted", "freedoms", "redundant")}
-    return found | {"dead_point": motion.dead_point, "end": motion.t[-1], "violation": violation(motion).max()}
+    return found | {"dead_point": motion.dead_point, "end": motion.t[-1]}
 
 
 def force_arrows(length: float, pairs: list[tuple[Array, Array]], name: str = "joint_force") -> list[Shape]:

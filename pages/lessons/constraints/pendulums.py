@@ -95,8 +95,6 @@ def run(v: Values, text: Text) -> Run:
     note = "coarse" if v.correction in coarse else "same_motion"
     if len(motion.t) < len(t):
         note = "came_apart"
-    facts = parts.facts(motion, count) | {f"drift_{name}": parts.violation(run).max() for name, run in coarse.items()}
-    facts |= {"apart": apart.max(), "tension": tension.max(), "weight": v.m * v.g, "lam": motion.lam.min()}
     notes = [text(f"notes.{note}", h=v.h, t=motion.t[-1], apart=apart.max(), error=motion.balance.error)]
     return Run(
         t,
@@ -113,7 +111,7 @@ def run(v: Values, text: Text) -> Run:
         readouts=[Readout("rod_length", stretched[:, 0], "m", 5), Readout("apart", apart, "m", 2)],
         notes=notes,
         balance=None if v.correction in coarse else motion.balance,
-        facts=facts,
+        facts=parts.facts(motion, count) | {"apart": apart.max(), "weight": v.m * v.g},
         stopped=notes if note == "came_apart" else [],
         columns={f"{axis}{i + 1} (m)": bobs[:, i, k] for i in range(n) for k, axis in enumerate("xy")},
     )

@@ -64,7 +64,7 @@ def run_skate(v: Values, text: Text) -> Run:
         view = View(shapes, _WIDEST / 3, blade)
     place = Plot("place", "m", [Curve("across", blade[:, 0]), Curve("uphill", blade[:, 1])])
     run = _run(mechanism, motion, view, place, "N, N, N·m", text("notes.skate"))
-    run.facts = {**run.facts, "across": blade[-1, 0], "descent": -blade[:, 1].min()}
+    run.facts = {**run.facts, "descent": -blade[:, 1].min()}
     run.columns = {"theta (deg)": np.degrees(motion.q[:, 2])}
     return run
 
@@ -87,6 +87,4 @@ def run_wheel(v: Values, text: Text) -> Run:
     ]
     rolled = [Curve("x", x, label="x"), Curve("arc", -RADIUS * theta, "compared", "dash", label="−rθ")]
     view = box_around(0.2, ends, hub + RADIUS * up).view(shapes)
-    run = _run(mechanism, motion, view, Plot("rolled", "m", rolled), "N, N·m", text("notes.wheel"))
-    run.facts = {**run.facts, "rolled": x[-1], "arc": -RADIUS * theta[-1]}
-    return run
+    return _run(mechanism, motion, view, Plot("rolled", "m", rolled), "N, N·m", text("notes.wheel"))

@@ -12,7 +12,6 @@ from pages.kit.simulation import Conditions
 from pages.kit.text import Text
 from pages.lessons.coriolis import model, plots
 from pages.lessons.coriolis.controls import Spinning
-from pages.lessons.coriolis.facts import facts_of
 from pages.lessons.coriolis.view import arm_view, carrier_views
 
 _WITHIN_REACH = 0.2  # m from the thrower
@@ -78,10 +77,18 @@ def _peak_torques(p: Spinning) -> list[ClosedForm]:
     return when(abs(p.qd2) * model.duration_of(p) >= np.pi, *forms)
 
 
+def _facts(p: Spinning, samples: Samples) -> dict[str, float]:
+    if p.system != "arm":
+        return {}
+    split = model.velocity_split(p, samples.motion)
+    net_force = sum(split[f"{name}_force"] for name in model.PARTS)
+    return {"net_force": np.linalg.norm(net_force, axis=1).max()}
+
+
 def summary(p: Spinning, text: Text, samples: Samples) -> Summary:
     end = samples.motion.t[-1]
     brief = [] if p.system == "arm" else when(end < _BRIEF_RUN, text("notes.brief", t=end))
-    return Summary(notes=brief, facts=Facts(facts_of, p, samples), closed_forms=_peak_torques(p))
+    return Summary(notes=brief, facts=Facts(_facts, p, samples), closed_forms=_peak_torques(p))
 
 
 def challenges(system: model.ArmOrCarrier, state: model.ThrowState) -> Conditions:

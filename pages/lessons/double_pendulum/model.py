@@ -19,7 +19,6 @@ from pages.lessons.double_pendulum.controls import Params
 
 SAMPLE_RATE = 40.0
 ROUNDING = 1e-14
-PARTED = 30.0  # degrees: a gap that anyone can see
 
 
 def model_of(p: Params, angles: str = "absolute") -> Model:
@@ -43,17 +42,6 @@ def release(p: Params, duration: float) -> Motion:
 def _in_degrees(gap: Array) -> Array:
     """And above zero, for a log axis."""
     return np.maximum(np.degrees(gap), ROUNDING)
-
-
-def twin_of(p: Params, motion: Motion, offset: float) -> tuple[Array, Array]:
-    """Its angles, and its gap. The offset and the gap are in degrees."""
-    q, gap = chaos.twin(model_of(p), motion, np.radians(offset), np.sqrt(p.L1 / p.g))
-    return q, _in_degrees(gap)
-
-
-def parting_time(motion: Motion, gap: Array) -> float:
-    """When the twin goes its own way, or infinity if it never does."""
-    return np.where(gap > PARTED, motion.t, np.inf).min()
 
 
 @dataclass(kw_only=True)
@@ -122,8 +110,10 @@ class DoublePendulum(Mechanism[Params, TwinState]):
         return Samples(model, replace(samples.motion, **relative))
 
     def clip(self) -> Twins:
-        samples = self.samples(release(self.p, self.p.duration))
-        return Twins(samples.motion, self._in_chosen_angles(samples), *twin_of(self.p, samples.motion, self.p.offset))
+        p = self.p
+        samples = self.samples(release(p, p.duration))
+        twin_q, gap = chaos.twin(self.model(), samples.motion, np.radians(p.offset), np.sqrt(p.L1 / p.g))
+        return Twins(samples.motion, self._in_chosen_angles(samples), twin_q, _in_degrees(gap))
 
     def now(self, state: TwinState) -> Twins:
         samples = super().now(state)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from dynamics.analysis import oscillation
+from dynamics.simulation import Motion
 from dynamics.tracing import where
 from pages.kit import panels
 from pages.kit.branching import either, when
@@ -12,17 +13,10 @@ from pages.kit.scene import Point, Scene
 from pages.kit.simulation import Conditions
 from pages.kit.text import Text
 from pages.lessons.double_pendulum.controls import Params
-from pages.lessons.double_pendulum.facts import facts_of
-from pages.lessons.double_pendulum.model import (
-    PARTED,
-    DoublePendulum,
-    Twins,
-    TwinState,
-    model_of,
-    parting_time,
-)
+from pages.lessons.double_pendulum.model import DoublePendulum, Twins, TwinState, model_of
 from pages.lessons.double_pendulum.view import angle_curves, view
 
+PARTED = 30.0  # degrees: a gap that anyone can see
 _SMALL = 30.0  # degrees: a larger swing is far from a sum of two modes
 
 
@@ -53,21 +47,36 @@ def picture(p: Params, text: Text, twins: Twins) -> Run:
     )
 
 
+def _facts(motion: Motion, slow: float, fast: float) -> dict[str, float]:
+    """`slow` and `fast` are the modes' angular frequencies."""
+    beat = 2 * np.pi / (fast - slow)
+    quiet = np.abs(motion.t - min(beat / 2, motion.t[-1])) < np.pi / fast  # one swing, half a beat in
+    return {
+        "freedoms": motion.q.shape[1],
+        "period": oscillation.measured_period(motion),
+        "beat_period": beat,
+        "upper_at_half_beat": np.degrees(np.abs(motion.q[quiet, 0]).max(initial=0)),
+        "upper_kick": motion.qdd[0, 0],
+        "lower_kick": motion.qdd[0, 1],
+        "residual": motion.balance.error,
+    }
+
+
 def summary(p: Params, text: Text, twins: Twins) -> Summary:
     slow, fast = oscillation.normal_modes(model_of(p)).omega
     periods = [Readout("slow_period", 2 * np.pi / slow, "s"), Readout("fast_period", 2 * np.pi / fast, "s")]
-    parted = text("notes.parted", offset=p.offset, parted=parting_time(twins.motion, twins.gap))
+    flips = oscillation.flip_time(twins.motion)
+    parts = np.where(twins.gap > PARTED, twins.motion.t, np.inf).min()
+    parted = text("notes.parted", offset=p.offset, parted=parts)
     together = text("notes.together", offset=p.offset, widest_gap=twins.gap.max())
-    times = {"flip_time": oscillation.flip_time(twins.motion), "parting_time": parting_time(twins.motion, twins.gap)}
-    flips, parts = (Readout(name, time, "s", 3) for name, time in times.items())
     return Summary(
         [
-            *when(np.isfinite(times["flip_time"]), flips),
-            *when(p.twin, *when(np.isfinite(times["parting_time"]), parts)),
+            *when(np.isfinite(flips), Readout("flip_time", flips, "s", 3)),
+            *when(p.twin, *when(np.isfinite(parts), Readout("parting_time", parts, "s", 3))),
             *when(np.logical_not(p.twin), *periods),
         ],
         when(p.twin, either(twins.gap.max() > PARTED, parted, together)),
-        Facts(facts_of, p, twins.motion, twins.shown.terms, twins.gap),
+        Facts(_facts, twins.motion, slow, fast),
     )
 
 

@@ -118,14 +118,11 @@ def _fit(v: Values, text: Text) -> Run:
         notes.append(text("notes.key") + (text("notes.key_rotor") if v.rotors else ""))
     facts = {
         "count": len(base),
-        "condition": estimate.condition,
-        "covered": int(found.covered.sum()),
         "width": found.width,
         "margin": estimate.margins[0],
         "last_margin": estimate.margins[len(subject.base()) - 1],
         "worst": np.abs(found.errors / estimate.margins).max(),
         "fit_miss": found.miss(found.move),
-        "test_miss": found.miss(test),
         "distance": distance,
     }
     return Run(
@@ -135,8 +132,8 @@ def _fit(v: Values, text: Text) -> Run:
         _equation(subject, Y, estimate.values, "β̂"),
         [
             Readout("condition", estimate.condition, digits=3),
-            Readout("covered", facts["covered"], f"/ {len(base)}", digits=1),
-            Readout("test_miss", facts["test_miss"], "%", 3),
+            Readout("covered", int(found.covered.sum()), f"/ {len(base)}", digits=1),
+            Readout("test_miss", found.miss(test), "%", 3),
         ],
         notes,
         facts=facts,

@@ -16,9 +16,8 @@ from pages.kit.simulation import Conditions
 from pages.kit.text import Text
 from pages.lessons.pendulum import plots, swing_up
 from pages.lessons.pendulum.controls import Params
-from pages.lessons.pendulum.facts import facts_of
 from pages.lessons.pendulum.model import NEVER, Pendulum, SwingState, Trial
-from pages.lessons.pendulum.swing import drift
+from pages.lessons.pendulum.swing import ROUNDING, drift
 from pages.lessons.pendulum.view import compared, view
 
 _PATIENCE = 10.0  # s that a swing-up is given in Hands on, before the note doubts it
@@ -120,6 +119,20 @@ def picture(p: Params, text: Text, trial: Trial) -> Run:
     return run
 
 
+def _facts(p: Params, trial: Trial) -> dict[str, float]:
+    energy = trial.motion.energy
+    _, turning_angles = oscillation.turning_points(trial.motion)
+    peaks = np.abs(np.degrees(turning_angles))
+    facts = {
+        "weight": p.m * p.g,
+        "energy_gain": (energy[-1] - energy[0]) / max(energy[0], ROUNDING),
+        "excess": trial.period / trial.swing.small_period - 1,
+    }
+    if len(peaks) > 4:
+        facts |= {"second_peak": peaks[2], "third_peak": peaks[4], "kept": peaks[4] / peaks[2], "last_peak": peaks[-1]}
+    return facts
+
+
 def summary(p: Params, text: Text, trial: Trial) -> Summary:
     swing, end = trial.swing, trial.motion.t[-1]
     stopped = when(end < 0.99 * p.duration - p.h / 1000, text("sweep.too_fast", t=end))
@@ -128,7 +141,7 @@ def summary(p: Params, text: Text, trial: Trial) -> Summary:
     exact = ClosedForm("exact_period", swing.exact_period, label=_exact_label(p, text), measure="period")
     small = ClosedForm("small_period", swing.small_period, measure="period")
     closed_forms = when(p.tau == 0, *when(np.isfinite(swing.exact_period), exact), small)
-    return Summary(facts=Facts(facts_of, trial), closed_forms=closed_forms, stopped=stopped)
+    return Summary(facts=Facts(_facts, p, trial), closed_forms=closed_forms, stopped=stopped)
 
 
 def challenges(system: Pendulum, state: SwingState) -> Conditions:

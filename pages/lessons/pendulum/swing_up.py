@@ -76,8 +76,9 @@ def last_away(motion: Motion) -> float:
 
 def facts_of(swing: Swing, motion: Motion) -> dict[str, Any]:
     velocity = motion.qd[np.abs(motion.qd[:, 0]) > 0.5, 0]
-    lifting = swing.inertia * swing.omega**2
-    facts = {readout.name: readout.value for readout in readouts(swing)}
-    facts |= {"lifting": lifting, "least_gain": 2 * lifting, "unstable_pole": plant_of(swing).poles()[0][0]}
-    facts |= {"caught": last_away(motion), "swings": 1 + np.count_nonzero(np.diff(np.sign(velocity)))}
-    return facts | {"peak_torque": np.abs(motion.tau).max()}
+    return {
+        "least_gain": 2 * swing.inertia * swing.omega**2,
+        "unstable_pole": plant_of(swing).poles()[0][0],
+        "caught": last_away(motion),
+        "swings": 1 + np.count_nonzero(np.diff(np.sign(velocity))),
+    }

@@ -53,13 +53,8 @@ def run(v: Values, text: Text) -> Run:
     flips = flip_times(free)
     apart = degrees_between(motion.qd, L_B)
     facts = solid.facts() | {
-        "flips": len(flips),
-        "first_flip": flips[0] if len(flips) else np.inf,
         "flip_interval": flip_interval(solid.tensor, w0),
-        "wander": degrees_between(motion.qd, w0).max(),
         "momentum_drift": np.linalg.norm(L - L[0], axis=1).max() / (sizes[0] or 1),
-        "momentum": sizes[0],
-        "energy": motion.energy[0],
         "first_dwy": motion.qdd[0, 1],
     }
     if v.shortcut != "none":
@@ -85,7 +80,7 @@ def run(v: Values, text: Text) -> Run:
             Readout("size", sizes, "kg·m²/s"),
             Readout("kinetic", motion.energy, "J"),
             Readout("apart", apart, "°", 3),
-            *when(len(flips), Readout("first_flip", facts["first_flip"], "s", 3)),
+            *[Readout("first_flip", time, "s", 3) for time in flips[:1]],
         ],
         [text("notes.no_products")] if v.shortcut == "diagonal" and facts["gap"] < 1e-6 else [],
         motion.balance,

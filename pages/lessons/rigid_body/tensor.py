@@ -58,7 +58,7 @@ def shaped(v: Values, text: Text) -> Run:
         [Equation("momentum", [*parts, Term("ω", spin, "second")], "kg·m²/s")],
         [Readout("mass", solid.inertia.mass, "kg", 3), Readout("apart", apart, "°", 3)],
         [text("notes.equivalent_box" if v.body == "typed" else "notes.on_a_shaft")],
-        facts=solid.facts() | {"apart": float(apart), "shaft_moment": float(np.linalg.norm(bearing[0]))},
+        facts=solid.facts() | {"shaft_moment": float(np.linalg.norm(bearing[0]))},
     )
 
 
@@ -102,5 +102,5 @@ def reframed(v: Values, text: Text) -> Run:
         [Equation("reframed", [new, "=", turn, "·", old, "· Rᵀ", "+", moved], "kg·m²")],
         [Readout("trace", np.trace(tensor), "kg·m²"), Readout("shift", np.linalg.norm(shift), "m", 3)],
         [text("notes.equivalent_box")] if v.body == "typed" else [],
-        facts=solid.facts() | tensor_facts(tensor, "new_") | {"trace": np.trace(tensor)},
+        facts=solid.facts() | tensor_facts(tensor, "new_"),
     )

@@ -93,17 +93,17 @@ def run(v: Values, text: Text) -> Run:
 
     operations, needed = controller.law.operations(), np.abs(terms["total"]).max(axis=0)
     Cv = terms["coriolis"] + terms["centrifugal"]
-    velocity = np.abs(Cv).max(axis=0)
     progress = 100 * t / max(controller.path.breaks)
     shares = [
         Curve("inertial", 100 * terms["inertial"][:, 1] / needed[1], x=progress),
         Curve("velocity", 100 * Cv[:, 1] / needed[1], x=progress, label="C q̇"),
     ]
     share = Plot("share", "%", shares, x_label=text("labels.progress"))
-    facts = {"error": error.max(), "operations": operations, "delay": controller.delay * 1000, "ending": cycle.ending}
-    facts |= {"torque_error": np.abs(cycle.torque_error[:, :3]).max(), "cycle": t[-1], "elbow_torque": needed[1]}
-    facts |= {"velocity_share": 100 * velocity[1] / needed[1], "squares": np.abs(terms["centrifugal"][:, 1]).max()}
-    facts["wrist_centrifugal"] = np.abs(terms["centrifugal"][:, 2]).max()
+    facts = {
+        "ending": cycle.ending,
+        "torque_error": np.abs(cycle.torque_error[:, :3]).max(),
+        "velocity_share": np.abs(shares[1].y).max(),
+    }
     return Run(
         t,
         [picture],
@@ -116,12 +116,12 @@ def run(v: Values, text: Text) -> Run:
         [
             Readout("peak_error", error.max(), "mm", 2),
             Readout("operations", operations),
-            Readout("delay", facts["delay"], "ms", 2),
+            Readout("delay", controller.delay * 1000, "ms", 2),
             Readout("cycle", max(controller.path.breaks), "s", 3),
         ],
         [_note(v, cycle, text), *_savings(v, cycle, text)],
         balance,
-        facts | {f"peak_{name}": peak.max() for name, peak in ranking.items()},
+        facts,
         {f"q{i + 1} ({unit})": cycle.q[rows, i] for i, unit in enumerate(("rad", "rad", "rad", "m"))}
         | {f"tau{i + 1} ({unit})": cycle.tau[rows, i] for i, unit in enumerate(("N·m", "N·m", "N·m", "N"))},
         stopped=[] if cycle.ending == "complete" else [_note(v, cycle, text)],

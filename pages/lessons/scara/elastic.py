@@ -60,7 +60,7 @@ def run(v: Values, text: Text) -> Run:
         ],
         [text(f"notes.{verdict}", ratio=ratio, budget=v.budget)],
         motion.balance,
-        {"frequency": swing.frequency, "bandwidth": band, "ratio": ratio, "ringing": ringing, "error": error.max()},
+        {"ratio": ratio},
         {f"q{i + 1} (rad)": motion.q[:, i] for i in range(2)},
         [ClosedForm("one_mode", one_mode, measure="ringing")],
     )

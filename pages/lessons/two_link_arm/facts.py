@@ -1,4 +1,4 @@
-"""The numbers that the walkthrough's explanations quote."""
+"""The numbers that the walkthrough's explanations quote, beyond the readouts and the curves' measures."""
 
 from typing import Any
 
@@ -6,34 +6,27 @@ import numpy as np
 
 from pages.lessons.two_link_arm.controls import TIP_LAWS, Params, law_of
 from pages.lessons.two_link_arm.model import Trial, estimated_force, gravity_of
-from pages.lessons.two_link_arm.plots import TERMS, coupling
-from pages.lessons.two_link_arm.step_response import modes_at_goal, readouts_of
+from pages.lessons.two_link_arm.plots import coupling
+from pages.lessons.two_link_arm.step_response import modes_at_goal
 from pages.lessons.two_link_arm.stepper import both_routes
 
 
 def facts_of(p: Params, trial: Trial) -> dict[str, Any]:
     M = trial.terms["M"]
-    G1 = trial.terms["gravity"][:, 0]
     error = trial.tip_error
+    speeds = np.abs(trial.motion.qd)
     facts = {
         "M11_range": np.ptp(M[:, 0, 0]),
         "M12_range": np.ptp(M[:, 0, 1]),
-        "M22_range": np.ptp(M[:, 1, 1]),
         "coupling": coupling(M),
-        "G1_low": G1.min(),
-        "G1_high": G1.max(),
         "peak_error": error.max(),
         "middle_error": error[len(error) // 2],
         "final_error": error[-1],
+        "peak_velocity": speeds.max(),
+        "first_velocity": speeds[0].max(),
+        "torque_jump": np.abs(np.diff(trial.terms["total"][:, 0])).max(initial=0),
     }
-    for name in (*TERMS, "total"):
-        facts[f"{name}1"], facts[f"{name}2"] = np.abs(trial.terms[name]).max(axis=0)
-    facts["peak_velocity"] = np.abs(trial.motion.qd).max()
-    facts["first_velocity"] = np.abs(trial.motion.qd[0]).max()
-    facts["torque_jump"] = np.abs(np.diff(trial.terms["total"][:, 0])).max(initial=0)
-    facts["duration"] = trial.motion.t[-1]
     if p.motion == "step":
-        facts |= {readout.name: readout.value for readout in readouts_of(p, trial)} | {"M11": M[-1, 0, 0]}
         slow = modes_at_goal(p, trial).slow
         facts |= {"slow_crossover": slow.crossover, "slow_margin": slow.phase_margin}
     if law_of(p) in TIP_LAWS and p.stiffness:

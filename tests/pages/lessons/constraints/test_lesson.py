@@ -19,6 +19,7 @@ from dynamics.systems.skate import skate
 from dynamics.tracing import matrix, numeric
 from pages.kit.context import Context
 from pages.kit.drawing import Bar, Dot
+from pages.kit.measures import measures
 from pages.kit.text import Text
 from pages.lessons.constraints import derivation as formulas
 from pages.lessons.constraints.derivation import derivation
@@ -34,13 +35,21 @@ REFUSALS = ("delta_out_of_reach", "dead_start")
 CLAIMS = {
     "cone": lambda f: f["slips"] and abs(f["end"] - f["before_end"]) < 0.01 and abs(f["acceleration"] - 2.943) < 0.1,
     "universal": lambda f: (f["freedoms"], f["constraints"]) == (2, 4),
-    "tension": lambda f: abs(f["tension"] / f["weight"] - 3) < 1e-3 and f["apart"] < 1e-8,
-    "scaling": lambda f: abs(f["before_lam"] / f["lam"] - 4) < 1e-6 and abs(f["tension"] - f["before_tension"]) < 1e-6,
-    "drift": lambda f: f["h"] == 4 and f["drift_none"] > 0.1 > 10 * f["drift_baumgarte"] > 1e9 * f["drift_projection"],
+    "tension": lambda f: abs(f["greatest.tension.rod1"] / f["weight"] - 3) < 1e-3 and f["apart"] < 1e-8,
+    "scaling": lambda f: (
+        abs(f["before_least.multiplier.lambda1"] / f["least.multiplier.lambda1"] - 4) < 1e-6
+        and abs(f["greatest.tension.rod1"] - f["before_greatest.tension.rod1"]) < 1e-6
+    ),
+    "drift": lambda f: (
+        f["h"] == 4
+        and f["greatest.drift.none"] > 0.1 > 10 * f["greatest.drift.baumgarte"] > 1e9 * f["greatest.drift.projection"]
+    ),
     "count": lambda f: (f["counted"], f["freedoms"]) == (-2, 1) and f["turned"] > 360,
     "dead_point": lambda f: f["dead_point"] and f["last_torque"] > 100 * f["first_torque"] > 0,
-    "skate": lambda f: f["across"] > 5 * f["descent"] and f["twist"] > 0,
-    "wheel": lambda f: abs(f["rolled"] - f["arc"]) < 1e-9 < f["rolled"] and f["twist"] == 0,
+    "skate": lambda f: f["final.place.across"] > 5 * f["descent"] and f["twist"] > 0,
+    "wheel": lambda f: (
+        abs(f["final.rolled.x"] - f["final.rolled.arc"]) < 1e-9 < f["final.rolled.x"] and f["twist"] == 0
+    ),
 }
 
 
@@ -50,7 +59,7 @@ def preset(name):
 
 def test_the_page_opens_on_the_reference_four_bar():
     run, expected = SCENE.play(), REFERENCE["four_bar"]["constant_crank_speed"]
-    assert_close(run.facts["first_torque"], expected["torque"])
+    assert_close(measures(run)["first_torque"], expected["torque"])
     for pin in "ABCD":
         assert_close([run.columns[f"F_{pin}{axis} (N)"][0] for axis in "xy"], expected[f"F_{pin}"])
 
@@ -73,7 +82,7 @@ def test_trouble_is_explained(values, words):
 
 
 def test_lengths_that_cannot_close_show_the_gap_that_is_left():
-    assert SCENE.play(**preset("cannot_close")).facts["least_gap"] == pytest.approx(0.15)
+    assert measures(SCENE.play(**preset("cannot_close")))["least_gap"] == pytest.approx(0.15)
 
 
 def test_the_straight_line_preset_draws_one():
@@ -171,9 +180,9 @@ def heading(degrees):
 
 
 def check_linkage(v, run):
-    if "least_gap" in run.facts:
+    if "least_gap" in measures(run):
         lengths = v.crank, v.coupler, v.rocker, v.ground
-        assert run.facts["least_gap"] == pytest.approx(2 * max(lengths) - sum(lengths), abs=1e-9)
+        assert measures(run)["least_gap"] == pytest.approx(2 * max(lengths) - sum(lengths), abs=1e-9)
         return
     B = v.crank * heading(run.columns["crank angle (deg)"])
     C = B + v.coupler * heading(run.columns["coupler angle (deg)"])
@@ -232,7 +241,7 @@ def check_wheel(v, run):
 
 def check_joints(v, run):
     freedoms = {"fixed": 0, "revolute": 1, "prismatic": 1, "cylindrical": 2, "universal": 2, "spherical": 3, "free": 6}
-    assert run.facts["freedoms"] == freedoms.get(v.joint, sum(freedoms.values()))
+    assert measures(run)["freedoms"] == freedoms.get(v.joint, sum(freedoms.values()))
     for arrow in named(run.views[0], "joint_force"):
         assert_along(arrow.vector, curves(run, "reaction_force", "x y z"))
 
@@ -249,7 +258,7 @@ def check_elements(v, run):
 def check_foot(v, run):
     x, Fx, Fy = (run.columns[name] for name in ("x (m)", "Fx (N)", "Fy (N)"))
     assert_close(Fy, v.body_mass * 9.81)
-    assert (np.abs(Fx[:-1]) <= v.mu * Fy[:-1]).all() and run.facts["slips"] == (run.t[-1] < 5)
+    assert (np.abs(Fx[:-1]) <= v.mu * Fy[:-1]).all() and measures(run)["slips"] == (run.t[-1] < 5)
     t = run.t[:-1]
     assert_close(v.body_mass * CubicSpline(t, x[:-1])(t, 2)[2:-2], Fx[2:-3], 0.01 * np.abs(Fx).max())
     moment = (v.height * Fx - x * Fy)[2:-3]
@@ -268,8 +277,8 @@ def check_picture(v, run):
 
 
 def check_script(v, run, namespace, printed):
-    if "least_gap" in run.facts:
-        assert namespace["gap"] == pytest.approx(run.facts["least_gap"], abs=1e-9)
+    if "least_gap" in measures(run):
+        assert namespace["gap"] == pytest.approx(measures(run)["least_gap"], abs=1e-9)
     elif v.mechanism == "four_bar":
         crank = run.columns["crank angle (deg)"]
         at_the_end = np.interp(namespace["duration"], run.t[: len(crank)], crank)
@@ -278,7 +287,7 @@ def check_script(v, run, namespace, printed):
         bob = dots(run.views[1], "handle")["bob1"]
         assert_close(namespace["q"][:2], CubicSpline(run.t, bob)(namespace["duration"]), 5e-3)
     elif v.mechanism == "delta":
-        assert np.abs(namespace["motion"].tau).max() == pytest.approx(run.facts["peak_torque"], rel=0.02)
+        assert np.abs(namespace["motion"].tau).max() == pytest.approx(measures(run)["peak_torque"], rel=0.02)
     else:
         motion = namespace["motion"]
         kinetic = np.interp(run.t[: len(run.balance.kinetic)], motion.t, motion.balance.kinetic)

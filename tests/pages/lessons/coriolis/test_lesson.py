@@ -10,6 +10,7 @@ from dynamics.analysis.rotating import CARRIER_INERTIA, bead_on_rod, turntable
 from dynamics.control.trajectories import point_to_point, sample
 from pages.kit.drawing import Arrow, Dot, Line, Trail
 from pages.kit.for_tabs.arm import derived, link_values
+from pages.kit.measures import measures
 from pages.kit.text import LANGUAGES, Text
 from pages.lessons.coriolis.derivation import I, derivations, m
 from pages.lessons.coriolis.experiments import as_a_bead, largest_term
@@ -35,19 +36,40 @@ from tests.pages.arm_support import (
 )
 from tests.pages.hands_on import attempt, frames
 from tests.pages.lessons.coriolis.live_picture import check_frame
+from tests.pages.picture_support import step_run
 from tests.pages.sums import check_sums
 from tests.support import assert_close
 
 CLAIMS = {
-    "power_law": lambda f: f["product1"] == approx(f["m2"] * f["l1"] * f["l2"] * f["qd1"] * f["qd2"], rel=1e-3),
-    "shoulder": lambda f: f["elbow_early"] < f["q2"] - 1 and f["elbow_low"] == approx(-f["q2"], abs=0.1),
-    "elbow": lambda f: f["total2"] < 1e-9 and f["total1"] > 1,
-    "both": lambda f: f["product2"] < 1e-9 and f["product1"] > 1,
-    "double": lambda f: f["total1"] == approx(4 * f["before_total1"], rel=1e-3),
-    "cancel": lambda f: f["total1"] < 1e-9 < f["product1"] and f["total2"] == approx(f["first_squared2"]),
-    "coordinates": lambda f: f["product1"] > 1 and f["net_force"] == approx(f["m2"] * f["l1"] * f["qd1"] ** 2),
-    "turntable": lambda f: f["x_end"] > 0.5 and f["aim"] == 90 and f["kinetic_change"] < 1e-8,
-    "bead": lambda f: f["torque_end"] == approx(2 * f["m"] * f["Omega"] * f["speed_end"] * f["r_end"]) != 0,
+    "power_law": lambda f: (
+        f["peak.torque.product"] == approx(f["m2"] * f["l1"] * f["l2"] * f["qd1"] * f["qd2"], rel=1e-3)
+    ),
+    "shoulder": lambda f: (
+        step_run("coriolis", "shoulder").columns["q2 (deg)"][15] < f["q2"] - 1
+        and f["least.state.q2"] == approx(-f["q2"], abs=0.1)
+    ),
+    "elbow": lambda f: f["peak.elbow_torque.total"] < 1e-9 and f["peak.torque.total"] > 1,
+    "both": lambda f: f["peak.elbow_torque.product"] < 1e-9 and f["peak.torque.product"] > 1,
+    "double": lambda f: f["peak.torque.total"] == approx(4 * f["before_peak.torque.total"], rel=1e-3),
+    "cancel": lambda f: (
+        f["peak.torque.total"] < 1e-9 < f["peak.torque.product"]
+        and f["peak.elbow_torque.total"] == approx(f["peak.elbow_torque.first_squared"])
+    ),
+    "coordinates": lambda f: (
+        f["peak.torque.product"] > 1 and f["net_force"] == approx(f["m2"] * f["l1"] * f["qd1"] ** 2)
+    ),
+    "turntable": lambda f: (
+        f["final.position.x"] > 0.5
+        and f["aim"] == 90
+        and f["greatest.energy.fixed_kinetic"] - f["least.energy.fixed_kinetic"] < 1e-8
+    ),
+    "bead": lambda f: (
+        f["final.torque.total"]
+        == approx(
+            2 * f["m"] * f["Omega"] * np.sqrt(2 * f["final.frame_energy.relative"] / f["m"]) * f["final.distance.r"]
+        )
+        != 0
+    ),
 }
 
 SYSTEMS = [{}, {"elbow": "free"}, {"system": "turntable", "x0": 0.4, "aim": 70}, {"system": "bead", "Omega": -2}]
@@ -173,7 +195,7 @@ def test_the_picture_and_the_script_are_true_for_each_system(raw, capsys):
 def test_a_hard_throw_outward_ends_at_the_edge_and_in_sight(raw):
     run = SCENE.play(system="turntable", **raw)
     check_picture(values(system="turntable", **raw), run)
-    assert run.facts["r_end"] == approx(1.5) and "Slow the playback" in run.notes[-1]
+    assert measures(run)["final.distance.r"] == approx(1.5) and "Slow the playback" in run.notes[-1]
 
 
 def test_a_puck_cannot_start_off_the_table():

@@ -28,22 +28,32 @@ from tests.pages.picture_support import (
     curves,
     hand_force,
     shapes,
+    step_run,
     terms,
 )
 from tests.support import REFERENCE, assert_close
 
+
+def upper_late():
+    """The upper link's amplitude after the first third of the beats."""
+    upper = step_run("double_pendulum", "beats").columns["theta1 (deg)"]
+    return np.abs(upper[len(upper) // 3 :]).max()
+
+
 CLAIMS = {
     "flip_map": lambda f: f["flip_time"] < 3,
     "freedoms": lambda f: f["freedoms"] == 2,
-    "coupling": lambda f: f["upper_kick"] < 0 and f["lower_kick"] == approx(-f["coupling"] * f["upper_kick"]),
+    "coupling": lambda f: f["upper_kick"] < 0 and f["lower_kick"] == approx(-f["first.mass.M12"] * f["upper_kick"]),
     "modes": lambda f: (f["period"], f["before_period"]) == approx((f["fast_period"], f["slow_period"]), rel=0.03),
-    "beats": lambda f: f["upper_at_half_beat"] < 0.4 * f["theta1"] and f["upper_late"] > 0.95 * f["theta1"],
-    "twin": lambda f: f["parted"] < 10 and f["widest_gap"] > 100 and f["before_widest_gap"] < 1,
-    "horizon": lambda f: 3 < f["parted"] - f["before_parted"] < 15,
+    "beats": lambda f: f["upper_at_half_beat"] < 0.4 * f["theta1"] and upper_late() > 0.95 * f["theta1"],
+    "twin": lambda f: (
+        f["parting_time"] < 10 and f["greatest.separation.gap"] > 100 and f["before_greatest.separation.gap"] < 1
+    ),
+    "horizon": lambda f: 3 < f["parting_time"] - f["before_parting_time"] < 15,
     "coordinates": lambda f: (
-        f["final_angles"] == approx(f["before_final_angles"])
-        and f["coriolis"] > 1
-        and max(f["coriolis_lower"], f["before_coriolis"]) < 1e-9
+        all(f[f"final.state.theta{i}"] == approx(f[f"before_final.state.theta{i}"]) for i in (1, 2))
+        and f["peak.torque.coriolis"] > 1
+        and max(f["peak.torque2.coriolis"], f["before_peak.torque.coriolis"], f["before_peak.torque2.coriolis"]) < 1e-9
     ),
 }
 

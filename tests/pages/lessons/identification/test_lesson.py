@@ -13,6 +13,7 @@ from dynamics.identification.identifiability import base_rows
 from dynamics.identification.regressor import parameter_names, regressor_rows
 from dynamics.kinematics import frames
 from pages.kit.context import Context
+from pages.kit.measures import measures
 from pages.kit.text import Text
 from pages.lessons.identification import derivation
 from pages.lessons.identification.model import study
@@ -73,7 +74,9 @@ def test_the_script_stands_alone_and_agrees_with_the_stage(raw, capsys):
 
 
 def test_fitting_friction_removes_its_bias():
-    left_out, fitted = (SCENE.play(friction=20, noise=3, rate=200, duration=10, fit_friction=x).facts for x in (0, 1))
+    left_out, fitted = (
+        measures(SCENE.play(friction=20, noise=3, rate=200, duration=10, fit_friction=x)) for x in (0, 1)
+    )
     assert left_out["worst"] > 3 and left_out["test_miss"] > 15
     assert fitted["worst"] < 2 and fitted["test_miss"] < 1
 
@@ -85,7 +88,7 @@ def test_impossible_estimates_are_flagged():
 
 @pytest.mark.parametrize(("robot", "count"), [("scara", 8), ("six_axis", 36)])
 def test_other_robots_have_twins_too(robot, count):
-    facts = SCENE.play(view="twins", robot=robot).facts
+    facts = measures(SCENE.play(view="twins", robot=robot))
     assert facts["count"] == count and facts["gap"] < 1e-11 and facts["mass_a"] != facts["mass_b"]
 
 
@@ -94,7 +97,11 @@ def test_an_uploaded_robot_takes_the_stage(name):
     subject = from_urdf(real_file(f"urdf/{name}.urdf").read_bytes())
     fit, twins = (SCENE.play("en", subject, view=view) for view in ("fit", "twins"))
     assert all(wire.encode(run, Text("identification", "en")) for run in (fit, twins))
-    assert fit.facts["count"] == len(subject.base()) and fit.facts["test_miss"] < 10 and twins.facts["gap"] < 1e-9
+    assert (
+        measures(fit)["count"] == len(subject.base())
+        and measures(fit)["test_miss"] < 10
+        and measures(twins)["gap"] < 1e-9
+    )
 
 
 def test_a_robot_without_joints_is_refused():
@@ -126,11 +133,11 @@ def check_picture(v, run):
 def check_script(v, run, namespace, printed):
     if v.view == "twins":
         assert namespace["gap"] < 1e-9
-        assert_close(namespace["masses"][1] - namespace["masses"][0], run.facts["mass_b"] - run.facts["mass_a"])
+        assert_close(namespace["masses"][1] - namespace["masses"][0], measures(run)["mass_b"] - measures(run)["mass_a"])
     else:
         estimate = study(v).trial.estimate
         assert (np.abs(namespace["estimate"] - estimate.values) < 0.2 * estimate.margins).all()
-        assert namespace["margin"][0] == pytest.approx(run.facts["margin"], rel=0.2)
+        assert namespace["margin"][0] == pytest.approx(measures(run)["margin"], rel=0.2)
 
 
 def test_the_csv_has_every_measured_torque():

@@ -18,6 +18,7 @@ from dynamics.systems.pendulum import tension
 from dynamics.tracing import numeric
 from pages.kit.context import Context
 from pages.kit.drawing import Arrow, Dot, Line, Trail
+from pages.kit.measures import measures
 from pages.kit.text import Text
 from pages.lessons.pendulum import derivation
 from pages.lessons.pendulum import tabs as lesson
@@ -42,16 +43,22 @@ from tests.support import REFERENCE, assert_close
 CLAIMS = {
     "balance": lambda f: f["slowest_pole"] < 0 < f["unstable_pole"] and f["caught"] < 1,
     "matters": lambda f: f["small_period"] < f["period"] == approx(f["exact_period"]),
-    "swing_up": lambda f: f["peak_torque"] <= 4 < f["lifting"] == approx(9.81) and f["swings"] > 1 and f["caught"] < 6,
+    "swing_up": lambda f: (
+        f["peak.torque.total"] <= 4 < f["least_gain"] / 2 == approx(9.81) and f["swings"] > 1 and f["caught"] < 6
+    ),
     "lqr": lambda f: f["K_angle"] == approx(f["least_gain"], rel=1e-3) and f["before_K_angle"] > 30,
-    "mass": lambda f: f["period"] == approx(f["before_period"]) and f["inertia"] == approx(3 * f["before_inertia"]),
+    "mass": lambda f: (
+        f["period"] == approx(f["before_period"]) and f["first.mass.M11"] == approx(3 * f["before_first.mass.M11"])
+    ),
     "length": lambda f: f["period"] == approx(2 * f["before_period"]),
     "amplitude": lambda f: f["period"] == approx(f["exact_period"]) and f["excess"] == approx(0.18034, abs=1e-5),
-    "tension": lambda f: f["most_tension"] == approx(3 * f["weight"], rel=1e-3),
+    "tension": lambda f: f["greatest.tension.tension"] == approx(3 * f["weight"], rel=1e-3),
     "damping": lambda f: f["second_peak"] / f["theta0"] == approx(f["kept"], rel=0.01) and f["kept"] < 0.7,
-    "table": lambda f: 28 < abs(f["final_angle"]) < 29 and f["last_peak"] == approx(30) and f["drift"] < 1e-12,
-    "euler": lambda f: f["highest"] > 1.3 * f["theta0"] and f["energy_gain"] > 1,
-    "rk4": lambda f: 1e-7 < f["drift"] < 1e-6 and f["before_drift"] < 1e-12,
+    "table": lambda f: (
+        28 < abs(f["final.state.theta"]) < 29 and f["last_peak"] == approx(30) and f["greatest.drift.drift"] < 1e-12
+    ),
+    "euler": lambda f: f["peak.state.theta"] > 1.3 * f["theta0"] and f["energy_gain"] > 1,
+    "rk4": lambda f: 1e-7 < f["greatest.drift.drift"] < 1e-6 and f["before_greatest.drift.drift"] < 1e-12,
 }
 
 VARIED = {"m": 1.7, "L": 0.8, "g": 3.7, "c": 0.3, "tau": 0.4, "theta0": -75, "omega0": 1.5, "duration": 3}
@@ -274,7 +281,7 @@ def test_the_note_says_what_is_going_on(values, note):
 )
 def test_a_pendulum_beyond_the_sliders_is_drawn_and_timed_truly(values, period):
     run = SCENE.play(**values)
-    assert [run.facts["period"], run.facts["exact_period"]] == approx([period, period], rel=2e-4)
+    assert [measures(run)["period"], measures(run)["exact_period"]] == approx([period, period], rel=2e-4)
     check_picture(SCENE.settings(values).values, run)
 
 
@@ -302,7 +309,7 @@ def test_the_euler_step_shows_a_spiral_outside_the_true_orbit():
 def test_a_torque_that_only_lifts_the_bob_does_not_cut_the_run_short():
     run = SCENE.play(theta0=0, L=0.3, tau=1.5, c=4)
     assert run.t[-1] == 10
-    assert run.facts["final_angle"] == approx(np.degrees(np.arcsin(1.5 / (9.81 * 0.3))))
+    assert measures(run)["final.state.theta"] == approx(np.degrees(np.arcsin(1.5 / (9.81 * 0.3))))
 
 
 def test_the_ghost_follows_a_small_swing_with_damping_and_a_torque():
@@ -438,7 +445,7 @@ def test_the_printed_control_formulas_are_the_engines():
 
 
 def test_dear_control_approaches_twice_the_gravity_stiffness_and_the_reflected_pole():
-    facts = [SCENE.play(control="swing_up", Q_angle=1, R=R).facts for R in (10, 100, 1_000_000)]
+    facts = [measures(SCENE.play(control="swing_up", Q_angle=1, R=R)) for R in (10, 100, 1_000_000)]
     gaps = [f["slowest_pole"] + f["unstable_pole"] for f in facts]
     assert gaps[0] > gaps[1] > gaps[2] == approx(0, abs=1e-3)
     assert facts[2]["K_angle"] == approx(facts[2]["least_gain"]) == approx(2 * 9.81)

@@ -10,11 +10,13 @@ from scipy.interpolate import CubicHermiteSpline
 from dynamics import InputError
 from dynamics.analysis.symbolic_lagrange import dot
 from dynamics.flight.simpler_models import SHORTCUTS
+from dynamics.flight.simulator import time_saturated
 from dynamics.flight.trim import trim
 from dynamics.systems.quadrotor import AIR_DENSITY, SPIN
 from dynamics.tracing import numeric
 from pages.kit.context import Context
 from pages.kit.for_tabs.symbolic import with_numbers
+from pages.kit.measures import measures
 from pages.kit.text import Text
 from pages.lessons.quadrotor import derivation
 from pages.lessons.quadrotor import tabs as lesson
@@ -23,28 +25,37 @@ from pages.lessons.quadrotor.scene import SCENE
 from tests.pages.hands_on import attempt, play, steps
 from tests.pages.lessons.quadrotor import picture
 from tests.pages.pendulum_support import run_script
-from tests.pages.picture_support import assert_same, curves
+from tests.pages.picture_support import assert_same, curves, step_run
 from tests.support import assert_close
 
+
+def early_height(compared):
+    run = step_run("quadrotor", "allocation", compared)
+    return -np.interp(2.0, run.t, curves(run)["position", "down"])
+
+
 CLAIMS = {
-    "lean": lambda f: f["final_pitch"] < -1 and f["final_speed"] == pytest.approx(f["speed"], rel=0.01),
+    "lean": lambda f: f["final.attitude.pitch"] < -1 and f["airspeed"] == pytest.approx(f["speed"], rel=0.01),
     "bandwidth": lambda f: f["late_pitch"] > 1 > 50 * f["before_late_pitch"],
     "allocation": lambda f: (
-        f["before_highest_pitch"] - f["before_lowest_pitch"] > 1.5 * (f["highest_pitch"] - f["lowest_pitch"])
-        and f["early_height"] <= f["before_early_height"]
+        f["before_greatest.attitude.pitch"] - f["before_least.attitude.pitch"]
+        > 1.5 * (f["greatest.attitude.pitch"] - f["least.attitude.pitch"])
+        and early_height(False) <= early_height(True)
     ),
-    "rear_rotors": lambda f: f["final_pitch"] < -60 and f["final_pitch_rate"] == pytest.approx(-f["peak_rate"]),
+    "rear_rotors": lambda f: (
+        f["final.attitude.pitch"] < -60 and f["final_pitch_rate"] == pytest.approx(-f["peak_rate"])
+    ),
     "chain": lambda f: (
-        f["nose_down_moment"] < -0.05 < 0.05 < f["nose_up_moment"]
-        and f["final_rotor_spread"] < 0.1
-        and f["final_thrust"] == pytest.approx(f["weight"] / np.cos(np.radians(f["final_pitch"])), abs=0.02)
+        f["least.torque.differential"] < -0.05 < 0.05 < f["greatest.torque.differential"]
+        and np.ptp([f[f"final.rotors.rotor{i}"] for i in (1, 2, 3, 4)]) < 0.1
+        and f["final_thrust"] == pytest.approx(f["weight"] / np.cos(np.radians(f["final.attitude.pitch"])), abs=0.02)
     ),
-    "yaw": lambda f: f["final_yaw"] > 100 and f["early_ccw"] > f["hover_rotor"] > f["early_cw"],
+    "yaw": lambda f: f["final.attitude.yaw"] > 100 and f["early_ccw"] > f["first.rotors.rotor1"] > f["early_cw"],
     "gyroscopic": lambda f: f["before_peak_gyroscopic"] < 1e-12 and f["peak_gyroscopic"] > 0.02,
-    "airflow": lambda f: f["final_alpha"] < -10 and f["final_beta"] < -10,
+    "airflow": lambda f: f["final.airflow.alpha"] < -10 and f["final.airflow.beta"] < -10,
     "saturation": lambda f: (
-        f["saturated"] > 1
-        and f["final_speed"] < f["top_speed"] < 30
+        time_saturated(*flown_with(SCENE.settings({"speed": f["speed"]}).values)) > 1
+        and f["airspeed"] < f["top_speed"] < 30
         and round(f["final_thrust"] / f["weight"], 1) == 1.7
     ),
     "point_mass": lambda f: f["gap_position"] > 0.3,
@@ -82,15 +93,15 @@ def test_the_slots_can_show_the_chain_in_order():
 
 def test_each_manoeuvre_does_what_it_says():
     stop, climb, flip = (SCENE.play(**PRESETS[name]) for name in ("stop", "climb", "flip"))
-    assert curves(stop)["velocity", "north"].max() == pytest.approx(8, abs=0.05) and stop.facts["final_speed"] < 0.05
-    assert climb.facts["final_drop"] == pytest.approx(-4, abs=0.01)
+    assert curves(stop)["velocity", "north"].max() == pytest.approx(8, abs=0.05) and measures(stop)["airspeed"] < 0.05
+    assert measures(climb)["final.position.down"] == pytest.approx(-4, abs=0.01)
     assert np.trapezoid(curves(flip)["rates", "q"], flip.t) == pytest.approx(2 * np.pi, abs=0.05)
-    assert flip.facts["lowest_pitch"] < -85 and flip.facts["highest_pitch"] > 85
+    assert measures(flip)["least.attitude.pitch"] < -85 and measures(flip)["greatest.attitude.pitch"] > 85
 
 
 @pytest.mark.parametrize("shortcut", SHORTCUTS)
 def test_each_shortcut_shows_in_its_preset_and_says_so_where_it_does_not(shortcut):
-    facts = SCENE.play(**PRESETS[shortcut]).facts
+    facts = measures(SCENE.play(**PRESETS[shortcut]))
     assert facts["gap_position"] > 0.2 or facts["gap_attitude"] > 0.5
     assert "No difference" in SCENE.play(speed=0, shortcut=shortcut).notes[0]
 

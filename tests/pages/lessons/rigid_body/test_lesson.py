@@ -16,6 +16,7 @@ from dynamics.tracing import numeric
 from pages.kit.context import Context
 from pages.kit.for_tabs import attitude as symbolic
 from pages.kit.for_tabs.symbolic import with_numbers
+from pages.kit.measures import measures
 from pages.kit.text import Text
 from pages.lessons.rigid_body import derivation
 from pages.lessons.rigid_body import tabs as lesson
@@ -86,11 +87,11 @@ def test_what_cannot_be_shown_is_refused_with_its_reason():
 @pytest.mark.parametrize("raw", [{"pitch": 90}, {"pitch": -90, "r": 1}, {"roll": 0, "pitch": 90, "q": 1}])
 def test_gimbal_lock_itself_is_named_and_finite(raw):
     run = SCENE.play(mode="attitude", **raw)
-    assert "Gimbal lock" in run.notes[0] and np.isfinite(list(run.facts.values())).all()
+    assert "Gimbal lock" in run.notes[0] and np.isfinite(list(measures(run).values())).all()
 
 
 def test_the_peak_rate_near_lock_is_that_of_a_run():
-    facts = SCENE.play(mode="attitude", roll=5, pitch=0, q=0.5).facts
+    facts = measures(SCENE.play(mode="attitude", roll=5, pitch=0, q=0.5))
     assert facts["peak_angle_rate"] / facts["body_rate"] == pytest.approx(peak_rate_ratio(np.radians([5]))[0], rel=0.01)
 
 
@@ -275,7 +276,9 @@ def check_attitude(v, run):
     p_q_r = d_roll - np.sin(pitch) * d_yaw, np.cos(roll) * d_pitch + np.sin(roll) * level
     p_q_r += (np.cos(roll) * level - np.sin(roll) * d_pitch,)
     assert_close(np.radians(p_q_r).T - w, 0, 1e-5)
-    assert 0 <= run.facts["steepest"] - np.abs(angles[:, 1]).max() + 1e-6 < np.degrees(np.linalg.norm(w)) / 60 + 1e-5
+    assert (
+        0 <= measures(run)["steepest"] - np.abs(angles[:, 1]).max() + 1e-6 < np.degrees(np.linalg.norm(w)) / 60 + 1e-5
+    )
     if v.naive:
         summed = from_angles(curves(run, "angles", "summed_p summed_q summed_r"))
         assert_close(summed, from_angles(start + np.degrees(np.outer(run.t, w))))
@@ -298,7 +301,7 @@ def check_script(v, run, namespace, printed):
     lines = printed.splitlines()
     if v.mode == "spin":
         rows, seconds = np.loadtxt(lines[2:12]), slice(48, None, 48)
-        size = run.facts["momentum"]
+        size = measures(run)["size"]
         assert_close(rows[:, 1:4], curves(run, "rates", "wx wy wz")[seconds], 1e-3)
         assert_close(rows[:, 4:7] / size, curves(run, "momentum", "Lx Ly Lz")[seconds] / size, 1e-4)
         if v.shortcut != "none":
@@ -306,11 +309,11 @@ def check_script(v, run, namespace, printed):
                 np.loadtxt(lines[13:])[:, 1:], curves(run, "rates", "ghost_wx ghost_wy ghost_wz")[seconds], 1e-3
             )
     elif v.mode == "shape":
-        size = run.facts["I3"]
+        size = measures(run)["I3"]
         assert_close(namespace["moments"] / size, table(run, "principal")[:, 0] / size)
         assert_close(namespace["shaft"][:2] / size, curves(run, "shaft", "about_x about_y")[0] / size)
     elif v.mode == "frame":
-        assert_close(namespace["I_new"] / run.facts["trace"], table(run, "new_tensor") / run.facts["trace"])
+        assert_close(namespace["I_new"] / measures(run)["trace"], table(run, "new_tensor") / measures(run)["trace"])
     else:
         rows = np.loadtxt(lines[1:])
         assert_close(from_angles(rows[:, 1:4]), table(run, "matrix")[::60], 1e-4)

@@ -10,6 +10,7 @@ from dynamics.robots.scara_cycle import PICK, SWING, USUAL_POSE, pick_and_place,
 from dynamics.robots.simplification import _turning_axes
 from dynamics.systems.scara import DROP, HEIGHT, L1, L2, scara
 from pages.kit.context import Context
+from pages.kit.measures import measures
 from pages.kit.scene import load_scene
 from pages.kit.text import Text
 from pages.lessons.scara import derivation as formulas
@@ -22,15 +23,15 @@ SCENE = load_scene("scara")
 CLAIMS = {
     "identify": lambda f: f["gain"] > 0.3 and max(f["drawn_error"], f["identified_error"]) <= f["tolerance"],
     "diagonal": lambda f: f["torque_error"] < 1e-12 and f["operations"] == f["before_operations"],
-    "minimal": lambda f: f["torque_error"] < 1e-12 and f["error"] < 0.03 < f["before_error"],
-    "processor": lambda f: abs(f["error"] - f["before_error"]) < 1e-3,
-    "product": lambda f: f["error"] > 0.3 and f["operations"] < f["before_operations"],
+    "minimal": lambda f: f["torque_error"] < 1e-12 and f["peak_error"] < 0.03 < f["before_peak_error"],
+    "processor": lambda f: abs(f["peak_error"] - f["before_peak_error"]) < 1e-3,
+    "product": lambda f: f["peak_error"] > 0.3 and f["operations"] < f["before_operations"],
     "slow": lambda f: abs(f["velocity_share"] - f["before_velocity_share"]) < 0.5 and f["torque_error"] > 0.1,
-    "payload": lambda f: f["error"] > 3 * f["before_error"],
+    "payload": lambda f: f["peak_error"] > 3 * f["before_peak_error"],
     "offset": lambda f: (
         f["torque_error"] < 1e-12
         and f["operations"] > f["before_operations"]
-        and f["wrist_centrifugal"] > 1e9 * f["before_wrist_centrifugal"]
+        and f["peak.wrist.centrifugal"] > 1e9 * f["before_peak.wrist.centrifugal"]
     ),
     "rigid": lambda f: f["ratio"] < 1 < f["before_ratio"] and f["ringing"] > 25 * f["before_ringing"],
 }
@@ -39,13 +40,13 @@ CLAIMS = {
 def test_the_opening_cycle_is_quick_and_its_processor_slow():
     run = SCENE.play()
     speeds = next(panel for panel in run.panels[2] if panel.name == "speeds")
-    assert run.t[-1] < 1.2 and run.facts["delay"] == pytest.approx(0.3, abs=0.02)
+    assert run.t[-1] < 1.2 and measures(run)["delay"] == pytest.approx(0.3, abs=0.02)
     assert max(np.abs(curve.y).max() for curve in speeds.curves) == pytest.approx(3.2, abs=0.01)
 
 
 def test_an_unstable_servo_is_shown_going_unstable():
     run = SCENE.play(servo=45, processor=0.2)
-    assert run.facts["ending"] == "unstable" and run.notes[0].startswith("Unstable") and 0.01 < run.t[-1] < 1
+    assert measures(run)["ending"] == "unstable" and run.notes[0].startswith("Unstable") and 0.01 < run.t[-1] < 1
 
 
 def test_a_weak_servo_with_a_poor_model_loses_the_path_without_being_called_unstable():
@@ -102,17 +103,17 @@ def test_an_arm_that_shakes_itself_apart_still_balances():
 
 
 def test_every_choice_of_terms_is_counted_on_one_basis_and_says_so():
-    regrouped = SCENE.play(minimal=True).facts["operations"]
+    regrouped = measures(SCENE.play(minimal=True))["operations"]
     for terms in ("products", "squares", "q1q2", "none"):
         run = SCENE.play(terms=terms)
-        assert run.facts["operations"] == SCENE.play(terms=terms, minimal=True).facts["operations"]
+        assert measures(run)["operations"] == measures(SCENE.play(terms=terms, minimal=True))["operations"]
         assert f"takes {regrouped} operations instead of 124" in run.notes[1]
 
 
 def test_the_preset_that_drops_c_when_slow_shows_its_harm():
     values = next(preset for preset in Text("scara", "en").get("presets") if preset["id"] == "threshold")["values"]
     run = SCENE.play(**values)
-    assert run.facts["error"] > 5 * SCENE.play(**values | {"drop_slow": False}).facts["error"]
+    assert measures(run)["peak_error"] > 5 * measures(SCENE.play(**values | {"drop_slow": False}))["peak_error"]
     assert "slowest period" in run.notes[1]
 
 
@@ -128,9 +129,9 @@ def check_picture(v, run):
     assert_close(upper_arm[:, 1], np.c_[L1 * np.cos(q[:, 0]), L1 * np.sin(q[:, 0]), 0 * run.t + HEIGHT])
     assert_close(forearm[:, 1, :2], gripper(q)[:, :2])
     if v.study == "identify":
-        planned = sample(pick_and_place(run.facts[f"{v.model}_speed"]), run.t)[0]
+        planned = sample(pick_and_place(measures(run)[f"{v.model}_speed"]), run.t)[0]
         error = 1000 * np.linalg.norm(gripper(q) - gripper(planned), axis=1).max()
-        assert error == pytest.approx(run.facts[f"{v.model}_error"], rel=0.05)
+        assert error == pytest.approx(measures(run)[f"{v.model}_error"], rel=0.05)
         return
     if v.study == "model":
         planned, qd, qdd = sample(pick_and_place(v.speed), run.t)
@@ -156,13 +157,15 @@ def check_script(v, run, namespace, printed):
     state = namespace["state"]
     assert_close(namespace["inverse_dynamics"](*state), dyn.inverse_dynamics(scara(v.payload, v.offset / 1000), *state))
     if v.study == "identify":
-        assert namespace["speeds"] == pytest.approx({name: run.facts[f"{name}_speed"] for name in namespace["laws"]})
+        assert namespace["speeds"] == pytest.approx(
+            {name: measures(run)[f"{name}_speed"] for name in namespace["laws"]}
+        )
     elif v.study == "rigid":
-        assert namespace["swing"].frequency == pytest.approx(run.facts["frequency"])
-        assert 1000 * namespace["swing"].ringing == pytest.approx(run.facts["ringing"], rel=1e-4)
+        assert namespace["swing"].frequency == pytest.approx(measures(run)["natural"])
+        assert 1000 * namespace["swing"].ringing == pytest.approx(measures(run)["ringing"], rel=1e-4)
     else:
-        assert namespace["cycle"].ending == run.facts["ending"]
-        assert 1000 * namespace["cycle"].tip_error.max() == pytest.approx(run.facts["error"], rel=1e-4)
+        assert namespace["cycle"].ending == measures(run)["ending"]
+        assert 1000 * namespace["cycle"].tip_error.max() == pytest.approx(measures(run)["peak_error"], rel=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +180,7 @@ def check_script(v, run, namespace, printed):
 def test_the_identify_study_names_what_limits_the_speed(raw, cause):
     run = SCENE.play(study="identify", **raw)
     assert cause in " ".join(run.notes)
-    errors = [run.facts[f"{name}_error"] for name in ("drawn", "identified")]
+    errors = [measures(run)[f"{name}_error"] for name in ("drawn", "identified")]
     assert ("as fast as" in run.notes[0]) == all(0.097 < error <= 0.1 for error in errors)
 
 

@@ -11,6 +11,7 @@ from dynamics.tracing import numeric
 from pages.kit.context import Context
 from pages.kit.drawing import Arrow
 from pages.kit.for_tabs.arm import derived
+from pages.kit.measures import measures
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.controls import LAST_NE_STEP, LAWS, LIVE_LAWS, TIP_LAWS
 from pages.lessons.two_link_arm.derivation import JACOBIAN, derivation, values_of
@@ -22,11 +23,16 @@ from pages.lessons.two_link_arm.tabs import script
 from tests.pages.arm_support import assert_near, plots, run_script, sides, table_of, terms_of
 from tests.pages.hands_on import attempt, frames, play
 from tests.pages.lessons.two_link_arm.picture import check_picture, textbook
+from tests.pages.picture_support import step_run
 from tests.pages.sums import check_sums
 from tests.support import REFERENCE, assert_close
 
 CLAIMS = {
-    "terms": lambda f: f["gravity1"] > 20 * f["inertial1"] > 20 * (f["coriolis1"] + f["centrifugal1"]),
+    "terms": lambda f: (
+        f["peak.torque.gravity"]
+        > 20 * f["peak.torque.inertial"]
+        > 20 * (f["peak.torque.coriolis"] + f["peak.torque.centrifugal"])
+    ),
     "pd": lambda f: f["overshoot"] < 1 and f["before_overshoot"] > 40 and f["kp1"] == f["before_kp1"],
     "sag": lambda f: f["final_error"] == approx(f["before_final_error"] / 2, rel=0.05) and f["final_error"] > 10,
     "compensation": lambda f: f["peak_error"] < 1e-5 and f["before_final_error"] > 10 and f["before_kp"] == 8 * f["kp"],
@@ -41,18 +47,26 @@ CLAIMS = {
         and f["phase_margin"] == f["slow_margin"] < f["before_slow_margin"] - 15
     ),
     "windup": lambda f: f["overshoot"] < f["before_overshoot"] / 4 and f["phase_margin"] == f["before_phase_margin"],
-    "profile": lambda f: f["torque_jump"] < f["before_torque_jump"] / 4 and f["duration"] == f["before_duration"],
+    "profile": lambda f: (
+        f["torque_jump"] < f["before_torque_jump"] / 4
+        and step_run("two_link_arm", "profile").t[-1] == step_run("two_link_arm", "profile", True).t[-1]
+    ),
     "reach": lambda f: f["peak_velocity"] > 8 * f["first_velocity"],
     "admittance": lambda f: f["final_error"] < f["spring_sag"] < f["before_final_error"] / 3 and f["force"] == 0,
     "observer": lambda f: abs(f["estimate"] - 15) < 0.1,
     "speed": lambda f: (
-        f["inertial1"] == approx(4 * f["before_inertial1"], rel=0.01)
-        and f["gravity1"] == approx(f["before_gravity1"], rel=0.01)
+        f["peak.torque.inertial"] == approx(4 * f["before_peak.torque.inertial"], rel=0.01)
+        and f["peak.torque.gravity"] == approx(f["before_peak.torque.gravity"], rel=0.01)
     ),
-    "inertia": lambda f: f["M11_range"] == approx(2 * f["M12_range"]) and f["M22_range"] < 1e-12 < f["M12_range"],
-    "gravity": lambda f: f["G1_low"] < -5 and f["G1_high"] > 5,
-    "recursion": lambda f: f["n1"] == approx(f["G1_high"]) and f["n1"] > 1 and f["method_gap"] < 1e-12,
-    "singularity": lambda f: f["total1"] + f["total2"] < 1e-9 and f["before_total2"] > 10,
+    "inertia": lambda f: (
+        f["M11_range"] == approx(2 * f["M12_range"])
+        and f["greatest.mass.M22"] - f["least.mass.M22"] < 1e-12 < f["M12_range"]
+    ),
+    "gravity": lambda f: f["least.torque.gravity"] < -5 and f["greatest.torque.gravity"] > 5,
+    "recursion": lambda f: f["n1"] == approx(f["greatest.torque.gravity"]) and f["n1"] > 1 and f["method_gap"] < 1e-12,
+    "singularity": lambda f: (
+        f["peak.torque.total"] + f["peak.elbow_torque.total"] < 1e-9 and f["before_peak.elbow_torque.total"] > 10
+    ),
     "gears": lambda f: f["coupling"] < f["before_coupling"] / 2,
     "drop_term": lambda f: f["before_peak_error"] < 1e-5 and f["peak_error"] > 10 > 10 * f["final_error"],
     "impedance": lambda f: f["middle_error"] == approx(100, abs=0.05) and f["final_error"] < 0.1,
@@ -119,7 +133,7 @@ def test_the_arrows_on_a_free_body_add_up_to_nothing(step):
 @pytest.mark.parametrize("motion", ["move", "circle"])
 def test_computed_torque_with_the_exact_model_tracks_to_integration_accuracy(motion):
     run = SCENE.play(control="computed", motion=motion, **LOADED | {"force": 0, "dry": 0.4})
-    assert run.facts["peak_error"] < 1e-5 and not run.notes
+    assert measures(run)["peak_error"] < 1e-5 and not run.notes
 
 
 def test_every_missing_term_and_the_unknown_load_cost_accuracy():
@@ -139,7 +153,7 @@ def test_an_unstable_loop_is_shown_growing_with_a_note():
 
 def test_weak_motors_and_runaways_are_named():
     weak, spun = SCENE.play(control="computed", limit1=12), SCENE.play(motion="manual", tau2=8)
-    assert weak.facts["total1"] == approx(12) and "limit" in weak.notes[0]
+    assert measures(weak)["peak.torque.total"] == approx(12) and "limit" in weak.notes[0]
     assert spun.t[-1] < 1 and "30 rad/s" in spun.notes[0]
 
 
@@ -256,7 +270,7 @@ def test_the_comparison_carries_the_unknown_load_that_is_set():
     heading, *rows = comparison(values(control="pd", extra_payload=1), Text("two_link_arm", "en"))
     assert heading[-1] == "1.5 kg unknown"
     for law, row in zip(LAWS, rows, strict=True):
-        assert row[1] == f"{SCENE.play(control=law, extra_payload=1).facts['peak_error']:.1f}"
+        assert row[1] == f"{measures(SCENE.play(control=law, extra_payload=1))['peak_error']:.1f}"
 
 
 def test_the_full_impedance_law_gives_the_chosen_impedance_and_needs_no_force_at_the_arms_own_inertia():
@@ -343,7 +357,7 @@ def test_the_torques_terms_add_up_with_friction_and_a_tip_force(motion):
 
 def test_inertia_shaping_magnifies_the_sag_under_an_unknown_load():
     """At rest K Δx = F for a plain spring, but K Δx = M_d J M⁻¹ Jᵀ F once the tip's mass is shaped."""
-    plain = SCENE.play(motion="hold", control="impedance", extra_payload=1).facts
+    plain = measures(SCENE.play(motion="hold", control="impedance", extra_payload=1))
     assert plain["final_error"] == approx(plain["spring_sag"]) == approx(1000 * 9.81 / 300)
 
     v = SCENE.settings({"motion": "hold", "control": "shaped", "extra_payload": 0.5}).values
