@@ -85,6 +85,11 @@ def grashof_margin(lengths: Lengths) -> float:
     return round(second + third - shortest - longest, 9)
 
 
+def can_close(lengths: Lengths) -> bool:
+    """With room to move: the longest link is shorter than the other three together."""
+    return sum(lengths) - max(lengths) >= max(lengths) + 1e-9
+
+
 def turns_fully(lengths: Lengths) -> bool:
     """Whether AB turns right round with BCD never in line: that triangle survives the longest BD and the shortest."""
     crank, coupler, rocker, ground = lengths
@@ -114,8 +119,8 @@ def _poses(lengths: Lengths, angles: Array, crossed: bool) -> Array:
 
 def four_bar_guess(lengths: Lengths, angle: float, crossed: bool = False) -> Array:
     """A pose on the chosen branch. The crank takes the nearest angle at which the loop closes with room."""
-    rest = sum(lengths) - max(lengths)
-    if rest < max(lengths) + 1e-9:
+    if not can_close(lengths):
+        rest = sum(lengths) - max(lengths)
         message = f"the loop cannot close and move: one link is {max(lengths):g} m, and the rest add up to {rest:g} m"
         raise InputError(message, code="cannot_close", longest=max(lengths), rest=rest)
     angle = _nearest_clear(angle, _transmission_cosine(lengths, angle + _TURN))

@@ -177,20 +177,7 @@ class Grid(Control):
 
     def describe(self, text: Text) -> dict[str, Any]:
         words = text.get(f"grids.{self.name}")
-        layout = {
-            "forms": dict(self.forms),
-            "examples": self.examples,
-            "most_rows": self.most_rows,
-            "settings": dict(self.settings),
-            "choices": dict(self.choices),
-            "wide": self.wide,
-            "not_copied": self.not_copied,
-            "reversible": self.reversible,
-            "optional": dict(self.optional),
-            "filled_by": dict(self.filled_by),
-            "extras": dict(self.extras),
-            "most_extras": self.most_extras,
-        }
+        layout = {name: getattr(self, name) for name in get_annotations(Grid)}
         return super().describe(text) | layout | {"words": words}
 
 

@@ -1,12 +1,9 @@
 """The courses' part of a page that has no stage."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
-import streamlit as st
-
-from pages.kit.site import language_was_chosen, page_text, visible_base
+from pages.kit.site import component, language_was_chosen, page_text, visible_base
 
 _LOADER = """
 export default function (component) {
@@ -19,16 +16,10 @@ export default function (component) {
 """
 
 
-@cache
-def _component() -> Any:
-    return st.components.v2.component(
-        "course", html='<div class="course-host"></div>', js=_LOADER, isolate_styles=False
-    )
-
-
 def show(module: str, data: dict[str, Any], on_go: Callable[[], None] = lambda: None) -> None:
     """Run a module of `assets/stage/course/`. Where it asks to go is `st.session_state["course-<module>"]["go"]`."""
     text = page_text("common")
     where = {"api": f"{visible_base()}/_lab", "lang": text.lang, "keepLang": language_was_chosen()}
     data = data | where | {"module": module, "not_loaded": text("stage.not_loaded")}
-    _component()(key=f"course-{module}", data=data, on_go_change=on_go)
+    course = component("course", html='<div class="course-host"></div>', js=_LOADER, isolate_styles=False)
+    course(key=f"course-{module}", data=data, on_go_change=on_go)

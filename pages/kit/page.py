@@ -1,6 +1,5 @@
 """A lesson page: the stage, with the tabs under it."""
 
-from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -11,7 +10,7 @@ from pages.kit.context import Context
 from pages.kit.open_tab import OpenTab
 from pages.kit.scene import load_scene
 from pages.kit.setup import stage_setup
-from pages.kit.site import language_was_chosen, page_text
+from pages.kit.site import component, language_was_chosen, page_text
 
 # The routes are found from the page's own address, since a proxy may strip a prefix that the server never sees.
 _LOADER = """
@@ -29,11 +28,6 @@ export default function (component) {
   return () => loading.then((stage) => stage.release(), () => {});
 }
 """
-
-
-@cache
-def _stage() -> Any:
-    return st.components.v2.component("stage", html='<div class="stage-host"></div>', js=_LOADER, isolate_styles=False)
 
 
 def _reported(name: str) -> dict[str, Any]:
@@ -60,8 +54,9 @@ def lesson_page(name: str, upload: str | None = None) -> None:
     data |= {"command": st.session_state.get(f"command:{name}"), "place": place.in_words(), "places": place.all()}
     data["waiting"] = upload_session.awaited()
     with st.container(key="stage"):
+        stage = component("stage", html='<div class="stage-host"></div>', js=_LOADER, isolate_styles=False)
         # In a list, since Streamlit would import pandas to search a dict for tables: half a second, and 70 MB.
-        _stage()(key=f"stage-{name}", data=[data], on_scene_change=lambda: None)
+        stage(key=f"stage-{name}", data=[data], on_scene_change=lambda: None)
 
     raw, t = state.get("values", st.query_params.to_dict()), state.get("t")
     try:

@@ -1,6 +1,5 @@
 """The plots and the equation that most pages show, built the same way on each."""
 
-from collections.abc import Iterable, Mapping
 from itertools import combinations_with_replacement
 from typing import Any
 
@@ -13,7 +12,6 @@ from pages.kit.branching import when
 from pages.kit.drawing import Curve, Equation, Plot, Term
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-Terms = tuple[str, ...] | Mapping[str, Any]  # their names, or each name with the condition for showing it
 
 
 def energy_plot(balance: Balance, lean: bool = False) -> Plot:
@@ -39,17 +37,11 @@ def mass_plot(M: Array, unit: str = "kg·m²") -> Plot:
     return Plot("mass", unit, [Curve(name, y, label=name.translate(SUBSCRIPTS)) for name, y in entries.items()])
 
 
-def _with_conditions(names: Terms) -> Iterable[tuple[str, Any]]:
-    return names.items() if isinstance(names, Mapping) else [(name, True) for name in names]
-
-
 def torque_plot(
-    name: str, terms: dict[str, Array], joint: int, shown: Terms, unit: str = "N·m", label: str | None = None
+    name: str, terms: dict[str, Array], joint: int, shown: tuple[str, ...], unit: str = "N·m", label: str | None = None
 ) -> Plot:
     """One joint's part of `dynamics.equations.torque_terms`, and the sum. In Hands on the hand has a curve too."""
-    curves = []
-    for term, holds in _with_conditions(shown):
-        curves += when(holds, Curve(term, terms[term][:, joint]))
+    curves = [Curve(term, terms[term][:, joint]) for term in shown]
     return Plot(name, unit, [*curves, *supply_curves(terms, joint)], label=label)
 
 
@@ -63,36 +55,25 @@ def supply_curves(terms: dict[str, Array], joint: int) -> list[Curve]:
     ]
 
 
-def left_side(terms: dict[str, Array], qdd: Array, extra: Terms = ()) -> list[Term | str]:
-    """M q̈ + C q̇ + G + the `extra` terms, from `torque_terms`."""
+def motion_equation(terms: dict[str, Array], qdd: Array, extra: tuple[str, ...] = (), unit: str = "N·m") -> Equation:
+    """M q̈ + C q̇ + G + the `extra` terms = τ, from `torque_terms`."""
     symbols = {"friction": "τ_f", "spring": "τ_k", "external": "−JᵀF"}
     velocity = terms["coriolis"] + terms["centrifugal"]
     parts: list[Term | str] = [Term("M(q)", terms["M"], "inertial", "mass_matrix", ("inertial",))]
     parts += ["·", Term("q̈", qdd, "inertial", "inertial")]
     parts += ["+", Term("C(q,q̇) q̇", velocity, "velocity", "velocity", ("coriolis", "centrifugal"))]
     parts += ["+", Term("G(q)", terms["gravity"], "gravity", "gravity", ("weight",))]
-    for term, holds in _with_conditions(extra):
-        added: list[Term | str] = [
-            "+",
-            Term(symbols[term], terms[term], term, term, ("tip_force",) if term == "external" else ()),
-        ]
-        parts += when(holds, *added)
-    return parts
-
-
-def motor_term(terms: dict[str, Array]) -> Term:
-    return Term("τ", terms["total"], name="total", lights=("motor_torque", "motors"))
+    for term in extra:
+        parts += ["+", Term(symbols[term], terms[term], term, term, ("tip_force",) if term == "external" else ())]
+    return Equation("motion", [*parts, "=", *right_side(terms)], unit)
 
 
 def right_side(terms: dict[str, Array]) -> list[Term | str]:
     """τ, and in Hands on + JᵀF."""
+    motors = Term("τ", terms["total"], name="total", lights=("motor_torque", "motors"))
     if "hand" not in terms:
-        return [motor_term(terms)]
-    return [motor_term(terms), "+", Term("JᵀF", terms["hand"], "hand", "hand", ("hand_work",), folds=False)]
-
-
-def motion_equation(terms: dict[str, Array], qdd: Array, extra: Terms = (), unit: str = "N·m") -> Equation:
-    return Equation("motion", [*left_side(terms, qdd, extra), "=", *right_side(terms)], unit)
+        return [motors]
+    return [motors, "+", Term("JᵀF", terms["hand"], "hand", "hand", ("hand_work",), folds=False)]
 
 
 def arrow_scale(length: float, *vectors: Array) -> float:

@@ -1,5 +1,6 @@
 """What a page knows of the site: the visitor's language, and the addresses of the other pages."""
 
+from functools import cache
 from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -7,6 +8,8 @@ import streamlit as st
 
 from pages.kit.setup import base_path
 from pages.kit.text import LANGUAGES, Text, literal, page_names
+
+component = cache(st.components.v2.component)  # each is registered once, however often a page runs
 
 
 def current_language() -> str:

@@ -9,7 +9,6 @@ import secrets
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -17,9 +16,11 @@ import streamlit as st
 from dynamics import InputError
 from pages.kit import uploads
 from pages.kit.files import Slot
+from pages.kit.site import component
 from pages.kit.text import ASSETS
 
 _KEY = "desk"
+_SCRIPT = (ASSETS / "upload-session.js").read_text("utf-8")
 
 
 @dataclass
@@ -42,11 +43,6 @@ def chosen(key: str, default: Any = None) -> Any:
     choices = current().choices
     choices[key] = st.session_state.get(key, choices.get(key, default))
     return choices[key]
-
-
-@cache
-def _storage() -> Any:
-    return st.components.v2.component("desk", js=(ASSETS / "upload-session.js").read_text("utf-8"))
 
 
 def _restore(desk: Desk, stored: Any) -> None:
@@ -84,7 +80,7 @@ def ready() -> bool:
         _restore(desk, answer.get("stored"))
     data = {"store": _to_store(desk)} if desk.heard else {"question": desk.question}
     with st.container(key="desk-place"):
-        _storage()(key="desk-storage", data=data, on_answer_change=lambda: None)
+        component("desk", js=_SCRIPT)(key="desk-storage", data=data, on_answer_change=lambda: None)
     st.session_state["desk-awaited"] = not desk.heard
     return desk.heard
 

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from dynamics import InputError
+from dynamics.formulas.marking import Verdict
 from pages.interview.bank import Question, topic_name
 from pages.interview.drills import Problem
 from pages.interview.keeper import Keeper
@@ -70,6 +72,26 @@ def handed_in(name: str) -> str:
     drafts = page_state().drafts
     drafts[name] = st.session_state.get(name, drafts.get(name, ""))
     return drafts[name]
+
+
+def formula_field(label: str, entry: str, name: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(label, width=60)
+        text_field(entry, name, label_visibility="collapsed")
+
+
+def hand_in_formula(item: str, name: str, mark: Callable[[str], Verdict]) -> bool:
+    """Mark what a field holds, if that has changed. True if it is then a wrong or an unreadable formula."""
+    checked, typed = page_state().work.checked, handed_in(name).strip()
+    if typed == checked.get(item):
+        return False
+    checked[item] = typed
+    try:
+        right = mark(typed).code == "right"
+    except InputError:  # shown below the field, and not counted
+        return bool(typed)
+    keeper().record(item, right)
+    return not right
 
 
 def ask(name: str | None) -> None:

@@ -1,5 +1,7 @@
 """Derive it yourself: the two-link arm, a typed step at a time."""
 
+from functools import partial
+
 import streamlit as st
 
 from dynamics import InputError
@@ -24,33 +26,11 @@ def _field(route: str, name: str) -> str:
     return f"typed-{route}-{name}"
 
 
-def _right(route: str, step: str, name: str, typed: str) -> bool | None:
-    """Nothing, if the formula cannot be read."""
-    try:
-        return derivation.check(route, step, name, typed).code == "right"
-    except InputError:
-        return None
-
-
-def _check(route: str, step: str) -> bool:
-    """Mark the formulas that have changed, and say whether any of them is wrong or unreadable."""
-    checked = page_state().work.checked
-    faulty = False
-    for name, item in items(route, step).items():
-        typed = common.handed_in(_field(route, name)).strip()
-        if typed != checked.get(item):
-            checked[item] = typed
-            right = _right(route, step, name, typed)
-            if right is not None:
-                common.keeper().record(item, right)
-            if typed and not right:
-                faulty = True
-    return faulty
-
-
 def _submit(route: str, step: str, onward: bool) -> None:
     """Next step stays once, to show a fault that the visitor has not yet been told of."""
-    faulty = _check(route, step)
+    faulty = False
+    for name, item in items(route, step).items():
+        faulty |= common.hand_in_formula(item, _field(route, name), partial(derivation.check, route, step, name))
     st.session_state[_HELD_BACK] = step if onward and faulty else None
     if onward and not faulty:
         steps = list(ROUTES[route])
@@ -77,9 +57,7 @@ def _formulas(text: Text, route: str, step: str) -> bool:
     all_blank = not any(checked.values())
     solved = []
     for name, typed in checked.items():
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.markdown(f"${symbol(name)} =$", width=60)
-            common.text_field(name, _field(route, name), label_visibility="collapsed")
+        common.formula_field(f"${symbol(name)} =$", name, _field(route, name))
         if typed is not None and (typed or all_blank):
             solved.append(_feedback(text, route, step, name, typed))
         else:

@@ -1,6 +1,7 @@
 """Derive it yourself, for a mechanism from the gallery: no steps and no hints."""
 
 import random
+from functools import partial
 
 import streamlit as st
 
@@ -31,15 +32,8 @@ def _deal(lang: str) -> None:
 
 
 def _check(task: Task) -> None:
-    checked = page_state().work.checked
     for entry in task.entries:
-        typed = common.handed_in(_field(entry)).strip()
-        if typed != checked.get(_item(entry), ""):
-            checked[_item(entry)] = typed
-            try:
-                common.keeper().record(_item(entry), task.marked(entry, typed).code == "right")
-            except InputError:  # shown below the field, and not counted
-                continue
+        common.hand_in_formula(_item(entry), _field(entry), partial(task.marked, entry))
 
 
 def _setting(text: Text, task: Task) -> None:
@@ -77,9 +71,7 @@ def one_mechanism(text: Text, name: str) -> None:
         _setting(text, task)
     with asked, st.form(f"derive-{name}"):
         for entry in task.entries:
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.markdown(f"{entry.translate(SUBSCRIPTS)} =", width=60)
-                common.text_field(entry, _field(entry), label_visibility="collapsed")
+            common.formula_field(f"{entry.translate(SUBSCRIPTS)} =", entry, _field(entry))
             if typed := page_state().work.checked.get(_item(entry)):
                 try:
                     code, read_as, term = task.marked(entry, typed)

@@ -2,13 +2,11 @@
 
 from functools import cache
 
-import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
 from dynamics.analysis.symbolic_lagrange import Symbolic, coordinates, dot
-from dynamics.tracing import Array
-from pages.kit.for_tabs.symbolic import latex
+from pages.kit.for_tabs.symbolic import tidied
 
 ANGLES = sp.Matrix(coordinates(r"\phi \theta \psi"))
 RATES = sp.Matrix(coordinates("p q r"))
@@ -49,15 +47,3 @@ _PAIRS = [RATES[1] * RATES[2], RATES[0] * RATES[2], RATES[0] * RATES[1]]
 
 def assign(symbols: Symbolic, values: ArrayLike) -> dict[Symbolic, float]:
     return dict(zip(symbols, tidied(values).ravel().tolist(), strict=True))
-
-
-def tidied(values: ArrayLike, floor: float = 1e-12) -> Array:
-    """With rounding noise set to zero."""
-    array = np.asarray(values, dtype=float)
-    return np.where(np.abs(array) > max(1e-9 * np.abs(array).max(), floor), array, 0.0)
-
-
-def numbers(values: ArrayLike, floor: float = 1e-12) -> str:
-    """A number, a column or a matrix, in LaTeX."""
-    array = tidied(values, floor)
-    return latex(sp.Matrix(array).applyfunc(sp.Float) if array.ndim else sp.Float(float(array)))

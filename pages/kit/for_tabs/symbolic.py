@@ -1,16 +1,18 @@
 """SymPy expressions as LaTeX for the Derivation tab, in symbols and with the current values."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
 import sympy as sp
+from numpy.typing import ArrayLike
 from sympy.printing.latex import LatexPrinter
 
 from dynamics.analysis.symbolic_lagrange import StateSymbol, Symbolic
+from dynamics.formulas.latex import number as latex_number
+from dynamics.tracing import Array
 from pages.kit.context import Formula
 
-DIGITS = 4
 CHRISTOFFEL = Formula(
     r"C_{ij} = \sum_k \tfrac12 \left(\frac{\partial M_{ij}}{\partial q_k} + \frac{\partial M_{ik}}{\partial q_j}"
     r" - \frac{\partial M_{jk}}{\partial q_i}\right) \dot q_k"
@@ -32,7 +34,7 @@ def _place(factor: Symbolic) -> tuple[int, str]:
 
 class _Printer(LatexPrinter):
     def _print_Float(self, number: Symbolic) -> str:
-        return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", f"{float(number):.{DIGITS}g}")
+        return latex_number(float(number))
 
     def _print_Mul(self, product: Symbolic) -> str:
         number, rest = product.as_coeff_Mul()
@@ -86,6 +88,18 @@ def latex(expression: Symbolic, per_line: int = 0) -> str:
     terms = [printer.doprint(term) for term in printer._as_ordered_terms(expression)]
     signed = [term if not i or term.startswith("-") else f"+ {term}" for i, term in enumerate(terms)]
     return r" \\ &\quad ".join(" ".join(signed[i : i + per_line]) for i in range(0, len(signed), per_line))
+
+
+def tidied(values: ArrayLike, floor: float = 1e-12) -> Array:
+    """With rounding noise set to zero."""
+    array = np.asarray(values, dtype=float)
+    return np.where(np.abs(array) > max(1e-9 * np.abs(array).max(), floor), array, 0.0)
+
+
+def numbers(values: ArrayLike, floor: float = 1e-12) -> str:
+    """A number, a column or a matrix, in LaTeX."""
+    array = tidied(values, floor)
+    return latex(sp.Matrix(array).applyfunc(sp.Float) if array.ndim else sp.Float(float(array)))
 
 
 def aligned(rows: Iterable[str]) -> str:

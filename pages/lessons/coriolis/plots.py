@@ -41,7 +41,7 @@ def arm_equations(p: Spinning, text: Text, samples: Samples, split: dict[str, Ar
         parts += ["+", Term("τ_f", terms["friction"], "friction", "friction")]
     return [
         Equation("split", [*parts, "=", *panels.right_side(terms)], "N·m"),
-        panels.motion_equation(terms, samples.motion.qdd, {"friction": p.live}),
+        panels.motion_equation(terms, samples.motion.qdd, ("friction",) if p.live else ()),
     ]
 
 
@@ -52,7 +52,7 @@ def carrier_slots(p: Spinning, text: Text, samples: Samples, seen: dict[str, Arr
     sizes = {name: np.linalg.norm(seen[name], axis=1) for name in INERTIAL_FORCES if name in seen}
     forces = Plot("forces", "N", [Curve(name, size, INERTIAL_FORCES[name]) for name, size in sizes.items()])
     mass = Plot("mass", "kg·m²", [Curve("turning_inertia", samples.terms["M"][:, 0, 0])])
-    kinds = {"inertial": p.live or p.on_table, "coriolis": True}
+    kinds = ("inertial", "coriolis") if p.live or p.on_table else ("coriolis",)
     torque = panels.torque_plot("torque", samples.terms, 0, kinds, label=text("plots.motor_torque"))
     in_both_frames = [
         Curve("fixed_kinetic", seen["kinetic"], "kinetic"),

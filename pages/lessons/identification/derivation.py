@@ -7,8 +7,9 @@ import sympy as sp
 
 from dynamics.analysis.symbolic_lagrange import Symbolic, coordinates, dot, parameters, rate, tidy
 from dynamics.model import GRAVITY
+from dynamics.tracing import Array
 from pages.kit.context import Context, Formula
-from pages.kit.for_tabs.symbolic import aligned, formula, latex
+from pages.kit.for_tabs.symbolic import aligned, formula, latex, numbers
 from pages.lessons.identification.model import study
 from pages.lessons.identification.subjects import ARM, built_in
 
@@ -50,8 +51,8 @@ def _column(entries: list[str]) -> str:
     return r"\begin{bmatrix}" + r" \\ ".join(entries) + r"\end{bmatrix}"
 
 
-def _row(numbers: Symbolic) -> str:
-    return r"\begin{bmatrix}" + " & ".join(latex(sp.Float(x)) for x in numbers) + r"\end{bmatrix}^{\mathsf T}"
+def _row(values: Array) -> str:
+    return numbers([values]) + r"^{\mathsf T}"
 
 
 def derivation(context: Context) -> dict[str, list[Formula]]:
@@ -79,7 +80,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
         "base": [
             columns[3],
             Formula(dependence),
-            Formula(rf"\tau = Y_b\,\beta, \qquad \beta = {beta}", rf"\beta = {_row(base.values.round(12))}"),
+            Formula(rf"\tau = Y_b\,\beta, \qquad \beta = {beta}", rf"\beta = {_row(base.values)}"),
         ],
         "least_squares": [
             Formula(

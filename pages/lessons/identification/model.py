@@ -57,8 +57,7 @@ class Study:
 
 
 def study(v: Values, **changes: object) -> Study:
-    upload, v = v.upload, Values(v | changes)
-    v.upload = upload
+    v = v.but(**changes)
     subject = chosen(v)
     base = subject.base(v.fit_friction, v.rotors)
     drawn = replace(subject.source, elements=()) if v.rotors else subject.model

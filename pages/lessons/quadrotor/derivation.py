@@ -21,11 +21,10 @@ from pages.kit.for_tabs.attitude import (
     assign,
     euler_rows,
     gimbal_axes,
-    numbers,
     rate_matrix,
     rotation,
 )
-from pages.kit.for_tabs.symbolic import aligned, latex, with_numbers
+from pages.kit.for_tabs.symbolic import aligned, latex, numbers, with_numbers
 from pages.lessons.quadrotor.controls import Flying
 from pages.lessons.quadrotor.model import flown_with
 from pages.lessons.quadrotor.tuning import at_hover

@@ -7,7 +7,7 @@ from dynamics.flight.simpler_models import SHORTCUTS, fly_shortcut, gap_between
 from dynamics.flight.simulator import Flight
 from dynamics.tracing import numeric
 from pages.kit.context import Context
-from pages.kit.for_tabs.attitude import numbers
+from pages.kit.for_tabs.symbolic import numbers
 from pages.kit.for_tabs.tables import show_table
 from pages.lessons.quadrotor.controls import Flying
 from pages.lessons.quadrotor.derivation import instant, twelve_formulas

@@ -18,11 +18,10 @@ from pages.kit.for_tabs.attitude import (
     assign,
     euler_rows,
     gimbal_axes,
-    numbers,
     rate_matrix,
     rotation,
 )
-from pages.kit.for_tabs.symbolic import aligned, latex, with_numbers
+from pages.kit.for_tabs.symbolic import aligned, latex, numbers, with_numbers
 from pages.kit.text import Text
 from pages.lessons.rigid_body.model import ChosenBody
 from pages.lessons.rigid_body.tensor import new_frame
@@ -148,7 +147,4 @@ def _attitude(v: Values) -> dict[str, list[Formula]]:
 
 
 def derivation(context: Context) -> dict[str, list[Formula]]:
-    v = context.values
-    # The attitude scene has no body, so an impossible tensor left behind in another must not hold up its formulas.
-    with_body = Values(v | {"body": "box"}) if v.mode == "attitude" else v
-    return _inertia(with_body, context.text) | _attitude(v)
+    return _inertia(context.values, context.text) | _attitude(context.values)

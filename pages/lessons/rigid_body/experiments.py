@@ -12,7 +12,7 @@ from dynamics.rigid_body.solids import checked_tensor, equivalent_box, principal
 from dynamics.tracing import Array
 from pages.kit import fields
 from pages.kit.context import Context
-from pages.kit.for_tabs.attitude import numbers
+from pages.kit.for_tabs.symbolic import numbers
 from pages.kit.text import Text, literal
 from pages.lessons.rigid_body.controls import HEAVIEST, LIGHTEST
 from pages.lessons.rigid_body.model import typed_values

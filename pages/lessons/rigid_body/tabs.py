@@ -3,7 +3,7 @@
 from dynamics import inertia, rotations
 from dynamics.rigid_body import attitude, frames, solids, spinning, validity
 from pages.kit.controls import Values
-from pages.kit.for_tabs.attitude import tidied
+from pages.kit.for_tabs.symbolic import tidied
 from pages.kit.scripts import filled
 from pages.lessons.rigid_body.model import ChosenBody
 

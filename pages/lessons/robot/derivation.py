@@ -2,16 +2,14 @@
 
 from functools import cache
 
-import numpy as np
 import sympy as sp
 
 from dynamics import gravity_torque
 from dynamics.analysis.symbolic_lagrange import Derivation, Part, Symbolic, coordinates, derive, parameters
 from dynamics.kinematics import frames
 from dynamics.robots.motion import mass_block
-from dynamics.tracing import Array
 from pages.kit.context import Context, Formula
-from pages.kit.for_tabs.symbolic import CHRISTOFFEL, formula, latex
+from pages.kit.for_tabs.symbolic import CHRISTOFFEL, formula, numbers
 from pages.lessons.robot.scene import posed
 
 DH = (*coordinates(r"\theta"), *parameters("d a"), *coordinates(r"\alpha"))
@@ -34,13 +32,6 @@ def cart_pole_equations() -> Derivation:
     return derive((x, theta), [Part(cart, (x, 0)), pole], gravity=(0, -g))
 
 
-def _matrix(rows: Array) -> str:
-    rows = np.atleast_2d(rows)
-    rows = np.where(np.abs(rows) > 1e-9 * np.abs(rows).max(), rows, 0.0)
-    lines = (" & ".join(latex(sp.Float(f"{x:.3g}")) if x else "0" for x in row) for row in rows)
-    return r"\begin{bmatrix}" + r" \\ ".join(lines) + r"\end{bmatrix}"
-
-
 def derivation(context: Context) -> dict[str, list[Formula]]:
     robot, q = posed(context.values)
     model = robot.model
@@ -56,7 +47,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
     return {
         "frames": [
             Formula(
-                r"T_{0,i} = T_{0,\,\mathrm{parent}(i)}\; T_i(q_i)", rf"p_\text{{tool}}^\mathsf{{T}} = {_matrix(tip)}"
+                r"T_{0,i} = T_{0,\,\mathrm{parent}(i)}\; T_i(q_i)", rf"p_\text{{tool}}^\mathsf{{T}} = {numbers([tip])}"
             ),
             formula(r"R_z(\theta_i)\, T_z(d_i)\, T_x(a_i)\, R_x(\alpha_i)", dh_transform(False)),
             formula(r"R_x(\alpha_{i-1})\, T_x(a_{i-1})\, R_z(\theta_i)\, T_z(d_i)", dh_transform(True)),
@@ -66,7 +57,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
             Formula(
                 r"M = \sum_i \left( m_i J_{v,i}^\mathsf{T} J_{v,i} + J_{\omega,i}^\mathsf{T} R_i I_i R_i^\mathsf{T} "
                 r"J_{\omega,i} \right) + \operatorname{diag}(n^2 J_m)",
-                f"M = {_matrix(mass_block(model, q, _SHOWN))}",
+                f"M = {numbers(mass_block(model, q, _SHOWN), 0)}",
             ),
         ],
         "terms": [
@@ -81,7 +72,7 @@ def derivation(context: Context) -> dict[str, list[Formula]]:
                 r"G = \frac{\partial V}{\partial q} = \operatorname{RNEA}(q, 0, 0), \qquad "
                 r"C \dot q = \operatorname{RNEA}(q, \dot q, 0) - G, \qquad "
                 r"M \ddot q = \operatorname{RNEA}(q, 0, \ddot q) - G",
-                rf"G^\mathsf{{T}} = {_matrix(gravity_torque(model, q)[_SHOWN])}",
+                rf"G^\mathsf{{T}} = {numbers([gravity_torque(model, q)[_SHOWN]])}",
             ),
             Formula(
                 r"\tau(s) \approx s^2 (M \ddot q + C \dot q) + s\, b\, \dot q + G + \tau_f \operatorname{sgn} \dot q"

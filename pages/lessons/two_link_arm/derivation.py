@@ -1,7 +1,5 @@
 """The arm's derivation: Lagrange's route by SymPy, and Newton-Euler's with the engine's numbers."""
 
-import re
-
 import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
@@ -13,7 +11,7 @@ from dynamics.forces import FRICTION_WIDTH
 from dynamics.tracing import numeric
 from pages.kit.context import Context, Formula
 from pages.kit.for_tabs.arm import Jm, N, along, derived, l1, l2, link_values, q1, q2
-from pages.kit.for_tabs.symbolic import CHRISTOFFEL, formula
+from pages.kit.for_tabs.symbolic import CHRISTOFFEL, formula, numbers
 from pages.lessons.two_link_arm.controls import Params
 from pages.lessons.two_link_arm.model import arm_of, joint_inertias, known_arm, tip_of, trial_of
 
@@ -26,11 +24,10 @@ def values_of(p: Params) -> dict[Symbolic, float]:
     return link_values(arm, p.l2) | {N: p.gear, Jm: arm.bodies[0].rotor / p.gear**2}
 
 
-def shown(value: ArrayLike, digits: int = 4) -> str:
+def shown(value: ArrayLike) -> str:
     """A number, or a vector as a row."""
-    numbers = [f"{x:.{digits}g}" if abs(x) > 1e-9 else "0" for x in np.atleast_1d(value)]
-    numbers = [re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number) for number in numbers]
-    return numbers[0] if len(numbers) == 1 else "(" + r",\ ".join(numbers) + ")"
+    entries = [numbers(x, 1e-9) for x in np.atleast_1d(value)]
+    return entries[0] if len(entries) == 1 else "(" + r",\ ".join(entries) + ")"
 
 
 def _recursion(context: Context[Params]) -> list[Formula]:

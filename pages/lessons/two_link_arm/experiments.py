@@ -12,11 +12,11 @@ from dynamics.analysis.task_space import apparent_masses
 from dynamics.tracing import numeric
 from pages.kit.context import Context
 from pages.kit.drawing import Curve, Plot
+from pages.kit.for_tabs.symbolic import numbers
 from pages.kit.for_tabs.tables import show_table
 from pages.kit.panels import mass_plot, wrapped
 from pages.kit.text import Text
 from pages.lessons.two_link_arm.controls import LAWS, MODEL_LAWS, PATHS, Params
-from pages.lessons.two_link_arm.derivation import shown
 from pages.lessons.two_link_arm.model import trial_of
 
 _TURN = np.linspace(-180, 180, 121)
@@ -67,9 +67,8 @@ def skew(context: Context[Params]) -> None:
     curves = []
     for name, column in zip(names, st.columns(2), strict=True):
         S = found[name]
-        entries = r"\\".join(" & ".join(shown(x) for x in row) for row in S[k])
         column.caption(f"{text(f'labels.{name}')}, t = {motion.t[k]:.2f} s")
-        column.latex(rf"\dot M - 2C = \begin{{bmatrix}}{entries}\end{{bmatrix}}")
+        column.latex(rf"\dot M - 2C = {numbers(S[k], 1e-9)}")
         curves.append(Curve(name, np.abs(S + S.swapaxes(1, 2)).max(axis=(1, 2)), x=motion.t))
     context.chart(Plot("skew", "kg·m²/s", curves), 300)
     power = max(np.abs(np.einsum("ni,nij,nj->n", motion.qd, found[name], motion.qd)).max() for name in names)
