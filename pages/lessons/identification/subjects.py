@@ -98,4 +98,4 @@ def from_urdf(data: bytes) -> Subject:
 
 
 def chosen(v: Values) -> Subject:
-    return v.upload if v.robot == "file" else built_in(v.robot, v.robot == "two_link" and v.plane == "horizontal")
+    return v.upload if v.robot == "file" else built_in(v.robot, v.plane == "horizontal")

@@ -40,13 +40,9 @@ class Swing:
         return Swing(p, model, np.sqrt(at_rest["K"][0, 0] / inertia), inertia)
 
     @property
-    def theta0(self) -> float:
-        """The start angle in degrees, within half a turn of the bottom."""
-        return panels.wrapped(self.p.theta0)
-
-    @property
     def start(self) -> tuple[float, float]:
-        return np.radians(self.theta0), self.p.omega0
+        """Within half a turn of the bottom."""
+        return np.radians(panels.wrapped(self.p.theta0)), self.p.omega0
 
     @property
     def rate(self) -> float:
@@ -60,18 +56,9 @@ class Swing:
         return ConstantTorque((self.p.tau,))
 
     @property
-    def rest(self) -> float:
-        """Where the torque holds the small-angle model."""
-        return self.p.tau / (self.inertia * self.omega**2)
-
-    @property
     def zeta(self) -> float:
         """The damping ratio."""
         return self.p.c / (2 * self.omega)
-
-    @property
-    def energy_ratio(self) -> Array:
-        return oscillation.energy_ratio(self.omega, *self.start)
 
     @property
     def small_period(self) -> float:
@@ -103,7 +90,8 @@ class Swing:
         return march(self.model, *self.start, duration, self.drive, method=method, h=h, every=every)
 
     def small_angle(self, t: Array) -> Array:
-        return self.rest + oscillation.linear_swing(self.omega, self.p.c, self.start[0] - self.rest, self.p.omega0, t)
+        rest = self.p.tau / (self.inertia * self.omega**2)  # where the torque holds this model
+        return rest + oscillation.linear_swing(self.omega, self.p.c, self.start[0] - rest, self.p.omega0, t)
 
     def envelope(self, t: Array) -> Array:
         return oscillation.envelope(self.omega, self.p.c, *self.start, t)
