@@ -203,6 +203,18 @@ def test_the_steps_and_experiments_show_what_they_say():
     assert lean.y == approx(lean.forms["trim_pitch"], rel=0.03)
 
 
+def test_the_experiments_on_the_servers_pages_show_what_they_say():
+    def measured(name, experiment, points, **changes):
+        found = entry(name, "experiments", experiment)
+        slider, measure = found["sweep"]["slider"], found["sweep"]["measure"]
+        return [in_python(name, found["values"] | changes | {slider: x}, measure) for x in points]
+
+    weak, strong, unstable = measured("constraints", "drift", (1, 100, 250))
+    assert strong < weak / 10 and unstable > 10 * weak
+    short, long = measured("identification", "bias", (5, 40))
+    assert long <= short - 2 and min(measured("identification", "bias", (5, 40), axis_error=0)) > short
+
+
 def test_twice_the_damping_keeps_the_overshoot_at_four_times_the_stiffness():
     values = entry("two_link_arm", "steps", "gain_map")["values"]
     kp, kd = values["kp1"], values["kd1"]

@@ -29,6 +29,5 @@ def test_expressions_read_as_in_a_textbook(expression, shown):
 
 def test_numbers_are_rounded_and_zero_terms_vanish():
     assert (
-        formula("x", m * a - L * b + g, {m: 1.23456e-7, L: 1, g: 0}).numbers
-        == r"x = 1.235 \times 10^{-7} q_{1} - q_{2}"
+        formula("x", m * a - L * b + g, {m: 1.23456e-7, L: 1, g: 0}).numbers == r"x = 1.235\times 10^{-7} q_{1} - q_{2}"
     )

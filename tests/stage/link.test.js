@@ -115,12 +115,13 @@ test("an experiment that is a sweep opens it, unless the link is of a screen on 
   assert.deepEqual(opened(closed.search), [{}, null, "experiments.period"]);
 });
 
-test("an experiment's compared runs differ from the link's own values only by their changes", () => {
+test("an experiment pins its runs beside its own scene, and never beside a link's", () => {
   const bodies = { id: "period", values: { ghost: false }, show: ["angle"], compare: [{ body: "rod" }] };
   const opened = (query) => arrival({ ...setup, experiments: [bodies] }, new URLSearchParams(query), null);
   assert.deepEqual(opened("experiment=period").pinned, [{ ghost: false, body: "rod" }]);
   assert.deepEqual(opened("experiment=period").view.show, ["angle"]);
-  assert.deepEqual(opened("experiment=period&L=2").pinned, [{ L: "2", body: "rod" }]);
+  assert.deepEqual(opened("experiment=period&L=2").pinned, []);
+  assert.deepEqual(opened("experiment=period&sweep=L").pinned, []);
   assert.deepEqual(opened("experiment=period&pin=1&pin.m=2").pinned, [{ m: "2" }]);
   assert.deepEqual(opened("tab=experiments.period").pinned, []);
 });

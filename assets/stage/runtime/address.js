@@ -76,7 +76,7 @@ export class Address {
       clock.play(clock.playing);
       if (own) Object.assign(own, { values: scene.shown?.values ?? values, show: view.show, compare: link.pinned });
       if (own) own.sweep = view.sweep;
-      const inTab = place && !view.sweep && !asked.experiment;
+      const inTab = place && !view.sweep && !asked.staged;
       if (inTab && !more) document.querySelector("[role=tablist]")?.scrollIntoView({ block: "center" });
     });
     const asking = own ?? more?.asking; // the address drops a question whose scene has changed

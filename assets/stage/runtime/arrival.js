@@ -33,7 +33,9 @@ export function arrival(setup, query, more) {
   const show = link.view.show.length || more ? link.view.show : ((source ?? step ?? task)?.show ?? []);
   const only = !(link.present && link.view.show.length) && Boolean(step ?? preset ?? !more);
   const values = { ...source?.values, ...(plain && task?.values), ...link.values, ...(challenge && { live: true }) };
-  const beside = more ? [] : (experiment?.compare ?? []).map((changes) => ({ ...values, ...changes }));
+  // An experiment's text is true of its pinned runs only beside its own scene.
+  const staged = plain && task === experiment ? experiment : undefined;
+  const beside = (staged?.compare ?? []).map((changes) => ({ ...values, ...changes }));
 
   const unknown = {
     preset: !preset && link.preset,
@@ -54,7 +56,7 @@ export function arrival(setup, query, more) {
     challenge,
     place,
     t: more?.t ?? (t > 0 ? t : 0),
-    experiment,
+    staged,
     values,
     view: { ...link.view, show, only, sweep },
     pinned: link.pinned.length ? link.pinned : step && source === step ? [step.compare ?? []].flat() : beside,

@@ -22,7 +22,7 @@ CLAIMS = {
     "balance": lambda f: f["slowest_pole"] < 0 < f["unstable_pole"] and f["caught"] < 1,
     "matters": lambda f: f["small_period"] < f["period"] == approx(f["exact_period"]),
     "swing_up": lambda f: (
-        f["peak.torque.total"] <= 4 < f["least_gain"] / 2 == approx(9.81) and f["swings"] > 1 and f["caught"] < 6
+        (f["peak.torque.total"], f["least_gain"] / 2) == approx((4, 9.81)) and f["swings"] > 1 and f["caught"] < 6
     ),
     "lqr": lambda f: f["K_angle"] == approx(f["least_gain"], rel=1e-3) and f["before_K_angle"] > 30,
     "mass": lambda f: (
