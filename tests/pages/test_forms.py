@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from dynamics.identification.examples import arm_csv, swing_csv
 from dynamics.measured.flight_logs.example import as_csv, example_flight
-from pages.kit import page, upload_session
+from pages.kit import site, upload_session
 from pages.kit.files import Slot
 from pages.kit.folders import page_folders
 from pages.kit.open_tab import OpenTab
@@ -34,8 +34,7 @@ def has_forms(name):
 
 
 def opened(name, place, files=None):
-    for component in (page._stage, upload_session._storage):
-        component.cache_clear()  # each test app has its own registry of components
+    site.component.cache_clear()  # each test app has its own registry of components
     desk = upload_session.Desk(heard=True)
     for key, contents in (files or {}).items():
         desk.slots[key] = Slot(key, desk.owner)

@@ -16,6 +16,7 @@ from scipy.integrate import solve_ivp
 from scipy.special import ellipk
 
 from pages.kit.drawing import Plot
+from pages.kit.measures import measures
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.setup import stage_setup
 from pages.kit.text import Text
@@ -207,7 +208,7 @@ def test_the_experiments_on_the_servers_pages_show_what_they_say():
     def measured(name, experiment, points, **changes):
         found = entry(name, "experiments", experiment)
         slider, measure = found["sweep"]["slider"], found["sweep"]["measure"]
-        return [in_python(name, found["values"] | changes | {slider: x}, measure) for x in points]
+        return [measures(load_scene(name).play(**found["values"] | changes | {slider: x}))[measure] for x in points]
 
     weak, strong, unstable = measured("constraints", "drift", (1, 100, 250))
     assert strong < weak / 10 and unstable > 10 * weak

@@ -70,9 +70,12 @@ def show(text: Text) -> None:
 
 
 def one_kind(text: Text, kind: str) -> None:
+    def renew() -> None:
+        _deal(kind)
+
     attempt = page_state().work.attempt
     _problem(text, attempt if attempt and attempt.choice == kind else _deal(kind))
-    st.button(text("drills.again"), "next-drill", icon=":material/refresh:", on_click=_deal, args=(kind,))
+    st.button(text("drills.again"), "next-drill", icon=":material/refresh:", on_click=renew)
 
 
 def _problem(text: Text, attempt: Attempt) -> None:

@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -32,10 +31,9 @@ class PageState:
         self.downloads[secrets.token_hex(8)] = {"name": name, "html": html}
 
 
-@cache
 def component(name: str, html: str = "<span></span>") -> Any:
     script = (ASSETS / "interview" / f"{name}.js").read_text("utf-8")
-    return st.components.v2.component(f"interview_{name}", html=html, js=script)
+    return site.component(f"interview_{name}", html=html, js=script)
 
 
 def page_state() -> PageState:

@@ -9,15 +9,14 @@ from streamlit.testing.v1 import AppTest
 from pages.interview.address import TABS
 from pages.interview.derivation import ROUTES
 from pages.interview.unseen import gallery
-from pages.interview.views import page_state
-from pages.kit import course_view
+from pages.kit import site
 from pages.kit.text import LANGUAGES, Text
 
 TEXT = Text("interview", "en")
 
 
 def visit(lang="en", **address):
-    page_state.component.cache_clear()  # each test app has its own registry of components
+    site.component.cache_clear()  # each test app has its own registry of components
     app = AppTest.from_string(
         "from pages.interview.views.page import interview_page\ninterview_page()", default_timeout=60
     )
@@ -180,7 +179,6 @@ def test_an_unseen_mechanisms_results_are_in_progress():
 
 
 def visit_task(step, lang="en"):
-    course_view._component.cache_clear()
     return visit(lang, course="interview.arms", step=step)
 
 
