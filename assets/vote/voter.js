@@ -1,5 +1,6 @@
 // A student's side of the class vote. A choice is sent again and again until the server has it.
 /** @import {Poll} from "../stage/teaching/vote.js" */
+import { typedNumber } from "../stage/controls/typed-number.js";
 import { button, changeDetector, el, rich, setText } from "../stage/dom.js";
 
 const LOOK_EVERY = 2000; // ms
@@ -56,14 +57,18 @@ export class Voter {
     });
   }
 
-  /** @param {Poll} poll */
-  #numberForm({ name, mine }) {
-    const range = { min: -LARGEST, max: LARGEST, step: "any", required: true };
-    const box = el("input", { type: "number", ...range, value: mine ?? "", "aria-label": this.words.number });
+  /** The question ends with its unit, in brackets. @param {Poll} poll */
+  #numberForm({ name, mine, question }) {
+    const unit = question.match(/\(([^()]*)\)$/)?.[1] ?? "";
+    const box = el("input", { type: "text", value: mine ?? "", "aria-label": this.words.number });
     const form = el("form", {}, el("fieldset", {}, box, el("button", {}, this.words.send)));
+    box.oninput = () => box.setCustomValidity("");
     form.onsubmit = (event) => {
       event.preventDefault();
-      this.#choose(name, box.valueAsNumber);
+      const answer = typedNumber(box.value, unit);
+      if (Math.abs(answer) <= LARGEST) return this.#choose(name, answer);
+      box.setCustomValidity(this.words.number);
+      box.reportValidity();
     };
     return form;
   }

@@ -111,10 +111,12 @@ def test_bad_values_are_named_and_the_page_still_works(visit):
         type_value(page, "L", bad)
         expect(page.locator(".stage .notice:visible")).to_contain_text(f"L = “{bad}”")
         expect(page.locator("[data-typed=L]")).to_have_value(bad)
-    type_value(page, "L", "50cm")
-    expect(page.locator(".stage .notice:visible")).to_contain_text("other unit")
+    type_value(page, "L", "50 kg")
+    expect(page.locator(".stage .notice:visible")).to_contain_text("type one number")
     expect(page.locator(".slider:has([data-typed=L]) .notice")).to_be_visible()
     wait_for_mass(page, 4)
+    type_value(page, "L", "50 cm")
+    wait_for_mass(page, 0.25)
 
 
 def test_seek_zoom_and_hidden_curves_survive_a_change_and_the_keyboard_plays(visit):

@@ -161,9 +161,11 @@ test("a tap while the presenter reloads is sent again", async (t) => {
 
 test("a phone answers a numeric question with a number, and a note offers no vote", async (t) => {
   const server = await phone(t);
-  await server.says({ name: "second", choices: [], numeric: true });
-  const box = Object.assign(document.querySelector("input"), { value: "-2.5" });
-  box.form.dispatchEvent(new Event("submit"));
+  await server.says({ name: "second", question: "How far? (m)", choices: [], numeric: true });
+  for (const value of ["2 kg", "", "-250,0 cm"]) {
+    const box = Object.assign(document.querySelector("input"), { value });
+    box.form.dispatchEvent(new Event("submit"));
+  }
   assert.deepEqual(server.heard, [{ name: "second", choice: -2.5 }]);
   await server.says({ state: "closed" });
   await present(t, { id: "1", question: "Watch this.", choices: [], explain: "" });

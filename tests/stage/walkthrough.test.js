@@ -155,7 +155,9 @@ for (const [typed, verdict] of [
   ["１,９１ s", "right"],
   ["2.11", "wrong"],
   ["-2", "wrong"],
-  ["2 ms", null],
+  ["2 ms", "wrong"],
+  ["2000 ms", "right"],
+  ["2 m", null],
   ["2,000", null],
 ]) {
   test(`“${typed}” for a period of 2 s within 5% is ${verdict ?? "asked for again"}`, async (t) => {
