@@ -79,3 +79,18 @@ def test_a_map_can_be_stopped_and_a_click_opens_its_run(visit):
 def test_an_experiments_link_opens_a_coarse_sweep_on_the_server(visit):
     nudge, first_flip, _ = first_trace(visit("rigid_body?experiment=flips"))
     assert len(nudge) == 25 and np.corrcoef(np.log(nudge), first_flip)[0, 1] < -0.999
+
+
+def test_closing_a_sweep_returns_to_hands_on_only_if_it_came_from_there(visit):
+    page = visit("pendulum?live=1&L=2")
+    toggle, sweep = page.locator(".actions").get_by_role("button", name="Sweep"), page.locator(".sweep")
+    for was_live in (True, False):
+        toggle.click()
+        expect(sweep).to_be_visible()
+        toggle.click()
+        expect(sweep).to_be_hidden()
+        expect(page.locator(".stage.live")).to_have_count(int(was_live))
+        expect(page.locator("input[name=L]")).to_have_value("2")
+        if was_live:
+            page.locator("button.modes").click()
+            expect(page.locator(".stage.live")).to_have_count(0)

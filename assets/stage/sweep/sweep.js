@@ -36,6 +36,8 @@ function firstMeasure(run, suggested) {
 export class Sweep {
   /** Null while it is closed. @type {Request | null} */
   request = null;
+  /** The request that took the visitor out of Hands on, to which closing returns. @type {Request | null} */
+  #interruption = null;
   /** What the measure is called. A run that lacks it cannot say. @type {Map<string, Named>} */
   #names = new Map();
   #timer = 0;
@@ -97,21 +99,24 @@ export class Sweep {
   /** A slider's own action. It keeps the measure, and a sweep needs a clip. @param {string} slider */
   of(slider) {
     const { handsOn, director } = this.stage;
-    if (handsOn.session) return director.switchTo(false, { slider });
+    if (handsOn.session) return director.switchTo(false, (this.#interruption = { slider }));
     if (this.request) this.#change({ slider, ...(viewOf(this.request) === "ranking" && { view: "curve" }) });
     else this.#change({ slider });
   }
 
   /** Another scene has arrived, with this sweep or with none. @param {Request | null} request */
   set(request) {
+    if (request !== this.#interruption) this.#interruption = null;
     this.request = request;
     this.chart.refit();
     this.follow();
   }
 
   #close() {
+    const interrupted = this.#interruption;
     this.set(null);
     this.stage.changed();
+    if (interrupted) return this.stage.director.switchTo(true);
     this.button.focus({ preventScroll: true });
   }
 
