@@ -53,6 +53,8 @@ def test_a_phone_keeps_the_motion_a_plot_and_the_slider_together(visit):
     page.locator(".pager").get_by_role("button", name="Energy").tap()
     expect(shown).to_have_attribute("data-plot", "energy")
     assert page.locator("[data-plot=torque] .trace").count() == 0  # out of sight, and never drawn
+    plot, tool = (page.locator(f".slot:visible {part}:visible").first.bounding_box() for part in (".plot", ".icon"))
+    assert tool["x"] >= plot["x"] + plot["width"] - 3  # the tools cover no curve
 
     y = page.locator(".slot:visible").bounding_box()["y"] + 80
     fingers = page.context.new_cdp_session(page)
@@ -66,6 +68,11 @@ def test_a_phone_keeps_the_motion_a_plot_and_the_slider_together(visit):
         type_value(page, "g", f"{size['width']} kg")
         for part in (".views", ".slot:visible", "input[name=g]", ".slider .notice"):
             expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_projector_shows_all_the_main_controls_of_the_fullest_page(visit):
+    page = visit("two_link_arm?t=0", viewport={"width": 1280, "height": 720})
+    expect(page.locator(".controls summary")).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_changed_scene_keeps_its_step_and_present_goes_on_to_the_next_page(visit):
