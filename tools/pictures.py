@@ -10,9 +10,9 @@ from pages.kit.folders import page_folders
 from pages.kit.scene import scene_names
 from tests.browser.support import LAPTOP, ROOT, launch, serving, stage_ready
 
-# The motion view without its grids, dials and labels, cropped. The text colour becomes a grey that suits both themes.
-CARD = """() => {
-    const plot = document.querySelector("[data-plot=motion]"), layer = plot.querySelector(".scatterlayer");
+# A motion view without its grids, dials and labels, cropped. The text colour becomes a grey that suits both themes.
+CARD = """(view) => {
+    const plot = document.querySelectorAll(".view .js-plotly-plot")[view], layer = plot.querySelector(".scatterlayer");
     const faint = getComputedStyle(plot).getPropertyValue("--faint").trim();
     for (const { uid, line, marker, mode, opacity } of plot.data) {
         const scenery = (line ?? marker)?.color === faint || mode === "text" || opacity < 0.25;
@@ -26,6 +26,8 @@ CARD = """() => {
     const box = [left, top, right - left, bottom - top].map(Math.round).join(" ");
     return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${box}" stroke-linecap="round">${shapes}</svg>\\n`;
 }"""
+
+CARD_POSES = {"coriolis": (1, 0.8)}  # which view, and when: the rotating frame, once the puck's path has curved
 
 # A screenshot has no pointer, so one is drawn.
 POINTER = """() => {
@@ -87,9 +89,10 @@ def main() -> None:
     with sync_playwright() as playwright, serving() as (url, _):
         browser = launch(playwright)
         for name in scene_names():
-            page = opened(browser, f"{url}/{name}?t=0")  # the defaults, even where a bare address opens a preset
-            seek(page, 0.32)
-            (page_folders()[name] / "card.svg").write_text(page.evaluate(CARD), "utf-8")
+            page = opened(browser, f"{url}/{name}")
+            view, moment = CARD_POSES.get(name, (0, 0.32))
+            seek(page, moment)
+            (page_folders()[name] / "card.svg").write_text(page.evaluate(CARD, view), "utf-8")
             page.close()
         page = browser.new_page(viewport=LAPTOP)
         page.goto(f"{url}/double_pendulum?live=1&theta1=0&theta2=0")
