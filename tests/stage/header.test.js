@@ -19,3 +19,13 @@ test("presets stand under their groups, in the groups' order, and each opens its
   menu.onchange();
   assert.deepEqual(chosen, ["c"]);
 });
+
+test("a menu lists a subscript without its underscore, and draws it once chosen", () => {
+  const presets = ["High K_p", "τ_{ext}", "base_link"].map((label) => ({ id: label, label, listed: true }));
+  const { menu } = new Header({ page: { title: "" }, presets, groups: [], words }, () => {}, []);
+  const listed = [...menu.querySelectorAll("option")].slice(1).map((option) => option.label);
+  assert.deepEqual(listed, ["High Kp", "τ ext", "base_link"]);
+  menu.value = "High K_p";
+  menu.dispatchEvent(new Event("change"));
+  assert.equal(menu.parentElement.querySelector("sub").textContent, "p");
+});

@@ -1,5 +1,14 @@
 // Menus. The browser's own lies unseen over ordinary text, which can then wrap and have subscripts.
-import { changeDetector, el, icon, rich } from "../dom.js";
+import { changeDetector, el, icon, rich, SUBSCRIPT } from "../dom.js";
+
+/**
+ * The browser's list cannot draw a subscript, so K_p stands there as Kp, and τ_ext as τ ext.
+ * @param {string} value @param {string} text
+ */
+export function menuOption(value, text, selected = false) {
+  const label = text.replace(SUBSCRIPT, (_, braced, bare = braced) => (bare.length > 2 ? ` ${bare}` : bare));
+  return el("option", { value, selected, label }, text);
+}
 
 /**
  * A title that is also the menu of what else can take its place.
@@ -10,7 +19,7 @@ export function titleMenu(items, current, purpose, choose) {
   const title = el("span", {}, el("b", {}, rich(current.label)));
   if (current.unit) title.append(" ", el("span", { class: "unit" }, `(${current.unit})`));
   if (items.length < 2) return title;
-  const options = items.map(({ name, label }) => el("option", { value: name, selected: name === current.name }, label));
+  const options = items.map(({ name, label }) => menuOption(name, label, name === current.name));
   const select = el("select", { "aria-label": purpose, onchange: () => choose(select.value) }, ...options);
   return el("span", { class: "menu" }, title, icon("down"), select);
 }
@@ -40,7 +49,7 @@ export function renewMenu(holder, ...content) {
  * @param {[string, string][]} options Each value and its label. @param {{title: string, members?: string[]}[]} groups
  */
 export function groupedOptions(options, groups) {
-  const made = new Map(options.map(([value, label]) => [value, el("option", { value }, label)]));
+  const made = new Map(options.map(([value, label]) => [value, menuOption(value, label)]));
   const grouped = groups.flatMap(({ title, members = [] }) => {
     const own = members.flatMap((value) => made.get(value) ?? []);
     return own.length ? el("optgroup", { label: title }, ...own) : [];

@@ -2,6 +2,7 @@
 /** @import {Quantity} from "../runtime/quantities.js" */
 /** @import {Words} from "../types.js" */
 import { changeDetector, el, icon, rich } from "../dom.js";
+import { menuOption } from "./menu.js";
 import { pairName, withUnit } from "../runtime/pairs.js";
 
 export class PairMenus {
@@ -27,7 +28,7 @@ export class PairMenus {
     const groups = [...new Set(["", ...all.map(({ group }) => group)])];
     this.axes.forEach(({ title, select }, i) => {
       const options = (/** @type {string} */ group) =>
-        all.filter((one) => one.group === group).map((one) => el("option", { value: one.key }, withUnit(one)));
+        all.filter((one) => one.group === group).map((one) => menuOption(one.key, withUnit(one)));
       select.replaceChildren(
         ...groups.flatMap((label) => (label ? el("optgroup", { label }, ...options(label)) : options(""))),
       );

@@ -1,6 +1,7 @@
 // The form for one step of a lecture: a note, a question with choices, or a question that asks for a number.
 /** @import {Words} from "../types.js" */
 /** @import {Slide} from "./lecture.js" */
+import { menuOption } from "../controls/menu.js";
 import { typedNumber } from "../controls/typed-number.js";
 import { button, el } from "../dom.js";
 import { MOST_CHOICES } from "../teaching/question.js";
@@ -89,9 +90,7 @@ export function slideForm(words, name, old, screen, on) {
   const readouts = el("select", { name: "readout" });
   const listReadouts = () => {
     const offered = source()?.readouts ?? (old?.readout ? [{ name: old.readout, label: old.readout }] : []);
-    readouts.replaceChildren(
-      ...offered.map(({ name, label }) => el("option", { value: name, selected: name === value("readout") }, label)),
-    );
+    readouts.replaceChildren(...offered.map(({ name, label }) => menuOption(name, label, name === value("readout"))));
   };
   listReadouts();
   rescene.onchange = listReadouts;

@@ -4,6 +4,7 @@
 /** @import {Link, Setup} from "../types.js" */
 import { copy } from "./clipboard.js";
 import { openDialog } from "../controls/dialogs.js";
+import { menuOption } from "../controls/menu.js";
 import { showLecture } from "../course/dialogs.js";
 import { button, download, el } from "../dom.js";
 import { saveFilm, saveMotion } from "./film.js";
@@ -43,7 +44,7 @@ function fileButton({ words }, label, make) {
 function forSlides(setup, board) {
   const { words } = setup;
   const slots = board.slots.filter(({ current, plot }) => current.kind === "plot" && plot.figure.visible);
-  const options = [...slots.map(({ current }) => current.label), words.no_plot].map((text) => el("option", {}, text));
+  const options = [...slots.map(({ current }) => current.label), words.no_plot].map((text) => menuOption(text, text));
   const menu = el("select", { "aria-label": words.choose_plot }, ...options);
   const picture = fileButton(setup, words.save_motion, () => saveMotion(board));
   const film = fileButton(setup, words.save_film, () => saveFilm(board, slots[menu.selectedIndex]));
