@@ -78,6 +78,8 @@ def ready() -> bool:
     if not desk.heard and isinstance(answer, dict) and answer.get("question") == desk.question:
         desk.heard = True
         _restore(desk, answer.get("stored"))
+        if isinstance(keystrokes := answer.get("keystrokes"), dict):
+            desk.typed |= {key: str(text) for key, text in keystrokes.items()}
     data = {"store": _to_store(desk)} if desk.heard else {"question": desk.question}
     with st.container(key="desk-place"):
         component("desk", js=_SCRIPT)(key="desk-storage", data=data, on_answer_change=lambda: None)
@@ -86,7 +88,10 @@ def ready() -> bool:
 
 
 def typed() -> dict[str, str] | None:
-    """What a tab under the stage keeps through a reload. It is None until the browser has answered."""
+    """What a tab under the stage keeps through a reload. It is None until the browser has answered.
+
+    A box with the key "kept-<name>" is found under its name, even if its text was never sent.
+    """
     heard = ready()
     awaited()  # the stage is drawn already, and has no file to wait for
     return current().typed if heard else None

@@ -38,7 +38,7 @@ def test_a_table_is_typed_marked_and_handed_out(visit, tmp_path):
     wait_for_mass(student, 3)
     script_idle(student)
     student.get_by_role("tab", name="Check my answer").click()
-    student.locator(".st-key-answer input").fill("4 w l1^2")
+    student.locator(".st-key-kept-answer input").fill("4 w l1^2")
     student.keyboard.press("Enter")
     expect(student.get_by_test_id("stAlertContentSuccess")).to_be_visible()
 
@@ -97,7 +97,7 @@ def type_with_no_answer(page, label, text):
 
 def test_typing_outlasts_a_slow_server(visit):
     page = visit("mechanism?tab=check")
-    answer = page.locator(".st-key-answer input")
+    answer = page.locator(".st-key-kept-answer input")
     answer.fill("m1 l1^2")
     answer.press("Enter")
     expect(page.get_by_test_id("stAlertContentWarning")).to_be_visible()
@@ -109,6 +109,14 @@ def test_typing_outlasts_a_slow_server(visit):
         stage_ready(page)
         expect(page.locator(".stage table input").nth(2)).to_have_value(mass)
         expect(answer).to_have_value("m1 l1^2")
+
+
+def test_an_answer_that_was_not_handed_in_outlasts_a_reload(visit):
+    page = visit("mechanism?tab=check&t=0")
+    answer = page.locator(".st-key-kept-answer input")
+    answer.fill("m1 l1^2 + m2 (l1^2 +")
+    page.reload()
+    expect(answer).to_have_value("m1 l1^2 + m2 (l1^2 +")
 
 
 def test_a_fault_in_a_lesson_is_not_called_a_lost_connection(visit):

@@ -38,9 +38,9 @@ def check(context: Context) -> None:
         typed = st.text_input(
             text("check.yours"),
             kept.get("answer", ""),
-            key="answer",
+            key="kept-answer",
             autocomplete="off",
-            on_change=lambda: kept.update(answer=st.session_state["answer"]),
+            on_change=lambda: kept.update(answer=st.session_state["kept-answer"]),
         )
         st.button(text("check.button"), type="primary")
     if not typed.strip():
