@@ -54,8 +54,8 @@ export function layOut(stage) {
   board.views.after(...(handsOn.sticks ? [handsOn.sticks.element] : []), handsOn.bar);
   board.equation.head.append(button(setup.words.key, () => showKey(root, setup), { class: "plain on-demand" }));
   // On a phone the deck scrolls under the motion and the plot. On a wider screen its parts have places of their own.
-  const deck = el("div", { class: "deck" }, controls.wide, side(stage), board.equation.element);
-  root.append(header.element, walkthrough.element, challenges.element, board.motion, deck, board.rack.element);
-  root.append(stage.sweep.element);
+  const deck = el("div", { class: "deck" }, side(stage), board.equation.element);
+  root.append(header.element, walkthrough.element, challenges.element, board.motion, controls.wide, deck);
+  root.append(board.rack.element, stage.sweep.element);
   return header;
 }

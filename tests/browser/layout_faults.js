@@ -76,7 +76,7 @@ function* tooLongForTheirBoxes(stage) {
     if (!isSeen(box)) continue;
     const style = box.ownerDocument.defaultView.getComputedStyle(box);
     const text = box.selectedOptions?.[0]?.text ?? box.value;
-    const arrow = box.matches("select") ? 14 : 0;
+    const arrow = box.matches("select") && style.appearance !== "none" ? 14 : 0; // our own lies in the padding
     pen.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
     const room = box.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight) - arrow;
     if (pen.measureText(text).width > room + 1) yield `too long for its box: ${text}`;

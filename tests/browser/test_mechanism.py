@@ -119,6 +119,16 @@ def test_an_answer_that_was_not_handed_in_outlasts_a_reload(visit):
     expect(answer).to_have_value("m1 l1^2 + m2 (l1^2 +")
 
 
+def test_a_phone_shows_the_whole_table_and_what_is_wrong_with_a_cell(visit):
+    page = visit("mechanism?t=0", viewport={"width": 390, "height": 844})
+    for part in (".views", ".slot:visible", ".deck", ".grid-head > select >> nth=0"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+    page.locator(".grid").evaluate("grid => grid.scrollIntoView({ block: 'center' })")
+    type_cell(page, "Mass 2", "1,5")
+    for part in (".grid", ".notices .notice:visible"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_fault_in_a_lesson_is_not_called_a_lost_connection(visit):
     page = visit("pendulum")
     page.route("**/_lab/bundles/**/live*", lambda route: route.fulfill(status=500))
