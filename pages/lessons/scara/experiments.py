@@ -15,6 +15,8 @@ from dynamics.robots.simplification import Switches, diagonal_counts
 from dynamics.systems.six_axis import lopsided_six_axis
 from pages.kit.context import Context
 from pages.kit.controls import Values
+from pages.kit.for_tabs.symbolic import tidied
+from pages.kit.for_tabs.tables import show_table
 from pages.kit.palette import AXIS_COLOURS, COLOURS
 from pages.lessons.scara.cycle import AXES, EXACT, cycle_of, ranked_terms, robot_of, term_symbol
 
@@ -102,27 +104,20 @@ def _cost(context: Context) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         context.figure(figure, "cost", 420)
-    rows = [
-        {
-            text("compare.model"): label,
-            text("labels.operations"): str(result.operations),
-            text("compare.delay"): f"{result.delay:.3f}",
-            text("compare.torque_error"): f"{result.torque_error:.3g}"
-            if result.torque_error
-            else text("compare.exact"),
-            text("compare.tip_error"): _tip(context, result),
-        }
-        for label, result in results.items()
-    ]
-    right.table(rows, hide_index=True)
+    headings = ("compare.model", "labels.operations", "compare.delay", "compare.torque_error", "compare.tip_error")
+    rows = []
+    for label, result in results.items():
+        torque_error = f"{result.torque_error:.3g}" if result.torque_error else text("compare.exact")
+        rows.append((label, result.operations, f"{result.delay:.3f}", torque_error, _tip(context, result)))
+    with right:
+        show_table(list(map(text, headings)), rows, numeric=True)
 
 
 def _cases(context: Context) -> None:
     text = context.text
     if found := _outcomes(context, list(CASES), text("compare.run_cases")):
-        table = {text("compare.model"): [text(f"compare.models.{name}") for name in MODELS]}
-        table |= {text(f"compare.cases.{case}"): [_tip(context, found[case, n]) for n in MODELS] for case in CASES}
-        st.table(table, hide_index=True)
+        rows = [[text(f"compare.models.{n}"), *(_tip(context, found[case, n]) for case in CASES)] for n in MODELS]
+        show_table([text("compare.model"), *(text(f"compare.cases.{case}") for case in CASES)], rows, numeric=True)
         st.caption(text("compare.tick", budget=context.values.budget))
 
 
@@ -143,22 +138,14 @@ def _ranking(context: Context) -> None:
 def _parameters(context: Context) -> None:
     text, robot = context.text, robot_of(context.values)
     base = base_parameters(robot)
-    values = [
-        f"{value * (abs(value) > 1e-9) + 0:.4g} {unit}" for value, unit in zip(base.values, base.units, strict=True)
-    ]
-    left, right = st.columns(2, gap="large")
-    left.table({text("compare.parameter"): base.names, text("compare.value"): values}, hide_index=True)
+    values = [f"{value:.4g} {unit}" for value, unit in zip(tidied(base.values, 1e-9), base.units, strict=True)]
     counts = {"SCARA": diagonal_counts(robot), text("compare.six_axis"): diagonal_counts(lopsided_six_axis())}
-    rows = [
-        {
-            text("compare.robot"): name,
-            text("compare.full_tensor"): str(full),
-            text("compare.models.diagonal"): str(diagonal),
-            text("compare.saved"): f"{1 - diagonal / full:.0%}",
-        }
-        for name, (full, diagonal) in counts.items()
-    ]
-    right.table(rows, hide_index=True)
+    rows = [(name, full, diagonal, f"{1 - diagonal / full:.0%}") for name, (full, diagonal) in counts.items()]
+    left, right = st.columns(2, gap="large")
+    with left:
+        show_table([text("compare.parameter"), text("compare.value")], zip(base.names, values, strict=True))
+    with right:
+        show_table([text(f"compare.{key}") for key in ("robot", "full_tensor", "models.diagonal", "saved")], rows, True)
 
 
 EXPERIMENTS = {"cost": _cost, "cases": _cases, "ranking": _ranking, "parameters": _parameters}
