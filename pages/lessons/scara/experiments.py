@@ -35,7 +35,7 @@ CASES: dict[str, dict[str, float]] = {
     "fast": {"speed": 5.0},
     "payload": {"payload_error": 10.0},
 }
-_LABEL_SIDES = {"lift": "middle left", "drop_slow": "bottom center", "squares": "bottom center", "none": "middle right"}
+_LABEL_SIDES = {"lift": "middle left", "drop_slow": "bottom center", "squares": "bottom center", "none": "middle left"}
 _CONDITIONS = ("payload", "offset", "payload_error", "speed", "processor", "servo", "threshold")
 
 
