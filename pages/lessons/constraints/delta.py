@@ -52,16 +52,11 @@ def run(v: Values, text: Text) -> Run:
     angles = Plot("motor_angle", "°", each(np.degrees(motion.q)))
     tensions = Plot("tension", "N", each(tension))
     energy = panels.energy_plot(motion.balance)
-    parts.hold_at_dead_point(motion, torques, angles, tensions, energy)
     reach = max(BASE + max(v.arm, 0.35), v.radius + 2 * PLATFORM), max(v.depth, 0.65) / 2 + 0.14
-    return Run(
-        parts.shown_times(motion),
-        [View(shapes, reach, (0, 0, -v.depth / 2), camera=(-55, 14))],
-        [[torques, angles], [tensions], [energy]],
-        parts.equations(motion, count, "N·m", rows=3, name="motor_rows"),
-        readouts=[*parts.freedoms(count), Readout("peak_torque", np.abs(motion.tau).max(), "N·m", 3)],
-        notes=[text("notes.delta_singular" if motion.dead_point else "notes.delta")],
-        balance=motion.balance,
-        facts=parts.facts(motion, count),
-        columns={f"{axis} (m)": centre[:, i] for i, axis in enumerate("xyz")},
-    )
+    view = View(shapes, reach, (0, 0, -v.depth / 2), camera=(-55, 14))
+    equations = parts.equations(motion, count, "N·m", rows=3, name="motor_rows")
+    run = parts.run_of(motion, count, view, [[torques, angles], [tensions], [energy]], equations)
+    run.readouts.append(Readout("peak_torque", np.abs(motion.tau).max(), "N·m", 3))
+    run.notes = [text("notes.delta_singular" if motion.dead_point else "notes.delta")]
+    run.columns = {f"{axis} (m)": centre[:, i] for i, axis in enumerate("xyz")}
+    return run

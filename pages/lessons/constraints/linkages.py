@@ -1,5 +1,6 @@
 """The four-bar and the slider-crank."""
 
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -97,20 +98,14 @@ def _run(solved: _Solved, view: View, own: Plot, note_keys: list[str], v: Values
     sizes = [Curve(f"F_{pin}", np.linalg.norm(force, axis=1), label=f"F_{pin}") for pin, force in forces.items()]
     loads = Plot("pin_forces", "N", sizes, log_y=motion.dead_point)
     energy = panels.energy_plot(motion.balance)
-    parts.hold_at_dead_point(motion, drive, own, loads, energy)
-    coarse = parts.coarse_runs(mechanism, motion.q[0], motion.qd[0], parts.even_times(motion), v)
-    return Run(
-        parts.shown_times(motion),
-        [view],
-        [[drive, own], [loads, parts.drift_plot(coarse)], [energy]],
-        parts.equations(motion, count, "N·m" if v.mechanism == "four_bar" else "N·m, N·m, N"),
-        readouts=[*parts.freedoms(count), Readout("crank_torque", torque, "N·m", 3)],
-        notes=notes,
-        balance=motion.balance,
-        facts=facts,
-        columns={"crank angle (deg)": crank, "coupler angle (deg)": np.degrees(motion.q[:, 1])}
-        | {f"F_{pin}{axis} (N)": force[:, i] for pin, force in forces.items() for i, axis in enumerate("xy")},
-    )
+    equations = parts.equations(motion, count, "N·m" if v.mechanism == "four_bar" else "N·m, N·m, N")
+    run = parts.run_of(motion, count, view, [[drive, own], [loads], [energy]], equations)
+    even = motion.t[:-1] if motion.dead_point else motion.t  # a dead point's last moment falls between two samples
+    run.panels[1].append(parts.drift_plot(parts.coarse_runs(mechanism, motion.q[0], motion.qd[0], even, v)))
+    run.readouts.append(Readout("crank_torque", torque, "N·m", 3))
+    run.columns = {"crank angle (deg)": crank, "coupler angle (deg)": np.degrees(motion.q[:, 1])}
+    run.columns |= {f"F_{pin}{axis} (N)": force[:, i] for pin, force in forces.items() for i, axis in enumerate("xy")}
+    return replace(run, notes=notes, facts=facts)
 
 
 def _points(q: Array, v: Values) -> tuple[Array, Array, Array]:

@@ -7,11 +7,10 @@ from dynamics.constraints.mechanism import ConstrainedMechanism
 from dynamics.constraints.motion import CORRECTIONS, ConstrainedMotion, simulate_coarse
 from dynamics.tracing import Array
 from pages.kit.controls import Values
-from pages.kit.drawing import Arrow, Curve, Equation, Plot, Readout, Shape, Term
-from pages.kit.palette import NUMBERED
+from pages.kit.drawing import Arrow, Curve, Equation, Plot, Readout, Run, Shape, Table, Term, View
+from pages.kit.palette import nth
 
 ROUNDING = 1e-16  # the foot of a log axis: a smaller Φ is zero to the computer
-DRIFT_COLOURS = dict(zip(CORRECTIONS, NUMBERED, strict=False))
 _LINGER = 1.5  # s for which a dead point stays on screen
 
 
@@ -19,21 +18,6 @@ def whole_steps(duration: float, h_ms: float, at_least_ms: float) -> Array:
     """Sample times that the coarse solver lands on too."""
     spacing = np.ceil(at_least_ms / h_ms) * h_ms / 1000
     return spacing * np.arange(round(duration / spacing) + 1)
-
-
-def shown_times(motion: ConstrainedMotion) -> Array:
-    return np.r_[motion.t, motion.t[-1] + np.linspace(0, _LINGER, 76)[1:]] if motion.dead_point else motion.t
-
-
-def even_times(motion: ConstrainedMotion) -> Array:
-    """Without the last moment before a dead point, which falls between two samples."""
-    return motion.t[:-1] if motion.dead_point else motion.t
-
-
-def hold_at_dead_point(motion: ConstrainedMotion, *plots: Plot) -> None:
-    """While a dead point stays on screen, so do the last values in these plots' legends."""
-    for plot in plots:
-        plot.holds = motion.dead_point
 
 
 def violation(motion: ConstrainedMotion) -> Array:
@@ -47,7 +31,7 @@ def coarse_runs(
 
 
 def drift_plot(runs: dict[str, ConstrainedMotion], unit: str = "m") -> Plot:
-    curves = [Curve(name, violation(run), DRIFT_COLOURS[name]) for name, run in runs.items()]
+    curves = [Curve(name, violation(run), nth(i)) for i, (name, run) in enumerate(runs.items())]
     return Plot("drift", unit, curves, log_y=True)
 
 
@@ -63,13 +47,22 @@ def equations(
     return [Equation(name, parts, unit), Equation("freedoms", [*counting, "=", Term("f", count.freedoms * each)])]
 
 
-def freedoms(count: Mobility) -> list[Readout]:
-    return [Readout("counted", count.counted), Readout("by_rank", count.freedoms)]
-
-
 def facts(motion: ConstrainedMotion, count: Mobility) -> dict[str, float]:
     found = {name: getattr(count, name) for name in (*count._fields, "counted", "freedoms", "redundant")}
     return found | {"dead_point": motion.dead_point, "end": motion.t[-1]}
+
+
+def run_of(
+    motion: ConstrainedMotion, count: Mobility, view: View, slots: list[list[Plot | Table]], shown: list[Equation]
+) -> Run:
+    """With the mobility as its readouts. A dead point stays on screen, and so do the last values in the legends."""
+    t = np.r_[motion.t, motion.t[-1] + np.linspace(0, _LINGER, 76)[1:]] if motion.dead_point else motion.t
+    for slot in slots:
+        for panel in slot:
+            if isinstance(panel, Plot):
+                panel.holds = motion.dead_point
+    readouts = [Readout("counted", count.counted), Readout("by_rank", count.freedoms)]
+    return Run(t, [view], slots, shown, readouts, balance=motion.balance, facts=facts(motion, count))
 
 
 def force_arrows(length: float, pairs: list[tuple[Array, Array]], name: str = "joint_force") -> list[Shape]:

@@ -38,16 +38,10 @@ def run(v: Values, text: Text) -> Run:
     angle = Plot("swing_angle", "°", [Curve("left", np.degrees(motion.q[:, 0]), _COLOURS["left"])])
     loads = Plot("pin_forces", "N", sizes)
     energy = panels.energy_plot(motion.balance, lean=True)
-    parts.hold_at_dead_point(motion, angle, loads, energy)
     room = room_for(v.L, 0.5, 2)
     corners = np.array([(-SWING_SPAN / 2 - 0.7 * room, -room), (SWING_SPAN / 2 + 0.7 * room, 0)])
-    return Run(
-        parts.shown_times(motion),
-        [box_around(0.1 * room, corners, tops[0]).view(shapes)],
-        [[angle], [loads], [energy]],
-        parts.equations(motion, count, "N·m"),
-        readouts=parts.freedoms(count),
-        notes=[text(f"notes.swing_{v.middle}", **parts.facts(motion, count))],
-        balance=motion.balance,
-        facts=parts.facts(motion, count) | {"turned": np.degrees(np.ptp(motion.q[:, 0]))},
-    )
+    view = box_around(0.1 * room, corners, tops[0]).view(shapes)
+    run = parts.run_of(motion, count, view, [[angle], [loads], [energy]], parts.equations(motion, count, "N·m"))
+    run.notes = [text(f"notes.swing_{v.middle}", **run.facts)]
+    run.facts = {**run.facts, "turned": np.degrees(np.ptp(motion.q[:, 0]))}
+    return run
