@@ -307,6 +307,17 @@ def test_a_link_opens_an_experiment(visit):
     expect(page.locator(".stage .notice:visible")).to_have_count(0)
 
 
+def test_an_experiment_pins_its_runs_only_beside_its_own_scene(visit):
+    page = visit("pendulum?experiment=separatrix&L=2")
+    pinned = page.locator(".pin-values [role=cell]")
+    show = page.get_by_role("button", name=TEXT("tabs.show_above"))
+    expect(show).to_be_visible()
+    expect(pinned).to_have_count(0)
+    show.click()
+    expect(pinned).to_have_text(["2", "4.2", "6.33", "8"])
+    page.wait_for_url(lambda url: "pin=4" in url and "L=2" not in url)
+
+
 def test_a_step_shows_the_curves_that_were_hidden(visit):
     page = visit("pendulum?hide=energy.kinetic,torque.gravity")
     switched_off = page.locator(".slot .legend button[aria-pressed=false]")

@@ -73,3 +73,14 @@ def test_the_printed_control_formulas_are_the_engines():
     known = derivation.numbers(SCENE.settings({"m": 2, "L": 0.7, "c": 0.3}).values)
     for name, matrix in zip("AB", dyn.linearize(dyn.pendulum(2, 0.7, 0.3), [np.pi]), strict=True):
         assert_close(np.array(found[name].subs(known), float), matrix)
+
+
+def test_the_pinned_runs_of_the_experiments_are_what_their_texts_say():
+    def runs(name):
+        found = next(each for each in Text("pendulum", "en").get("experiments") if each["id"] == name)
+        return [SCENE.settings(found["values"] | changes).values for changes in [{}, *found["compare"]]]
+
+    assert_close([p.c / (2 * np.sqrt(p.g / p.L)) for p in runs("damping")[1:]], [0.3, 1, 3], 0.002)
+    under, *_, over, _ = runs("separatrix")
+    assert_close([p.omega0 / (2 * np.sqrt(p.g / p.L)) for p in (under, over)], [0.99, 1.01], 0.001)
+    assert [np.abs(SCENE.play(**p).columns["theta (deg)"]).max() > 180 for p in (under, over)] == [False, True]
