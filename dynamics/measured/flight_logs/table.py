@@ -79,12 +79,12 @@ def _told(table: DataTable, names: dict[str, Names], choices: FlightChoices, geo
 
 def _in_metres(t: Array, degrees: Array, height: Array) -> Stream:
     """North and east from the first fix, and down in the height's own unit. Autopilots write multiples of 1e-7°."""
-    if np.nanmax(np.abs(degrees), initial=0) > 1e4:
+    if np.nanmax(np.abs(degrees), initial=0) > 1e4 and not (degrees % 1 > 0).any():
         degrees = degrees * 1e-7
     fixes = Stream(t, np.c_[degrees, height]).filled()
     fixes = fixes.where(np.abs(fixes.values[:, :2]).sum(axis=1) > 0)  # zeros stand for no fix
     if not len(fixes.t) or np.abs(fixes.values[:, 0]).max() > 90:
-        raise InputError("the latitudes are missing, or beyond ±90°: check the columns", code="flight_latitude")
+        raise InputError("the latitudes are missing, or beyond ±90°: give decimal degrees", code="flight_latitude")
     latitude, longitude, height = fixes.values.T
     north, east, _ = pymap3d.geodetic2ned(latitude, longitude, 0, latitude[0], longitude[0], 0)
     return Stream(fixes.t, np.c_[north, east, height[0] - height])

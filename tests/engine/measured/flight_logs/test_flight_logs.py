@@ -142,6 +142,16 @@ def test_a_flight_that_does_not_lean_is_asked_about():
     assert read_flight_log(named).assumed["frame"] == "ned"
 
 
+def test_what_is_not_plainly_degrees_and_metres_is_not_taken_for_them():
+    latitude, longitude, height = (NED.position / [111035, 85394, -1] + [40, 116, 50]).T
+    nmea = [100 * np.floor(angle) + 60 * (angle % 1) for angle in (latitude + 0.5, longitude + 0.5)]
+    header = "t,lat,lon,alt,qw,qx,qy,qz"
+    assert refusal(as_table(header, NED.t, *nmea, height, NED.quaternion)).code == "flight_latitude"
+    in_feet = as_table(f"{header},speed (mph)", NED.t, latitude, longitude, height / 0.3048, NED.quaternion, NED.t)
+    assert {"length_unit": "ft"} in [answer.keywords for answer in refusal(in_feet).details["answers"]]
+    assert_close(read_flight_log(in_feet, length_unit="ft").position, NED.position - NED.position[0], 0.01)
+
+
 def test_a_start_from_rest_does_not_show_which_way_is_up():
     level = known_flight(size=0, yaw=0)
     data = as_table(PLAIN, level.t, np.clip(level.t - 2, 0, 3)[:, None] * [0, 0, 0.5], level.quaternion)
