@@ -76,6 +76,6 @@ def question(readings: Sequence[Reading]) -> InputError:
         "the file does not settle how it is to be read. Give one of these, or your own value (a unit may be a factor):"
     ]
     for call, answer in answers.items():
-        figures = ", ".join(f"{name} {value:.3g} {unit}" for name, (value, unit) in answer.gives.items())
+        figures = ", ".join(f"{name} = {value:.3g} {unit}" for name, (value, unit) in answer.gives.items())
         lines.append(f"  {call} gives {figures}")
     return InputError("\n".join(lines), code="question", answers=list(answers.values()))

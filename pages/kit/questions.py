@@ -42,6 +42,7 @@ def _in_words(words: Text, keywords: Mapping[str, Any]) -> str:
 def ask(text: Text, file: File, question: InputError, place: str) -> None:
     """`place` tells these buttons from the same ones elsewhere on the page."""
     words = Text("tables", text.lang)
+    names = words.get("question.figures")
     with st.container(border=True, gap="xsmall"):
         st.markdown(literal(words("refused", name=file.name) + text.error(question)))
         for i, answer in enumerate(question.details["answers"]):
@@ -49,8 +50,7 @@ def ask(text: Text, file: File, question: InputError, place: str) -> None:
             label, kept = literal(_in_words(words, answer.keywords)), _answered(file) | answer.keywords
             row.button(label, key=f"answer-{place}-{file.id}-{i}", on_click=_keep, args=(file, kept))
             figures = [
-                fill("{{name}} {{value:.3g}} ", {"name": words.get("question.figures").get(name, name), "value": value})
-                + unit
+                fill("{{name}} = {{value:.3g}} ", {"name": names.get(name, name), "value": value}) + unit
                 for name, (value, unit) in answer.gives.items()
             ]
             row.caption(literal(" · ".join(figures).replace(" °", "°")))

@@ -1,12 +1,15 @@
 """A visitor brings a swing, an arm's log and a robot to the identification page."""
 
 import csv
+import re
 from urllib.parse import parse_qs, urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.support import script_idle
+from tests.flights import as_table
 from tests.support import real_file
 
 
@@ -66,3 +69,19 @@ def test_own_data(visit):
         section.get_by_role("tab", name="机械臂日志").click()
         expect(section.get_by_role("combobox", name="机器人")).to_have_value(name)
     expect(page.locator(".stage")).to_contain_text("/ 6")
+
+
+def test_a_log_in_counts_and_raw_torques_takes_two_clicks(visit):
+    page = visit("identification")
+    section = page.locator(".st-key-intake")
+    section.get_by_text("Your own data").click()
+    section.get_by_role("tab", name="An arm's log").click()
+    with page.expect_download() as template:
+        page.locator(".st-key-template-arm button:visible").click()
+    t, q, tau = np.hsplit(np.loadtxt(template.value.path(), delimiter=",", skiprows=2), [1, 3])
+    upload(page, "arm", as_table("t,q1,q2,tau1,tau2", t, np.round(q * 4096 / (2 * np.pi)), np.round(1000 * tau)))
+    section.get_by_role("button", name="angles in 1/4096 rev").last.click()
+    section.get_by_role("button", name="torques in mN·m").last.click()
+    expect(section.get_by_role("button", name="Take back your answer").last).to_contain_text("torques in mN·m")
+    rms = section.get_by_test_id("stMetricValue").locator("visible=true").first
+    expect(rms).to_have_text(re.compile(r"^0\.\d+$"))  # in N·m, as the noise is
