@@ -53,6 +53,12 @@ def approximated(tensor: Array, approximation: str) -> Array:
     return np.eye(3) * (np.trace(tensor) / 3 if approximation == "scalar" else tensor.diagonal())
 
 
+def nears_middle_axis(run: Spin) -> bool:
+    """Whether ω ever comes within 45° of that axis. A spin that does not is stable, and only wobbles."""
+    least, middle, most = (run.motion.qd @ principal(run.tensor).axes).T
+    return bool(np.any(middle**2 > least**2 + most**2))
+
+
 def flip_times(run: Spin) -> Array:
     """When the spin about the middle principal axis changes sign."""
     t, w = run.motion.t, run.motion.qd @ principal(run.tensor).axes[:, 1]

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from dynamics.rigid_body.spinning import approximated, flip_interval, flip_times, spin
+from dynamics.rigid_body.spinning import approximated, flip_interval, flip_times, nears_middle_axis, spin
 from dynamics.tracing import Array
 from pages.kit import panels
 from pages.kit.branching import when
@@ -50,7 +50,7 @@ def run(v: Values, text: Text) -> Run:
         tensor_table("tensor", solid.tensor),
         solid.principal_table(),
     ]
-    flips = flip_times(free)
+    flips = flip_times(free) if nears_middle_axis(free) else np.empty(0)
     apart = degrees_between(motion.qd, L_B)
     facts = solid.facts() | {
         "flip_interval": flip_interval(solid.tensor, w0),

@@ -95,6 +95,12 @@ def test_the_peak_rate_near_lock_is_that_of_a_run():
     assert facts["peak_angle_rate"] / facts["body_rate"] == pytest.approx(peak_rate_ratio(np.radians([5]))[0], rel=0.01)
 
 
+@pytest.mark.parametrize(("axis", "flips"), [("wx", False), ("wy", True), ("wz", False)])
+def test_only_a_spin_about_the_middle_axis_is_said_to_flip(axis, flips):
+    run = SCENE.play(**{"wx": 0.1, "wy": 0.1, "wz": 0.1} | {axis: 5})
+    assert ("first_flip" in measures(run)) == flips
+
+
 def test_the_formulas_for_inertia_are_the_engines():
     f, point = derivation, np.array([0.3, -0.2, 0.5])
     assert_close(value(f.particle(), (f.POINT, point)), Inertia(1, point).tensor_about(np.zeros(3)))
