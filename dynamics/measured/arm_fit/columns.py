@@ -24,7 +24,8 @@ _WORDS = {
     "speeds": r"qd|dq|qdot|v|vel|velocity|speed|omega|ω|w|dtheta|thetadot|rate|角?速度|转速",
     "torques": r"tau|τ|torque|trq|effort|u|force|力矩|扭矩|转矩|力",
 }
-_FILLER = r"field|joint|axis|actual|measured|meas|关节|轴|\d+|[\W_]"
+_OUTWARD = ("shoulder|肩", "elbow|肘", "wrist|腕")
+_FILLER = "|".join(_OUTWARD) + r"|field|joint|axis|actual|measured|meas|关节|轴|\d+|[\W_]"
 Columns = Column | Sequence[Column] | None
 
 
@@ -77,6 +78,12 @@ def _numbers_in(name: str) -> list[int]:
     return [int(digits) for digits in re.findall(r"\d+", name)]
 
 
+def _from_the_shoulder(names: list[str]) -> list[str]:
+    """Shoulder, elbow and wrist in that order, if every heading names one of them."""
+    ranked = [name for joint in _OUTWARD for name in names if re.search(joint, name.lower())]
+    return ranked if sorted(ranked) == sorted(names) else names
+
+
 def _listed_joints(table: DataTable) -> list[str]:
     """ROS's /joint_states gives the order of the joints in columns name0, name1, …"""
     headings = sorted((h for h in table.labels if re.fullmatch(r".*name\d+", plain_name(h))), key=_numbers_in)
@@ -86,7 +93,7 @@ def _listed_joints(table: DataTable) -> list[str]:
 
 
 def _in_joint_order(names: list[str], joints: Sequence[str], listed_joints: list[str]) -> list[str]:
-    """By the joints' names if the file has them, or else by the headings' numbers, or else as they come."""
+    """By the joints' names if the file has them, or else by the headings' words or numbers, or else as they come."""
     names = sorted(names, key=_numbers_in)
     if len(listed_joints) == len(names) and set(joints) <= set(listed_joints):
         return [names[listed_joints.index(joint)] for joint in joints]
@@ -98,7 +105,7 @@ def _in_joint_order(names: list[str], joints: Sequence[str], listed_joints: list
     by_number_alone = all(re.fullmatch(r"(q|j|joint)?\d+", plain_name(joint)) for joint in joints)
     if all(len(found) == 1 for found in named) and (len(names) == len(joints) or not by_number_alone):
         return [found[0] for found in named]
-    return names
+    return _from_the_shoulder(names)
 
 
 def guess_arm(table: DataTable, model: Model, time: Column | None = None) -> dict[str, list[str]]:

@@ -116,6 +116,11 @@ LOGS = {
     "with speeds": (log("t,q1,q2,qd1,qd2,tau1,tau2", T, Q, QD, TAU), {}),
     "no header": (log("", T, Q, TAU), {}),
     "shuffled": (log("torque_2,joint2_pos,time,torque_1,joint1_pos", TAU[:, 1], Q[:, 1], T, TAU[:, 0], Q[:, 0]), {}),
+    "the elbow first": (
+        log("t,elbow angle,shoulder angle,elbow torque,shoulder torque", T, Q[:, ::-1], TAU[:, ::-1]),
+        {},
+    ),
+    "the same with units": (log("t,肘 (rad),肩 (rad),肘 (N·m),肩 (N·m)", T, Q[:, ::-1], TAU[:, ::-1]), {}),
     "Chinese, degrees that wrap": (
         log(
             "时间(ms),关节1角度(°),关节2角度(°),关节1力矩(N·m),关节2力矩(N·m)",
