@@ -65,11 +65,11 @@ class Problem:
         return shown | {name: rf"{self.givens[name]:g}^\circ" for name in self._angles()}
 
     def data(self) -> list[str]:
-        """Each given, in Markdown."""
+        """Each given, in Markdown. Its braces keep it on one line."""
         shown, units = self._shown(), {name: given.unit.strip("°") for name, given in self.drill.givens.items()}
         if any("g" in tokenise(formula, shown) for formula in self.drill.working.values()):
             units["g"] = "m/s²"
-        return [f"${symbol(name)} = {shown[name]}$\u00a0{unit}".strip() for name, unit in units.items()]
+        return [f"${{{symbol(name)} = {shown[name]}}}$\u00a0{unit}".strip() for name, unit in units.items()]
 
     def working(self) -> list[str]:
         """Each line in LaTeX: in symbols, with the numbers, and its value."""

@@ -87,11 +87,11 @@ def _problem(text: Text, attempt: Attempt) -> None:
             common.answer_field(text, problem, _field(attempt))
             st.form_submit_button(text("drills.check"), type="primary", on_click=_check, args=(attempt,))
             st.form_submit_button(text("drills.reveal"), on_click=_reveal, args=(attempt,))
+        if attempt.checked is not None:
+            try:
+                common.verdict(text, problem.mark(attempt.checked))
+            except InputError as error:
+                st.error(literal(text.error(error)))
         st.caption(text("drills.hint"))
-    if attempt.checked is not None:
-        try:
-            common.verdict(text, problem.mark(attempt.checked))
-        except InputError as error:
-            st.error(literal(text.error(error)))
     if attempt.revealed:
         common.solution(text, problem)
