@@ -46,6 +46,11 @@ def _signal_unit(fit: PendulumFit) -> str:
     return {"rate": "rad/s", "position": "m", "height": "m", "tension": "N"}.get(fit.signal, "m/s²") if fit.unit else ""
 
 
+def _decimals(error: float) -> int:
+    """Enough to show two digits of an uncertainty."""
+    return int(np.clip(1 - np.floor(np.log10(error + 1e-12)), 0, 6))
+
+
 def _plots(text: Text, fit: PendulumFit) -> None:
     unit = _signal_unit(fit)
     scale = _DEGREES if unit == "°" else 1
@@ -60,8 +65,9 @@ def _plots(text: Text, fit: PendulumFit) -> None:
     with right:
         recordings.chart(text, Plot("residual", unit, [residual]), 280)
 
-    facts = {"start": fit.t[0], "end": fit.t[-1], "amplitude": np.degrees(fit.amplitude)}
-    facts["doubt"] = np.degrees(fit.amplitude_error)
+    amplitude, doubt = np.degrees([fit.amplitude, fit.amplitude_error])
+    digits = _decimals(doubt)
+    facts = {"start": fit.t[0], "end": fit.t[-1], "amplitude": f"{amplitude:.{digits}f}° ± {doubt:.{digits}f}°"}
     summary = text("own.swing_summary", **facts, rms=scale * np.sqrt(np.mean(fit.residual**2)), unit=unit)
     summary += " " + literal(text("own.read_as", unit=fit.unit)) if fit.unit else text("own.free_scale")
     taken = text("own.taken", columns=", ".join(fit.columns), signal=text(f"own.signals.{fit.signal}"))
@@ -71,9 +77,10 @@ def _plots(text: Text, fit: PendulumFit) -> None:
 def _show(text: Text, fit: PendulumFit) -> None:
     rows = parameters(fit)
     for (name, value, error, unit), place in zip(rows, st.columns(4), strict=False):
-        digits = int(np.clip(1 - np.floor(np.log10(error + 1e-12)), 0, 6))
-        place.metric(f"{text(f'own.{name}')} ({unit})", f"{value:.{digits}f}")
-        place.caption(f"± {error:.{digits}f}")
+        digits = _decimals(error)
+        with place.container(gap=None):
+            st.metric(f"{text(f'own.{name}')} ({unit})", f"{value:.{digits}f}")
+            st.caption(f"± {error:.{digits}f}")
     _plots(text, fit)
     columns.time_caption(text, fit.clock)
     with st.container(horizontal=True, vertical_alignment="center"):
