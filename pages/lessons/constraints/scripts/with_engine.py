@@ -3,12 +3,10 @@
 import numpy as np
 
 from dynamics.constraints.assembly import assemble
-from dynamics.constraints.mechanism import ConstrainedMechanism
-from dynamics.constraints.motion import ConstrainedMotion, simulate_constrained
+from dynamics.constraints.motion import simulate_constrained
 from dynamics.simulation import Motion, simulate
 from dynamics.systems import linkages
 from dynamics.systems.carriage import Shaker, carriage
-from dynamics.systems.cartesian import cartesian_pendulum
 from dynamics.systems.delta import delta
 from dynamics.systems.joint_gallery import gallery, kicked
 from dynamics.systems.skate import skate, wheel
@@ -16,10 +14,8 @@ from dynamics.systems.stance import Leg, Sway, stand
 from dynamics.tracing import numeric
 
 # The values on the page.
-mechanism, drive, branch, middle, joints = "wheel", "speed", "open", "parallel", ["revolute"]
-crank, coupler, rocker, ground, spatial = 0.1, 0.35, 0.3, 0.4, False
-piston, load, speed, torque, damping = 0.5, 0.0, 5.0, 0.5, 0.1
-masses, lengths, start, form = [1.0], [1.0], [1.0, 0.0], "distance"  # the start is each bob's x and y
+mechanism, drive, middle, joints = "wheel", "speed", "parallel", ["revolute"]
+crank, coupler, piston, load, speed, torque, damping = 0.1, 0.35, 0.5, 0.0, 5.0, 0.5, 0.1
 L, density, g = 1.0, 2.0, 9.81
 angle, release, slope = 60.0, 40.0, 10.0  # degrees
 arm, forearm, radius, depth, lap_speed, payload = 0.25, 0.55, 0.15, 0.48, 4.0, 0.5
@@ -29,29 +25,19 @@ mass, k, b, friction, gap, impact_loss, x0, force = 1.0, 25.0, 1.0, 0.5, 0.2, 0.
 sway_rate, frequency = 1.3, 0.7  # Hz
 
 
-def turn_crank(linkage: ConstrainedMechanism, guess: np.ndarray) -> Motion:
-    match drive:
-        case "speed":
-            system = linkages.at_speed(linkage, guess[0], speed)
-            q, qd = assemble(system, guess, [speed, 0, 0], hold=[0])
-        case "torque":
-            system = linkages.with_torque(linkage, torque, damping)
-            q, qd = assemble(system, guess, hold=[0])
-    return simulate_constrained(system, q, qd, np.linspace(0, 4, 401))
-
-
 def run() -> Motion:
     match mechanism:
-        case "four_bar":
-            linkage = linkages.four_bar(crank, coupler, rocker, ground, density=density, g=g, spatial=spatial)
-            guess = linkages.four_bar_guess((crank, coupler, rocker, ground), np.radians(angle), branch == "crossed")
-            return turn_crank(linkage, guess)
         case "slider_crank":
             linkage = linkages.slider_crank(crank, coupler, piston=piston, load=load, density=density, g=g)
-            return turn_crank(linkage, linkages.slider_crank_guess(crank, coupler, np.radians(angle)))
-        case "pendulum" | "double_pendulum":
-            system = cartesian_pendulum(masses, lengths, g, squared=form == "squared")
-            return simulate_constrained(system, start, np.zeros(len(start)), np.linspace(0, 10, 501))
+            guess = linkages.slider_crank_guess(crank, coupler, np.radians(angle))
+            match drive:
+                case "speed":
+                    system = linkages.at_speed(linkage, guess[0], speed)
+                    q, qd = assemble(system, guess, [speed, 0, 0], hold=[0])
+                case "torque":
+                    system = linkages.with_torque(linkage, torque, damping)
+                    q, qd = assemble(system, guess, hold=[0])
+            return simulate_constrained(system, q, qd, np.linspace(0, 4, 401))
         case "swing":
             system, q = linkages.swing(L, np.radians(release), middle, density=density, g=g)
             return simulate_constrained(system, q, np.zeros_like(q), np.linspace(0, 6, 361))
@@ -80,6 +66,4 @@ def run() -> Motion:
 motion = run()
 for row in range(0, len(motion.t), max(len(motion.t) // 10, 1)):
     print(f"t = {motion.t[row]:.2f} s   q = {motion.q[row].round(4)}   tau = {motion.tau[row].round(3)}")
-    if isinstance(motion, ConstrainedMotion):
-        print(f"             lambda = {motion.lam[row].round(3)}   |Phi| = {np.abs(motion.phi[row]).max():.0e}")
 print(f"error of the energy balance, as a share of the energy: {motion.balance.error:.0e}")

@@ -11,6 +11,7 @@ from dynamics.constraints.mechanism import forms
 from dynamics.constraints.motion import simulate_constrained
 from dynamics.constraints.multipliers import accelerate
 from dynamics.equations import velocity_torque
+from dynamics.integrators import sample_times
 from dynamics.systems import linkages
 from dynamics.systems.carriage import STOP_STIFFNESS, carriage, carriage_forces
 from dynamics.systems.cartesian import cartesian_pendulum
@@ -147,16 +148,17 @@ def test_every_step_of_the_derivation_has_formulas():
 
 
 @pytest.mark.parametrize(
-    "raw", [preset("dead_point"), {"drive": "torque"}, {"mechanism": "double_pendulum", "m2": 2, "form": "squared"}]
+    "raw", [preset("dead_point"), {"drive": "torque"}, {"mechanism": "double_pendulum", "m2": 2, "L2": 0.7}]
 )
-def test_the_script_runs_as_the_scene_does(raw):
+def test_the_script_runs_as_the_engine_does(raw):
     values, ran = SCENE.settings(raw).values, {}
-    exec(script(values), ran)
-    found = ran["motion"]
+    source = script(values)
+    assert "dynamics" not in source
+    exec(source, ran)
     start = cartesian_start(values) if "mechanism" in raw else four_bar_start(values)
-    motion = simulate_constrained(*start, found.t[:101])
-    assert_close([found.q[100], found.qd[100]], [motion.q[-1], motion.qd[-1]], 1e-5)
-    assert_close(found.lam[100], motion.lam[-1], 1e-4)
+    motion = simulate_constrained(*start, sample_times(ran["duration"], 10))
+    assert_close([ran["q"], ran["v"]], [motion.q[-1], motion.qd[-1]], 1e-5)
+    assert_close(ran["lam"], motion.lam[-1], 1e-4)
 
 
 def test_lengths_that_meet_grashofs_condition_with_equality_are_said_to():
@@ -279,13 +281,11 @@ def check_script(v, run, namespace, printed):
         assert namespace["gap"] == pytest.approx(measures(run)["least_gap"], abs=1e-9)
     elif v.mechanism == "four_bar":
         crank = run.columns["crank angle (deg)"]
-        found, row = namespace["motion"], len(namespace["motion"].t) // 2
-        assert np.degrees(found.q[row, 0]) == pytest.approx(
-            np.interp(found.t[row], run.t[: len(crank)], crank), abs=0.3
-        )
+        at_the_end = np.interp(namespace["duration"], run.t[: len(crank)], crank)
+        assert np.degrees(namespace["q"][0]) == pytest.approx(at_the_end, abs=0.3)
     elif "pendulum" in v.mechanism:
         bob = dots(run.views[1], "handle")["bob1"]
-        assert_close(namespace["motion"].q[100, :2], CubicSpline(run.t, bob)(2.0), 5e-3)
+        assert_close(namespace["q"][:2], CubicSpline(run.t, bob)(namespace["duration"]), 5e-3)
     elif v.mechanism == "delta":
         assert np.abs(namespace["motion"].tau).max() == pytest.approx(measures(run)["peak_torque"], rel=0.02)
     else:

@@ -63,12 +63,14 @@ def test_the_derived_regressor_is_the_engines():
 
 
 @pytest.mark.parametrize("raw", [{}, {"plane": "horizontal", "move": "optimised", "noise": 3, "rate": 120, "seed": 7}])
-def test_the_script_agrees_with_the_stage(raw, capsys):
+def test_the_script_stands_alone_and_agrees_with_the_stage(raw, capsys):
     source, scope, found = script(values(**raw)), {}, study(values(**raw))
     exec(source, scope)
-    assert "ZZ2" in capsys.readouterr().out
-    assert_close(scope["estimate"], found.trial.estimate.values, 1e-5)
-    assert_close(scope["margin"], found.trial.estimate.margins, 1e-5)
+    assert "dynamics" not in source and "ZZ2" in capsys.readouterr().out
+    assert_close(scope["Y"], base_rows(found.subject.model, found.base, *found.move.sample(found.t)), 1e-3)
+    estimate = found.trial.estimate  # which had to find the noise levels that the script is given
+    assert (np.abs(scope["estimate"] - estimate.values) < 0.1 * estimate.margins).all()
+    np.testing.assert_allclose(scope["margin"], estimate.margins, rtol=0.15)
 
 
 def test_fitting_friction_removes_its_bias():
