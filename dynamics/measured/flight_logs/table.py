@@ -80,6 +80,9 @@ def _told(table: DataTable, names: dict[str, Names], choices: FlightChoices, geo
 def _in_metres(t: Array, degrees: Array, height: Array) -> Stream:
     """North and east from the first fix, and down in the height's own unit. Autopilots write multiples of 1e-7°."""
     if np.nanmax(np.abs(degrees), initial=0) > 1e4 and not (degrees % 1 > 0).any():
+        if not (np.abs(degrees) * 1e-6 > [90, 180]).any():
+            message = "the latitudes could be multiples of 1e-7° or of a larger step: give decimal degrees"
+            raise InputError(message, code="flight_latitude_step")
         degrees = degrees * 1e-7
     fixes = Stream(t, np.c_[degrees, height]).filled()
     fixes = fixes.where(np.abs(fixes.values[:, :2]).sum(axis=1) > 0)  # zeros stand for no fix

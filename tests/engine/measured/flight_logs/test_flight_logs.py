@@ -147,6 +147,12 @@ def test_what_is_not_plainly_degrees_and_metres_is_not_taken_for_them():
     nmea = [100 * np.floor(angle) + 60 * (angle % 1) for angle in (latitude + 0.5, longitude + 0.5)]
     header = "t,lat,lon,alt,qw,qx,qy,qz"
     assert refusal(as_table(header, NED.t, *nmea, height, NED.quaternion)).code == "flight_latitude"
+    in_steps = {
+        steps: as_table(header, NED.t, *np.round(np.multiply(steps, [latitude, longitude])), height, NED.quaternion)
+        for steps in (1e6, 1e7)
+    }
+    assert refusal(in_steps[1e6]).code == "flight_latitude_step"
+    assert_close(read_flight_log(in_steps[1e7]).position, NED.position - NED.position[0], 0.02)
     in_feet = as_table(f"{header},speed (mph)", NED.t, latitude, longitude, height / 0.3048, NED.quaternion, NED.t)
     assert {"length_unit": "ft"} in [answer.keywords for answer in refusal(in_feet).details["answers"]]
     assert_close(read_flight_log(in_feet, length_unit="ft").position, NED.position - NED.position[0], 0.01)
