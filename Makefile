@@ -10,7 +10,7 @@ run: .venv/.app
 
 test: .venv/.dev node_modules/.ready browser
 	npm test --silent
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/.dev node_modules/.ready
 	$(BIN)/ruff check .

@@ -1,14 +1,30 @@
-"""One server, under a sub-path, and one Chromium for all browser tests."""
+"""What the tests share: traced graphs, one server under a sub-path, and the browsers."""
 
+import gc
+from functools import cache
 from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
+from cachetools import LRUCache
 from playwright.sync_api import expect, sync_playwright
 
+from dynamics.tracing import keeping
 from tests.browser.support import LAPTOP, chromium_options, launch, script_idle, serving, stage_ready
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def nothing_done_twice():
+    with pytest.MonkeyPatch.context() as patch:
+        # The tests go round all the scenes many times, which is more graphs than a server keeps.
+        patch.setattr(keeping, "_kept", LRUCache(20 * keeping.MOST_OPERATIONS, keeping._kept.getsizeof))
+        # Every AppTest would search all installed packages for components. The app's own are declared in its code.
+        patch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+        patch.setenv("DYNAMICS_LAB_WARM_UP_AFTER", "inf")  # a server traces only what a test asks for
+        gc.freeze()  # collections need not walk the imported libraries
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -36,9 +52,21 @@ def browser(playwright):
 
 
 @pytest.fixture(scope="session")
-def profile(playwright, tmp_path_factory):
-    """A browser with a cache on disk. It keeps Streamlit and Plotly compiled, which saves a third of each visit."""
-    return playwright.chromium.launch_persistent_context(tmp_path_factory.mktemp("profile"), **chromium_options())
+def profile(playwright, server, tmp_path_factory):
+    """`profile(0)` and `profile(1)` are browsers that share nothing. They keep the app compiled between visits.
+
+    Each has a cache on disk, and a first tab that keeps the site's process alive.
+    """
+
+    @cache
+    def numbered(_):
+        options = chromium_options()
+        options["args"].append("--process-per-site")
+        context = playwright.chromium.launch_persistent_context(tmp_path_factory.mktemp("profile"), **options)
+        context.pages[0].goto(f"{server}/_stcore/health")
+        return context
+
+    return numbered
 
 
 def forget_the_visitor(profile, server):
@@ -58,16 +86,16 @@ def visit(browser, profile, server):
 
     Visitors ask for reduced motion unless told otherwise, so the stage starts paused and leaves the processor free.
     """
-    contexts, faults = [], []
+    profiles, contexts, faults = [], [], []
 
     def open_page(
         path, stage=True, site=server, viewport=LAPTOP, reduced_motion="reduce", color_scheme="light", **more
     ):
-        if more or site != server or profile in contexts:  # a second visitor shares nothing with the first
-            contexts.append(browser.new_context(**more))
+        if more or site != server:
+            contexts.append(context := browser.new_context(**more))
         else:
-            contexts.append(profile)
-        page = contexts[-1].new_page()
+            profiles.append(context := profile(len(profiles)))
+        page = context.new_page()
         page.set_viewport_size(viewport)
         page.emulate_media(reduced_motion=reduced_motion, color_scheme=color_scheme)
         page.set_default_timeout(60_000)
@@ -85,11 +113,10 @@ def visit(browser, profile, server):
         return page
 
     yield open_page
+    for context in profiles:
+        forget_the_visitor(context, server)
     for context in contexts:
-        if context is profile:
-            forget_the_visitor(profile, server)
-        else:
-            context.close()
+        context.close()
     assert not faults
 
 

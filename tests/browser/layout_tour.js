@@ -28,19 +28,24 @@ function quieten(app) {
   app.WebSocket.prototype.send = () => {};
 }
 
-/** @returns Each fault, with the scenes and screens that have it. */
-export async function tour(frame) {
+/**
+ * @param inTurn Whether the scenes after the first share out the screens, and do not each go through them all.
+ * @returns Each fault, with the scenes and screens that have it.
+ */
+export async function tour(frame, inTurn) {
   const stage = frame.contentDocument.querySelector(".stage");
   const [one, all] = [(selector) => stage.querySelector(selector), (selector) => stage.querySelectorAll(selector)];
   quieten(frame.contentWindow);
   frame.style.opacity = 0; // laid out, and not painted
   const found = {};
   const screens = [...SCREENS];
+  let looks = 0;
 
   async function look(scene) {
     await until(() => stage.dataset.state === "ready");
     if (one(".play").title !== paused) one(".play").click();
-    for (const screen of screens.reverse()) {
+    const turn = Math.floor(looks / 3) % SCREENS.length;
+    for (const screen of inTurn && looks ? [SCREENS[turn]] : screens.reverse()) {
       Object.assign(frame, { width: screen.width, height: screen.height });
       stage.classList.toggle("presenting", Boolean(screen.presenting));
       await nextFrame();
@@ -50,6 +55,7 @@ export async function tour(frame) {
       for (const fault of seen) (found[fault] ??= []).push(`${scene}@${screen.width}`);
     }
     stage.classList.remove("presenting");
+    looks++;
   }
 
   const paused = one(".play").title;

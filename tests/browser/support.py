@@ -16,6 +16,7 @@ from playwright.sync_api import ViewportSize
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 LAPTOP: ViewportSize = {"width": 1366, "height": 768}
+ONE_OF_EACH_KIND = ("pendulum", "mechanism", "robot")  # traced, traced from a table, and computed by the server
 
 
 def free_port():
@@ -82,3 +83,17 @@ def stage_ready(page):
 
 def script_idle(page):
     page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]', state="attached")
+
+
+def next_frames(page):
+    """The stage draws in the frame after a change, and again in the next if that changed its layout."""
+    page.evaluate("async () => { for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame); }")
+
+
+def wait_until(page, condition):
+    """For what only Python can see, such as a request that is held. Playwright passes on events while it waits."""
+    for _ in range(1200):
+        if condition():
+            return
+        page.wait_for_timeout(50)
+    raise TimeoutError("the condition never held")

@@ -60,16 +60,16 @@ def test_a_lecture_is_presented_across_pages_and_travels_as_a_link_and_a_file(vi
     for phase in ("predict", "run", "reveal"):
         page.wait_for_selector(f".presenting[data-state=ready] [data-phase={phase}]")
         page.keyboard.press("PageDown")
-    expect(page.locator(".presenting .walkthrough p")).to_have_text(NOTE, timeout=60_000)
-    expect(page.locator("[data-typed=m2]")).to_have_value("3", timeout=60_000)
+    expect(page.locator(".presenting .walkthrough p")).to_have_text(NOTE)
+    expect(page.locator("[data-typed=m2]")).to_have_value("3")
     assert page.evaluate("Boolean(document.fullscreenElement)")
 
     student = visit(link.removeprefix(f"{server}/"), stage=False)
-    expect(student.locator("[data-course=lecture] li")).to_have_text(["What is the period?", NOTE], timeout=60_000)
+    expect(student.locator("[data-course=lecture] li")).to_have_text(["What is the period?", NOTE])
     student.get_by_role("link", name="Start").click()
     student.get_by_label("Your answer").fill("4 s")  # 2π √(4 / 9.81) = 4.01
     press(student, "Check")
-    expect(student.locator(".walkthrough[data-phase] p")).to_contain_text("Correct.", timeout=60_000)
+    expect(student.locator(".walkthrough[data-phase] p")).to_contain_text("Correct.")
 
     student.evaluate("localStorage.clear()")
     student.goto(server)
@@ -78,4 +78,4 @@ def test_a_lecture_is_presented_across_pages_and_travels_as_a_link_and_a_file(vi
     expect(student.get_by_role("alert")).to_contain_text("damaged")
     as_notepad_saves = b"\xef\xbb\xbf" + saved.replace(b"\n", b"\r\n")
     picker.set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": as_notepad_saves})
-    expect(student.locator("[data-course=lecture] li")).to_have_count(2, timeout=60_000)
+    expect(student.locator("[data-course=lecture] li")).to_have_count(2)

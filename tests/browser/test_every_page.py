@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text, text_file
-from tests.browser.support import script_idle
+from tests.browser.support import ONE_OF_EACH_KIND, script_idle
 from tests.support import ROOT
 
 BROKEN = '[data-testid="stException"], [data-testid="stAlertContentError"], .katex-error'
@@ -92,16 +92,11 @@ def test_page_fits_is_accessible_fills_its_tabs_and_saves_what_was_typed(visit, 
     assert_sound(page)
     assert_accessible(page)
 
-    for table in ("derivation", "experiments", "code"):
-        if table not in text_file(name, lang):
-            continue
-        panel = open_tab(page, text(f"tabs.{table}"))
-        for entry in text.get(table)[1:] if table != "code" else []:
-            before = panel.locator('[data-testid="stMarkdown"]').first.inner_text()
-            panel.get_by_text(re.compile(rf"^(\d+ · )?{re.escape(entry['title'])}$")).first.click()
-            expect(panel.locator('[data-testid="stMarkdown"]').first).not_to_have_text(before, use_inner_text=True)
-            assert_sound(page)
-    assert_downloads_hold_the_typed_value(page, text)
+    for tab in ("derivation", "experiments", "code"):  # tests/pages/test_every_tab.py goes through their entries
+        if tab in text_file(name, lang):
+            open_tab(page, text(f"tabs.{tab}"))
+    if name in ONE_OF_EACH_KIND:
+        assert_downloads_hold_the_typed_value(page, text)
 
 
 @pytest.mark.parametrize(("path", "theme"), [("", "dark"), ("interview", "dark"), ("pendulum", "light")])

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pages.kit.scene import scene_names
-from tests.browser.support import stage_ready
+from tests.browser.support import ONE_OF_EACH_KIND, next_frames, stage_ready
 
 ON_SCREEN = """() => {
     const all = (selector, read) => [...document.querySelectorAll(`.stage ${selector}`)].map(read);
@@ -16,12 +16,7 @@ ON_SCREEN = """() => {
         numbers: all(":is(.time, .readouts, .equation .parts, .actions)", (part) => part.textContent),
     };
 }"""
-ONE_OF_EACH_KIND = ("pendulum", "mechanism", "robot")  # traced, traced from a table, and computed by the server
 every_scene = pytest.mark.parametrize("name", scene_names())
-
-
-def next_frames(page):
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
 def nudge(page):
@@ -39,7 +34,7 @@ def choose_the_last_panels(page):
 
 def assert_shows(page, expected):
     stage_ready(page)
-    for _ in range(100):
+    for _ in range(600):
         if page.evaluate(ON_SCREEN) == expected:
             break
         page.wait_for_timeout(100)

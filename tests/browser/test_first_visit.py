@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from pages.kit.text import Text
-from tests.browser.support import script_idle, stage_ready
+from tests.browser.support import script_idle, stage_ready, wait_until
 from tests.browser.test_stage import type_value
 
 
@@ -18,6 +18,7 @@ def test_a_still_picture_stands_in_until_the_stage_draws_and_nothing_moves(visit
     assert page.locator("#still img").evaluate("picture => picture.naturalWidth") > 0
     tabs = page.get_by_role("tablist").bounding_box()
 
+    wait_until(page, lambda: held)
     held[0].continue_()
     stage_ready(page)
     expect(page.locator("#still")).to_have_count(0)

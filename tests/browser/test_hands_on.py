@@ -29,11 +29,11 @@ def grab(page, handle):
     return x, y
 
 
-def test_a_bob_is_held_and_thrown_and_history_stays_as_it_was(visit):
+def test_a_bob_is_held_and_thrown_and_history_stays_as_it_was(visit, server):
     """The page's clock stands still, save where the test moves it, so the throw is the same on any machine."""
-    page = visit("pendulum?theta0=0&duration=5")
+    page = visit("_stcore/health", stage=None, locale="en")  # in a context of its own, since that keeps the clock
     page.clock.install(time=0)
-    page.reload()
+    page.goto(f"{server}/pendulum?theta0=0&duration=5")
     stage_ready(page)
     page.get_by_role("button", name="Hands on").click()
     page.wait_for_url(re.compile("live=1"))
@@ -49,7 +49,8 @@ def test_a_bob_is_held_and_thrown_and_history_stays_as_it_was(visit):
     page.clock.run_for(50)
     page.mouse.up()
     page.clock.run_for(600)
-    assert min(y for y in plotted(page, "angle", "data[0].y") if y) < -60  # higher than it was let go from
+    angles = page.locator("[data-plot=angle]").evaluate("plot => plot.data[0].y")
+    assert min(y for y in angles if y) < -60  # higher than it was let go from
     press(page, "Pin")
     type_value(page, "m", "3")
     page.clock.run_for(400)

@@ -38,7 +38,8 @@ def test_nothing_overlaps_is_cut_off_or_is_out_of_reach(visit, name, lang):
     stage = page.frame_locator("iframe").locator(".stage")
     stage.evaluate("stage => stage.classList.remove('untouched')")  # Reset counts too, as after the first change
     first = page.evaluate("async () => (await import('./layout_faults.js')).firstScreen(frames[0].document)")
-    found = page.evaluate("async () => (await import('./layout_tour.js')).tour(document.querySelector('iframe'))")
+    tour = "async (inTurn) => (await import('./layout_tour.js')).tour(document.querySelector('iframe'), inTurn)"
+    found = page.evaluate(tour, lang == "zh")  # English is the longer, so it meets every screen in every scene
     assert not found, "\n".join(f"{fault}: {len(where)} times, as in {where[:3]}" for fault, where in found.items())
     assert first["tabs"] == len(OpenTab(name).tabs)
     if Text(name, lang).get("page").get("core"):

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from tests.browser.support import script_idle, stage_ready
+from tests.browser.support import script_idle, stage_ready, wait_until
 from tests.browser.test_stage import choose_preset, downloaded, press, type_value, wait_for_mass
 
 
@@ -88,11 +88,7 @@ def type_with_no_answer(page, label, text):
     held = []
     page.route("**/_lab/bundle", lambda route: held.append(route), times=1)
     type_cell(page, label, text)
-    for _ in range(600):
-        if held:
-            break
-        page.wait_for_timeout(50)
-    assert held
+    wait_until(page, lambda: held)
 
 
 def test_typing_outlasts_a_slow_server(visit):

@@ -10,13 +10,14 @@ from playwright.sync_api import expect
 
 from pages.kit.courses import chapters_of
 from pages.kit.text import Text
-from tests.browser.support import free_port, script_idle, serving, stage_ready
+from tests.browser.support import free_port, next_frames, script_idle, serving, stage_ready
 
 TEXT = Text("pendulum", "en")
 CURVES = "[...document.querySelectorAll('.plots .js-line')].map((line) => line.getAttribute('d')).join()"
 
 
 def plotted(page, name, what="data.map(trace => trace.y)"):
+    next_frames(page)
     return page.evaluate(f"document.querySelector('[data-plot={name}]').{what}")
 
 
@@ -46,6 +47,7 @@ def choose_preset(page, label):
 
 
 def at_fraction(page, selector, x, y=0.5):
+    next_frames(page)
     box = page.locator(selector).bounding_box()
     return box["x"] + x * box["width"], box["y"] + y * box["height"]
 
@@ -285,26 +287,30 @@ def test_moved_traces_are_where_plotly_would_draw_them_and_the_camera_survives(v
     page.mouse.down()
     page.mouse.move(*at_fraction(page, "[data-plot=motion]", 0.5, 0.6))
     page.mouse.up()
-    page.wait_for_timeout(200)
+    page.wait_for_url(re.compile("camera="))
     turned = plotted(page, "motion", "data.at(-1).x")
     page.locator(".controls input[type=range]").first.press("ArrowRight")
     stage_ready(page)
-    page.wait_for_timeout(200)
     assert plotted(page, "motion", "data.at(-1).x") == pytest.approx(turned, abs=1e-3)
     page.mouse.click(*at_fraction(page, ".scrub", 0.4))
-    page.wait_for_timeout(200)
+    next_frames(page)
     for name in ("motion", "torque"):
         moved, redrawn = page.evaluate(SAME_PICTURE, name)
         assert np.any(moved)
         np.testing.assert_allclose(moved, redrawn, atol=1.5)
 
 
-def test_a_link_opens_an_experiment(visit):
-    experiment = TEXT.get("experiments")[2]
+def test_a_link_opens_an_experiment_and_a_click_opens_another(visit):
+    other, _, experiment, *_ = TEXT.get("experiments")
     page = visit(f"pendulum?experiment={experiment['id']}")
     expect(page.get_by_role("radio", name=experiment["title"])).to_be_checked()
     expect(page.get_by_role("tab", name="Experiments")).to_be_in_viewport()
     expect(page.locator(".stage .notice:visible")).to_have_count(0)
+    description = page.get_by_role("tabpanel", name="Experiments").get_by_test_id("stMarkdown").first
+    expect(description).not_to_be_empty()
+    before = description.text_content()
+    page.get_by_role("radio", name=other["title"]).click()
+    expect(description).not_to_have_text(before)
 
 
 def test_an_experiment_pins_its_runs_only_beside_its_own_scene(visit):

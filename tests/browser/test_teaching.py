@@ -39,7 +39,7 @@ def test_a_question_of_ones_own_travels_in_the_link_as_text(visit):
     expect(student.locator(".walkthrough[data-phase] p")).to_have_text(QUESTION)
     wait_for_mass(student, 4)
     press(student, "<i>no</i>")
-    expect(student.locator(".walkthrough[data-phase] p")).to_have_text("Correct. It cancels.", timeout=20_000)
+    expect(student.locator(".walkthrough[data-phase] p")).to_have_text("Correct. It cancels.")
     type_value(student, "L", "3")
     student.wait_for_url(re.compile("L=3"))
     student.reload()
@@ -73,7 +73,7 @@ def test_the_motion_goes_into_slides_and_onto_another_site(visit, server):
     page.goto(f"{server}/_stcore/health")
     page.evaluate("snippet => document.body.innerHTML = snippet", snippet)
     frame = page.frame_locator("iframe")
-    expect(frame.locator(".slot:visible .trace").first).to_be_attached(timeout=60_000)
+    expect(frame.locator(".slot:visible .trace").first).to_be_attached()
     assert "L=2" in html.unescape(snippet) and frame.locator(".slot:visible").count() == 1
     for part in (".views", ".slot:visible"):
         box = frame.locator(part).bounding_box()
@@ -106,7 +106,7 @@ def test_the_static_site_works_under_a_sub_path_and_from_the_disk(browser, tmp_p
         type_value(page, "m2", "3")
         page.wait_for_url(re.compile("m2=3"))
         page.get_by_role("link", name="EN", exact=True).click()
-        expect(page.locator("[data-typed=m2]")).to_have_value(re.compile("^3"), timeout=30_000)
+        expect(page.locator("[data-typed=m2]")).to_have_value(re.compile("^3"))
         press(page, "Guide me")
         press(page, "Run it")
         press(page, "Show the answer")
@@ -160,13 +160,13 @@ def test_a_class_votes_and_only_the_presenter_steers(visit, browser, classroom):
     with browser.new_context() as phone:
         student = phone.new_page()
         student.goto(code.text)
-        expect(student.locator("h1")).to_have_text(QUESTION, timeout=20_000)
+        expect(student.locator("h1")).to_have_text(QUESTION)
         student.get_by_role("button", name="a").click()
         phone.set_offline(True)
         student.get_by_role("button", name="b").click()
-        expect(student.get_by_role("status")).to_contain_text("No connection", timeout=20_000)
+        expect(student.get_by_role("status")).to_contain_text("No connection")
         phone.set_offline(False)
-        expect(student.get_by_role("status")).to_contain_text("counted", timeout=20_000)
+        expect(student.get_by_role("status")).to_contain_text("counted")
         student.reload()
         expect(student.locator("[aria-pressed=true]")).to_have_text("b")
 
@@ -182,11 +182,9 @@ def test_a_class_votes_and_only_the_presenter_steers(visit, browser, classroom):
         assert cast(0, choice=2) == 400
         for stranger in ({"Host": "teacher.invalid"}, {"Origin": "http://other.invalid"}, {"X-Forwarded-For": "x"}):
             assert post(f"{route}/control", {"action": "reveal"}, **stranger) == 403
-        expect(teacher.locator(".vote .count")).to_have_text("Votes: 601", timeout=20_000)
+        expect(teacher.locator(".vote .count")).to_have_text("Votes: 601")
         press(teacher, "Show the votes")
-        expect(student.locator("button")).to_have_text(
-            [re.compile(r"^a\W*600$"), re.compile(r"^b\W*1$")], timeout=20_000
-        )
+        expect(student.locator("button")).to_have_text([re.compile(r"^a\W*600$"), re.compile(r"^b\W*1$")])
         assert cast(600)["count"] == 601
 
     with teacher.expect_download() as saved:

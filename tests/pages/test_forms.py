@@ -3,15 +3,13 @@
 import re
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from dynamics.identification.examples import arm_csv, swing_csv
 from dynamics.measured.flight_logs.example import as_csv, example_flight
-from pages.kit import site, upload_session
-from pages.kit.files import Slot
 from pages.kit.folders import page_folders
 from pages.kit.open_tab import OpenTab
 from pages.kit.scene import scene_names
+from tests.pages.lesson_app import opened, run
 
 CHOICES = ("selectbox", "radio", "multiselect", "select_slider")
 KINDS = (*CHOICES, "checkbox", "toggle", "slider", "number_input", "text_input", "text_area")
@@ -20,36 +18,10 @@ FILES = {
     "flight_log": {"flight-file": lambda: as_csv(example_flight())},
     "identification": {"file-swing": swing_csv, "file-arm": arm_csv},
 }
-SHOW = """
-import streamlit as st
-from pages.server import frame
-
-show = frame._script(st.session_state.page_name)
-show() if callable(show) else exec(show.read_text("utf-8"))
-"""
 
 
 def has_forms(name):
     return any(DRAWS_A_FIELD.search(file.read_text("utf-8")) for file in page_folders()[name].glob("*.py"))
-
-
-def opened(name, place, files=None):
-    site.component.cache_clear()  # each test app has its own registry of components
-    desk = upload_session.Desk(heard=True)
-    for key, contents in (files or {}).items():
-        desk.slots[key] = Slot(key, desk.owner)
-        desk.slots[key].put("file.csv", contents())
-    app = AppTest.from_string(SHOW, default_timeout=120)
-    for key, value in {"page_name": name, "desk": desk, "lang": "en", "lang_chosen": True}.items():
-        app.session_state[key] = value
-    app.session_state[f"stage-{name}"] = {"scene": {"place": place}}
-    return run(app)
-
-
-def run(app):
-    app.run()
-    assert not app.exception
-    return app
 
 
 def fields(app):

@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from pages.kit.text import Text
-from tests.browser.support import free_port, script_idle, serving, stage_ready
+from tests.browser.support import free_port, script_idle, serving, stage_ready, wait_until
 from tests.support import RELEASED_PROGRESS
 
 STORED = "localStorage.getItem('dynamics-lab.progress')"
@@ -180,7 +180,7 @@ def test_the_language_holds_when_its_switch_loads_after_a_rerun(visit):
     page.goto(page.url.replace("pendulum", "interview?lang=zh"), wait_until="commit")
     page.get_by_role("tab").nth(1).click()
     script_idle(page)
-    assert late
+    wait_until(page, lambda: late)
     page.unroute("**/ButtonGroup*.js")  # lets the held request go on
     expect(page.get_by_role("radio", name="中文")).to_be_checked()
     page.get_by_role("tab").first.click()
@@ -208,10 +208,7 @@ def test_the_first_click_after_a_restart_counts_and_the_progress_is_safeguarded(
         reports = []
         page.on("websocket", lambda socket: socket.on("framesent", lambda frame: reports.append(frame)))
         with serving(port=port):
-            for _ in range(600):
-                if len(reports) > 1:  # the new session has started, and has been told what the page kept
-                    break
-                page.wait_for_timeout(100)
+            wait_until(page, lambda: len(reports) > 1)  # the new session has been told what the page kept
             script_idle(page)
             page.get_by_role("button", name=Text("interview", "zh")("drills.reveal")).click()
             wait_until_stored(page, "drill/")
