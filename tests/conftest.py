@@ -10,7 +10,16 @@ from cachetools import LRUCache
 from playwright.sync_api import expect, sync_playwright
 
 from dynamics.tracing import keeping
-from tests.browser.support import LAPTOP, chromium_options, launch, script_idle, serving, stage_ready
+from tests.browser.support import (
+    LAPTOP,
+    UNPAINTED,
+    chromium_options,
+    launch,
+    next_frames,
+    script_idle,
+    serving,
+    stage_ready,
+)
 
 expect.set_options(timeout=60_000)
 
@@ -85,6 +94,7 @@ def visit(browser, profile, server):
     """`visit("pendulum?L=2")` opens a page as a new visitor. Script errors and outside requests fail the test.
 
     Visitors ask for reduced motion unless told otherwise, so the stage starts paused and leaves the processor free.
+    The page is transparent until `paint(page)`.
     """
     profiles, contexts, faults = [], [], []
 
@@ -96,6 +106,7 @@ def visit(browser, profile, server):
         else:
             profiles.append(context := profile(len(profiles)))
         page = context.new_page()
+        page.add_init_script(UNPAINTED)
         page.set_viewport_size(viewport)
         page.emulate_media(reduced_motion=reduced_motion, color_scheme=color_scheme)
         page.set_default_timeout(60_000)
@@ -110,6 +121,7 @@ def visit(browser, profile, server):
         page.goto(f"{site}/{path}")
         if stage is not None:  # None for what is no page of the app
             (stage_ready if stage else script_idle)(page)
+            next_frames(page)
         return page
 
     yield open_page

@@ -1,6 +1,7 @@
 """Starting the real app and a real Chromium, for tests and benchmarks."""
 
 import os
+import random
 import shutil
 import socket
 import subprocess
@@ -8,7 +9,7 @@ import sys
 import tempfile
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playwright.sync_api import ViewportSize
@@ -17,12 +18,19 @@ ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 ONE_OF_EACH_KIND = ("pendulum", "mechanism", "robot")  # traced, traced from a table, and computed by the server
+# A transparent page is laid out, drawn into and clicked as any other, and spares the processor a fifth of the work.
+UNPAINTED = """if (window === top) {
+    document.adoptedStyleSheets = [new CSSStyleSheet()];
+    document.adoptedStyleSheets[0].replaceSync("html { opacity: 0 }");
+}"""
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Below those that the system hands to connections, so that none takes it while a server starts or restarts."""
+    while True:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", random.SystemRandom().randrange(20_000, 32_000)))
+            return probe.getsockname()[1]
 
 
 @contextmanager
@@ -83,6 +91,11 @@ def stage_ready(page):
 
 def script_idle(page):
     page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]', state="attached")
+
+
+def paint(page):
+    """Undo `UNPAINTED`, before looking at pixels or contrasts."""
+    page.evaluate("document.adoptedStyleSheets = []")
 
 
 def next_frames(page):

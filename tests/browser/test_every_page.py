@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from pages.kit.scene import load_scene, scene_names
 from pages.kit.text import Text, text_file
-from tests.browser.support import ONE_OF_EACH_KIND, script_idle
+from tests.browser.support import ONE_OF_EACH_KIND, paint, script_idle
 from tests.support import ROOT
 
 BROKEN = '[data-testid="stException"], [data-testid="stAlertContentError"], .katex-error'
@@ -40,6 +40,7 @@ def assert_sound(page):
 
 def assert_accessible(page):
     """Only a reading during which the page stood still counts."""
+    paint(page)
     page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
     for _ in range(20):
         page.wait_for_function(AT_REST)

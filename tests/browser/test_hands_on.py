@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.support import stage_ready
+from tests.browser.support import next_frames, stage_ready
 from tests.browser.test_stage import click, downloaded, playhead, plotted, press, type_value, wait_for_mass
 
 
@@ -144,6 +144,7 @@ def test_zero_curves_fold_a_plot_enlarges_and_a_term_lights_its_curve_and_arrow(
     page.wait_for_url(re.compile("large=torque"))
     page.reload()
     stage_ready(page)
+    next_frames(page)
     assert page.locator("[data-plot=torque]").bounding_box()["height"] > 400
     expect(page.locator(".slot:visible")).to_have_count(1)
 

@@ -203,6 +203,7 @@ def test_presenting_fills_a_projector_and_a_clicker_reveals_each_answer(visit):
         expect(page.locator(".walkthrough[data-phase]")).to_have_attribute("data-phase", phase)
         expect(page.locator(".walkthrough[data-phase] .where")).to_contain_text(count)
         stage_ready(page)
+    next_frames(page)
     assert page.locator(".slot:visible").count() < page.locator(".slot").count()
     press(page, "Exit")
     expect(page.locator(".stage.presenting")).to_have_count(0)

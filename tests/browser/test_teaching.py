@@ -22,7 +22,7 @@ from playwright.sync_api import expect
 
 from pages.kit.text import LANGUAGES, Text
 from pages.server import static_site
-from tests.browser.support import free_port, serving, stage_ready
+from tests.browser.support import free_port, paint, serving, stage_ready
 from tests.browser.test_stage import downloaded, press, type_value, wait_for_mass
 
 QUESTION = "=Is <b>m</b> felt & 质量?"
@@ -155,6 +155,7 @@ def test_a_class_votes_and_only_the_presenter_steers(visit, browser, classroom):
     query = urlencode({"question": QUESTION}) + "&question.choice=a&question.choice=b&question.correct=0"
     teacher = visit(f"pendulum?present=1&{query}", site=classroom)
     teacher.wait_for_function("document.querySelector('.vote img').naturalWidth")
+    paint(teacher)
     (code,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(teacher.screenshot())))  # as a phone sees the projector
     press(teacher, "Open the vote")
     with browser.new_context() as phone:

@@ -79,6 +79,7 @@ def test_what_is_on_screen_survives_other_tabs_a_reload_and_back(visit):
     panel = open_tab(page, "Drills")
     numbers = panel.locator("annotation")
     panel.get_by_role("textbox").fill("1.23")
+    expect(numbers.first).to_be_attached()  # KaTeX loads late
     drawn = numbers.all_text_contents()
     page.reload()
     expect(page.get_by_role("textbox")).to_have_value("1.23")
