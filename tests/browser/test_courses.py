@@ -75,7 +75,7 @@ def test_a_lecture_is_presented_across_pages_and_travels_as_a_link_and_a_file(vi
     student.goto(server)
     picker = student.locator(".offers [type=file]")
     picker.set_input_files({"name": "a.json", "mimeType": "application/json", "buffer": saved[:-9]})
-    expect(student.get_by_role("alert")).to_contain_text("damaged")
+    expect(student.get_by_role("alert")).to_contain_text("not valid JSON at line")
     as_notepad_saves = b"\xef\xbb\xbf" + saved.replace(b"\n", b"\r\n")
     picker.set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": as_notepad_saves})
     expect(student.locator("[data-course=lecture] li")).to_have_count(2)
