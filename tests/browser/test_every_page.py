@@ -1,4 +1,4 @@
-"""Every page with a stage opens, fits a laptop, and fills its tabs without a fault."""
+"""Every page with a stage opens, fits a laptop and is accessible. One of each kind fills its tabs."""
 
 import re
 from importlib import import_module
@@ -93,10 +93,10 @@ def test_page_fits_is_accessible_fills_its_tabs_and_saves_what_was_typed(visit, 
     assert_sound(page)
     assert_accessible(page)
 
-    for tab in ("derivation", "experiments", "code"):  # tests/pages/test_every_tab.py goes through their entries
-        if tab in text_file(name, lang):
-            open_tab(page, text(f"tabs.{tab}"))
-    if name in ONE_OF_EACH_KIND:
+    if name in ONE_OF_EACH_KIND:  # tests/pages/test_every_tab.py fills every tab of every page
+        for tab in ("derivation", "experiments", "code"):
+            if tab in text_file(name, lang):
+                open_tab(page, text(f"tabs.{tab}"))
         assert_downloads_hold_the_typed_value(page, text)
 
 
