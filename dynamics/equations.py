@@ -12,7 +12,8 @@ import casadi as ca
 
 from dynamics.aba import aba, solve_symmetric
 from dynamics.crba import crba
-from dynamics.forces import element_force
+from dynamics.forces import at_joint, element_force
+from dynamics.friction import moving_with, resisting, unknown_in, with_torques
 from dynamics.model import Model
 from dynamics.rnea import rnea
 from dynamics.tracing import Expr, matrix
@@ -25,11 +26,12 @@ def at_time(function: Callable[..., Any], model: Model, t: Expr, *states: Expr) 
 
 def inverse_dynamics(model: Model, q: Expr, v: Expr, a: Expr) -> Expr:
     """τ: what the motors must supply."""
-    return rnea(model, q, v, a) - element_force(model, q, v)
+    return rnea(model, q, v, a) - element_force(moving_with(model, q, v, a), q, v)
 
 
 def forward_dynamics(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
     """a: what their torques bring about."""
+    model = under(model, q, v, tau)
     if model.loops:
         return model.loops.accelerate(model, q, v, tau)
     applied = tau + element_force(model, q, v)
@@ -38,6 +40,18 @@ def forward_dynamics(model: Model, q: Expr, v: Expr, tau: Expr) -> Expr:
         bias = rnea(model, q, v, ca.SX(model.nv, 1))  # C v + G
         return solve_symmetric(M, applied - bias)
     return aba(model, q, v, applied)
+
+
+def under(model: Model, q: Expr, v: Expr, tau: Expr) -> Model:
+    """The model at an instant at which the motors give τ: its dry friction holds each joint that it can."""
+    dry = unknown_in(model)
+    if not dry:
+        return model
+    a_free = forward_dynamics(with_torques(model, [ca.SX(0)] * len(dry)), q, v, tau)
+    free_slip = ca.vertcat(*[each.slip(model, q, v, a_free) for each in dry])
+    J = ca.horzcat(*[at_joint(model, each.body, q, ca.SX(1)) for each in dry]).T
+    levels = ca.vertcat(*[each.level for each in dry])
+    return with_torques(model, resisting(J @ response(model, q, J.T), free_slip, levels).elements())
 
 
 def response(model: Model, q: Expr, forces: Expr) -> Expr:
@@ -113,6 +127,7 @@ def centrifugal_torque(model: Model, q: Expr, v: Expr) -> Expr:
 
 def torque_terms(model: Model, q: Expr, v: Expr, a: Expr) -> dict[str, Expr]:
     """M, and every term as a torque that the motors must supply. The terms add up to `total`."""
+    model = moving_with(model, q, v, a)
     M = crba(model, q)
     centrifugal = centrifugal_torque(model, q, v)
     terms = {

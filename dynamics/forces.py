@@ -39,16 +39,15 @@ class Damper(Element):
 
 @dataclass(frozen=True)
 class Friction(Element):
-    """Dry friction, smoothed as −level · tanh(q̇ / width), so a joint creeps where a real one would stick."""
+    """Dry friction as URDF models and identification have it: −level · tanh(q̇ / 0.01). `friction.Coulomb` sticks."""
 
     kind = "friction"
     body: int
     level: float
-    width: float = FRICTION_WIDTH
 
     def force(self, model: Model, q: Expr, v: Expr) -> Expr:
         qd = model.split_rates(q, v)[self.body]
-        return at_joint(model, self.body, q, -self.level * ca.tanh(qd / self.width))
+        return at_joint(model, self.body, q, -self.level * ca.tanh(qd / FRICTION_WIDTH))
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def _over_the_limit(t: float) -> InputError:
 
 def _keeps_switching(t: float) -> InputError:
     message = f"a force keeps switching at t = {t:.3g} s, so the steps crawl: write tanh(s / 0.01) for sign(s)"
-    return InputError(message, code="keeps_switching", t=t)
+    return InputError(f"{message}, or give dry friction as `friction`", code="keeps_switching", t=t)
 
 
 def _integrate_stiff(system: System, x0: Array, times: Array, work_left: float) -> Solution | None:
@@ -160,6 +160,7 @@ def _record_integration(
     end = times[-1]
     inputs = [place([0.0, spacing, *start]), place([spacing, tolerance, *breaks, *numbers]), place(end)]
     limits = {"attempts": work_limit // cost, "shortest": 10 * HAIR, "bound": _DIVERGED, "slack": SAME_TIME}
+    limits["stall"] = _STALL * _BATCH if system.switches else 0
     rows = table("integrate", (2 + start.size,), True, inputs, attempt, **limits)  # of (t, h, x)
     t = rows[:, 0]
     return Solution(t, rows[:, 2:], stopped=t[-1] < end - SAME_TIME * spacing)
@@ -172,7 +173,6 @@ def integrate(
     *,
     breaks: Sequence[float] = (),
     stiff: bool = False,
-    switching: bool = False,
     tolerance: float = TOLERANCE,
     work_limit: float = WORK_LIMIT,
 ) -> Solution:
@@ -180,7 +180,6 @@ def integrate(
 
     `breaks` are times at which the forces jump. `stiff` says that friction or high gains may make the explicit steps
     crawl; if they do, an implicit method takes over (which does not call `project`, and asks `stop` only at samples).
-    `switching` says that a force jumps with the state. If the motion sticks to such a jump, no method gets on.
     """
     start = as_array(x0)
     if is_recording():
@@ -214,7 +213,7 @@ def integrate(
             solution = _integrate_stiff(system, start, times, work_left - starting_cost)
             if solution is not None:
                 return solution
-        if switching and crawling and not stiff and len(batches) > _STALL:
+        if system.switches and crawling and not stiff and len(batches) > _STALL:
             gained = t - batches[-1 - _STALL][-1, 0]
             within_reach = t + gained * work_left / (_STALL * cost)
             if gained < spacing and within_reach < times[-1]:

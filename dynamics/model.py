@@ -201,20 +201,20 @@ class Model:
         q = np.array([x for body in self.bodies for x in body.joint.neutral()])
         return self.coupling.positions.T @ q if self.coupling else q
 
-    def _but(self, name: str, value: Any) -> "Model":
+    def but(self, **changes: Any) -> "Model":
         """As `dataclasses.replace`, which cannot check symbols."""
         changed = copy(self)
-        object.__setattr__(changed, name, value)
+        vars(changed).update(changes)
         return changed
 
     def after(self, seconds: Parameter) -> "Model":
         """The same mechanism with its clock put forward."""
-        return self._but("time", self.time + seconds)
+        return self.but(time=self.time + seconds)
 
     @property
     def tree(self) -> "Model":
         """The same bodies, with every joint a coordinate."""
-        return self._but("coupling", None)
+        return self.but(coupling=None)
 
     @property
     def placed(self) -> tuple[int, ...]:

@@ -3,16 +3,18 @@
 Both integrate the work put in and the losses beside the motion, so every run carries its energy balance.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import casadi as ca
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dynamics.energy import Balance, kinetic_energy, potential_energy
-from dynamics.equations import driven_rates, forward_dynamics, inverse_dynamics, joint_loads
+from dynamics.equations import driven_rates, forward_dynamics, inverse_dynamics, joint_loads, under
 from dynamics.errors import InputError, require
+from dynamics.friction import moving_with
 from dynamics.integrators import WORK_LIMIT, integrate, sample_times
 from dynamics.kinematics import position_rate
 from dynamics.model import Element, Model
@@ -133,6 +135,7 @@ def sample_under(model: Model, q: Expr, v: Expr, tau: Expr) -> dict[str, Expr]:
     """A row of a run in which the torques are given."""
     if model.loops:
         q, v = model.loops.project(model, q, v)
+    model = under(model, q, v, tau)
     return _sample(model, q, v, forward_dynamics(model, q, v, tau), tau)
 
 
@@ -152,6 +155,10 @@ class Driven(System):
         nearness = {"nearness": None} if self.model.loops else {}
         return Layout(q=self.model.nq, v=self.model.nv, z=self.nz, **_booked(self.model), **nearness)
 
+    @property
+    def switches(self) -> bool:
+        return any(element.switches for element in self.model.elements)
+
     def _command(self, t: Expr, q: Expr, v: Expr, z: Expr) -> tuple[Expr, Expr]:
         if self.drive is None:
             return ca.SX(self.model.nv, 1), ca.SX(self.nz, 1)
@@ -159,10 +166,10 @@ class Driven(System):
 
     def rates(self, t: Expr, x: Expr) -> dict[str, Expr]:
         """Of each part of the state."""
-        model = self.model.after(t)
         now = self.layout.split(x)
         q, v = now["q"], now["v"]
         tau, z_rate = self._command(t, q, v, now["z"])
+        model = under(self.model.after(t), q, v, tau)
         rates = {"q": position_rate(model, q, v), "z": z_rate}
         if model.loops:
             rates["v"] = model.loops.accelerate(model, q, v, tau, _RETURN_RATE)
@@ -203,17 +210,16 @@ class Following(System):
     def layout(self) -> Layout:
         return Layout(**_booked(self.model))
 
-    def rate(self, t: Expr, x: Expr) -> Expr:
-        model = self.model.after(t)
+    def _instant(self, t: Expr) -> tuple[Model, Expr, Expr, Expr, Expr]:
         q, v, a = self.path.state(t)
-        tau = inverse_dynamics(model, q, v, a)
-        return self.layout.join(**powers(model, q, v, a, tau))
+        model = moving_with(self.model.after(t), q, v, a)
+        return model, q, v, a, inverse_dynamics(model, q, v, a)
+
+    def rate(self, t: Expr, x: Expr) -> Expr:
+        return self.layout.join(**powers(*self._instant(t)))
 
     def sample(self, t: Expr, x: Expr) -> dict[str, Expr]:
-        model = self.model.after(t)
-        q, v, a = self.path.state(t)
-        tau = inverse_dynamics(model, q, v, a)
-        return _sample(model, q, v, a, tau)
+        return _sample(*self._instant(t))
 
 
 def motion_from(model: Model, t: Array, samples: dict[str, Array], parts: dict[str, Array]) -> Motion:
@@ -228,6 +234,15 @@ def motion_of(system: Driven | Following, t: Array, x: Array) -> Motion:
     """The run that has the states x at the times t."""
     samples = numeric(type(system).sample, system)(t[:, None], x)
     return motion_from(system.model, t, samples, system.layout.split(x))
+
+
+def _at_sample(function: Callable[..., Any], model: Model, t: Expr, q: Expr, v: Expr, tau: Expr, *states: Expr) -> Any:
+    return function(under(model.after(t), q, v, tau), *states)
+
+
+def along(function: Callable[..., Any], model: Model, motion: Motion, *states: Array) -> Any:
+    """`function(model, *states)` at each sample of its run: at that time, and with the dry friction as it was."""
+    return numeric(_at_sample, function, model)(motion.t[:, None], motion.q, motion.qd, motion.tau, *states)
 
 
 def singular_at(t: float) -> InputError:
@@ -252,8 +267,7 @@ def simulate(
     x0 = system.layout.start(q=q0, v=qd0, z=z0)
     t = sample_times(duration, rate)
     stiff = any(element.kind == "friction" or element.account for element in model.elements)
-    jumps = any(element.switches for element in model.elements)
-    reached, x, stopped = integrate(system, x0, t, breaks=breaks, stiff=stiff, switching=jumps, work_limit=work_limit)
+    reached, x, stopped = integrate(system, x0, t, breaks=breaks, stiff=stiff, work_limit=work_limit)
     if model.loops:
         require(np.logical_not(stopped), singular_at(reached[-1]))
     return motion_of(system, t, x)

@@ -76,6 +76,11 @@ class System:
     def rate(self, t: Expr, x: Expr) -> Expr:
         raise NotImplementedError
 
+    @property
+    def switches(self) -> bool:
+        """Whether a force jumps with the state. If the motion sticks to such a jump, no method gets on."""
+        return False
+
     def project(self, t: Expr, x: Expr) -> Expr:
         """A correction after each step, such as a return to the constraints."""
         return x

@@ -145,7 +145,7 @@
  * @typedef {[table: number, column: number]} Place
  * @typedef {{kind: "given" | "graph" | "count" | "length" | "pick" | "max" | "min" | "sum" | "repeat" | "integrate",
  *   width: number, series: boolean, inputs: Place[], function: number,
- *   attempts: number, shortest: number, bound: number, slack: number}} TableKind
+ *   attempts: number, shortest: number, bound: number, slack: number, stall: number}} TableKind
  * @typedef {{given: string[], tables: TableKind[], reserved: number}} Program
  * @typedef {{program: Program, run: object, refusals: object[], controls: Declared[], more_controls: object[],
  *   poses: Record<string, object>, retired: string[], errors: Words, live?: LiveProgram}} Bundle

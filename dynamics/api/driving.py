@@ -1,7 +1,6 @@
 """What does a model do under your own controller, and what is its linear model?"""
 
 import warnings
-from dataclasses import replace
 
 import casadi as ca
 import numpy as np
@@ -14,6 +13,7 @@ from dynamics.api.vehicle import Vehicle, fly, linearised, numbers
 from dynamics.checked_terms import check_masses, check_result, checked_states, forward_dynamics, inverse_dynamics
 from dynamics.errors import InputError, finite, positive
 from dynamics.forces import Friction, element_force
+from dynamics.friction import without_dry_friction
 from dynamics.integrators import sample_times
 from dynamics.model import Model
 from dynamics.simulation import ConstantTorque, Driven, Motion, motion_from, sample_under
@@ -86,13 +86,12 @@ def simulate(
     return _drive(model, q, qd, sample_times(duration, _SAMPLE_RATE), torque, period)
 
 
-def _without_dry_friction(model: Model, q: Array, qd: Array) -> tuple[Model, Array]:
-    """The rest of the model, and the torque that dry friction applies in this state."""
+def _dry_friction(model: Model, q: Array, qd: Array) -> Array:
+    """The torque that it applies in this state."""
     dry = tuple(element for element in model.elements if isinstance(element, Friction))
-    others = tuple(element for element in model.elements if not isinstance(element, Friction))
     if any(element.level for element in dry):
         warnings.warn("A and B leave out the model's dry friction, which has no linear model at rest", stacklevel=3)
-    return replace(model, elements=others), numeric(element_force, replace(model, elements=dry))(q, qd)
+    return numeric(element_force, model.but(elements=dry))(q, qd)
 
 
 def _residual(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr, change: Expr) -> dict[str, Expr]:
@@ -128,7 +127,7 @@ def linearize(
 ) -> tuple[Array, Array]:
     """A and B of δẋ = A δx + B δτ for x = (q, qd). By default it is at rest, under the torques that hold it there.
 
-    Dry friction counts as a constant torque. It jumps at rest, and the slope of its smoothing is no real damping.
+    Dry friction counts as a constant torque. It jumps at rest, where it has no slope.
 
     >>> import dynamics as dyn
     >>> A, B = dyn.linearize(dyn.pendulum(), [np.pi])
@@ -150,5 +149,4 @@ def linearize(
         return np.zeros((0, 0)), np.zeros((0, 0))
     if model.loops:
         forward_dynamics(model, position, velocity, torque)  # refuses a singular configuration
-    smooth, dry_friction = _without_dry_friction(model, position, velocity)
-    return _slopes(smooth, position, velocity, torque + dry_friction)
+    return _slopes(without_dry_friction(model), position, velocity, torque + _dry_friction(model, position, velocity))

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from dynamics.checked_terms import forward_dynamics
 from dynamics.errors import InputError, finite
-from dynamics.linear.equilibria import resting_poses, without_dry_friction
+from dynamics.friction import without_dry_friction
+from dynamics.linear.equilibria import resting_poses
 from dynamics.linear.soft_modes import slides_away
 from dynamics.linear.vibration import about, freedoms, is_steady
 from dynamics.model import Model, check_model

@@ -26,6 +26,7 @@ from dynamics.crba import crba
 from dynamics.energy import gravity_energy, kinetic_energy, potential_energy
 from dynamics.errors import InputError
 from dynamics.forces import element_force
+from dynamics.friction import unknown_in, with_torques
 from dynamics.identification.identifiability import base_parameters
 from dynamics.identification.regressor import regressor
 from dynamics.kinematics import geometric_jacobian, point_position
@@ -118,6 +119,8 @@ def _graph(
 
 def _terms(model: Model, tip: Expr | None, q: Expr, v: Expr, a: Expr) -> list[Expr]:
     nothing = ca.SX(0, 1)
+    speeds = model.split_rates(q, v)
+    model = with_torques(model, [-each.level * ca.sign(speeds[each.body]) for each in unknown_in(model)])
     outputs = [crba(model, q), potential_energy(model, q), gravity_energy(model, q)]
     outputs += [-element_force(model, q, v, "spring"), -element_force(model, q, v, "friction")]
     outputs += [element_force(model, q, v, "external"), model.joints(q)]

@@ -16,9 +16,10 @@ import numpy as np
 
 from dynamics.builder.cells import Cell, formula, token_of
 from dynamics.errors import InputError
-from dynamics.forces import Friction, LineDamper, at_joint
+from dynamics.forces import LineDamper, at_joint
 from dynamics.formulas.expression import work_out
 from dynamics.formulas.tokens import FUNCTIONS, MORE_FUNCTIONS
+from dynamics.friction import Coulomb
 from dynamics.kinematics import point_jacobian
 from dynamics.model import Coupling, Element, Model
 from dynamics.symbols import Parameter
@@ -117,7 +118,7 @@ class TypedForce(Element):
         return point_jacobian(model, self.body, self.point, q).T @ self.pull(model, q, v)
 
 
-class DryFriction(Friction):
+class DryFriction(Coulomb):
     @property
     def account(self) -> str:
         return f"friction{self.body + 1}"

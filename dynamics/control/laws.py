@@ -19,6 +19,7 @@ import casadi as ca
 
 from dynamics.equations import gravity_torque, inertial_torque, velocity_torque
 from dynamics.forces import element_force
+from dynamics.friction import moving_with
 from dynamics.kinematics import point_jacobian, point_position, point_velocity
 from dynamics.model import Model
 from dynamics.simulation import Drive, Path
@@ -46,7 +47,7 @@ class Belief:
         return self.gravity * gravity_torque(self.model, q)
 
     def torque(self, q: Expr, v: Expr, a: Expr) -> Expr:
-        model = self.model
+        model = moving_with(self.model, q, v, self.inertial * a)
         tau = self.inertial * inertial_torque(model, q, a)
         tau += self.velocity * velocity_torque(model, q, v) + self.holding(q)
         return tau - self.friction * element_force(model, q, v, "friction")

@@ -57,9 +57,8 @@ def regressor(model: Model, friction: bool, rotor: bool, q: Expr, v: Expr, a: Ex
     if rotor:
         columns += [at_joint(model, i, q, accelerations[i]) for i in moving(model)]
     if friction:
-        width = {element.body: element.width for element in model.elements if isinstance(element, Friction)}
         columns += [at_joint(model, i, q, speeds[i]) for i in moving(model)]
-        columns += [at_joint(model, i, q, ca.tanh(speeds[i] / width.get(i, FRICTION_WIDTH))) for i in moving(model)]
+        columns += [at_joint(model, i, q, ca.tanh(speeds[i] / FRICTION_WIDTH)) for i in moving(model)]
     return ca.horzcat(ca.SX(model.nv, 0), *columns)
 
 

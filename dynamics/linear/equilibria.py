@@ -5,7 +5,6 @@ as for a cart on a level rail, the one nearest to a given pose stands for them a
 at the model's time, so a steady spin has equilibria in its turning frame.
 """
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import casadi as ca
@@ -14,7 +13,7 @@ import numpy as np
 from dynamics.aba import solve_symmetric
 from dynamics.crba import crba
 from dynamics.equations import inverse_dynamics
-from dynamics.forces import Friction, LineSpring
+from dynamics.forces import LineSpring
 from dynamics.integrators import iterate
 from dynamics.joints import Revolute
 from dynamics.model import Model
@@ -28,11 +27,6 @@ _RESTING = 1e-7  # rad or m from the true equilibrium, as the slope has it
 _SAME = 1e-3  # rad or m. Where two equilibria merge, Newton's method gets no closer than about this.
 _CLOSING_RATE = 3.0  # 1/s: with it, a pose that leaves a loop open is not at rest
 _FAR = 1e12
-
-
-def without_dry_friction(model: Model) -> Model:
-    """It has no slope at rest. A real joint sticks anywhere near an equilibrium."""
-    return replace(model, elements=tuple(each for each in model.elements if not isinstance(each, Friction)))
 
 
 def turning(model: Model) -> list[bool]:

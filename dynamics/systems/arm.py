@@ -10,7 +10,8 @@ from dataclasses import replace
 
 from dynamics.crba import crba
 from dynamics.errors import InputError, finite, non_negative, positive, require
-from dynamics.forces import Damper, Friction
+from dynamics.forces import Damper
+from dynamics.friction import Coulomb
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
 from dynamics.model import GRAVITY, WORLD, Body, Model
@@ -65,6 +66,6 @@ def with_gearboxes(arm: Model, ratio: float, rotor: float) -> Model:
 def with_friction(arm: Model, viscous: float, dry: float) -> Model:
     """The same friction in both joints."""
     both = [
-        element for i in (0, 1) for element in (Damper(i, finite("viscous", viscous)), Friction(i, finite("dry", dry)))
+        element for i in (0, 1) for element in (Damper(i, finite("viscous", viscous)), Coulomb(i, finite("dry", dry)))
     ]
     return replace(arm, elements=(*arm.elements, *both))

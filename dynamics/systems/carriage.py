@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import casadi as ca
 
 from dynamics.errors import positive
-from dynamics.forces import Damper, EndStop, Friction, ImpactLoss, Spring
+from dynamics.forces import Damper, EndStop, ImpactLoss, Spring
+from dynamics.friction import Coulomb
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic
 from dynamics.model import WORLD, Body, Model
@@ -33,7 +34,7 @@ class Shaker(Drive):
 def carriage(m: float, k: float, b: float, friction: float, gap: float, impact_loss: float) -> Model:
     """The spring is relaxed at x = 0, and the end stop is met at x = `gap`."""
     stop = EndStop(0, -ca.inf, gap, STOP_STIFFNESS)
-    elements = (Spring(0, k), Damper(0, b), Friction(0, friction), stop, ImpactLoss(stop, impact_loss))
+    elements = (Spring(0, k), Damper(0, b), Coulomb(0, friction), stop, ImpactLoss(stop, impact_loss))
     return Model((Body("x", WORLD, Prismatic(X), Inertia(positive("m", m))),), elements=elements)
 
 

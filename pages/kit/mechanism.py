@@ -1,5 +1,6 @@
 """The usual kind of simulation: a tree of links with motors, which a hand can take hold of."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -11,8 +12,8 @@ from dynamics.errors import require
 from dynamics.hands_on.hand import HandForce
 from dynamics.hands_on.stepping import Handled, carried_on, energies, hand_force, hand_torque, hands_of, with_hands
 from dynamics.model import Model
-from dynamics.simulation import Drive, Motion, motion_of, simulate
-from dynamics.tracing import Array, as_array, numeric, where
+from dynamics.simulation import Drive, Motion, along, motion_of, simulate
+from dynamics.tracing import Array, as_array, where
 from dynamics.work import cached_property
 from pages.kit.controls import P
 from pages.kit.drawing import Arrow, Readout, Shape
@@ -48,20 +49,24 @@ class Samples:
     model: Model
     motion: Motion
 
+    def along(self, function: Callable[..., Any], *states: Array) -> Any:
+        """A function of the model and of these states, at each sample."""
+        return along(function, self.model, self.motion, *states)
+
     @cached_property
     def terms(self) -> dict[str, Array]:
         """Those of `dynamics.equations.torque_terms`. In Hands on, the hand's JᵀF is kept apart, as "hand"."""
         motion = self.motion
-        terms = numeric(torque_terms, self.model)(motion.q, motion.qd, motion.qdd)
+        terms = self.along(torque_terms, motion.q, motion.qd, motion.qdd)
         if not hands_of(self.model):
             return terms
-        by_hand = numeric(hand_torque, self.model)(motion.q, motion.qd)
+        by_hand = self.along(hand_torque, motion.q, motion.qd)
         return terms | {"hand": by_hand, "external": terms["external"] + by_hand}
 
     @cached_property
     def hand(self) -> dict[str, Array]:
         """Where the hand pulls ("at") and how hard ("force"), in the world's three axes."""
-        return numeric(hand_force, self.model)(self.motion.q, self.motion.qd)
+        return self.along(hand_force, self.motion.q, self.motion.qd)
 
     def hand_arrow(self, scale: float, longest: float, dimensions: int = 2) -> list[Shape]:
         """None in a clip. `scale` is in metres for each newton, until the arrow is `longest`."""

@@ -102,8 +102,8 @@ def test_a_spring_swings_about_its_rest_angle_in_radians():
 def test_the_carriage_obeys_the_equation_written_out():
     def rate(t, x):
         push = STOP_STIFFNESS * max(x[0] - 0.1, 0) ** 1.5 * max(1 + 0.5 * x[1], 0)
-        return x[1], (8 * np.sin(2 * np.pi * t) - 30 * x[0] - x[1] - 0.5 * np.tanh(x[1] / 0.01) - push) / 1.5
+        return x[1], (8 * np.sin(2 * np.pi * t) - 30 * x[0] - x[1] - 0.5 * np.tanh(x[1] / 1e-8) - push) / 1.5
 
     run = simulate(carriage(1.5, 30.0, 1.0, 0.5, 0.1, 0.5), [0], [0], 2.0, Shaker(8.0, 1.0))
-    assert_close(run.q[:, 0], solve_ivp(rate, (0, 2), [0, 0], "DOP853", run.t, rtol=1e-10, atol=1e-12).y[0], 1e-6)
+    assert_close(run.q[:, 0], solve_ivp(rate, (0, 2), [0, 0], "Radau", run.t, rtol=1e-9, atol=1e-12).y[0], 1e-6)
     assert run.q.max() > 0.1 and run.balance.error < 1e-6

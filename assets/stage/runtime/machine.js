@@ -212,7 +212,7 @@ export class Machine {
     this.heap.copyWithin(now, start.at, start.at + width);
     this.heap.copyWithin(made.at, now, now + width);
 
-    for (let row = 1, attempts = 1; row < made.rows; attempts++) {
+    for (let row = 1, attempts = 1, before = 0; row < made.rows; attempts++) {
       attempt(1, next * BYTES, now * BYTES, 0, settings.at * BYTES, 0);
       [now, next] = [next, now];
       const stopped = this.heap[now + width];
@@ -225,6 +225,11 @@ export class Machine {
       if (!(step > table.shortest && state.every((x) => Math.abs(x) < table.bound)))
         throw new Failure("diverged", { t });
       if (attempts > table.attempts) throw new Failure("work_limit", { t });
+      if (table.stall && attempts % table.stall === 0) {
+        const withinReach = t + ((t - before) * (table.attempts - attempts)) / table.stall;
+        if (t - before < spacing && withinReach < this.heap[end.at]) throw new Failure("keeps_switching", { t });
+        before = t;
+      }
       yield;
     }
     return made;

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from dynamics.simulation import simulate
+from dynamics.simulation import along, simulate
 from dynamics.systems.carriage import Shaker, carriage, carriage_forces
-from dynamics.tracing import numeric
 from pages.kit import panels
 from pages.kit.controls import Values
 from pages.kit.drawing import Arrow, Curve, Dot, Equation, Line, Plate, Plot, Readout, Run, Shape, Term, through
@@ -22,7 +21,7 @@ _HEIGHT = 0.26
 def run(v: Values, text: Text) -> Run:
     model = carriage(v.mass, v.k, v.b, v.friction, v.gap, v.impact_loss)
     motion = simulate(model, [v.x0], [0], DURATION, Shaker(v.force, v.frequency), rate=90)
-    found = {"drive": motion.tau} | numeric(carriage_forces, model)(motion.q, motion.qd)
+    found = {"drive": motion.tau} | along(carriage_forces, model, motion, motion.q, motion.qd)
     forces = {name: force[:, 0] for name, force in found.items()}
     x = motion.q[:, 0]
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dynamics.control.regulator import Regulator, controllable_rank, gains
-from dynamics.linear.equilibria import resting_poses, turning, without_dry_friction
+from dynamics.friction import without_dry_friction
+from dynamics.linear.equilibria import resting_poses, turning
 from dynamics.linear.matrices import eigenvalues
 from dynamics.linear.soft_modes import slides_away
 from dynamics.linear.vibration import LinearModel, about, freedoms, is_steady

@@ -1,13 +1,11 @@
 """What the picture is drawn from. A typed force or a prescribed motion makes every term depend on the time."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from dynamics.builder import loads
-from dynamics.equations import at_time, torque_terms
-from dynamics.hands_on.stepping import hand_force, hand_torque, hands_of
-from dynamics.tracing import Array, numeric
+from dynamics.equations import torque_terms
+from dynamics.hands_on.stepping import hand_torque, hands_of
+from dynamics.tracing import Array
 from dynamics.work import cached_property
 from pages.kit.mechanism import Samples
 from pages.lessons.mechanism.resting import Design, Survey
@@ -19,10 +17,6 @@ class TimedSamples(Samples):
 
     survey: Survey | None = None
     design: Design | None = None
-
-    def along(self, function: Callable[..., Any], *states: Array) -> Any:
-        """A function of the model and of these states, at each sample."""
-        return numeric(at_time, function, self.model)(self.motion.t[:, None], *states)
 
     @cached_property
     def applied(self) -> dict[str, Array]:
@@ -51,7 +45,3 @@ class TimedSamples(Samples):
         if hands_of(self.model):
             terms["hand"] = self.along(hand_torque, motion.q, motion.qd)
         return terms
-
-    @cached_property
-    def hand(self) -> dict[str, Array]:
-        return self.along(hand_force, self.motion.q, self.motion.qd)

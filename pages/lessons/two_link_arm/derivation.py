@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 from dynamics.analysis.free_bodies import link_balance
 from dynamics.analysis.symbolic_lagrange import Symbolic
 from dynamics.control.trajectories import PEAK_SPEEDS
-from dynamics.forces import FRICTION_WIDTH
 from dynamics.tracing import numeric
 from pages.kit.context import Context, Formula
 from pages.kit.for_tabs.arm import Jm, N, along, derived, l1, l2, link_values, q1, q2
@@ -114,7 +113,7 @@ def derivation(context: Context[Params]) -> dict[str, list[Formula]]:
     found = derived(p.geared)
     values = values_of(p)
     entries = [formula(f"M_{{{i + 1}{j + 1}}}", found.M[i, j], values) for i, j in ((0, 0), (0, 1), (1, 1))]
-    smooth = rf"\tanh(\dot q_i / {FRICTION_WIDTH:g})"
+    slipping = r"\operatorname{sgn} \dot q_i \quad (\dot q_i \ne 0)"
     return {
         "positions": [formula(f"p_{{c{i + 1}}}", found.positions[i], values) for i in (0, 1)],
         "energy": [formula("T", found.T, values, per_line=2), formula("V", found.V, values)],
@@ -124,8 +123,8 @@ def derivation(context: Context[Params]) -> dict[str, list[Formula]]:
             formula("J", JACOBIAN, values),
             formula(r"\det J", DETERMINANT, values),
             Formula(
-                rf"\tau_{{f,i}} = b\,\dot q_i + \tau_c {smooth}",
-                rf"\tau_{{f,i}} = {p.viscous:g}\,\dot q_i + {p.dry:g} {smooth}",
+                rf"\tau_{{f,i}} = b\,\dot q_i + \tau_c {slipping}",
+                rf"\tau_{{f,i}} = {p.viscous:g}\,\dot q_i + {p.dry:g} {slipping}",
             ),
             Formula(r"M \ddot q + C \dot q + G + \tau_f = \tau + J^T F"),
         ],

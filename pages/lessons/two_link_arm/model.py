@@ -25,7 +25,7 @@ from dynamics.equations import torque_terms
 from dynamics.forces import PointForce
 from dynamics.integrators import sample_times
 from dynamics.model import Model
-from dynamics.simulation import ConstantTorque, Drive, Motion, Path, follow
+from dynamics.simulation import ConstantTorque, Drive, Motion, Path, along, follow
 from dynamics.systems.arm import check_inertia, two_link_arm, with_friction, with_gearboxes, with_payload
 from dynamics.tracing import Array, as_array, length, numeric, steady, where
 from pages.kit.branching import picked
@@ -281,7 +281,8 @@ def trial_of(p: Params) -> Trial:
     exact = law_of(p) == "ideal"
     motion, force = _follow_exactly(p, arm, plan) if exact else _simulate(p, arm, plan)
     pose = pose_of(arm, tip_of(p), motion.q)
-    terms = numeric(torque_terms, arm)(motion.q, motion.qd, motion.qdd)
+    states = (motion.q, motion.qd, motion.qdd)
+    terms = numeric(torque_terms, arm)(*states) if exact else along(torque_terms, arm, motion, *states)
     terms["external"] = -np.einsum("nij,ni->nj", pose.J, force)
     terms["total"] = terms["total"] + terms["external"]
     q_desired = motion.q if exact else sample(plan.path, motion.t)[0]

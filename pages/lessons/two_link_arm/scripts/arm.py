@@ -75,12 +75,17 @@ def J(q: ndarray) -> ndarray:
     return np.array([[-l1 * sin(q[0]) - y, -y], [l1 * cos(q[0]) + x, x]])
 
 
-def friction(qd: ndarray) -> ndarray:
-    return viscous * qd + dry * np.tanh(qd / 0.01)
+def slip(qd: ndarray, qdd: ndarray) -> ndarray:
+    """Zero while a joint sticks, and else of the sign of its motion. The last 1e-6 rad/s die away within 5 ms."""
+    return qdd + qd / 0.005 * (1 + (qd / 1e-6) ** 2)
+
+
+def friction(qd: ndarray, qdd: ndarray) -> ndarray:
+    return viscous * qd + dry * np.clip(slip(qd, qdd) / 1e-4, -1, 1)
 
 
 def inverse_dynamics(q: ndarray, qd: ndarray, qdd: ndarray, F: ndarray) -> ndarray:
-    return M(q, carried) @ qdd + C(q, qd, carried) @ qd + G(q, carried) + friction(qd) - J(q).T @ F
+    return M(q, carried) @ qdd + C(q, qd, carried) @ qd + G(q, carried) + friction(qd, qdd) - J(q).T @ F
 
 
 def tip(q: ndarray, qd: ndarray) -> tuple[ndarray, ndarray, ndarray]:
@@ -141,10 +146,11 @@ def desired(t: float) -> ndarray:
             return np.array([start, [0, 0], [0, 0]])
 
 
-def model(q: ndarray, qd: ndarray, qdd: ndarray) -> ndarray:
+def model(q: ndarray, qd: ndarray, qdd: ndarray, feedback: ndarray | float = 0.0) -> ndarray:
     """The controller's inverse dynamics."""
-    tau = use_inertia * M(q, payload) @ qdd + use_velocity * C(q, qd, payload) @ qd
-    return tau + use_gravity * G(q, payload) + use_friction * friction(qd)
+    wanted = use_inertia * qdd + feedback
+    tau = M(q, payload) @ wanted + use_velocity * C(q, qd, payload) @ qd
+    return tau + use_gravity * G(q, payload) + use_friction * friction(qd, wanted)
 
 
 def damped_solve(A: ndarray, b: ndarray) -> ndarray:
@@ -180,7 +186,7 @@ def motors(t: float, q: ndarray, qd: ndarray, z: ndarray, F: ndarray) -> tuple[n
         case "feedforward":
             tau = inertia * pd + model(q_d, qd_d, qdd_d)
         case "computed":
-            tau = M(q, payload) @ pd + model(q, qd, qdd_d)
+            tau = model(q, qd, qdd_d, pd)
         case "impedance" | "observer":
             tau = J(q).T @ (stiffness * (x_d - x) + damping * (xd_d - xd)) + model(q, qd, qdd_d)
         case "shaped":
@@ -218,15 +224,27 @@ def motors(t: float, q: ndarray, qd: ndarray, z: ndarray, F: ndarray) -> tuple[n
             match law:
                 case "observer":
                     residual = observer_gain * (M(q, payload) @ qd - z)  # it estimates J^T F; z is a momentum
-                    z_rate = tau + C(q, qd, payload).T @ qd - G(q, payload) - friction(qd) + residual
+                    z_rate = tau + C(q, qd, payload).T @ qd - G(q, payload) - friction(qd, 0 * qd) + residual
             return tau, z_rate
+
+
+def accelerations(q: ndarray, qd: ndarray, net: ndarray) -> ndarray:
+    """Dry friction holds each joint that it can. Correct its torque for one joint at a time, until both are right."""
+    W, held = np.linalg.inv(M(q, carried)), np.zeros(2)
+    for _ in range(1000):
+        before = held.copy()
+        for i in (0, 1):
+            held[i] = np.clip(held[i] + slip(qd, W @ (net - held))[i] / W[i, i], -dry, dry)
+        if np.abs(held - before).max() < 1e-13:
+            break
+    return W @ (net - held)
 
 
 def f(t: float, state: ndarray, F: ndarray) -> ndarray:
     q, qd, z = state[:2], state[2:4], state[4:]
     tau, z_rate = motors(t, q, qd, z, F)
-    net = tau + J(q).T @ F - C(q, qd, carried) @ qd - G(q, carried) - friction(qd)
-    return np.concatenate([qd, solve(M(q, carried), net), z_rate])
+    net = tau + J(q).T @ F - C(q, qd, carried) @ qd - G(q, carried) - viscous * qd
+    return np.concatenate([qd, accelerations(q, qd, net), z_rate])
 
 
 def print_row(t: float, q: ndarray, tau: ndarray) -> None:

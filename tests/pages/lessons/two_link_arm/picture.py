@@ -168,6 +168,12 @@ def check_tables(run, arm, q, qd, terms):
         assert_near(tables["terms"], np.stack(list(terms.values()), axis=-1))
 
 
+def dry_friction(v, qd, qdd, shown):
+    """Coulomb's law: full against a slip, and at rest whatever holds the joint, up to that."""
+    held = np.where(np.abs(qdd) > 1e-3, v.dry * np.sign(qdd), np.clip(shown, -v.dry, v.dry))
+    return np.select([np.abs(qd) > 1e-3, np.abs(qd) < 1e-9], [v.dry * np.sign(qd), held], np.clip(shown, -v.dry, v.dry))
+
+
 def check_picture(v, run):
     arm, shown, (view,) = textbook(v), terms_of(run.equations[-1]), run.views
     q, qd, qdd = np.radians(shown["q (°)"]), shown["q̇ (rad/s)"], shown["q̈"]
@@ -183,7 +189,7 @@ def check_picture(v, run):
         "coriolis": split["product"],
         "centrifugal": split["first_squared"] + split["second_squared"],
         "gravity": arm.G(q),
-        "friction": v.viscous * qd + v.dry * np.tanh(qd / 0.01),
+        "friction": v.viscous * qd + dry_friction(v, qd, qdd, shown["τ_f"] - v.viscous * qd),
         "external": -np.c_[cross(tip, F), cross(tip - elbow, F)],
     }
     terms["total"] = tau = sum(terms.values())
