@@ -6,8 +6,8 @@ to be read, and may change. A good order:
 1. `symbols`, `rotations`, `spatial`, `inertia`, `joints`, `model`: the vocabulary.
 2. `kinematics`, `energy`, `lagrange`: the equation of motion from the energies.
 3. `rnea`, `crba`, `aba`, `coriolis`: the same equation by recursion.
-4. `forces`, `friction`, `equations`, `state`, `dormand_prince`, `integrators`, `simulation`, `fixed_step`: from the
-   equation to a motion.
+4. `forces`, `equations`, `state`, `dormand_prince`, `integrators`, `simulation`, `fixed_step`: from the equation to
+   a motion.
 
 These files are the core, with `checked_terms`, which checks a caller's arguments, `errors`, which words the refusals,
 and `work`, which lets a server call off a run. They import only each other and `tracing`. Then take any one subject.

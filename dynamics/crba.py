@@ -12,6 +12,7 @@ import casadi as ca
 
 from dynamics.model import WORLD, Model
 from dynamics.tracing import Expr
+from dynamics.tracing.remembering import remembered
 
 
 def _rows_of_joints(model: Model) -> list[slice]:
@@ -21,6 +22,7 @@ def _rows_of_joints(model: Model) -> list[slice]:
     return [slice(start, end) for start, end in pairwise(starts)]
 
 
+@remembered
 def crba(model: Model, q: Expr) -> Expr:
     bodies = model.bodies
     joints = model.split(q)

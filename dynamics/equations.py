@@ -12,8 +12,7 @@ import casadi as ca
 
 from dynamics.aba import aba, solve_symmetric
 from dynamics.crba import crba
-from dynamics.forces import at_joint, element_force
-from dynamics.friction import moving_with, resisting, unknown_in, with_torques
+from dynamics.forces import at_joint, element_force, moving_with, resisting, unknown_in, with_torques
 from dynamics.model import Model
 from dynamics.rnea import rnea
 from dynamics.tracing import Expr, matrix

@@ -6,8 +6,10 @@ from numpy.typing import ArrayLike
 from dynamics.model import WORLD, Model
 from dynamics.spatial import Pose
 from dynamics.tracing import Array, Expr, as_array, matrix, numeric
+from dynamics.tracing.remembering import remembered
 
 
+@remembered
 def poses(model: Model, q: Expr) -> list[Pose]:
     """Each body's frame in the world."""
     X_WB: list[Pose] = []
@@ -21,6 +23,7 @@ def poses(model: Model, q: Expr) -> list[Pose]:
     return X_WB
 
 
+@remembered
 def velocities(model: Model, q: Expr, v: Expr) -> list[Expr]:
     """Each body's spatial velocity in its own frame: its parent's, plus its joint's."""
     positions = model.split(q)

@@ -14,6 +14,7 @@ from dynamics.joints import Joint
 from dynamics.spatial import Pose
 from dynamics.symbols import Parameter
 from dynamics.tracing import ASIDE, CONSTANT, Array, Expr
+from dynamics.tracing.remembering import remembered
 
 WORLD = -1
 GRAVITY = 9.81  # m/s², as textbooks round it
@@ -37,6 +38,7 @@ class Body:
         object.__setattr__(self, "rotation", finite_array("rotation", self.rotation))
         object.__setattr__(self, "rotor", non_negative("rotor inertia", self.rotor))
 
+    @remembered
     def pose(self, q: Expr) -> Pose:
         """The body's frame as its parent sees it."""
         return Pose(self.rotation, self.origin).then(self.joint.pose(q))

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from dynamics.energy import Balance, kinetic_energy, potential_energy
 from dynamics.equations import driven_rates, forward_dynamics, inverse_dynamics, joint_loads, under
 from dynamics.errors import InputError, require
-from dynamics.friction import moving_with
+from dynamics.forces import moving_with
 from dynamics.integrators import WORK_LIMIT, integrate, sample_times
 from dynamics.kinematics import position_rate
 from dynamics.model import Element, Model

@@ -12,8 +12,7 @@ from dynamics.api.sampled_loop import checked_period, run_under
 from dynamics.api.vehicle import Vehicle, fly, linearised, numbers
 from dynamics.checked_terms import check_masses, check_result, checked_states, forward_dynamics, inverse_dynamics
 from dynamics.errors import InputError, finite, positive
-from dynamics.forces import Friction, element_force
-from dynamics.friction import without_dry_friction
+from dynamics.forces import Friction, element_force, without_dry_friction
 from dynamics.integrators import sample_times
 from dynamics.model import Model
 from dynamics.simulation import ConstantTorque, Driven, Motion, motion_from, sample_under

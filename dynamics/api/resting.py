@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 
 from dynamics.checked_terms import forward_dynamics
 from dynamics.errors import InputError, finite
-from dynamics.friction import without_dry_friction
-from dynamics.linear.equilibria import resting_poses
-from dynamics.linear.soft_modes import slides_away
-from dynamics.linear.vibration import about, freedoms, is_steady
+from dynamics.forces import without_dry_friction
+from dynamics.linear.listing import Rest, rests
+from dynamics.linear.vibration import freedoms, is_steady
 from dynamics.model import Model, check_model
 from dynamics.tracing import Array
 
@@ -24,6 +23,7 @@ class Equilibrium:
 
     q: Array
     stable: bool  # no pole grows, and no force pushes outward along a mode without stiffness, which may still drift
+    continuum: bool  # it stands for a whole range of poses, along which the mechanism is neutral
     frequencies: Array  # rad/s without damping, ascending. A mode that falls away or drifts has 0.
     modes: NDArray[np.inexact]  # a column for each, with a largest entry of 1. A steady spin can make them complex.
     poles: NDArray[np.complex128] = field(repr=False)  # with damping
@@ -33,19 +33,22 @@ class Equilibrium:
     N: Array = field(repr=False)
 
 
-def _described(model: Model, q: Array) -> Equilibrium:
-    if not freedoms(model):
-        nothing, none = np.zeros((0, 0)), np.zeros((model.nv, 0))
-        return Equilibrium(q, True, np.zeros(0), none, np.zeros(0, complex), nothing, nothing, nothing, none)
-    if not is_steady(model, q):
+def _described(model: Model, rest: Rest) -> Equilibrium:
+    if not is_steady(model, rest.q):
         message = "the linear equations change with time, as under a shaken pivot, so they cannot tell what is stable"
         raise InputError(f"{message}. Simulate from a start near the pose", code="not_steady")
-    linear = about(model, q)
+    q, linear = np.where(np.abs(rest.q) < 1e-12, 0.0, rest.q), rest.linear
     frequencies, _, re, im = linear.modes
     modes = re + 1j * im if np.abs(im).max() > 1e-6 else re
     poles = linear.poles[0] + 1j * linear.poles[1]
-    stable = bool(linear.stable and not slides_away(model, q))
-    return Equilibrium(q, stable, frequencies, modes, poles, linear.M, linear.D, linear.K, linear.N)
+    return Equilibrium(
+        q, bool(rest.stable), bool(rest.continuum), frequencies, modes, poles, linear.M, linear.D, linear.K, linear.N
+    )
+
+
+def _locked(model: Model, q: Array) -> Equilibrium:
+    nothing, none = np.zeros((0, 0)), np.zeros((model.nv, 0))
+    return Equilibrium(q, True, False, np.zeros(0), none, np.zeros(0, complex), nothing, nothing, nothing, none)
 
 
 def equilibria(model: Model, t: float = 0) -> list[Equilibrium]:
@@ -65,10 +68,12 @@ def equilibria(model: Model, t: float = 0) -> list[Equilibrium]:
     model = without_dry_friction(model).after(finite("t", t))
     zero = np.zeros(n)
     guesses = min(64 * 2**n, _MOST_GUESSES)
-    poses = [pose.q for pose in resting_poses(model, zero, guesses, guesses)] if n else [zero]
-    if not poses:  # there may be a better reason than that the forces never balance
+    if not n:
+        return [_locked(model, zero)]
+    found = rests(model, zero, guesses, guesses)
+    if not found:  # there may be a better reason than that the forces never balance
         somewhere = np.linspace(0.011, 0.017, n)
         if model.loops:
             somewhere, _ = model.loops.assembled(model, 50 * somewhere, zero)
         forward_dynamics(model, somewhere, zero, zero)
-    return [_described(model, np.where(np.abs(q) < 1e-12, 0.0, q)) for q in poses]
+    return [_described(model, rest) if freedoms(model) else _locked(model, rest.q) for rest in found]

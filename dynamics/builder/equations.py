@@ -25,8 +25,7 @@ from dynamics.builder.table import read_table
 from dynamics.crba import crba
 from dynamics.energy import gravity_energy, kinetic_energy, potential_energy
 from dynamics.errors import InputError
-from dynamics.forces import element_force
-from dynamics.friction import unknown_in, with_torques
+from dynamics.forces import element_force, unknown_in, with_torques
 from dynamics.identification.identifiability import base_parameters
 from dynamics.identification.regressor import regressor
 from dynamics.kinematics import geometric_jacobian, point_position

@@ -16,14 +16,14 @@ import numpy as np
 
 from dynamics.builder.cells import Cell, formula, token_of
 from dynamics.errors import InputError
-from dynamics.forces import LineDamper, at_joint
+from dynamics.forces import Coulomb, LineDamper, at_joint
 from dynamics.formulas.expression import work_out
 from dynamics.formulas.tokens import FUNCTIONS, MORE_FUNCTIONS
-from dynamics.friction import Coulomb
 from dynamics.kinematics import point_jacobian
 from dynamics.model import Coupling, Element, Model
 from dynamics.symbols import Parameter
 from dynamics.tracing import Expr
+from dynamics.tracing.remembering import remembered
 from dynamics.work import cached_property
 
 _ON_SYMBOLS: dict[str, Callable[..., Any]] = {
@@ -166,6 +166,7 @@ class FormulaCoupling(Coupling):
         found = {"joints": joints, "jacobian": ca.jacobian(joints, q), "rates": rates, "accelerations": accelerations}
         return {name: ca.Function(name, [t, q, v, a, *values], [part]) for name, part in found.items()}
 
+    @remembered
     def _work_out(self, name: str, t: Expr, q: Expr, v: Expr | None = None, a: Expr | None = None) -> Expr:
         rest = ca.SX.zeros(self.A.shape[1])
         state = [ca.densify(ca.SX(rest if x is None else x)) for x in (t, q, v, a)]

@@ -30,6 +30,7 @@ _ONE_NAME = re.compile(r"-?\s*([A-Za-z]\w*)")
 _JOINT_ANGLE = re.compile(r"(?:q|theta|th)([1-9])")
 _LIKE_A_TRAVEL = re.compile(r"[xyz][1-9]?")
 _LIKE_AN_ANGLE = re.compile(r"theta|th|phi")
+_DIRECTION = re.compile(r"(?:sin|cos)[\s(]*(theta|th|phi)\b")
 _LIKE_A_RATE = re.compile(r"(?:[xyz]|theta|phi)[1-9]?dot[1-9]?|d(?:x|theta)[1-9]?")
 
 
@@ -175,7 +176,9 @@ def read_cells(every_cell: list[Typed], variables: set[str], turning: list[int])
 
     joints = {name: row for row in turning for name in (f"theta{row}", f"th{row}") if name not in first}
     joints |= {token_of(typed.variable): typed.place.row for typed in table if typed.variable}
-    parameters = set(first)
+    # In F cos θ, a force has the direction θ.
+    forces = " ".join(entry for typed in every_cell if typed.kind in ("force", "torque") for entry in typed.entries)
+    parameters = {*first, *_DIRECTION.findall(forces)}
     for typed in every_cell:
         if COLUMNS[typed.kind].is_law:
             with blaming(typed.place):

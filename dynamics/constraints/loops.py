@@ -17,7 +17,6 @@ from dynamics.errors import InputError, require
 from dynamics.integrators import iterate
 from dynamics.model import WORLD, Model
 from dynamics.tracing import Array, Expr, as_array, numeric, scalar
-from dynamics.work import cached_property
 
 LEAST_MARGIN = 1e-4  # any nearer to losing rank, a configuration counts as singular
 _CLOSED = 1e-11  # m
@@ -47,15 +46,9 @@ class Pins:
     pins: tuple[Pin, ...]
     redundant: tuple[int, ...]
 
-    @cached_property
-    def _made(self) -> dict[Model, ConstrainedMechanism]:
-        """While a function is traced, so that the constraints are differentiated only once."""
-        return {}
-
     def _mechanism(self, model: Model, tau: Expr | None = None) -> ConstrainedMechanism:
-        if model not in self._made:
-            self._made[model] = ConstrainedMechanism(model, tuple(map(_for_the_solver, self.pins)), (), self.redundant)
-        return self._made[model] if tau is None else self._made[model].under(tuple(ca.densify(tau).elements()))
+        torques = () if tau is None else tuple(ca.densify(tau).elements())
+        return ConstrainedMechanism(model, tuple(map(_for_the_solver, self.pins)), torques, self.redundant)
 
     def _phi_q(self, model: Model, q: Expr) -> Expr:
         return forms(self._mechanism(model), _NOW, q, ca.SX(model.nv, 1)).phi_q

@@ -6,7 +6,7 @@ A constraint states the first form, or only the second if it is one on velocitie
 A `ConstrainedMechanism` joins constraints to their tree, and `multipliers` finds the forces λ that they exert.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import casadi as ca
@@ -17,7 +17,7 @@ from dynamics.simulation import Path
 from dynamics.spatial import Pose
 from dynamics.symbols import Parameter
 from dynamics.tracing import Expr
-from dynamics.work import cached_property
+from dynamics.tracing.remembering import remembered
 
 
 class Constraint:
@@ -150,33 +150,31 @@ class ConstrainedMechanism:
     tau: tuple[float, ...] = ()
     redundant: tuple[int, ...] = ()
 
-    def under(self, tau: tuple[Parameter, ...]) -> "ConstrainedMechanism":
-        """The same with other torques, and with no need to differentiate again."""
-        driven = replace(self, tau=tau)
-        vars(driven)["differentiated"] = self.differentiated
-        return driven
 
-    @cached_property
-    def differentiated(self) -> tuple[list[Expr], Forms]:
-        """Plain symbols for t, q and v, and the constraints written in them."""
-        t = ca.SX.sym("t")
-        model = self.model.after(t)
-        q = ca.SX.sym("q", model.nq)
-        v = ca.SX.sym("v", model.nv)
-        blocks = []
-        for constraint in self.constraints:
-            phi = constraint.position(model, t, q)
-            phi_dot = constraint.velocity(model, t, q, v)
-            phi_q = ca.jacobian(phi_dot, v)  # Φ̇ is linear in v, and Φ_q is its coefficient
-            gamma = -_time_derivative(model, phi_dot, t, q, v)  # all of Φ̈ that holds no acceleration
-            each = ca.SX.ones(phi.shape[0])
-            blocks.append((phi, phi_dot, phi_q, gamma, each * int(constraint.driver), each * ca.norm_fro(phi_q)))
-        return [t, q, v], Forms(*[ca.vertcat(*parts) for parts in zip(*blocks, strict=True)])
+@remembered
+def _differentiated(model: Model, *constraints: Constraint) -> tuple[list[Expr], Forms]:
+    """Plain symbols for t, q and v, and the constraints written in them."""
+    t, q, v = ca.SX.sym("t"), ca.SX.sym("q", model.nq), ca.SX.sym("v", model.nv)
+    model = model.after(t)
+    blocks = []
+    for constraint in constraints:
+        phi = constraint.position(model, t, q)
+        phi_dot = constraint.velocity(model, t, q, v)
+        phi_q = ca.jacobian(phi_dot, v)  # Φ̇ is linear in v, and Φ_q is its coefficient
+        gamma = -_time_derivative(model, phi_dot, t, q, v)  # all of Φ̈ that holds no acceleration
+        each = ca.SX.ones(phi.shape[0])
+        blocks.append((phi, phi_dot, phi_q, gamma, each * int(constraint.driver), each * ca.norm_fro(phi_q)))
+    return [t, q, v], Forms(*[ca.vertcat(*parts) for parts in zip(*blocks, strict=True)])
+
+
+@remembered
+def _at_state(model: Model, t: Expr, q: Expr, v: Expr, *constraints: Constraint) -> list[Expr]:
+    symbols, written = _differentiated(model, *constraints)
+    return ca.substitute(list(written), symbols, [ca.densify(ca.SX(x)) for x in (t, q, v)])
 
 
 def forms(mechanism: ConstrainedMechanism, t: Expr, q: Expr, v: Expr, every_row: bool = False) -> Forms:
     """At this state, without the redundant rows unless they are asked for."""
-    symbols, written = mechanism.differentiated
-    rows = [i for i in range(written.phi.shape[0]) if every_row or i not in mechanism.redundant]
-    state = [ca.densify(ca.SX(x)) for x in (t, q, v)]
-    return Forms(*ca.substitute([part[rows, :] for part in written], symbols, state))
+    parts = _at_state(mechanism.model.but(elements=()), t, q, v, *mechanism.constraints)
+    rows = [i for i in range(parts[0].shape[0]) if every_row or i not in mechanism.redundant]
+    return Forms(*[part[rows, :] for part in parts])

@@ -18,8 +18,7 @@ from typing import TypeAlias
 import casadi as ca
 
 from dynamics.equations import gravity_torque, inertial_torque, velocity_torque
-from dynamics.forces import element_force
-from dynamics.friction import moving_with
+from dynamics.forces import element_force, moving_with
 from dynamics.kinematics import point_jacobian, point_position, point_velocity
 from dynamics.model import Model
 from dynamics.simulation import Drive, Path

@@ -14,6 +14,7 @@ from dynamics.kinematics import point_jacobian, point_position, point_velocity
 from dynamics.model import Element, Model
 from dynamics.symbols import Parameter
 from dynamics.tracing import Expr
+from dynamics.tracing.remembering import remembered
 
 _IMMOVABLE = 0.03  # a direction in which the point gives way less than this share of the most is not pushed in
 
@@ -65,6 +66,7 @@ class Grip(HandForce):
 
     rate: float
 
+    @remembered
     def pull(self, model: Model, q: Expr, v: Expr) -> Expr:
         gap, gap_rate = self.lag(model, q, v)
         wanted = self.rate**2 * gap + 2 * self.rate * gap_rate  # a critically damped acceleration

@@ -1,32 +1,32 @@
 """Where can a mechanism rest? Where it takes no torque to hold it: G(q) + springs − applied forces = 0.
 
 Newton's method is run from many guesses, spread evenly over the joints' ranges. Where a whole range of poses will do,
-as for a cart on a level rail, the one nearest to a given pose stands for them all. A prescribed motion counts as it is
+as for a cart on a level rail, it is drawn to the one nearest to a given pose. A prescribed motion counts as it is
 at the model's time, so a steady spin has equilibria in its turning frame.
 """
-
-from typing import Any, NamedTuple
 
 import casadi as ca
 import numpy as np
 
 from dynamics.aba import solve_symmetric
 from dynamics.crba import crba
+from dynamics.energy import potential_energy
 from dynamics.equations import inverse_dynamics
 from dynamics.forces import LineSpring
 from dynamics.integrators import iterate
 from dynamics.joints import Revolute
 from dynamics.model import Model
-from dynamics.tracing import Array, Expr, as_array, indices, is_traced, numeric, scalar, where
+from dynamics.tracing import Array, Expr, as_array, indices, numeric, scalar
+from dynamics.tracing.remembering import remembered
 
 _STEPS = 40  # from each guess
-_POLISHING = 4  # the last of them no longer pull toward the given pose
+_POLISHING = 6  # the last of them no longer pull toward the given pose
 _LONGEST_STEP = 0.7  # rad
 _DAMPING = 1e-10
 _RESTING = 1e-7  # rad or m from the true equilibrium, as the slope has it
-_SAME = 1e-3  # rad or m. Where two equilibria merge, Newton's method gets no closer than about this.
+SAME = 1e-3  # rad or m. Where two equilibria merge, Newton's method gets no closer than about this.
 _CLOSING_RATE = 3.0  # 1/s: with it, a pose that leaves a loop open is not at rest
-_FAR = 1e12
+FAR = 1e12
 
 
 def turning(model: Model) -> list[bool]:
@@ -50,6 +50,7 @@ def imbalance(model: Model, q: Expr, v: Expr) -> Expr:
     return ca.densify(inverse_dynamics(model, q, v, rest))
 
 
+@remembered
 def _scaled(model: Model, q: Expr) -> tuple[Expr, Expr]:
     """The imbalance at rest and its slope, with each row scaled so that units do not matter."""
     residual = imbalance(model, q, ca.SX(model.nv, 1))
@@ -94,7 +95,10 @@ def _rests(model: Model, q: Expr) -> Expr:
 
 
 def _outcome(model: Model, near: Expr, q: Expr) -> dict[str, Expr]:
-    """Each angle is brought within a turn, unless a spring or a gear tells its turns apart."""
+    """Each angle is brought within a turn, unless a spring or a gear tells its turns apart.
+
+    A pose's level is its energy, and whether it is a crest, which tells poses apart under forces that have no energy.
+    """
     x = ca.SX.sym("x", model.nv)
     rests = _rests(model, x)
     way = ca.SX.zeros(model.nv)
@@ -102,32 +106,19 @@ def _outcome(model: Model, near: Expr, q: Expr) -> dict[str, Expr]:
         way[i] = q[i] - near[i]
         if turns:
             wrapped = ca.SX(q)
-            wrapped[i] = q[i] - 2 * np.pi * ca.ceil((q[i] - _SAME) / (2 * np.pi) - 0.5)
+            wrapped[i] = q[i] - 2 * np.pi * ca.ceil((q[i] - SAME) / (2 * np.pi) - 0.5)
             repeats = ca.substitute(rests, x, wrapped)
             q = ca.if_else(repeats, wrapped, q)
             way[i] = ca.if_else(repeats, ca.remainder(way[i], 2 * np.pi), way[i])
     found = ca.substitute(rests, x, q)
     distance = ca.norm_2(way) - 1e-4 * ca.sum1(ca.tanh(q) / ca.SX(np.arange(model.nv) + 1.0))  # of two, the positive
-    return {"q": ca.if_else(found, q, 0), "distance": scalar(ca.if_else(found, distance, _FAR))}
+    level = ca.substitute(ca.vertcat(potential_energy(model, x), ca.trace(_scaled(model, x)[1]) < -1e-3), x, q)
+    return {"q": ca.if_else(found, q, near), "level": level, "distance": scalar(ca.if_else(found, distance, FAR))}
 
 
-class Candidate(NamedTuple):
-    q: Array
-    exists: Any  # while it is traced, nobody knows how many there are
-
-
-def resting_poses(model: Model, near: Array, guesses: int, most: int) -> list[Candidate]:
-    """Up to `most` equilibria, the nearest to the pose `near` first."""
+def guessed_rests(model: Model, near: Array, guesses: int) -> tuple[Array, Array, Array]:
+    """For each guess: the pose at which it ends, that pose's level, and how far that is from `near`, or else `FAR`."""
     given = as_array(near)
     rows = iterate(_newton, (model, tuple(given.tolist())), given, guesses * _STEPS)
-    outcomes = numeric(_outcome, model)(given, rows[_STEPS * (indices(guesses) + 1)])
-    poses, distance = outcomes["q"], outcomes["distance"]
-    found = []
-    for _ in range(most):
-        nearest = np.argmin(distance)
-        exists = distance[nearest] < _FAR
-        if not is_traced(exists) and not exists:
-            break
-        found.append(Candidate(poses[nearest], exists))
-        distance = where(np.abs(poses - poses[nearest]).max(axis=1) < _SAME, _FAR, distance)
-    return found
+    found = numeric(_outcome, model)(given, rows[_STEPS * (indices(guesses) + 1)])
+    return found["q"], found["level"], found["distance"]

@@ -3,7 +3,9 @@
 Both are done by Givens' rotations, each of which turns two rows so that one entry becomes zero.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import casadi as ca
 
@@ -20,6 +22,10 @@ def square(entries: Expr, rows: int) -> Expr:
 
 def flat(*matrices: Expr) -> Expr:
     return ca.vertcat(*[ca.vec(ca.densify(each).T) for each in matrices])
+
+
+def cut(entries: Sequence[Expr], *sizes: int) -> list[Expr]:
+    return ca.vertsplit(ca.vertcat(*entries), list(accumulate(sizes, initial=0)))
 
 
 def _rotation(a: Expr, b: Expr) -> Expr:

@@ -12,7 +12,7 @@ import numpy as np
 from dynamics.aba import solve_symmetric
 from dynamics.integrators import iterate
 from dynamics.linear.equilibria import imbalance, inertia
-from dynamics.linear.matrices import flat, solve, square
+from dynamics.linear.matrices import cut, flat, solve, square
 from dynamics.model import Model
 from dynamics.tracing import Array, Expr, as_array, numeric
 
@@ -45,9 +45,10 @@ def _directions(n: int) -> Array:
 
 
 def _probe(model: Model, given: tuple[Expr, ...], k: Expr, x: Expr) -> Expr:
-    """x is the offset from the rest, and for each direction whether the force pushes outward."""
+    """x is the offset from the rest, the sign of the outward force in this direction so far, and `probed`'s results."""
     n = model.nv
-    rest, soft, settle, size = ca.vertsplit(ca.vertcat(*given), np.cumsum([0, n, n * n, n * n, 1]).tolist())
+    offset, push, slides_away, moves = cut(x.elements(), n, 1, 1, n)
+    rest, soft, settle, size = cut(given, n, n * n, n * n, 1)
     soft, settle = square(soft, n), square(settle, n)
     directions = _directions(n)
     trial, step = ca.floor(k / _SETTLING), ca.fmod(k, _SETTLING)
@@ -55,20 +56,25 @@ def _probe(model: Model, given: tuple[Expr, ...], k: Expr, x: Expr) -> Expr:
     way = soft @ ca.SX(directions) @ chosen
     is_soft = ca.norm_2(way) > 1e-3
     way = ca.if_else(is_soft, way / ca.norm_2(way), 0)
-    offset = ca.if_else(step == 0, 0.1 ** (1 + ca.fmod(trial, _DISTANCES)) * way, x[:n])
+    offset = ca.if_else(step == 0, 0.1 ** (1 + ca.fmod(trial, _DISTANCES)) * way, offset)
 
     restoring = _restoring(model, rest + offset)
     momentum = inertia(model, rest + offset) @ way
     outward = -ca.dot(momentum, soft @ restoring) / ca.dot(momentum, way)
     doubt = _NO_FORCE * size + ca.norm_2(restoring - soft @ restoring)
     decides = is_soft * (step == _SETTLING - 1) * (ca.fabs(outward) > doubt)
-    return ca.vertcat(offset - settle @ restoring, ca.if_else(decides * chosen, outward > 0, x[n:]))
+    push = ca.if_else(decides, ca.sign(outward), push)
+
+    done = ca.fmod(k + 1, _DISTANCES * _SETTLING) == 0  # with this direction
+    slides_away = ca.logic_or(slides_away, done * push > 0)
+    moves = ca.logic_or(moves, done * is_soft * (push == 0) * (ca.fabs(offset) > 1e-7))
+    return ca.vertcat(offset - settle @ restoring, (1 - done) * push, slides_away, moves)
 
 
-def slides_away(model: Model, q: Array) -> Any:
-    """Whether the forces push the mechanism away from this rest along a mode that has no stiffness."""
+def probed(model: Model, q: Array) -> tuple[Any, Array]:
+    """Whether the forces push it away along a soft mode, and the coordinates that move along a neutral one."""
     n = model.nv
-    count = _directions(n).shape[1]
+    steps = _directions(n).shape[1] * _DISTANCES * _SETTLING
     given = np.concatenate([as_array(q), numeric(_split, model)(q)])
-    rows = iterate(_probe, (model, tuple(given.tolist())), np.zeros(n + count), count * _DISTANCES * _SETTLING)
-    return rows[-1][n:].max() > 0
+    last = iterate(_probe, (model, tuple(given.tolist())), np.zeros(2 * n + 2), steps)[-1]
+    return last[n + 1] > 0, last[n + 2 :]

@@ -15,13 +15,15 @@ import numpy as np
 
 from dynamics.aba import solve_symmetric
 from dynamics.equations import at_time
+from dynamics.integrators import iterate
 from dynamics.linear.equilibria import imbalance, inertia
-from dynamics.linear.matrices import eigenvalues, ordering, solve, square
+from dynamics.linear.matrices import cut, eigenvalues, flat, ordering, solve, square
 from dynamics.model import Model
 from dynamics.tracing import Array, Expr, matrix, numeric, scalar
 from dynamics.work import cached_property
 
 _ZERO = 1e-6  # of the fastest rate: a double pole, as of a free cart, is found only to the root of the rounding error
+_ITERATIONS = 3  # for each mode
 _LATER = (0.3711, 1.1893)  # s: times that share no usual period
 
 
@@ -67,37 +69,41 @@ def _times_i(x: Expr) -> Expr:
     return ca.vertcat(-im, re)
 
 
-def _modes(n: int, entries: Expr, N: Expr, re: Expr, im: Expr, rate: Expr) -> dict[str, Expr]:
-    """By inverse iteration: a matrix that is nearly singular magnifies its null vector most."""
-    M, D, K = (square(part, n) for part in ca.vertsplit(entries, n * n))
-    G, both = (D - D.T) / 2, ca.diagcat(M, M)
+def _rates(re: Expr, im: Expr, rate: Expr) -> dict[str, Expr]:
+    """Without damping the poles come in pairs, ±growth or ±i frequency."""
     one_of_each_pair = ordering(im**2 - re**2)[0::2, :]
     growths, frequencies = (one_of_each_pair @ (ca.fabs(x) * (ca.fabs(x) > _ZERO * rate)) for x in (re, im))
-    starts = np.eye(2 * n, n) + 0.01 * np.eye(2 * n, n) @ np.random.default_rng(0).normal(size=(n, n))
-    modes: list[Expr] = []
-    for i in range(n):
-        a, b = growths[i], frequencies[i]
-        Z_re, Z_im = (a * a - b * b + 1e-11 * rate**2) * M + a * G + K, 2 * a * b * M + b * G
-        magnify = solve(ca.blockcat([[Z_re, -Z_im], [Z_im, Z_re]]), both)
-        x = ca.SX(starts[:, i])
-        for _ in range(3):
-            x = magnify @ x
-            for j, earlier in enumerate(modes):  # two modes of one frequency are made orthogonal
-                same = ca.fabs(a - growths[j]) + ca.fabs(b - frequencies[j]) < _ZERO * rate
-                for other in (earlier, _times_i(earlier)):
-                    x -= same * other * ca.bilin(both, other, x) / ca.bilin(both, other, other)
-            x /= ca.norm_2(x)
-        modes.append(x)
+    return {"frequencies": frequencies, "growths": growths}
 
+
+def _inverse_iteration(n: int, given: tuple[Expr, ...], k: Expr, state: Expr) -> Expr:
+    """A step for one mode after another: a matrix that is nearly singular magnifies its null vector most."""
+    *matrices, growths, frequencies, rate = cut(given, n * n, n * n, n * n, n, n, 1)
+    M, D, K = (square(part, n) for part in matrices)
+    G, both, modes = (D - D.T) / 2, ca.diagcat(M, M), square(state, 2 * n)
+    number = ca.floor(k / _ITERATIONS)
+    chosen = number == ca.SX(np.arange(n))
+    a, b = ca.dot(chosen, growths), ca.dot(chosen, frequencies)
+    Z_re, Z_im = (a * a - b * b + 1e-11 * rate**2) * M + a * G + K, 2 * a * b * M + b * G
+    x = solve(ca.blockcat([[Z_re, -Z_im], [Z_im, Z_re]]), both @ (modes @ chosen))
+    for j in range(n - 1):  # two modes of one frequency are made orthogonal
+        same = (j < number) * (ca.fabs(a - growths[j]) + ca.fabs(b - frequencies[j]) < _ZERO * rate)
+        for other in (modes[:, j], _times_i(modes[:, j])):
+            x -= same * other * ca.bilin(both, other, x) / ca.bilin(both, other, other)
+    return flat(modes + (x / ca.norm_2(x) - modes @ chosen) @ chosen.T)
+
+
+def _shapes(n: int, N: Expr, state: Expr) -> dict[str, Expr]:
+    """The modes in the joints, each divided by its largest entry."""
     shapes = []
-    for x in modes:  # in the joints, and divided by the largest entry
+    for x in ca.horzsplit(square(state, 2 * n)):
         x_re, x_im = (square(N, N.shape[0] // n) @ part for part in ca.vertsplit(x, n))
         size = x_re**2 + x_im**2
         largest = ordering(-size * ca.SX(1 - 1e-6 * np.arange(size.shape[0])))[0, :]
         u, w = largest @ x_re / (largest @ size), largest @ x_im / (largest @ size)
         shapes.append((x_re * u + x_im * w, x_im * u - x_re * w))
-    shapes_re, shapes_im = (matrix(ca.horzcat(*part)) for part in zip(*shapes, strict=True))
-    return {"frequencies": frequencies, "growths": growths, "re": shapes_re, "im": shapes_im}
+    re, im = (matrix(ca.horzcat(*part)) for part in zip(*shapes, strict=True))
+    return {"re": re, "im": im}
 
 
 class Modes(NamedTuple):
@@ -146,8 +152,12 @@ class LinearModel:
 
     @cached_property
     def modes(self) -> Modes:
-        poles = eigenvalues(self._forms["undamped"])
-        return Modes(**numeric(_modes, len(self.M))(self._entries, self.N.ravel(), *poles, self._forms["rate"]))
+        n, rate = len(self.M), self._forms["rate"]
+        rates = numeric(_rates)(*eigenvalues(self._forms["undamped"]), rate)
+        given = np.hstack([self._entries, rates["growths"], rates["frequencies"], rate])
+        starts = np.eye(2 * n, n) + 0.01 * np.eye(2 * n, n) @ np.random.default_rng(0).normal(size=(n, n))
+        found = iterate(_inverse_iteration, (n, tuple(given.tolist())), starts.ravel(), n * _ITERATIONS)[-1]
+        return Modes(**rates, **numeric(_shapes, n)(self.N.ravel(), found))
 
 
 def about(model: Model, q: Array, later: float = 0.0) -> LinearModel:
@@ -156,6 +166,8 @@ def about(model: Model, q: Array, later: float = 0.0) -> LinearModel:
 
 def is_steady(model: Model, q: Array) -> Any:
     """Whether the linear equations stay the same as time passes. If not, their poles do not tell what is stable."""
+    if not (model.prescribed or any(element.account for element in model.elements)):
+        return True
     now = about(model, q)
     size = np.abs(now._entries).max()
     changes = [np.abs(about(model, q, later)._entries - now._entries).max() for later in _LATER]

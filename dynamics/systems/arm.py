@@ -10,8 +10,7 @@ from dataclasses import replace
 
 from dynamics.crba import crba
 from dynamics.errors import InputError, finite, non_negative, positive, require
-from dynamics.forces import Damper
-from dynamics.friction import Coulomb
+from dynamics.forces import Coulomb, Damper
 from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
 from dynamics.model import GRAVITY, WORLD, Body, Model

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import casadi as ca
 
 from dynamics.errors import positive
-from dynamics.forces import Damper, EndStop, ImpactLoss, Spring
-from dynamics.friction import Coulomb
+from dynamics.forces import Coulomb, Damper, EndStop, ImpactLoss, Spring
 from dynamics.inertia import Inertia
 from dynamics.joints import Prismatic
 from dynamics.model import WORLD, Body, Model

@@ -113,6 +113,10 @@ _LOGIC: dict[np.ufunc, Callable[..., Any]] = {
 
 def on_entries(operation: Callable[..., Any], *entries: Any) -> Any:
     """One entry of the result. A constant is a float."""
+    if operation is operator.mul:  # most products in a rotation are with 0 or 1, and need no CasADi
+        for factor, other in (entries, entries[::-1]):
+            if isinstance(factor, float) and (isinstance(other, float) or factor in (0, 1)):
+                return factor * other if isinstance(other, float) else other if factor else 0.0
     found = operation(*[ca.SX(x) if isinstance(x, float) else x for x in entries])
     return float(found) if found.is_constant() else found
 

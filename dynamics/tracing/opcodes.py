@@ -6,6 +6,7 @@ The numbers are those of the WebAssembly Core Specification 1.0, section 5.4.
 
 import struct
 from collections.abc import Callable
+from functools import lru_cache
 
 import casadi as ca
 
@@ -26,6 +27,7 @@ _BINARY = ("atan2", "hypot", "pow", "fmod", "remainder")
 IMPORTS = dict.fromkeys(_CIRCULAR + _EXPONENTIAL, 1) | dict.fromkeys(_BINARY, 2)  # how many operands each has
 
 
+@lru_cache(4096)
 def unsigned(n: int) -> bytes:
     """LEB128: seven bits a byte, lowest first. A byte's top bit says that more follow."""
     rest, low = divmod(n, 128)

@@ -18,8 +18,9 @@ from dynamics.tracing.numbers import ALLOWED, Traced, Untraceable, allow, boxed,
 
 Axes: TypeAlias = int | tuple[int, ...] | None
 
+_ZERO = ca.SX(0)
 _COMBINED: dict[np.ufunc, Callable[..., Any]] = {
-    np.add: lambda *numbers: sum(numbers, ca.SX(0)),
+    np.add: lambda first=_ZERO, *others: sum(others, first),
     np.multiply: lambda *numbers: prod(numbers, start=ca.SX(1)),
     np.maximum: partial(keeping_nan, ca.fmax),
     np.minimum: partial(keeping_nan, ca.fmin),

@@ -78,6 +78,7 @@ class Module:
         """Each of CasADi's work variables becomes a local variable."""
         first_local = _input(graph.n_in())
         read = [_get(first_local + i) for i in range(graph.sz_w())]
+        write = [op.LOCAL_SET + unsigned(first_local + i) for i in range(graph.sz_w())]
         outputs = _starts([graph.nnz_out(i) for i in range(graph.n_out())])
         callees = [(callee, self.add(callee), self._reserve(callee)) for callee in graph.find_functions(0)]
 
@@ -102,7 +103,7 @@ class Module:
                 value = number(graph.instruction_constant(k))
             else:
                 value = OPERATIONS[kind](*[read[i] for i in sources])
-            row.append(_set(first_local + targets[0], value))
+            row += (value, write[targets[0]])
 
         variables = _vector([unsigned(graph.sz_w()) + _F64])
         return variables + _for_each_row(b"".join(row), graph.n_in(), outputs[-1]) + op.END

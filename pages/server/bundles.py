@@ -22,7 +22,8 @@ from pages.server.placeholders import WithBlanks
 
 _MOST_ROWS_HERE = 6
 _POINTER = ("pointer x", "pointer y")  # where a handle has been dragged to
-_WORDED = ("diverged", "work_limit", "keeps_switching", "not_finite_run", "out_of_range", "not_an_option", "unknown_key")
+_FAILURES = ("diverged", "work_limit", "keeps_switching", "not_finite_run")
+_WORDED = (*_FAILURES, "out_of_range", "not_an_option", "unknown_key")
 
 
 def _traced_value(control: Control, program: Program) -> Any:

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import dynamics as dyn
-from dynamics.friction import resisting
+from dynamics.forces import resisting
 from dynamics.systems.arm import with_friction
 from dynamics.tracing import numeric
 

@@ -11,7 +11,7 @@ from dynamics.joints import Revolute
 from dynamics.linear.vibration import freedoms
 from pages.kit.controls import Control, Grid, Parameters, Slider, Toggle, choice, slider, toggle
 from pages.kit.panels import SUBSCRIPTS
-from pages.lessons.mechanism.names import GALLERY, Kind, in_order, name_slider
+from pages.lessons.mechanism.names import GALLERY, Kind, in_order, name_slider, preset_of
 
 MOST_IN_FRONT = 6
 MOST_ANALYSED = 4  # coordinates, for equilibria and the regulator: more would take seconds to trace
@@ -51,7 +51,12 @@ _TAKEN |= {"camera", "large", "challenge", "pin", "present", "experiment", "embe
 
 
 def table_of(p: Params) -> MechanismTable:
-    table = read_table(p.table)
+    return _checked_table(p.table)
+
+
+@lru_cache(256)
+def _checked_table(source: str) -> MechanismTable:
+    table = read_table(source)
     for _, cell in table.uses:
         for name in cell.names:
             if name in _TAKEN or name.endswith("_goal"):
@@ -149,7 +154,7 @@ def _regulator_controls(p: Params) -> list[Control]:
         ]
     controls.append(Slider("lqr-r", 0.01, 10, 1, 0.01, main=True, label="R", restarts=True))
     controls.append(Slider("lqr-limit", 0.5, 200, 50, 0.5, "SI"))
-    push = GALLERY.get(p.table, {}).get("push", 0.5)
+    push = preset_of(p.table).get("push", 0.5)
     return [*controls, Slider("lqr-push", 0.05, 8, push, 0.05, "SI", main=True, only="live")]
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dynamics.builder.links import Description
 from dynamics.builder.loads import shaking_rate
 from dynamics.builder.regularity import check_regular
 from dynamics.control.stability import simulate_until_runaway
@@ -9,7 +10,8 @@ from dynamics.control.trajectories import Instant, waypoints
 from dynamics.integrators import sample_times
 from dynamics.model import Model
 from dynamics.simulation import ConstantTorque, Drive, Motion, follow
-from dynamics.tracing import Array, as_array, numeric, where
+from dynamics.tracing import Array, as_array, is_traced, numeric, where
+from dynamics.tracing.remembering import remembered
 from pages.lessons.mechanism.controls import Params, angles_of, rows_of, table_of, turning
 
 RATE = 60.0  # samples a second, or more if the motion is fast
@@ -19,8 +21,15 @@ _MOST_SAMPLES = 4000
 _FASTEST = 900.0  # rad/s: beyond this, a clip's energy no longer balances to one part in a million
 
 
+@remembered
+def _traced_model(description: Description, *values: float) -> Model:
+    return description.build(dict(zip(description.names, values, strict=True)))
+
+
 def model_of(p: Params) -> Model:
-    return table_of(p).description.build(p)
+    description = table_of(p).description
+    values = [p[name] for name in description.names]
+    return _traced_model(description, *values) if is_traced(values) else description.build(p)
 
 
 def shown_units(p: Params) -> Array:

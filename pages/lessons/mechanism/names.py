@@ -1,7 +1,8 @@
 """The slider for each of a table's names. What a name stands for is read from where it is used."""
 
 import re
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from dynamics.builder.columns import ANGLES, COLUMNS
 from dynamics.builder.table import MechanismTable
@@ -43,13 +44,29 @@ _IN_A_LAW = {
 GALLERY = {each["values"]["table"]: each for each in text_file("mechanism", "en")["presets"]}
 
 
+def _cells(source: str) -> set[tuple[int, int, str]]:
+    rows = [row.replace(" ", "").split("|") for row in source.split(";")]
+    return {(i, j, text) for i, row in enumerate(rows) for j, text in enumerate(row) if text}
+
+
+@lru_cache(256)
+def preset_of(source: str) -> dict[str, Any]:
+    """The gallery's table that this one is, or was made from by a few edits. Its ranges and its push still apply."""
+    own = _cells(source)
+    likeness = {other: len(own & _cells(other)) / len(own | _cells(other)) for other in GALLERY}
+    nearest = max(GALLERY, key=likeness.__getitem__)
+    return GALLERY[nearest] if likeness[nearest] > 0.5 else {}
+
+
 def _kind_in_law(name: str, column: str, text: str) -> Kind:
     pushes = "position" not in column
     for i, (following, kind) in enumerate(_IN_A_LAW.items()):
         if (pushes or i == 0) and re.search(rf"\b{name}{following}", text):
             is_angle = column == "turning_position" or re.search(rf"(?:sin|cos)\s*\(\s*{name}{following}", text)
             return kind if is_angle else kind._replace(unit="SI")
-    is_whole_size = re.fullmatch(rf"-?\s*{name}(?:[\s*]*(?:sin|cos)\([^()]*\))?(?:\s*[-+].*)?", text)
+    if re.search(rf"(?:sin|cos)\s*(?:\(\s*{name}\s*\)|{name}\b)", text):
+        return _KINDS["turn"]
+    is_whole_size = re.fullmatch(rf"-?\s*{name}(?:[\s*]*(?:sin|cos)\s*(?:\([^()]*\)|\w+))?(?:\s*[-+].*)?", text)
     kind = _KINDS.get(column, _LENGTH) if pushes or is_whole_size else _LENGTH
     return kind if is_whole_size else kind._replace(unit="SI")
 
@@ -76,11 +93,6 @@ def in_order(table: MechanismTable) -> list[str]:
 def name_slider(table: MechanismTable, name: str, main: bool, restarts: bool) -> Slider:
     """A table of the gallery may give the range and the step that suit its problem."""
     kind = _kind_of(table, name)
-    low, high, step = map(
-        float, GALLERY.get(table.source, {}).get("ranges", {}).get(name, (kind.low, kind.high, kind.step))
-    )
-    default = min(max(kind.default, low), high)
-    limits = (-1e6, 1e6)
-    return Slider(
-        name, low, high, default, step, kind.unit, main=main, label=label(name), limits=limits, restarts=restarts
-    )
+    low, high, step = map(float, preset_of(table.source).get("ranges", {}).get(name, (kind.low, kind.high, kind.step)))
+    options: dict[str, Any] = {"main": main, "label": label(name), "limits": (-1e6, 1e6), "restarts": restarts}
+    return Slider(name, low, high, kind.default, step, kind.unit, **options)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from dynamics.control.regulator import uncontrollable
+from dynamics.linear.listing import NEUTRAL, STABLE, UNSTABLE, Survey
 from dynamics.tracing import Array, steady, where
 from pages.kit.branching import either, first_that_holds, when
 from pages.kit.drawing import ClosedForm, Equation, Readout, Summary, Table, Term
@@ -10,7 +11,7 @@ from pages.kit.text import Text
 from pages.lessons.mechanism.controls import Params, rows_of
 from pages.lessons.mechanism.model import shown_units
 from pages.lessons.mechanism.plots import Slot, counted, numbered, units_of
-from pages.lessons.mechanism.resting import Design, Survey
+from pages.lessons.mechanism.resting import Design
 
 
 def _small_motions(p: Params, N: Array, mark: str = "") -> list[str]:
@@ -26,9 +27,10 @@ def _allowed(p: Params, N: Array) -> Slot:
 def equilibria_slot(p: Params, found: Survey, text: Text) -> Slot:
     headings = [f"{name} ({unit})" for name, unit in zip(numbered("q", p), units_of(p, "°", "m"), strict=True)]
     names = []
-    for i, unstable in enumerate(found.unstable, 1):
-        verdict = either(unstable > 0, text("words.unstable", number=i), text("words.stable", number=i))
-        names.append(either(found.steady, verdict, str(i)))
+    for i, verdict in enumerate(found.verdicts, 1):
+        stable, neutral, unstable = (text(f"words.{word}", number=i) for word in ("stable", "neutral", "unstable"))
+        judged = either(verdict == UNSTABLE, unstable, either(verdict == NEUTRAL, neutral, stable))
+        names.append(either(found.steady, judged, str(i)))
     poses = np.round(found.poses * shown_units(p), 9)
     tables: Slot = []
     for count in range(1, len(names) + 1):
@@ -59,19 +61,20 @@ def survey_summary(p: Params, found: Survey, text: Text) -> Summary:
     """A sweep draws a second stable equilibrium beside the chosen one, so that a fork shows both its arms."""
     exists = found.count > 0
     judged = exists & found.steady
-    twin = where((found.count > 1) & (found.unstable[1] == 0), found.poses[1], found.poses[0]) * shown_units(p)
+    twin = where((found.count > 1) & (found.verdicts[1] < UNSTABLE), found.poses[1], found.poses[0]) * shown_units(p)
     pose = np.round(found.q * shown_units(p), 9)
     readouts, others = [], []
     for i, (row, name, unit) in enumerate(zip(rows_of(p), numbered("q", p), units_of(p, "°", "m"), strict=True)):
         readouts += when(exists, Readout(f"rest{row}", pose[i], unit, 5, text("words.rest", name=name)))
-        others += when(judged & (found.unstable[0] == 0), ClosedForm("twin", twin[i], unit, measure=f"rest{row}"))
+        others += when(judged & (found.verdicts[0] < UNSTABLE), ClosedForm("twin", twin[i], unit, measure=f"rest{row}"))
     frequencies = found.linear.modes.frequencies
     for i, name in enumerate(counted("ω", len(frequencies))):
         readouts += when(judged, Readout(f"frequency{i + 1}", frequencies[i], "rad/s", 5, name))
     notes = first_that_holds(
         (found.count == 0, text("notes.no_equilibrium")),
         (np.logical_not(found.steady), text("notes.not_steady")),
-        (found.stable, text("notes.stable", which=found.number, count=found.count)),
+        (found.verdict == STABLE, text("notes.stable", which=found.number, count=found.count)),
+        (found.verdict == NEUTRAL, text("notes.neutral", which=found.number, count=found.count)),
         (found.linear.stable, text("notes.slides_away", which=found.number, count=found.count)),
         (True, text("notes.unstable", which=found.number, count=found.count)),
     )

@@ -1,70 +1,20 @@
 """From the controls to the equilibria, the chosen one's modes, and the regulator that balances it."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from dynamics.control.regulator import Regulator, controllable_rank, gains
-from dynamics.friction import without_dry_friction
-from dynamics.linear.equilibria import resting_poses, turning
+from dynamics.forces import without_dry_friction
+from dynamics.linear.equilibria import FAR, guessed_rests, turning
+from dynamics.linear.listing import GUESSES, Survey
 from dynamics.linear.matrices import eigenvalues
-from dynamics.linear.soft_modes import slides_away
-from dynamics.linear.vibration import LinearModel, about, freedoms, is_steady
+from dynamics.linear.vibration import about, freedoms, is_steady
 from dynamics.model import Model
 from dynamics.state import Layout
 from dynamics.tracing import Array, as_array, where
-from pages.lessons.mechanism.controls import Params, most_equilibria
+from pages.lessons.mechanism.controls import Params
 from pages.lessons.mechanism.model import each_joint
-
-_GUESSES = 24  # for each equilibrium that is listed
-
-
-@dataclass(frozen=True, eq=False)
-class Survey:
-    """The equilibria, a row each, with the stable ones first. Only the first `count` rows hold any."""
-
-    poses: Array
-    unstable: Array  # 1 or 0 for each
-    count: Any
-    has_more: Any
-    q: Array  # the chosen one, or else the start
-    number: Any
-    stable: Any
-    linear: LinearModel
-    steady: Any
-
-
-def _found(model: Model, start: Array, most: int) -> tuple[list[Array], list[Any]]:
-    """Exactly `most` poses, and whether each is an equilibrium. The start stands in for those that are not."""
-    found = resting_poses(model, start, _GUESSES * most, most)
-    missing = most - len(found)
-    poses = [where(each.exists, each.q, start) for each in found] + missing * [start]
-    return poses, [each.exists for each in found] + missing * [False]
-
-
-def _steady(model: Model, q: Array) -> Any:
-    return is_steady(model, q) if model.prescribed or any(each.account for each in model.elements) else True
-
-
-def _unstable(model: Model, q: Array) -> Any:
-    return where(about(model, q).stable, where(slides_away(model, q), 1.0, 0.0), 1.0)
-
-
-def survey(p: Params, model: Model, start: Array) -> Survey:
-    model = without_dry_friction(model)
-    most = most_equilibria(model.nv)
-    (*poses, _), (*exists, has_more) = _found(model, start, most + 1)
-    unstable = as_array([_unstable(model, pose) for pose in poses])
-    there = as_array([where(each, 1.0, 0.0) for each in exists])
-    keys = np.arange(most) + most * unstable + 2 * most * (1 - there)
-    places = (1.0 * (keys[None, :] < keys[:, None])).sum(axis=1)
-    order = 1.0 * (places[None, :] == np.arange(most)[:, None])
-    listed, count = order @ as_array(poses), there.sum()
-    number = np.clip(p["equilibrium-n"], 1, np.maximum(count, 1))
-    chosen = 1.0 * (np.arange(1, most + 1) == number)
-    q, stable = chosen @ listed, chosen @ (order @ unstable) == 0
-    return Survey(listed, order @ unstable, count, has_more, q, number, stable, about(model, q), _steady(model, q))
 
 
 def mode_start(p: Params, found: Survey) -> tuple[Array, Array, float]:
@@ -119,11 +69,12 @@ def unpacked(model: Model, numbers: Array) -> Design:
 
 def design(p: Params, model: Model, start: Array) -> Design:
     model = without_dry_friction(model)
-    (goal,), (exists,) = _found(model, start, 1)
+    poses, _, distance = guessed_rests(model, start, GUESSES)
+    goal, exists = poses[np.argmin(distance)], distance.min() < FAR
     linear = about(model, goal)
     A, B, N = linear.A, linear.B * each_joint(p, "motor-{}"), linear.N
     weights = np.concatenate([each_joint(p, key) @ N**2 for key in ("lqr-q{}", "lqr-qd{}")])
-    flags = [where(holds, 1.0, 0.0) for holds in (exists, _steady(model, goal))]
+    flags = [where(holds, 1.0, 0.0) for holds in (exists, is_steady(model, goal))]
     draft = Design(goal, A, B, 0 * B.T, N, np.zeros(0), linear.modes.re[:, 0], controllable_rank(A, B), *flags)
     with np.errstate(all="ignore"):
         K = where(draft.works, gains(A, B, weights, p["lqr-r"]), draft.K)

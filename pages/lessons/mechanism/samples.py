@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from dynamics.builder import loads
 from dynamics.equations import torque_terms
 from dynamics.hands_on.stepping import hand_torque, hands_of
+from dynamics.linear.listing import Survey
 from dynamics.tracing import Array
 from dynamics.work import cached_property
 from pages.kit.mechanism import Samples
-from pages.lessons.mechanism.resting import Design, Survey
+from pages.lessons.mechanism.resting import Design
 
 
 @dataclass(frozen=True, eq=False)

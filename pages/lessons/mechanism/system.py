@@ -8,16 +8,17 @@ from dynamics import InputError
 from dynamics.control.laws import PID, Belief, ComputedTorque, OneOf
 from dynamics.control.trajectories import SteadyRates
 from dynamics.errors import require
-from dynamics.forces import Spring
+from dynamics.forces import Spring, without_dry_friction
 from dynamics.hands_on.hand import Grip, HandForce
 from dynamics.hands_on.stepping import carried_on, energies, with_hands, within_a_turn
+from dynamics.linear.listing import survey
 from dynamics.model import Model
 from dynamics.simulation import Drive, accounts, singular_at
 from dynamics.tracing import Array, as_array, numeric, where
 from pages.kit.mechanism import FASTEST, JointState, Mechanism
 from pages.kit.simulation import STEP, Button
 from pages.lessons.mechanism import resting
-from pages.lessons.mechanism.controls import Params, angles_of, rows_of, task_of
+from pages.lessons.mechanism.controls import Params, angles_of, most_equilibria, rows_of, task_of
 from pages.lessons.mechanism.model import (
     HANDLES,
     each_joint,
@@ -133,7 +134,7 @@ class DescribedMechanism(Mechanism[Params, SizedState]):
             return TimedSamples(model, guided(p, model))
         start = self.start()
         if task == "modes":
-            found = resting.survey(p, model, start.q)
+            found = survey(without_dry_friction(model), start.q, most_equilibria(model.nv), p["equilibrium-n"])
             q, qd, frequency = resting.mode_start(p, found)
             return TimedSamples(model, released(p, model, *possible(model, q, qd), frequency=frequency), survey=found)
         design = self._design(start)

@@ -14,7 +14,7 @@ from pages.lessons.mechanism.arrows import arrows
 from pages.lessons.mechanism.bodies import Skeleton, attachments, bodies, skeleton_of
 from pages.lessons.mechanism.controls import Params, more_controls, table_of
 from pages.lessons.mechanism.model import handles_of, model_of, size_of
-from pages.lessons.mechanism.names import GALLERY
+from pages.lessons.mechanism.names import preset_of
 from pages.lessons.mechanism.samples import TimedSamples
 
 _GROWTH = 1.3  # times its size at the default values, up to which the view keeps its scale
@@ -25,7 +25,7 @@ def _room(p: Params, size: float) -> float:
     """The size that the view is framed for."""
     names = table_of(p).names
     defaults = {control.name: control.initial() for control in more_controls(p) if control.name in names}
-    shown = GALLERY.get(p.table, {}).get("values", {})
+    shown = preset_of(p.table).get("values", {})
     usual = p.but(**{name: float(shown.get(name, default)) for name, default in defaults.items()})
     try:
         usual_size = size_of(usual, model_of(usual))

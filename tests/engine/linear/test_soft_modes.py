@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import dynamics as dyn
-from dynamics.linear.soft_modes import slides_away
 
 
 def slides(*forces):
@@ -39,11 +38,41 @@ def test_a_free_cart_is_neutral_and_the_hoop_is_stable_at_its_fork():
     assert [each.stable for each in dyn.equilibria(dyn.mechanism(links, w=np.sqrt(9.81 / 0.3)))] == [True, False]
 
 
-def test_a_level_four_bar_does_not_slide_away():
-    rods = [(0.1, 0, None), (0.35, 0.1, None), (0.3, 0.4, -1)]
+@pytest.mark.parametrize(
+    "lengths", [(0.1, 0.35, 0.3, 0.4), (0.3, 0.25, 0.3, 0.4), (0.5, 0.6, 0.4, 0.2), (2, 7, 5, 6.5)]
+)
+def test_a_level_four_bar_rests_in_one_continuum(lengths):
+    a, b, c, d = lengths
+    rods = [(a, 0, None), (b, a, None), (c, d, -1)]
     links = [dyn.link("R", at=(x, 0, 0), mass=1, com=(r / 2, 0, 0), inertia=0.01, parent=up) for r, x, up in rods]
-    model = dyn.mechanism(links, loops=[dyn.pin(1, (0.35, 0, 0), 2, (0.3, 0, 0))])
-    assert {bool(slides_away(model, each.q)) for each in dyn.equilibria(model)} == {False}
+    model = dyn.mechanism(links, loops=[dyn.pin(1, (b, 0, 0), 2, (c, 0, 0))])
+    assert [(each.stable, each.continuum) for each in dyn.equilibria(model)] == [(True, True)]
+
+
+def _arm(first, second, **more):
+    return dyn.mechanism([dyn.link("R", inertia=1, **first), dyn.link("R", inertia=1, **second)], (0, -9.81, 0), **more)
+
+
+@pytest.mark.parametrize(
+    ("model", "stable"),
+    [
+        (_arm({}, {"mass": 1, "com": (1, 0, 0)}), [True, False]),  # only q1 + q2 matters
+        (_arm({"torque": "-sin(q1 + q2)"}, {"torque": "-sin(q1 + q2)"}), [True, False]),
+        (_arm({}, {"torque": "-sin(2 q2)"}), [True, True, False, False]),
+        # The tip may be anywhere on a circle. Straight or folded, the arm keeps the spring stretched or squeezed.
+        (_arm({}, {"at": (1, 0, 0)}, forces=[dyn.spring(1, (0.8, 0, 0), -1, (1, 0, 0), 50, rest=0.5)]), [True]),
+    ],
+)
+def test_each_continuum_is_listed_once(model, stable):
+    assert sorted([each.stable for each in dyn.equilibria(model) if each.continuum], reverse=True) == stable
+
+
+def test_two_rests_without_stiffness_are_no_continuum():
+    found = dyn.equilibria(slides("-(q1^2 - 1)^3"))
+    assert [(round(each.q[0], 2), each.stable, each.continuum) for each in found] == [
+        (1, True, False),
+        (-1, False, False),
+    ]
 
 
 @pytest.mark.parametrize(("rest", "poses"), [(0.5, [-0.5, 0.5]), (0, [0])])

@@ -8,6 +8,7 @@ import dynamics as dyn
 from dynamics.builder.answers import mark_entry
 from dynamics.builder.urdf import shortcomings, write_urdf
 from dynamics.systems.six_axis import six_axis_arm
+from pages.kit.controls import Slider
 from pages.kit.text import Text
 from pages.lessons.mechanism import printed
 from pages.lessons.mechanism.scene import SCENE
@@ -150,3 +151,50 @@ def test_a_long_table_is_traced_in_another_process(monkeypatch):
 def test_a_rest_without_stiffness_is_judged_by_the_forces_near_it(force, verdict):
     run = SCENE.play(table=f"planar;;;P|||m||||||{force}", motion="modes", q1=0)
     assert verdict in run.notes[0]
+
+
+def test_a_level_four_bar_has_one_neutral_equilibrium():
+    table = GALLERY["four_bar"]["table"].replace("0, -g, 0", "")
+    run = played("four_bar", table=table, motion="modes")
+    assert "1 of 1 is neutral" in run.notes[0] and len(run.notes) == 1
+
+
+def test_a_block_under_half_its_friction_stays_and_the_equation_shows_what_holds_it():
+    values = {"table": "planar;;;P|||m||||||F||block|0.2||f", "F": 1, "f": 2, "q1": 0.5}
+    run = SCENE.play(**values)
+    assert_same(series(run, "q"), 0.5, 1e-12)
+    assert_same(curves(run)["forces", "friction1"], -1)
+    script = """
+        run(1, { held: "tip", pointer: [1, 0, 0] });
+        run(2);
+        const stopped = read("travels", "q1");
+        run(10);
+        assert.ok(stopped > 0.9 && read("travels", "q1") === stopped);
+        assert.ok(Math.abs(read("forces", "friction1") + 1) < 1e-6);
+    """
+    ended = play("mechanism", values, script)
+    assert not ended["refusal"] and ended["residual"] < 1e-6
+
+
+def test_a_force_that_sticks_to_its_jump_is_named_in_a_clip_and_in_hands_on():
+    values = {"table": "planar;;;P|||m||||||-sign(q1 + qd1)"}
+    with pytest.raises(dyn.InputError, match="keeps switching"):
+        SCENE.play(**values)
+    assert "keeps switching" in play("mechanism", values, "run(3)")["refusal"]
+
+
+@pytest.mark.parametrize("rows", ["P|||m||||||F cos(theta);R||l|m|l", "R||l|m|l;force|1|l, 0|F cos θ, F sin θ"])
+def test_a_forces_direction_may_be_called_theta(rows):
+    sliders = {each.name: each for each in SCENE.settings({"table": f"planar;0, -g, 0;;{rows}"}).controls}
+    assert (sliders["theta"].unit, sliders["F"].unit) == ("rad", "N")
+
+
+@pytest.mark.parametrize("name", ["kapitza", "ladder", "top", "four_bar", "own_pd", "hoop"])
+def test_an_edit_leaves_the_other_sliders_alone(name):
+    table = GALLERY[name]["table"]
+    edited = table.replace("-g", "-g/6", 1) + ";force|1|0, 0, 0|0, 1, 0"
+    before, after = (
+        {each.name: (each.low, each.high, each.step, each.default) for each in controls if isinstance(each, Slider)}
+        for controls in (SCENE.settings({"table": source}).controls for source in (table, edited))
+    )
+    assert before == after
