@@ -118,7 +118,7 @@ def _booked(model: Model) -> dict[str, int | None]:
     return {"work": None, "losses": None} | ({"works": count} if count else {})
 
 
-def _sample(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr) -> dict[str, Expr]:
+def sample_of(model: Model, q: Expr, v: Expr, a: Expr, tau: Expr) -> dict[str, Expr]:
     T = kinetic_energy(model, q, v)
     V = potential_energy(model, q)
     found = {"q": q, "qd": v, "qdd": a, "tau": tau, "T": scalar(T), "V": scalar(V)}
@@ -136,7 +136,7 @@ def sample_under(model: Model, q: Expr, v: Expr, tau: Expr) -> dict[str, Expr]:
     if model.loops:
         q, v = model.loops.project(model, q, v)
     model = under(model, q, v, tau)
-    return _sample(model, q, v, forward_dynamics(model, q, v, tau), tau)
+    return sample_of(model, q, v, forward_dynamics(model, q, v, tau), tau)
 
 
 @dataclass(frozen=True)
@@ -219,7 +219,7 @@ class Following(System):
         return self.layout.join(**powers(*self._instant(t)))
 
     def sample(self, t: Expr, x: Expr) -> dict[str, Expr]:
-        return _sample(*self._instant(t))
+        return sample_of(*self._instant(t))
 
 
 def motion_from(model: Model, t: Array, samples: dict[str, Array], parts: dict[str, Array]) -> Motion:

@@ -26,10 +26,8 @@ def _skeleton(model: Model, q: Array, t: Array) -> tuple[Array, Array]:
     origins, centres = found["origin"], found["com"]
     segments = []
     for i, body in enumerate(model.bodies):
-        segments.append(
-            [np.zeros_like(origins[:, i]) if body.parent == WORLD else origins[:, body.parent], origins[:, i]]
-        )
-        segments.append([origins[:, i], centres[:, i]])
+        seat = 0 * origins[:, i] if body.parent == WORLD else origins[:, body.parent]
+        segments += [[seat, origins[:, i]], [origins[:, i], centres[:, i]]]
     for frame in model.frames:
         if frame.body != WORLD:
             segments.append([origins[:, frame.body], origins[:, frame.body] + found["R"][:, frame.body] @ frame.p])
@@ -78,9 +76,8 @@ def animate(model: Model | Vehicle, run: Motion, start: float = 0) -> Any:
         raise InputError(f"start must be a time within the run's {run.t[-1]:g} s", code="bad_start")
     rows, speed = _frames(run, start)
     flying = isinstance(model, Vehicle)
-    segments, dots = (
-        _airframe(model, run.q[rows]) if isinstance(model, Vehicle) else _skeleton(model, run.q[rows], run.t[rows])
-    )
+    q, t = run.q[rows], run.t[rows]
+    segments, dots = _airframe(model, q) if isinstance(model, Vehicle) else _skeleton(model, q, t)
 
     cloud = segments.reshape(-1, 3)
     extent = np.ptp(cloud, axis=0)
@@ -108,21 +105,15 @@ def animate(model: Model | Vehicle, run: Motion, start: float = 0) -> Any:
         return [links, trace(dots[i], mode="markers", marker={"size": 14 if flat else 5, "color": "#2380C8"})]
 
     def playing(milliseconds: float) -> dict[str, Any]:
-        return {
-            "frame": {"duration": milliseconds, "redraw": not flat},
-            "transition": {"duration": 0},
-            "mode": "immediate",
-        }
+        frame = {"duration": milliseconds, "redraw": not flat}
+        return {"frame": frame, "transition": {"duration": 0}, "mode": "immediate"}
 
-    names = [f"{t:.6g}" for t in run.t[rows]]
-    play = {
-        "label": "Play",
-        "method": "animate",
-        "args": [None, playing(1000 * np.diff(run.t[rows])[0] / speed) | {"fromcurrent": True}],
-    }
+    names = [f"{now:.6g}" for now in t]
+    onward = playing(1000 * (t[1] - t[0]) / speed) | {"fromcurrent": True}
+    play = {"label": "Play", "method": "animate", "args": [None, onward]}
     pause = {"label": "Pause", "method": "animate", "args": [[None], playing(0)]}
     steps = [{"label": name, "method": "animate", "args": [[name], playing(0)]} for name in names]
-    layout["title"] = _title(run, run.t[rows], speed)
+    layout["title"] = _title(run, t, speed)
     layout["updatemenus"] = [{"type": "buttons", "buttons": [play, pause]}]
     layout["sliders"] = [{"steps": steps, "currentvalue": {"prefix": "t (s) = "}}]
     path = trace(dots.mean(axis=1) if flying else dots[:, -1], mode="lines", line={"width": 1, "color": "#4AABE3"})

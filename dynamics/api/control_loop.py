@@ -80,9 +80,8 @@ def checked_controller(controller: Controller, size: int) -> Callable[[float, Ar
                 return found
         found = finite_array(f"the torque at t = {t:.3g} s", given).flatten()
         if found.size != size:
-            raise InputError(
-                f"torque must give {size} numbers, not {found.size}", code="bad_shape", name="torque", size=size
-            )
+            message = f"torque must give {size} numbers, not {found.size}"
+            raise InputError(message, code="bad_shape", name="torque", size=size)
         return found
 
     return command
@@ -93,7 +92,7 @@ def check_bounded(t: float, x: Array) -> None:
         raise InputError(f"the motion diverges at t = {t:.3g} s", code="diverged", t=t)
 
 
-def _check_no_memory(command: Command, t: float, x: Array, before: Array) -> None:
+def check_no_memory(command: Command, t: float, x: Array, before: Array) -> None:
     """Steps are tried and taken back, so a sum that f keeps for itself would be a sum of the wrong things."""
     if not np.allclose(command(t, x), before, rtol=1e-6, atol=1e-9):
         message = (
@@ -124,7 +123,7 @@ def _jumps(command: Command, calls: Array, size: int) -> bool:
 
 def _why_it_crawls(command: Command, calls: Array, size: int) -> InputError:
     t, x, torque = calls[-1, 0], calls[-1, 1 : 1 + size], calls[-1, 1 + size :]
-    _check_no_memory(command, t, x, torque)
+    check_no_memory(command, t, x, torque)
     if _jumps(command, calls, size):
         cause = "the torque keeps jumping. Sample it, with period=0.001, or write np.tanh(s / 0.01) for np.sign(s)"
     else:
@@ -175,12 +174,3 @@ def states_under(rate: Rate, command: Command, x0: Array, t: Array) -> Array:
         if states is not None:
             return states
     raise InputError("the motion diverges: some torque or acceleration grows without bound", code="unbounded")
-
-
-def solve(plant: Plant, command: Command, x0: Array, t: Array) -> tuple[Array, Array]:
-    """The states and the commands at the times t."""
-    first = command(0.0, x0)
-    _check_no_memory(command, 0.0, x0, first)
-    states = states_under(rate_of(plant, len(x0)), command, x0, t)
-    _check_no_memory(command, 0.0, x0, first)
-    return states, np.array([command(now, x) for now, x in zip(t.tolist(), states, strict=True)])

@@ -41,13 +41,12 @@ def _described(model: Model, rest: Rest) -> Equilibrium:
     frequencies, _, re, im = linear.modes
     modes = re + 1j * im if np.abs(im).max() > 1e-6 else re
     poles = linear.poles[0] + 1j * linear.poles[1]
-    return Equilibrium(
-        q, bool(rest.stable), bool(rest.continuum), frequencies, modes, poles, linear.M, linear.D, linear.K, linear.N
-    )
+    matrices = (linear.M, linear.D, linear.K, linear.N)
+    return Equilibrium(q, bool(rest.stable), bool(rest.continuum), frequencies, modes, poles, *matrices)
 
 
-def _locked(model: Model, q: Array) -> Equilibrium:
-    nothing, none = np.zeros((0, 0)), np.zeros((model.nv, 0))
+def _locked(q: Array) -> Equilibrium:
+    nothing, none = np.zeros((0, 0)), np.zeros((len(q), 0))
     return Equilibrium(q, True, False, np.zeros(0), none, np.zeros(0, complex), nothing, nothing, nothing, none)
 
 
@@ -69,11 +68,11 @@ def equilibria(model: Model, t: float = 0) -> list[Equilibrium]:
     zero = np.zeros(n)
     guesses = min(64 * 2**n, _MOST_GUESSES)
     if not n:
-        return [_locked(model, zero)]
+        return [_locked(zero)]
     found = rests(model, zero, guesses, guesses)
     if not found:  # there may be a better reason than that the forces never balance
         somewhere = np.linspace(0.011, 0.017, n)
         if model.loops:
             somewhere, _ = model.loops.assembled(model, 50 * somewhere, zero)
         forward_dynamics(model, somewhere, zero, zero)
-    return [_described(model, rest) if freedoms(model) else _locked(model, rest.q) for rest in found]
+    return [_described(model, rest) if freedoms(model) else _locked(rest.q) for rest in found]

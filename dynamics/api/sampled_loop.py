@@ -5,7 +5,7 @@ Between two ticks the command is constant, so the engine's own traced steps carr
 
 import numpy as np
 
-from dynamics.api.control_loop import Command, Plant, Rate, check_bounded, rate_of, solve, states_under
+from dynamics.api.control_loop import Command, Plant, Rate, check_bounded, check_no_memory, rate_of, states_under
 from dynamics.dormand_prince import SAME_TIME, traced_attempt
 from dynamics.errors import InputError, positive
 from dynamics.integrators import TOLERANCE, stepping
@@ -83,6 +83,10 @@ def _sampled(plant: Plant, command: Command, x0: Array, t: Array, period: float)
 
 def run_under(plant: Plant, command: Command, x0: Array, t: Array, period: float | None) -> tuple[Array, Array]:
     """The states and the commands at the times t. With no period, the controller acts all the time."""
-    if period is None:
-        return solve(plant, command, x0, t)
-    return _sampled(plant, command, x0, t, period)
+    if period is not None:
+        return _sampled(plant, command, x0, t, period)
+    first = command(0.0, x0)
+    check_no_memory(command, 0.0, x0, first)
+    states = states_under(rate_of(plant, len(x0)), command, x0, t)
+    check_no_memory(command, 0.0, x0, first)
+    return states, np.array([command(now, x) for now, x in zip(t.tolist(), states, strict=True)])

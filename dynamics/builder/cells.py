@@ -2,8 +2,9 @@
 
 import keyword
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from dynamics.errors import InputError, finite, require
 from dynamics.formulas.expression import Node, evaluate, parse, work_out
 from dynamics.formulas.names import in_plain_letters
 from dynamics.formulas.tokens import FUNCTIONS, MORE_FUNCTIONS, NUMBER, without_latex
+from dynamics.tracing import Array, as_array
 
 LONGEST = 120  # characters
 NUMBER_OR_NAME = re.compile(rf"{NUMBER.pattern}|([A-Za-z][A-Za-z0-9_]*)")
@@ -100,6 +102,10 @@ class Cell:
         return found
 
 
+def values_of(vector: Iterable[Cell], values: Mapping[str, Any]) -> Array:
+    return as_array([part.value(values) for part in vector])
+
+
 def names_of(text: str) -> tuple[str, ...]:
     """Every word of a `spelled` text that is not a function or pi."""
     words = [found[1] for found in NUMBER_OR_NAME.finditer(_CALLED.sub(" ", text)) if found[1]]
@@ -142,7 +148,18 @@ def _check_name(name: str) -> None:
         raise InputError(f"{name} cannot be a parameter's name", code="name_taken", name=name)
 
 
-def cell(what: str, given: Any) -> Cell:
+def _constant(what: str, typed: str) -> Cell:
+    check_length(typed)
+    tree, names = formula(spelled(typed))
+    for name in names:
+        if re.fullmatch(r"q\d*", token_of(name)) and what in ("theta", "d"):
+            message = f"a joint's variable is added to its {what} already: leave {name} out, and give the offset"
+            raise InputError(message, code="name_taken", name=name)
+        _check_name(name)
+    return Cell(typed.strip(), tree, names)
+
+
+def cell(what: str, given: Any, read: Callable[[str, str], Cell] = _constant) -> Cell:
     if isinstance(given, Cell):
         return given
     if getattr(given, "free_symbols", None):  # a SymPy expression is read as it prints
@@ -151,18 +168,12 @@ def cell(what: str, given: Any) -> Cell:
         number = repr(finite(what, given))
         return Cell(number, Node("number", text=number), ())
     try:
-        check_length(given)
-        tree, names = formula(spelled(given))
-        for name in names:
-            if re.fullmatch(r"q\d*", token_of(name)) and what in ("theta", "d"):
-                message = f"a joint's variable is added to its {what} already: leave {name} out, and give the offset"
-                raise InputError(message, code="name_taken", name=name)
-            _check_name(name)
-        if not names:
-            evaluate(tree, {})
+        found = read(what, given)
+        if not (found.names or found.variables):
+            evaluate(found.tree, {})
     except InputError as error:
         raise InputError(f"{what} = {given[:LONGEST]!r}: {error}", error.code, **error.details) from None
-    return Cell(given.strip(), tree, names)
+    return found
 
 
 def _with_brackets(found: re.Match[str]) -> str:
@@ -188,31 +199,25 @@ def spelled_law(typed: str) -> str:
     return _BARE_SINE.sub(_with_brackets, re.sub(r"\s+", " ", text)).strip()
 
 
-def law(what: str, given: Any) -> Cell:
-    """A cell that may also use the time t, and the joints' q1, qd1 and so on. A position may use no velocity."""
-    if getattr(given, "free_symbols", None):
-        given = str(given)
-    if not isinstance(given, str):
-        return cell(what, given)
-    try:
-        text = spelled_law(given)
-        tree, words = formula(text)
-        variables = tuple(word for word in words if _VARIABLE.fullmatch(word))
-        names = tuple(word for word in words if word not in variables)
-        for name in names:
-            if _COORDINATE.fullmatch(token_of(name)):
-                message = f"{name} cannot be used: write q1 and qd1 for the first joint's position and velocity"
-                raise InputError(message, code="not_a_variable", name=name)
-            _check_name(name)
-            if joined := re.fullmatch(r"(.*[^_])(qd?\d+)", name) or re.fullmatch(r"(.\d?)(sin|cos)", name):
-                raise run_together(name, joined[1], joined[2])
-        if what == "position" and any(name.startswith("qd") for name in variables):
-            raise InputError("a position cannot depend on a velocity", code="position_has_velocity")
-        if not words:
-            evaluate(tree, {})
-    except InputError as error:
-        raise InputError(f"{what} = {given[:LONGEST]!r}: {error}", error.code, **error.details) from None
+def _varying(what: str, typed: str) -> Cell:
+    """A law may also use the time t, and the joints' q1, qd1 and so on."""
+    text = spelled_law(typed)
+    tree, words = formula(text)
+    variables = tuple(word for word in words if _VARIABLE.fullmatch(word))
+    names = tuple(word for word in words if word not in variables)
+    for name in names:
+        if _COORDINATE.fullmatch(token_of(name)):
+            message = f"{name} cannot be used: write q1 and qd1 for the first joint's position and velocity"
+            raise InputError(message, code="not_a_variable", name=name)
+        _check_name(name)
+        if joined := re.fullmatch(r"(.*[^_])(qd?\d+)", name) or re.fullmatch(r"(.\d?)(sin|cos)", name):
+            raise run_together(name, joined[1], joined[2])
+    if what == "position" and any(name.startswith("qd") for name in variables):
+        raise InputError("a position cannot depend on a velocity", code="position_has_velocity")
     return Cell(text, tree, names, variables=variables)
+
+
+law = partial(cell, read=_varying)
 
 
 def check_count(what: str, count: int, counts: Collection[int]) -> None:

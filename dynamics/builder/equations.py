@@ -17,6 +17,7 @@ from typing import Any, TypeAlias
 import casadi as ca
 import sympy as sp
 
+from dynamics.builder.attachments import Point
 from dynamics.builder.cells import Cell
 from dynamics.builder.links import Description
 from dynamics.builder.polynomials import Algebra, Polynomial, too_long
@@ -26,12 +27,13 @@ from dynamics.crba import crba
 from dynamics.energy import gravity_energy, kinetic_energy, potential_energy
 from dynamics.errors import InputError
 from dynamics.forces import element_force, unknown_in, with_torques
+from dynamics.formulas.names import typeset
 from dynamics.identification.identifiability import base_parameters
 from dynamics.identification.regressor import regressor
 from dynamics.kinematics import geometric_jacobian, point_position
 from dynamics.model import Model
 from dynamics.rnea import rnea
-from dynamics.tracing import Expr, as_array, graph
+from dynamics.tracing import Expr, graph
 from dynamics.tracing.graphs import in_expressions
 from dynamics.tracing.numbers import Number
 from dynamics.tracing.tape import record
@@ -80,24 +82,22 @@ class Equations:
         """The base parameters."""
         return self._regressed[1]
 
-    def _lines(self) -> dict[str, Any]:
-        lines = {"T": self.T, "V": self.V, "M": self.M, "C": self.C, "G": self.G}
-        others = ("spring", "friction", "applied", "Phi", "Phi_q")
-        return lines | {name: part for name in others if any(part := getattr(self, name))}
+    @property
+    def parts(self) -> dict[str, Any]:
+        """The results that this mechanism has, by the names under which they are printed."""
+        more = {"tau_k": self.spring, "tau_f": self.friction, "Q": self.applied, "Phi": self.Phi, "Phi_q": self.Phi_q}
+        return {name: getattr(self, name) for name in "TVMCG"} | {name: x for name, x in more.items() if any(x)}
 
     def latex(self) -> str:
         dots = {x: rf"\dot{{q}}_{{{x.name[2:]}}}" for x in self.qd}
-        heads = {"spring": r"\tau_k", "friction": r"\tau_f", "applied": "Q", "Phi": r"\Phi", "Phi_q": r"\Phi_q"}
-        lines = [
-            f"{heads.get(name, name)} &= {sp.latex(part, symbol_names=dots)}" for name, part in self._lines().items()
-        ]
+        lines = [f"{typeset(name)} &= {sp.latex(part, symbol_names=dots)}" for name, part in self.parts.items()]
         return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
 
     def _repr_latex_(self) -> str:
         return f"$${self.latex()}$$"
 
     def __repr__(self) -> str:
-        return "\n".join(f"{name} = {part}" for name, part in self._lines().items())
+        return "\n".join(f"{name} = {part}" for name, part in self.parts.items())
 
 
 def _graph(
@@ -109,9 +109,7 @@ def _graph(
         t, q, v, a, named = ca.vertsplit(inputs, [0, 1, 1 + n, 1 + 2 * n, 1 + 3 * n, inputs.shape[0]])
         values = {name: Number(symbol) for name, symbol in zip(names, named.elements(), strict=True)}
         model = source.build(values) if isinstance(source, Description) else source
-        point = None
-        if tip:
-            point = as_array(model.frames[-1].p + model.frames[-1].R @ as_array([part.value(values) for part in tip]))
+        point = Point(len(model.bodies) - 1, tuple(tip)).on_body(model.frames, values)[1] if tip else None
         model, at = in_expressions((model, point))
         return graph([inputs], read(model.after(t), at, q, v, a))
 

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
+from inspect import signature
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from dynamics.builder.attachments import Attachment, Force, PinBetween
-from dynamics.builder.cells import Cell, cell, cells, factors_of, law, run_together, spelled, token_of
+from dynamics.builder.cells import Cell, cell, cells, factors_of, law, run_together, spelled, token_of, values_of
 from dynamics.builder.laws import DryFriction, Law, TypedTorque, coupling_of, in_order
 from dynamics.builder.units import is_unit
 from dynamics.constraints.loops import Pins, redundant_rows
@@ -27,7 +28,7 @@ from dynamics.joints import Joint, Prismatic, Revolute
 from dynamics.model import GRAVITY, WORLD, Body, Element, Frame, Model
 from dynamics.robots.dh import Row, halves, screw
 from dynamics.spatial import Pose
-from dynamics.tracing import Array, as_array, is_traced, is_zero
+from dynamics.tracing import Array, is_traced, is_zero
 
 _TRIES = 200  # some values make no mechanism, as when a mass is a difference
 _JOINTS = {"r": Revolute, "revolute": Revolute, "p": Prismatic, "prismatic": Prismatic}
@@ -55,10 +56,10 @@ class Link:
     def placement(self, values: Mapping[str, Any]) -> tuple[Pose, Pose]:
         """The joint in the parent link's frame, and the link's own frame in the joint's."""
         if self.dh:
-            return halves(Row(*(part.value(values) for part in self.dh)), self.modified)
-        roll, pitch, yaw = (part.value(values) for part in self.rpy)
+            return halves(Row(*values_of(self.dh, values)), self.modified)
+        roll, pitch, yaw = values_of(self.rpy, values)
         turned = screw(2, yaw).then(screw(1, pitch)).then(screw(0, roll))
-        return Pose(turned.R, as_array([part.value(values) for part in self.at])), screw(0, 0.0)
+        return Pose(turned.R, values_of(self.at, values)), screw(0, 0.0)
 
     def every_cell(self) -> Iterator[Cell]:
         for field in fields(self):
@@ -75,9 +76,8 @@ def _axis(given: Any) -> Array:
         return three_numbers("axis", given)
     letter = given.strip().lower().replace("−", "-")
     if letter.lstrip("+-") not in ("x", "y", "z") or len(letter) > 2:
-        raise InputError(
-            f"an axis is x, y or z, with a sign or not, or three numbers, not {given!r}", code="bad_axis_name"
-        )
+        message = f"an axis is x, y or z, with a sign or not, or three numbers, not {given!r}"
+        raise InputError(message, code="bad_axis_name")
     return np.eye(3)["xyz".index(letter[-1])] * (-1 if letter[0] == "-" else 1) + 0.0
 
 
@@ -232,34 +232,30 @@ class Description:
         return replace(model, loops=Pins(self._pins(model, values), redundant))
 
     def _pins(self, model: Model, values: Mapping[str, Any]) -> tuple[Pin, ...]:
-        frames = {frame.body: frame for frame in model.frames}
-        return tuple(each.constraint(frames, values) for each in self.loops)
+        return tuple(Pin(*each.ends(model.frames, values), axes=3) for each in self.loops)
 
     def _open(self, values: Mapping[str, Any]) -> Model:
         """The model without its loops."""
 
-        def numbers(vector: Sequence[Cell]) -> Array:
-            return as_array([part.value(values) for part in vector])
-
         bodies: list[Body] = []
         elements: list[Element] = []
-        frames = {WORLD: Frame("world", WORLD, np.eye(3), np.zeros(3))}
+        frames = [Frame("world", WORLD, np.eye(3), np.zeros(3))]
         for i, each in enumerate(self.links):
             parent = i - 1 if each.parent is None else int(each.parent)
-            mass, damping, stiffness, rest = numbers([each.mass, each.damping, each.stiffness, each.rest])
-            rotor, friction = numbers([each.rotor, each.friction])
-            tensor = _tensor(i + 1, each.inertia, numbers(each.inertia))
+            sizes = (each.mass, each.damping, each.stiffness, each.rotor, each.friction)
+            mass, damping, stiffness, rotor, friction, rest = values_of((*sizes, each.rest), values)
+            tensor = _tensor(i + 1, each.inertia, values_of(each.inertia, values))
             message = f"link {i + 1} has a negative mass, moment of inertia, damping, stiffness, rotor or friction"
             negative = InputError(message, code="link_negative")
             moments = each.inertia[::4] if len(each.inertia) == 9 else each.inertia
-            for part in (each.mass, each.damping, each.stiffness, each.rotor, each.friction, *moments):
+            for part in (*sizes, *moments):
                 require(part.value(values) >= 0, part.refusal(negative))
 
             to_joint, beyond = each.placement(values)
-            seat = Pose(frames[parent].R, frames[parent].p).then(to_joint)
-            frames[i] = Frame(f"link{i + 1}", i, beyond.R, beyond.p)
-            inertia = Inertia(mass, numbers(each.com), tensor).moved(beyond.R, beyond.p)
-            bodies.append(Body(frames[i].name, parent, each.joint, inertia, seat.p, seat.R, rotor, f"q{i + 1}"))
+            seat = Pose(frames[parent + 1].R, frames[parent + 1].p).then(to_joint)
+            frames.append(Frame(f"link{i + 1}", i, beyond.R, beyond.p))
+            inertia = Inertia(mass, values_of(each.com, values), tensor).moved(beyond.R, beyond.p)
+            bodies.append(Body(frames[-1].name, parent, each.joint, inertia, seat.p, seat.R, rotor, f"q{i + 1}"))
             if not is_zero(damping):
                 elements.append(Damper(i, damping))
             if not is_zero(stiffness):
@@ -271,7 +267,8 @@ class Description:
         for number, force in enumerate(self.forces, 1):
             elements += force.elements(number, frames, values)
         coupling = coupling_of(len(bodies), self.positions, values)
-        return Model(tuple(bodies), numbers(self.gravity), tuple(elements), coupling, tuple(frames.values()), self)
+        gravity = values_of(self.gravity, values)
+        return Model(tuple(bodies), gravity, tuple(elements), coupling, tuple(frames), self)
 
 
 @lru_cache(64)
@@ -323,9 +320,8 @@ def mechanism(
     if missing := [name for name in description.names if name not in values]:
         for name in missing:
             if is_unit(name):
-                raise InputError(
-                    f"{name} is a unit: give the number in SI units, without one", code="unit_misplaced", unit=name
-                )
+                message = f"{name} is a unit: give the number in SI units, without one"
+                raise InputError(message, code="unit_misplaced", unit=name)
             if any(_is_own_variable(name, row, each) for row, each in enumerate(rows, 1)):
                 message = f"a joint's variable is added to its row already: leave {name} out, and give the offset"
                 raise InputError(message, code="name_taken", name=name)
@@ -354,21 +350,8 @@ def from_dh(
     what drives it. q adds to θ or to d, or with `axis="-z"` is taken from it.
     `com` and `inertia` are in the row's own frame. Angles are in radians, or text such as "90°".
     """
-    allowed: tuple[str, ...] = (
-        "joint",
-        "axis",
-        "theta",
-        "d",
-        "a",
-        "alpha",
-        "mass",
-        "com",
-        "inertia",
-        "damping",
-        "stiffness",
-        "rest",
-    )
-    allowed += ("torque", "position", "rotor", "friction")
+    placing = ("at", "rpy", "parent")  # which the four parameters do here
+    allowed = ["theta", "d", "a", "alpha", *(name for name in signature(link).parameters if name not in placing)]
     table = list(rows) if isinstance(rows, Iterable) else [rows]
     for row in table:
         wrong = [key for key in row if key not in allowed] if isinstance(row, Mapping) else [row]

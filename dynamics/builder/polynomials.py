@@ -210,9 +210,7 @@ class Polynomial:
         With `squares` it is shorter, but one function may be written in two ways.
         """
         self.algebra.spend(_WRITING * len(self.terms))
-        waves: dict[tuple[Any, Any], dict[Any, float]] = defaultdict(
-            lambda: defaultdict(float)
-        )  # by function and angle
+        waves: dict[tuple[Any, Any], dict[Any, float]] = defaultdict(lambda: defaultdict(float))
         for key, coefficient in self.terms.items():
             powers = list(self.algebra.powers(key))
             multiples = [(variable.symbol, power) for variable, power in powers if variable.turning]
@@ -224,9 +222,7 @@ class Polynomial:
                 for function, part in ((sp.cos, coefficient.real), (sp.sin, -coefficient.imag)):
                     if abs(part) > _CANCELLED * abs(coefficient):
                         waves[function, angle][product] += 2 * part
-        kinds = (
-            _with_squares(waves) if squares else {function(angle): sums for (function, angle), sums in waves.items()}
-        )
+        kinds = _with_squares(waves) if squares else {wave(angle): sums for (wave, angle), sums in waves.items()}
         return sp.Add(*[_collected(sums, wave, varying) for wave, sums in kinds.items()])
 
 

@@ -16,15 +16,12 @@ def check_regular(model: Model, q: Array) -> None:
     M = numeric(inertia, model)(q).reshape(n, n)
     rows = [i + 1 for i in range(len(model.bodies)) if i not in model.placed]
     if model.placed:
-        require(
-            np.isfinite(M).all(), InputError("a position has no real value at the start", code="position_not_finite")
-        )
-    alone = [M[i, i] for i in range(n)]
+        unreal = InputError("a position has no real value at the start", code="position_not_finite")
+        require(np.isfinite(M).all(), unreal)
+    alone = np.diagonal(M)
     for i in reversed(range(n)):
-        require(
-            alone[i] > 1e-14 * sum(alone),
-            InputError(f"joint {rows[i]} moves no mass", code="moves_no_mass", row=rows[i]),
-        )
+        idle = InputError(f"joint {rows[i]} moves no mass", code="moves_no_mass", row=rows[i])
+        require(alone[i] > 1e-14 * alone.sum(), idle)
     for i in reversed(range(n)):
         message = f"M is singular: joint {rows[i]} can move with those beyond it so that no mass moves"
         require(M[i, i] > _NEGLIGIBLE * alone[i], InputError(message, code="singular_joint", row=rows[i]))

@@ -4,7 +4,7 @@ A pin gives three equations, of which a planar loop needs two. The solver takes 
 where the idle one stays the same however the loop's plane turns.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import casadi as ca
 import numpy as np
@@ -141,7 +141,7 @@ def _start(loops: Pins, model: Model, q: Expr, v: Expr) -> dict[str, Expr]:
 
 def redundant_rows(model: Model, pins: tuple[Pin, ...]) -> tuple[int, ...]:
     """Of a model in plain numbers. They are found where the loops close, since some repeat others only there."""
-    in_world = ConstrainedMechanism(model, tuple(replace(pin, axes=3) for pin in pins))
+    in_world = ConstrainedMechanism(model, pins)
     solved = ConstrainedMechanism(model, tuple(map(_for_the_solver, pins)))
     guesses = np.random.default_rng(0).uniform(-1, 1, (6, model.nv)) * np.geomspace(2, 0.05, 6)[:, None]
     for guess in guesses:

@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple
 
 import casadi as ca
 
-from dynamics.kinematics import point_velocity, poses, position_rate
+from dynamics.kinematics import point_position, point_velocity, poses, position_rate
 from dynamics.model import WORLD, Model
 from dynamics.simulation import Path
 from dynamics.spatial import Pose
@@ -51,7 +51,7 @@ class _Between(Constraint):
     other_point: Parameter
 
     def gap(self, model: Model, q: Expr) -> Expr:
-        return frame_of(model, self.body, q).point(self.point) - frame_of(model, self.other, q).point(self.other_point)
+        return point_position(model, self.body, self.point, q) - point_position(model, self.other, self.other_point, q)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,13 +14,13 @@ from dynamics.constraints.assembly import without_redundancy
 from dynamics.constraints.mechanism import ConstrainedMechanism, forms
 from dynamics.constraints.multipliers import accelerate, margin, motor_torque, project
 from dynamics.crba import crba
-from dynamics.energy import Balance, kinetic_energy, potential_energy
+from dynamics.energy import Balance
 from dynamics.equations import gravity_torque, velocity_torque
 from dynamics.errors import InputError
 from dynamics.forces import element_force
 from dynamics.integrators import integrate, iterate
 from dynamics.kinematics import position_rate
-from dynamics.simulation import Motion, powers
+from dynamics.simulation import Motion, powers, sample_of
 from dynamics.state import Layout, System
 from dynamics.symbols import Parameter
 from dynamics.tracing import Array, Expr, matrix, numeric, scalar
@@ -93,17 +93,11 @@ def _sample(mechanism: ConstrainedMechanism, alpha: Expr, t: Expr, q: Expr, v: E
     model = mechanism.model
     c = forms(mechanism, t, q, v, every_row=True)
     a, lam, tau, constraint = _solved(mechanism, t, q, v, alpha)
-    return {
-        "q": q,
-        "qd": v,
-        "qdd": a,
-        "tau": tau,
+    return sample_of(model, q, v, a, tau) | {
         "lam": lam,
         "phi": c.phi,
         "phi_dot": c.phi_dot,
         "phi_q": matrix(c.phi_q),
-        "T": scalar(kinetic_energy(model, q, v)),
-        "V": scalar(potential_energy(model, q)),
         "inertial": crba(model, q) @ a,
         "velocity": velocity_torque(model, q, v),
         "gravity": gravity_torque(model, q),

@@ -12,13 +12,11 @@ from numpy.typing import ArrayLike
 
 from dynamics.crba import crba
 from dynamics.equations import inverse_dynamics
-from dynamics.integrators import integrate, iterate
+from dynamics.integrators import integrate
+from dynamics.linear.matrices import eigenvalues
 from dynamics.model import Model
 from dynamics.simulation import Drive, Driven, Motion, motion_of
-from dynamics.tracing import Array, Expr, as_array, length, numeric, scalar
-
-_SERIES_TERMS = 12
-_DOUBLINGS = 64
+from dynamics.tracing import Array, Expr, as_array, length, numeric
 
 
 def _linearised(model: Model, drive: Drive, x: Expr) -> Expr:
@@ -29,35 +27,10 @@ def _linearised(model: Model, drive: Drive, x: Expr) -> Expr:
     return ca.vertcat(ca.jacobian(v, x), ca.solve(crba(model, q), surplus), ca.jacobian(z_rate, x))
 
 
-def _first_moment(model: Model, drive: Drive, x: Expr) -> dict[str, Expr]:
-    """A time t so short that a few terms of its series give exp(A t)."""
-    A = _linearised(model, drive, x)
-    t = 0.25 / ca.norm_fro(A)
-    term = ca.SX.eye(x.shape[0])
-    exponential = term
-    for n in range(1, _SERIES_TERMS):
-        term = term @ A * (t / n)
-        exponential = exponential + term
-    return {"time": scalar(t), "exponential": ca.vec(exponential)}
-
-
-def _square(size: int, k: Expr, x: Expr) -> Expr:
-    """Double the time that exp(A t) spans. It is kept at unit size, and the logarithm of its growth is kept apart."""
-    B = ca.reshape(x[:-1], size, size)
-    squared = B @ B
-    growth = ca.norm_fro(squared)
-    return ca.vertcat(ca.vec(squared) / growth, x[-1] + ca.log(growth) / ca.power(2, k + 1))
-
-
 def growth_rate(model: Model, drive: Drive, q: ArrayLike, z: Sequence[float] = ()) -> float:
-    """The largest real part, in 1/s, for a drive that holds the pose q. Any steady sag from that pose is ignored.
-
-    Over a long time t, exp(A t) grows as exp(rate · t). So start from a short time, and square again and again.
-    """
-    x = np.hstack([as_array(q), np.zeros(model.nv), z])
-    first = numeric(_first_moment, model, drive)(x)
-    rows = iterate(_square, (x.size,), np.append(first["exponential"], 0.0), _DOUBLINGS)
-    return rows[-1, -1] / first["time"]
+    """The largest real part, in 1/s, for a drive that holds the pose q. Any steady sag from that pose is ignored."""
+    A = numeric(_linearised, model, drive)(np.hstack([as_array(q), np.zeros(model.nv), z]))
+    return eigenvalues(A)[0][0]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -23,9 +23,9 @@ FASTEST = 150.0  # rad/s: any faster, and the samples could not tell which way i
 CLIP_LENGTH = 10.0  # s, unless the lesson has a parameter called `duration`
 
 
-def check_speed(speeds: Array) -> None:
-    error = InputError("the motion is too fast to show", code="too_fast_for_live", limit=FASTEST)
-    require(np.abs(speeds).max() < FASTEST, error)
+def check_speed(speeds: Array, fastest: float = FASTEST) -> None:
+    error = InputError("the motion is too fast to show", code="too_fast_for_live", limit=fastest)
+    require(np.abs(speeds).max() < fastest, error)
 
 
 @dataclass(kw_only=True)
@@ -122,15 +122,15 @@ class Mechanism(Simulation[P, J]):
 
     def _handled(self, state: J) -> tuple[Handled, dict[str, Any]]:
         """The equations of motion, and the state under the names that they use."""
-        return Handled(self.held(state), self.drive(state), state.z.size), vars(state) | {"v": state.qd}
+        return Handled(self.held(state).after(state.t), self.drive(state), state.z.size), vars(state) | {"v": state.qd}
 
     def now(self, state: J) -> Any:
         system, parts = self._handled(state)
         motion = motion_of(system, row(0.0), row(system.layout.pick(parts)))
-        return Samples(system.model, replace(motion, t=row(state.t), balance=state.balance))
+        return Samples(self.held(state), replace(motion, t=row(state.t), balance=state.balance))
 
     def energies(self, state: J) -> tuple[float, float]:
-        T, V = energies(self.model(), state.q, state.qd)
+        T, V = energies(self.model().after(state.t), state.q, state.qd)
         return T, V - self.zero_level()
 
     def advance(self, state: J) -> J:

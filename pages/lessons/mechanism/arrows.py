@@ -48,9 +48,8 @@ def arrows(bones: Skeleton, samples: TimedSamples, text: Text) -> list[Shape]:
     p = bones.p
     loads = loads_of(p, samples, text)
     if samples.design:
-        loads += [
-            Load(f"motors{row}", "", "ink", samples.motion.tau[:, i], row - 1) for i, row in enumerate(rows_of(p))
-        ]
+        tau = samples.motion.tau
+        loads += [Load(f"motors{row}", "", "ink", tau[:, i], row - 1) for i, row in enumerate(rows_of(p))]
     every = [_placed(bones, samples, load) for load in loads]
     weight = sum(body.inertia.mass for body in samples.model.bodies) * np.linalg.norm(samples.model.gravity)
     shapes: list[Shape] = []

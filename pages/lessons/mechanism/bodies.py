@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from dynamics.builder.attachments import Point
-from dynamics.forces import Spring
+from dynamics.builder.cells import values_of
 from dynamics.kinematics import frames
 from dynamics.model import WORLD, Model
 from dynamics.tracing import Array, as_array
@@ -15,7 +15,7 @@ from pages.kit.for_scenes import parts
 from pages.kit.palette import nth
 from pages.kit.panels import SUBSCRIPTS
 from pages.lessons.mechanism.controls import Params, table_of, turning
-from pages.lessons.mechanism.model import ends_of, in_link, size_of, sizes_of
+from pages.lessons.mechanism.model import ends_of, in_link, is_sprung, size_of, sizes_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class Skeleton:
         return (self.found["origin"][:, body] + self.found["R"][:, body] @ point)[:, : self.dimensions]
 
     def at(self, point: Point) -> Array:
-        return self.place(*point.on_body({frame.body: frame for frame in self.model.frames}, self.p))
+        return self.place(*point.on_body(self.model.frames, self.p))
 
     def origin(self, body: int) -> Array:
         return self.found["origin"][:, body, : self.dimensions]
@@ -74,10 +74,6 @@ def skeleton_of(p: Params, model: Model, q: Array, t: Array | float = 0.0) -> Sk
     return Skeleton(p, model, frames(model, q, t), size_of(p, model))
 
 
-def _is_sprung(model: Model, body: int) -> bool:
-    return any(isinstance(element, Spring) and element.body == body for element in model.elements)
-
-
 def _flat_outline(bones: Skeleton, i: int) -> list[Shape]:
     """The body itself. One with a shape hangs from its joint by a thin rod without mass."""
     kind, sizes = table_of(bones.p).shapes[i].kind, sizes_of(bones.p, i)
@@ -97,7 +93,7 @@ def _flat_outline(bones: Skeleton, i: int) -> list[Shape]:
 def _guide(bones: Skeleton, i: int) -> list[Shape]:
     """What a sliding body runs on: its spring, or a rail. One that hangs from a cord has neither."""
     seat, origin, axis = bones.seat(i), bones.origin(i), bones.axis(i)[:, :2]
-    if _is_sprung(bones.model, i):
+    if is_sprung(bones.model, i):
         return [parts.spring(seat, origin, 0.04 * bones.size, "spring")]
     cords = [each for kind, each in table_of(bones.p).attached if kind == "cord"]
     if any(point.link == i for cord in cords for point in cord.points):
@@ -113,7 +109,7 @@ def _flat_body(bones: Skeleton, i: int, turns: bool) -> list[Shape]:
     name = f"q{i + 1}".translate(SUBSCRIPTS)
     is_free = i not in bones.model.placed
     shapes: list[Shape] = []
-    if body.parent == WORLD and (turns or _is_sprung(bones.model, i)):
+    if body.parent == WORLD and (turns or is_sprung(bones.model, i)):
         shapes.append(parts.base(as_array(body.origin)[:2], 15))
     if turns:
         sense = "↺" if vars(body.joint)["axis"][2] > 0 else "↻"
@@ -124,20 +120,14 @@ def _flat_body(bones: Skeleton, i: int, turns: bool) -> list[Shape]:
     axis = bones.axis(i)[:, :2]
     R = np.stack([axis, np.stack([-axis[:, 1], axis[:, 0]], axis=-1)], axis=-1)
     cart = [] if kind else parts.cart(origin, 20, R, nth(i))
-    label_arrow = Arrow(origin, 0.3 * bones.size * axis, 1.5, name, colour=nth(i))
-    return [
-        *shapes,
-        *_guide(bones, i),
-        *cart,
-        *_flat_outline(bones, i),
-        *([label_arrow] if is_free and not kind else []),
-    ]
+    arrow = [Arrow(origin, 0.3 * bones.size * axis, 1.5, name, colour=nth(i))] if is_free and not kind else []
+    return [*shapes, *_guide(bones, i), *cart, *_flat_outline(bones, i), *arrow]
 
 
 def _solid_outline(bones: Skeleton, i: int, girth: float) -> list[Shape]:
     """The shape, if the body has one with a size."""
     shape, sizes = table_of(bones.p).shapes[i], sizes_of(bones.p, i)
-    centre = as_array([part.value(bones.p) for part in table_of(bones.p).description.links[i].com])
+    centre = values_of(table_of(bones.p).description.links[i].com, bones.p)
     unit = np.roll(np.eye(3), 2 - shape.axis, axis=0)  # its last row is the shape's axis
     moving: dict[str, Any] = {"R": bones.found["R"][:, i], "origin": bones.origin(i), "colour": nth(i)}
 
@@ -167,12 +157,11 @@ def _solid_body(bones: Skeleton, i: int, turns: bool) -> list[Shape]:
     half = 2.2 * girth * bones.axis(i)
     carried = [bones.seat(j) for j, body in enumerate(model.bodies) if body.parent == i]
     reaches = through(*[point for end in carried or [bones.end(i), bones.centre(i)] for point in (origin, end)])
-    shapes: list[Shape] = (
-        [Solid(reaches, 0.4 * girth, 4, 2, colour="structure")]
-        if kind
-        else [Solid(reaches, girth, 6, 2, colour=nth(i))]
-    )
-    if not kind:
+    shapes: list[Shape] = []
+    if kind:
+        shapes.append(Solid(reaches, 0.4 * girth, 4, 2, colour="structure"))
+    else:
+        shapes.append(Solid(reaches, girth, 6, 2, colour=nth(i)))
         shapes.append(Solid(through(origin - half, origin + half), 1.6 * girth, 8 if turns else 4, colour="structure"))
     shapes.append(Arrow(origin, 3 * half, 2, f"q{i + 1}".translate(SUBSCRIPTS)))
     if model.bodies[i].parent == WORLD:
@@ -205,9 +194,7 @@ def attachments(bones: Skeleton) -> list[Shape]:
     shapes: list[Shape] = []
     for kind, each in table_of(bones.p).attached:
         ends = [bones.at(point) for point in each.points]
-        fixed = [
-            as_array([part.value(bones.p) for part in point.place])[:2] for point in each.points if point.link == WORLD
-        ]
+        fixed = [values_of(point.place, bones.p)[:2] for point in each.points if point.link == WORLD]
         if kind in ("spring", "pin") and bones.dimensions == 2:
             shapes += [parts.base(point, 11) for point in fixed]
         if kind == "spring":

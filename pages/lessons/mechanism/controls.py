@@ -1,5 +1,6 @@
 """The controls: the table, and a slider for each of its names and each of its joints."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import cast
 
@@ -146,12 +147,8 @@ def _regulator_controls(p: Params) -> list[Control]:
     indices = {row: str(row).translate(SUBSCRIPTS) for row in rows_of(p)}
     controls: list[Control] = [Toggle(f"motor-{row}", True, main=True, restarts=True) for row in indices]
     for stem, symbol, default in (("q", "q", 10), ("qd", "q̇", 1)):
-        controls += [
-            Slider(
-                f"lqr-{stem}{row}", 0.1, 100, default, 0.1, main=stem == "q", label=f"Q({symbol}{index})", restarts=True
-            )
-            for row, index in indices.items()
-        ]
+        weight = Slider("", 0.1, 100, default, 0.1, main=stem == "q", restarts=True)
+        controls += [replace(weight, name=f"lqr-{stem}{row}", label=f"Q({symbol}{i})") for row, i in indices.items()]
     controls.append(Slider("lqr-r", 0.01, 10, 1, 0.01, main=True, label="R", restarts=True))
     controls.append(Slider("lqr-limit", 0.5, 200, 50, 0.5, "SI"))
     push = preset_of(p.table).get("push", 0.5)

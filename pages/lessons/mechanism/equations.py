@@ -47,11 +47,8 @@ def _changes(text: Text, table: MechanismTable) -> None:
     if not seen or seen[-1] != table:
         seen[:] = [*seen[-1:], table]
     earlier = seen[0]
-    if (
-        earlier == table
-        or earlier.names != table.names
-        or earlier.description.coordinates != table.description.coordinates
-    ):
+    alike = (earlier.names, earlier.description.coordinates) == (table.names, table.description.coordinates)
+    if earlier == table or not alike:
         return
     with suppress(InputError):
         if groups := in_worker(printed.changes, earlier.source, table.source):

@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from dynamics.builder.cells import values_of
 from dynamics.builder.links import Description
 from dynamics.builder.loads import shaking_rate
 from dynamics.builder.regularity import check_regular
+from dynamics.constraints.loops import Pins
 from dynamics.control.stability import simulate_until_runaway
 from dynamics.control.trajectories import Instant, waypoints
+from dynamics.forces import Spring
 from dynamics.integrators import sample_times
 from dynamics.model import Model
 from dynamics.simulation import ConstantTorque, Drive, Motion, follow
@@ -55,6 +58,15 @@ def possible(model: Model, q: Array, qd: Array) -> tuple[Array, Array]:
     return q, qd
 
 
+def is_jammed(model: Model, q: Array) -> bool:
+    """Whether it has loops that have reached a singular configuration."""
+    return numeric(Pins.jammed, model.loops, model)(q)[0] > 0 if model.loops else False
+
+
+def is_sprung(model: Model, body: int) -> bool:
+    return any(isinstance(element, Spring) and element.body == body for element in model.elements)
+
+
 def in_link(model: Model, link: int, point: Array) -> Array:
     """A point of a link's frame, in its body's. The two differ in a standard Denavit-Hartenberg table."""
     frame = model.frames[link + 1]
@@ -63,12 +75,13 @@ def in_link(model: Model, link: int, point: Array) -> Array:
 
 def ends_of(p: Params, model: Model) -> list[Array]:
     """Each body's far end, in its own frame. The last is the tip."""
-    return [in_link(model, i, as_array([part.value(p) for part in end])) for i, end in enumerate(table_of(p).ends)]
+    return [in_link(model, i, values_of(end, p)) for i, end in enumerate(table_of(p).ends)]
 
 
 def sizes_of(p: Params, body: int) -> Array:
     """Of its shape."""
-    return np.abs(as_array([part.value(p) for part in table_of(p).shapes[body].size] or [0.0]))
+    size = table_of(p).shapes[body].size
+    return np.abs(values_of(size, p)) if size else np.zeros(1)
 
 
 def size_of(p: Params, model: Model) -> float:

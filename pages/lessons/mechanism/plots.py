@@ -185,11 +185,8 @@ def equations(p: Params, samples: TimedSamples, text: Text) -> list[Equation]:
             lights = ("coriolis", "centrifugal") if name == "velocity" else ()
             parts += ["+", Term(symbol, terms[name][:, i], name, name, lights)]
         parts += ["=", *panels.right_side({name: term[:, i] for name, term in terms.items()})]
-        rows.append(
-            Equation(
-                f"joint{i + 1}", parts[1:] + _applied_terms(samples, text, i), unit, text("words.joint", number=row)
-            )
-        )
+        parts += _applied_terms(samples, text, i)
+        rows.append(Equation(f"joint{i + 1}", parts[1:], unit, text("words.joint", number=row)))
     return rows
 
 

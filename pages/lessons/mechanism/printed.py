@@ -10,6 +10,7 @@ from pages.kit.for_tabs import symbolic
 from pages.lessons.mechanism.written import parts_of, typeset
 
 STEPS = ("positions", "velocities", "energies", "momenta", "slopes", "torques")
+_HEADS = {name: f"\\{name}" for name in ("tau_k", "tau_f", "Phi", "Phi_q")}
 _LONGEST = 40  # terms of one formula that are still worth typesetting
 _WIDEST = 260  # characters of LaTeX that fit on a line
 _MOST_ON_A_LINE = 4
@@ -52,10 +53,6 @@ def _matrix(name: str, matrix: Any) -> list[PrintedLine]:
     return [_line(left, entry) for left, entry in _entries(name, matrix).items()]
 
 
-def _in_latex(name: str) -> str:
-    return f"\\{name}" if name.startswith(("tau", "Phi")) else name
-
-
 def regression(source: str) -> list[PrintedLine]:
     """The regressor and the base parameters."""
     found = equations_of(source)
@@ -74,14 +71,14 @@ def results(source: str) -> dict[str, list[PrintedLine]]:
     parts = parts_of(source)
     energies = {"T": [_line("T", parts["T"])]}
     energies["V"] = [_line("V", parts["V"]), _line("L = T - V", parts["T"] - parts["V"])]
-    return {name: energies.get(name) or _matrix(_in_latex(name), part) for name, part in parts.items()}
+    return {name: energies.get(name) or _matrix(_HEADS.get(name, name), part) for name, part in parts.items()}
 
 
 def every_entry(source: str) -> list[str]:
     """The results in full, an entry a line."""
     lines: dict[str, Any] = {}
     for name, part in parts_of(source).items():
-        lines |= {name: part} if name in ("T", "V") else _entries(_in_latex(name), part)
+        lines |= {name: part} if name in ("T", "V") else _entries(_HEADS.get(name, name), part)
     return [f"{left} = {symbolic.latex(typeset(right))}" for left, right in lines.items()]
 
 

@@ -34,9 +34,8 @@ def equilibria_slot(p: Params, found: Survey, text: Text) -> Slot:
     poses = np.round(found.poses * shown_units(p), 9)
     tables: Slot = []
     for count in range(1, len(names) + 1):
-        tables += when(
-            np.maximum(found.count, 1) == count, Table("equilibria", "", poses[:count], names[:count], headings)
-        )
+        table = Table("equilibria", "", poses[:count], names[:count], headings)
+        tables += when(np.maximum(found.count, 1) == count, table)
     return tables
 
 

@@ -37,10 +37,9 @@ class TimedSamples(Samples):
         """Those of `torque_terms`, less what is `applied`. With the hand's JᵀF, that stands on the motors' side."""
         motion = self.motion
         terms = self.along(torque_terms, motion.q, motion.qd, motion.qdd)
-        losses = [
-            self.applied[each.account] for each in self.model.elements if each.account and each.kind == "friction"
-        ]
-        terms["friction"] = sum(losses, terms["friction"])
+        for each in self.model.elements:
+            if each.account and each.kind == "friction":
+                terms["friction"] = terms["friction"] + self.applied[each.account]
         if self.model.loops:
             terms["total"] = motion.tau
         if hands_of(self.model):

@@ -4,9 +4,7 @@ import numpy as np
 
 from dynamics.builder.worker import in_worker
 from dynamics.linear.vibration import freedoms
-from dynamics.model import Model
 from dynamics.simulation import singular_at
-from dynamics.tracing import Expr
 from pages.kit import panels
 from pages.kit.branching import either, when
 from pages.kit.drawing import Curve, Plot, Readout, Run, Summary
@@ -15,7 +13,7 @@ from pages.kit.scene import Scene
 from pages.kit.text import Text
 from pages.lessons.mechanism import in_symbols, plots, rest_panels
 from pages.lessons.mechanism.controls import MOST_ANALYSED, Params, more_controls, obstacle, rows_of, table_of, task_of
-from pages.lessons.mechanism.model import model_of
+from pages.lessons.mechanism.model import is_jammed, model_of
 from pages.lessons.mechanism.samples import TimedSamples
 from pages.lessons.mechanism.system import DescribedMechanism, can_return
 from pages.lessons.mechanism.view import view
@@ -47,9 +45,8 @@ def _readouts(p: Params, samples: TimedSamples) -> list[Readout]:
     if task in ("hold", "move", "state"):
         each = enumerate(zip(rows_of(p), plots.units_of(p, "N·m", "N"), plots.numbered("τ", p), strict=True))
         digits = 4 if task == "move" else 6
-        return [Readout(f"tau{row}", motion.tau[:, i], unit, digits, label) for i, (row, unit, label) in each][
-            :_MOST_READOUTS
-        ]
+        torques = [Readout(f"tau{row}", motion.tau[:, i], unit, digits, label) for i, (row, unit, label) in each]
+        return torques[:_MOST_READOUTS]
     readouts = samples.hand_readout() + (rest_panels.design_readouts(samples.design) if samples.design else [])
     if motion.gaps is not None:
         readouts.append(Readout("freedoms", freedoms(samples.model), digits=1))
@@ -65,14 +62,12 @@ def _notes(p: Params, samples: TimedSamples, text: Text) -> list[str]:
         notes.append(text(f"notes.{obstacle(p)}", limit=MOST_ANALYSED))
     if p.live and not can_return(model_of(p)):
         notes += when(p.motors, text("notes.cannot_return"))
-    notices = [
-        each["notice"] for each in text.get("presets") if "notice" in each and each["values"]["table"] == p.table
-    ]
+    presets = [each for each in text.get("presets") if each["values"]["table"] == p.table]
+    notices = [each["notice"] for each in presets if "notice" in each]
     if samples.design:
         usual = text("notes.balanced_live" if p.live else "notes.balanced")
-        return (
-            notes + rest_panels.design_notes(samples.design, text) + when(samples.design.works, *(notices or [usual]))
-        )
+        notes += rest_panels.design_notes(samples.design, text)
+        return notes + when(samples.design.works, *(notices or [usual]))
     is_driven = task_of(p) == "release" and not p.live and (samples.applied or model.placed)
     if notices or samples.survey or is_driven:
         return notes + notices
@@ -97,21 +92,14 @@ def picture(p: Params, text: Text, samples: TimedSamples) -> Run:
     )
 
 
-def _jammed(model: Model, q: Expr) -> Expr:
-    assert model.loops
-    return model.loops.jammed(model, q)
-
-
 def summary(p: Params, text: Text, samples: TimedSamples) -> Summary:
     """A mode that falls away may end early too, but that leaves its equilibrium's figures good for a sweep."""
     if task_of(p) in ("hold", "move", "state"):
         return Summary()
     motion = samples.motion
     end, speed = motion.t[-1], np.abs(motion.qd[-1]).max()
-    why = text("notes.ran_away", speed=speed, t=end)
-    if samples.model.loops:
-        jammed = samples.along(_jammed, motion.q)[-1, 0]
-        why = either(jammed > 0, text.error(singular_at(end)), why)
+    jammed = is_jammed(samples.model.after(end), motion.q[-1])
+    why = either(jammed, text.error(singular_at(end)), text("notes.ran_away", speed=speed, t=end))
     stopped = when(end < 0.999 * p.duration, why)
     if not samples.survey:
         return Summary(notes=stopped, stopped=stopped)

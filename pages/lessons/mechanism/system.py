@@ -4,18 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dynamics import InputError
 from dynamics.control.laws import PID, Belief, ComputedTorque, OneOf
 from dynamics.control.trajectories import SteadyRates
 from dynamics.errors import require
-from dynamics.forces import Spring, without_dry_friction
+from dynamics.forces import without_dry_friction
 from dynamics.hands_on.hand import Grip, HandForce
-from dynamics.hands_on.stepping import carried_on, energies, with_hands, within_a_turn
+from dynamics.hands_on.stepping import carried_on, within_a_turn
 from dynamics.linear.listing import survey
 from dynamics.model import Model
 from dynamics.simulation import Drive, accounts, singular_at
-from dynamics.tracing import Array, as_array, numeric, where
-from pages.kit.mechanism import FASTEST, JointState, Mechanism
+from dynamics.tracing import Array, as_array, where
+from pages.kit.mechanism import FASTEST, JointState, Mechanism, check_speed
 from pages.kit.simulation import STEP, Button
 from pages.lessons.mechanism import resting
 from pages.lessons.mechanism.controls import Params, angles_of, most_equilibria, rows_of, task_of
@@ -24,6 +23,8 @@ from pages.lessons.mechanism.model import (
     each_joint,
     guided,
     handles_of,
+    is_jammed,
+    is_sprung,
     model_of,
     pace_of,
     possible,
@@ -63,19 +64,10 @@ class DescribedMechanism(Mechanism[Params, SizedState]):
         points = handles_of(self.p, self.model())
         return [Grip(body, point, target, self.hand.holds(name), _GRIP) for name, (body, point) in points.items()]
 
-    def held(self, state: SizedState) -> Model:
-        return super().held(state).after(state.t)
-
-    def energies(self, state: SizedState) -> tuple[float, float]:
-        return energies(self.model().after(state.t), state.q, state.qd)
-
     def _home(self, model: Model, q: Array) -> Array:
         """The start, by the shortest way. Only a joint with a spring, or in a gear train, has to unwind its turns."""
-        sprung = {element.body + 1 for element in model.elements if isinstance(element, Spring)}
-        free = [
-            turns and row not in sprung and not model.placed
-            for row, turns in zip(rows_of(self.p), angles_of(self.p), strict=True)
-        ]
+        joints = zip(rows_of(self.p), angles_of(self.p), strict=True)
+        free = [turns and not is_sprung(model, row - 1) and not model.placed for row, turns in joints]
         start = start_of(self.p)
         return as_array(np.where(free, q - within_a_turn(q - start), start))
 
@@ -114,19 +106,14 @@ class DescribedMechanism(Mechanism[Params, SizedState]):
         return replace(state, q=q, qd=qd)
 
     def advance(self, state: SizedState) -> SizedState:
-        system, before = self._handled(state)
-        parts = carried_on(system, before, STEP)
-        if system.model.loops:
-            jammed = numeric(type(system).stop, system)(STEP, system.layout.pick(parts))
-            require(jammed[0] == 0, singular_at(state.t))
+        parts = carried_on(*self._handled(state), STEP)
+        require(np.logical_not(is_jammed(self.model().after(state.t + STEP), parts["q"])), singular_at(state.t))
         qd = parts.pop("v")
-        too_fast = InputError("the motion is too fast to show", code="too_fast_for_live", limit=state.fastest)
-        require(np.abs(qd).max() < state.fastest, too_fast)
+        check_speed(qd, state.fastest)
         return replace(state, **parts, qd=qd)
 
     def now(self, state: SizedState) -> TimedSamples:
-        model = with_hands(self.model(), *self.hands(state))
-        return TimedSamples(model, super().now(state).motion, design=self._design(state))
+        return TimedSamples(self.held(state), super().now(state).motion, design=self._design(state))
 
     def clip(self) -> TimedSamples:
         p, model, task = self.p, self.model(), task_of(self.p)

@@ -23,11 +23,7 @@ _TAKEN_IN_MATLAB = re.compile(
 def parts_of(source: str) -> dict[str, Any]:
     """The results for the table with this text, by their names."""
     equations = equations_of(source)
-    parts = {"T": equations.T, "V": equations.V, "M": equations.M, "C": equations.C, "G": equations.G}
-    more = {"tau_k": equations.spring, "tau_f": equations.friction, "Q": equations.applied}
-    more |= {"Phi": equations.Phi, "Phi_q": equations.Phi_q}
-    parts |= {name: part for name, part in more.items() if any(part)}
-    return parts | {"J": equations.J[[0, 1, 5], :] if read_table(source).form == "planar" else equations.J}
+    return equations.parts | {"J": equations.J[[0, 1, 5], :] if read_table(source).form == "planar" else equations.J}
 
 
 def typeset(expression: Any) -> Any:
@@ -47,9 +43,8 @@ def as_latex(parts: dict[str, Any], names: list[str], rows: list[int]) -> str:
     return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
 
 
-def _state_names(rows: list[int]) -> tuple[str, str]:
-    positions, rates = (", ".join(f"{stem}{row}" for row in rows) for stem in ("q", "qd"))
-    return positions, rates
+def _listed(stem: str, rows: list[int]) -> str:
+    return ", ".join(f"{stem}{row}" for row in rows)
 
 
 def _result_name(name: str, names: list[str]) -> str:
@@ -65,15 +60,12 @@ def _in_python(part: Any, write: Any, matrix: str) -> str:
 
 
 def _sympy_text(expression: Any) -> str:
-    return re.sub(
-        r"\b(a?(?:sin|cos|tan)h?|sqrt|exp|log|sign|Abs|S)\(",
-        r"sp.\1(",
-        sp.sstr(expression, sympy_integers=True, full_prec=False),
-    )
+    text = sp.sstr(expression, sympy_integers=True, full_prec=False)
+    return re.sub(r"\b(a?(?:sin|cos|tan)h?|sqrt|exp|log|sign|Abs|S)\(", r"sp.\1(", text)
 
 
 def as_sympy(parts: dict[str, Any], names: list[str], rows: list[int]) -> str:
-    symbols = ", ".join([*_state_names(rows), *names])
+    symbols = ", ".join([_listed("q", rows), _listed("qd", rows), *names])
     lines = [
         f"{_result_name(name, names)} = {_in_python(part, _sympy_text, 'sp.Matrix')}" for name, part in parts.items()
     ]
@@ -81,12 +73,10 @@ def as_sympy(parts: dict[str, Any], names: list[str], rows: list[int]) -> str:
 
 
 def as_numpy(parts: dict[str, Any], names: list[str], rows: list[int]) -> str:
-    positions, rates = _state_names(rows)
-
     def write(expression: Any) -> str:
         return NumPyPrinter().doprint(expression).replace("numpy.", "np.")
 
-    body = [f"[{positions}] = q", f"[{rates}] = qd"]
+    body = [f"[{_listed(stem, rows)}] = {stem}" for stem in ("q", "qd")]
     for name, part in parts.items():
         column = ".ravel()" if name in ("G", "tau_k", "tau_f", "Q", "Phi") else ""
         body += f"{_result_name(name, names)} = {_in_python(part, write, 'np.array')}{column}".splitlines()
