@@ -39,7 +39,7 @@ _BATCH = 64  # steps in one call
 _INLINE_BELOW = 1500  # larger right-hand sides are called from the step, not copied into it twelve times
 _DIVERGED = 1e9
 _STALL = 16  # batches whose pace shows whether a run is stuck
-_STIFF_ALLOWANCE = 5  # a browser has no implicit method, and may work this many times as long in its place
+_STIFF_ALLOWANCE = 5  # times the work, for explicit steps where the implicit method fails or, in a browser, is missing
 
 
 class Solution(NamedTuple):
@@ -213,6 +213,8 @@ def integrate(
             solution = _integrate_stiff(system, start, times, work_left - starting_cost)
             if solution is not None:
                 return solution
+            work_limit *= _STIFF_ALLOWANCE
+            continue
         if system.switches and crawling and not stiff and len(batches) > _STALL:
             gained = t - batches[-1 - _STALL][-1, 0]
             within_reach = t + gained * work_left / (_STALL * cost)

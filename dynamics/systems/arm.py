@@ -15,7 +15,7 @@ from dynamics.inertia import Inertia
 from dynamics.joints import Revolute
 from dynamics.model import GRAVITY, WORLD, Body, Model
 from dynamics.robots.robot import carrying
-from dynamics.tracing import numeric
+from dynamics.tracing import is_zero, numeric
 
 
 def two_link_arm(
@@ -64,7 +64,6 @@ def with_gearboxes(arm: Model, ratio: float, rotor: float) -> Model:
 
 def with_friction(arm: Model, viscous: float, dry: float) -> Model:
     """The same friction in both joints."""
-    both = [
-        element for i in (0, 1) for element in (Damper(i, finite("viscous", viscous)), Coulomb(i, finite("dry", dry)))
-    ]
-    return replace(arm, elements=(*arm.elements, *both))
+    dampers = [Damper(i, finite("viscous", viscous)) for i in (0, 1)]
+    rubbing = [] if is_zero(dry) else [Coulomb(i, finite("dry", dry)) for i in (0, 1)]
+    return replace(arm, elements=(*arm.elements, *dampers, *rubbing))

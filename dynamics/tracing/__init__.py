@@ -1,7 +1,8 @@
 """How textbook code runs fast enough for a slider, here and in a browser. There is no physics in this package.
 
 `graphs` records a function's arithmetic and `player` plays it, as `native` machine code once it is much used.
-`keeping` keeps it for the next time. `wasm` writes it out for a browser to play.
+`keeping` keeps it for the next time. `wasm` writes it out for a browser to play. `remembering` saves
+recording one thing twice.
 
 A whole scene goes to the browser too. `numbers` lets NumPy code be recorded on a `tape`, and `program` packs the tape.
 `elementwise`, `arranging` and `reducing` list what such code may call, and `branching` has what it writes in place of

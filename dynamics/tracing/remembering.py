@@ -22,7 +22,7 @@ def _identity(item: Any, held: list[Any], opened: bool = True) -> Hashable:
         held += nodes
         return tuple(node.element_hash() for node in nodes)
     if opened and is_dataclass(item):
-        return type(item), *[_identity(part, held, opened=False) for part in vars(item).values()]
+        return id(type(item)), *[_identity(part, held, opened=False) for part in vars(item).values()]
     held.append(item)
     return id(item)
 

@@ -43,6 +43,16 @@ def test_a_spring_loses_the_same_amplitude_in_each_swing_and_ends_in_the_dead_ba
     assert_allclose(run.q[:: 25 if omega < 10 else 1, 0] / band, (-1) ** count * (20.5 - 2 * count), atol=2e-3)
 
 
+def test_a_shaken_block_slips_both_ways_with_den_hartogs_amplitude():
+    """It turns back 600 times, and never sticks."""
+    force, w, natural = 12, 20, 10
+    r = w / natural
+    amplitude = np.sqrt(1 / (1 - r**2) ** 2 - (3 / force * np.tan(np.pi / (2 * r)) / r) ** 2) * force / 200
+    run = dyn.simulate(block(stiffness=200, torque=f"{force} sin({w} t)"), [0], [0], 100)
+    assert_allclose(np.abs(run.q[-600:]).max(), amplitude, rtol=1e-3)
+    assert run.balance.error < 1e-6
+
+
 def test_a_block_rides_a_belt_until_its_spring_pulls_it_loose():
     links = [dyn.link("P", "x", position="0.1 t"), dyn.link("P", "x", mass=2, friction=3)]
     run = dyn.simulate(dyn.mechanism(links, forces=[dyn.spring(1, (0, 0, 0), -1, (0, 0, 0), 20)]), [0], [0], 3)

@@ -365,3 +365,16 @@ def test_inertia_shaping_magnifies_the_sag_under_an_unknown_load():
     J, M = trial.pose.J[-1], textbook(v.but(extra_payload=0)).M(trial.motion.q)[-1]
     sag = v.apparent_mass * J @ np.linalg.solve(M, J.T @ [0, -0.5 * 9.81]) / v.stiffness
     assert_close(trial.pose.tip[-1] - trial.desired.tip[-1], sag, 1e-4)
+
+
+@pytest.mark.parametrize("law", ["off", "float", "pd", "impedance"])
+def test_dry_friction_holds_the_arm_where_it_stops_in_hands_on(law):
+    script = """
+        run(0.5, { held: "tip", pointer: [0.2, 0.5, 0] });
+        run(8);
+        const stopped = read("energy", "potential");
+        run(3);
+        assert.ok(Math.abs(read("energy", "potential") - stopped) < 1e-9 && read("energy", "kinetic") < 1e-18);
+    """
+    ended = play("two_link_arm", {"control": law, "dry": 1, "use_friction": False}, script)
+    assert not ended["refusal"] and ended["residual"] < 1e-6
