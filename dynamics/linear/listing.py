@@ -86,7 +86,7 @@ def _stable_first(most: int, wanted: Expr, entries: Expr) -> dict[str, Expr]:
 
 
 def _row(rest: Rest) -> Array:
-    verdict = where(rest.stable, where(rest.continuum, NEUTRAL, STABLE), UNSTABLE)
+    verdict = where(rest.exists & rest.stable, where(rest.continuum, NEUTRAL, STABLE), UNSTABLE)
     return np.hstack([where(rest.exists, 1.0, 0.0), verdict, rest.q])
 
 

@@ -31,6 +31,7 @@ def equilibria_slot(p: Params, found: Survey, text: Text) -> Slot:
         stable, neutral, unstable = (text(f"words.{word}", number=i) for word in ("stable", "neutral", "unstable"))
         judged = either(verdict == UNSTABLE, unstable, either(verdict == NEUTRAL, neutral, stable))
         names.append(either(found.steady, judged, str(i)))
+    names[0] = either(found.count > 0, names[0], text("words.no_rest"))
     poses = np.round(found.poses * shown_units(p), 9)
     tables: Slot = []
     for count in range(1, len(names) + 1):

@@ -159,6 +159,11 @@ def test_a_level_four_bar_has_one_neutral_equilibrium():
     assert "1 of 1 is neutral" in run.notes[0] and len(run.notes) == 1
 
 
+def test_the_start_gets_no_verdict_if_there_is_no_equilibrium():
+    run = SCENE.play(table="planar;;;P|||m||||||F", motion="modes", F=1)
+    assert "No equilibrium" in run.notes[0] and run.panels[0][0].rows == ["None; the start"]
+
+
 def test_a_block_under_half_its_friction_stays_and_the_equation_shows_what_holds_it():
     values = {"table": "planar;;;P|||m||||||F||block|0.2||f", "F": 1, "f": 2, "q1": 0.5}
     run = SCENE.play(**values)
