@@ -8,7 +8,9 @@ import brotli
 import pytest
 from starlette.requests import Request
 
-from pages.server import plotly_script
+from pages.kit.scene import scene_names
+from pages.kit.text import LANGUAGES
+from pages.server import bundles, plotly_script, routes
 from pages.server.first_screen import first_modules
 from pages.server.packing import packed_file
 from pages.server.standalone import STAGE
@@ -50,3 +52,10 @@ def test_plotly_is_cut_to_a_quarter_that_has_every_kind_of_trace_that_the_stage_
 def test_a_build_of_plotly_with_other_kinds_first_stays_whole():
     other = plotly_script.INSTALLED.read_text("utf-8").replace('name:"heatmap"', 'name:"image"')
     assert plotly_script.shortened(other) == other
+
+
+def test_after_warming_up_no_first_visit_waits_for_a_trace(monkeypatch):
+    list(routes._warm_up())
+    monkeypatch.delattr(bundles, "trace")
+    firsts = [(name, key) for name in scene_names() for key in bundles.first_keys(name)]
+    assert firsts and all(bundles.packed(name, lang, key) for name, key in firsts for lang in LANGUAGES)
