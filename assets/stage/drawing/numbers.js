@@ -118,7 +118,7 @@ export class EquationBar {
       const cells = Array.from({ length: rows * columns }, () => el("span"));
       this.#cells.push(cells);
       const grid = el("div", { class: cells.length > 1 ? "entries bracketed" : "entries" }, ...cells);
-      grid.style.gridTemplateColumns = `repeat(${columns}, minmax(max-content, auto))`;
+      grid.style.gridTemplateColumns = `repeat(${columns}, auto)`;
       const term = el("div", { class: "term" }, rich(part.symbol), grid);
       term.style.setProperty("--hue", cssColour(part.colour));
       if (!part.name) return term;
